@@ -1,0 +1,69 @@
+/* A connection to the index, and its statements.
+ *
+ * A failure is sticky, as on a stdio stream: after one, queries give no rows and changes do
+ * nothing. So code runs its statements straight through and asks db_ok() before it trusts or
+ * prints the outcome.
+ *
+ *     static const char FILES_OF_TREE[] = "SELECT path FROM file WHERE tree_id = ? ORDER BY path";
+ *
+ *     for (struct db_rows *row = db_query(db, FILES_OF_TREE, "l", tree); db_next(row);)
+ *         puts(db_text(row, 0));
+ *     return db_ok(db, err);
+ *
+ * A connection belongs to one thread at a time. */
+#ifndef DB_DB_H
+#define DB_DB_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+struct db;
+struct db_rows;
+struct sqlite3;
+
+/* Opens an index for reading. The connection sees one state until it is closed, whatever `index`
+ * publishes meanwhile. Says so if the file is missing, foreign, damaged or too new. */
+struct db *db_open(const char *path, struct error *err);
+void db_close(struct db *db);
+
+const char *db_path(const struct db *db);
+/* The folder for work files, beside the database; it may not exist yet. */
+char *db_work_folder(struct arena *arena, const char *db_path);
+struct sqlite3 *db_handle(struct db *db);
+
+/* False, with the first failure in `err`, if there was one. */
+bool db_ok(const struct db *db, struct error *err);
+
+/* Binds and starts a statement. `sql` must be a constant: it is prepared once and found again by
+ * its address. The same statement may be running several times. `types` has a letter for each
+ * argument, and strings and blobs must stay valid while rows are read:
+ *
+ *     i  int or unsigned      l  int64_t       n  int64_t id, NULL if it is 0
+ *     s  string, or NULL      t  text: pointer and size_t      b  blob: pointer and size_t */
+struct db_rows *db_query(struct db *db, const char *sql, const char *types, ...);
+/* Moves to the next row. At the end it returns false and releases the statement. */
+bool db_next(struct db_rows *rows);
+/* Releases a statement before its end. */
+void db_stop(struct db_rows *rows);
+
+/* Columns count from 0. Pointers are valid until the next db_next(). */
+int64_t db_int(struct db_rows *rows, int column);
+bool db_is_null(struct db_rows *rows, int column);
+const char *db_text(struct db_rows *rows, int column);
+/* A copy in `arena`, or NULL for NULL. */
+char *db_copy(struct db_rows *rows, int column, struct arena *arena);
+const void *db_blob(struct db_rows *rows, int column, size_t *length);
+
+/* Runs a statement that gives no rows. */
+void db_run(struct db *db, const char *sql, const char *types, ...);
+/* The first column of the first row; 0 if there is none. */
+int64_t db_scalar(struct db *db, const char *sql, const char *types, ...);
+/* Runs several statements without arguments. */
+void db_script(struct db *db, const char *sql);
+
+/* For db/ itself and the indexer's cache: any SQLite file, with sqlite3_open_v2()'s flags. */
+struct db *db_connect(const char *path, int flags, struct error *err);
+
+#endif

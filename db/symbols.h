@@ -1,0 +1,41 @@
+/* The kinds of symbols and the roles of their uses, as the schema and the commands name them. */
+#ifndef DB_SYMBOLS_H
+#define DB_SYMBOLS_H
+
+enum symbol_kind {
+    KIND_FUNCTION,
+    KIND_PROTOTYPE, /* of a definition row only */
+    KIND_MACRO,
+    KIND_STRUCT,
+    KIND_UNION,
+    KIND_ENUM,
+    KIND_ENUMERATOR,
+    KIND_TYPEDEF,
+    KIND_MEMBER,
+    KIND_VARIABLE,
+    KIND_TOKEN, /* of a symbol row only */
+    KIND_COUNT
+};
+
+/* These numbers are stored. */
+enum ref_role {
+    ROLE_READ,
+    ROLE_CALL,
+    ROLE_WRITE,
+    ROLE_ADDRESS,
+    ROLE_TYPE,
+    ROLE_EXPAND,
+    /* For constants: enumerators, and macros that stand for a number. */
+    ROLE_COMPARE,
+    ROLE_STORE,
+    ROLE_ARGUMENT,
+    ROLE_RETURN,
+    ROLE_CASE,
+    ROLE_INDEX,
+    ROLE_COUNT
+};
+
+extern const char *const symbol_kind_names[KIND_COUNT];
+extern const char *const ref_role_names[ROLE_COUNT];
+
+#endif

@@ -1,0 +1,70 @@
+/* A parsed translation unit: its files, its places and the identity of its declarations. */
+#ifndef INDEXER_CLANG_UNIT_H
+#define INDEXER_CLANG_UNIT_H
+
+#include "base/map.h"
+#include "base/vec.h"
+#include "db/symbols.h"
+#include "indexer/clang/libclang.h"
+#include "ir/ir.h"
+
+/* How a tree names its files and symbols. */
+struct tree_naming {
+    int64_t tree_id;
+    const char *root, *build_folder; /* as in struct project */
+};
+
+struct unit_file {
+    CXFile handle;
+    const char *location; /* absolute and real */
+    const char *path;     /* as in the `file` table */
+    bool is_main, is_system;
+    const char *text; /* NULL until unit_file_text() */
+    size_t length;
+    struct file_survey *survey; /* indexer/extract/survey.h */
+};
+
+struct unit {
+    CXTranslationUnit tu;
+    const struct tree_naming *tree;
+    struct arena arena; /* lives as long as the unit */
+    struct unit_file *main;
+    VEC(struct unit_file *) files;
+    struct map files_by_handle;
+    struct map symbols; /* by declaration */
+};
+
+/* Where a token is written; for one from a macro's body, where that macro is used. */
+struct place {
+    struct unit_file *file; /* NULL for the command line and built-ins */
+    unsigned line, column, offset;
+};
+
+struct unit_symbol {
+    symbol_id id;
+    enum symbol_kind kind;
+    /* Never NULL. A counter in a macro-made name is left out; an unnamed record or enum is named
+     * as `symbol.owner_name` describes. */
+    const char *name;
+    const struct unit_symbol *owner;
+    bool is_static;
+    bool is_unnamed;
+    bool is_unbound; /* known by name alone: see the `binding` table */
+};
+
+void unit_init(struct unit *unit, CXTranslationUnit tu, const struct tree_naming *tree);
+/* Leaves the translation unit to the caller. */
+void unit_free(struct unit *unit);
+
+struct unit_file *unit_file_of(struct unit *unit, CXFile handle);
+const char *unit_file_text(struct unit *unit, struct unit_file *file, size_t *length);
+struct place unit_place(struct unit *unit, CXSourceLocation location);
+
+/* The symbol that a declaration or macro definition stands for. NULL for parameters, automatic
+ * variables and labels. An anonymous struct or union member is the record around it. */
+const struct unit_symbol *unit_symbol_of(struct unit *unit, CXCursor declaration);
+
+/* Copies and disposes of a string from libclang. */
+char *take_string(struct arena *arena, CXString string);
+
+#endif

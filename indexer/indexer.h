@@ -1,0 +1,28 @@
+/* Brings the index of some trees up to date, inside the caller's update of the database. */
+#ifndef INDEXER_INDEXER_H
+#define INDEXER_INDEXER_H
+
+#include "db/update.h"
+#include "indexer/project.h"
+
+struct index_options {
+    unsigned jobs;
+    bool quiet; /* no progress */
+};
+
+/* What happened to one tree. */
+struct index_report {
+    size_t units, units_parsed, units_with_errors;
+    size_t files, files_changed;
+    const char *first_error; /* "path:line:column: message", or NULL */
+};
+
+/* Files that do not parse are counted in `report` and stored; they are no failure. */
+bool index_tree(struct db_update *update, const struct tree_request *request,
+                const struct index_options *options, struct arena *arena,
+                struct index_report *report, struct error *err);
+
+/* Takes a tree out of the index. */
+void index_forget_tree(struct db *db, const char *name);
+
+#endif

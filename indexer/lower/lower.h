@@ -1,0 +1,27 @@
+/* Lowering: from libclang's cursors to the IR. */
+#ifndef INDEXER_LOWER_LOWER_H
+#define INDEXER_LOWER_LOWER_H
+
+#include "indexer/clang/ast.h"
+#include "indexer/clang/unit.h"
+
+typedef VEC(struct ir_body *) ir_body_vec;
+
+/* Caches for one unit. */
+struct lowering;
+
+/* `includer_macros` is the project's. */
+struct lowering *lowering_new(struct unit *unit, const string_vec *includer_macros);
+void lowering_free(struct lowering *lowering);
+
+/* Lowers the definition of a function or of a variable with an initializer, and appends it to
+ * `out`, followed by the initializers of its static locals. The bodies and `out` live in `arena`.
+ * It never fails: what it cannot lower is an explicit unknown. The caller fills in `written_name`
+ * and `has_errors`. */
+void lower_definition(struct lowering *lowering, const struct ast *definition, struct arena *arena,
+                      ir_body_vec *out);
+
+/* The layout of a complete struct or union. */
+struct ir_layout *lower_layout(struct lowering *lowering, CXCursor record, struct arena *arena);
+
+#endif

@@ -1,0 +1,59 @@
+/* Tree discovery: from what the user named to the list of files and their flags. */
+#ifndef INDEXER_PROJECT_H
+#define INDEXER_PROJECT_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+/* One tree as `index` was given it. Paths are absolute, but for `only`. */
+struct tree_request {
+    const char *name;
+    const char *path;             /* a folder or a compile_commands.json; for files, their root */
+    string_vec files;             /* single files, if those were named */
+    const char *compile_commands; /* or NULL */
+    const char *kconfig;          /* or NULL */
+    string_vec only;              /* below the root */
+    string_vec flags;             /* after `--` */
+    bool no_build_scripts;        /* never run the tree's make or CMake */
+    bool no_pch;
+};
+
+/* A program or library. */
+struct link_target {
+    const char *name;
+    VEC(const struct link_target *) libraries; /* all that it links, nearest first */
+};
+
+struct unit_command {
+    const char *path;      /* the source file: absolute and real */
+    const char *directory; /* where the compiler would run */
+    /* What libclang accepts and what bears on meaning: no compiler, source, output, dependency or
+     * warning options, no response files. Each is one word with absolute paths ("-I/a/b", "-DX=1",
+     * "-isystem/a", "-include/a/b.h"), in the compiler's order. */
+    string_vec flags;
+    const struct link_target *target; /* NULL if unknown, as in the kernel */
+};
+
+struct project {
+    const char *kind;         /* as in the `tree` table */
+    const char *root;         /* absolute and real */
+    const char *build_folder; /* real; where generated headers lie, if outside the root; or NULL */
+    VEC(struct unit_command) units; /* sorted by path, without duplicates */
+    string_vec other_files;         /* C sources and headers in scope that are no unit; real */
+    /* Macros that each file may define for itself without changing what shared headers declare:
+     * the kernel's pr_fmt and KBUILD_MODNAME. */
+    string_vec includer_macros;
+};
+
+/* Recognises the tree and lists its units, all in `arena`. Whatever must be configured or kept
+ * for the next run goes into `work_folder`, which is this tree's alone and is made if needed.
+ * Says on stderr what takes long. */
+bool project_discover(const struct tree_request *request, const char *work_folder,
+                      struct arena *arena, struct project *out, struct error *err);
+
+/* The request as `tree.options` stores it, and back. */
+char *tree_request_to_json(const struct tree_request *request, struct arena *arena);
+bool tree_request_from_json(const char *json, struct arena *arena, struct tree_request *out,
+                            struct error *err);
+
+#endif

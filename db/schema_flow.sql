@@ -1,0 +1,186 @@
+-- What the analysis derives from the `body` table. Read it through db/flow.h or the views.
+-- A call site is (body_id, number): a body's calls count from 0, block by block.
+
+-- The user's rule files and folders, which `analyze --fresh` keeps.
+CREATE TABLE IF NOT EXISTS rule_path (sequence INTEGER PRIMARY KEY, path TEXT NOT NULL);
+
+-- Hashes of what the tables were last made from.
+CREATE TABLE flow_state (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT ROWID;
+
+-- The work already done on one body, and the hashes of its inputs (analyzers/memo.h).
+CREATE TABLE flow_outline (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE flow_memo (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+
+CREATE TABLE site (
+    body_id    INTEGER NOT NULL,
+    number     INTEGER NOT NULL,
+    line       INTEGER NOT NULL,
+    col        INTEGER NOT NULL,
+    callee_id  INTEGER,          -- NULL for a call through a pointer
+    member_id  INTEGER,          -- the member that such a call goes through, if any
+    pointer    TEXT,             -- of such a call: `struct_name.member`, or the expression
+    macro      TEXT,             -- the macro whose expansion holds the call
+    plumbing   INTEGER NOT NULL, -- 1: a compiler built-in, or a macro's own checks
+    PRIMARY KEY (body_id, number)
+) WITHOUT ROWID;
+CREATE INDEX site_by_callee ON site (callee_id) WHERE callee_id IS NOT NULL;
+CREATE INDEX site_by_member ON site (member_id) WHERE member_id IS NOT NULL;
+CREATE INDEX site_by_macro ON site (macro) WHERE macro IS NOT NULL;
+
+-- What a site can run, besides the function that it names.
+CREATE TABLE target (
+    body_id     INTEGER NOT NULL,
+    number      INTEGER NOT NULL,
+    function_id INTEGER NOT NULL,
+    -- pointer: the call goes through a pointer. callback: the callee, which is not indexed, calls
+    -- it before it returns. deferred: it runs later, as a work item, thread, timer or the like.
+    edge        TEXT NOT NULL,
+    PRIMARY KEY (body_id, number, function_id)
+) WITHOUT ROWID;
+CREATE INDEX target_by_function ON target (function_id);
+
+-- The functions that a member can hold. `body_id` holds the store: a static table or a function.
+CREATE TABLE holding (
+    body_id        INTEGER NOT NULL,
+    line           INTEGER NOT NULL,
+    col            INTEGER NOT NULL,
+    member_id      INTEGER NOT NULL,
+    function_id    INTEGER NOT NULL,
+    -- Where the function is named, which is elsewhere if the store copies another member, a
+    -- parameter or a variable.
+    origin_body_id INTEGER NOT NULL,
+    origin_line    INTEGER NOT NULL,
+    PRIMARY KEY (body_id, line, col, member_id, function_id, origin_body_id, origin_line)
+) WITHOUT ROWID;
+CREATE INDEX holding_by_member ON holding (member_id);
+CREATE INDEX holding_by_function ON holding (function_id);
+
+CREATE TABLE fact_type (id INTEGER PRIMARY KEY, name TEXT NOT NULL); -- enum fact_type in db/flow.h
+
+-- What holds at a site through the caller's own code and arguments.
+CREATE TABLE fact (
+    body_id  INTEGER NOT NULL,
+    number   INTEGER NOT NULL,
+    sequence INTEGER NOT NULL,
+    type     INTEGER NOT NULL,
+    param    INTEGER,
+    key      TEXT NOT NULL,
+    value    TEXT NOT NULL,
+    symbolic TEXT,
+    assumed  INTEGER NOT NULL,   -- 1: code outside the index could falsify it
+    line     INTEGER,            -- where the caller took the lock or entered the context
+    PRIMARY KEY (body_id, number, sequence)
+) WITHOUT ROWID;
+
+-- The locks and contexts that a body starts with. They hold at each of its sites, but see
+-- `inherited_end`. Each row links to the call that hands it down.
+CREATE TABLE inherited (
+    body_id      INTEGER NOT NULL,
+    sequence     INTEGER NOT NULL,
+    type         INTEGER NOT NULL,
+    key          TEXT NOT NULL,
+    symbolic     TEXT,
+    assumed      INTEGER NOT NULL,
+    via_body_id  INTEGER NOT NULL,
+    via_line     INTEGER NOT NULL, -- of that call, or of the callback's registration
+    via_sequence INTEGER,          -- the caller's own row; NULL where the chain starts
+    start_line   INTEGER,          -- there: where the lock was taken, if that is another line
+    PRIMARY KEY (body_id, sequence)
+) WITHOUT ROWID;
+
+-- An inherited row that does not hold at a site, because the body has released the lock or has a
+-- fact of its own that says the same.
+CREATE TABLE inherited_end (
+    body_id  INTEGER NOT NULL,
+    number   INTEGER NOT NULL,
+    sequence INTEGER NOT NULL,
+    halved   INTEGER NOT NULL,     -- 1: it is still held on some paths
+    PRIMARY KEY (body_id, number, sequence)
+) WITHOUT ROWID;
+
+-- Where locks are taken.
+CREATE TABLE acquisition (
+    body_id INTEGER NOT NULL,
+    number  INTEGER NOT NULL,
+    key     TEXT NOT NULL,         -- as written: `&id_priv->handler_mutex`
+    class   TEXT NOT NULL,         -- `(struct rdma_id_private)->handler_mutex`; a global's key
+    kind    TEXT NOT NULL,         -- mutex, spinlock, ...: lock_kind_names in model/api.h
+    is_try  INTEGER NOT NULL,
+    PRIMARY KEY (body_id, number, key)
+) WITHOUT ROWID;
+CREATE INDEX acquisition_by_class ON acquisition (class);
+
+-- A lock of class `taken` can be waited for while one of class `held` is held.
+CREATE TABLE lock_order (
+    tree_id INTEGER NOT NULL,
+    held    TEXT NOT NULL,
+    taken   TEXT NOT NULL,
+    witness BLOB NOT NULL,         -- the shortest chain of (body, line) from one to the other
+    PRIMARY KEY (held, taken, tree_id)
+) WITHOUT ROWID;
+CREATE INDEX lock_order_by_taken ON lock_order (taken);
+
+-- Functions whose facts are less precise than usual, and why.
+CREATE TABLE imprecise (body_id INTEGER PRIMARY KEY, reason TEXT NOT NULL);
+
+-- Every site with the function and the place that hold it.
+CREATE VIEW placed_site AS
+SELECT s.*, b.symbol_id AS caller_id, b.file_id, t.name AS tree, f.path, caller.name AS caller,
+       coalesce(callee.name, s.pointer, '?') AS callee
+  FROM site AS s
+  JOIN body AS b ON b.id = s.body_id
+  JOIN file AS f ON f.id = b.file_id
+  JOIN tree AS t ON t.id = f.tree_id
+  JOIN symbol AS caller ON caller.id = b.symbol_id
+  LEFT JOIN symbol AS callee ON callee.id = s.callee_id;
+
+CREATE VIEW calls AS
+SELECT tree, path, line, col AS "column", caller, callee, macro, 'direct' AS edge, NULL AS pointer
+  FROM placed_site WHERE callee_id IS NOT NULL
+UNION
+SELECT s.tree, s.path, s.line, s.col, s.caller, callee.name, s.macro, t.edge, s.pointer
+  FROM target AS t
+  JOIN placed_site AS s USING (body_id, number)
+  JOIN symbol AS callee ON callee.id = t.function_id;
+
+CREATE VIEW implementations AS
+SELECT DISTINCT t.name AS tree, f.path, h.line, m.owner_name AS owner, m.name AS member,
+       held.name AS function, around.name AS stored_by
+  FROM holding AS h
+  JOIN body AS b ON b.id = h.body_id
+  JOIN file AS f ON f.id = b.file_id
+  JOIN tree AS t ON t.id = f.tree_id
+  JOIN symbol AS m ON m.id = h.member_id
+  JOIN symbol AS held ON held.id = h.function_id
+  JOIN symbol AS around ON around.id = b.symbol_id;
+
+CREATE VIEW facts AS
+SELECT s.tree, s.path, s.line, s.col AS "column", s.caller, s.callee, t.name AS type, f.param,
+       f.key, f.value, f.symbolic, f.assumed AS assumes_indexed_callers, 0 AS inherited
+  FROM placed_site AS s
+  JOIN fact AS f USING (body_id, number)
+  JOIN fact_type AS t ON t.id = f.type
+UNION ALL
+SELECT s.tree, s.path, s.line, s.col, s.caller, s.callee, iif(e.halved, 'HALF_LOCKED2', t.name),
+       NULL, i.key, '', i.symbolic, i.assumed, 1
+  FROM placed_site AS s
+  JOIN inherited AS i USING (body_id)
+  JOIN fact_type AS t ON t.id = i.type
+  LEFT JOIN inherited_end AS e
+         ON e.body_id = s.body_id AND e.number = s.number AND e.sequence = i.sequence
+ WHERE e.halved IS NOT 0;
+
+CREATE VIEW acquisitions AS
+SELECT DISTINCT s.tree, s.path, s.line, s.caller AS function, a.key, a.class, a.kind, a.is_try
+  FROM acquisition AS a JOIN placed_site AS s USING (body_id, number);
+
+CREATE VIEW lock_orders AS
+SELECT t.name AS tree, o.held, o.taken FROM lock_order AS o JOIN tree AS t ON t.id = o.tree_id;
+
+CREATE VIEW imprecise_functions AS
+SELECT DISTINCT t.name AS tree, f.path, s.name AS function, i.reason
+  FROM imprecise AS i
+  JOIN body AS b ON b.id = i.body_id
+  JOIN symbol AS s ON s.id = b.symbol_id
+  JOIN file AS f ON f.id = b.file_id
+  JOIN tree AS t ON t.id = f.tree_id;

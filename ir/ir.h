@@ -14,6 +14,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* No expression and no type is deeper than this, so both can be walked by recursion. */
+enum {
+    IR_DEPTH_LIMIT = 128
+};
+
 /* A row of the `symbol` table; 0 is none. */
 typedef int64_t symbol_id;
 
@@ -33,6 +38,7 @@ enum ir_type_kind {
     IR_TYPE_UNION,
     IR_TYPE_FUNCTION,
     IR_TYPE_OTHER, /* vectors, complex numbers */
+    IR_TYPE_KIND_COUNT
 };
 
 struct ir_type {
@@ -41,9 +47,9 @@ struct ir_type {
     /* In bytes; -1 if unknown. Also -1 for a record that is only pointed to, since that depends
      * on what else was included: look its layout up by name. */
     int64_t size;
-    const char *name;             /* tag of a record or enum, else its typedef's name; or NULL */
-    const char *typedefs;         /* the typedef chain as written, "net32_t __be32 __u32"; or NULL */
-    symbol_id symbol;             /* the enum, or the record where `size` is known */
+    const char *name;     /* tag of a record or enum, else its typedef's name; or NULL */
+    const char *typedefs; /* the typedef chain as written, "net32_t __be32 __u32"; or NULL */
+    symbol_id symbol;     /* the enum, or the record where `size` is known */
     const struct ir_type *target; /* pointee, element or result */
 };
 
@@ -118,6 +124,7 @@ enum ir_const_origin {
     IR_CONST_MACRO,
     IR_CONST_SIZEOF, /* sizeof, or arithmetic on one: a count of bytes */
     IR_CONST_OFFSETOF,
+    IR_CONST_ORIGIN_COUNT
 };
 
 struct ir_expr {
@@ -150,6 +157,8 @@ struct ir_local {
     struct ir_pos pos;
     bool address_taken; /* some IR_ADDRESS names it or a part of it */
     bool from_macro;    /* declared by a macro's body: its name means nothing to the reader */
+    /* The IR_ASSIGN or IR_CALL that gives it its value, if nothing else can; otherwise NULL. */
+    const struct ir_insn *definition;
 };
 
 struct ir_call {
@@ -214,6 +223,7 @@ enum ir_exit_origin {
     IR_FROM_BREAK,
     IR_FROM_CONTINUE,
     IR_FROM_RETURN,
+    IR_EXIT_ORIGIN_COUNT
 };
 
 struct ir_case {

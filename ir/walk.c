@@ -1,0 +1,88 @@
+#include "ir/walk.h"
+
+#include <string.h>
+
+bool ir_same_representation(const struct ir_type *a, const struct ir_type *b)
+{
+    return a->kind == b->kind && a->size == b->size && a->is_signed == b->is_signed;
+}
+
+bool ir_has_typedef(const struct ir_type *type, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *word = type->typedefs; word && *word;) {
+        size_t word_length = strcspn(word, " ");
+        if (word_length == length && !memcmp(word, name, length))
+            return true;
+        word += word_length + (word[word_length] == ' ');
+    }
+    return false;
+}
+
+const struct ir_expr *ir_strip_casts(const struct ir_expr *expr)
+{
+    while (expr->kind == IR_CAST)
+        expr = expr->left;
+    return expr;
+}
+
+const struct ir_expr *ir_root(const struct ir_expr *lvalue)
+{
+    while (lvalue->kind == IR_MEMBER || lvalue->kind == IR_INDEX)
+        lvalue = lvalue->left;
+    return lvalue;
+}
+
+void ir_walk_expr(const struct ir_expr *expr, ir_visitor *visit, void *context)
+{
+    if (!expr)
+        return;
+    visit(context, expr);
+    ir_walk_expr(expr->left, visit, context);
+    ir_walk_expr(expr->right, visit, context);
+}
+
+void ir_walk_insn(const struct ir_insn *insn, ir_visitor *visit, void *context)
+{
+    if (insn->kind == IR_CALL) {
+        ir_walk_expr(insn->call->callee, visit, context);
+        for (uint32_t i = 0; i < insn->call->arg_count; i++)
+            ir_walk_expr(insn->call->args[i], visit, context);
+    }
+    ir_walk_expr(insn->value, visit, context);
+    ir_walk_expr(insn->target, visit, context);
+}
+
+void ir_walk_block(const struct ir_block *block, ir_visitor *visit, void *context)
+{
+    for (uint32_t i = 0; i < block->insn_count; i++)
+        ir_walk_insn(&block->insns[i], visit, context);
+    ir_walk_expr(block->value, visit, context);
+}
+
+/* Stands in `definition` for a local that is written twice, or in part. */
+static const struct ir_insn several_writes;
+
+static void note_write(struct ir_body *body, const struct ir_insn *insn)
+{
+    if (!insn->target || insn->kind == IR_DECLARE)
+        return;
+    const struct ir_expr *root = ir_root(insn->target);
+    if (root->kind != IR_LOCAL)
+        return;
+    struct ir_local *local = &body->locals[root->local];
+    bool defines = root == insn->target && (insn->kind == IR_ASSIGN || insn->kind == IR_CALL);
+    local->definition = defines && !local->definition ? insn : &several_writes;
+}
+
+void ir_link_definitions(struct ir_body *body)
+{
+    for (uint32_t i = 0; i < body->block_count; i++)
+        for (uint32_t j = 0; j < body->blocks[i].insn_count; j++)
+            note_write(body, &body->blocks[i].insns[j]);
+    for (uint32_t i = 0; i < body->local_count; i++) {
+        struct ir_local *local = &body->locals[i];
+        if (local->definition == &several_writes || local->address_taken || i < body->param_count)
+            local->definition = NULL;
+    }
+}

@@ -1,0 +1,43 @@
+/* Small questions about the IR, and walks over it. */
+#ifndef IR_WALK_H
+#define IR_WALK_H
+
+#include "ir/ir.h"
+
+static inline bool ir_is_lvalue(const struct ir_expr *expr)
+{
+    return expr->kind >= IR_STRING && expr->kind <= IR_INDEX;
+}
+
+static inline bool ir_is_integer(const struct ir_type *type)
+{
+    return type->kind == IR_TYPE_INT || type->kind == IR_TYPE_BOOL;
+}
+
+static inline bool ir_is_record(const struct ir_type *type)
+{
+    return type->kind == IR_TYPE_STRUCT || type->kind == IR_TYPE_UNION;
+}
+
+/* True if both hold the same values in the same bits, whatever their names and targets. */
+bool ir_same_representation(const struct ir_type *a, const struct ir_type *b);
+/* True if `name` is in the type's typedef chain. */
+bool ir_has_typedef(const struct ir_type *type, const char *name);
+
+/* The expression below any casts. */
+const struct ir_expr *ir_strip_casts(const struct ir_expr *expr);
+/* The object of which an lvalue is a part: what lies below its IR_MEMBERs and IR_INDEXes. */
+const struct ir_expr *ir_root(const struct ir_expr *lvalue);
+
+typedef void ir_visitor(void *context, const struct ir_expr *expr);
+
+/* These call `visit` for every node, parents first. */
+void ir_walk_expr(const struct ir_expr *expr, ir_visitor *visit, void *context);
+void ir_walk_insn(const struct ir_insn *insn, ir_visitor *visit, void *context);
+/* The block's instructions, then the value of its exit. */
+void ir_walk_block(const struct ir_block *block, ir_visitor *visit, void *context);
+
+/* For whoever builds a body: fills in the `definition` of its locals. */
+void ir_link_definitions(struct ir_body *body);
+
+#endif

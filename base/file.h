@@ -10,6 +10,8 @@
 bool file_read(const char *path, size_t limit, struct strbuf *out, struct error *err);
 /* Writes beside `path` and renames, so that a reader sees the old file or the new. */
 bool file_write(const char *path, const void *data, size_t length, struct error *err);
+/* False with errno set on failure. */
+bool write_all(int fd, const void *data, size_t length);
 /* Like `mkdir -p`. */
 bool make_folders(const char *path, struct error *err);
 /* Like `rm -rf`; follows no symbolic link. */

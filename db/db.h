@@ -63,7 +63,15 @@ int64_t db_scalar(struct db *db, const char *sql, const char *types, ...);
 /* Runs several statements without arguments. */
 void db_script(struct db *db, const char *sql);
 
-/* For db/ itself and the indexer's cache: any SQLite file, with sqlite3_open_v2()'s flags. */
-struct db *db_connect(const char *path, int flags, struct error *err);
+enum db_access {
+    DB_READ_ONLY,
+    DB_READ_FROZEN, /* takes no locks, for a folder that cannot be written */
+    DB_READ_WRITE,
+};
+
+/* For db/ itself and the indexer's cache: any SQLite file, unchecked. */
+struct db *db_connect(const char *path, enum db_access access, struct error *err);
+/* The name that db_path() and messages give, for a file that is built under another. */
+void db_set_path(struct db *db, const char *path);
 
 #endif

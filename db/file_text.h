@@ -30,11 +30,15 @@ struct file_text *file_text_load(struct db *db, int64_t file_id, struct arena *a
 /* One line without its newline; empty if there is no such line. */
 const char *file_text_line(const struct file_text *file, uint32_t line, size_t *length);
 
+/* One line without its newline, read alone: far cheaper than loading the file. "" if none. */
+char *file_line(struct db *db, int64_t file_id, uint32_t line, struct arena *arena);
+
 /* Both are sorted, and live in `arena`. */
 line_range_vec file_inactive_lines(struct db *db, int64_t file_id, struct arena *arena);
 local_use_vec file_local_uses(struct db *db, int64_t file_id, struct arena *arena);
 
 void file_text_store(struct db *db, int64_t file_id, const struct strbuf *text,
                      const line_range_vec *inactive, const local_use_vec *locals);
+void file_text_remove(struct db *db, int64_t file_id);
 
 #endif

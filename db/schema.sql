@@ -5,7 +5,7 @@
 -- a fresh one, and a worker can name a symbol without asking anybody.
 
 PRAGMA application_id = 0x52584631; -- "RXF1"
-PRAGMA user_version = 1;            -- the format version; db/migrations/ leads here from older ones
+PRAGMA user_version = 1;            -- the format version: DB_FORMAT_VERSION in db/format.h
 
 CREATE TABLE tree (
     id             INTEGER PRIMARY KEY,
@@ -53,12 +53,17 @@ CREATE TABLE file (
 );
 CREATE UNIQUE INDEX file_by_path ON file (tree_id, path);
 
--- Read these through db/file_text.h.
-CREATE TABLE file_text (
+-- Source text in pieces of 64 lines, so that showing a line reads one page. Read this table and
+-- the next through db/file_text.h.
+CREATE TABLE text_piece (
+    id   INTEGER PRIMARY KEY,      -- hash of the file's id and the piece's number
+    text TEXT NOT NULL
+);
+
+CREATE TABLE file_marks (
     file_id  INTEGER PRIMARY KEY,
     inactive BLOB NOT NULL,        -- line ranges that no unit compiled
-    locals   BLOB NOT NULL,        -- uses of parameters and local variables
-    text     TEXT NOT NULL
+    locals   BLOB NOT NULL         -- uses of parameters and local variables
 );
 
 CREATE TABLE symbol (

@@ -6,13 +6,8 @@
 #include "base/vec.h"
 #include "db/symbols.h"
 #include "indexer/clang/libclang.h"
+#include "indexer/naming.h"
 #include "ir/ir.h"
-
-/* How a tree names its files and symbols. */
-struct tree_naming {
-    int64_t tree_id;
-    const char *root, *build_folder; /* as in struct project */
-};
 
 struct unit_file {
     CXFile handle;
@@ -32,6 +27,8 @@ struct unit {
     VEC(struct unit_file *) files;
     struct map files_by_handle;
     struct map symbols; /* by declaration */
+    /* With a precompiled header: whether the unit itself includes the file. Else NULL. */
+    bool (*is_included)(const struct unit *unit, const struct unit_file *file);
 };
 
 /* Where a token is written; for one from a macro's body, where that macro is used. */
@@ -59,6 +56,8 @@ void unit_free(struct unit *unit);
 struct unit_file *unit_file_of(struct unit *unit, CXFile handle);
 const char *unit_file_text(struct unit *unit, struct unit_file *file, size_t *length);
 struct place unit_place(struct unit *unit, CXSourceLocation location);
+/* Whether the source has exactly this name at `place`, rather than a macro that gives it. */
+bool is_written_at(struct unit *unit, struct place place, const char *name);
 
 /* The symbol that a declaration or macro definition stands for. NULL for parameters, automatic
  * variables and labels. An anonymous struct or union member is the record around it. */

@@ -1,0 +1,54 @@
+/* Opening an index for reading. */
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "db/format.h"
+#include "db/update.h"
+
+static struct db *open_snapshot(const char *path, enum db_access access, int *version,
+                                struct error *err)
+{
+    struct db *db = db_connect(path, access, err);
+    if (!db)
+        return NULL;
+    db_script(db, "BEGIN");
+    *version = db_format_version(db, DB_FORMAT_VERSION, err);
+    if (!*version) {
+        db_close(db);
+        return NULL;
+    }
+    return db;
+}
+
+static bool upgrade(const char *path, struct error *err)
+{
+    struct db_update update;
+    return db_update_begin(&update, path, err) && db_update_commit(&update, err);
+}
+
+struct db *db_open(const char *path, struct error *err)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        if (errno == ENOENT)
+            error_set(err, "%s: no such database; make one with `rdmaxref index TREE`", path);
+        else
+            error_errno(err, "%s", path);
+        return NULL;
+    }
+    if (!S_ISREG(status.st_mode)) {
+        error_set(err, "%s is not an rdmaxref database", path);
+        return NULL;
+    }
+
+    /* SQLite's locks are files beside the database. Where they cannot be made, nobody writes. */
+    int version;
+    struct db *db = open_snapshot(path, DB_READ_ONLY, &version, err);
+    if (!db)
+        db = open_snapshot(path, DB_READ_FROZEN, &version, err);
+    if (!db || version == DB_FORMAT_VERSION)
+        return db;
+
+    db_close(db);
+    return upgrade(path, err) ? open_snapshot(path, DB_READ_ONLY, &version, err) : NULL;
+}

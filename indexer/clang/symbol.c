@@ -1,0 +1,282 @@
+/* The identity of declarations.
+ *
+ * An id hashes a name with its scope: the record for a member, the function for what is declared
+ * in one, the defining file for types, macros, enumerators and statics, and the tree for what the
+ * linker resolves. No line number enters, so an edit leaves the ids of other symbols alone. */
+#include <ctype.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/lexer.h"
+#include "base/strbuf.h"
+#include "indexer/clang/unit.h"
+
+static struct place place_of(struct unit *unit, CXCursor cursor)
+{
+    return unit_place(unit, clang_getCursorLocation(cursor));
+}
+
+static int64_t file_scope(struct unit *unit, CXCursor cursor)
+{
+    const struct unit_file *file = place_of(unit, cursor).file;
+    return tree_file_id(unit->tree, file ? file->path : "");
+}
+
+static bool is_record(enum CXCursorKind kind)
+{
+    return kind == CXCursor_StructDecl || kind == CXCursor_UnionDecl;
+}
+
+static bool is_tag(enum CXCursorKind kind)
+{
+    return is_record(kind) || kind == CXCursor_EnumDecl;
+}
+
+bool is_written_at(struct unit *unit, struct place place, const char *name)
+{
+    if (!place.file)
+        return false;
+    size_t size, length = strlen(name);
+    const char *text = unit_file_text(unit, place.file, &size);
+    size_t end = place.offset + length;
+    return end <= size && memcmp(text + place.offset, name, length) == 0 &&
+           (end == size || !(isalnum((unsigned char)text[end]) || text[end] == '_'));
+}
+
+/* __COUNTER__ depends on what was included before. The macros that paste it make reserved names
+ * for objects, and the use of the macro tells such objects apart just as well. */
+static char *without_counter(struct unit *unit, CXCursor cursor, char *name, int64_t *scope)
+{
+    if (!starts_with(name, "__") || !strpbrk(name, "0123456789"))
+        return name;
+    struct place place = place_of(unit, cursor);
+    if (is_written_at(unit, place, name))
+        return name;
+
+    char *kept = name;
+    for (const char *next = name; *next; next++)
+        if (!isdigit((unsigned char)*next))
+            *kept++ = *next;
+    *kept = '\0';
+    *scope = (int64_t)hash_number(hash_number(*scope, place.line), place.column);
+    return name;
+}
+
+static const struct unit_symbol *enclosing_function(struct unit *unit, CXCursor cursor)
+{
+    CXCursor parent = clang_getCursorSemanticParent(cursor);
+    while (is_tag(parent.kind))
+        parent = clang_getCursorSemanticParent(parent);
+    return parent.kind == CXCursor_FunctionDecl ? unit_symbol_of(unit, parent) : NULL;
+}
+
+/* A function's own names may repeat in its blocks: the distance from its start tells them apart. */
+static int64_t scope_of(struct unit *unit, CXCursor cursor, const struct unit_symbol *function)
+{
+    if (!function)
+        return file_scope(unit, cursor);
+    CXCursor parent = clang_getCursorSemanticParent(cursor);
+    unsigned distance = place_of(unit, cursor).line - place_of(unit, parent).line;
+    return (int64_t)hash_number(hash_number(function->id, file_scope(unit, cursor)), distance);
+}
+
+struct declarator_search {
+    CXCursor tag, declarator;
+    bool passed, found;
+};
+
+static enum CXChildVisitResult find_declarator(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    struct declarator_search *search = data;
+    if (!search->passed) {
+        search->passed = clang_equalCursors(cursor, search->tag);
+        return CXChildVisit_Continue;
+    }
+    search->declarator = cursor;
+    search->found = cursor.kind == CXCursor_FieldDecl;
+    return CXChildVisit_Break;
+}
+
+static enum CXChildVisitResult find_first_name(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    if (cursor.kind != CXCursor_FieldDecl && cursor.kind != CXCursor_EnumConstantDecl)
+        return is_record(cursor.kind) ? CXChildVisit_Recurse : CXChildVisit_Continue;
+    *(CXCursor *)data = cursor;
+    return CXChildVisit_Break;
+}
+
+static const char *declarator_after(struct unit *unit, CXCursor tag)
+{
+    struct place end = unit_place(unit, clang_getRangeEnd(clang_getCursorExtent(tag)));
+    size_t size = 0;
+    const char *text = end.file ? unit_file_text(unit, end.file, &size) : "";
+    if (!end.offset || end.offset > size || text[end.offset - 1] != '}')
+        return NULL;
+
+    /* The last name before the declarator ends, since attributes come first. */
+    struct lexer lexer = lexer_of(text + end.offset, size - end.offset);
+    struct token name = {0}, token = lexer_next_code(&lexer);
+    for (; token.kind == TOKEN_NAME || token.kind == TOKEN_KEYWORD || token_is(&token, "*");
+         token = lexer_next_code(&lexer))
+        if (token.kind == TOKEN_NAME && (!name.text || !starts_with(token.text, "__")))
+            name = token;
+    return name.text && !token_is(&token, "(") ? arena_strndup(&unit->arena, name.text, name.length)
+                                               : NULL;
+}
+
+static void name_unnamed_tag(struct unit *unit, CXCursor tag, struct unit_symbol *symbol,
+                             int64_t scope)
+{
+    symbol->is_unnamed = true;
+    CXCursor parent = clang_getCursorLexicalParent(tag);
+    struct declarator_search search = {.tag = tag};
+    if (is_record(parent.kind))
+        clang_visitChildren(parent, find_declarator, &search);
+    if (search.found) {
+        const struct unit_symbol *member = unit_symbol_of(unit, search.declarator);
+        symbol->name = arena_printf(&unit->arena, "%s.%s", member->owner->name, member->name);
+        symbol->id = symbol_id_in(member->id, symbol->kind, "");
+        return;
+    }
+
+    const char *declarator = declarator_after(unit, tag);
+    CXCursor first = clang_getNullCursor();
+    clang_visitChildren(tag, find_first_name, &first);
+    symbol->name = declarator ? declarator : "(unnamed)";
+    scope = (int64_t)hash_string(scope, symbol->name);
+    if (!declarator && symbol->kind != KIND_ENUM)
+        scope = (int64_t)hash_number(scope, place_of(unit, tag).line);
+    symbol->id = symbol_id_in(scope, symbol->kind,
+                              take_string(&unit->arena, clang_getCursorSpelling(first)));
+}
+
+/* With a precompiled header, the compiler sees definitions that the file does not include. */
+static bool is_included(struct unit *unit, CXCursor definition)
+{
+    const struct unit_file *file = place_of(unit, definition).file;
+    return !file || !unit->is_included || unit->is_included(unit, file);
+}
+
+static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)
+{
+    CXCursor definition = clang_getCursorDefinition(cursor);
+    if (clang_Cursor_isNull(definition) || !is_included(unit, definition)) {
+        symbol->is_unbound = true;
+        symbol->id = symbol_id_in(unit->tree->tree_id, symbol->kind, symbol->name);
+        return;
+    }
+    const struct unit_symbol *function = enclosing_function(unit, definition);
+    int64_t scope = scope_of(unit, definition, function);
+    if (clang_Cursor_isAnonymous(definition) || !symbol->name[0]) {
+        name_unnamed_tag(unit, definition, symbol, scope);
+        return;
+    }
+    /* One that only a typedef names is spelled as that typedef, and stands at its keyword. */
+    symbol->is_unnamed = is_written_at(unit, place_of(unit, definition),
+                                       symbol_kind_names[symbol->kind]);
+    symbol->is_static = function != NULL;
+    symbol->id = symbol_id_in(scope, symbol->kind, symbol->name);
+}
+
+static void identify_object(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol,
+                            char *name)
+{
+    enum CXLinkageKind linkage = clang_getCursorLinkage(cursor);
+    int64_t scope = unit->tree->tree_id;
+    symbol->is_unbound = linkage == CXLinkage_External;
+    symbol->is_static = !symbol->is_unbound;
+    if (symbol->is_static) {
+        CXCursor definition = clang_getCursorDefinition(cursor);
+        cursor = clang_Cursor_isNull(definition) ? clang_getCanonicalCursor(cursor) : definition;
+        if (linkage == CXLinkage_NoLinkage)
+            symbol->owner = enclosing_function(unit, cursor);
+        scope = scope_of(unit, cursor, symbol->owner);
+    }
+    if (symbol->kind == KIND_VARIABLE ? symbol->is_static : starts_with(name, "__compiletime_"))
+        symbol->name = without_counter(unit, cursor, name, &scope);
+    symbol->id = symbol_id_in(scope, symbol->kind, symbol->name);
+}
+
+static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)
+{
+    char *name = take_string(&unit->arena, clang_getCursorSpelling(cursor));
+    symbol->name = name;
+    switch (symbol->kind) {
+    case KIND_STRUCT:
+    case KIND_UNION:
+    case KIND_ENUM:
+        identify_tag(unit, cursor, symbol);
+        break;
+    case KIND_FUNCTION:
+    case KIND_VARIABLE:
+        identify_object(unit, cursor, symbol, name);
+        break;
+    case KIND_MEMBER: {
+        symbol->owner = unit_symbol_of(unit, clang_getCursorSemanticParent(cursor));
+        int64_t scope = symbol->owner->id;
+        if (starts_with(name, "__UNIQUE_ID"))
+            symbol->name = without_counter(unit, cursor, name, &scope);
+        symbol->id = symbol_id_in(scope, KIND_MEMBER, symbol->name);
+        break;
+    }
+    case KIND_MACRO:
+        symbol->id = symbol_id_in(file_scope(unit, cursor), KIND_MACRO, name);
+        break;
+    default:
+        if (symbol->kind == KIND_ENUMERATOR)
+            symbol->owner = unit_symbol_of(unit, clang_getCursorSemanticParent(cursor));
+        symbol->id = symbol_id_in(scope_of(unit, cursor, enclosing_function(unit, cursor)),
+                                  symbol->kind, name);
+    }
+}
+
+/* KIND_COUNT for what is no symbol. */
+static enum symbol_kind kind_of(CXCursor cursor)
+{
+    switch (cursor.kind) {
+    case CXCursor_FunctionDecl:
+        return KIND_FUNCTION;
+    case CXCursor_MacroDefinition:
+        return KIND_MACRO;
+    case CXCursor_StructDecl:
+        return KIND_STRUCT;
+    case CXCursor_UnionDecl:
+        return KIND_UNION;
+    case CXCursor_EnumDecl:
+        return KIND_ENUM;
+    case CXCursor_EnumConstantDecl:
+        return KIND_ENUMERATOR;
+    case CXCursor_TypedefDecl:
+        return KIND_TYPEDEF;
+    case CXCursor_FieldDecl:
+        return KIND_MEMBER;
+    case CXCursor_VarDecl:
+        return clang_Cursor_hasVarDeclGlobalStorage(cursor) == 1 ? KIND_VARIABLE : KIND_COUNT;
+    default:
+        return KIND_COUNT;
+    }
+}
+
+const struct unit_symbol *unit_symbol_of(struct unit *unit, CXCursor declaration)
+{
+    enum symbol_kind kind = kind_of(declaration);
+    if (kind == KIND_COUNT)
+        return NULL;
+    uint64_t key = (uintptr_t)declaration.data[0];
+    const struct unit_symbol *known = map_get(&unit->symbols, key);
+    if (known)
+        return known;
+
+    if (is_record(declaration.kind) && clang_Cursor_isAnonymousRecordDecl(declaration)) {
+        known = unit_symbol_of(unit, clang_getCursorSemanticParent(declaration));
+    } else {
+        struct unit_symbol *symbol = ARENA_NEW(&unit->arena, struct unit_symbol);
+        symbol->kind = kind;
+        identify(unit, declaration, symbol);
+        known = symbol;
+    }
+    map_put(&unit->symbols, key, (void *)known);
+    return known;
+}

@@ -1,0 +1,79 @@
+#include "indexer/clang/unit.h"
+
+#include <string.h>
+
+#include "base/file.h"
+
+char *take_string(struct arena *arena, CXString string)
+{
+    const char *text = clang_getCString(string);
+    char *copy = arena_strdup(arena, text ? text : "");
+    clang_disposeString(string);
+    return copy;
+}
+
+void unit_init(struct unit *unit, CXTranslationUnit tu, const struct tree_naming *tree)
+{
+    *unit = (struct unit){.tu = tu, .tree = tree};
+    const char *name = take_string(&unit->arena, clang_getTranslationUnitSpelling(tu));
+    unit->main = unit_file_of(unit, clang_getFile(tu, name));
+    if (unit->main)
+        unit->main->is_main = true;
+}
+
+void unit_free(struct unit *unit)
+{
+    VEC_FREE(&unit->files);
+    map_free(&unit->files_by_handle);
+    map_free(&unit->symbols);
+    arena_free(&unit->arena);
+}
+
+static struct unit_file *add_file(struct unit *unit, CXFile handle)
+{
+    /* One file may have several handles, one for each name it was reached by. */
+    const char *name = take_string(&unit->arena, clang_getFileName(handle));
+    const char *location = tree_real_path(unit->tree, name);
+    uint64_t key = (uintptr_t)location;
+    struct unit_file *file = map_get(&unit->files_by_handle, key);
+    if (file)
+        return file;
+
+    file = ARENA_NEW(&unit->arena, struct unit_file);
+    *file = (struct unit_file){.handle = handle, .location = location};
+    file->is_system = tree_path_of(unit->tree, location, &file->path) == ORIGIN_SYSTEM;
+    VEC_PUSH(&unit->files, file);
+    map_put(&unit->files_by_handle, key, file);
+    return file;
+}
+
+struct unit_file *unit_file_of(struct unit *unit, CXFile handle)
+{
+    if (!handle)
+        return NULL;
+    struct unit_file *file = map_get(&unit->files_by_handle, (uintptr_t)handle);
+    if (!file) {
+        file = add_file(unit, handle);
+        map_put(&unit->files_by_handle, (uintptr_t)handle, file);
+    }
+    return file;
+}
+
+const char *unit_file_text(struct unit *unit, struct unit_file *file, size_t *length)
+{
+    if (!file->text)
+        file->text = clang_getFileContents(unit->tu, file->handle, &file->length);
+    if (!file->text)
+        file->text = "";
+    *length = file->length;
+    return file->text;
+}
+
+struct place unit_place(struct unit *unit, CXSourceLocation location)
+{
+    struct place place;
+    CXFile handle;
+    clang_getFileLocation(location, &handle, &place.line, &place.column, &place.offset);
+    place.file = unit_file_of(unit, handle);
+    return place;
+}

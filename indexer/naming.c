@@ -1,0 +1,49 @@
+#include "indexer/naming.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/map.h"
+
+int64_t tree_id_of(const char *name)
+{
+    return hash_to_id(hash_string(0, name));
+}
+
+const char *tree_real_path(const struct tree_naming *tree, const char *name)
+{
+    const char *known = strmap_get(tree->real_paths, name);
+    if (known)
+        return known;
+
+    char *real = realpath(name, NULL);
+    known = strmap_entry(tree->real_paths, real ? real : name)->key;
+    strmap_put(tree->real_paths, name, (void *)known);
+    free(real);
+    return known;
+}
+
+enum file_origin tree_path_of(const struct tree_naming *tree, const char *location,
+                              const char **path)
+{
+    /* The build folder comes first: the work folder may lie inside the tree. */
+    *path = tree->build_folder ? path_below(tree->build_folder, location) : NULL;
+    if (*path)
+        return ORIGIN_GENERATED;
+    *path = path_below(tree->root, location);
+    if (*path)
+        return ORIGIN_SOURCE;
+    *path = location;
+    return ORIGIN_SYSTEM;
+}
+
+int64_t tree_file_id(const struct tree_naming *tree, const char *path)
+{
+    return hash_to_id(hash_string(tree->tree_id, path));
+}
+
+symbol_id symbol_id_in(int64_t scope, enum symbol_kind kind, const char *name)
+{
+    return hash_to_id(hash_string(hash_number(scope, kind), name));
+}

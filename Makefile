@@ -46,7 +46,7 @@ $(BUILD)/librdmaxref.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | $(BUILD)/commands.def
+$(BUILD)/%.o: %.c | $(BUILD)/commands.def $(BUILD)/libclang.def
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -64,6 +64,10 @@ $(BUILD)/assets.c: FORCE
 $(BUILD)/commands.def: FORCE
 	@mkdir -p $(@D)
 	@printf 'COMMAND(%s)\n' $(COMMANDS) >$@.new; $(replace_if_changed)
+
+$(BUILD)/libclang.def: $(filter indexer/%,$(LIBRARY_SOURCES))
+	@mkdir -p $(@D)
+	@scripts/list-libclang $^ >$@.new; $(replace_if_changed)
 
 clean:
 	rm -rf $(BUILD)

@@ -8,7 +8,10 @@
 
 #include "base/strbuf.h"
 
-enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
+enum {
+    FIRST_CHUNK = 4 << 10,
+    LARGEST_CHUNK = 1 << 20
+};
 
 struct arena_chunk {
     struct arena_chunk *older;

@@ -4,7 +4,10 @@
 #include <string.h>
 #include <zstd.h>
 
-enum { LONGEST_VARINT = 10, LARGEST_EXPANSION = 1 << 30 };
+enum {
+    LONGEST_VARINT = 10,
+    LARGEST_EXPANSION = 1 << 30
+};
 
 void put_varint(struct strbuf *out, uint64_t value)
 {

@@ -6,7 +6,9 @@
 
 #include "base/hash.h"
 
-enum { FIRST_CAPACITY = 16 };
+enum {
+    FIRST_CAPACITY = 16
+};
 
 static struct map_entry *map_slot(const struct map *map, uint64_t key)
 {

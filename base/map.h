@@ -58,8 +58,9 @@ void strmap_put(struct strmap *map, const char *key, void *value);
 bool strmap_add(struct strmap *map, const char *key);
 void strmap_free(struct strmap *map);
 
-#define STRMAP_EACH(entry, map) \
-    for (struct strmap_entry *entry = strmap_next(map, NULL); entry; entry = strmap_next(map, entry))
+#define STRMAP_EACH(entry, map)                                      \
+    for (struct strmap_entry *entry = strmap_next(map, NULL); entry; \
+         entry = strmap_next(map, entry))
 struct strmap_entry *strmap_next(const struct strmap *map, struct strmap_entry *after);
 
 #endif

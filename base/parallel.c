@@ -7,7 +7,9 @@
 
 #include "base/alloc.h"
 
-enum { STACK_SIZE = 256 << 20 };
+enum {
+    STACK_SIZE = 256 << 20
+};
 
 struct loop {
     void (*work)(void *context, size_t index, unsigned thread);

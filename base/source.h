@@ -6,7 +6,9 @@
 #include "base/error.h"
 #include "base/strbuf.h"
 
-enum { SOURCE_SIZE_LIMIT = 64 << 20 };
+enum {
+    SOURCE_SIZE_LIMIT = 64 << 20
+};
 
 /* Converts CRLF, lone CR and UTF-16 with a byte-order mark, and reads a byte that is not valid
  * UTF-8 as Latin-1. True if anything changed. */

@@ -23,25 +23,27 @@
 #define VEC_PUSH(vec, ...) VEC_PUSH_IN(NULL, vec, __VA_ARGS__)
 
 /* For an array that lives in `arena` from its first item on; it needs no VEC_FREE. */
-#define VEC_PUSH_IN(arena, vec, ...)                                                            \
-    do {                                                                                        \
-        __typeof__(*(vec)->items) vec_item_ = (__VA_ARGS__);                                    \
-        if ((vec)->count == (vec)->capacity)                                                    \
-            (vec)->items = vec_grow(arena, (void *)(vec)->items, &(vec)->capacity,              \
-                                    sizeof vec_item_);                                          \
-        (vec)->items[(vec)->count++] = vec_item_;                                               \
+#define VEC_PUSH_IN(arena, vec, ...)                                                       \
+    do {                                                                                   \
+        __typeof__(*(vec)->items) vec_item_ = (__VA_ARGS__);                               \
+        if ((vec)->count == (vec)->capacity)                                               \
+            (vec)->items =                                                                 \
+                vec_grow(arena, (void *)(vec)->items, &(vec)->capacity, sizeof vec_item_); \
+        (vec)->items[(vec)->count++] = vec_item_;                                          \
     } while (0)
 
-#define VEC_EACH(item, vec)                           \
-    for (__typeof__((vec)->items) item = (vec)->items; \
+#define VEC_EACH(item, vec)                              \
+    for (__typeof__(*(vec)->items) *item = (vec)->items; \
          item && item < (vec)->items + (vec)->count; item++)
 
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 
-#define VEC_SORT(vec, compare) \
-    ((vec)->count ? qsort((void *)(vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
+#define VEC_SORT(vec, compare)                                                               \
+    ((vec)->count ? qsort((void *)(vec)->items, (vec)->count, sizeof *(vec)->items, compare) \
+                  : (void)0)
 
-#define VEC_FREE(vec) (free((void *)(vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
+#define VEC_FREE(vec) \
+    (free((void *)(vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 
 /* -1, 0 or 1, for sort functions. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

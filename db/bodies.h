@@ -17,7 +17,8 @@ void bindings_free(struct bindings *bindings);
 /* Decodes `body.ir` of the given file, with names bound as the linker would. Needs no
  * connection, so threads can share the work. */
 struct ir_body *body_decode(const void *ir, size_t length, int64_t file_id,
-                            const struct bindings *bindings, struct arena *arena, struct error *err);
+                            const struct bindings *bindings, struct arena *arena,
+                            struct error *err);
 
 /* A row of `body`, decoded into `arena`. NULL if it is missing or damaged; `err` says which. */
 struct ir_body *db_load_body(struct db *db, int64_t body_id, const struct bindings *bindings,

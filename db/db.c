@@ -10,7 +10,9 @@
 #include "base/strbuf.h"
 #include "base/vec.h"
 
-enum { BUSY_TIMEOUT_MS = 30000 };
+enum {
+    BUSY_TIMEOUT_MS = 30000
+};
 
 struct db_rows {
     struct db *db;
@@ -74,8 +76,8 @@ struct db *db_connect(const char *path, enum db_access access, struct error *err
     struct db *db = xcalloc(1, sizeof *db);
     db->path = arena_strdup(&db->arena, path);
 
-    int flags = access == DB_READ_WRITE ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
-                                        : SQLITE_OPEN_READONLY;
+    int flags =
+        access == DB_READ_WRITE ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
     const char *uri = uri_of(&db->arena, path, access == DB_READ_FROZEN ? "?immutable=1" : "");
     if (sqlite3_open_v2(uri, &db->handle, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)) {
         note_failure(db);

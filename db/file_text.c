@@ -5,7 +5,9 @@
 #include "base/bytes.h"
 #include "base/hash.h"
 
-enum { PIECE_LINES = 64 };
+enum {
+    PIECE_LINES = 64
+};
 
 static const char PIECE[] = "SELECT text FROM text_piece WHERE id = ?";
 static const char INSERT_PIECE[] = "INSERT INTO text_piece VALUES (?, ?)";

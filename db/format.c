@@ -6,7 +6,9 @@
 #include "base/strbuf.h"
 #include "db/symbols.h"
 
-enum { APPLICATION_ID = 0x52584631 };
+enum {
+    APPLICATION_ID = 0x52584631
+};
 
 int db_format_version(struct db *db, int newest, struct error *err)
 {

@@ -5,7 +5,9 @@
 #include "base/assets.h"
 #include "db/db.h"
 
-enum { DB_FORMAT_VERSION = 1 };
+enum {
+    DB_FORMAT_VERSION = 1
+};
 
 /* The version of an open database. 0, with the reason in `err`, if it is foreign, damaged or
  * newer than `newest`. */

@@ -1,15 +1,15 @@
 #include "db/symbols.h"
 
 const char *const symbol_kind_names[KIND_COUNT] = {
-    [KIND_FUNCTION] = "function", [KIND_PROTOTYPE] = "prototype", [KIND_MACRO] = "macro",
-    [KIND_STRUCT] = "struct", [KIND_UNION] = "union", [KIND_ENUM] = "enum",
-    [KIND_ENUMERATOR] = "enumerator", [KIND_TYPEDEF] = "typedef", [KIND_MEMBER] = "member",
-    [KIND_VARIABLE] = "variable", [KIND_TOKEN] = "token",
+    [KIND_FUNCTION] = "function",     [KIND_PROTOTYPE] = "prototype", [KIND_MACRO] = "macro",
+    [KIND_STRUCT] = "struct",         [KIND_UNION] = "union",         [KIND_ENUM] = "enum",
+    [KIND_ENUMERATOR] = "enumerator", [KIND_TYPEDEF] = "typedef",     [KIND_MEMBER] = "member",
+    [KIND_VARIABLE] = "variable",     [KIND_TOKEN] = "token",
 };
 
 const char *const ref_role_names[ROLE_COUNT] = {
-    [ROLE_READ] = "read", [ROLE_CALL] = "call", [ROLE_WRITE] = "write", [ROLE_ADDRESS] = "address",
-    [ROLE_TYPE] = "type", [ROLE_EXPAND] = "expand", [ROLE_COMPARE] = "compare",
-    [ROLE_STORE] = "store", [ROLE_ARGUMENT] = "argument", [ROLE_RETURN] = "return",
-    [ROLE_CASE] = "case", [ROLE_INDEX] = "index",
+    [ROLE_READ] = "read",       [ROLE_CALL] = "call",   [ROLE_WRITE] = "write",
+    [ROLE_ADDRESS] = "address", [ROLE_TYPE] = "type",   [ROLE_EXPAND] = "expand",
+    [ROLE_COMPARE] = "compare", [ROLE_STORE] = "store", [ROLE_ARGUMENT] = "argument",
+    [ROLE_RETURN] = "return",   [ROLE_CASE] = "case",   [ROLE_INDEX] = "index",
 };

@@ -79,7 +79,9 @@ static bool holds_something(const char *path)
 static bool is_ours(const char *path, struct error *err)
 {
     static const char HEADER_ID[] = "RXF1";
-    enum { HEADER_ID_OFFSET = 68 };
+    enum {
+        HEADER_ID_OFFSET = 68
+    };
 
     char id[sizeof HEADER_ID] = "";
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);

@@ -11,7 +11,11 @@ struct tree_naming {
     struct strmap *real_paths;       /* remembers tree_real_path() */
 };
 
-enum file_origin { ORIGIN_SOURCE, ORIGIN_GENERATED, ORIGIN_SYSTEM };
+enum file_origin {
+    ORIGIN_SOURCE,
+    ORIGIN_GENERATED,
+    ORIGIN_SYSTEM
+};
 
 int64_t tree_id_of(const char *name);
 

@@ -15,7 +15,8 @@ static bool is_node(const struct ast *node, CXCursor cursor)
 {
     if (node->kind != cursor.kind)
         return false;
-    bool is_declaration = cursor.kind <= CXCursor_LastDecl || cursor.kind >= CXCursor_FirstExtraDecl;
+    bool is_declaration =
+        cursor.kind <= CXCursor_LastDecl || cursor.kind >= CXCursor_FirstExtraDecl;
     return is_declaration ? node->cursor.data[0] == cursor.data[0]
                           : node->cursor.data[1] == cursor.data[1];
 }

@@ -174,8 +174,8 @@ static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol 
         return;
     }
     /* One that only a typedef names is spelled as that typedef, and stands at its keyword. */
-    symbol->is_unnamed = is_written_at(unit, place_of(unit, definition),
-                                       symbol_kind_names[symbol->kind]);
+    symbol->is_unnamed =
+        is_written_at(unit, place_of(unit, definition), symbol_kind_names[symbol->kind]);
     symbol->is_static = function != NULL;
     symbol->id = symbol_id_in(scope, symbol->kind, symbol->name);
 }

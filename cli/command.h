@@ -50,6 +50,7 @@ struct invocation {
      * in the current folder. Whether --db was given: option_given(call, "db"). */
     const char *db_path;
     bool json, absolute, quickfix;
+    const char *folder; /* the current one, once it was needed */
 
     /* Both NULL until open_index(). */
     struct db *db;

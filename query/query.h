@@ -8,6 +8,7 @@
 #define QUERY_QUERY_H
 
 #include "base/map.h"
+#include "base/strbuf.h"
 #include "base/vec.h"
 #include "db/db.h"
 

@@ -1,0 +1,138 @@
+#include <string.h>
+
+#include "base/file.h"
+#include "cli/listing.h"
+#include "cli/terminal.h"
+#include "query/text.h"
+
+/* True if one tree has several functions or variables of the name. */
+static bool has_namesakes(const struct lookup *lookup, const struct symbol *symbol)
+{
+    if (symbol->kind != KIND_FUNCTION && symbol->kind != KIND_VARIABLE)
+        return false;
+    VEC_EACH (other, &lookup->symbols)
+        if (*other != symbol && (*other)->kind == symbol->kind && (*other)->tree == symbol->tree &&
+            !strcmp((*other)->name, symbol->name))
+            return true;
+    return false;
+}
+
+/* Namesakes are shown apart, each in a spelling that asks for it alone. */
+static const char *distinct_name(struct invocation *call, const struct lookup *lookup,
+                                 const struct symbol *symbol)
+{
+    const struct definition *definition =
+        has_namesakes(lookup, symbol) ? main_definition(call->query, symbol) : NULL;
+
+    if (!definition)
+        return symbol->label;
+    const char *path = definition->place.file->path, *tail = path_base(path);
+    if (tail > path)
+        for (tail--; tail > path && tail[-1] != '/';)
+            tail--;
+    return arena_printf(&call->arena, "%s:%s", tail, symbol->name);
+}
+
+static bool repeats_line(const struct reference *use, const struct reference *before)
+{
+    return before && before->symbol == use->symbol && before->place.file == use->place.file &&
+           before->place.line == use->place.line;
+}
+
+static void print_uses(struct invocation *call, const struct lookup *lookup,
+                       const reference_vec *uses)
+{
+    const struct reference *before = NULL;
+    const char *name = NULL;
+
+    VEC_EACH (use, uses) {
+        if (!before || before->symbol != use->symbol)
+            name = distinct_name(call, lookup, use->symbol);
+        if (call->quickfix) {
+            begin_line(call, &use->place);
+            puts(skip_blanks(query_line(call->query, &use->place)));
+        } else if (!repeats_line(use, before)) {
+            print_cross_reference(call, name, &use->place, use->symbol->kind != KIND_TOKEN);
+        }
+        before = use;
+    }
+}
+
+static void report_unresolved(struct invocation *call, const struct lookup *lookup,
+                              const reference_vec *uses)
+{
+    struct lookup tokens = {.symbols = lookup->doubtful};
+    size_t left_out = query_references(call->query, &tokens, ALL_ROLES).count;
+    size_t shown = 0;
+
+    if (left_out)
+        notify("%zu unresolved token%s named '%s' left out; 'rdmaxref refs %s' lists all", left_out,
+               plural(left_out), lookup->name, lookup->name);
+    VEC_EACH (use, uses)
+        shown += use->symbol->kind == KIND_TOKEN;
+    if (shown && !call->json)
+        notify("%zu of %zu matched by name only, in code that the compiler did not see", shown,
+               uses->count);
+}
+
+static enum exit_status keep_stores(struct invocation *call, reference_vec *uses)
+{
+    struct lookup member;
+    enum exit_status status = find_symbol(call, option_value(call, "into"), &member);
+
+    if (status == STATUS_OK)
+        keep_stores_into(call->query, uses, &member.symbols);
+    return status;
+}
+
+static enum exit_status run(struct invocation *call)
+{
+    const char *text = call->arguments.items[0];
+    string_vec role_lists = option_values(call, "role");
+    role_set roles = role_lists.count ? 0 : ALL_ROLES;
+    struct lookup lookup;
+
+    VEC_EACH (list, &role_lists)
+        if (!parse_roles(*list, &roles, &call->error))
+            return STATUS_FAILED;
+    enum exit_status status = find_symbol(call, text, &lookup);
+    if (status != STATUS_OK)
+        return status;
+    reference_vec uses = query_references(call->query, &lookup, roles);
+    if (option_given(call, "into"))
+        status = keep_stores(call, &uses);
+    if (status != STATUS_OK)
+        return status;
+
+    if (call->json) {
+        VEC_EACH (use, &uses)
+            write_reference(call, use);
+    } else {
+        print_uses(call, &lookup, &uses);
+    }
+    report_unresolved(call, &lookup, &uses);
+    if (uses.count)
+        return STATUS_OK;
+    return nothing_found(call, "no %suse of '%s'",
+                         role_lists.count || option_given(call, "into") ? "such " : "", text);
+}
+
+static const struct command_option options[] = {
+    {"role", 0, "ROLE,...", "only uses in these roles; repeatable"},
+    {"into", 0, "STRUCT.MEMBER", "only uses in a value that is assigned to this member"},
+    {0},
+};
+
+const struct command refs_command = {
+    .name = "refs",
+    .synopsis = "SYMBOL",
+    .summary = "list every use of a symbol",
+    .details = "The roles are call, read, write, address, type and expand; a constant also has\n"
+               "compare, store, argument, return, case and index. 'produce' stands for store,\n"
+               "argument and return, and 'test' for compare and case.\n",
+    .options = options,
+    .min_arguments = 1,
+    .max_arguments = 1,
+    .reads_index = true,
+    .run = run,
+};

@@ -1,0 +1,170 @@
+#include "cli/listing.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "cli/terminal.h"
+#include "query/spelling.h"
+#include "query/text.h"
+
+const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+const char *name_of(const struct symbol *symbol)
+{
+    return symbol ? symbol->name : NULL;
+}
+
+enum exit_status nothing_found(struct invocation *call, const char *format, ...)
+{
+    struct strbuf message = {0};
+    va_list args;
+
+    va_start(args, format);
+    strbuf_vprintf(&message, format, args);
+    va_end(args);
+    if (option_given(call, "in") || option_given(call, "tree"))
+        strbuf_puts(&message, " in the chosen part of the index");
+    /* After a failure of the database, that is the news. */
+    if (db_ok(call->db, &call->error))
+        notify("%s", strbuf_text(&message));
+    strbuf_free(&message);
+    return STATUS_NOTHING_FOUND;
+}
+
+enum exit_status find_symbol(struct invocation *call, const char *text, struct lookup *lookup)
+{
+    if (!lookup_symbol(call->query, text, lookup, &call->error) || !db_ok(call->db, &call->error))
+        return STATUS_FAILED;
+    if (lookup->symbols.count)
+        return STATUS_OK;
+    if (!lookup->name) {
+        notify("no indexed symbol at %s", text);
+        return STATUS_NOTHING_FOUND;
+    }
+    const char *colon = strrchr(text, ':');
+    string_vec names = close_spellings(call->query, colon ? colon + 1 : text);
+    struct strbuf hint = {0};
+    VEC_EACH (name, &names)
+        strbuf_printf(&hint, "%s%s", hint.length ? ", " : "; did you mean ", *name);
+    notify("no symbol '%s'%s%s", text, strbuf_text(&hint), names.count ? "?" : "");
+    strbuf_free(&hint);
+    return STATUS_NOTHING_FOUND;
+}
+
+const char *shown_path(struct invocation *call, const struct query_file *file)
+{
+    const char *path = query_shown_path(call->query, file, call->absolute || call->quickfix);
+
+    if (call->absolute || !call->quickfix)
+        return path;
+    if (!call->folder)
+        call->folder = path_real(&call->arena, ".");
+    const char *below = call->folder ? path_below(call->folder, path) : NULL;
+    return below ? below : path;
+}
+
+void print_place(struct invocation *call, const struct place *place)
+{
+    print_styled(STYLE_PATH, "%s", shown_path(call, place->file));
+    putchar(':');
+    print_styled(STYLE_NUMBER, "%u", place->line);
+}
+
+void begin_line(struct invocation *call, const struct place *place)
+{
+    print_place(call, place);
+    if (call->quickfix)
+        printf(":%u:", place->column ? place->column : 1);
+    putchar(' ');
+}
+
+void write_place(struct invocation *call, struct json_writer *json, const struct place *place)
+{
+    const struct query_file *file = place->file;
+
+    if (!file) {
+        jw_null(json, "tree");
+        jw_null(json, "path");
+        jw_null(json, "line");
+        jw_null(json, "column");
+        return;
+    }
+    jw_string(json, "tree", file->tree->name);
+    jw_string(json, "path", call->absolute ? shown_path(call, file) : file->path);
+    jw_int(json, "line", place->line);
+    jw_int(json, "column", place->column);
+}
+
+struct json_writer begin_result(struct invocation *call, const struct place *place)
+{
+    struct json_writer json = {.stream = stdout};
+
+    jw_object(&json, NULL);
+    write_place(call, &json, place);
+    return json;
+}
+
+void print_cross_reference(struct invocation *call, const char *name, const struct place *place,
+                           bool resolved)
+{
+    printf("%s%-16s%s %s%4u%s %s%-16s%s %s\n", style(resolved ? STYLE_NAME : STYLE_DIM), name,
+           style(STYLE_PLAIN), style(STYLE_NUMBER), place->line, style(STYLE_PLAIN),
+           style(STYLE_PATH), shown_path(call, place->file), style(STYLE_PLAIN),
+           query_line(call->query, place));
+}
+
+static void write_definition(struct invocation *call, const struct definition *definition)
+{
+    struct json_writer json = begin_result(call, &definition->place);
+    const struct symbol *symbol = definition->symbol;
+
+    jw_string(&json, "symbol", symbol->label);
+    jw_string(&json, "kind", symbol_kind_names[definition->kind]);
+    jw_bool(&json, "resolved", definition->resolved);
+    jw_string(&json, "name", symbol->name);
+    jw_string(&json, "owner", symbol->owner);
+    jw_string(&json, "written_as", definition->written_name);
+    jw_bool(&json, "static", symbol->is_static);
+    jw_string(&json, "type", definition->type);
+    if (definition->has_value && definition->kind == KIND_ENUMERATOR)
+        jw_int(&json, "value", definition->value);
+    else
+        jw_null(&json, "value");
+    jw_string(&json, "text", query_line(call->query, &definition->place));
+    jw_end(&json);
+}
+
+void print_definition(struct invocation *call, const struct definition *definition)
+{
+    if (call->json) {
+        write_definition(call, definition);
+        return;
+    }
+    begin_line(call, &definition->place);
+    printf("%s ", symbol_kind_names[definition->kind]);
+    print_styled(STYLE_NAME, "%s", definition->symbol->label);
+    if (definition->has_value && definition->kind == KIND_ENUMERATOR)
+        printf(" = %lld", (long long)definition->value);
+    if (!definition->resolved)
+        print_styled(STYLE_DIM, " (unresolved)");
+    printf(": %s\n", skip_blanks(query_line(call->query, &definition->place)));
+}
+
+void write_reference(struct invocation *call, const struct reference *use)
+{
+    struct json_writer json = begin_result(call, &use->place);
+    bool resolved = use->symbol->kind != KIND_TOKEN;
+
+    jw_string(&json, "symbol", use->symbol->label);
+    jw_string(&json, "role", ref_role_names[use->role]);
+    jw_string(&json, "function", name_of(query_symbol(call->query, use->function_id)));
+    jw_string(&json, "text", query_line(call->query, &use->place));
+    jw_bool(&json, "resolved", resolved);
+    jw_string(&json, "name", use->symbol->name);
+    jw_string(&json, "kind", resolved ? symbol_kind_names[use->symbol->kind] : NULL);
+    jw_bool(&json, "implied", use->implied);
+    jw_end(&json);
+}

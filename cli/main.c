@@ -1,0 +1,120 @@
+/* Finds the command and its database, runs it, and turns its outcome into an exit status. */
+#include <errno.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "query/query.h"
+
+#ifndef RDMAXREF_VERSION
+#define RDMAXREF_VERSION "1.0.0"
+#endif
+
+static const char DEFAULT_DATABASE[] = ".rdmaxref/xref.db";
+
+enum exit_status fail(struct invocation *call, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(call->error.message, sizeof call->error.message, format, args);
+    va_end(args);
+    return STATUS_FAILED;
+}
+
+static const char *find_database(struct invocation *call)
+{
+    const char *named = option_given(call, "db") ? option_value(call, "db") : getenv("RDMAXREF_DB");
+
+    if (named && *named)
+        return named;
+    if (is_file(DEFAULT_DATABASE))
+        return DEFAULT_DATABASE;
+    for (char *folder = path_real(&call->arena, "."); folder && strcmp(folder, "/") != 0;) {
+        folder = path_folder(&call->arena, folder);
+        const char *path = path_join(&call->arena, folder, DEFAULT_DATABASE);
+        if (is_file(path))
+            return path;
+    }
+    return DEFAULT_DATABASE;
+}
+
+bool open_index(struct invocation *call)
+{
+    if (call->db_path == DEFAULT_DATABASE && !is_file(DEFAULT_DATABASE))
+        return error_set(&call->error, "no index in this folder or above it; make one with "
+                                       "'rdmaxref index TREE', or name one with --db");
+    call->db = db_open(call->db_path, &call->error);
+    if (!call->db)
+        return false;
+    call->query = query_open(call->db);
+    string_vec trees = option_values(call, "tree");
+    string_vec paths = option_values(call, "in");
+    return query_narrow(call->query, &trees, &paths, &call->error);
+}
+
+static bool check_arguments(struct invocation *call)
+{
+    const struct command *command = call->command;
+
+    if (call->arguments.count < command->min_arguments)
+        return error_set(&call->error, "missing argument; usage: rdmaxref %s %s", command->name,
+                         command->synopsis);
+    if (call->arguments.count > command->max_arguments)
+        return error_set(&call->error, "unexpected argument '%s'; see 'rdmaxref %s --help'",
+                         call->arguments.items[command->max_arguments], command->name);
+    if (call->json && call->quickfix)
+        return error_set(&call->error, "--json and --quickfix exclude each other");
+    return true;
+}
+
+static enum exit_status dispatch(struct invocation *call, char **words)
+{
+    if (!parse_command_line(call, words))
+        return STATUS_FAILED;
+    if (option_given(call, "version")) {
+        puts("rdmaxref " RDMAXREF_VERSION);
+        return STATUS_OK;
+    }
+    if (option_given(call, "help")) {
+        if (call->command)
+            print_command_help(stdout, call->command);
+        else
+            print_overview(stdout);
+        return STATUS_OK;
+    }
+    if (!call->command) {
+        print_overview(stderr);
+        return STATUS_FAILED;
+    }
+    call->json = option_given(call, "json");
+    call->quickfix = option_given(call, "quickfix");
+    call->absolute = option_given(call, "absolute");
+    call->db_path = find_database(call);
+    if (!check_arguments(call) || !choose_colour(option_value(call, "color"), &call->error))
+        return STATUS_FAILED;
+    if (call->command->reads_index && !open_index(call))
+        return STATUS_FAILED;
+    return call->command->run(call);
+}
+
+int main(int argc, char **argv)
+{
+    struct invocation call = {0};
+    enum exit_status status = dispatch(&call, argv + (argc > 0));
+
+    if (call.db && !db_ok(call.db, &call.error))
+        status = STATUS_FAILED;
+    errno = EIO; /* for a write that failed earlier, and whose cause is lost */
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = fail(&call, "cannot write the output: %s", strerror(errno));
+    if (status == STATUS_FAILED && call.error.message[0])
+        notify("%s", call.error.message);
+    if (call.db) {
+        query_close(call.query);
+        db_close(call.db);
+    }
+    arena_free(&call.arena);
+    return (int)status;
+}

@@ -1,0 +1,255 @@
+#include "query/lookup.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "query/text.h"
+
+static const char FILES_BY_ENDING[] =
+    "SELECT tree_id, path FROM file WHERE substr(path, -length(?1) - 1) = '/' || ?1"
+    " ORDER BY path";
+static const char FILES_USING_SYMBOL[] = "SELECT DISTINCT file_id FROM ref WHERE symbol_id = ?";
+static const char FILES_DEFINING_SYMBOL[] = "SELECT DISTINCT file_id FROM def WHERE symbol_id = ?";
+static const char SYMBOLS_ON_LINE[] =
+    "SELECT col, symbol_id FROM def WHERE file_id = ?1 AND line = ?2"
+    " UNION ALL "
+    "SELECT col, symbol_id FROM ref WHERE file_id = ?1 AND line = ?2 AND NOT implied"
+    " ORDER BY 1";
+
+static bool find_areas(struct query *query, const char *path, query_area_vec *areas,
+                       struct error *err)
+{
+    *areas = query_areas(query, path);
+    if (areas->count)
+        return true;
+    for (struct db_rows *row = db_query(query->db, FILES_BY_ENDING, "s", path); db_next(row);) {
+        struct query_area area = {query_tree(query, db_int(row, 0)),
+                                  db_copy(row, 1, &query->arena)};
+        VEC_PUSH_IN(&query->arena, areas, area);
+    }
+    return areas->count || error_set(err, "the index has no file or folder '%s'", path);
+}
+
+const struct query_file *lookup_file(struct query *query, const char *path, struct error *err)
+{
+    const struct query_file *found = NULL;
+    query_area_vec areas;
+
+    if (!find_areas(query, path, &areas, err))
+        return NULL;
+    VEC_EACH (area, &areas) {
+        const struct query_file *file = query_file_at(query, area->tree->name, area->path);
+        if (!file || area->tree->excluded)
+            continue;
+        if (found) {
+            error_set(err, "'%s' can mean %s or %s; give more of the path", path,
+                      query_shown_path(query, found, false), query_shown_path(query, file, false));
+            return NULL;
+        }
+        found = file;
+    }
+    if (!found)
+        error_set(err, "the index has no file '%s'", path);
+    return found;
+}
+
+/* Cuts ":number" off the end of `text`. */
+static bool cut_number(char *text, uint32_t *number)
+{
+    char *colon = strrchr(text, ':');
+    size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
+
+    if (!digits || digits > 9 || colon[digits + 1] || colon == text)
+        return false;
+    *number = (uint32_t)strtoul(colon + 1, NULL, 10);
+    *colon = '\0';
+    return true;
+}
+
+bool parse_position(struct arena *arena, const char *text, const char **path, uint32_t *line,
+                    uint32_t *column)
+{
+    /* A compiler's message has a colon after the position. */
+    char *rest = arena_strndup(arena, text, strlen(text) - ends_with(text, ":"));
+
+    if (strpbrk(rest, "\n") || !cut_number(rest, column))
+        return false;
+    if (!cut_number(rest, line)) {
+        *line = *column;
+        *column = 0;
+    }
+    *path = rest;
+    return true;
+}
+
+static bool is_name_byte(char byte)
+{
+    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
+}
+
+/* The column at which the name around `place` begins. */
+static uint32_t start_of_name(struct query *query, const struct place *place)
+{
+    const char *line = query_line(query, place);
+    uint32_t column = place->column;
+
+    if (column > strlen(line) || !is_name_byte(line[column - 1]))
+        return column;
+    while (column > 1 && is_name_byte(line[column - 2]))
+        column--;
+    return column;
+}
+
+symbol_vec symbols_at(struct query *query, const struct place *place)
+{
+    uint32_t column = place->column ? start_of_name(query, place) : 0;
+    symbol_vec symbols = {0};
+
+    for (struct db_rows *row =
+             db_query(query->db, SYMBOLS_ON_LINE, "li", place->file->id, place->line);
+         db_next(row);) {
+        const struct symbol *symbol = query_symbol(query, db_int(row, 1));
+        if (symbol && (!column || db_int(row, 0) == column) && !symbols_include(&symbols, symbol))
+            VEC_PUSH_IN(&query->arena, &symbols, symbol);
+    }
+    return symbols;
+}
+
+/* An unresolved token can be anything of its name. */
+static void look_up_place(struct query *query, const struct place *place, struct lookup *lookup)
+{
+    symbol_vec here = symbols_at(query, place);
+
+    VEC_EACH (symbol, &here) {
+        if ((*symbol)->kind != KIND_TOKEN) {
+            VEC_PUSH_IN(&query->arena, &lookup->symbols, *symbol);
+            continue;
+        }
+        symbol_vec namesakes = symbols_named(query, (*symbol)->name);
+        VEC_EACH (other, &namesakes)
+            if ((*other)->tree == (*symbol)->tree && !symbols_include(&here, *other))
+                VEC_PUSH_IN(&query->arena, &lookup->symbols, *other);
+        VEC_PUSH_IN(&query->arena, &lookup->symbols, *symbol);
+    }
+}
+
+/* True if `name` is a typedef of the record `owner`. */
+static bool is_typedef_of(struct query *query, const symbol_vec *names, const char *owner)
+{
+    VEC_EACH (name, names) {
+        const struct definition *definition =
+            (*name)->kind == KIND_TYPEDEF ? main_definition(query, *name) : NULL;
+        const char *tag = definition && definition->type ? strchr(definition->type, ' ') : NULL;
+        if (tag && !strcmp(tag + 1, owner))
+            return true;
+    }
+    return false;
+}
+
+static void look_up_member(struct query *query, const char *owner, struct lookup *lookup)
+{
+    symbol_vec namesakes = symbols_named(query, lookup->name);
+    symbol_vec owners = symbols_named(query, owner);
+
+    VEC_EACH (item, &namesakes) {
+        const struct symbol *symbol = *item;
+        if (symbol->kind == KIND_TOKEN)
+            VEC_PUSH_IN(&query->arena, &lookup->doubtful, symbol);
+        else if (symbol->owner &&
+                 (!strcmp(symbol->owner, owner) || is_typedef_of(query, &owners, symbol->owner)))
+            VEC_PUSH_IN(&query->arena, &lookup->symbols, symbol);
+    }
+}
+
+static const char *without_tag_keyword(const char *text)
+{
+    static const char *const keywords[] = {"struct ", "union ", "enum "};
+
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (starts_with(text, keywords[i]))
+            return text + strlen(keywords[i]);
+    return text;
+}
+
+static void look_up_name(struct query *query, const char *text, struct lookup *lookup)
+{
+    const char *name = without_tag_keyword(text);
+    const char *dot = strrchr(name, '.');
+
+    lookup->name = dot ? dot + 1 : name;
+    if (dot)
+        look_up_member(query, arena_strndup(&query->arena, name, (size_t)(dot - name)), lookup);
+    else
+        lookup->symbols = symbols_named(query, name);
+}
+
+static symbol_vec symbols_found_in(struct query *query, const struct lookup *lookup,
+                                   const char *files_of_symbol)
+{
+    symbol_vec found = {0};
+
+    VEC_EACH (symbol, &lookup->symbols) {
+        bool lies_there = false;
+        if ((*symbol)->kind == KIND_TOKEN)
+            continue;
+        for (struct db_rows *row = db_query(query->db, files_of_symbol, "l", (*symbol)->id);
+             db_next(row);)
+            lies_there |= areas_hold(&lookup->token_areas, query_file(query, db_int(row, 0)));
+        if (lies_there)
+            VEC_PUSH_IN(&query->arena, &found, *symbol);
+    }
+    return found;
+}
+
+/* What is defined there; failing that, what the name means there. A member of that name does not
+ * count beside a function or variable: it has a spelling of its own. */
+static void keep_those_in_areas(struct query *query, struct lookup *lookup)
+{
+    symbol_vec found = symbols_found_in(query, lookup, FILES_DEFINING_SYMBOL);
+    symbol_vec kept = {0};
+
+    if (!found.count)
+        found = symbols_found_in(query, lookup, FILES_USING_SYMBOL);
+    VEC_EACH (symbol, &found)
+        if ((*symbol)->kind != KIND_MEMBER)
+            VEC_PUSH_IN(&query->arena, &kept, *symbol);
+    if (!kept.count)
+        kept = found;
+    VEC_EACH (symbol, &lookup->symbols)
+        if ((*symbol)->kind == KIND_TOKEN)
+            VEC_PUSH_IN(&query->arena, &kept, *symbol);
+    lookup->symbols = kept;
+}
+
+bool lookup_symbol(struct query *query, const char *text, struct lookup *lookup, struct error *err)
+{
+    const char *colon = strrchr(text, ':');
+    const char *path;
+    struct place place;
+
+    *lookup = (struct lookup){0};
+    if (parse_position(&query->arena, text, &path, &place.line, &place.column)) {
+        place.file = lookup_file(query, path, err);
+        if (place.file)
+            look_up_place(query, &place, lookup);
+        return place.file != NULL;
+    }
+    look_up_name(query, colon ? colon + 1 : text, lookup);
+    if (!colon)
+        return true;
+    path = arena_strndup(&query->arena, text, (size_t)(colon - text));
+    if (!find_areas(query, path, &lookup->token_areas, err))
+        return false;
+    keep_those_in_areas(query, lookup);
+    return true;
+}
+
+symbol_vec lookup_of_kind(struct query *query, const struct lookup *lookup, enum symbol_kind kind)
+{
+    symbol_vec symbols = {0};
+
+    VEC_EACH (symbol, &lookup->symbols)
+        if ((*symbol)->kind == kind)
+            VEC_PUSH_IN(&query->arena, &symbols, *symbol);
+    return symbols;
+}

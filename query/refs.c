@@ -1,0 +1,184 @@
+#include "query/refs.h"
+
+#include <string.h>
+
+#include "base/lexer.h"
+#include "query/text.h"
+
+#define REFERENCE_COLUMNS "file_id, line, col, symbol_id, role, implied, function_id"
+static const char REFERENCES_OF_SYMBOL[] =
+    "SELECT " REFERENCE_COLUMNS " FROM ref WHERE symbol_id = ?";
+static const char REFERENCES_ON_LINES[] =
+    "SELECT " REFERENCE_COLUMNS "  FROM ref"
+    " WHERE file_id = ? AND line BETWEEN ? AND ? ORDER BY line, col";
+
+/* How far above a stored value its assignment may begin. */
+enum {
+    ASSIGNMENT_LINES = 12
+};
+
+static role_set roles_named(const char *name)
+{
+    if (!strcmp(name, "produce"))
+        return 1U << ROLE_STORE | 1U << ROLE_ARGUMENT | 1U << ROLE_RETURN;
+    if (!strcmp(name, "test"))
+        return 1U << ROLE_COMPARE | 1U << ROLE_CASE;
+    for (unsigned role = 0; role < ROLE_COUNT; role++)
+        if (!strcmp(name, ref_role_names[role]))
+            return 1U << role;
+    return 0;
+}
+
+static bool no_such_role(const char *name, struct error *err)
+{
+    struct strbuf names = {0};
+
+    for (unsigned role = 0; role < ROLE_COUNT; role++)
+        strbuf_printf(&names, "%s, ", ref_role_names[role]);
+    error_set(err, "unknown role '%s'; the roles are %sproduce and test", name,
+              strbuf_text(&names));
+    strbuf_free(&names);
+    return false;
+}
+
+bool parse_roles(const char *list, role_set *roles, struct error *err)
+{
+    char *copy = xstrdup(list), *rest = copy;
+    bool known = true;
+
+    while (rest && known) {
+        const char *name = strsep(&rest, ",");
+        *roles |= roles_named(name);
+        known = roles_named(name) || no_such_role(name, err);
+    }
+    free(copy);
+    return known;
+}
+
+static reference_vec read_references(struct query *query, struct db_rows *row)
+{
+    reference_vec uses = {0};
+
+    while (db_next(row)) {
+        struct reference use = {
+            .place = {query_file(query, db_int(row, 0)), (uint32_t)db_int(row, 1),
+                      (uint32_t)db_int(row, 2)},
+            .symbol = query_symbol(query, db_int(row, 3)),
+            .role = (enum ref_role)((uint64_t)db_int(row, 4) % ROLE_COUNT),
+            .implied = db_int(row, 5),
+            .function_id = db_int(row, 6),
+        };
+        if (use.symbol)
+            VEC_PUSH_IN(&query->arena, &uses, use);
+    }
+    return uses;
+}
+
+reference_vec references_of(struct query *query, const struct symbol *symbol)
+{
+    return read_references(query, db_query(query->db, REFERENCES_OF_SYMBOL, "l", symbol->id));
+}
+
+reference_vec references_on_lines(struct query *query, const struct query_file *file,
+                                  uint32_t first, uint32_t last)
+{
+    return read_references(query,
+                           db_query(query->db, REFERENCES_ON_LINES, "lii", file->id, first, last));
+}
+
+/* At one place, what the compiler saw written comes first; a call before its macro. */
+static int vagueness(const struct reference *use)
+{
+    if (use->symbol->kind == KIND_TOKEN)
+        return 4;
+    return 2 * (use->implied && use->role != ROLE_CALL) + (use->role == ROLE_EXPAND);
+}
+
+static int compare_references(const void *left, const void *right)
+{
+    const struct reference *a = left, *b = right;
+    int order = compare_places(&a->place, &b->place);
+
+    if (!order)
+        order = COMPARE(vagueness(a), vagueness(b));
+    if (!order)
+        order = strcmp(a->symbol->label, b->symbol->label);
+    return order ? order : COMPARE(a->role, b->role);
+}
+
+static bool is_wanted(const struct reference *use, const struct lookup *lookup, role_set roles)
+{
+    if (!use->place.file->selected || !(roles >> use->role & 1))
+        return false;
+    return use->symbol->kind != KIND_TOKEN || !lookup->token_areas.count ||
+           areas_hold(&lookup->token_areas, use->place.file);
+}
+
+reference_vec query_references(struct query *query, const struct lookup *lookup, role_set roles)
+{
+    reference_vec found = {0};
+    size_t kept = 0;
+
+    VEC_EACH (symbol, &lookup->symbols) {
+        if ((*symbol)->tree->excluded)
+            continue;
+        reference_vec uses = references_of(query, *symbol);
+        VEC_EACH (use, &uses)
+            if (is_wanted(use, lookup, roles))
+                VEC_PUSH_IN(&query->arena, &found, *use);
+    }
+    VEC_SORT(&found, compare_references);
+    VEC_EACH (use, &found)
+        if (!kept || compare_places(&found.items[kept - 1].place, &use->place) != 0)
+            found.items[kept++] = *use;
+    found.count = kept;
+    return found;
+}
+
+/* True if the expression that begins at `target` goes on as far as `value`. */
+static bool assignment_reaches(struct query *query, const struct place *target,
+                               const struct place *value)
+{
+    const char *text = query_text_from(query, target, value->line);
+    struct lexer lexer = lexer_of(text, strlen(text));
+    int depth = 0;
+
+    for (struct token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        uint32_t column = token.column + (token.line == 1 ? target->column - 1 : 0);
+        if (target->line + token.line - 1 == value->line && column >= value->column)
+            return true;
+        if (token.kind != TOKEN_PUNCTUATION)
+            continue;
+        depth += (strchr("([{", *token.text) != NULL) - (strchr(")]}", *token.text) != NULL);
+        if (depth < 0 || *token.text == ';' || (*token.text == ',' && !depth))
+            break;
+    }
+    return false;
+}
+
+static bool is_stored_into(struct query *query, const struct reference *use,
+                           const symbol_vec *members)
+{
+    uint32_t line = use->place.line;
+    reference_vec near = references_on_lines(
+        query, use->place.file, line > ASSIGNMENT_LINES ? line - ASSIGNMENT_LINES : 1, line);
+
+    VEC_EACH (other, &near)
+        if (other->role == ROLE_WRITE && symbols_include(members, other->symbol) &&
+            compare_places(&other->place, &use->place) < 0 &&
+            assignment_reaches(query, &other->place, &use->place))
+            return true;
+    return false;
+}
+
+void keep_stores_into(struct query *query, reference_vec *uses, const symbol_vec *members)
+{
+    const role_set yields_value = 1U << ROLE_STORE | 1U << ROLE_READ | 1U << ROLE_ADDRESS |
+                                  1U << ROLE_CALL | 1U << ROLE_EXPAND;
+    size_t kept = 0;
+
+    VEC_EACH (use, uses)
+        if (yields_value >> use->role & 1 && is_stored_into(query, use, members))
+            uses->items[kept++] = *use;
+    uses->count = kept;
+}

@@ -1,0 +1,38 @@
+/* Uses of symbols. */
+#ifndef QUERY_REFS_H
+#define QUERY_REFS_H
+
+#include "query/lookup.h"
+
+struct reference {
+    struct place place;
+    const struct symbol *symbol; /* of KIND_TOKEN if the use is unresolved */
+    enum ref_role role;
+    bool implied;        /* a macro stands here, and its expansion names the symbol */
+    int64_t function_id; /* the function around it, or 0 */
+};
+
+typedef VEC(struct reference) reference_vec;
+
+/* A bit for each role. */
+typedef unsigned role_set;
+enum {
+    ALL_ROLES = (1 << ROLE_COUNT) - 1
+};
+
+/* Adds the roles of a list like "read,write". `produce` stands for store, argument and return;
+ * `test` for compare and case. */
+bool parse_roles(const char *list, role_set *roles, struct error *err);
+
+/* The uses in selected files, by place. One place gives one result. */
+reference_vec query_references(struct query *query, const struct lookup *lookup, role_set roles);
+/* The uses of one symbol, selected or not, in no order. */
+reference_vec references_of(struct query *query, const struct symbol *symbol);
+/* The uses of anything on those lines, by place. */
+reference_vec references_on_lines(struct query *query, const struct query_file *file,
+                                  uint32_t first, uint32_t last);
+
+/* Keeps the uses that stand in the value of an assignment to one of `members`. */
+void keep_stores_into(struct query *query, reference_vec *uses, const symbol_vec *members);
+
+#endif

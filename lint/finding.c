@@ -1,0 +1,33 @@
+#include "lint/finding.h"
+
+enum severity finding_severity(const struct lint_finding *finding)
+{
+    return finding->is_note ? SEVERITY_NOTE : finding->rule->severity;
+}
+
+const char *finding_advice(const struct lint_finding *finding)
+{
+    return finding->advice ? finding->advice : finding->rule->advice;
+}
+
+static const char *copy_text(const char *text, struct arena *arena)
+{
+    return text ? arena_strdup(arena, text) : NULL;
+}
+
+struct lint_finding finding_copy(const struct lint_finding *finding, struct arena *arena)
+{
+    struct lint_finding copy = *finding;
+
+    copy.place.function = copy_text(finding->place.function, arena);
+    copy.message = copy_text(finding->message, arena);
+    copy.advice = copy_text(finding->advice, arena);
+    copy.steps = (lint_step_vec){0};
+    VEC_EACH (original, &finding->steps) {
+        struct lint_step step = {original->place, copy_text(original->text, arena)};
+
+        step.place.function = copy_text(step.place.function, arena);
+        VEC_PUSH_IN(arena, &copy.steps, step);
+    }
+    return copy;
+}

@@ -1,0 +1,207 @@
+#include "lint/since.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/process.h"
+
+static const char TREE_ROOTS[] = "SELECT root FROM tree ORDER BY name";
+
+/* `count` lines from `line` on are new; if it is 0, lines were deleted after `line`. */
+struct hunk {
+    uint32_t line, count;
+};
+
+typedef VEC(struct hunk) hunk_vec;
+
+struct changes {
+    struct lint_report *report;
+    struct strmap hunks; /* hunk_vec by absolute path */
+    struct process_result git;
+};
+
+static hunk_vec *hunks_of(struct changes *changes, const char *root, const char *path)
+{
+    struct arena *arena = &changes->report->arena;
+    struct strmap_entry *entry = strmap_entry(&changes->hunks, path_join(arena, root, path));
+
+    if (!entry->value)
+        entry->value = ARENA_NEW(arena, hunk_vec);
+    return entry->value;
+}
+
+/* Git ends a name that has spaces with a tab, and writes an odd one as a C string. */
+static const char *decode_path(char *text)
+{
+    static const char LETTERS[] = "abtnvfr";
+    char *to = text;
+
+    if (*text != '"') {
+        text[strcspn(text, "\t")] = '\0';
+        return text;
+    }
+    for (const char *from = text + 1; *from && *from != '"'; from++) {
+        if (*from != '\\' || !from[1]) {
+            *to++ = *from;
+        } else if (strspn(++from, "01234567") >= 3) {
+            *to++ = (char)((from[0] - '0') << 6 | (from[1] - '0') << 3 | (from[2] - '0'));
+            from += 2;
+        } else {
+            const char *letter = strchr(LETTERS, *from);
+
+            *to++ = (char)(letter ? '\a' + (letter - LETTERS) : *from);
+        }
+    }
+    *to = '\0';
+    return text;
+}
+
+/* From "@@ -1,2 +3,4 @@". */
+static struct hunk read_hunk(const char *header)
+{
+    const char *plus = strchr(header, '+');
+    struct hunk hunk = {0, 1};
+    char *end;
+
+    if (!plus)
+        return hunk;
+    hunk.line = (uint32_t)strtoul(plus + 1, &end, 10);
+    if (*end == ',')
+        hunk.count = (uint32_t)strtoul(end + 1, NULL, 10);
+    return hunk;
+}
+
+static void read_diff(struct changes *changes, const char *root)
+{
+    hunk_vec *hunks = NULL;
+    bool in_header = false;
+
+    for (char *rest = changes->git.out.data, *line; (line = strsep(&rest, "\n")) != NULL;) {
+        if (starts_with(line, "diff --git ")) {
+            in_header = true;
+        } else if (in_header && starts_with(line, "+++ ")) {
+            hunks = hunks_of(changes, root, decode_path(line + 4));
+            in_header = false;
+        } else if (hunks && starts_with(line, "@@ ")) {
+            VEC_PUSH_IN(&changes->report->arena, hunks, read_hunk(line));
+        }
+    }
+}
+
+static void read_untracked(struct changes *changes, const char *root)
+{
+    const struct strbuf *names = &changes->git.out;
+
+    for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1) {
+        hunk_vec *hunks = hunks_of(changes, root, names->data + at);
+
+        VEC_PUSH_IN(&changes->report->arena, hunks, (struct hunk){1, UINT32_MAX});
+    }
+}
+
+static bool run_git(struct changes *changes, const char *root, const char *const *argv,
+                    struct error *err)
+{
+    struct process_request request = {.argv = argv, .folder = root};
+    const char *cause;
+
+    if (!process_run(&request, &changes->git, err))
+        return false;
+    cause = strbuf_text(&changes->git.err);
+    return changes->git.status == 0 || error_set(err, "--since: git failed in %s: %.*s", root,
+                                                 (int)strcspn(cause, "\n"), cause);
+}
+
+static bool read_changes(struct changes *changes, const char *root, const char *revision,
+                         struct error *err)
+{
+    const char *const diff[] = {"git",
+                                "diff",
+                                "--unified=0",
+                                "--inter-hunk-context=0",
+                                "--no-color",
+                                "--no-ext-diff",
+                                "--no-textconv",
+                                "--no-prefix",
+                                "--relative",
+                                "--find-renames",
+                                "--end-of-options",
+                                revision,
+                                "--",
+                                NULL};
+    const char *const untracked[] = {"git",      "ls-files",           "-z",
+                                     "--others", "--exclude-standard", NULL};
+
+    if (!run_git(changes, root, diff, err))
+        return false;
+    read_diff(changes, root);
+    if (!run_git(changes, root, untracked, err))
+        return false;
+    read_untracked(changes, root);
+    return true;
+}
+
+static bool lies_after(const struct lint_place *later, const struct lint_place *place,
+                       uint32_t line)
+{
+    return later->file_id == place->file_id && later->line > line && later->function &&
+           place->function && strcmp(later->function, place->function) == 0;
+}
+
+/* Whether the chain goes on, in the function of `place`, after `line`. */
+static bool chain_passes(const struct lint_finding *finding, const struct lint_place *place,
+                         uint32_t line)
+{
+    VEC_EACH (step, &finding->steps)
+        if (lies_after(&step->place, place, line))
+            return true;
+    return lies_after(&finding->place, place, line);
+}
+
+static bool is_touched(struct changes *changes, const struct lint_finding *finding,
+                       const struct lint_place *place)
+{
+    const hunk_vec *hunks =
+        strmap_get(&changes->hunks, report_file(changes->report, place->file_id)->location);
+
+    if (!hunks)
+        return false;
+    VEC_EACH (hunk, hunks) {
+        if (hunk->count
+                ? place->line >= hunk->line && place->line - hunk->line < hunk->count
+                : place->line == hunk->line || place->line == hunk->line + 1 ||
+                      (place->line < hunk->line && chain_passes(finding, place, hunk->line)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_untouched(void *changes, const struct lint_finding *finding)
+{
+    VEC_EACH (step, &finding->steps)
+        if (is_touched(changes, finding, &step->place))
+            return false;
+    return !is_touched(changes, finding, &finding->place);
+}
+
+bool keep_findings_since(struct lint_report *report, const char *revision, struct error *err)
+{
+    static const char *const probe[] = {"git", "rev-parse", "--git-dir", NULL};
+    struct changes changes = {.report = report};
+    string_vec roots = {0};
+    bool any = false;
+
+    for (struct db_rows *row = db_query(report->db, TREE_ROOTS, ""); db_next(row);)
+        VEC_PUSH_IN(&report->arena, &roots, db_copy(row, 0, &report->arena));
+    VEC_EACH (root, &roots) {
+        if (run_git(&changes, *root, probe, err) && read_changes(&changes, *root, revision, err))
+            any = true;
+        else if (roots.count > 1)
+            report_remark(report, "%s; that tree counts as unchanged", err->message);
+    }
+    if (any)
+        report_drop(report, is_untouched, &changes);
+    strmap_free(&changes.hunks);
+    process_result_free(&changes.git);
+    return any;
+}

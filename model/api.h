@@ -1,7 +1,10 @@
-/* The entries of the API model; docs/api-model.md gives their YAML form.
+/* The entries of the API model; docs/api-rules.md gives their YAML form.
  * Arguments count from 0, and are those of the function called, not of a macro around it. */
 #ifndef MODEL_API_H
 #define MODEL_API_H
+
+#include <stdbool.h>
+#include <stdint.h>
 
 #include "base/vec.h"
 
@@ -142,7 +145,8 @@ struct api_handover {
 
 struct api_function {
     const char *name;
-    /* For a macro: the calls in its expansion that the entry is about; all, if there are none. */
+    /* For a macro: the calls in its expansion that the entry is about. With none given: those
+     * whose name holds the macro's (`__my_lock` for `my_lock`), or all if it is plumbing. */
     string_vec calls;
     VEC(struct api_lock_op) locks; /* in the order they happen */
     enum api_effect effect;

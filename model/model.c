@@ -1,0 +1,328 @@
+/* Loads rule files into a table of names for each world. */
+#include "model/model.h"
+
+#include <string.h>
+
+#include "base/assets.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/strbuf.h"
+#include "ir/walk.h"
+#include "model/api_reader.h"
+
+/* Members are found by member_key(). */
+struct tables {
+    struct strmap functions;
+    VEC(struct api_function *) prefixes; /* entries whose name ends with `*` */
+    struct map member_functions, callbacks, units, user_data;
+};
+
+struct model {
+    struct arena arena;
+    model_document_vec documents;
+    struct tables worlds[WORLD_COUNT];
+    uint64_t hash;
+};
+
+#define LINT_SECTION(name) #name,
+#define API_SECTION(name) #name,
+static const char *const SECTIONS[] = {
+#include "model/sections.def"
+    NULL};
+#undef LINT_SECTION
+#define LINT_SECTION(name)
+static const char *const API_SECTIONS[] = {
+#include "model/sections.def"
+};
+
+static uint64_t member_key(const char *owner, const char *member)
+{
+    return hash_string(hash_string(0, owner ? owner : ""), member);
+}
+
+/* For `struct_name.member`, or a plain name. */
+static uint64_t dotted_key(const char *name, struct arena *arena)
+{
+    const char *dot = strrchr(name, '.');
+
+    return dot ? member_key(arena_strndup(arena, name, (size_t)(dot - name)), dot + 1)
+               : member_key(NULL, name);
+}
+
+static bool read_names(const struct yaml_node *entry, const char *key, struct arena *arena,
+                       string_vec *names, struct error *err)
+{
+    return yaml_expect(entry, YAML_MAP, err) && yaml_require(entry, key, err) &&
+           yaml_strings(yaml_get(entry, key), arena, names, err) &&
+           (names->count || yaml_error(entry, err, "'%s' is empty", key));
+}
+
+static struct api_function *function_named(struct tables *tables, const char *name,
+                                           struct arena *arena)
+{
+    struct strmap_entry *entry = strmap_entry(&tables->functions, name);
+
+    if (entry->value)
+        return entry->value;
+    struct api_function *function = entry->value = api_function_new(arena, name);
+    if (ends_with(name, "*"))
+        VEC_PUSH_IN(arena, &tables->prefixes, function);
+    else if (strchr(name, '.'))
+        map_put(&tables->member_functions, dotted_key(name, arena), function);
+    return function;
+}
+
+static bool add_functions(const struct yaml_node *section, struct tables *tables,
+                          struct arena *arena, struct error *err)
+{
+    if (!yaml_expect(section, YAML_LIST, err))
+        return false;
+    YAML_EACH (entry, section) {
+        string_vec names = {0};
+
+        if (!read_names(entry, "names", arena, &names, err))
+            return false;
+        VEC_EACH (name, &names)
+            if (!api_read_function(entry, function_named(tables, *name, arena), arena, err))
+                return false;
+    }
+    return true;
+}
+
+static struct api_callback *callback_named(struct tables *tables, const char *name,
+                                           struct arena *arena)
+{
+    struct map_entry *entry = map_entry(&tables->callbacks, dotted_key(name, arena));
+
+    if (!entry->value) {
+        struct api_callback *callback = entry->value = ARENA_NEW(arena, struct api_callback);
+        const char *dot = strrchr(name, '.');
+
+        callback->owner = arena_strndup(arena, name, (size_t)(dot - name));
+        callback->member = dot + 1;
+    }
+    return entry->value;
+}
+
+static bool add_callbacks(const struct yaml_node *section, struct tables *tables,
+                          struct arena *arena, struct error *err)
+{
+    if (!yaml_expect(section, YAML_LIST, err))
+        return false;
+    YAML_EACH (entry, section) {
+        string_vec names = {0};
+
+        if (!read_names(entry, "members", arena, &names, err))
+            return false;
+        VEC_EACH (name, &names)
+            if (!api_check_member(yaml_get(entry, "members"), *name, err) ||
+                !api_read_callback(entry, callback_named(tables, *name, arena), arena, err))
+                return false;
+    }
+    return true;
+}
+
+static bool add_units(const struct yaml_node *section, struct tables *tables, struct arena *arena,
+                      struct error *err)
+{
+    if (!yaml_check_keys(section, api_unit_names, err))
+        return false;
+    for (enum api_unit unit = UNIT_NONE; unit < UNIT_COUNT; unit++) {
+        string_vec names = {0};
+
+        if (!yaml_strings(yaml_get(section, api_unit_names[unit]), arena, &names, err))
+            return false;
+        VEC_EACH (name, &names)
+            map_entry(&tables->units, dotted_key(*name, arena))->number = unit;
+    }
+    return true;
+}
+
+static bool add_user_data(const struct yaml_node *section, struct tables *tables,
+                          struct arena *arena, struct error *err)
+{
+    string_vec names = {0};
+
+    if (!yaml_strings(section, arena, &names, err))
+        return false;
+    VEC_EACH (name, &names) {
+        if (!api_check_member(section, *name, err))
+            return false;
+        map_add(&tables->user_data, dotted_key(*name, arena));
+    }
+    return true;
+}
+
+static uint64_t hash_node(uint64_t hash, const struct yaml_node *node)
+{
+    hash = hash_string(hash_number(hash, node->count), node->key ? node->key : "");
+    if (node->kind == YAML_TEXT)
+        return hash_string(hash, node->text);
+    YAML_EACH (item, node)
+        hash = hash_node(hash, item);
+    return hash;
+}
+
+static void hash_document(struct model *model, const struct yaml_node *root)
+{
+    uint64_t hash = model->hash;
+    bool says_something = false;
+
+    for (size_t i = 0; i < COUNT_OF(API_SECTIONS); i++) {
+        const struct yaml_node *section = yaml_get(root, API_SECTIONS[i]);
+
+        if (section)
+            hash = hash_node(hash, section);
+        says_something |= section && strcmp(section->key, "applies_to") != 0;
+    }
+    if (says_something)
+        model->hash = hash;
+}
+
+static bool add_document(struct model *model, const struct rule_file *file, bool is_built_in,
+                         struct error *err)
+{
+    static const char *const WORLDS[] = {"kernel", "user", "both", NULL};
+    struct arena *arena = &model->arena;
+    const struct yaml_node *root = yaml_parse(file->path, file->text, file->length, arena, err);
+    struct model_document document = {.root = root, .is_built_in = is_built_in};
+    int applies_to = WORLD_COUNT;
+
+    if (!root || !yaml_check_keys(root, SECTIONS, err) ||
+        !yaml_choice(yaml_get(root, "applies_to"), WORLDS, &applies_to, err))
+        return false;
+    for (int world = 0; world < WORLD_COUNT; world++) {
+        struct tables *tables = &model->worlds[world];
+
+        document.applies_to[world] = applies_to == world || applies_to == WORLD_COUNT;
+        if (document.applies_to[world] &&
+            !(add_functions(yaml_get(root, "functions"), tables, arena, err) &&
+              add_callbacks(yaml_get(root, "callbacks"), tables, arena, err) &&
+              add_units(yaml_get(root, "units"), tables, arena, err) &&
+              add_user_data(yaml_get(root, "user_data"), tables, arena, err)))
+            return false;
+    }
+    hash_document(model, root);
+    VEC_PUSH_IN(arena, &model->documents, document);
+    return true;
+}
+
+struct model *model_load(const rule_file_vec *user_files, enum model_scope scope, struct error *err)
+{
+    struct model *model = xcalloc(1, sizeof *model);
+    bool ok = true;
+
+    for (const struct asset *asset = assets; ok && asset->path; asset++) {
+        const struct rule_file file = {asset->path, asset->text,
+                                       (size_t)(asset->end - asset->text)};
+
+        if (starts_with(file.path, "rules/api/") ||
+            (scope == MODEL_FOR_LINT && starts_with(file.path, "rules/lint/")))
+            ok = add_document(model, &file, true, err);
+    }
+    for (size_t i = 0; ok && user_files && i < user_files->count; i++)
+        ok = add_document(model, &user_files->items[i], false, err);
+    if (ok)
+        return model;
+    model_free(model);
+    return NULL;
+}
+
+void model_free(struct model *model)
+{
+    if (!model)
+        return;
+    for (int world = 0; world < WORLD_COUNT; world++) {
+        struct tables *tables = &model->worlds[world];
+
+        strmap_free(&tables->functions);
+        map_free(&tables->member_functions);
+        map_free(&tables->callbacks);
+        map_free(&tables->units);
+        map_free(&tables->user_data);
+    }
+    arena_free(&model->arena);
+    free(model);
+}
+
+const model_document_vec *model_documents(const struct model *model)
+{
+    return &model->documents;
+}
+
+uint64_t model_hash(const struct model *model)
+{
+    return model->hash;
+}
+
+static bool has_prefix(const char *name, const char *pattern)
+{
+    while (*pattern != '*' && *pattern == *name) {
+        pattern++;
+        name++;
+    }
+    return *pattern == '*';
+}
+
+const struct api_function *model_function(const struct model *model, enum world world,
+                                          const char *name)
+{
+    const struct tables *tables = &model->worlds[world];
+    const struct api_function *function = strmap_get(&tables->functions, name);
+
+    for (size_t i = tables->prefixes.count; !function && i-- > 0;)
+        if (has_prefix(name, tables->prefixes.items[i]->name))
+            function = tables->prefixes.items[i];
+    return function;
+}
+
+static bool macro_covers(const struct api_function *macro, const char *callee)
+{
+    VEC_EACH (name, &macro->calls)
+        if (strcmp(*name, callee) == 0)
+            return true;
+    return !macro->calls.count && (macro->is_plumbing || strstr(callee, macro->name));
+}
+
+const struct api_function *model_call(const struct model *model, enum world world,
+                                      const struct ir_call *call)
+{
+    const struct ir_expr *callee = ir_strip_casts(call->callee);
+
+    if (callee->kind == IR_MEMBER)
+        return map_get(&model->worlds[world].member_functions,
+                       member_key(callee->field->owner, callee->field->name));
+    if (callee->kind != IR_FUNCTION)
+        return NULL;
+    const struct api_function *function = model_function(model, world, callee->global->name);
+    if (function || !call->from_macro || !call->written_as)
+        return function;
+    function = model_function(model, world, call->written_as);
+    return function && macro_covers(function, callee->global->name) ? function : NULL;
+}
+
+const struct api_callback *model_callback(const struct model *model, enum world world,
+                                          const char *owner, const char *member)
+{
+    const struct map *callbacks = &model->worlds[world].callbacks;
+    const struct api_callback *callback = map_get(callbacks, member_key(owner, member));
+
+    return callback ? callback : map_get(callbacks, member_key(owner, "*"));
+}
+
+enum api_unit model_unit(const struct model *model, enum world world, const char *owner,
+                         const char *name)
+{
+    const struct map_entry *unit = map_find(&model->worlds[world].units, member_key(owner, name));
+
+    return unit ? (enum api_unit)unit->number : UNIT_NONE;
+}
+
+bool model_is_user_data(const struct model *model, enum world world, const char *owner,
+                        const char *member)
+{
+    const struct map *members = &model->worlds[world].user_data;
+
+    return owner && (map_find(members, member_key(owner, member)) ||
+                     map_find(members, member_key(owner, "*")));
+}

@@ -1,0 +1,246 @@
+#include "indexer/discover/compile_commands.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/source.h"
+#include "indexer/discover/flags.h"
+#include "indexer/discover/json_file.h"
+#include "indexer/discover/walk.h"
+#include "indexer/discover/words.h"
+
+struct database {
+    struct discovery *d;
+    const char *path, *folder;
+    size_t entry_number;
+    /* The tree was moved since the database was written, from the one folder to the other. */
+    const char *moved_from, *moved_to;
+    const char *unavailable_target;
+    struct arena scratch;
+    struct compile_commands *out;
+};
+
+static bool entry_error(const struct database *db, const char *cause)
+{
+    return error_set(db->d->err, "%s: entry %zu: %s", db->path, db->entry_number, cause);
+}
+
+/* A name that was saved as Latin-1 was read as UTF-8; on disk it may still be Latin-1. */
+static const char *as_on_disk(struct arena *arena, const char *path)
+{
+    char *latin1 = arena_strdup(arena, path);
+    char *to = latin1;
+    for (const unsigned char *from = (const unsigned char *)path; *from; from++) {
+        bool is_pair = (from[0] & 0xfe) == 0xc2 && from[1];
+        *to++ = (char)(is_pair ? (from[0] << 6) | (from[1] & 0x3f) : from[0]);
+        from += is_pair;
+    }
+    *to = '\0';
+    return strcmp(latin1, path) != 0 && !path_real(arena, path) && path_real(arena, latin1) ? latin1
+                                                                                            : path;
+}
+
+/* `word` with the tree's old place replaced: a path, or a flag that ends in one. */
+static const char *after_move(struct database *db, const char *word)
+{
+    const char *at = db->moved_from ? strchr(word, '/') : NULL;
+    const char *rest = at ? path_below(db->moved_from, at) : NULL;
+    if (!rest)
+        return word;
+    return arena_printf(&db->scratch, "%.*s%s/%s", (int)(at - word), word, db->moved_to, rest);
+}
+
+static const char *directory_of(struct database *db, const json_t *entry)
+{
+    const char *directory = json_text(entry, "directory");
+    directory = after_move(db, directory ? directory : ".");
+    return as_on_disk(&db->scratch, absolute_path(&db->scratch, db->folder, directory));
+}
+
+static const char *source_of(struct database *db, const json_t *entry)
+{
+    const char *file = after_move(db, json_text(entry, "file"));
+    return as_on_disk(&db->scratch, absolute_path(&db->scratch, directory_of(db, entry), file));
+}
+
+/* Looks for the longest end of `source` below the database's folder or the one above. */
+static void guess_move(struct database *db, const char *source)
+{
+    const char *places[] = {db->folder, path_folder(db->d->arena, db->folder)};
+    for (const char *end = source; (end = strchr(end + 1, '/'));) {
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
+            if (is_file(path_join(&db->scratch, places[i], end + 1))) {
+                db->moved_from = arena_strndup(db->d->arena, source, end - source);
+                db->moved_to = places[i];
+                return;
+            }
+        }
+    }
+}
+
+/* A move is assumed only if no source is where the database says. */
+static void detect_move(struct database *db, const json_t *entries)
+{
+    const char *deepest = NULL;
+    size_t index = 0;
+    const json_t *entry = NULL;
+    json_array_foreach (entries, index, entry) {
+        if (!json_text(entry, "file"))
+            continue;
+        const char *source = source_of(db, entry);
+        if (is_file(source))
+            return;
+        if (!deepest || strlen(source) > strlen(deepest))
+            deepest = source;
+    }
+    if (deepest)
+        guess_move(db, deepest);
+}
+
+static bool words_of(struct database *db, const json_t *entry, string_vec *words)
+{
+    const json_t *arguments = json_object_get(entry, "arguments");
+    const char *command = json_text(entry, "command");
+    if (json_is_array(arguments)) {
+        size_t index = 0;
+        const json_t *argument = NULL;
+        json_array_foreach (arguments, index, argument) {
+            if (!json_is_string(argument))
+                return entry_error(db, "\"arguments\" holds something that is not a string");
+            VEC_PUSH_IN(&db->scratch, words, json_string_value(argument));
+        }
+    } else if (!command) {
+        return entry_error(db, "it needs \"command\" (a string) or \"arguments\" (a list)");
+    } else if (!split_words(command, &db->scratch, words)) {
+        return entry_error(db, "a quote in \"command\" is not closed");
+    }
+    return words->count || entry_error(db, "the command is empty");
+}
+
+static void move_words(struct database *db, string_vec *words)
+{
+    VEC_EACH (word, words)
+        *word = as_on_disk(&db->scratch, after_move(db, *word));
+}
+
+static bool add_unit(struct database *db, const json_t *entry, const char *source,
+                     string_vec *words)
+{
+    struct arena *arena = db->d->arena;
+    const char *directory = directory_of(db, entry);
+    struct error cause;
+    move_words(db, words);
+    if (!expand_response_files(words, directory, &db->scratch, &cause))
+        return entry_error(db, arena_printf(&db->scratch, "response file %s", cause.message));
+    if (db->moved_from)
+        move_words(db, words);
+
+    struct compiler_call call = read_compiler_call(words, directory, &db->scratch);
+    struct unit_command unit = {
+        .path = source,
+        .directory = is_folder(directory) ? arena_strdup(arena, directory) : db->folder,
+    };
+    VEC_EACH (flag, &call.flags)
+        VEC_PUSH_IN(arena, &unit.flags, arena_strdup(arena, *flag));
+    VEC_PUSH_IN(arena, &db->d->project->units, unit);
+    VEC_PUSH_IN(arena, &db->out->outputs, call.output ? arena_strdup(arena, call.output) : NULL);
+    if (call.unavailable_target && !db->unavailable_target)
+        db->unavailable_target = arena_strdup(arena, call.unavailable_target);
+    return true;
+}
+
+static bool read_entry(struct database *db, const json_t *entry)
+{
+    string_vec words = {0};
+    if (!json_is_object(entry))
+        return entry_error(db, "it is not an object");
+    if (!json_text(entry, "file"))
+        return entry_error(db, "it needs \"file\" (a string)");
+    if (!words_of(db, entry, &words))
+        return false;
+
+    const char *source = source_of(db, entry);
+    if (!is_c_source(source)) {
+        db->out->other_languages++;
+        return true;
+    }
+    if (is_file(source))
+        return add_unit(db, entry, path_real(db->d->arena, source), &words);
+    if (!db->out->missing_files++)
+        db->out->first_missing = arena_strdup(db->d->arena, source);
+    return true;
+}
+
+bool read_compile_commands(struct discovery *d, const char *json_path, struct compile_commands *out)
+{
+    json_t *entries = json_file_load(json_path, d->err);
+    if (!entries)
+        return false;
+    struct database db = {.d = d, .path = json_path, .out = out};
+    db.folder = path_folder(d->arena, path_real(d->arena, json_path));
+    bool ok = json_is_array(entries) ||
+              error_set(d->err, "%s: not a list of compile commands", json_path);
+    if (ok)
+        detect_move(&db, entries);
+    while (ok && db.entry_number < json_array_size(entries)) {
+        arena_reset(&db.scratch);
+        ok = read_entry(&db, json_array_get(entries, db.entry_number++));
+    }
+    if (ok && db.moved_from)
+        discovery_note(d, "%s was written for %s; reading it for %s", path_base(json_path),
+                       db.moved_from, db.moved_to);
+    if (ok && db.unavailable_target)
+        discovery_note(d, "no system headers for %s are installed; parsing for this machine",
+                       db.unavailable_target);
+    arena_free(&db.scratch);
+    json_decref(entries);
+    return ok;
+}
+
+/* The database's own folder, or for one in a build folder the nearest that holds the sources. */
+static void find_root(struct discovery *d, const char *json_path)
+{
+    struct project *project = d->project;
+    const char *folder = path_folder(d->arena, path_real(d->arena, json_path));
+    const char *common = NULL;
+    size_t outside = 0;
+    VEC_EACH (unit, &project->units) {
+        if (path_below(folder, unit->path))
+            continue;
+        outside++;
+        if (!common)
+            common = path_folder(d->arena, unit->path);
+        while (!path_below(common, unit->path))
+            common = path_folder(d->arena, common);
+    }
+    project->root = folder;
+    if (outside * 2 < project->units.count)
+        return;
+    /* TREE/build/compile_commands.json, with all sources in TREE/src. */
+    const char *parent = path_folder(d->arena, folder);
+    bool is_beside = !strcmp(parent, path_folder(d->arena, common));
+    project->root = is_beside && !strcmp(path_base(common), "src") ? parent : common;
+    if (!path_below(project->root, folder))
+        project->build_folder = folder;
+}
+
+bool discover_compile_commands(struct discovery *d, const char *json_path)
+{
+    struct compile_commands read = {0};
+    if (!read_compile_commands(d, json_path, &read))
+        return false;
+    if (!d->project->units.count && read.first_missing)
+        return error_set(d->err, "%s: none of its C files exists, such as %s", json_path,
+                         read.first_missing);
+    if (!d->project->units.count)
+        return error_set(d->err, "%s: it has no command that compiles a C file", json_path);
+    if (read.first_missing)
+        discovery_note(d, "left out %zu of the commands, whose files do not exist, such as %s",
+                       read.missing_files, read.first_missing);
+    if (read.other_languages)
+        discovery_note(d, "left out %zu of the commands, which are not for C",
+                       read.other_languages);
+    if (!d->project->root)
+        find_root(d, json_path);
+    return true;
+}

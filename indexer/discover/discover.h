@@ -1,0 +1,41 @@
+/* What the readers of each kind of tree share. */
+#ifndef INDEXER_DISCOVER_DISCOVER_H
+#define INDEXER_DISCOVER_DISCOVER_H
+
+#include "indexer/project.h"
+
+/* One run of project_discover(). */
+struct discovery {
+    const struct tree_request *request;
+    const char *work_folder; /* may not exist yet: see open_work_folder() */
+    struct arena *arena;
+    struct project *project; /* its root is set before a reader runs */
+    struct error *err;
+
+    string_vec given_flags; /* those after `--`, in the form that units have */
+    string_vec scope;   /* absolute files and folders that limit the tree */
+    string_vec sources; /* the C sources and headers in scope; real and sorted */
+};
+
+/* Each adds units to the project. They may lie out of scope, repeat and come in any order. */
+bool discover_folder(struct discovery *d);
+bool discover_files(struct discovery *d);
+bool discover_compile_commands(struct discovery *d, const char *json_path);
+bool discover_cmake(struct discovery *d);
+bool discover_kernel(struct discovery *d);
+
+bool is_cmake_project(struct arena *arena, const char *folder);
+bool is_kernel_tree(struct arena *arena, const char *folder);
+
+/* Sets `scope` and `sources` from --only, else from what exists of `defaults`, else from the root.
+ * `defaults` may be NULL. */
+bool choose_scope(struct discovery *d, const string_vec *defaults);
+bool in_scope(const struct discovery *d, const char *path);
+
+/* Makes the work folder, and its name real. */
+bool open_work_folder(struct discovery *d);
+
+/* A line on stderr, after the tree's name. */
+void discovery_note(const struct discovery *d, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,129 @@
+#include "indexer/discover/walk.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/map.h"
+
+struct walker {
+    const struct walk *walk;
+    const string_vec *starts;
+    struct arena *arena;
+    string_vec queue; /* folders; breadth first, so that a limit cuts off what lies deepest */
+    struct strmap queued;
+    size_t entries;
+    string_vec files;
+};
+
+static void queue_folder(struct walker *w, const char *path)
+{
+    const char *skipped = w->walk->skipped_folder;
+    if (!(skipped && !strcmp(path, skipped)) && strmap_add(&w->queued, path))
+        VEC_PUSH(&w->queue, path);
+}
+
+static bool holds_a_start(const struct walker *w, const char *folder)
+{
+    VEC_EACH (start, w->starts) {
+        if (path_below(folder, *start))
+            return true;
+    }
+    return false;
+}
+
+static void follow_link(struct walker *w, const char *link, bool wanted)
+{
+    const char *real = path_real(w->arena, link);
+    if (!real)
+        return;
+    if (wanted && is_file(real)) {
+        VEC_PUSH_IN(w->arena, &w->files, real);
+        if (w->walk->keeps_link_names)
+            VEC_PUSH_IN(w->arena, &w->files, link);
+    } else if (path_base(link)[0] != '.' && is_folder(real) && !holds_a_start(w, real)) {
+        queue_folder(w, real);
+    }
+}
+
+static unsigned char type_of(DIR *folder, const struct dirent *entry)
+{
+    struct stat status;
+    if (entry->d_type == DT_UNKNOWN &&
+        !fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
+        return IFTODT(status.st_mode);
+    return entry->d_type;
+}
+
+static void read_folder(struct walker *w, const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder)); w->entries++) {
+        const char *name = entry->d_name;
+        bool hidden = name[0] == '.';
+        bool wanted = (!hidden || w->walk->lists_hidden_files) && w->walk->wants(name);
+        unsigned char type = type_of(folder, entry);
+        if (type == DT_DIR && !hidden)
+            queue_folder(w, path_join(w->arena, path, name));
+        else if (type == DT_REG && wanted)
+            VEC_PUSH_IN(w->arena, &w->files, path_join(w->arena, path, name));
+        else if (type == DT_LNK)
+            follow_link(w, path_join(w->arena, path, name), wanted);
+    }
+    closedir(folder);
+}
+
+string_vec walk_files(const struct walk *walk, const string_vec *starts, struct arena *arena)
+{
+    struct walker w = {.walk = walk, .starts = starts, .arena = arena};
+    VEC_EACH (start, starts) {
+        if (is_folder(*start))
+            queue_folder(&w, *start);
+        else if (walk->wants(path_base(*start)) && is_file(*start))
+            VEC_PUSH_IN(arena, &w.files, *start);
+    }
+    for (size_t i = 0; i < w.queue.count && (!walk->entry_limit || w.entries < walk->entry_limit);
+         i++)
+        read_folder(&w, w.queue.items[i]);
+    VEC_FREE(&w.queue);
+    strmap_free(&w.queued);
+    sort_unique_strings(&w.files);
+    return w.files;
+}
+
+bool is_c_source(const char *name)
+{
+    return ends_with(name, ".c");
+}
+
+bool is_c_file(const char *name)
+{
+    return is_c_source(name) || ends_with(name, ".h");
+}
+
+void sort_unique_strings(string_vec *strings)
+{
+    VEC_SORT(strings, compare_strings);
+    size_t kept = 0;
+    VEC_EACH (text, strings) {
+        if (!kept || strcmp(*text, strings->items[kept - 1]) != 0)
+            strings->items[kept++] = *text;
+    }
+    strings->count = kept;
+}
+
+bool sorted_strings_hold(const string_vec *strings, const char *text)
+{
+    return strings->count && bsearch((const void *)&text, (const void *)strings->items,
+                                     strings->count, sizeof text, compare_strings);
+}
+
+void append_strings(struct arena *arena, string_vec *to, const string_vec *from)
+{
+    VEC_EACH (text, from)
+        VEC_PUSH_IN(arena, to, *text);
+}

@@ -1,0 +1,29 @@
+/* Lists the files below some folders. */
+#ifndef INDEXER_DISCOVER_WALK_H
+#define INDEXER_DISCOVER_WALK_H
+
+#include <stdbool.h>
+
+#include "base/vec.h"
+
+struct walk {
+    bool (*wants)(const char *name);
+    const char *skipped_folder; /* real, or NULL */
+    size_t entry_limit;         /* stop after looking at this many; 0 for no limit */
+    bool keeps_link_names;      /* list a linked file under the link's name, too */
+    bool lists_hidden_files;
+};
+
+/* Real paths, sorted, each once. `starts` are real files and folders. Hidden folders are left out.
+ * Symbolic links are followed, except to a folder that was seen or that holds a start. */
+string_vec walk_files(const struct walk *walk, const string_vec *starts, struct arena *arena);
+
+bool is_c_source(const char *name);
+/* A source or a header. */
+bool is_c_file(const char *name);
+
+void append_strings(struct arena *arena, string_vec *to, const string_vec *from);
+void sort_unique_strings(string_vec *strings);
+bool sorted_strings_hold(const string_vec *strings, const char *text);
+
+#endif

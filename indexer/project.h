@@ -14,6 +14,7 @@ struct tree_request {
     const char *kconfig;          /* or NULL */
     string_vec only;              /* below the root */
     string_vec flags;             /* after `--` */
+    const char *flags_folder;     /* what their paths are relative to; NULL for the current one */
     bool no_build_scripts;        /* never run the tree's make or CMake */
     bool no_pch;
 };

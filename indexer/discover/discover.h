@@ -13,8 +13,8 @@ struct discovery {
     struct error *err;
 
     string_vec given_flags; /* those after `--`, in the form that units have */
-    string_vec scope;   /* absolute files and folders that limit the tree */
-    string_vec sources; /* the C sources and headers in scope; real and sorted */
+    string_vec scope;       /* absolute files and folders that limit the tree */
+    string_vec sources;     /* the C sources and headers in scope; real and sorted */
 };
 
 /* Each adds units to the project. They may lie out of scope, repeat and come in any order. */

@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "indexer/discover/walk.h"
 
-static const char *const WRAPPERS[] = {"ccache", "sccache", "distcc",   "icecc", "buildcache",
+static const char *const WRAPPERS[] = {"ccache", "sccache", "distcc",    "icecc", "buildcache",
                                        "env",    "nice",    "[A-Z_]*=*", NULL};
 
 static const char *const INCLUDE_FOLDER_OPTIONS[] = {"-I", "-iquote", "-isystem", "-idirafter",
@@ -17,35 +17,93 @@ static const char *const INCLUDE_FOLDER_OPTIONS[] = {"-I", "-iquote", "-isystem"
 
 /* Dropped together with the next word. */
 static const char *const DROPPED_WITH_VALUE[] = {
-    "-MF",      "-MT",          "-MQ",       "-MJ",      "-x",       "-Xlinker", "-Xassembler",
-    "--param",  "-arch",        "-mllvm",    "-L",       "-l",       "-T",       "-u",
-    "-z",       "-include-pch", "-aux-info", "-dumpdir", "-dumpbase", "-B",      "-iprefix",
-    "-wrapper", "-iwithprefix", "-iwithprefixbefore",    NULL};
+    "-MF",         "-MT",     "-MQ",      "-MJ",          "-x",           "-Xlinker",
+    "-Xassembler", "--param", "-arch",    "-mllvm",       "-L",           "-l",
+    "-T",          "-u",      "-z",       "-include-pch", "-aux-info",    "-dumpdir",
+    "-dumpbase",   "-B",      "-iprefix", "-wrapper",     "-iwithprefix", "-iwithprefixbefore",
+    NULL};
 
-static const char *const KEPT[] = {
-    "-O", "-O[0-3sgz]", "-Ofast", "-ansi", "-nostdinc", "-nostdlibinc", "-pthread", "-undef",
-    "-trigraphs", "-std=c[89]9", "-std=gnu[89]9", "-std=c90", "-std=gnu90", "-std=c1[178x]",
-    "-std=gnu1[178x]", "-std=c[29]x", "-std=gnu[29]x", "-std=iso9899:1990", "-std=iso9899:1999",
-    "-std=iso9899:201[178]", "-fshort-wchar", "-fshort-enums", "-fno-short-enums",
-    "-funsigned-char", "-fsigned-char", "-fno-signed-char", "-fno-unsigned-char",
-    "-fms-extensions", "-fgnu89-inline", "-ffreestanding", "-fwrapv", "-fno-strict-overflow",
-    "-fblocks", "-fpack-struct", "-fpack-struct=[1248]", "-fPI[CE]", "-fpi[ce]", "-fno-PI[CE]",
-    "-fno-pi[ce]", "-ffast-math", "-fno-builtin", "-fmacro-prefix-map=*=*", NULL};
+static const char *const KEPT[] = {"-O",
+                                   "-O[0-3sgz]",
+                                   "-Ofast",
+                                   "-ansi",
+                                   "-nostdinc",
+                                   "-nostdlibinc",
+                                   "-pthread",
+                                   "-undef",
+                                   "-trigraphs",
+                                   "-std=c[89]9",
+                                   "-std=gnu[89]9",
+                                   "-std=c90",
+                                   "-std=gnu90",
+                                   "-std=c1[178x]",
+                                   "-std=gnu1[178x]",
+                                   "-std=c[29]x",
+                                   "-std=gnu[29]x",
+                                   "-std=iso9899:1990",
+                                   "-std=iso9899:1999",
+                                   "-std=iso9899:201[178]",
+                                   "-fshort-wchar",
+                                   "-fshort-enums",
+                                   "-fno-short-enums",
+                                   "-funsigned-char",
+                                   "-fsigned-char",
+                                   "-fno-signed-char",
+                                   "-fno-unsigned-char",
+                                   "-fms-extensions",
+                                   "-fgnu89-inline",
+                                   "-ffreestanding",
+                                   "-fwrapv",
+                                   "-fno-strict-overflow",
+                                   "-fblocks",
+                                   "-fpack-struct",
+                                   "-fpack-struct=[1248]",
+                                   "-fPI[CE]",
+                                   "-fpi[ce]",
+                                   "-fno-PI[CE]",
+                                   "-fno-pi[ce]",
+                                   "-ffast-math",
+                                   "-fno-builtin",
+                                   "-fmacro-prefix-map=*=*",
+                                   NULL};
 
 /* Kept only when the unit is parsed for x86. */
-static const char *const KEPT_FOR_X86[] = {
-    "-m16", "-m32", "-m64", "-mx32", "-march=native", "-march=x86-64", "-march=x86-64-v[234]",
-    "-msse", "-msse[23]", "-mssse3", "-msse4.[12]", "-mavx", "-mavx2", "-mavx512f", "-maes",
-    "-mpclmul", "-mbmi", "-mbmi2", "-mfma", "-fcf-protection", "-fcf-protection=branch",
-    "-fcf-protection=full", "-fcf-protection=return", "-fcf-protection=none", NULL};
+static const char *const KEPT_FOR_X86[] = {"-m16",
+                                           "-m32",
+                                           "-m64",
+                                           "-mx32",
+                                           "-march=native",
+                                           "-march=x86-64",
+                                           "-march=x86-64-v[234]",
+                                           "-msse",
+                                           "-msse[23]",
+                                           "-mssse3",
+                                           "-msse4.[12]",
+                                           "-mavx",
+                                           "-mavx2",
+                                           "-mavx512f",
+                                           "-maes",
+                                           "-mpclmul",
+                                           "-mbmi",
+                                           "-mbmi2",
+                                           "-mfma",
+                                           "-fcf-protection",
+                                           "-fcf-protection=branch",
+                                           "-fcf-protection=full",
+                                           "-fcf-protection=return",
+                                           "-fcf-protection=none",
+                                           NULL};
 
 static const char *const KEPT_FOR_OTHERS[] = {"-mbig-endian", "-mlittle-endian", NULL};
 
 static const char *const X86_NAMES[] = {"x86_64*", "i[3-6]86*", NULL};
-static const char *const ARCHITECTURES[] = {
-    "x86_64-*", "i[3-6]86-*", "aarch64-*", "aarch64_be-*", "arm-*", "armv[5-8]*-*", "powerpc-*",
-    "powerpc64-*", "powerpc64le-*", "ppc64-*", "ppc64le-*", "riscv32-*", "riscv64-*", "s390x-*",
-    "mips-*", "mipsel-*", "mips64-*", "mips64el-*", "sparc64-*", "loongarch64-*", NULL};
+static const char *const ARCHITECTURES[] = {"x86_64-*",     "i[3-6]86-*",    "aarch64-*",
+                                            "aarch64_be-*", "arm-*",         "armv[5-8]*-*",
+                                            "powerpc-*",    "powerpc64-*",   "powerpc64le-*",
+                                            "ppc64-*",      "ppc64le-*",     "riscv32-*",
+                                            "riscv64-*",    "s390x-*",       "mips-*",
+                                            "mipsel-*",     "mips64-*",      "mips64el-*",
+                                            "sparc64-*",    "loongarch64-*", NULL};
 
 struct flag_reader {
     const char *const *next, *const *end;

@@ -59,8 +59,7 @@ static const include_lines *includes_of(struct include_finder *finder, const cha
 static bool is_system_header(struct search *s, const char *name)
 {
     static const char *const FOLDERS[] = {"/usr/include", "/usr/include/*-linux-*",
-                                          "/usr/local/include",
-                                          LLVM_DIR "/lib/clang/*/include"};
+                                          "/usr/local/include", LLVM_DIR "/lib/clang/*/include"};
     struct strmap_entry *known = strmap_find(&s->finder->is_system, name);
     if (known)
         return known->number;
@@ -221,7 +220,8 @@ string_vec find_include_flags(struct include_finder *finder, const char *const *
         const char *from = path_folder(&s.scratch, s.queue.items[i]);
         const include_lines *lines = includes_of(finder, s.queue.items[i]);
         VEC_EACH (line, lines) {
-            const char *key = arena_printf(&s.scratch, "%s\n%s", line->quoted ? from : "", line->name);
+            const char *key =
+                arena_printf(&s.scratch, "%s\n%s", line->quoted ? from : "", line->name);
             if (strmap_add(&resolved, key))
                 enqueue(&s, resolve(&s, from, line));
         }

@@ -106,8 +106,8 @@ static bool read_tree(struct discovery *d)
 {
     const struct tree_request *request = d->request;
     const char *json_path = NULL;
-    bool is_built = (!request->files.count || request->compile_commands) &&
-                    recognise_build(d, &json_path);
+    bool is_built =
+        (!request->files.count || request->compile_commands) && recognise_build(d, &json_path);
     if (request->kconfig && !(is_built && !strcmp(d->project->kind, "kernel")))
         return error_set(d->err, "--kconfig is for a kernel tree, and %s is not read as one",
                          request->path);

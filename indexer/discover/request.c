@@ -59,7 +59,8 @@ static const char *get_text(const json_t *value, struct arena *arena)
         return NULL;
     char *text = arena_alloc(arena, strlen(from) + 1);
     for (char *to = text; *from; from++) {
-        if (from[0] == '%' && isxdigit((unsigned char)from[1]) && isxdigit((unsigned char)from[2])) {
+        if (from[0] == '%' && isxdigit((unsigned char)from[1]) &&
+            isxdigit((unsigned char)from[2])) {
             *to++ = (char)strtol((char[]){from[1], from[2], 0}, NULL, 16);
             from += 2;
         } else {

@@ -171,6 +171,11 @@ struct api_context_choice {
     enum api_context context;
 };
 
+/* An object posted through the member `posted_in` goes to the queue stored in `queue_in`. */
+struct api_queue_side {
+    const char *posted_in, *queue_in; /* "ib_send_wr.wr_cqe", "ib_qp_init_attr.send_cq" */
+};
+
 /* A member that holds callbacks. */
 struct api_callback {
     const char *owner, *member;
@@ -181,11 +186,13 @@ struct api_callback {
      * a dispatch site holds is not the lock that another function runs under. */
     bool per_object;
     /* The context is that of the queue which the callback's object is posted to. The queue is made
-     * by a call of one of `queue_makers`, whose argument `queue_arg` picks among `choices`. */
+     * by a call of one of `queue_makers`, with an argument that picks among `choices`. */
     string_vec queue_makers;
-    int queue_arg;
+    VEC(struct api_queue_side) sides;
     VEC(struct api_context_choice) choices;
     string_vec direct_dispatchers; /* functions that run it for the choice CONTEXT_CALLER */
 };
+
+typedef VEC(const struct api_callback *) api_callback_vec;
 
 #endif

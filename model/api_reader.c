@@ -253,19 +253,28 @@ bool api_read_function(const struct yaml_node *entry, struct api_function *funct
 static bool read_queue(const struct yaml_node *node, struct api_callback *callback,
                        struct arena *arena, struct error *err)
 {
-    static const char *const KEYS[] = {"made_by", "arg", "contexts", "run_directly_by", NULL};
+    static const char *const KEYS[] = {"made_by", "sides", "contexts", "run_directly_by", NULL};
     const struct yaml_node *contexts = yaml_get(node, "contexts");
 
     if (!node)
         return true;
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "made_by", err) ||
-        !yaml_require(node, "arg", err) || !yaml_require(node, "contexts", err) ||
+        !yaml_require(node, "contexts", err) ||
         !yaml_strings(yaml_get(node, "made_by"), arena, &callback->queue_makers, err) ||
-        !read_arg(node, "arg", &callback->queue_arg, err) ||
+        !yaml_expect(yaml_get(node, "sides"), YAML_MAP, err) ||
         !yaml_strings(yaml_get(node, "run_directly_by"), arena, &callback->direct_dispatchers,
                       err) ||
         !yaml_expect(contexts, YAML_MAP, err))
         return false;
+    YAML_EACH (queue, yaml_get(node, "sides")) {
+        struct api_queue_side side = {.posted_in = queue->key};
+
+        if (!yaml_string(queue, &side.queue_in, err) ||
+            !api_check_member(queue, side.posted_in, err) ||
+            !api_check_member(queue, side.queue_in, err))
+            return false;
+        VEC_PUSH_IN(arena, &callback->sides, side);
+    }
     YAML_EACH (context, contexts) {
         struct api_context_choice choice = {.enumerator = context->key};
 

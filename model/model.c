@@ -14,6 +14,7 @@
 struct tables {
     struct strmap functions;
     VEC(struct api_function *) prefixes; /* entries whose name ends with `*` */
+    api_callback_vec queued;
     struct map member_functions, callbacks, units, user_data;
 };
 
@@ -114,10 +115,17 @@ static bool add_callbacks(const struct yaml_node *section, struct tables *tables
 
         if (!read_names(entry, "members", arena, &names, err))
             return false;
-        VEC_EACH (name, &names)
-            if (!api_check_member(yaml_get(entry, "members"), *name, err) ||
-                !api_read_callback(entry, callback_named(tables, *name, arena), arena, err))
+        VEC_EACH (name, &names) {
+            if (!api_check_member(yaml_get(entry, "members"), *name, err))
                 return false;
+            struct api_callback *callback = callback_named(tables, *name, arena);
+            bool was_queued = callback->choices.count > 0;
+
+            if (!api_read_callback(entry, callback, arena, err))
+                return false;
+            if (callback->choices.count && !was_queued)
+                VEC_PUSH_IN(arena, &tables->queued, callback);
+        }
     }
     return true;
 }
@@ -308,6 +316,11 @@ const struct api_callback *model_callback(const struct model *model, enum world 
     const struct api_callback *callback = map_get(callbacks, member_key(owner, member));
 
     return callback ? callback : map_get(callbacks, member_key(owner, "*"));
+}
+
+const api_callback_vec *model_queued_callbacks(const struct model *model, enum world world)
+{
+    return &model->worlds[world].queued;
 }
 
 enum api_unit model_unit(const struct model *model, enum world world, const char *owner,

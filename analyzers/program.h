@@ -1,0 +1,120 @@
+/* The whole program: functions, the call graph through pointers, callbacks and summaries.
+ *
+ *     static void check(void *context, const struct function *function, struct interp *interp,
+ *                       unsigned thread)
+ *     {
+ *         struct interp_request request = {.body = program_body(program, function),
+ *                                          .env = program_env(program, function->world), ...};
+ *         interp_run(interp, &request, arena_of[thread], &result);
+ *     }
+ *
+ *     program = program_load(db, model, jobs, err);
+ *     program_for_each(program, jobs, check, context);
+ *
+ * Once loaded it does not change, and threads can share it. It reads bodies from `db` when they
+ * are first asked for, under a lock of its own: do not use `db` while other threads are at work. */
+#ifndef ANALYZERS_PROGRAM_H
+#define ANALYZERS_PROGRAM_H
+
+#include "analyzers/interp/interp.h"
+#include "db/db.h"
+#include "db/flow.h"
+
+struct program;
+struct function;
+
+/* One call can run one function. */
+struct edge {
+    struct function *caller, *callee;
+    uint32_t site; /* a body's calls count from 0, block by block */
+    uint32_t line;
+    enum edge_kind kind;
+    bool passes_arguments; /* the call's arguments are the callee's parameters */
+    /* The callee runs under the caller's locks and in its context. Not so for a deferred call, nor
+     * for the dispatch site of a callback whose context the model gives: see `struct entry`. */
+    bool passes_context;
+    bool is_per_object; /* as in `struct api_callback` */
+};
+
+/* A way into a function that is no call in the index: a work item, an interrupt, a completion. */
+struct entry {
+    enum api_context context; /* CONTEXT_CALLER: whatever unindexed code calls it in */
+    bool receives;            /* a receive entry */
+    const char *through;      /* "work_struct.func", "request_irq"; NULL if it is not known */
+    const struct function *registrar; /* the function or table that names the callback */
+    uint32_t line;
+    const struct function *queue_maker; /* where the queue's context was chosen, or NULL */
+    uint32_t queue_line;
+    const char *queue_choice; /* "IB_POLL_SOFTIRQ" */
+};
+
+/* A row of the `body` table: a function, or the initializer of a static object. */
+struct function {
+    uint32_t index; /* in program_functions() */
+    int64_t body_id, file_id, tree_id;
+    symbol_id symbol;
+    const char *name, *tree, *path;
+    uint32_t line;
+    enum world world;
+    bool is_initializer, is_static, has_errors;
+    bool is_system;           /* from a header outside the tree */
+    bool is_inline;           /* small enough to be applied at each call */
+    bool is_used;             /* false for a header's function that no source file needs */
+    bool is_open;             /* code outside the index may call it too */
+    struct function *variant; /* the next body of the same symbol, compiled with another meaning */
+
+    VEC(struct edge) calls;           /* by site; only to functions that have a body */
+    VEC(const struct edge *) callers; /* from used functions only */
+    VEC(struct entry) entries;
+};
+
+typedef VEC(struct function) function_vec;
+
+/* Takes summaries from what `index` stored, and works out in memory those that are missing or were
+ * made with another model. Writes nothing. `db` and `model` must outlive the program. */
+struct program *program_load(struct db *db, const struct model *model, unsigned jobs,
+                             struct error *err);
+void program_free(struct program *program);
+/* False if a body turned out to be damaged or the database failed. */
+bool program_ok(struct program *program, struct error *err);
+
+/* By tree, path and line. */
+const function_vec *program_functions(const struct program *program);
+/* The first body of a function or of an object's initializer; NULL if it has none. */
+const struct function *program_find(const struct program *program, symbol_id symbol);
+
+/* It stays until program_free(). A damaged body comes back empty, with `has_errors`. */
+NEVER_NULL const struct ir_body *program_body(struct program *program,
+                                              const struct function *function);
+/* For a body that program_body() or the environment gave. */
+NEVER_NULL const struct function *program_function_of(const struct ir_body *body);
+
+NEVER_NULL const struct interp_env *program_env(const struct program *program, enum world world);
+
+/* Every edge of a call in such a body, whether or not other targets may exist. */
+const struct edge *program_targets(const struct ir_body *body, const struct ir_call *call,
+                                   size_t *count);
+
+/* A function that a member can hold. */
+struct holding {
+    symbol_id member, function;
+    const char *owner_name, *member_name;
+    const struct function *store; /* the function or table that has the store */
+    struct ir_pos pos;
+    const struct function *origin; /* where the function is named */
+    uint32_t origin_line;
+};
+
+typedef VEC(struct holding) holding_vec;
+
+/* Of all members, in the order of their stores. */
+const holding_vec *program_holdings(const struct program *program);
+
+/* Calls `work` on `jobs` threads for every used function that lies in a tree. Each thread has an
+ * interpreter of its own, and `thread` is below `jobs`. */
+void program_for_each(struct program *program, unsigned jobs,
+                      void (*work)(void *context, const struct function *function,
+                                   struct interp *interp, unsigned thread),
+                      void *context);
+
+#endif

@@ -1,0 +1,121 @@
+# Where the kernel runs callbacks, and how a task goes to sleep.
+applies_to: kernel
+
+callbacks:
+  - members: [work_struct.func, kthread_work.func]
+    context: process
+  - members: [timer_list.function, tasklet_struct.func, tasklet_struct.callback,
+              callback_head.func]
+    context: softirq
+  - members: [hrtimer.function, irq_work.func]
+    context: hardirq
+  - members: [napi_struct.poll, irq_poll.poll, packet_type.func, udp_tunnel_sock_cfg.encap_rcv]
+    context: softirq
+    receives: true
+  - members: [net_device_ops.ndo_start_xmit, net_device_ops.ndo_tx_timeout,
+              net_device_ops.ndo_set_rx_mode]
+    context: softirq
+  - members: [net_device_ops.*, file_operations.*, notifier_block.notifier_call, sock.*, proto.*,
+              proto_ops.*]
+    open: true
+
+  # RDMA
+  - members: [ib_cqe.done]
+    receives: true
+    per_object: true
+    queue:
+      made_by: [ib_alloc_cq, __ib_alloc_cq, ib_alloc_cq_any, __ib_alloc_cq_any, ib_cq_pool_get]
+      contexts:
+        IB_POLL_SOFTIRQ: softirq
+        IB_POLL_WORKQUEUE: process
+        IB_POLL_UNBOUND_WORKQUEUE: process
+        IB_POLL_DIRECT: caller
+      run_directly_by: [ib_process_cq_direct]
+      sides:
+        ib_send_wr.wr_cqe: ib_qp_init_attr.send_cq
+        ib_recv_wr.wr_cqe: ib_qp_init_attr.recv_cq
+  - members: [ib_cq.comp_handler]
+    context: hardirq
+    receives: true
+    per_object: true
+  - members: [ib_cq.event_handler, ib_qp.event_handler, ib_qp.registered_event_handler,
+              ib_srq.event_handler, ib_wq.event_handler]
+    context: hardirq
+    per_object: true
+  - members: [rdma_cm_id.event_handler, ib_cm_id.cm_handler, iw_cm_id.cm_handler,
+              ib_sa_query.callback, ib_sa_path_query.callback, ib_sa_mcmember_query.callback,
+              ib_sa_multicast.callback, ib_event_handler.handler]
+    per_object: true
+  - members: [ib_mad_agent.recv_handler]
+    context: process
+    receives: true
+    per_object: true
+  - members: [ib_mad_agent.send_handler]
+    context: process
+    per_object: true
+
+functions:
+  - names: [init_timer_key, init_timer_on_stack_key, timer_init_key]
+    calls_back: {arg: 1, context: softirq, stored_in: timer_list.function}
+    writes: {to: 0}
+    effect: none
+  - names: [tasklet_setup]
+    calls_back: {arg: 1, context: softirq, stored_in: tasklet_struct.callback}
+  - names: [tasklet_init]
+    calls_back: {arg: 1, context: softirq, stored_in: tasklet_struct.func, data: 2}
+  - names: [call_rcu, call_rcu_hurry]
+    calls_back: {arg: 1, context: softirq, data: 0}
+  - names: [call_srcu]
+    calls_back: {arg: 2, context: softirq, data: 1}
+  - names: [netif_napi_add_weight, netif_napi_add_weight_locked]
+    calls_back: {arg: 2, context: softirq, stored_in: napi_struct.poll}
+  - names: [irq_poll_init]
+    calls_back: {arg: 2, context: softirq, stored_in: irq_poll.poll}
+  - names: [kthread_create_on_node, kthread_create_on_cpu]
+    calls_back: {arg: 0, context: process, data: 1}
+    returns: valid_or_error
+  - names: [request_irq]
+    calls_back: {arg: 1, context: hardirq, data: 4}
+    effect: shared
+  - names: [request_threaded_irq]
+    calls_back: [{arg: 1, context: hardirq, data: 5}, {arg: 2, context: process, data: 5}]
+  - names: [devm_request_threaded_irq, pci_request_irq]
+    calls_back: [{arg: 2, context: hardirq}, {arg: 3, context: process}]
+  - names: [smp_call_function_single]
+    calls_back: {arg: 1, context: hardirq, data: 2}
+  - names: [sort]
+    calls_back: [{arg: 3, context: caller}, {arg: 4, context: caller}]
+  - names: [bsearch]
+    calls_back: {arg: 4, context: caller}
+  - names: [list_sort, device_for_each_child, tcp_read_sock]
+    calls_back: {arg: 2, context: caller}
+  - names: [idr_for_each, netdev_walk_all_upper_dev_rcu, netdev_walk_all_lower_dev_rcu]
+    calls_back: {arg: 1, context: caller}
+  # Its own call of `release` would mix the contexts of all its users.
+  - names: [kref_put]
+    calls_back: {arg: 1, context: caller, data: 0}
+
+  - names: [queue_work_on, queue_delayed_work_on, mod_delayed_work_on, queue_work_node,
+            kthread_queue_work, __tasklet_schedule, __tasklet_hi_schedule, mod_timer, add_timer,
+            del_timer, timer_delete, cancel_delayed_work, complete, complete_all, __wake_up,
+            wake_up_process, wake_up_bit, __napi_schedule, irq_poll_sched]
+    effect: args
+
+  - names: [prepare_to_wait, prepare_to_wait_exclusive, prepare_to_wait_event]
+    task_state: not_running
+    effect: args
+  - names: [finish_wait]
+    task_state: running
+    effect: args
+  - names: [schedule, schedule_timeout, schedule_timeout_interruptible, io_schedule,
+            schedule_timeout_uninterruptible, io_schedule_timeout, msleep, msleep_interruptible,
+            usleep_range_state, wait_woken]
+    task_state: running
+    effect: shared
+  - names: [wait_for_completion, wait_for_completion_timeout, wait_for_completion_interruptible,
+            wait_for_completion_interruptible_timeout, wait_for_completion_killable,
+            wait_for_completion_killable_timeout, flush_work, flush_delayed_work,
+            __flush_workqueue, drain_workqueue, cancel_work_sync, cancel_delayed_work_sync,
+            del_timer_sync, timer_delete_sync, synchronize_rcu, synchronize_srcu, synchronize_irq,
+            tasklet_kill, rcu_barrier]
+    effect: shared

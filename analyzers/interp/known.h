@@ -57,6 +57,10 @@ struct known_member {
 bool known_is_nothing(const struct known *known);
 /* What holds for both. New parts go into `arena`. */
 void known_join(struct known *into, const struct known *other, struct arena *arena);
+/* True if joining `part` into `whole` would change nothing but the range and the members. */
+bool known_covers(const struct known *whole, const struct known *part);
+/* Moves all that `known` points to into `arena`, but for the names. */
+void known_keep(struct known *known, struct arena *arena);
 /* Equal input gives equal bytes. */
 void known_encode(struct strbuf *out, const struct known *known);
 /* Names are copied into `arena`. */

@@ -42,6 +42,10 @@ static inline uint64_t width_mask(unsigned width)
 /* What the low `width` bits stand for in a signed or an unsigned type. */
 wide_int bits_as_integer(uint64_t bits, unsigned width, bool is_signed);
 
+/* `op` is one of IR_ADD to IR_XOR. False where C defines no result. */
+bool bits_apply(uint64_t *left, enum ir_expr_kind op, uint64_t right, unsigned width,
+                bool is_signed);
+
 void number_any(struct number *out, unsigned width);
 void number_none(struct number *out, unsigned width);
 void number_constant(struct number *out, unsigned width, uint64_t bits);

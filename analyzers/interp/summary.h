@@ -19,6 +19,8 @@ struct field_set {
 struct param_effect {
     bool escapes;                  /* the pointer may be kept, or given to unknown code */
     int32_t first_byte, last_byte; /* written through it; none if first_byte > last_byte */
+    bool is_untyped;               /* some of that is no member: it may overlap anything */
+    uint8_t taint;                 /* of what is written */
 };
 
 enum {
@@ -54,6 +56,7 @@ struct outcome {
     struct summary_lock *locks;
     uint32_t lock_count;
     enum api_task_state task_state;
+    uint32_t written_params; /* a bit for each that is written through; the last is for the rest */
 };
 
 struct summary {

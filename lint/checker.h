@@ -16,19 +16,21 @@
 #define LINT_CHECKER_H
 
 #include "analyzers/interp/checker.h"
+#include "analyzers/program.h"
 #include "lint/finding.h"
-
-struct program;
 
 /* A function with a body that parsed. */
 struct lint_function {
     const struct ir_body *body;
+    const struct function *function; /* its callers, callees and entries */
     int64_t body_id, file_id;
     enum world world;
     size_t index; /* in lint->functions, for arrays of a checker's own */
-    /* Findings elsewhere are not shown (--in, --tree), so work can be spared; the shared run is
-     * offered only these functions, and those within a few calls of them. */
+    /* Findings elsewhere are not shown (--in, --tree), so work can be spared. */
     bool is_selected;
+    /* It is selected, lies in the folder of one that is, or is a few calls above one. `join` is
+     * offered only these. */
+    bool is_near_selection;
 };
 
 /* What one instance of a checker is given. */
@@ -39,7 +41,7 @@ struct lint {
     struct arena *arena; /* lasts until release; for the main thread only */
 
     /* From prepare on. */
-    struct db *db;           /* for the main thread only */
+    struct db *db;           /* for the main thread, while no other is at work */
     struct program *program; /* analyzers/program.h */
     /* Those of this world, but for system headers' and those that did not parse. */
     const struct lint_function *functions;
@@ -86,6 +88,21 @@ extern const struct lint_checker *const value_checkers[];
 
 /* The rows of a fact table for this world, the user's last. */
 lint_row_vec lint_table(struct lint *lint, const char *name);
+
+/* What several checkers of one world have in common, for `prepare`: the first to ask makes it,
+ * and it is freed after all have been released. */
+struct lint_shared {
+    void *(*make)(struct lint *lint);
+    void (*release)(void *shared);
+};
+
+void *lint_shared(struct lint *lint, const struct lint_shared *kind);
+
+/* The entry of lint->functions for a body; NULL if it is not among them. */
+const struct lint_function *lint_function_of(const struct lint *lint, const struct ir_body *body);
+
+/* Equal for the functions of one folder, which is to say of one driver or program. */
+uint64_t function_folder(const struct function *function);
 
 /* Passes of a checker's own, for prepare and finish. */
 

@@ -5,6 +5,11 @@ enum severity finding_severity(const struct lint_finding *finding)
     return finding->is_note ? SEVERITY_NOTE : finding->rule->severity;
 }
 
+bool finding_is_wanted(const struct lint_finding *finding)
+{
+    return finding->rule->is_on && (!finding->is_note || finding->rule->shows_notes);
+}
+
 const char *finding_advice(const struct lint_finding *finding)
 {
     return finding->advice ? finding->advice : finding->rule->advice;

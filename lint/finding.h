@@ -36,6 +36,8 @@ struct lint_finding {
 typedef VEC(struct lint_finding) lint_finding_vec;
 
 enum severity finding_severity(const struct lint_finding *finding);
+/* False if its rule is off, or if it is a mild variant that nobody asked for. */
+bool finding_is_wanted(const struct lint_finding *finding);
 /* The finding's own advice, else its rule's; or NULL. */
 const char *finding_advice(const struct lint_finding *finding);
 

@@ -15,6 +15,12 @@ static const char FUNCTION_AROUND[] = "SELECT coalesce(d.written_name, s.name)"
                                       "   AND d.first_line <= ?2 AND d.last_line >= ?2"
                                       " ORDER BY d.resolved DESC, d.line DESC, s.name LIMIT 1";
 
+static const char FILE_BY_LOCATION[] =
+    "SELECT f.id FROM tree AS t JOIN file AS f ON f.tree_id = t.id"
+    "   AND f.path IN (?1, substr(?1, length(t.root) + 2))"
+    " WHERE f.path = ?1 OR (f.location IS NULL AND t.root || '/' || f.path = ?1)"
+    " UNION ALL SELECT id FROM file WHERE location = ?1 LIMIT 1";
+
 struct lint_file *report_file(struct lint_report *report, int64_t file_id)
 {
     struct arena *arena = &report->arena;
@@ -30,12 +36,18 @@ struct lint_file *report_file(struct lint_report *report, int64_t file_id)
         file->root = db_copy(row, 2, arena);
         file->path = db_copy(row, 3, arena);
         file->location = db_copy(row, 4, arena);
+        file->is_system = strcmp(db_text(row, 5), "system") == 0;
         file->is_source = strcmp(db_text(row, 5), "source") == 0;
     }
     if (!file->location)
         file->location = path_join(arena, file->root, file->path);
     map_put(&report->files, (uint64_t)file_id, file);
     return file;
+}
+
+int64_t report_file_at(struct lint_report *report, const char *location)
+{
+    return db_scalar(report->db, FILE_BY_LOCATION, "s", location);
 }
 
 const struct file_text *report_text(struct lint_report *report, int64_t file_id)
@@ -64,6 +76,12 @@ struct lint_place report_place(struct lint_report *report, int64_t file_id, uint
          db_next(row);)
         place.function = db_copy(row, 0, &report->arena);
     return place;
+}
+
+void report_add(struct lint_report *report, const struct lint_finding *finding)
+{
+    if (finding_is_wanted(finding) && !report_file(report, finding->place.file_id)->is_system)
+        VEC_PUSH(&report->findings, finding_copy(finding, &report->arena));
 }
 
 void report_remark(struct lint_report *report, const char *format, ...)

@@ -13,6 +13,7 @@ struct lint_file {
     const char *path;     /* below `root`; absolute for a system header */
     const char *location; /* absolute */
     bool is_source;       /* neither generated nor a system header */
+    bool is_system;
     struct file_text *text;
 };
 
@@ -32,10 +33,16 @@ NEVER_NULL const struct file_text *report_text(struct lint_report *report, int64
 /* The source line of a place, without its newline. */
 NEVER_NULL const char *report_line(struct lint_report *report, const struct lint_place *place);
 
+/* The id of the file at an absolute, real path; 0 if the index does not hold it. */
+int64_t report_file_at(struct lint_report *report, const char *location);
+
 /* The place at a line of any indexed file, with the function around it. */
 struct lint_place report_place(struct lint_report *report, int64_t file_id, uint32_t line,
                                uint32_t column);
 
+/* Copies the finding, unless its rule is off, it is a note that nobody asked for, or it lies in a
+ * system header. */
+void report_add(struct lint_report *report, const struct lint_finding *finding);
 void report_remark(struct lint_report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Sorts the findings by tree, path, line and column, and leaves one for each fault. */

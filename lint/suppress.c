@@ -60,8 +60,7 @@ static void add_rules(struct suppressor *self, const char *cursor, uint32_t line
 {
     do {
         extent.rule = take_word(&cursor, &self->report->arena);
-        if (lint_rule_find(self->rules, WORLD_KERNEL, extent.rule) ||
-            lint_rule_find(self->rules, WORLD_USER, extent.rule))
+        if (lint_rule_exists(self->rules, extent.rule))
             VEC_PUSH(&self->found, extent);
         else if (*extent.rule)
             report_remark(self->report, "%s:%u: this comment ignores '%s', which is no rule",

@@ -112,6 +112,11 @@ struct lint_rule *lint_rule_find(const struct lint_rules *rules, enum world worl
     return NULL;
 }
 
+bool lint_rule_exists(const struct lint_rules *rules, const char *id)
+{
+    return lint_rule_find(rules, WORLD_KERNEL, id) || lint_rule_find(rules, WORLD_USER, id);
+}
+
 lint_row_vec lint_table_rows(const struct lint_rules *rules, enum world world, const char *name,
                              struct arena *arena)
 {

@@ -71,6 +71,9 @@ bool lint_rules_load(const struct model *model, struct arena *arena, struct lint
 /* NULL if there is none. */
 struct lint_rule *lint_rule_find(const struct lint_rules *rules, enum world world, const char *id);
 
+/* In either world. */
+bool lint_rule_exists(const struct lint_rules *rules, const char *id);
+
 /* Every row of the table, in the order of the files; none if no file has it. */
 lint_row_vec lint_table_rows(const struct lint_rules *rules, enum world world, const char *name,
                              struct arena *arena);

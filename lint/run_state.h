@@ -1,0 +1,35 @@
+/* What the driver (run.c) and the services that it gives to checkers (services.c) share. */
+#ifndef LINT_RUN_STATE_H
+#define LINT_RUN_STATE_H
+
+#include <pthread.h>
+
+#include "lint/functions.h"
+#include "lint/run.h"
+
+struct lint_thread {
+    struct interp *interp; /* made when it is first needed */
+    struct arena arena;
+};
+
+struct shared_thing {
+    const struct lint_shared *kind;
+    enum world world;
+    void *value;
+};
+
+struct lint_run {
+    const struct lint_request *request;
+    struct lint_report *report;
+    struct lint_functions functions;
+    struct lint_thread *threads;
+    VEC(struct shared_thing) shared;
+    struct arena arena;
+
+    pthread_mutex_t mutex; /* guards all below */
+    lint_finding_vec findings;
+    struct arena finding_arena;
+    struct map gave_up; /* functions, by their index in the program */
+};
+
+#endif

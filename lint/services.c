@@ -1,0 +1,90 @@
+/* What lint/checker.h offers to checkers. */
+#include "base/parallel.h"
+#include "lint/run_state.h"
+
+lint_row_vec lint_table(struct lint *lint, const char *name)
+{
+    return lint_table_rows(lint->run->request->rules, lint->world, name, lint->arena);
+}
+
+void *lint_shared(struct lint *lint, const struct lint_shared *kind)
+{
+    void *value;
+
+    VEC_EACH (thing, &lint->run->shared)
+        if (thing->kind == kind && thing->world == lint->world)
+            return thing->value;
+    value = kind->make(lint);
+    VEC_PUSH(&lint->run->shared, (struct shared_thing){kind, lint->world, value});
+    return value;
+}
+
+const struct lint_function *lint_function_of(const struct lint *lint, const struct ir_body *body)
+{
+    return lint->run->functions.by_index[program_function_of(body)->index];
+}
+
+struct own_pass {
+    struct lint *lint;
+    void (*work)(void *context, struct lint_visit *visit);
+    void *context;
+};
+
+static void visit_function(void *context, size_t index, unsigned thread)
+{
+    const struct own_pass *pass = context;
+    struct lint *lint = pass->lint;
+    struct lint_visit visit = {.function = &lint->functions[index],
+                               .thread = thread,
+                               .arena = &lint->run->threads[thread].arena,
+                               .request = {.body = lint->functions[index].body,
+                                           .env = program_env(lint->program, lint->world),
+                                           .is_trusting = true}};
+
+    pass->work(pass->context, &visit);
+    arena_reset(visit.arena);
+}
+
+void lint_each_function(struct lint *lint, void (*work)(void *context, struct lint_visit *visit),
+                        void *context)
+{
+    struct own_pass pass = {lint, work, context};
+
+    parallel_for(lint->function_count, lint->threads, visit_function, &pass);
+}
+
+void lint_interpret(struct lint *lint, struct lint_visit *visit, struct interp_result *result)
+{
+    struct lint_thread *thread = &lint->run->threads[visit->thread];
+
+    if (!thread->interp)
+        thread->interp = interp_new();
+    interp_run(thread->interp, &visit->request, visit->arena, result);
+}
+
+struct lint_place lint_place(const struct lint *lint, const struct ir_body *body, struct ir_pos pos)
+{
+    (void)lint;
+    return (struct lint_place){program_function_of(body)->file_id, pos.line, pos.column,
+                               body->is_initializer ? NULL
+                               : body->written_name ? body->written_name
+                                                    : body->name};
+}
+
+void lint_report(struct lint *lint, const struct lint_finding *finding)
+{
+    struct lint_run *run = lint->run;
+
+    if (!finding_is_wanted(finding))
+        return;
+    pthread_mutex_lock(&run->mutex);
+    VEC_PUSH(&run->findings, finding_copy(finding, &run->finding_arena));
+    pthread_mutex_unlock(&run->mutex);
+}
+
+void lint_gave_up(struct lint *lint, const struct ir_body *body)
+{
+    pthread_mutex_lock(&lint->run->mutex);
+    map_add(&lint->run->gave_up, program_function_of(body)->index);
+    pthread_mutex_unlock(&lint->run->mutex);
+}

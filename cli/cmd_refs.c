@@ -1,37 +1,5 @@
-#include <string.h>
-
-#include "base/file.h"
 #include "cli/listing.h"
 #include "cli/terminal.h"
-#include "query/text.h"
-
-/* True if one tree has several functions or variables of the name. */
-static bool has_namesakes(const struct lookup *lookup, const struct symbol *symbol)
-{
-    if (symbol->kind != KIND_FUNCTION && symbol->kind != KIND_VARIABLE)
-        return false;
-    VEC_EACH (other, &lookup->symbols)
-        if (*other != symbol && (*other)->kind == symbol->kind && (*other)->tree == symbol->tree &&
-            !strcmp((*other)->name, symbol->name))
-            return true;
-    return false;
-}
-
-/* Namesakes are shown apart, each in a spelling that asks for it alone. */
-static const char *distinct_name(struct invocation *call, const struct lookup *lookup,
-                                 const struct symbol *symbol)
-{
-    const struct definition *definition =
-        has_namesakes(lookup, symbol) ? main_definition(call->query, symbol) : NULL;
-
-    if (!definition)
-        return symbol->label;
-    const char *path = definition->place.file->path, *tail = path_base(path);
-    if (tail > path)
-        for (tail--; tail > path && tail[-1] != '/';)
-            tail--;
-    return arena_printf(&call->arena, "%s:%s", tail, symbol->name);
-}
 
 static bool repeats_line(const struct reference *use, const struct reference *before)
 {
@@ -48,12 +16,10 @@ static void print_uses(struct invocation *call, const struct lookup *lookup,
     VEC_EACH (use, uses) {
         if (!before || before->symbol != use->symbol)
             name = distinct_name(call, lookup, use->symbol);
-        if (call->quickfix) {
-            begin_line(call, &use->place);
-            puts(skip_blanks(query_line(call->query, &use->place)));
-        } else if (!repeats_line(use, before)) {
+        if (call->quickfix)
+            print_use_line(call, use);
+        else if (!repeats_line(use, before))
             print_cross_reference(call, name, &use->place, use->symbol->kind != KIND_TOKEN);
-        }
         before = use;
     }
 }

@@ -54,6 +54,60 @@ enum exit_status find_symbol(struct invocation *call, const char *text, struct l
     return STATUS_NOTHING_FOUND;
 }
 
+enum exit_status find_symbol_of(struct invocation *call, const char *text, unsigned kinds,
+                                const char *what, struct lookup *lookup)
+{
+    enum exit_status status = find_symbol(call, text, lookup);
+    const struct symbol *other = NULL;
+    size_t kept = 0;
+
+    if (status != STATUS_OK)
+        return status;
+    VEC_EACH (symbol, &lookup->symbols) {
+        if (kinds >> (*symbol)->kind & 1)
+            lookup->symbols.items[kept++] = *symbol;
+        else if ((*symbol)->kind == KIND_TOKEN)
+            VEC_PUSH_IN(&call->arena, &lookup->doubtful, *symbol);
+        else
+            other = *symbol;
+    }
+    lookup->symbols.count = kept;
+    if (kept)
+        return STATUS_OK;
+    if (other)
+        notify("'%s' is not %s; its kind is %s", text, what, symbol_kind_names[other->kind]);
+    else
+        notify("the compiler never saw '%s'; 'rdmaxref refs' lists its tokens", text);
+    return STATUS_NOTHING_FOUND;
+}
+
+/* True if one tree has several functions or variables of the name. */
+static bool has_namesakes(const struct lookup *lookup, const struct symbol *symbol)
+{
+    if (symbol->kind != KIND_FUNCTION && symbol->kind != KIND_VARIABLE)
+        return false;
+    VEC_EACH (other, &lookup->symbols)
+        if (*other != symbol && (*other)->kind == symbol->kind && (*other)->tree == symbol->tree &&
+            !strcmp((*other)->name, symbol->name))
+            return true;
+    return false;
+}
+
+const char *distinct_name(struct invocation *call, const struct lookup *lookup,
+                          const struct symbol *symbol)
+{
+    const struct definition *definition =
+        has_namesakes(lookup, symbol) ? main_definition(call->query, symbol) : NULL;
+
+    if (!definition)
+        return symbol->label;
+    const char *path = definition->place.file->path, *tail = path_base(path);
+    if (tail > path)
+        for (tail--; tail > path && tail[-1] != '/';)
+            tail--;
+    return arena_printf(&call->arena, "%s:%s", tail, symbol->name);
+}
+
 const char *shown_path(struct invocation *call, const struct query_file *file)
 {
     const char *path = query_shown_path(call->query, file, call->absolute || call->quickfix);
@@ -81,6 +135,15 @@ void begin_line(struct invocation *call, const struct place *place)
     putchar(' ');
 }
 
+void end_line(struct invocation *call, const struct place *place)
+{
+    if (place->file && !call->quickfix) {
+        fputs("  ", stdout);
+        print_place(call, place);
+    }
+    putchar('\n');
+}
+
 void write_place(struct invocation *call, struct json_writer *json, const struct place *place)
 {
     const struct query_file *file = place->file;
@@ -96,6 +159,18 @@ void write_place(struct invocation *call, struct json_writer *json, const struct
     jw_string(json, "path", call->absolute ? shown_path(call, file) : file->path);
     jw_int(json, "line", place->line);
     jw_int(json, "column", place->column);
+}
+
+void write_place_as(struct invocation *call, struct json_writer *json, const char *key,
+                    const struct place *place)
+{
+    if (!place->file) {
+        jw_null(json, key);
+        return;
+    }
+    jw_object(json, key);
+    write_place(call, json, place);
+    jw_end(json);
 }
 
 struct json_writer begin_result(struct invocation *call, const struct place *place)
@@ -151,6 +226,12 @@ void print_definition(struct invocation *call, const struct definition *definiti
     if (!definition->resolved)
         print_styled(STYLE_DIM, " (unresolved)");
     printf(": %s\n", skip_blanks(query_line(call->query, &definition->place)));
+}
+
+void print_use_line(struct invocation *call, const struct reference *use)
+{
+    begin_line(call, &use->place);
+    puts(skip_blanks(query_line(call->query, &use->place)));
 }
 
 void write_reference(struct invocation *call, const struct reference *use)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/strbuf.h"
 #include "query/spelling.h"
 
 #define COMMAND(name) extern const struct command name##_command;
@@ -164,6 +165,35 @@ string_vec option_values(struct invocation *call, const char *name)
         if (!strcmp(given->option->name, name))
             VEC_PUSH_IN(&call->arena, &values, given->value);
     return values;
+}
+
+string_vec option_words(struct invocation *call, const char *name)
+{
+    string_vec lists = option_values(call, name), words = {0};
+
+    VEC_EACH (list, &lists)
+        for (char *rest = arena_strdup(&call->arena, *list); rest;)
+            VEC_PUSH_IN(&call->arena, &words, strsep(&rest, ","));
+    return words;
+}
+
+bool unknown_choice(struct invocation *call, const char *what, const char *word,
+                    const char *const *choices, size_t count)
+{
+    struct strbuf list = {0};
+
+    for (size_t i = 0; i < count; i++)
+        strbuf_printf(&list, "%s%s", i ? ", " : "", choices[i]);
+    return error_set(&call->error, "unknown %s '%s'; choose from %s", what, word,
+                     strbuf_finish(&list, &call->arena));
+}
+
+bool sole_format(struct invocation *call, const char *name)
+{
+    if (!option_given(call, name) || !(call->json || call->quickfix))
+        return true;
+    return error_set(&call->error, "--%s and --%s exclude each other", name,
+                     call->json ? "json" : "quickfix");
 }
 
 bool option_number(struct invocation *call, const char *name, unsigned least, unsigned most,

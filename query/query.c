@@ -181,7 +181,7 @@ query_file_vec query_files(struct query *query)
              db_next(row);) {
             const struct query_file *file = read_file(query, row);
             if (file->selected)
-                VEC_PUSH_IN(&query->arena, &files, file);
+                VEC_PUSH_IN(&query->lasting, &files, file);
         }
     return files;
 }

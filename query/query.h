@@ -69,7 +69,7 @@ NEVER_NULL const struct query_file *query_file(struct query *query, int64_t id);
 const struct query_file *query_file_at(struct query *query, const char *tree, const char *path);
 
 typedef VEC(const struct query_file *) query_file_vec;
-/* Every selected file, by tree and path. */
+/* Every selected file, by tree and path. The list lives as long as the session. */
 query_file_vec query_files(struct query *query);
 
 /* The path as text output shows it: behind "TREE/" when there are several trees. */

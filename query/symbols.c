@@ -85,10 +85,8 @@ static symbol_vec read_symbols(struct query *query, struct db_rows *row)
     return symbols;
 }
 
-symbol_vec symbols_named(struct query *query, const char *name)
+static symbol_vec add_written_as(struct query *query, const char *name, symbol_vec symbols)
 {
-    symbol_vec symbols = read_symbols(query, db_query(query->db, SYMBOLS_BY_NAME, "s", name));
-
     for (struct db_rows *row = db_query(query->db, SYMBOLS_BY_WRITTEN_NAME, "s", name);
          db_next(row);) {
         const struct symbol *made = query_symbol(query, db_int(row, 0));
@@ -96,6 +94,17 @@ symbol_vec symbols_named(struct query *query, const char *name)
             VEC_PUSH_IN(&query->arena, &symbols, made);
     }
     return symbols;
+}
+
+symbol_vec symbols_written_as(struct query *query, const char *name)
+{
+    return add_written_as(query, name, (symbol_vec){0});
+}
+
+symbol_vec symbols_named(struct query *query, const char *name)
+{
+    return add_written_as(query, name,
+                          read_symbols(query, db_query(query->db, SYMBOLS_BY_NAME, "s", name)));
 }
 
 symbol_vec symbols_owned_by(struct query *query, const struct symbol *owner)
@@ -186,4 +195,37 @@ const struct definition *main_definition(struct query *query, const struct symbo
         if (!best || rank(definition) > rank(best))
             best = definition;
     return best;
+}
+
+struct place place_of_symbol(struct query *query, const struct symbol *symbol)
+{
+    const struct definition *definition = symbol ? main_definition(query, symbol) : NULL;
+
+    return definition ? definition->place : (struct place){0};
+}
+
+struct placed_symbol {
+    struct place place;
+    const struct symbol *symbol;
+};
+
+static int compare_placed_symbols(const void *left, const void *right)
+{
+    const struct placed_symbol *a = left, *b = right;
+    int order = a->place.file && b->place.file ? compare_places(&a->place, &b->place)
+                                               : COMPARE(!a->place.file, !b->place.file);
+
+    return order ? order : strcmp(a->symbol->label, b->symbol->label);
+}
+
+void sort_by_definition(struct query *query, symbol_vec *symbols)
+{
+    VEC(struct placed_symbol) placed = {0};
+
+    VEC_EACH (symbol, symbols)
+        VEC_PUSH(&placed, (struct placed_symbol){place_of_symbol(query, *symbol), *symbol});
+    VEC_SORT(&placed, compare_placed_symbols);
+    for (size_t i = 0; i < placed.count; i++)
+        symbols->items[i] = placed.items[i].symbol;
+    VEC_FREE(&placed);
 }

@@ -22,6 +22,8 @@ typedef VEC(const struct symbol *) symbol_vec;
 const struct symbol *query_symbol(struct query *query, int64_t id);
 /* Every symbol of that name, in any tree, with the functions that a macro made under it. */
 symbol_vec symbols_named(struct query *query, const char *name);
+/* Those functions alone. */
+symbol_vec symbols_written_as(struct query *query, const char *name);
 /* A record's members or an enum's enumerators, in the order of the source. */
 symbol_vec symbols_owned_by(struct query *query, const struct symbol *owner);
 bool symbols_include(const symbol_vec *symbols, const struct symbol *symbol);
@@ -46,5 +48,8 @@ definition_vec query_definitions(struct query *query, const symbol_vec *symbols)
 definition_vec definitions_in_file(struct query *query, const struct query_file *file);
 /* The one to show for a symbol, selected or not: a body before a prototype. NULL if none. */
 const struct definition *main_definition(struct query *query, const struct symbol *symbol);
+/* Its place; without a file if there is none, or if `symbol` is NULL. */
+struct place place_of_symbol(struct query *query, const struct symbol *symbol);
+void sort_by_definition(struct query *query, symbol_vec *symbols);
 
 #endif

@@ -31,20 +31,6 @@ static enum exit_status search_message(struct invocation *call, const char *mess
     return sources.count ? STATUS_OK : nothing_found(call, "no string prints this message");
 }
 
-static bool choose_kinds(struct invocation *call, unsigned *kinds)
-{
-    string_vec names = option_words(call, "kind");
-
-    *kinds = names.count ? 0 : ~0U;
-    VEC_EACH (name, &names) {
-        enum symbol_kind kind = symbol_kind_named(*name);
-        if (kind >= KIND_TOKEN)
-            return unknown_choice(call, "kind", *name, symbol_kind_names, KIND_TOKEN);
-        *kinds |= 1U << kind;
-    }
-    return true;
-}
-
 static enum exit_status find_by_pattern(struct invocation *call, const char *text,
                                         symbol_vec *symbols)
 {
@@ -69,7 +55,7 @@ static enum exit_status run(struct invocation *call)
         return fail(call, "there is nothing to search for; '*' lists every symbol");
     if (is_regex && option_given(call, "message"))
         return fail(call, "--regex and --message exclude each other");
-    if (!choose_kinds(call, &kinds))
+    if (!option_choices(call, "kind", symbol_kind_names, KIND_TOKEN, &kinds))
         return STATUS_FAILED;
     bool has_blank = strchr(text, ' ');
     bool is_position = !is_regex && parse_position(&call->arena, text, &path, &line, &column) &&

@@ -82,11 +82,10 @@ bool option_given(const struct invocation *call, const char *name);
 const char *option_value(const struct invocation *call, const char *name);
 /* All values in order; the array lives in the invocation's arena. */
 string_vec option_values(struct invocation *call, const char *name);
-/* The same, with each value split at its commas. */
-string_vec option_words(struct invocation *call, const char *name);
-/* Sets the error "unknown WHAT 'word'; ..." with the choices, and returns false. */
-bool unknown_choice(struct invocation *call, const char *what, const char *word,
-                    const char *const *choices, size_t count);
+/* For lists like "a,b": sets a bit for each of the `choices` that is named, in any case, or all
+ * bits if the option was not given. False, with the invocation's error set, for another word. */
+bool option_choices(struct invocation *call, const char *name, const char *const *choices,
+                    unsigned count, unsigned *chosen);
 /* False, with the error set, if this format option was given beside --json or --quickfix. */
 bool sole_format(struct invocation *call, const char *name);
 /* Leaves `number` alone if the option was not given. False, with the invocation's error set, if

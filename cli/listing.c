@@ -101,11 +101,7 @@ const char *distinct_name(struct invocation *call, const struct lookup *lookup,
 
     if (!definition)
         return symbol->label;
-    const char *path = definition->place.file->path, *tail = path_base(path);
-    if (tail > path)
-        for (tail--; tail > path && tail[-1] != '/';)
-            tail--;
-    return arena_printf(&call->arena, "%s:%s", tail, symbol->name);
+    return arena_printf(&call->arena, "%s:%s", short_path(definition->place.file), symbol->name);
 }
 
 const char *shown_path(struct invocation *call, const struct query_file *file)

@@ -167,25 +167,34 @@ string_vec option_values(struct invocation *call, const char *name)
     return values;
 }
 
-string_vec option_words(struct invocation *call, const char *name)
-{
-    string_vec lists = option_values(call, name), words = {0};
-
-    VEC_EACH (list, &lists)
-        for (char *rest = arena_strdup(&call->arena, *list); rest;)
-            VEC_PUSH_IN(&call->arena, &words, strsep(&rest, ","));
-    return words;
-}
-
-bool unknown_choice(struct invocation *call, const char *what, const char *word,
-                    const char *const *choices, size_t count)
+static bool unknown_choice(struct invocation *call, const char *name, const char *word,
+                           const char *const *choices, unsigned count)
 {
     struct strbuf list = {0};
 
-    for (size_t i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++)
         strbuf_printf(&list, "%s%s", i ? ", " : "", choices[i]);
-    return error_set(&call->error, "unknown %s '%s'; choose from %s", what, word,
+    return error_set(&call->error, "option --%s does not know '%s'; choose from %s", name, word,
                      strbuf_finish(&list, &call->arena));
+}
+
+bool option_choices(struct invocation *call, const char *name, const char *const *choices,
+                    unsigned count, unsigned *chosen)
+{
+    string_vec lists = option_values(call, name);
+
+    *chosen = lists.count ? 0 : ~0U;
+    VEC_EACH (list, &lists)
+        for (char *rest = arena_strdup(&call->arena, *list); rest;) {
+            const char *word = strsep(&rest, ",");
+            unsigned choice = 0;
+            while (choice < count && strcasecmp(word, choices[choice]) != 0)
+                choice++;
+            if (choice == count)
+                return unknown_choice(call, name, word, choices, count);
+            *chosen |= 1U << choice;
+        }
+    return true;
 }
 
 bool sole_format(struct invocation *call, const char *name)

@@ -195,6 +195,16 @@ const char *query_shown_path(struct query *query, const struct query_file *file,
     return path_join(&query->arena, absolute ? file->tree->root : file->tree->name, file->path);
 }
 
+const char *short_path(const struct query_file *file)
+{
+    const char *tail = path_base(file->path);
+
+    if (tail > file->path)
+        for (tail--; tail > file->path && tail[-1] != '/';)
+            tail--;
+    return tail;
+}
+
 int compare_files(const struct query_file *a, const struct query_file *b)
 {
     if (a == b)

@@ -75,6 +75,9 @@ query_file_vec query_files(struct query *query);
 /* The path as text output shows it: behind "TREE/" when there are several trees. */
 const char *query_shown_path(struct query *query, const struct query_file *file, bool absolute);
 
+/* The file's name behind that of its folder: "core/verbs.c". */
+const char *short_path(const struct query_file *file);
+
 /* The stable order: tree, path, line, column. */
 int compare_files(const struct query_file *a, const struct query_file *b);
 int compare_places(const struct place *a, const struct place *b);

@@ -123,3 +123,13 @@ bool search_symbols(struct query *query, const struct name_pattern *pattern, sym
     map_free(&seen);
     return true;
 }
+
+symbol_vec symbols_matching(struct query *query, const string_vec *globs)
+{
+    symbol_vec found = {0};
+    struct error none;
+
+    VEC_EACH (glob, globs)
+        search_symbols(query, &(struct name_pattern){*glob, PATTERN_GLOB}, &found, &none);
+    return found;
+}

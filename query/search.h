@@ -21,6 +21,9 @@ struct name_pattern {
 bool search_symbols(struct query *query, const struct name_pattern *pattern, symbol_vec *found,
                     struct error *err);
 
+/* Those that match any of the globs. */
+symbol_vec symbols_matching(struct query *query, const string_vec *globs);
+
 /* A text that every match of the pattern holds, maybe "". `at_start` says if it begins with it. */
 char *required_text(struct arena *arena, const struct name_pattern *pattern, bool *at_start);
 

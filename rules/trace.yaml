@@ -1,0 +1,80 @@
+# How user space joins the kernel, for `trace` and `matrix`. docs/trace.md explains each key.
+# A name in a list can be a glob.
+
+drivers:
+  # A provider and a driver that name the same one of these enumerators are a pair.
+  ids: [RDMA_DRIVER_*]
+  except: [RDMA_DRIVER_UNKNOWN]
+  # Where the kernel stores it. This struct's members are the driver's operations.
+  member: ib_device_ops.driver_id
+  # Asked along the way by many commands: the goal only of a command of the same name.
+  incidental: [get_*, query_port, query_gid, query_pkey, query_device, add_gid, del_gid,
+               counter_*, mmap_free, process_mad, iw_add_ref, iw_rem_ref, iw_get_qp]
+  # The core calls these for its own objects, never for a user's.
+  kernel_only: [create_ah, get_dma_mr, alloc_mr, drain_sq, drain_rq, pre_destroy_cq,
+                post_destroy_cq]
+
+channels:
+  - name: write
+    commands: [IB_USER_VERBS_CMD_*]
+    except: [IB_USER_VERBS_CMD_FLAG*, IB_USER_VERBS_CMD_*_MASK, IB_USER_VERBS_CMD_THRESHOLD]
+    join: value                  # the library has aliases for old ABIs
+    handler: uapi_definition.func_write
+    key: command_num
+
+  # These share their values with the plain write commands.
+  - name: write
+    commands: [IB_USER_VERBS_EX_CMD_*]
+    join: value
+    handler: uapi_definition.func_write
+    key: command_num
+
+  - name: ioctl
+    commands: [UVERBS_METHOD_*, "*_IB_METHOD_*", BNXT_RE_METHOD_*]
+    except: [UVERBS_METHOD_INVOKE_WRITE]   # it carries any write command
+    join: name                   # values restart in each object
+    handler: uverbs_method_def.handler
+    key: id
+    destroy_entry: ib_uverbs_run_method
+
+  - name: write
+    commands: [UCMA_CMD_*]
+    join: value
+    table: ucma_cmd_table
+    entry: ucma_write
+    # The connection manager reaches a driver with a MAD, which takes an address handle, or
+    # through the iWARP calls.
+    operations: [post_send, iw_connect, iw_accept, iw_reject, iw_create_listen, iw_destroy_listen]
+    needs: {post_send: create_ah}
+
+# Every kind of object is destroyed by the same code, which ends in that kind's free function.
+objects:
+  key: id
+  members: [uverbs_obj_type_class.destroy_hw, uverbs_obj_idr_type.destroy_object,
+            uverbs_obj_fd_type.destroy_object]
+  # A method destroys the object of an attribute that has this access.
+  attribute: {object: obj_type, access: access, destroys: UVERBS_ACCESS_DESTROY}
+  # A write command names it in the first argument of one of these.
+  destroyed_by: [uobj_get_destroy, uobj_perform_destroy]
+
+# Of the commands and operations that a function can reach, a trace follows those whose names share
+# the most words with its own.
+words:
+  ignore: [ib, ibv, rdma, user, verbs, uverbs, ucma, cm, cmd, method, ex]
+  also_known_as:
+    ibv_open_device: alloc_get_context
+    ibv_import_device: import_query_context
+    ibv_close_device: free_context
+
+# Where an upward trace stops.
+public:
+  names: [ibv_*, rdma_*, "*dv_*"]
+  except: [ibv_cmd_*, ibv_icmd_*]
+
+# A path with one of these enters the kernel, though by no command.
+system_calls: [read, write, ioctl, mmap, munmap, poll, open, close, madvise, sendmsg, recvmsg]
+
+# What these give is a failure, and what these test for.
+errors:
+  made_by: [ERR_PTR, ERR_CAST, PTR_ERR, ERR, __errno_location]
+  tested_by: [IS_ERR, IS_ERR_OR_NULL]

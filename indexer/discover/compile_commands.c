@@ -97,7 +97,7 @@ static void detect_move(struct database *db, const json_t *entries)
         guess_move(db, deepest);
 }
 
-static bool words_of(struct database *db, const json_t *entry, string_vec *words)
+static bool command_of(struct database *db, const json_t *entry, string_vec *words)
 {
     const json_t *arguments = json_object_get(entry, "arguments");
     const char *command = json_text(entry, "command");
@@ -156,7 +156,7 @@ static bool read_entry(struct database *db, const json_t *entry)
         return entry_error(db, "it is not an object");
     if (!json_text(entry, "file"))
         return entry_error(db, "it needs \"file\" (a string)");
-    if (!words_of(db, entry, &words))
+    if (!command_of(db, entry, &words))
         return false;
 
     const char *source = source_of(db, entry);

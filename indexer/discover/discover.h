@@ -19,10 +19,11 @@ struct discovery {
 
 /* Each adds units to the project. They may lie out of scope, repeat and come in any order. */
 bool discover_folder(struct discovery *d);
-bool discover_files(struct discovery *d);
 bool discover_compile_commands(struct discovery *d, const char *json_path);
 bool discover_cmake(struct discovery *d);
-bool discover_kernel(struct discovery *d);
+/* These two take their commands from `json_path`, unless it is NULL. */
+bool discover_files(struct discovery *d, const char *json_path);
+bool discover_kernel(struct discovery *d, const char *json_path);
 
 bool is_cmake_project(struct arena *arena, const char *folder);
 bool is_kernel_tree(struct arena *arena, const char *folder);

@@ -247,9 +247,7 @@ static void read_plain_flag(struct flag_reader *r, const char *word)
 {
     if (!strcmp(word, "-nostdinc"))
         r->brings_headers = true;
-    if (!strcmp(word, "-c"))
-        r->call.compiles = true;
-    else if (matches(word, KEPT))
+    if (matches(word, KEPT))
         keep(r, word, "");
     else if (!strcmp(word, "-std=c23") || !strcmp(word, "-std=gnu23"))
         keep(r, word[5] == 'c' ? "-std=c" : "-std=gnu", "2x"); /* libclang 17 has only this name */

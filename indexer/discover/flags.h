@@ -10,7 +10,6 @@ struct compiler_call {
     string_vec flags;
     const char *source; /* the last C source named, absolute; or NULL */
     const char *output; /* as written after -o, or NULL */
-    bool compiles;      /* -c */
     /* The target of a cross compiler whose system headers are not installed. The flags are then
      * for this machine. */
     const char *unavailable_target;

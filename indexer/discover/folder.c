@@ -89,7 +89,7 @@ bool discover_folder(struct discovery *d)
     return true;
 }
 
-bool discover_files(struct discovery *d)
+bool discover_files(struct discovery *d, const char *json_path)
 {
     VEC_EACH (name, &d->request->files) {
         const char *path = path_real(d->arena, *name);
@@ -100,6 +100,8 @@ bool discover_files(struct discovery *d)
         VEC_PUSH_IN(d->arena, &d->sources, path);
     }
     sort_unique_strings(&d->sources);
+    if (json_path)
+        return discover_compile_commands(d, json_path);
     add_units(d, &d->sources, ENTRIES_AROUND_FILES);
     return true;
 }

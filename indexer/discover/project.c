@@ -71,52 +71,51 @@ static void point_to_enclosing_kernel(const struct discovery *d)
     }
 }
 
-/* False if the tree does not say how it is built. */
-static bool recognise_build(struct discovery *d, const char **json_path)
+enum tree_kind {
+    KIND_KERNEL,
+    KIND_CMAKE,
+    KIND_COMPILE_COMMANDS,
+    KIND_FOLDER,
+    KIND_FILES,
+};
+
+static const char *const KIND_NAMES[] = {"kernel", "cmake", "compile-commands", "folder", "files"};
+
+/* Sets `json_path` if the commands are to come from a compile_commands.json. */
+static enum tree_kind recognise(const struct discovery *d, const char **json_path)
 {
     const struct tree_request *request = d->request;
-    struct project *project = d->project;
-    if (!project->root)
-        *json_path = request->path;
-    else if (request->compile_commands)
-        *json_path = request->compile_commands;
-    else if (is_kernel_tree(d->arena, project->root))
-        project->kind = "kernel";
-    else if (!(*json_path = own_compile_commands(d)) && !request->no_build_scripts &&
-             is_cmake_project(d->arena, project->root))
-        project->kind = "cmake";
-    if (*json_path)
-        project->kind = "compile-commands";
-    return project->kind != NULL;
+    const char *root = d->project->root;
+    *json_path = root ? request->compile_commands : request->path;
+    if (request->files.count)
+        return KIND_FILES;
+    if (root && is_kernel_tree(d->arena, root))
+        return KIND_KERNEL;
+    if (*json_path || (*json_path = own_compile_commands(d)))
+        return KIND_COMPILE_COMMANDS;
+    return !request->no_build_scripts && is_cmake_project(d->arena, root) ? KIND_CMAKE
+                                                                          : KIND_FOLDER;
 }
 
-static bool read_build(struct discovery *d, const char *json_path)
+static bool read_tree(struct discovery *d, enum tree_kind kind, const char *json_path)
 {
+    if (d->request->kconfig && (kind != KIND_KERNEL || json_path))
+        return error_set(d->err, "%s: --kconfig is for a kernel tree that is to be configured",
+                         d->request->path);
+    if (kind == KIND_FOLDER || kind == KIND_FILES) {
+        point_to_enclosing_kernel(d);
+        return kind == KIND_FILES ? discover_files(d, json_path) : discover_folder(d);
+    }
     bool ok = false;
-    if (json_path)
-        ok = discover_compile_commands(d, json_path) && choose_scope(d, NULL);
+    if (kind == KIND_KERNEL)
+        ok = discover_kernel(d, json_path);
+    else if (kind == KIND_CMAKE)
+        ok = discover_cmake(d);
     else
-        ok = !strcmp(d->project->kind, "kernel") ? discover_kernel(d) : discover_cmake(d);
+        ok = discover_compile_commands(d, json_path) && choose_scope(d, NULL);
     VEC_EACH (unit, &d->project->units)
         append_strings(d->arena, &unit->flags, &d->given_flags);
     return ok;
-}
-
-static bool read_tree(struct discovery *d)
-{
-    const struct tree_request *request = d->request;
-    const char *json_path = NULL;
-    bool is_built =
-        (!request->files.count || request->compile_commands) && recognise_build(d, &json_path);
-    if (request->kconfig && !(is_built && !strcmp(d->project->kind, "kernel")))
-        return error_set(d->err, "--kconfig is for a kernel tree, and %s is not read as one",
-                         request->path);
-    if (is_built)
-        return read_build(d, json_path);
-
-    point_to_enclosing_kernel(d);
-    d->project->kind = request->files.count ? "files" : "folder";
-    return request->files.count ? discover_files(d) : discover_folder(d);
 }
 
 bool project_discover(const struct tree_request *request, const char *work_folder,
@@ -133,9 +132,12 @@ bool project_discover(const struct tree_request *request, const char *work_folde
         return error_set(err, "%s: not a folder, a C file or a compile_commands.json",
                          request->path);
 
-    if (!read_given_flags(&d) || !read_tree(&d))
+    const char *json_path = NULL;
+    enum tree_kind kind = recognise(&d, &json_path);
+    out->kind = KIND_NAMES[kind];
+    if (!read_given_flags(&d) || !read_tree(&d, kind, json_path))
         return false;
-    settle_units(&d, request->only.count || !strcmp(out->kind, "kernel"));
+    settle_units(&d, request->only.count || kind == KIND_KERNEL || kind == KIND_FILES);
     if (!out->units.count && !out->other_files.count)
         return error_set(err, "%s: no C source files found%s", request->path,
                          request->only.count ? " in the paths given with --only" : "");

@@ -1,32 +1,122 @@
 #include "indexer/lower/lower.h"
 
-struct lowering {
-    struct unit *unit;
-};
+#include <string.h>
+
+#include "indexer/lower/builder.h"
+#include "indexer/lower/outline.h"
 
 struct lowering *lowering_new(struct unit *unit, const string_vec *includer_macros)
 {
-    (void)includer_macros;
     struct lowering *lowering = xcalloc(1, sizeof *lowering);
-    lowering->unit = unit;
+    lowering->unit = lowering->types.unit = unit;
+    lowering->has_includer_macros = includer_macros && includer_macros->count;
     return lowering;
+}
+
+void lowering_add_cleanups(struct lowering *lowering, const struct strmap *precompiled)
+{
+    lowering->precompiled_cleanups = precompiled;
 }
 
 void lowering_free(struct lowering *lowering)
 {
+    types_free(&lowering->types);
+    map_free(&lowering->globals);
+    map_free(&lowering->callees);
+    map_free(&lowering->line_starts);
+    strmap_free(&lowering->cleanups);
+    arena_free(&lowering->arena);
     free(lowering);
+}
+
+static void builder_free(struct builder *b)
+{
+    struct map *maps[] = {&b->positions, &b->invocations, &b->folded_at, &b->variables,
+                          &b->changed,   &b->labels,      &b->statics};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_free(maps[i]);
+    outline_free(b->outline);
+}
+
+static void lower_function(struct builder *b)
+{
+    struct ir_body *body = b->body;
+    CXCursor function = b->root->cursor;
+    body->type = type_from(b->types, clang_getCursorResultType(function));
+    body->is_inline = clang_Cursor_isFunctionInlined(function);
+    body->is_variadic = clang_Cursor_isVariadic(function);
+    survey_function(b);
+    for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
+        CXCursor parameter = clang_Cursor_getArgument(function, (unsigned)i);
+        declare_local(b, parameter,
+                      decayed(b->types, type_from(b->types, clang_getCursorType(parameter))));
+        body->param_count++;
+    }
+    if (b->root->last && b->root->last->kind == CXCursor_CompoundStmt)
+        lower_statement(b, b->root->last);
+    else
+        emit_opaque(b, b->root, "a function without a body");
+
+    bool returns_zero = !strcmp(body->name, "main") && ir_is_integer(body->type);
+    end_block(b, IR_RETURN, IR_FROM_FLOW, body->end,
+              returns_zero ? make_constant(b, body->type, body->end, 0) : NULL);
+    finish_gotos(b);
+}
+
+static void lower_static_object(struct builder *b, const struct ir_global *global)
+{
+    struct ir_body *body = b->body;
+    body->is_initializer = true;
+    body->type = type_of(b, b->root);
+    struct ir_expr *object = make_expr(b, IR_GLOBAL, body->type, body->pos, NULL, NULL);
+    object->global = global;
+    const struct ast *initializer = initializer_of(b->root);
+    if (initializer)
+        lower_initializer(b, object, clang_getCursorType(b->root->cursor), initializer, body->pos);
+
+    /* All stores went into the first block; the others are left from constant conditions. */
+    b->current = b->blocks.items[0];
+    b->current->next.count = 0;
+    end_block(b, IR_RETURN, IR_FROM_FLOW, body->end, NULL);
 }
 
 void lower_definition(struct lowering *lowering, const struct ast *definition, struct arena *arena,
                       ir_body_vec *out)
 {
-    (void)lowering, (void)definition, (void)arena, (void)out;
+    const struct ir_global *global = global_of(lowering, definition->cursor);
+    if (!global)
+        return;
+    struct place place = unit_place(lowering->unit, clang_getCursorLocation(definition->cursor));
+    struct ir_body *body = ARENA_NEW(arena, struct ir_body);
+    *body = (struct ir_body){
+        .symbol = global->symbol,
+        .name = global->name,
+        .is_static = clang_getCursorLinkage(definition->cursor) != CXLinkage_External,
+        .pos = {place.line, place.column},
+    };
+    VEC_PUSH_IN(arena, out, body);
+
+    struct builder b = {
+        .lowering = lowering,
+        .types = &lowering->types,
+        .arena = arena,
+        .root = definition,
+        .body = body,
+        .out = out,
+        .file = place.file,
+        .is_shared = lowering->has_includer_macros && place.file && !place.file->is_main,
+    };
+    body->end = end_of(&b, definition);
+    b.current = add_block(&b);
+    if (definition->kind == CXCursor_FunctionDecl)
+        lower_function(&b);
+    else
+        lower_static_object(&b, global);
+    finish_body(&b);
+    builder_free(&b);
 }
 
 struct ir_layout *lower_layout(struct lowering *lowering, CXCursor record, struct arena *arena)
 {
-    const struct unit_symbol *symbol = unit_symbol_of(lowering->unit, record);
-    struct ir_layout *layout = ARENA_NEW(arena, struct ir_layout);
-    *layout = (struct ir_layout){.symbol = symbol->id, .name = symbol->name};
-    return layout;
+    return layout_from(&lowering->types, record, arena);
 }

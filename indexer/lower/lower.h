@@ -14,8 +14,15 @@ struct lowering;
 struct lowering *lowering_new(struct unit *unit, const string_vec *includer_macros);
 void lowering_free(struct lowering *lowering);
 
+/* __attribute__((cleanup)) gives only a function's name, and libclang cannot look a name up in a
+ * precompiled header. So whoever builds one lists the static functions that may be meant (name to
+ * id, in `number`), and hands that list to the lowering of each unit that uses it. */
+void lower_list_cleanups(struct unit *unit, struct strmap *functions);
+void lowering_add_cleanups(struct lowering *lowering, const struct strmap *precompiled);
+
 /* Lowers the definition of a function or of a variable with an initializer, and appends it to
- * `out`, followed by the initializers of its static locals. The bodies and `out` live in `arena`.
+ * `out`, followed by the initializers of its static locals. The bodies and `out` live in `arena`,
+ * and point into the lowering and its unit.
  * It never fails: what it cannot lower is an explicit unknown. The caller fills in `written_name`
  * and `has_errors`. */
 void lower_definition(struct lowering *lowering, const struct ast *definition, struct arena *arena,

@@ -1,0 +1,107 @@
+/* Local variables. */
+#include <ctype.h>
+
+#include "indexer/lower/builder.h"
+
+enum {
+    ALIAS_DEPTH_LIMIT = 6
+};
+
+/* A name that is only read has a conversion above it, and one in a type has no operator. */
+static bool may_change(const struct ast *name)
+{
+    const struct ast *user = name->parent;
+    while (user->kind == CXCursor_ParenExpr || user->kind == CXCursor_GenericSelectionExpr ||
+           (user->kind == CXCursor_UnexposedExpr && user->child_count == 3))
+        user = user->parent;
+    return user->kind == CXCursor_UnaryOperator || user->kind == CXCursor_BinaryOperator ||
+           user->kind == CXCursor_CompoundAssignOperator || user->kind == CXCursor_GCCAsmStmt;
+}
+
+void survey_function(struct builder *b)
+{
+    for (const struct ast *node = b->root; node;) {
+        if (node->kind == CXCursor_DeclRefExpr && may_change(node))
+            map_add(&b->changed, referent_key(node));
+        else if (node->kind == CXCursor_LabelStmt)
+            VEC_PUSH_IN(b->arena, &b->label_statements, node);
+        else if (node->kind == CXCursor_AddrLabelExpr && node->first)
+            VEC_PUSH_IN(b->arena, &b->label_addresses, node->first);
+        node = node->kind == CXCursor_UnaryExpr ? ast_skip(node, b->root) : ast_walk(node, b->root);
+    }
+}
+
+/* __COUNTER__ depends on what was included before. */
+static void remove_digits(char *name)
+{
+    char *kept = name;
+    for (; *name; name++)
+        if (!isdigit((unsigned char)*name))
+            *kept++ = *name;
+    *kept = '\0';
+}
+
+static struct local describe_local(struct builder *b, CXCursor declaration,
+                                   const struct ir_type *type)
+{
+    char *name = take_string(b->arena, clang_getCursorSpelling(declaration));
+    struct ir_pos pos = position_at(b, clang_getCursorLocation(declaration));
+    bool from_macro = name[0] && !is_spelled_at(b, pos, name);
+    if (from_macro && name[0] == '_')
+        remove_digits(name);
+    return (struct local){
+        .ir = {.name = name[0] ? name : NULL, .type = type, .pos = pos, .from_macro = from_macro},
+        .is_stable = is_scalar(type) && !type->is_volatile &&
+                     !map_find(&b->changed, (uintptr_t)declaration.data[0]),
+    };
+}
+
+const struct ir_expr *declare_local(struct builder *b, CXCursor declaration,
+                                    const struct ir_type *type)
+{
+    const struct ir_expr *variable = add_local(b, describe_local(b, declaration, type));
+    map_put(&b->variables, (uintptr_t)declaration.data[0], (void *)variable);
+    return variable;
+}
+
+/* A macro's local that never changes is just another name for a value that never changes. */
+static void lower_macro_local(struct builder *b, const struct ast *node,
+                              const struct ir_expr *variable, const struct ast *initializer)
+{
+    const struct ir_expr *value = converted(b, lower_value(b, initializer), variable->type);
+    if (depth_of_expr(value) <= ALIAS_DEPTH_LIMIT && is_stable(b, value))
+        map_put(&b->variables, (uintptr_t)node->cursor.data[0], (void *)value);
+    else
+        emit_assign(b, variable->pos, variable, value);
+}
+
+void lower_variable(struct builder *b, const struct ast *node)
+{
+    const struct ast *initializer = initializer_of(node);
+    if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
+        if (initializer && map_add(&b->statics, (uintptr_t)node->cursor.data[0]))
+            lower_definition(b->lowering, node, b->arena, b->out);
+        return;
+    }
+
+    CXType type = clang_getCursorType(node->cursor);
+    if (type.kind == CXType_VariableArray && node->last && is_expression(node->last))
+        lower_effects(b, node->last, USE_NONE);
+    const struct ir_expr *variable = declare_local(b, node->cursor, type_from(b->types, type));
+    const struct ir_global *function = cleanup_of(b, node);
+    struct local *local = &b->locals.items[variable->local];
+    local->is_stable &= !function;
+
+    if (!initializer)
+        emit(b, (struct ir_insn){IR_DECLARE, variable->pos, variable});
+    else if (local->is_stable && local->ir.from_macro && initializer->kind != CXCursor_InitListExpr)
+        lower_macro_local(b, node, variable, initializer);
+    else
+        lower_initializer(b, variable, type, initializer, variable->pos);
+
+    if (function) {
+        struct cleanup *cleanup = ARENA_NEW(b->arena, struct cleanup);
+        *cleanup = (struct cleanup){b->cleanups, function, variable};
+        b->cleanups = cleanup;
+    }
+}

@@ -1,0 +1,153 @@
+/* Names, strings and the constants that only the compiler can give. */
+#include <string.h>
+
+#include "base/strbuf.h"
+#include "indexer/lower/builder.h"
+
+const struct ir_global *global_of(struct lowering *lowering, CXCursor declaration)
+{
+    struct ir_global *global = map_get(&lowering->globals, (uintptr_t)declaration.data[0]);
+    if (global)
+        return global;
+    const struct unit_symbol *symbol = unit_symbol_of(lowering->unit, declaration);
+    if (!symbol)
+        return NULL;
+    global = ARENA_NEW(&lowering->arena, struct ir_global);
+    *global = (struct ir_global){symbol->id, symbol->name};
+    map_put(&lowering->globals, (uintptr_t)declaration.data[0], global);
+    return global;
+}
+
+static const struct ir_expr *lower_enumerator(struct builder *b, const struct ast *node,
+                                              CXCursor declaration)
+{
+    const struct ir_type *type = type_of(b, node);
+    uint64_t value = type->is_signed ? (uint64_t)clang_getEnumConstantDeclValue(declaration)
+                                     : clang_getEnumConstantDeclUnsignedValue(declaration);
+    struct ir_expr *constant = make_constant(b, type, position_of(b, node), value);
+    constant->constant.origin = IR_CONST_ENUMERATOR;
+    constant->constant.name = take_string(b->arena, clang_getCursorSpelling(declaration));
+    return constant;
+}
+
+/* The value of a `static const` number, where it is read. */
+static const struct ir_expr *constant_variable(struct builder *b, const struct ast *node,
+                                               CXCursor declaration, const struct ir_expr *object)
+{
+    const struct ast *user = node->parent;
+    while (user->kind == CXCursor_ParenExpr)
+        user = user->parent;
+    uint64_t value;
+    if (!object->type->is_const || object->type->is_volatile || !ir_is_integer(object->type) ||
+        !is_implicit_cast(user) || clang_getCursorLinkage(declaration) == CXLinkage_External ||
+        !evaluate(node, &value))
+        return object;
+    struct ir_expr *constant = make_constant(b, object->type, object->pos, value);
+    constant->constant.name = object->global->name;
+    return constant;
+}
+
+const struct ir_expr *lower_name(struct builder *b, const struct ast *node)
+{
+    CXCursor declaration = clang_getCursorReferenced(node->cursor);
+    if (declaration.kind == CXCursor_EnumConstantDecl)
+        return lower_enumerator(b, node, declaration);
+
+    const struct ir_expr *variable = map_get(&b->variables, (uintptr_t)declaration.data[0]);
+    if (variable && variable->kind != IR_LOCAL)
+        return variable;
+    if (variable) {
+        struct ir_expr *use = copy_expr(b, variable);
+        use->pos = position_of(b, node);
+        return use;
+    }
+
+    const struct ir_global *global = global_of(b->lowering, declaration);
+    if (!global)
+        return emit_opaque(b, node, "a name that is not declared");
+    bool is_function = declaration.kind == CXCursor_FunctionDecl;
+    const struct ir_type *type =
+        is_function ? pointer_to(b->types, type_from(b->types, clang_getCursorType(declaration)))
+                    : type_of(b, node);
+    struct ir_expr *expr = make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL, type,
+                                     position_of(b, node), NULL, NULL);
+    expr->global = global;
+    return is_function ? expr : constant_variable(b, node, declaration, expr);
+}
+
+/* Undoes clang's escapes in place: a letter, or three octal digits. */
+static uint32_t unescape(char *text)
+{
+    static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
+    char *out = text;
+    for (const char *in = text + 1; in[0] && in[1]; in++) {
+        if (*in != '\\') {
+            *out++ = *in;
+        } else if (strspn(++in, "01234567") >= 3) {
+            *out++ = (char)((in[0] - '0') << 6 | (in[1] - '0') << 3 | (in[2] - '0'));
+            in += 2;
+        } else {
+            const char *letter = strchr(letters, *in);
+            *out++ = letter ? controls[letter - letters] : *in;
+        }
+    }
+    *out = '\0';
+    return (uint32_t)(out - text);
+}
+
+/* pr_fmt leaves no trace where it adds nothing, so any string that passes through a macro may be
+ * another one for another includer. */
+static bool may_come_from_includer(struct builder *b, const struct ast *node)
+{
+    if (!b->is_shared)
+        return false;
+    struct ir_pos pos = expansion_of(b, node);
+    return is_name_at(b, pos) && !is_spelled_at(b, pos, "__func__");
+}
+
+const struct ir_expr *lower_string(struct builder *b, const struct ast *node)
+{
+    if (may_come_from_includer(b, node))
+        return make_expr(b, IR_STRING, &text_type, expansion_of(b, node), NULL, NULL);
+    const struct ir_type *type = type_of(b, node);
+    if (type->kind != IR_TYPE_ARRAY)
+        type = &text_type;
+    struct ir_expr *string = make_expr(b, IR_STRING, type, position_of(b, node), NULL, NULL);
+    char *text = strchr(take_string(b->arena, clang_getCursorSpelling(node->cursor)), '"');
+    if (text && type->target->size == 1) {
+        string->string.length = unescape(text);
+        string->string.bytes = text;
+    }
+    return string;
+}
+
+/* "ib_qp.device", or NULL if the node names no member. */
+static const char *offsetof_name(struct builder *b, const struct ast *node)
+{
+    struct strbuf name = {0};
+    AST_EACH_CHILD (child, node) {
+        uint64_t index;
+        if (name.length && is_expression(child) && evaluate(child, &index))
+            strbuf_printf(&name, "[%llu]", (unsigned long long)index);
+        const struct ir_field *field =
+            child->kind == CXCursor_MemberRef
+                ? field_from(b->types, clang_getCursorReferenced(child->cursor))
+                : NULL;
+        if (field)
+            strbuf_printf(&name, "%s.%s", name.length ? "" : field->owner, field->name);
+    }
+    return name.length ? strbuf_finish(&name, b->arena) : NULL;
+}
+
+const struct ir_expr *lower_constant(struct builder *b, const struct ast *node)
+{
+    uint64_t value;
+    if (!evaluate(node, &value))
+        return NULL;
+    struct ir_expr *constant = make_constant(b, type_of(b, node), position_of(b, node), value);
+    if (node->kind == CXCursor_UnaryExpr)
+        constant->constant.origin = IR_CONST_SIZEOF;
+    if (node->kind == CXCursor_UnexposedExpr && (constant->constant.name = offsetof_name(b, node)))
+        constant->constant.origin = IR_CONST_OFFSETOF;
+    return constant;
+}

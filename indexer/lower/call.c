@@ -187,8 +187,8 @@ static bool may_follow_format(struct builder *b, const struct ast *argument, con
 static const struct ast *without_transparent_union(const struct ast *argument)
 {
     const struct ast *list = argument->kind == CXCursor_CompoundLiteralExpr ? argument->last : NULL;
-    bool is_implicit = list && list->child_count == 1 &&
-                       !clang_getCursorLocation(list->cursor).int_data;
+    bool is_implicit =
+        list && list->child_count == 1 && !clang_getCursorLocation(list->cursor).int_data;
     return is_implicit ? list->first : argument;
 }
 
@@ -245,8 +245,8 @@ const struct ir_expr *lower_call(struct builder *b, const struct ast *node, enum
         return value;
 
     struct ir_call *call = ARENA_NEW(b->arena, struct ir_call);
-    call->callee = callee == &indirect ? lower_operand(b, node->first)
-                                       : lower_name(b, unwrapped(node->first));
+    call->callee =
+        callee == &indirect ? lower_operand(b, node->first) : lower_name(b, unwrapped(node->first));
     if (ir_strip_casts(call->callee)->kind == IR_FUNCTION)
         call->callee = ir_strip_casts(call->callee);
     if (call->callee->type->kind != IR_TYPE_POINTER)

@@ -24,7 +24,8 @@ const struct ir_expr *lower_operand(struct builder *b, const struct ast *node)
 void lower_effects(struct builder *b, const struct ast *node, enum use use)
 {
     const struct ir_expr *value = as_value(b, lower_expr(b, node, use));
-    const struct ir_local *local = value->kind == IR_LOCAL ? &b->locals.items[value->local].ir : NULL;
+    const struct ir_local *local =
+        value->kind == IR_LOCAL ? &b->locals.items[value->local].ir : NULL;
     if (use == USE_VOID && local && local->name && !local->from_macro)
         emit(b, (struct ir_insn){IR_EVAL, value->pos, .value = value});
     else
@@ -284,7 +285,8 @@ static const struct ir_expr *lower_unexposed(struct builder *b, const struct ast
 {
     if (is_implicit_cast(node))
         return lower_cast(b, node, use, false);
-    if (node->child_count == 4 && node->first->cursor.data[1] == node->first->next->next->cursor.data[1])
+    if (node->child_count == 4 &&
+        node->first->cursor.data[1] == node->first->next->next->cursor.data[1])
         return lower_choice(b, node, use);
 
     uint64_t chooses_first;

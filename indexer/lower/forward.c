@@ -28,7 +28,8 @@ static const struct ir_expr *substituted(struct forwarding *step, const struct i
                         depth + depth_of_expr(step->value) < IR_DEPTH_LIMIT / 2;
         return step->is_done ? step->value : expr;
     }
-    bool takes_object = expr->kind == IR_ADDRESS || expr->kind == IR_MEMBER || expr->kind == IR_INDEX;
+    bool takes_object =
+        expr->kind == IR_ADDRESS || expr->kind == IR_MEMBER || expr->kind == IR_INDEX;
     const struct ir_expr *left = substituted(step, expr->left, !takes_object, depth + 1);
     const struct ir_expr *right = substituted(step, expr->right, true, depth + 1);
     if (!step->is_done)

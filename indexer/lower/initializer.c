@@ -154,7 +154,8 @@ static void fill_part(struct filler *filler, part_path *path, struct part part,
         part = take_part(b, &VEC_LAST(path), part.lvalue->pos);
     }
     if (!*value)
-        *value = initial_value(b, part.lvalue->type->kind == IR_TYPE_ARRAY ? unwrapped(node) : node);
+        *value =
+            initial_value(b, part.lvalue->type->kind == IR_TYPE_ARRAY ? unwrapped(node) : node);
     if (is_whole_value(b, &part, node))
         add_store(filler, part.lvalue, *value);
 }
@@ -239,8 +240,8 @@ static bool follow_designator(struct filler *filler, part_path *path, const stru
     }
     for (uint64_t i = 0; i <= last - first; i++) {
         path->count = depth;
-        struct part element = element_at(
-            b, &VEC_LAST(path), i ? make_constant(b, &index_type, pos, first + i) : index);
+        struct part element = element_at(b, &VEC_LAST(path),
+                                         i ? make_constant(b, &index_type, pos, first + i) : index);
         if (!enter_part(filler, path, element, step->next, value))
             return false;
     }
@@ -260,9 +261,8 @@ static void fill_list(struct filler *filler, struct part whole, const struct ast
     const struct ir_expr *value = NULL;
     const struct ast *first = list->first;
     if (first && !is_designated(first) &&
-        (!is_aggregate(&whole) ||
-         (!whole.members && first->kind != CXCursor_InitListExpr &&
-          is_whole_value(b, &whole, first)))) {
+        (!is_aggregate(&whole) || (!whole.members && first->kind != CXCursor_InitListExpr &&
+                                   is_whole_value(b, &whole, first)))) {
         fill_part(filler, &path, whole, first, &value); /* `{1}` for a number, `{"text"}` */
         return;
     }

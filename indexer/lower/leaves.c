@@ -69,8 +69,8 @@ const struct ir_expr *lower_name(struct builder *b, const struct ast *node)
     const struct ir_type *type =
         is_function ? pointer_to(b->types, type_from(b->types, clang_getCursorType(declaration)))
                     : type_of(b, node);
-    struct ir_expr *expr = make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL, type,
-                                     position_of(b, node), NULL, NULL);
+    struct ir_expr *expr =
+        make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL, type, position_of(b, node), NULL, NULL);
     expr->global = global;
     return is_function ? expr : constant_variable(b, node, declaration, expr);
 }

@@ -75,7 +75,8 @@ static bool open_clauses(struct builder *b, const struct ast *node, struct claus
     const char *start = map_get(&b->outline->starts, (uintptr_t)node->cursor.data[1]);
     start = start ? strchr(start, '(') : NULL;
     if (start)
-        *reader = (struct clause_reader){lexer_of(start + 1, (size_t)(b->outline->end - start) - 1)};
+        *reader =
+            (struct clause_reader){lexer_of(start + 1, (size_t)(b->outline->end - start) - 1)};
     return start != NULL;
 }
 
@@ -117,7 +118,13 @@ bool outline_for(struct builder *b, const struct ast *node, struct for_outline *
 
 bool outline_asm(struct builder *b, const struct ast *node, struct asm_outline *out)
 {
-    enum { TEMPLATE, OUTPUTS, INPUTS, CLOBBERS, LABELS };
+    enum {
+        TEMPLATE,
+        OUTPUTS,
+        INPUTS,
+        CLOBBERS,
+        LABELS
+    };
     struct clause_reader reader;
     if (!open_clauses(b, node, &reader))
         return false;

@@ -139,7 +139,8 @@ static void lower_for(struct builder *b, const struct ast *node)
 static struct block *chosen_case(const struct open_switch *open, uint64_t value)
 {
     for (size_t i = 0; i < open->cases.count; i++)
-        if (value - open->cases.items[i].low <= open->cases.items[i].high - open->cases.items[i].low)
+        if (value - open->cases.items[i].low <=
+            open->cases.items[i].high - open->cases.items[i].low)
             return open->targets.items[i];
     return open->otherwise;
 }

@@ -222,8 +222,8 @@ static bool fold_comparison(enum ir_expr_kind kind, bool is_signed, uint64_t lef
     int order = is_signed ? COMPARE((int64_t)left, (int64_t)right) : COMPARE(left, right);
     if (order == 0)
         return kind == IR_EQ || kind == IR_LE || kind == IR_GE;
-    return kind == IR_NE || (order < 0 ? kind == IR_LT || kind == IR_LE
-                                       : kind == IR_GT || kind == IR_GE);
+    return kind == IR_NE ||
+           (order < 0 ? kind == IR_LT || kind == IR_LE : kind == IR_GT || kind == IR_GE);
 }
 
 /* False where C leaves the result undefined and machines differ. */

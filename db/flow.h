@@ -34,6 +34,7 @@ extern const char *const edge_kind_names[EDGE_KIND_COUNT];
 struct site_key {
     int64_t body_id;
     uint32_t number;
+    struct body_facts *cache; /* shared by a listing's calls, and filled in its arena */
 };
 
 struct flow_call {
@@ -132,5 +133,8 @@ typedef VEC(struct flow_lock_order) flow_lock_order_vec;
 
 /* Those with `class` on either side, or all for NULL; by tree, `held` and `taken`. */
 flow_lock_order_vec flow_lock_orders(struct db *db, const char *class, struct arena *arena);
+
+/* Adds the table `facts` to this connection. */
+void flow_add_facts_table(struct db *db);
 
 #endif

@@ -1,5 +1,6 @@
 -- What the analysis derives from the `body` table. Read it through db/flow.h or the views.
 -- A call site is (body_id, number): a body's calls count from 0, block by block.
+-- To start afresh, the analysis drops all that this script makes and runs it again.
 
 -- The user's rule files and folders, which `analyze --fresh` keeps.
 CREATE TABLE IF NOT EXISTS rule_path (sequence INTEGER PRIMARY KEY, path TEXT NOT NULL);
@@ -7,9 +8,13 @@ CREATE TABLE IF NOT EXISTS rule_path (sequence INTEGER PRIMARY KEY, path TEXT NO
 -- Hashes of what the tables were last made from.
 CREATE TABLE flow_state (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT ROWID;
 
--- The work already done on one body, and the hashes of its inputs (analyzers/memo.h).
+-- The work already done on one body (analyzers/memo.h). Every update reads the first two tables
+-- whole, and of the others only the rows that a change reaches.
 CREATE TABLE flow_outline (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE flow_memo (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE flow_summary (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE flow_plain_args (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE flow_args (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 CREATE TABLE site (
     body_id    INTEGER NOT NULL,
@@ -20,7 +25,7 @@ CREATE TABLE site (
     member_id  INTEGER,          -- the member that such a call goes through, if any
     pointer    TEXT,             -- of such a call: `struct_name.member`, or the expression
     macro      TEXT,             -- the macro whose expansion holds the call
-    plumbing   INTEGER NOT NULL, -- 1: a compiler built-in, or a macro's own checks
+    plumbing   INTEGER NOT NULL, -- 1: a macro's own checks; compiler built-ins have no row
     PRIMARY KEY (body_id, number)
 ) WITHOUT ROWID;
 CREATE INDEX site_by_callee ON site (callee_id) WHERE callee_id IS NOT NULL;
@@ -55,48 +60,11 @@ CREATE TABLE holding (
 CREATE INDEX holding_by_member ON holding (member_id);
 CREATE INDEX holding_by_function ON holding (function_id);
 
-CREATE TABLE fact_type (id INTEGER PRIMARY KEY, name TEXT NOT NULL); -- enum fact_type in db/flow.h
-
--- What holds at a site through the caller's own code and arguments.
-CREATE TABLE fact (
-    body_id  INTEGER NOT NULL,
-    number   INTEGER NOT NULL,
-    sequence INTEGER NOT NULL,
-    type     INTEGER NOT NULL,
-    param    INTEGER,
-    key      TEXT NOT NULL,
-    value    TEXT NOT NULL,
-    symbolic TEXT,
-    assumed  INTEGER NOT NULL,   -- 1: code outside the index could falsify it
-    line     INTEGER,            -- where the caller took the lock or entered the context
-    PRIMARY KEY (body_id, number, sequence)
-) WITHOUT ROWID;
-
--- The locks and contexts that a body starts with. They hold at each of its sites, but see
--- `inherited_end`. Each row links to the call that hands it down.
-CREATE TABLE inherited (
-    body_id      INTEGER NOT NULL,
-    sequence     INTEGER NOT NULL,
-    type         INTEGER NOT NULL,
-    key          TEXT NOT NULL,
-    symbolic     TEXT,
-    assumed      INTEGER NOT NULL,
-    via_body_id  INTEGER NOT NULL,
-    via_line     INTEGER NOT NULL, -- of that call, or of the callback's registration
-    via_sequence INTEGER,          -- the caller's own row; NULL where the chain starts
-    start_line   INTEGER,          -- there: where the lock was taken, if that is another line
-    PRIMARY KEY (body_id, sequence)
-) WITHOUT ROWID;
-
--- An inherited row that does not hold at a site, because the body has released the lock or has a
--- fact of its own that says the same.
-CREATE TABLE inherited_end (
-    body_id  INTEGER NOT NULL,
-    number   INTEGER NOT NULL,
-    sequence INTEGER NOT NULL,
-    halved   INTEGER NOT NULL,     -- 1: it is still held on some paths
-    PRIMARY KEY (body_id, number, sequence)
-) WITHOUT ROWID;
+-- Caller information, in the form of db/stored_facts.h: as rows it would be five times the size.
+-- What holds at a body's sites through its own code and arguments:
+CREATE TABLE site_facts (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+-- The locks and contexts that a body starts with, each linked to the call that hands it down:
+CREATE TABLE inherited (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 -- Where locks are taken.
 CREATE TABLE acquisition (
@@ -154,21 +122,7 @@ SELECT DISTINCT t.name AS tree, f.path, h.line, m.owner_name AS owner, m.name AS
   JOIN symbol AS held ON held.id = h.function_id
   JOIN symbol AS around ON around.id = b.symbol_id;
 
-CREATE VIEW facts AS
-SELECT s.tree, s.path, s.line, s.col AS "column", s.caller, s.callee, t.name AS type, f.param,
-       f.key, f.value, f.symbolic, f.assumed AS assumes_indexed_callers, 0 AS inherited
-  FROM placed_site AS s
-  JOIN fact AS f USING (body_id, number)
-  JOIN fact_type AS t ON t.id = f.type
-UNION ALL
-SELECT s.tree, s.path, s.line, s.col, s.caller, s.callee, iif(e.halved, 'HALF_LOCKED2', t.name),
-       NULL, i.key, '', i.symbolic, i.assumed, 1
-  FROM placed_site AS s
-  JOIN inherited AS i USING (body_id)
-  JOIN fact_type AS t ON t.id = i.type
-  LEFT JOIN inherited_end AS e
-         ON e.body_id = s.body_id AND e.number = s.number AND e.sequence = i.sequence
- WHERE e.halved IS NOT 0;
+-- `facts` is a virtual table (db/facts_table.c), which only `rdmaxref sql` has.
 
 CREATE VIEW acquisitions AS
 SELECT DISTINCT s.tree, s.path, s.line, s.caller AS function, a.key, a.class, a.kind, a.is_try

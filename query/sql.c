@@ -5,6 +5,8 @@
 #include <sqlite3.h>
 #include <string.h>
 
+#include "db/flow.h"
+
 /* NOLINTNEXTLINE(bugprone-easily-swappable-parameters): SQLite chose them */
 static int allow_reading(void *context, int action, const char *first, const char *second,
                          const char *database, const char *view)
@@ -84,6 +86,7 @@ bool query_sql(struct query *query, const char *sql,
     struct arena row = {0};
     int outcome = SQLITE_DONE;
 
+    flow_add_facts_table(query->db);
     sqlite3_set_authorizer(handle, allow_reading, NULL);
     bool ok = prepare_one(handle, sql, &statement, err);
     for (bool wanted = ok; wanted && (outcome = sqlite3_step(statement)) == SQLITE_ROW;) {

@@ -130,7 +130,7 @@ static void print_constant(struct printer *printer, const struct ir_expr *expr, 
         strbuf_printf(out, "%" PRId64, (int64_t)value);
     else
         strbuf_printf(out, value > UINT16_MAX ? "%#" PRIx64 : "%" PRIu64, value);
-    if (name)
+    if (name && strcmp(name, "NULL") != 0)
         strbuf_printf(out, "{%s}", name);
     else if (expr->constant.origin == IR_CONST_SIZEOF && printer->style == IR_EXACT)
         strbuf_puts(out, "{sizeof}");

@@ -88,6 +88,7 @@ struct block *end_block(struct builder *b, enum ir_exit_kind exit, enum ir_exit_
                         struct ir_pos pos, const struct ir_expr *value)
 {
     struct block *block = b->current;
+    block->rank = (uint32_t)b->blocks.count;
     block->ir.exit = exit;
     block->ir.origin = origin;
     block->ir.exit_pos = pos;

@@ -26,6 +26,7 @@ struct block {
     VEC(struct block *) next;
     struct ir_block ir; /* but for `insns` and `next` */
     uint32_t entries;   /* edges that lead here */
+    uint32_t rank;      /* rises through the source */
     uint32_t order;     /* for finish_body() */
 };
 

@@ -92,12 +92,13 @@ void lower_variable(struct builder *b, const struct ast *node)
     struct local *local = &b->locals.items[variable->local];
     local->is_stable &= !function;
 
-    if (!initializer)
-        emit(b, (struct ir_insn){IR_DECLARE, variable->pos, variable});
-    else if (local->is_stable && local->ir.from_macro && initializer->kind != CXCursor_InitListExpr)
+    bool is_hidden = local->ir.from_macro && is_scalar(variable->type);
+    if (initializer && is_hidden && local->is_stable && initializer->kind != CXCursor_InitListExpr)
         lower_macro_local(b, node, variable, initializer);
-    else
+    else if (initializer)
         lower_initializer(b, variable, type, initializer, variable->pos);
+    else if (!is_hidden)
+        emit(b, (struct ir_insn){IR_DECLARE, variable->pos, variable});
 
     if (function) {
         struct cleanup *cleanup = ARENA_NEW(b->arena, struct cleanup);

@@ -36,7 +36,19 @@ static struct block *destination_of(struct block *start)
     return end;
 }
 
-/* Successors are visited from the last, so that the order follows the source. */
+static uint32_t rank_of(const struct block *block)
+{
+    return block->ir.origin == IR_FROM_BREAK ? block->next.items[0]->rank : block->rank;
+}
+
+/* Successors are visited from the last in the source, so that the order follows the source and a
+ * loop's body comes before what follows the loop. */
+static struct block *successor(const struct block *block, size_t index)
+{
+    bool is_reversed = block->ir.exit == IR_BRANCH &&
+                       rank_of(block->next.items[0]) > rank_of(block->next.items[1]);
+    return block->next.items[is_reversed ? 1 - index : index];
+}
 static block_vec post_order(struct builder *b)
 {
     struct visit {
@@ -55,7 +67,7 @@ static block_vec post_order(struct builder *b)
             path.count--;
             continue;
         }
-        struct block *next = top->block->next.items[--top->left];
+        struct block *next = successor(top->block, --top->left);
         next->entries++;
         if (next->order == UNSEEN) {
             next->order = SEEN;
@@ -82,12 +94,24 @@ static void absorb_successors(struct builder *b, struct block *block)
     }
 }
 
+static void drop_idle_branch(struct block *block)
+{
+    if (block->ir.exit != IR_BRANCH || block->next.items[0] != block->next.items[1] ||
+        block->ir.value->kind != IR_LOCAL || block->ir.origin == IR_FROM_IF)
+        return;
+    block->ir.exit = IR_JUMP;
+    block->ir.origin = IR_FROM_FLOW;
+    block->ir.value = NULL;
+    block->next.count = 1;
+}
+
 static block_vec live_blocks(struct builder *b)
 {
     VEC_EACH (block, &b->blocks) {
         (*block)->entries = 0;
         VEC_EACH (next, &(*block)->next)
             *next = destination_of(*next);
+        drop_idle_branch(*block);
     }
     b->blocks.items[0]->entries = 1;
     block_vec reversed = post_order(b), live = {0};

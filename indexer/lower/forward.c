@@ -59,7 +59,7 @@ static void substitute_in(struct forwarding *step, struct ir_insn *insn)
 /* How often the hidden local that `insn` sets is mentioned elsewhere; -1 if it sets none. */
 static int64_t other_mentions(const struct forwarding *step, const struct ir_insn *insn)
 {
-    if ((insn->kind != IR_ASSIGN && insn->kind != IR_DECLARE) || insn->target->kind != IR_LOCAL)
+    if (insn->kind != IR_ASSIGN || insn->target->kind != IR_LOCAL)
         return -1;
     const struct ir_local *local = &step->builder->locals.items[insn->target->local].ir;
     bool is_hidden = !local->name || local->from_macro;
@@ -72,7 +72,7 @@ static void forward_into(struct forwarding *step, struct block *block, struct ir
 {
     while (block->insns.count) {
         const struct ir_insn *last = &VEC_LAST(&block->insns);
-        if (last->kind != IR_ASSIGN || other_mentions(step, last) != 1)
+        if (other_mentions(step, last) != 1)
             return;
         step->local = last->target->local;
         step->value = last->value;
@@ -93,7 +93,7 @@ static void forward_in_block(struct forwarding *step, struct block *block)
     block->insns.count = 0;
     for (size_t i = 0; i < count; i++) {
         struct ir_insn insn = block->insns.items[i];
-        if (other_mentions(step, &insn) == 0 && (!insn.value || !insn.value->left))
+        if (other_mentions(step, &insn) == 0 && !insn.value->left)
             continue;
         forward_into(step, block, &insn);
         block->insns.items[block->insns.count++] = insn;

@@ -135,6 +135,16 @@ static void add_store(struct filler *filler, const struct ir_expr *target,
         map_add(&filler->filled, key_of(target->left));
 }
 
+/* The list of a record's compound literal, which can fill its target at once; else `node`. */
+static const struct ast *without_literal(struct builder *b, const struct ast *node,
+                                         const struct ir_type *target)
+{
+    const struct ast *literal = ir_is_record(target) ? unwrapped(node) : node;
+    bool fits = literal->kind == CXCursor_CompoundLiteralExpr && literal->last &&
+                ir_is_record(target) && is_same_type(type_of(b, literal), target);
+    return fits ? literal->last : node;
+}
+
 static void fill_list(struct filler *filler, struct part whole, const struct ast *list);
 
 /* Puts a value into `part`; without braces, into the first of its parts that takes it. `value` is
@@ -143,6 +153,8 @@ static void fill_part(struct filler *filler, part_path *path, struct part part,
                       const struct ast *node, const struct ir_expr **value)
 {
     struct builder *b = filler->builder;
+    if (!part.is_anonymous)
+        node = without_literal(b, node, part.lvalue->type);
     if (node->kind == CXCursor_InitListExpr) {
         if (!part.is_anonymous)
             forget_stores(filler, part.lvalue);
@@ -288,6 +300,7 @@ static void fill_list(struct filler *filler, struct part whole, const struct ast
 void lower_initializer(struct builder *b, const struct ir_expr *object, CXType type,
                        const struct ast *node, struct ir_pos pos)
 {
+    node = without_literal(b, node, object->type);
     bool is_list = node->kind == CXCursor_InitListExpr;
     bool is_array = object->type->kind == IR_TYPE_ARRAY;
     if (!is_list && !is_array) {

@@ -40,10 +40,18 @@ static void match_construct(struct builder *b, enum CXCursorKind kind, const str
     map_free(&seen);
 }
 
+/* clang prints the message of a build assertion without escaping its quotes. */
+static char *without_messages(char *text)
+{
+    for (char *start = text; (start = strstr(start, "__attribute__((error(\""));)
+        memset(start, ' ', strcspn(start, "\n"));
+    return text;
+}
+
 static void read_outline(struct builder *b)
 {
     struct outline *outline = b->outline = ARENA_NEW(b->arena, struct outline);
-    outline->text = printed(b->arena, b->root->cursor, true);
+    outline->text = without_messages(printed(b->arena, b->root->cursor, true));
     outline->end = outline->text + strlen(outline->text);
 
     string_vec starts[COUNT_OF(CONSTRUCTS)] = {0};

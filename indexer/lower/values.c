@@ -152,6 +152,8 @@ const struct ir_expr *make_cast(struct builder *b, const struct ir_expr *value,
         constant->constant.value = wrapped(value->constant.value, type);
         return constant;
     }
+    while (type->kind == IR_TYPE_BOOL && value->kind == IR_NOT && value->left->kind == IR_NOT)
+        value = value->left->left;
     if (!is_explicit && is_same_type(value->type, type))
         return value;
     struct ir_expr *cast = make_expr(b, IR_CAST, type, value->pos, value, NULL);

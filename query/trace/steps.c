@@ -1,0 +1,150 @@
+#include "query/trace/steps.h"
+
+#include <string.h>
+
+#include "base/lexer.h"
+#include "ir/walk.h"
+#include "query/text.h"
+#include "query/trace/error_paths.h"
+
+struct reader {
+    struct tracer *tracer;
+    const struct symbol *function;
+    struct function_steps *found;
+    bool in_kernel;
+    struct step step;    /* the place of the instruction */
+    call_edge_vec edges; /* once a pointer is met */
+};
+
+static void add_step(struct reader *reader, struct step step)
+{
+    step.site = reader->step.site;
+    step.on_error_path = reader->step.on_error_path;
+    VEC_PUSH_IN(reader->tracer->arena, &reader->found->steps, step);
+}
+
+static void read_command(struct reader *reader, const struct ir_expr *expr)
+{
+    expr = ir_strip_casts(expr);
+    if (reader->in_kernel || expr->kind != IR_CONST || !expr->constant.name)
+        return;
+    VEC_EACH (channel, &reader->tracer->conventions->channels)
+        if (name_set_has(&channel->commands, expr->constant.name)) {
+            const char *name = arena_strdup(reader->tracer->arena, expr->constant.name);
+            add_step(reader,
+                     (struct step){STEP_COMMAND, .command = {channel, name, expr->constant.value}});
+            return;
+        }
+}
+
+static void read_pointer(struct reader *reader)
+{
+    struct query *query = reader->tracer->query;
+    struct step step = {STEP_POINTER, .name = "a pointer"};
+
+    if (!reader->edges.count)
+        reader->edges = call_edges(query, reader->function, DOWNWARDS);
+    VEC_EACH (edge, &reader->edges) {
+        if (edge->kind != EDGE_POINTER || compare_places(&edge->site, &reader->step.site) != 0)
+            continue;
+        step.member = query_symbol(query, edge->member_id);
+        step.name = edge->pointer ? edge->pointer : step.name;
+        if (edge->function)
+            VEC_PUSH_IN(reader->tracer->arena, &step.targets, edge->function);
+    }
+    add_step(reader, step);
+}
+
+static void read_call(struct reader *reader, const struct ir_call *call)
+{
+    struct tracer *tracer = reader->tracer;
+
+    for (uint32_t i = 0; i < call->arg_count; i++)
+        read_command(reader, call->args[i]);
+    if (call->callee->kind != IR_FUNCTION) {
+        read_pointer(reader);
+        return;
+    }
+    const struct symbol *callee = query_symbol(tracer->query, call->callee->global->symbol);
+    if (!callee)
+        return;
+    if (!reader->in_kernel && !callee->is_static &&
+        globs_match(&tracer->conventions->system_calls, callee->name)) {
+        add_step(reader, (struct step){STEP_SYSTEM_CALL, .name = callee->name});
+        return;
+    }
+    struct step step = {STEP_CALL, .callee = implementation_of(tracer->query, callee)};
+    if (call->written_arg_count && call->written_as &&
+        globs_match(&tracer->conventions->destroyed_by, call->written_as))
+        step.object = arena_strdup(tracer->arena, call->written_args[0]);
+    add_step(reader, step);
+}
+
+static void read_body(struct reader *reader, const struct placed_body *placed)
+{
+    const struct ir_body *body = placed->body;
+    const bool *is_error =
+        error_blocks(body, reader->tracer->conventions, &reader->tracer->scratch);
+
+    reader->found->file = placed->file;
+    for (uint32_t i = 0; i < body->reachable_count; i++) {
+        const struct ir_block *block = &body->blocks[i];
+        for (const struct ir_insn *insn = block->insns; insn < block->insns + block->insn_count;
+             insn++) {
+            reader->step.site = (struct place){placed->file, insn->pos.line, insn->pos.column};
+            reader->step.on_error_path = is_error[i];
+            if (insn->kind == IR_CALL)
+                read_call(reader, insn->call);
+            else if (insn->kind == IR_ASSIGN)
+                read_command(reader, insn->value);
+        }
+    }
+}
+
+static void read_macro(struct reader *reader)
+{
+    struct query *query = reader->tracer->query;
+    const struct definition *macro = main_definition(query, reader->function);
+    const char *text = macro ? query_text_from(query, &macro->place, macro->last_line) : "";
+    struct lexer lexer = lexer_of(text, strlen(text));
+
+    lexer_next_code(&lexer);
+    for (struct token token; macro && (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        if (token.kind != TOKEN_NAME)
+            continue;
+        symbol_vec named =
+            symbols_named(query, arena_strndup(&query->arena, token.text, token.length));
+        reader->found->file = macro->place.file;
+        reader->step.site = macro->place;
+        VEC_EACH (symbol, &named) {
+            if ((*symbol)->kind != KIND_FUNCTION || (*symbol)->tree != reader->function->tree ||
+                !token_is(&token, (*symbol)->name))
+                continue;
+            /* A static function of another source file is out of the macro's reach. */
+            struct place place = place_of_symbol(query, *symbol);
+            if (place.file && (!(*symbol)->is_static || place.file == macro->place.file ||
+                               !ends_with(place.file->path, ".c")))
+                add_step(reader,
+                         (struct step){STEP_CALL, .callee = implementation_of(query, *symbol)});
+        }
+    }
+}
+
+const struct function_steps *steps_of(struct tracer *tracer, const struct symbol *function)
+{
+    struct reader reader = {tracer, function, map_get(&tracer->steps, (uint64_t)function->id),
+                            is_kernel_tree(tracer->drivers, function->tree)};
+
+    if (reader.found)
+        return reader.found;
+    reader.found = ARENA_NEW(tracer->arena, struct function_steps);
+    map_put(&tracer->steps, (uint64_t)function->id, reader.found);
+    if (function->kind == KIND_MACRO) {
+        read_macro(&reader);
+        return reader.found;
+    }
+    placed_body_vec bodies = load_bodies(tracer, function);
+    VEC_EACH (body, &bodies)
+        read_body(&reader, body);
+    return reader.found;
+}

@@ -1,0 +1,34 @@
+/* What a function does that matters to a trace, whoever calls it. */
+#ifndef QUERY_TRACE_STEPS_H
+#define QUERY_TRACE_STEPS_H
+
+#include "query/trace/tracer.h"
+
+enum step_kind {
+    STEP_CALL,
+    STEP_POINTER,
+    STEP_COMMAND, /* it passes or stores a command's number */
+    STEP_SYSTEM_CALL,
+};
+
+struct step {
+    enum step_kind kind;
+    struct place site;
+    bool on_error_path;
+    const struct symbol *callee; /* of a call */
+    const char *object;          /* that the call destroys */
+    const struct symbol *member; /* of a pointer, if it is one */
+    symbol_vec targets;          /* of a pointer */
+    const char *name;            /* of a pointer or a system call */
+    struct sent_command command;
+};
+
+struct function_steps {
+    VEC(struct step) steps;
+    const struct query_file *file; /* NULL if it has no body */
+};
+
+/* A macro's steps are the calls that its body spells out. */
+const struct function_steps *steps_of(struct tracer *tracer, const struct symbol *function);
+
+#endif

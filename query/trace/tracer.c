@@ -1,0 +1,54 @@
+#include "query/trace/tracer.h"
+
+#include "base/hash.h"
+
+static const char BODIES[] = "SELECT file_id, ir FROM body WHERE symbol_id = ? ORDER BY id";
+
+uint64_t hash_state(const struct state *state)
+{
+    const uintptr_t parts[] = {(uintptr_t)state->function, (uintptr_t)state->driver,
+                               (uintptr_t)state->handler};
+    uint64_t hash = hash_bytes(0, parts, sizeof parts);
+
+    if (state->object)
+        hash = hash_string(hash, state->object);
+    return state->dead_end ? hash_string(hash, state->dead_end) : hash;
+}
+
+bool is_wanted_driver(const struct tracer *tracer, const struct driver *driver)
+{
+    VEC_EACH (wanted, &tracer->wanted)
+        if (*wanted == driver)
+            return true;
+    return !tracer->wanted.count;
+}
+
+placed_body_vec load_bodies(struct tracer *tracer, const struct symbol *symbol)
+{
+    placed_body_vec bodies = {0};
+
+    arena_reset(&tracer->scratch);
+    for (struct db_rows *row = db_query(tracer->query->db, BODIES, "l", symbol->id);
+         db_next(row);) {
+        struct error damage;
+        size_t length;
+        const void *ir = db_blob(row, 1, &length);
+        struct placed_body placed = {
+            body_decode(ir, length, db_int(row, 0), &tracer->bindings, &tracer->scratch, &damage),
+            query_file(tracer->query, db_int(row, 0)),
+        };
+        if (placed.body)
+            VEC_PUSH_IN(&tracer->scratch, &bodies, placed);
+    }
+    return bodies;
+}
+
+symbol_vec symbols_of_convention(struct tracer *tracer, const char *text, enum symbol_kind kind)
+{
+    struct lookup lookup;
+    struct error no_such_path;
+
+    if (!lookup_symbol(tracer->query, text, &lookup, &no_such_path))
+        return (symbol_vec){0};
+    return lookup_of_kind(tracer->query, &lookup, kind);
+}

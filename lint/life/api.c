@@ -1,0 +1,409 @@
+/* Reads the tables `resources` and `resource_calls`, and the settings of the rules. Rows with one
+ * `kind` add up, so kinds are collected first and may be named before their row. */
+#include "lint/life/api.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *const FAULT_NAMES[] = {"leak",
+                                          "order",
+                                          "unchecked",
+                                          "null-release",
+                                          "use-after-release",
+                                          "wrong-release",
+                                          "offer-dropped",
+                                          "event-held",
+                                          NULL};
+static const char *const FAILURE_NAMES[] = {
+    "never", "null-pointer", "error-pointer", "nonzero", "zero", "negative", NULL};
+/* From ROLE_BORROWS on. */
+static const char *const ROLE_NAMES[] = {"borrows",     "frees",       "drops_reference",
+                                         "makes_error", "tests_error", NULL};
+
+static const char *const KIND_KEYS[] = {
+    "kind",  "noun",  "create",   "release", "hand_over",  "before", "is_counted",
+    "parts", "offer", "is_event", "about",   "channel_of", "next", "type", NULL};
+static const char *const *const CALL_KEYS[] = {
+    [ACTION_CREATE] =
+        (const char *const[]){"names", "object", "on", "fails", "uses", "empty", "channel", NULL},
+    [ACTION_RELEASE] = (const char *const[]){"names", "object", "on", "fails", "uses", "with",
+                                             "clears", "accepts_null", "count", "not_counted_by",
+                                             NULL},
+    [ACTION_HAND_OVER] = (const char *const[]){"names", "object", "fails", NULL},
+};
+
+struct loader {
+    struct life_api *api;
+    struct arena *arena;
+    struct error *err;
+};
+
+static struct life_kind *find_kind(const struct life_api *api, const char *name)
+{
+    VEC_EACH (kind, &api->kinds)
+        if (strcmp((*kind)->name, name) == 0)
+            return *kind;
+    return NULL;
+}
+
+static bool read_kind_set(struct loader *in, const struct yaml_node *node, kind_set *set)
+{
+    string_vec names = {0};
+
+    if (!yaml_strings(node, in->arena, &names, in->err))
+        return false;
+    VEC_EACH (name, &names) {
+        const struct life_kind *kind = find_kind(in->api, *name);
+
+        if (!kind)
+            return yaml_error(node, in->err, "no row of 'resources' has the kind '%s'", *name);
+        *set |= kind_bit(kind);
+    }
+    return true;
+}
+
+static bool parse_operand(char *text, struct life_operand *out)
+{
+    bool is_pointee = text[0] == '*';
+    size_t length = strlen(text);
+    char *rest;
+    long arg;
+
+    if (length && text[length - 1] == '?') {
+        out->is_optional = true;
+        text[length - 1] = '\0';
+    }
+    if (strcmp(text, "result") == 0) {
+        out->arg = API_RESULT;
+        return true;
+    }
+    text += is_pointee;
+    if (!starts_with(text, "arg") || text[3] < '0' || text[3] > '9')
+        return false;
+    arg = strtol(text + 3, &rest, 10);
+    if (arg >= API_MAX_ARGS)
+        return false;
+    out->arg = (int)arg;
+    out->members = is_pointee ? "" : NULL;
+    if (is_pointee || !starts_with(rest, "->"))
+        return !*rest;
+    out->members = rest + 2;
+    return *out->members;
+}
+
+static bool read_operand(struct loader *in, const struct yaml_node *node, struct life_operand *out)
+{
+    const char *text = NULL;
+
+    if (!yaml_string(node, &text, in->err))
+        return false;
+    if (text && !parse_operand(arena_strdup(in->arena, text), out))
+        return yaml_error(node, in->err,
+                          "'%s' is no operand: write result, arg0, \"*arg0\" or arg0->member",
+                          text);
+    return true;
+}
+
+static bool read_uses(struct loader *in, const struct yaml_node *node, struct life_call *call)
+{
+    if (node && node->kind != YAML_MAP && !yaml_expect(node, YAML_LIST, in->err))
+        return false;
+    YAML_EACH (item, node) {
+        struct life_operand used = {.kept_in = node->kind == YAML_MAP ? item->key : NULL};
+
+        if (!read_operand(in, item, &used))
+            return false;
+        VEC_PUSH_IN(in->arena, &call->uses, used);
+    }
+    return true;
+}
+
+static struct life_call new_call(const struct life_kind *kind, enum life_action action)
+{
+    return (struct life_call){.action = action,
+                              .kind = kind,
+                              .object.arg = action == ACTION_CREATE ? API_RESULT : 0,
+                              .channel.arg = API_NO_ARG,
+                              .count.arg = API_NO_ARG};
+}
+
+static bool name_call(struct loader *in, const struct yaml_node *node, struct life_kind *kind,
+                      const struct life_call *call)
+{
+    struct life_call *kept = arena_copy(in->arena, call, sizeof *call);
+    string_vec names = {0};
+
+    if (!yaml_strings(node, in->arena, &names, in->err))
+        return false;
+    VEC_EACH (name, &names) {
+        strmap_put(&in->api->calls, *name, kept);
+        if (call->action == ACTION_RELEASE && !kind->releaser)
+            kind->releaser = *name;
+    }
+    return true;
+}
+
+static bool read_failure(struct loader *in, const struct yaml_node *node, struct life_call *call)
+{
+    bool is_result = call->object.arg == API_RESULT;
+    int fails = call->action != ACTION_CREATE ? FAILS_NEVER
+                : is_result                   ? FAILS_NULL
+                                              : FAILS_NONZERO;
+
+    if (!yaml_choice(yaml_get(node, "fails"), FAILURE_NAMES, &fails, in->err))
+        return false;
+    call->fails = (enum life_failure)fails;
+    if (is_result && (call->action != ACTION_CREATE || call->is_on_host))
+        return yaml_error(node, in->err, "only the 'object' of a 'create' can be the result");
+    if (!is_result && (fails == FAILS_NULL || fails == FAILS_ERROR_POINTER))
+        return yaml_error(node, in->err, "'%s' is for calls whose object is their result",
+                          FAILURE_NAMES[fails]);
+    return true;
+}
+
+static bool read_call(struct loader *in, const struct yaml_node *node, struct life_kind *kind,
+                      enum life_action action)
+{
+    struct life_call call = new_call(kind, action);
+    struct error *err = in->err;
+
+    if (!yaml_check_keys(node, CALL_KEYS[action], err) || !yaml_require(node, "names", err))
+        return false;
+    call.is_on_host = yaml_get(node, "on") != NULL;
+    if (call.is_on_host && yaml_get(node, "object"))
+        return yaml_error(node, err, "give either 'object' or 'on', not both");
+    return read_operand(in, yaml_get(node, call.is_on_host ? "on" : "object"), &call.object) &&
+           read_failure(in, node, &call) && read_uses(in, yaml_get(node, "uses"), &call) &&
+           read_operand(in, yaml_get(node, "channel"), &call.channel) &&
+           read_operand(in, yaml_get(node, "count"), &call.count) &&
+           yaml_strings(yaml_get(node, "empty"), in->arena, &call.empty, err) &&
+           yaml_strings(yaml_get(node, "with"), in->arena, &call.with, err) &&
+           yaml_strings(yaml_get(node, "not_counted_by"), in->arena, &call.not_counted_by, err) &&
+           yaml_bool(yaml_get(node, "accepts_null"), &call.accepts_null, err) &&
+           yaml_bool(yaml_get(node, "clears"), &call.clears, err) &&
+           name_call(in, yaml_get(node, "names"), kind, &call);
+}
+
+/* One mapping, or a list of them. */
+static bool read_calls(struct loader *in, const struct yaml_node *node, struct life_kind *kind,
+                       enum life_action action)
+{
+    if (node && node->kind != YAML_LIST)
+        return read_call(in, node, kind, action);
+    YAML_EACH (item, node)
+        if (!read_call(in, item, kind, action))
+            return false;
+    return true;
+}
+
+static bool read_offer(struct loader *in, const struct yaml_node *node, struct life_kind *kind)
+{
+    static const char *const KEYS[] = {"when",  "equals", "object", "from",
+                                       "empty", "accept", "refuse", NULL};
+    struct life_call accept = new_call(kind, ACTION_ACCEPT), refuse = new_call(kind, ACTION_REFUSE);
+    struct life_offer *offer = ARENA_NEW(in->arena, struct life_offer);
+    struct error *err = in->err;
+    const char *when = NULL, *dot;
+
+    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "when", err) ||
+        !yaml_require(node, "equals", err) || !yaml_require(node, "object", err) ||
+        !yaml_string(yaml_get(node, "when"), &when, err) ||
+        !yaml_int64(yaml_get(node, "equals"), &offer->value, err) ||
+        !yaml_string(yaml_get(node, "object"), &offer->object, err) ||
+        !yaml_string(yaml_get(node, "from"), &offer->from, err) ||
+        !yaml_strings(yaml_get(node, "empty"), in->arena, &offer->empty, err))
+        return false;
+    dot = strchr(when, '.');
+    if (!dot)
+        return yaml_error(yaml_get(node, "when"), err, "write '%s' as struct_name.member", when);
+    offer->record = (struct ir_type){.kind = IR_TYPE_STRUCT,
+                                     .size = -1,
+                                     .name = arena_strndup(in->arena, when, (size_t)(dot - when))};
+    offer->pointer = (struct ir_type){
+        .kind = IR_TYPE_POINTER, .size = POINTER_WIDTH / 8, .target = &offer->record};
+    offer->selector = dot + 1;
+    kind->offer = offer;
+    VEC_PUSH_IN(in->arena, &in->api->offered, kind);
+    accept.fails = FAILS_NONZERO;
+    return name_call(in, yaml_get(node, "accept"), kind, &accept) &&
+           name_call(in, yaml_get(node, "refuse"), kind, &refuse);
+}
+
+static bool read_sources(struct loader *in, const struct yaml_node *node, struct life_kind *kind)
+{
+    static const char *const KEYS[] = {"kinds", "member", NULL};
+
+    return yaml_check_keys(node, KEYS, in->err) && yaml_require(node, "member", in->err) &&
+           read_kind_set(in, yaml_get(node, "kinds"), &kind->sources) &&
+           yaml_string(yaml_get(node, "member"), &kind->channel_member, in->err);
+}
+
+static bool read_kind(struct loader *in, const struct yaml_node *row)
+{
+    struct life_kind *kind = find_kind(in->api, yaml_get(row, "kind")->text);
+    const struct yaml_node *offer = yaml_get(row, "offer"), *sources = yaml_get(row, "channel_of");
+    struct error *err = in->err;
+
+    return yaml_string(yaml_get(row, "noun"), &kind->noun, err) &&
+           yaml_string(yaml_get(row, "type"), &kind->type, err) &&
+           yaml_string(yaml_get(row, "next"), &kind->next, err) &&
+           yaml_bool(yaml_get(row, "is_counted"), &kind->is_counted, err) &&
+           yaml_bool(yaml_get(row, "is_event"), &kind->is_event, err) &&
+           yaml_strings(yaml_get(row, "parts"), in->arena, &kind->parts, err) &&
+           yaml_strings(yaml_get(row, "about"), in->arena, &kind->about, err) &&
+           read_kind_set(in, yaml_get(row, "before"), &kind->before) &&
+           read_calls(in, yaml_get(row, "create"), kind, ACTION_CREATE) &&
+           read_calls(in, yaml_get(row, "release"), kind, ACTION_RELEASE) &&
+           read_calls(in, yaml_get(row, "hand_over"), kind, ACTION_HAND_OVER) &&
+           (!offer || read_offer(in, offer, kind)) && (!sources || read_sources(in, sources, kind));
+}
+
+static struct life_kind *add_kind(struct loader *in, const char *name)
+{
+    struct life_kind *kind = ARENA_NEW(in->arena, struct life_kind);
+
+    kind->name = kind->noun = name;
+    kind->index = (unsigned)in->api->kinds.count;
+    VEC_PUSH_IN(in->arena, &in->api->kinds, kind);
+    return kind;
+}
+
+static bool declare_kind(struct loader *in, const struct yaml_node *row)
+{
+    const char *name = NULL;
+
+    if (!yaml_check_keys(row, KIND_KEYS, in->err) || !yaml_require(row, "kind", in->err) ||
+        !yaml_string(yaml_get(row, "kind"), &name, in->err))
+        return false;
+    if (find_kind(in->api, name))
+        return true;
+    if (in->api->kinds.count == KIND_LIMIT)
+        return yaml_error(row, in->err, "there are more than %d kinds of resource", KIND_LIMIT);
+    add_kind(in, name);
+    return true;
+}
+
+static bool read_role(struct loader *in, const struct yaml_node *row)
+{
+    static const char *const KEYS[] = {"role", "names", NULL};
+    string_vec names = {0};
+    int index = 0;
+
+    if (!yaml_check_keys(row, KEYS, in->err) || !yaml_require(row, "role", in->err) ||
+        !yaml_require(row, "names", in->err) ||
+        !yaml_choice(yaml_get(row, "role"), ROLE_NAMES, &index, in->err) ||
+        !yaml_strings(yaml_get(row, "names"), in->arena, &names, in->err))
+        return false;
+    VEC_EACH (name, &names) {
+        struct role_pattern entry = {*name, (enum life_role)(ROLE_BORROWS + index)};
+
+        if (strpbrk(*name, "*?["))
+            VEC_PUSH_IN(in->arena, &in->api->role_patterns, entry);
+        else
+            strmap_entry(&in->api->roles, *name)->number = entry.role;
+    }
+    return true;
+}
+
+/* A rule that names its kinds takes them from one that does not, and a user's from a built-in. */
+static bool assign_fault(struct loader *in, const struct yaml_node *node,
+                         const struct lint_rule *rule, kind_set kinds)
+{
+    int fault = 0;
+
+    if (!yaml_choice(node, FAULT_NAMES, &fault, in->err))
+        return false;
+    VEC_EACH (kind, &in->api->kinds) {
+        const struct lint_rule **slot = &in->api->rules[fault][(*kind)->index];
+        bool is_named = (kinds & kind_bit(*kind)) != 0;
+
+        if (*slot ? is_named && (*slot)->is_built_in : is_named || !kinds)
+            *slot = rule;
+    }
+    return true;
+}
+
+static bool read_rule(struct loader *in, const struct lint_rule *rule)
+{
+    static const char *const KEYS[] = {"finds", "kinds", "infer_results", "failure_undoes", NULL};
+    const struct yaml_node *settings = rule->settings, *finds = yaml_get(settings, "finds");
+    struct error *err = in->err;
+    kind_set kinds = 0;
+
+    if (!yaml_require(rule->node, "settings", err) || !yaml_check_keys(settings, KEYS, err) ||
+        !yaml_require(settings, "finds", err) ||
+        !yaml_bool(yaml_get(settings, "infer_results"), &in->api->infers_results, err) ||
+        !yaml_bool(yaml_get(settings, "failure_undoes"), &in->api->failure_undoes, err) ||
+        !read_kind_set(in, yaml_get(settings, "kinds"), &kinds))
+        return false;
+    if (!kinds && !rule->is_built_in)
+        return yaml_error(settings, err, "say in 'kinds' which resources '%s' is about", rule->id);
+    if (finds->kind != YAML_LIST)
+        return assign_fault(in, finds, rule, kinds);
+    YAML_EACH (item, finds)
+        if (!assign_fault(in, item, rule, kinds))
+            return false;
+    return true;
+}
+
+bool life_api_load(struct life_api *api, struct lint *lint, struct error *err)
+{
+    struct loader in = {api, lint->arena, err};
+    lint_row_vec kinds = lint_table(lint, "resources"), roles = lint_table(lint, "resource_calls");
+
+    api->returns_error = api->returns_null = new_call(add_kind(&in, "result"), ACTION_CREATE);
+    api->returns_error.fails = FAILS_ERROR_POINTER;
+    api->returns_null.fails = FAILS_NULL;
+    VEC_EACH (row, &kinds)
+        if (!declare_kind(&in, *row))
+            return false;
+    VEC_EACH (row, &kinds)
+        if (!read_kind(&in, *row))
+            return false;
+    VEC_EACH (row, &roles)
+        if (!read_role(&in, *row))
+            return false;
+    VEC_EACH (rule, &lint->rules)
+        if (!read_rule(&in, *rule))
+            return false;
+    return true;
+}
+
+void life_api_free(struct life_api *api)
+{
+    strmap_free(&api->calls);
+    strmap_free(&api->roles);
+}
+
+const struct life_call *life_call_of(const struct life_api *api, const struct ir_call *call,
+                                     const struct ir_global *callee)
+{
+    const struct life_call *found = callee ? strmap_get(&api->calls, callee->name) : NULL;
+
+    /* A macro's expansion may hold other calls: the one meant has the macro's arguments. */
+    if (!found && call->from_macro && call->arg_count == call->written_arg_count)
+        found = strmap_get(&api->calls, call->written_as);
+    return found;
+}
+
+enum life_role life_role_of(const struct life_api *api, const char *name)
+{
+    const struct strmap_entry *entry = strmap_find(&api->roles, name);
+
+    if (entry)
+        return (enum life_role)entry->number;
+    VEC_EACH (row, &api->role_patterns)
+        if ((row->pattern[0] == name[0] || strchr("*?[", row->pattern[0])) &&
+            fnmatch(row->pattern, name, 0) == 0)
+            return row->role;
+    return ROLE_NONE;
+}
+
+const struct life_kind *life_offered_by(const struct life_api *api, const struct ir_field *field)
+{
+    VEC_EACH (kind, &api->offered)
+        if (field->owner && strcmp(field->owner, (*kind)->offer->record.name) == 0 &&
+            strcmp(field->name, (*kind)->offer->selector) == 0)
+            return *kind;
+    return NULL;
+}

@@ -1,0 +1,283 @@
+/* What each call means for the objects: it is part of their API, it is stepped into, or it is left
+ * alone and may have kept, released or replaced what it was given. */
+#include "lint/life/track.h"
+
+#include "ir/walk.h"
+
+enum {
+    NEAR_ENOUGH = 4,    /* calls between a callee and the API */
+    WEIGHT_LIMIT = 900, /* of a callee that creates or releases */
+    HELPER_BLOCKS = 80, /* of one that is only given an object */
+    HELPER_DEPTH = 4,
+};
+
+const struct life_call *doubtful_call(struct track *track, const struct ir_insn *insn)
+{
+    return map_get(&track->doubts, (uintptr_t)insn);
+}
+
+static const struct life_call *api_call(struct track *track, const struct path *path,
+                                        const struct call_event *event)
+{
+    const struct life_call *call = life_call_of(track->api, event->call, event->callee);
+
+    return call || path_frame(path)->caller ? call : doubtful_call(track, event->insn);
+}
+
+static const struct outline *outline_of(const struct track *track, const struct path *path,
+                                        const struct call_event *event)
+{
+    return event->callee ? survey_callee(&track->life->survey, track->env, path_frame(path)->body,
+                                         event->callee->symbol)
+                         : NULL;
+}
+
+/* A function of the program's own is what its body says, though its name fit a pattern. */
+static enum life_role role_of(const struct track *track, const struct call_event *event,
+                              const struct outline *outline)
+{
+    enum life_role role = event->callee ? life_role_of(track->api, event->callee->name) : ROLE_NONE;
+    bool is_own = outline && outline->body->is_static && !outline->body->is_inline;
+
+    return role == ROLE_BORROWS && is_own ? ROLE_NONE : role;
+}
+
+static bool is_given(const struct path *path,
+                     const struct call_event *event, const struct object *object,
+                     struct value *container, bool *is_const)
+{
+    struct value own = object_is_on_host(object) ? object->history.host : object->value;
+    bool is_found = false;
+
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct ir_type *type = event->call->args[i]->type;
+        struct value arg = event->args[i];
+        bool is_itself = arg.id && (arg.id == own.id || value_root(path, arg).id == own.id);
+
+        if (is_itself || (type->kind == IR_TYPE_POINTER && !is_found &&
+                          type->target->kind != IR_TYPE_INT && object_is_behind(path, object, arg))) {
+            *container = is_itself ? (struct value){0} : arg;
+            *is_const = type->kind == IR_TYPE_POINTER && type->target->is_const;
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
+static bool is_worth_entering(const struct track *track, const struct path *path,
+                              const struct call_event *event, const struct outline *outline)
+{
+    struct value container;
+    struct object object;
+    bool is_const;
+
+    if (outline->distance < NEAR_ENOUGH && outline->weight <= WEIGHT_LIMIT)
+        return true;
+    if (outline->body->reachable_count > HELPER_BLOCKS || path_frame(path)->depth >= HELPER_DEPTH)
+        return false;
+    EACH_OBJECT (object, track, path) {
+        bool may_count = object.state == OBJECT_LIVE && object.kind->is_event &&
+                         object_is_on_host(&object) && outline->counts;
+
+        if (may_count ||
+            (object.state != OBJECT_SETTLED &&
+             is_given(path, event, &object, &container, &is_const) &&
+             (!container.id || object.state != OBJECT_LIVE || outline->dispatches ||
+              object.flags & FLAG_OFFERED)))
+            return true;
+    }
+    return false;
+}
+
+static bool check_arguments(struct track *track, struct path *path, const struct call_event *event,
+                            bool is_api)
+{
+    struct spot spot = spot_of(path, event->insn, event->insn->pos);
+    struct object object;
+
+    /* Beyond the parameters a pointer is printed, which is no use, unless it is a string's. */
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct ir_type *type = event->call->args[i]->type;
+        bool is_text = type->kind == IR_TYPE_POINTER && type->target->kind == IR_TYPE_INT;
+
+        if (type->kind != IR_TYPE_POINTER || (i >= event->call->param_count && !is_text && i) ||
+            !object_under(track, path, event->args[i], &object))
+            continue;
+        if (is_api || (object.state == OBJECT_RELEASED &&
+                       (object.flags & FLAG_PART || type->target->kind != IR_TYPE_VOID ||
+                        event->api)))
+            if (!check_use(track, path, event->args[i], i == 0 ? USE_ARGUMENT : USE_OPTIONAL, spot))
+                return false;
+    }
+    return true;
+}
+
+enum call_action before_call(void *context, struct path *path, const struct call_event *event)
+{
+    struct track *track = context;
+    const struct outline *outline;
+
+    if (api_call(track, path, event))
+        return life_call_of(track->api, event->call, event->callee) ? CALL_SKIP : CALL_OPAQUE;
+    outline = outline_of(track, path, event);
+    switch (role_of(track, event, outline)) {
+    case ROLE_BORROWS:
+        check_arguments(track, path, event, true);
+        return outline && outline->body->type->kind == IR_TYPE_POINTER ? CALL_DEFAULT : CALL_OPAQUE;
+    case ROLE_FREES:
+        return CALL_SKIP;
+    case ROLE_DROPS_REFERENCE:
+        return CALL_OPAQUE;
+    case ROLE_NONE:
+        if (outline && !(event->api && event->api->replaces_body) &&
+            is_worth_entering(track, path, event, outline))
+            return CALL_ENTER;
+        if (!outline)
+            check_arguments(track, path, event, false);
+        return CALL_DEFAULT;
+    default:
+        return CALL_DEFAULT;
+    }
+}
+
+/* What a call that was not followed can do. */
+struct powers {
+    kind_set creates, releases;
+    bool is_unknown;
+};
+
+static void add_powers(struct powers *powers, const struct outline *outline)
+{
+    if (outline) {
+        powers->creates |= outline->creates;
+        powers->releases |= outline->releases;
+    } else {
+        powers->is_unknown = true;
+    }
+}
+
+static struct powers powers_of(const struct track *track, const struct path *path,
+                               const struct call_event *event)
+{
+    const struct ir_body *body = path_frame(path)->body;
+    struct powers powers = {0};
+
+    if (!event->api)
+        add_powers(&powers, outline_of(track, path, event));
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct ir_expr *arg = ir_strip_casts(event->call->args[i]);
+
+        if (arg->kind == IR_FUNCTION)
+            add_powers(&powers,
+                       survey_callee(&track->life->survey, track->env, body, arg->global->symbol));
+    }
+    return powers;
+}
+
+/* `if (!p) die("...")`, where nothing says whether die() returns. */
+static bool may_be_fatal(const struct path *path, const struct call_event *event,
+                         const struct object *failed)
+{
+    const struct step *step = path_trace(path);
+
+    return !event->insn->target && failed->flags & FLAG_TESTED && step &&
+           step->kind == STEP_BRANCH && step->block->exit == IR_BRANCH;
+}
+
+static void pass_unfollowed(struct track *track, struct path *path, const struct call_event *event,
+                            struct object *object, const struct powers *powers)
+{
+    bool may_release = powers->is_unknown || powers->releases & kind_bit(object->kind);
+    bool may_replace = powers->is_unknown || powers->creates & kind_bit(object->kind);
+    bool may_use_globals = !powers->is_unknown || !event->call->arg_count || !event->callee;
+    struct value container = {0};
+    bool is_const = false;
+    bool is_passed = is_given(path, event, object, &container, &is_const);
+
+    if (object->state != OBJECT_LIVE) {
+        bool is_replaced = is_passed ? container.id || object->state == OBJECT_FAILED
+                                     : (may_replace || may_release) && may_use_globals &&
+                                           object_is_in_global(track, path, object);
+
+        if (is_replaced || (object->state == OBJECT_FAILED && powers->is_unknown &&
+                            may_be_fatal(path, event, object)))
+            object_settle(track, path, object);
+        if (is_replaced)
+            path_add_flag(path, PATH_OBSCURED);
+        return;
+    }
+    if (is_passed ? is_const && !(object->flags & FLAG_OFFERED)
+                  : !may_release || !may_use_globals ||
+                        !((object_is_on_host(object) && !powers->is_unknown) ||
+                          object_is_in_global(track, path, object)))
+        return;
+    object_escape(path, object,
+                  (struct escape){.call = event->insn,
+                                  .container = container,
+                                  .may_release = may_release});
+    object_put(path, object);
+}
+
+static void after_unfollowed(struct track *track, struct path *path, const struct call_event *event)
+{
+    struct powers powers = powers_of(track, path, event);
+    struct object object;
+
+    if (event->api && !event->api->handovers.count && !powers.releases)
+        return;
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct ir_type *type = event->call->args[i]->type;
+
+        if (type->kind != IR_TYPE_POINTER || type->target->is_const)
+            continue;
+        if (powers.is_unknown && type->target->kind != IR_TYPE_INT)
+            path_add_flag(path, PATH_OBSCURED);
+        memory_share(track, path, event->args[i]);
+    }
+    if (powers.creates)
+        path_add_flag(path, PATH_OBSCURED);
+    EACH_OBJECT (object, track, path)
+        if (object.state != OBJECT_SETTLED)
+            pass_unfollowed(track, path, event, &object, &powers);
+}
+
+static void after_api_call(struct track *track, struct path *path, const struct call_event *event,
+                           const struct life_call *call)
+{
+    switch (call->action) {
+    case ACTION_CREATE:
+        create_object(track, path, event, call);
+        break;
+    case ACTION_RELEASE:
+        release_object(track, path, event, call);
+        break;
+    case ACTION_HAND_OVER:
+        hand_over(track, path, event, call);
+        break;
+    default:
+        answer_offer(track, path, event, call);
+    }
+}
+
+void after_call(void *context, struct path *path, const struct call_event *event)
+{
+    struct track *track = context;
+    const struct life_call *call = api_call(track, path, event);
+    enum life_role role;
+
+    if (call) {
+        if (!life_call_of(track->api, event->call, event->callee))
+            after_unfollowed(track, path, event);
+        after_api_call(track, path, event, call);
+        return;
+    }
+    role = role_of(track, event, outline_of(track, path, event));
+    if (role == ROLE_FREES)
+        release_memory(track, path, event);
+    else if (role == ROLE_TESTS_ERROR)
+        misuse_after_error_test(track, path, event);
+    else if (role == ROLE_DROPS_REFERENCE)
+        path_add_flag(path, PATH_LAST_USER);
+    if (role == ROLE_DROPS_REFERENCE || (role == ROLE_NONE && !event->was_entered))
+        after_unfollowed(track, path, event);
+}

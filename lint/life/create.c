@@ -1,0 +1,184 @@
+/* A creating call: the path goes on with a new object, and a copy of it with the failure. */
+#include "lint/life/track.h"
+
+#include "ir/walk.h"
+
+bool assume_failure(struct path *path, enum life_failure fails, struct value result)
+{
+    switch (fails) {
+    case FAILS_NULL:
+    case FAILS_ZERO:
+        return path_assume_range(path, result, 0, 0);
+    case FAILS_ERROR_POINTER:
+    case FAILS_NEGATIVE:
+        return path_assume_error(path, result);
+    case FAILS_NONZERO:
+        return path_assume_nonzero(path, result);
+    default:
+        path_end(path);
+        return false;
+    }
+}
+
+bool assume_success(struct path *path, enum life_failure fails, struct value result)
+{
+    switch (fails) {
+    case FAILS_NULL:
+    case FAILS_ERROR_POINTER:
+        return path_assume_valid(path, result);
+    case FAILS_NONZERO:
+        return path_assume_range(path, result, 0, 0);
+    case FAILS_ZERO:
+        return path_assume_range(path, result, 1, INT32_MAX);
+    case FAILS_NEGATIVE:
+        return path_assume_range(path, result, 0, INT32_MAX);
+    default:
+        return true;
+    }
+}
+
+/* The call is skipped, so numbers and pointers that it hands back must lose their old values. */
+static void forget_outputs(struct path *path, const struct call_event *event,
+                           const struct life_call *call)
+{
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct ir_type *type = event->call->args[i]->type, *target = type->target;
+        bool is_operand = (int)i == call->object.arg;
+
+        if (type->kind != IR_TYPE_POINTER || target->is_const ||
+            path_is_zero(path, event->args[i]) == ANSWER_YES)
+            continue;
+        if (is_operand ? call->kind->is_event && call->is_on_host && !call->object.members
+                       : target->kind == IR_TYPE_POINTER || ir_is_integer(target))
+            path_overwrite(path, event->args[i], target->size, 0);
+    }
+}
+
+static bool check_inputs(struct track *track, struct path *path, const struct call_event *event,
+                         const struct life_call *call, struct object *object)
+{
+    struct spot spot = object->history.created;
+
+    VEC_EACH (operand, &call->uses) {
+        struct value used = operand_value(path, event, operand);
+
+        if (!check_use(track, path, used, operand->is_optional ? USE_OPTIONAL : USE_ARGUMENT, spot))
+            return false;
+        VEC_PUSH_IN(track->arena, &object->history.uses, used);
+    }
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        bool is_needed = i == 0 && !call->uses.count;
+
+        if (event->call->args[i]->type->kind == IR_TYPE_POINTER &&
+            !check_use(track, path, event->args[i], is_needed ? USE_ARGUMENT : USE_OPTIONAL, spot))
+            return false;
+    }
+    return true;
+}
+
+/* `qp->pd` is the domain that the queue pair was made in, and another way to release it. */
+static void fill_members(struct path *path, const struct life_call *call,
+                         const struct object *object)
+{
+    const struct ir_type *type = object->history.type;
+    struct location location;
+
+    clear_members(path, object->value, type, &call->empty);
+    for (size_t i = 0; type && i < call->uses.count; i++)
+        if (call->uses.items[i].kept_in && object->history.uses.items[i].id &&
+            path_locate(path, object->value, type, call->uses.items[i].kept_in, &location))
+            path_store(path, &location, object->history.uses.items[i]);
+}
+
+void forget_earlier_rounds(struct track *track, struct path *path, const struct site *site)
+{
+    struct object earlier;
+
+    EACH_OBJECT (earlier, track, path) {
+        if (earlier.site != site)
+            continue;
+        if (earlier.state == OBJECT_LIVE) {
+            leaks_on_repeat(track, path, &earlier);
+            members_learn_object(track, path, &earlier);
+        }
+        object_forget(path, earlier.value);
+    }
+}
+
+static void succeed(struct track *track, struct path *path, const struct call_event *event,
+                    const struct life_call *call, struct object object)
+{
+    struct value operand = operand_value(path, event, &call->object);
+    struct location location;
+
+    if (!assume_success(path, call->fails, event->result) || !call->kind->releaser)
+        return;
+    forget_outputs(path, event, call);
+    if (operand_location(path, event, &call->object, &location)) {
+        operand = path_fresh(path, location.type);
+        if (location.type->kind == IR_TYPE_POINTER)
+            path_assume_valid(path, operand);
+        path_store(path, &location, operand);
+        object_add_holder(path, &object, path_location_address(path, &location));
+        object.history.is_in_array = is_element(event->call->args[call->object.arg]);
+        if (*call->object.members)
+            object.history.host = event->args[call->object.arg];
+    }
+    forget_earlier_rounds(track, path, object.site);
+    object.state = OBJECT_LIVE;
+    object.value = operand;
+    if (call->is_on_host) {
+        object.history.host = operand;
+        object.value = path_fresh(path, NULL);
+    } else {
+        fill_members(path, call, &object);
+    }
+    object_put(path, &object);
+}
+
+/* What was to be filled in is taken for NULL, unless it holds an object that is known. */
+static void fail(struct track *track, struct path *path, const struct call_event *event,
+                 const struct life_call *call, struct object object)
+{
+    struct location location;
+    struct object known;
+
+    if (!assume_failure(path, call->fails, event->result))
+        return;
+    object.state = OBJECT_FAILED;
+    object.value = event->result;
+    if (call->object.arg != API_RESULT) {
+        object.flags = FLAG_TESTED;
+        object.value = path_fresh(path, NULL);
+        if (!call->is_on_host && operand_location(path, event, &call->object, &location) &&
+            !object_at(track, path, path_load(path, &location), &known)) {
+            object.value = path_fresh(path, location.type);
+            path_assume_range(path, object.value, 0, 0);
+            path_store(path, &location, object.value);
+        }
+    }
+    EACH_OBJECT (known, track, path)
+        if (known.site == object.site && known.state == OBJECT_FAILED)
+            object_forget(path, known.value);
+    object_put(path, &object);
+}
+
+void create_object(struct track *track, struct path *path, const struct call_event *event,
+                   const struct life_call *call)
+{
+    struct spot spot = spot_of(path, event->insn, event->insn->pos);
+    struct object object = {.kind = call->kind, .site = site_at(track, spot, call, call->kind)};
+
+    object.history = (struct history){
+        .name = call->is_on_host ? NULL : operand_text(track, path, event, &call->object),
+        .name_depth = spot.frame->depth,
+        .type = operand_type(path, event, &call->object),
+        .created = spot,
+        .channel = operand_value(path, event, &call->channel)};
+    if (!check_inputs(track, path, event, call, &object))
+        return;
+    /* A status that is dropped is another rule's concern. */
+    if (call->fails != FAILS_NEVER && event->insn->target)
+        fail(track, path_fork(path), event, call, object);
+    succeed(track, path, event, call, object);
+}

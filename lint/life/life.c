@@ -1,0 +1,146 @@
+/* The life-cycle checker: its steps, and its hooks into the interpreter. track.h is the map. */
+#include "lint/life/track.h"
+
+#include "ir/walk.h"
+
+enum {
+    ROOT_DISTANCE = 3 /* a function farther from the API only repeats what its callees show */
+};
+
+static void on_dereference(void *context, struct path *path, struct value pointer,
+                           const struct ir_expr *lvalue)
+{
+    check_use(context, path, pointer, USE_DEREFERENCE, spot_of(path, NULL, lvalue->pos));
+}
+
+static void on_read(void *context, struct path *path, const struct access_event *event)
+{
+    misuse_on_read(context, path, event);
+}
+
+static void on_store(void *context, struct path *path, const struct access_event *event)
+{
+    holders_on_store(context, path, event);
+    if (ir_is_integer(event->lvalue->type))
+        events_on_store(context, path, event);
+}
+
+static void on_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
+                    struct value tested, bool is_back)
+{
+    if (block->exit == IR_JUMP && !is_back)
+        return;
+    release_on_edge(context, path, block, edge, is_back);
+    events_on_edge(context, path, block, edge, tested);
+    offers_on_edge(context, path, block, tested);
+}
+
+static void on_return(void *context, struct path *path, const struct ir_block *block,
+                      struct value result)
+{
+    const struct frame *frame = path_frame(path);
+
+    if (!frame->caller)
+        misuse_on_return(context, path, result);
+    if (!frame->caller || frame->is_stepped)
+        leaks_on_return(context, path, block, result);
+}
+
+static void release(void *self)
+{
+    struct life *life = self;
+
+    life_api_free(&life->api);
+    survey_free(&life->survey);
+    verdicts_free(&life->verdicts);
+    free(life);
+}
+
+static void *configure(struct lint *lint, struct error *err)
+{
+    struct life *life = xcalloc(1, sizeof *life);
+
+    life->lint = lint;
+    verdicts_init(&life->verdicts);
+    if (life_api_load(&life->api, lint, err))
+        return life;
+    release(life);
+    return NULL;
+}
+
+static void prepare(void *self)
+{
+    struct life *life = self;
+
+    survey_take(&life->survey, &life->api, life->lint);
+}
+
+static void find_doubts(struct track *track)
+{
+    const struct ir_body *body = track->root->body;
+
+    EACH_INSN (insn, body) {
+        const struct life_call *call =
+            insn->kind == IR_CALL && !life_call_of(track->api, insn->call, direct_callee(insn->call))
+                ? survey_doubtful_call(&track->life->survey, track->api, track->env, body, insn)
+                : NULL;
+
+        if (call)
+            map_put(&track->doubts, (uintptr_t)insn, (void *)call);
+    }
+}
+
+static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+{
+    struct life *life = self;
+    struct track track = {life, &life->api, visit->request.env,
+                          &life->survey.outlines[visit->function->index], visit->arena};
+
+    if (life->api.infers_results)
+        find_doubts(&track);
+    if (track.root->distance > ROOT_DISTANCE && !track.doubts.count)
+        return false;
+    *hooks = (struct checker){.context = arena_copy(visit->arena, &track, sizeof track),
+                              .before_call = before_call,
+                              .after_call = after_call,
+                              .on_dereference = on_dereference,
+                              .on_read = on_read,
+                              .on_store = on_store,
+                              .on_edge = on_edge,
+                              .on_return = on_return,
+                              .merge = merge_marks};
+    return true;
+}
+
+static void leave(void *context, struct lint_visit *visit, const struct interp_result *result)
+{
+    struct track *track = context;
+
+    (void)visit;
+    (void)result;
+    leaks_judge(track);
+    map_free(&track->site_at);
+    map_free(&track->seen);
+    map_free(&track->doubts);
+}
+
+static void finish(void *self)
+{
+    struct life *life = self;
+
+    verdicts_deliver(&life->verdicts, life->lint);
+}
+
+static const struct lint_checker life_cycle_checker = {
+    .name = "life-cycle",
+    .tables = (const char *const[]){"resources", "resource_calls", NULL},
+    .pass = "life-cycle",
+    .configure = configure,
+    .prepare = prepare,
+    .join = join,
+    .leave = leave,
+    .finish = finish,
+    .release = release,
+};
+
+const struct lint_checker *const life_checkers[] = {&life_cycle_checker, NULL};

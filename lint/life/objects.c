@@ -1,0 +1,167 @@
+/* An object is two marks on its value: a number for what keeps paths apart, and a pointer to its
+ * history. */
+#include "lint/life/track.h"
+
+#include "base/hash.h"
+
+enum slot {
+    SLOT_STATE,
+    SLOT_EXCUSED,
+    SLOT_FREED,
+    SLOT_HISTORY = MARK_SOFT,
+    SLOT_PATH_FLAGS,
+    SLOT_SHARED,
+};
+
+enum {
+    FLAGS_SHIFT = 4,
+    KIND_SHIFT = 24,
+    SITE_SHIFT = 32,
+    STATE_MASK = (1 << FLAGS_SHIFT) - 1,
+    FLAGS_MASK = (1 << (KIND_SHIFT - FLAGS_SHIFT)) - 1,
+};
+
+static bool decode(const struct track *track, const struct path *path, value_id id, uint64_t data,
+                   struct object *out)
+{
+    const struct history *history = (const void *)(uintptr_t)path_mark(path, id, SLOT_HISTORY);
+    uint64_t site = data >> SITE_SHIFT;
+
+    if (!history)
+        return false;
+    *out = (struct object){.value = {id},
+                           .state = (enum object_state)(data & STATE_MASK),
+                           .flags = (data >> FLAGS_SHIFT) & FLAGS_MASK,
+                           .kind = track->api->kinds.items[(data >> KIND_SHIFT) % KIND_LIMIT],
+                           .site = site ? track->sites.items[site - 1] : NULL,
+                           .history = *history};
+    return true;
+}
+
+bool object_at(const struct track *track, const struct path *path, struct value value,
+               struct object *out)
+{
+    uint64_t data = value.id ? path_mark(path, value.id, SLOT_STATE) : 0;
+
+    return data && decode(track, path, value.id, data, out);
+}
+
+bool object_under(const struct track *track, const struct path *path, struct value pointer,
+                  struct object *out)
+{
+    return object_at(track, path, pointer, out) ||
+           object_at(track, path, value_root(path, pointer), out);
+}
+
+bool object_next(const struct track *track, const struct path *path, struct mark *cursor,
+                 struct object *out)
+{
+    while (path_next_mark(path, cursor))
+        if (cursor->slot == SLOT_STATE && decode(track, path, cursor->value, cursor->data, out))
+            return true;
+    return false;
+}
+
+void object_put(struct path *path, const struct object *object)
+{
+    struct history *history = path_alloc(path, sizeof *history);
+    uint64_t site = object->site ? object->site->index + 1 : 0;
+
+    if (!object->value.id)
+        return;
+    *history = object->history;
+    path_set_mark(path, object->value.id, SLOT_STATE,
+                  object->state | (uint64_t)object->flags << FLAGS_SHIFT |
+                      (uint64_t)object->kind->index << KIND_SHIFT | site << SITE_SHIFT);
+    path_set_mark(path, object->value.id, SLOT_HISTORY, (uintptr_t)history);
+}
+
+void object_forget(struct path *path, struct value value)
+{
+    path_set_mark(path, value.id, SLOT_STATE, 0);
+    path_set_mark(path, value.id, SLOT_HISTORY, 0);
+}
+
+void object_escape(struct path *path, struct object *object, struct escape escape)
+{
+    struct escape *kept = path_alloc(path, sizeof *kept);
+
+    *kept = escape;
+    kept->next = object->history.escapes;
+    object->history.escapes = kept;
+    if (escape.may_release || !escape.container.id)
+        object->flags |= FLAG_ESCAPED;
+}
+
+void object_settle(struct track *track, struct path *path, struct object *object)
+{
+    leaks_on_settled(track, path, object);
+    object->state = OBJECT_SETTLED;
+    object->flags = 0;
+    object_put(path, object);
+}
+
+bool object_is_on_host(const struct object *object)
+{
+    return object->site && object->site->call && object->site->call->is_on_host;
+}
+
+const char *object_title(const struct track *track, const struct object *object)
+{
+    if (!object->history.name)
+        return arena_printf(track->arena, "the %s", object->kind->noun);
+    return arena_printf(track->arena, "the %s '%s'", object->kind->noun, object->history.name);
+}
+
+bool path_has_flag(const struct path *path, enum path_flag flag)
+{
+    return path_mark(path, 0, flag == PATH_EXCUSED ? SLOT_EXCUSED : SLOT_PATH_FLAGS) & flag;
+}
+
+void path_add_flag(struct path *path, enum path_flag flag)
+{
+    uint32_t slot = flag == PATH_EXCUSED ? SLOT_EXCUSED : SLOT_PATH_FLAGS;
+
+    path_set_mark(path, 0, slot, path_mark(path, 0, slot) | flag);
+}
+
+bool memory_has_flag(const struct path *path, struct value root, enum memory_flag flag)
+{
+    return root.id && path_mark(path, root.id, flag == MEMORY_FREED ? SLOT_FREED : SLOT_SHARED);
+}
+
+void memory_add_flag(struct path *path, struct value root, enum memory_flag flag)
+{
+    if (root.id)
+        path_set_mark(path, root.id, flag == MEMORY_FREED ? SLOT_FREED : SLOT_SHARED, 1);
+}
+
+/* Whatever is in doubt after a join is dropped, or resolved towards silence. */
+uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b)
+{
+    (void)context;
+    switch (slot) {
+    case SLOT_STATE:
+    case SLOT_FREED:
+        return a == b ? a : 0;
+    case SLOT_HISTORY:
+        return a && b ? a : 0;
+    default:
+        return a | b;
+    }
+}
+
+struct site *site_at(struct track *track, struct spot spot, const struct life_call *call,
+                     const struct life_kind *kind)
+{
+    struct map_entry *entry = map_entry(&track->site_at, spot_key(spot));
+    struct site *site = entry->value;
+
+    if (site)
+        return site;
+    site = entry->value = ARENA_NEW(track->arena, struct site);
+    *site = (struct site){(uint32_t)track->sites.count, call, kind, spot};
+    site->key = hash_bytes((uint64_t)spot.frame->body->symbol, &spot.pos, sizeof spot.pos);
+    VEC_PUSH_IN(track->arena, &track->sites, site);
+    return site;
+}

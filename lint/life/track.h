@@ -1,0 +1,383 @@
+/* Following resources along the paths of one function, and into the callees that matter.
+ *
+ * Each creation splits the path into success and failure. The object's state is a mark on its
+ * value, so it follows copies through members, parameters and results. An object that was made
+ * outside the run is first seen when it is released. */
+#ifndef LINT_LIFE_TRACK_H
+#define LINT_LIFE_TRACK_H
+
+#include "lint/life/survey.h"
+#include "lint/life/verdicts.h"
+
+struct life {
+    struct lint *lint;
+    struct life_api api;
+    struct survey survey;
+    struct verdicts verdicts;
+};
+
+/* What a function's result says. */
+enum ending {
+    ENDING_ZERO,
+    ENDING_POSITIVE,
+    ENDING_SUCCESS,
+    ENDING_FAILURE,
+    ENDING_UNKNOWN,
+    ENDING_COUNT
+};
+
+/* An instruction or a block's exit, within the calls that lead to it. */
+struct spot {
+    const struct frame *frame;
+    struct ir_pos pos;
+    const struct ir_insn *insn; /* or NULL */
+    const struct step *trace;
+};
+
+/* A place that creates, as reached by one chain of calls. */
+struct site {
+    uint32_t index;
+    const struct life_call *call; /* NULL for an offer */
+    const struct life_kind *kind;
+    struct spot spot;
+    uint64_t key; /* the same in every run, whatever the chain */
+    VEC(struct spot) releases;
+    /* Sets of endings of the run's own body, as bits. */
+    unsigned released_at, kept_at;
+};
+
+enum object_state {
+    OBJECT_LIVE = 1,
+    OBJECT_FAILED, /* its creation did */
+    OBJECT_RELEASED,
+    OBJECT_SETTLED, /* released or taken over, and nothing more is known */
+};
+
+enum object_flag {
+    FLAG_TESTED = 1 << 0,
+    FLAG_MISTESTED = 1 << 1, /* by a test that its way of failing passes */
+    FLAG_ESCAPED = 1 << 2,
+    FLAG_COUNTED = 1 << 3,
+    FLAG_OFFERED = 1 << 4,
+    FLAG_REFUSED = 1 << 5,
+    FLAG_MOVED = 1 << 6,         /* a cursor has advanced from it */
+    FLAG_EARLIER_ROUND = 1 << 7, /* released before a loop came round */
+    FLAG_PART = 1 << 8,          /* memory that went with another object */
+    FLAG_STRAY = 1 << 10, /* an event that is known not to be about the expected object */
+ FLAG_BLOCKING = 1 << 9,      /* something that it uses has been released */
+};
+
+/* Immutable lists, shared between paths. */
+struct holder {
+    const struct holder *next;
+    struct value address;
+};
+
+struct escape {
+    const struct escape *next;
+    const struct ir_insn *call;
+    struct value container; /* none if the object itself was given */
+    bool may_release;
+};
+
+struct key_list {
+    const struct key_list *next;
+    uint64_t key;
+};
+
+/* A way to a value: from `base` through members, whose names give `route`. */
+struct link {
+    value_id base;
+    uint64_t route;
+    bool is_direct; /* through one member */
+};
+
+typedef VEC(struct link) link_vec;
+typedef VEC(struct value) value_vec;
+
+/* What does not keep paths apart. When they join, that of one of them goes on. */
+struct history {
+    const char *name;
+    uint32_t name_depth; /* of the frame that gave the name */
+    const struct ir_type *type;
+    struct spot created, tested, released;
+    value_vec uses;
+    struct value host, channel;
+    struct value status; /* of its release */
+    const struct holder *holders;
+    const struct escape *escapes;
+    const struct key_list *left_by; /* the callees that returned with it */
+    link_vec links;                 /* as they were at its release */
+    struct spot blocked;            /* the release of something that it uses */
+    const char *blocked_name;
+    const struct life_kind *blocked_kind;
+    const struct ir_local *variable, *counter;
+    bool is_in_array; /* at an index that varies */
+    bool is_copied; /* into a second variable */
+};
+
+struct object {
+    struct value value;
+    enum object_state state;
+    unsigned flags;
+    const struct life_kind *kind;
+    struct site *site; /* NULL if it was made outside the run */
+    struct history history;
+};
+
+/* About the path as a whole. */
+enum path_flag {
+    PATH_EXCUSED = 1,    /* a release failed, or a defensive branch was taken: leaks do not count */
+    PATH_OBSCURED = 2,   /* code that was not followed may have filled in members */
+    PATH_LAST_USER = 4,  /* it depends on a count of references */
+};
+
+enum memory_flag {
+    MEMORY_SHARED = 1,
+    MEMORY_FREED = 2,
+};
+
+struct suspect;
+
+struct track {
+    struct life *life;
+    const struct life_api *api;
+    const struct interp_env *env;
+    const struct outline *root;
+    struct arena *arena;
+    VEC(struct site *) sites;
+    struct map site_at; /* by spot_key() */
+    struct map seen;    /* facts of this run, and what has been reported */
+    struct map doubts;  /* survey_doubtful_call() by instruction */
+    VEC(struct suspect *) suspects;
+    unsigned endings, endings_after_failure;
+};
+
+/* objects.c: marks. */
+
+bool object_at(const struct track *track, const struct path *path, struct value value,
+               struct object *out);
+/* The object that the pointer points into. */
+bool object_under(const struct track *track, const struct path *path, struct value pointer,
+                  struct object *out);
+/* Steps through the objects, from a zeroed `cursor`. They may be changed meanwhile. */
+bool object_next(const struct track *track, const struct path *path, struct mark *cursor,
+                 struct object *out);
+#define EACH_OBJECT(object, track, path) \
+    for (struct mark object##_at = {0}; object_next(track, path, &object##_at, &(object));)
+void object_put(struct path *path, const struct object *object);
+void object_forget(struct path *path, struct value value);
+/* Adds to its history; the caller puts it. */
+void object_escape(struct path *path, struct object *object, struct escape escape);
+/* Somebody else answers for it from here on. */
+void object_settle(struct track *track, struct path *path, struct object *object);
+/* It has no handle of its own. */
+bool object_is_on_host(const struct object *object);
+/* "the queue pair 'ctx->qp'". */
+const char *object_title(const struct track *track, const struct object *object);
+
+bool path_has_flag(const struct path *path, enum path_flag flag);
+void path_add_flag(struct path *path, enum path_flag flag);
+bool memory_has_flag(const struct path *path, struct value root, enum memory_flag flag);
+void memory_add_flag(struct path *path, struct value root, enum memory_flag flag);
+uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b);
+
+struct site *site_at(struct track *track, struct spot spot, const struct life_call *call,
+                     const struct life_kind *kind);
+
+/* operands.c */
+
+bool operand_location(struct path *path, const struct call_event *event,
+                      const struct life_operand *operand, struct location *out);
+/* None if the call lacks it. */
+struct value operand_value(struct path *path, const struct call_event *event,
+                           const struct life_operand *operand);
+/* NULL if the call lacks it. */
+const struct ir_type *operand_type(struct path *path, const struct call_event *event,
+                                   const struct life_operand *operand);
+/* As the user wrote it; NULL if it has no name. */
+const char *operand_text(const struct track *track, const struct path *path,
+                         const struct call_event *event, const struct life_operand *operand);
+/* The name of the function, or of its macro, as the user wrote it. */
+const char *call_name(const struct ir_call *call);
+void clear_members(struct path *path, struct value object, const struct ir_type *type,
+                   const string_vec *members);
+
+/* spots.c: positions, and findings at them. */
+
+struct spot spot_of(const struct path *path, const struct ir_insn *insn, struct ir_pos pos);
+/* Equal for frames that the same chain of calls leads to. */
+uint64_t frame_key(const struct frame *frame);
+uint64_t spot_key(struct spot spot);
+/* The call in `frame` that leads to the spot, or the spot itself; false if it lies elsewhere. */
+bool spot_seen_from(struct spot spot, const struct frame *frame, struct spot *out);
+/* The spot, or the call that leads to it, in the innermost function that also leads to `other`. */
+struct spot spot_beside(struct spot spot, struct spot other);
+struct lint_place spot_place(const struct track *track, struct spot spot);
+const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn *insn);
+/* One flag for each block: it leads to `target` without passing `barrier`, which may be NULL. */
+void mark_blocks_leading_to(const struct ir_body *body, const struct ir_block *target,
+                            const struct ir_block *barrier, bool *flags);
+
+/* False if no rule is on for the fault, or if this run has already had it at that spot. */
+bool verdict_begin(struct track *track, struct verdict *verdict, enum life_fault fault,
+                   const struct life_kind *kind, struct spot spot, uint64_t variant);
+/* Adds the way from `*since` to the spot, and a step there; moves `*since`. */
+void verdict_step(struct track *track, struct verdict *verdict, const struct step **since,
+                  struct spot spot, const char *text);
+/* The step that says where the object came from, if the run saw that. */
+void verdict_step_created(struct track *track, struct verdict *verdict, const struct step **since,
+                          const struct object *object);
+/* True if the spot is reached whenever its function is, but for tests of `pointer` and of the
+ * parameters for NULL, and of the results of calls. `pointer` is a member's name, or NULL. */
+bool spot_is_unconditional(const struct track *track, struct spot spot, const char *pointer);
+void state_fact(struct track *track, uint64_t fact);
+
+/* holders.c: where objects are kept. */
+
+enum reach {
+    REACH_LOST,
+    REACH_KEPT,     /* in memory that outlives the frame */
+    REACH_RETURNED, /* in or behind the frame's result */
+};
+
+/* Who can still get at the object when `frame` returns `result`; with no frame, right now. */
+enum reach object_reach(const struct track *track, struct path *path, const struct object *object,
+                        const struct frame *frame, struct value result);
+/* True if it is stored in what `pointer` points to, or in what that points to. */
+bool object_is_behind(const struct path *path, const struct object *object, struct value pointer);
+bool object_is_in_global(const struct track *track, const struct path *path, const struct object *object);
+/* Adds to its history, unless the address is a local's; the caller puts it. */
+void object_add_holder(struct path *path, struct object *object, struct value address);
+/* Notes a store of an object, or of memory that may come to hold one. */
+void holders_on_store(struct track *track, struct path *path, const struct access_event *event);
+/* If it is a new allocation, others may now know of it. */
+void memory_share(const struct track *track, struct path *path, struct value pointer);
+/* True if the way to the lvalue has an index that varies. */
+bool is_element(const struct ir_expr *lvalue);
+/* Identifies the memory that an address lies in; all globals are one. */
+value_id container_of_address(const struct path *path, struct value address);
+link_vec links_to(const struct track *track, const struct path *path, struct value value);
+
+/* create.c */
+
+/* Each is false, and ends the path, if the result cannot be that. */
+bool assume_failure(struct path *path, enum life_failure fails, struct value result);
+bool assume_success(struct path *path, enum life_failure fails, struct value result);
+/* The site creates again: what it made before is judged, and no longer followed. */
+void forget_earlier_rounds(struct track *track, struct path *path, const struct site *site);
+void create_object(struct track *track, struct path *path, const struct call_event *event,
+                   const struct life_call *call);
+
+/* release.c */
+
+void release_object(struct track *track, struct path *path, const struct call_event *event,
+                    const struct life_call *call);
+void release_mark(struct track *track, struct path *path, struct spot spot, struct object *object);
+/* A release whose status has shown that it failed is undone. */
+void release_on_edge(struct track *track, struct path *path, const struct ir_block *block,
+                     uint32_t edge, bool is_back);
+void release_memory(struct track *track, struct path *path, const struct call_event *event);
+void hand_over(struct track *track, struct path *path, const struct call_event *event,
+               const struct life_call *call);
+
+/* misuse.c: objects that are missing or gone. */
+
+enum use {
+    USE_DEREFERENCE,
+    USE_ARGUMENT,
+    USE_OPTIONAL, /* an argument that may be NULL */
+    USE_RELEASE,
+};
+
+/* False if it was a fault, after which the path has ended. */
+bool check_use(struct track *track, struct path *path, struct value pointer, enum use use,
+               struct spot spot);
+/* For the operand of a release; likewise. */
+bool check_released(struct track *track, struct path *path, const struct object *object,
+                    const struct life_call *call, struct spot spot);
+/* Reports the second release of an object, or that of one whose creation failed. */
+void report_misuse(struct track *track, const struct object *object, enum use use,
+                   struct spot spot);
+void misuse_on_read(struct track *track, struct path *path, const struct access_event *event);
+void misuse_after_error_test(struct track *track, struct path *path,
+                             const struct call_event *event);
+void misuse_on_return(struct track *track, struct path *path, struct value result);
+
+/* order.c */
+
+/* False if the call works on something that has gone; the path has then ended. */
+bool order_check_hosts(struct track *track, struct path *path, const struct call_event *event,
+                       const struct life_call *call);
+void order_on_release(struct track *track, struct path *path, const struct object *released,
+                      struct spot spot);
+/* The object was still there when something that it uses was released; `later` may be NULL. */
+void report_blocking(struct track *track, const struct object *user, const struct spot *later);
+
+/* members.c: what one function builds, and another destroys. */
+
+void members_learn_object(struct track *track, struct path *path, const struct object *object);
+void members_on_release(struct track *track, struct path *path, const struct object *released);
+/* The fact that what `user` leads to uses what `used` leads to, from one base. */
+uint64_t fact_uses(const struct link *user, const struct link *used);
+/* The fact that the program was seen to store a new object there. */
+uint64_t fact_filled(const struct link *link);
+/* The fact that a function releases several objects of the kind. */
+uint64_t fact_several(const struct ir_body *body, const struct life_kind *kind);
+/* The fact that the use of this untested result has been reported. */
+uint64_t fact_noticed(const struct object *object);
+/* The fact that a caller deals with the object after the function has ended so. */
+uint64_t fact_left(const struct object *object, const struct ir_body *body, enum ending ending);
+/* The fact that some channel serves several objects. */
+uint64_t fact_shared_channel(const struct life_kind *kind);
+
+/* events.c */
+
+/* True if the call has been dealt with: its kind is released by number. */
+bool release_counted(struct track *track, struct path *path, const struct call_event *event,
+                     const struct life_call *call);
+void events_on_store(struct track *track, struct path *path, const struct access_event *event);
+void report_held_event(struct track *track, const struct object *event, const struct spot *later);
+void events_on_edge(struct track *track, struct path *path, const struct ir_block *block, uint32_t edge,
+                    struct value tested);
+/* Before `released` goes: is one of its events still held? */
+void events_check_held(struct track *track, struct path *path, const struct object *released);
+/* Before an event goes: has what it is about gone already? */
+void events_check_late(struct track *track, struct path *path, const struct call_event *event,
+                       const struct life_call *call);
+
+/* offers.c */
+
+void offers_on_edge(struct track *track, struct path *path, const struct ir_block *block,
+                    struct value tested);
+void answer_offer(struct track *track, struct path *path, const struct call_event *event,
+                  const struct life_call *call);
+/* True if the record is known to hold an offer of this kind. */
+bool is_offer(struct path *path, const struct life_kind *kind, struct value record);
+
+/* leaks.c */
+
+enum ending ending_of(const struct track *track, const struct path *path, struct value result);
+void leaks_on_return(struct track *track, struct path *path, const struct ir_block *block,
+                     struct value result);
+/* Its site creates again. */
+void leaks_on_repeat(struct track *track, struct path *path, const struct object *earlier);
+/* It has been released or taken over, which clears those who left it to their callers. */
+void leaks_on_settled(struct track *track, const struct path *path, const struct object *object);
+/* After the run. */
+void leaks_judge(struct track *track);
+
+/* blame.c */
+
+/* The jump or return that took the path past the object's release. `exit` is where it ended. */
+struct spot blame_leak(const struct track *track, const struct object *object, struct spot exit,
+                       bool is_repeat, bool is_failure);
+
+/* calls.c */
+
+enum call_action before_call(void *context, struct path *path, const struct call_event *event);
+void after_call(void *context, struct path *path, const struct call_event *event);
+/* survey_doubtful_call(), remembered; only for the run's own body. */
+const struct life_call *doubtful_call(struct track *track, const struct ir_insn *insn);
+
+#endif

@@ -20,15 +20,15 @@ static const char *const FAILURE_NAMES[] = {
 static const char *const ROLE_NAMES[] = {"borrows",     "frees",       "drops_reference",
                                          "makes_error", "tests_error", NULL};
 
-static const char *const KIND_KEYS[] = {
-    "kind",  "noun",  "create",   "release", "hand_over",  "before", "is_counted",
-    "parts", "offer", "is_event", "about",   "channel_of", "next", "type", NULL};
+static const char *const KIND_KEYS[] = {"kind",   "noun",       "create", "release", "hand_over",
+                                        "before", "is_counted", "parts",  "offer",   "is_event",
+                                        "about",  "channel_of", "next",   "type",    NULL};
 static const char *const *const CALL_KEYS[] = {
     [ACTION_CREATE] =
         (const char *const[]){"names", "object", "on", "fails", "uses", "empty", "channel", NULL},
-    [ACTION_RELEASE] = (const char *const[]){"names", "object", "on", "fails", "uses", "with",
-                                             "clears", "accepts_null", "count", "not_counted_by",
-                                             NULL},
+    [ACTION_RELEASE] =
+        (const char *const[]){"names", "object", "on", "fails", "uses", "with", "clears",
+                              "accepts_null", "count", "not_counted_by", NULL},
     [ACTION_HAND_OVER] = (const char *const[]){"names", "object", "fails", NULL},
 };
 

@@ -79,7 +79,7 @@ struct life_kind {
     const char *releaser; /* the first one named; NULL if only failure is followed */
     kind_set before;      /* those that it may use, and so must not outlive */
     bool is_counted;      /* a reference: the object outlives its release */
-    const char *type; /* kinds with one type can be mistaken for each other; or NULL */
+    const char *type;     /* kinds with one type can be mistaken for each other; or NULL */
     const char *next;     /* of a linked list */
     string_vec parts;     /* members that point to memory released with it */
     const struct life_offer *offer;

@@ -42,9 +42,8 @@ static enum life_role role_of(const struct track *track, const struct call_event
     return role == ROLE_BORROWS && is_own ? ROLE_NONE : role;
 }
 
-static bool is_given(const struct path *path,
-                     const struct call_event *event, const struct object *object,
-                     struct value *container, bool *is_const)
+static bool is_given(const struct path *path, const struct call_event *event,
+                     const struct object *object, struct value *container, bool *is_const)
 {
     struct value own = object_is_on_host(object) ? object->history.host : object->value;
     bool is_found = false;
@@ -54,8 +53,9 @@ static bool is_given(const struct path *path,
         struct value arg = event->args[i];
         bool is_itself = arg.id && (arg.id == own.id || value_root(path, arg).id == own.id);
 
-        if (is_itself || (type->kind == IR_TYPE_POINTER && !is_found &&
-                          type->target->kind != IR_TYPE_INT && object_is_behind(path, object, arg))) {
+        if (is_itself ||
+            (type->kind == IR_TYPE_POINTER && !is_found && type->target->kind != IR_TYPE_INT &&
+             object_is_behind(path, object, arg))) {
             *container = is_itself ? (struct value){0} : arg;
             *is_const = type->kind == IR_TYPE_POINTER && type->target->is_const;
             is_found = true;
@@ -79,11 +79,10 @@ static bool is_worth_entering(const struct track *track, const struct path *path
         bool may_count = object.state == OBJECT_LIVE && object.kind->is_event &&
                          object_is_on_host(&object) && outline->counts;
 
-        if (may_count ||
-            (object.state != OBJECT_SETTLED &&
-             is_given(path, event, &object, &container, &is_const) &&
-             (!container.id || object.state != OBJECT_LIVE || outline->dispatches ||
-              object.flags & FLAG_OFFERED)))
+        if (may_count || (object.state != OBJECT_SETTLED &&
+                          is_given(path, event, &object, &container, &is_const) &&
+                          (!container.id || object.state != OBJECT_LIVE || outline->dispatches ||
+                           object.flags & FLAG_OFFERED)))
             return true;
     }
     return false;
@@ -103,9 +102,9 @@ static bool check_arguments(struct track *track, struct path *path, const struct
         if (type->kind != IR_TYPE_POINTER || (i >= event->call->param_count && !is_text && i) ||
             !object_under(track, path, event->args[i], &object))
             continue;
-        if (is_api || (object.state == OBJECT_RELEASED &&
-                       (object.flags & FLAG_PART || type->target->kind != IR_TYPE_VOID ||
-                        event->api)))
+        if (is_api ||
+            (object.state == OBJECT_RELEASED &&
+             (object.flags & FLAG_PART || type->target->kind != IR_TYPE_VOID || event->api)))
             if (!check_use(track, path, event->args[i], i == 0 ? USE_ARGUMENT : USE_OPTIONAL, spot))
                 return false;
     }
@@ -211,10 +210,9 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
                         !((object_is_on_host(object) && !powers->is_unknown) ||
                           object_is_in_global(track, path, object)))
         return;
-    object_escape(path, object,
-                  (struct escape){.call = event->insn,
-                                  .container = container,
-                                  .may_release = may_release});
+    object_escape(
+        path, object,
+        (struct escape){.call = event->insn, .container = container, .may_release = may_release});
     object_put(path, object);
 }
 

@@ -12,7 +12,8 @@ enum {
 
 static bool is_counted_kind(const struct object *object)
 {
-    return object->kind->is_event && object_is_on_host(object) && object->site->call->object.members;
+    return object->kind->is_event && object_is_on_host(object) &&
+           object->site->call->object.members;
 }
 
 /* The function among `names` whose result the number is, or is summed up from; else NULL. */
@@ -245,8 +246,8 @@ void events_on_edge(struct track *track, struct path *path, const struct ir_bloc
         } else if (compares(path, tested, object.history.host, &op)) {
             bool differs = (op == IR_NE) == (path_is_zero(path, tested) == ANSWER_NO);
 
-            object.flags = (object.flags & ~(unsigned)FLAG_STRAY) | FLAG_TESTED |
-                           (differs ? FLAG_STRAY : 0);
+            object.flags =
+                (object.flags & ~(unsigned)FLAG_STRAY) | FLAG_TESTED | (differs ? FLAG_STRAY : 0);
             object_put(path, &object);
         }
     }

@@ -113,8 +113,8 @@ enum reach object_reach(const struct track *track, struct path *path, const stru
 
     if (object_is_on_host(object) && !object->site->call->object.members)
         return reach_of_memory(&search, object->history.host, 0);
-    reach = reach_of_value(&search, object_is_on_host(object) ? object->history.host : object->value,
-                           0);
+    reach = reach_of_value(&search,
+                           object_is_on_host(object) ? object->history.host : object->value, 0);
     for (const struct holder *holder = object->history.holders; holder; holder = holder->next)
         if (!is_overwritten(path, holder->address))
             reach = farther(reach, reach_of_memory(&search, holder->address, 0));
@@ -312,9 +312,9 @@ static void add_step(struct linker *linker, struct value address, const struct i
     if (field)
         route = hash_string(hash_string(route, field->owner ? field->owner : ""), field->name);
     if (origin.kind == ORIGIN_GLOBAL)
-        push_link(linker, (struct link){ALL_GLOBALS,
-                                        hash_number(route, (uint64_t)origin.global->symbol),
-                                        is_direct && !field});
+        push_link(linker,
+                  (struct link){ALL_GLOBALS, hash_number(route, (uint64_t)origin.global->symbol),
+                                is_direct && !field});
     if (!field || push_link(linker, (struct link){root.id, route, is_direct}))
         add_links(linker, root, route, depth + 1);
 }

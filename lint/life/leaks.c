@@ -32,7 +32,7 @@ struct suspect {
     bool is_repeat;
     key_vec containers;
     const struct escape *escapes; /* those whose container is still there */
-    bool is_partial; /* other paths hand the object on */
+    bool is_partial;              /* other paths hand the object on */
     bool is_guilty, is_note;
 };
 
@@ -88,8 +88,8 @@ enum ending ending_of(const struct track *track, const struct path *path, struct
 /* Zero is success, unless that is what the function returns when a creation fails. */
 static unsigned failing_endings(const struct track *track)
 {
-    bool is_truth_value = track->endings_after_failure == 1U << ENDING_ZERO &&
-                          track->endings & 1U << ENDING_POSITIVE;
+    bool is_truth_value =
+        track->endings_after_failure == 1U << ENDING_ZERO && track->endings & 1U << ENDING_POSITIVE;
     bool is_count = track->endings_after_failure && track->endings & 1U << ENDING_FAILURE &&
                     !(track->endings_after_failure & 1U << ENDING_POSITIVE);
 
@@ -124,8 +124,7 @@ void leaks_on_settled(struct track *track, const struct path *path, const struct
     for (const struct key_list *left = object->history.left_by; left; left = left->next)
         state_fact(track, left->key);
     for (const struct escape *escape = object->history.escapes; escape; escape = escape->next)
-        map_add(&track->seen,
-                evidence_key(RELEASED_AFTER_CALL, escape->call, object->site->index));
+        map_add(&track->seen, evidence_key(RELEASED_AFTER_CALL, escape->call, object->site->index));
     if (object->history.holders && !object->kind->is_event && !(object->flags & FLAG_OFFERED))
         note_calls_entered(track, path, object);
 }
@@ -208,7 +207,8 @@ void leaks_on_repeat(struct track *track, struct path *path, const struct object
         if (cell.value.id == earlier->value.id && cell.was_written && !earlier->history.variable)
             return;
     exit.trace = path_trace(path);
-    if (!earlier->history.is_in_array && reach_of(track, path, earlier, NULL, (struct value){0}) == REACH_LOST)
+    if (!earlier->history.is_in_array &&
+        reach_of(track, path, earlier, NULL, (struct value){0}) == REACH_LOST)
         add_suspect(track, path,
                     (struct suspect){*earlier, exit, .ending = ENDING_UNKNOWN, .is_repeat = true});
 }
@@ -245,7 +245,8 @@ static void note_released(struct track *track, const struct path *path, const st
     object->site->released_at |= 1U << ending;
     map_add(&track->seen, evidence_key(ANY_UNWOUND, NULL, ending));
     VEC_EACH (container, &containers)
-        map_add(&track->seen, evidence_key(CONTAINER_UNWOUND, NULL, hash_number(*container, ending)));
+        map_add(&track->seen,
+                evidence_key(CONTAINER_UNWOUND, NULL, hash_number(*container, ending)));
     for (const struct escape *escape = object->history.escapes; escape; escape = escape->next)
         map_add(&track->seen, evidence_key(RELEASED_AFTER_CALL_IN_SUCCESS, escape->call,
                                            hash_number(object->site->index, ending)));
@@ -308,7 +309,8 @@ static enum reach reach_with_escapes(const struct track *track, const struct sus
     enum reach reach = suspect->reach;
 
     for (const struct escape *escape = suspect->escapes; escape; escape = escape->next) {
-        bool is_released_later = has_evidence(track, RELEASED_AFTER_CALL, escape->call, site->index);
+        bool is_released_later =
+            has_evidence(track, RELEASED_AFTER_CALL, escape->call, site->index);
 
         if (escape->may_release && !is_released_later)
             return REACH_RETURNED;
@@ -392,7 +394,8 @@ static const char *leak_message(struct track *track, const struct suspect *suspe
         return arena_printf(track->arena, "the new %s is refused but not released",
                             object->kind->noun);
     if (object->flags & FLAG_OFFERED)
-        return arena_printf(track->arena, "the new %s is neither accepted nor released on this path",
+        return arena_printf(track->arena,
+                            "the new %s is neither accepted nor released on this path",
                             object->kind->noun);
     if (!object->site->releases.count && (suspect->reach == REACH_LOST && !suspect->is_partial))
         return arena_printf(track->arena, "%s is never %s", title, verb);
@@ -425,12 +428,14 @@ static void report_leak(struct track *track, const struct suspect *suspect)
     verdict_step_created(track, &verdict, &since, object);
     verdict_step(track, &verdict, &since, suspect->exit,
                  suspect->is_repeat ? "the loop comes round, and makes another"
-                 : spot_key(suspect->exit) == spot_key(suspect->blame) ? NULL
-                                                                       : "the function returns here");
+                 : spot_key(suspect->exit) == spot_key(suspect->blame)
+                     ? NULL
+                     : "the function returns here");
     verdicts_add(&track->life->verdicts, &verdict);
 }
 
-static bool ranks_before(const struct track *track, const struct suspect *a, const struct suspect *b)
+static bool ranks_before(const struct track *track, const struct suspect *a,
+                         const struct suspect *b)
 {
     bool a_fails = failing_endings(track) & 1U << a->ending;
     bool b_fails = failing_endings(track) & 1U << b->ending;

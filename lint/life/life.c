@@ -81,7 +81,8 @@ static void find_doubts(struct track *track)
 
     EACH_INSN (insn, body) {
         const struct life_call *call =
-            insn->kind == IR_CALL && !life_call_of(track->api, insn->call, direct_callee(insn->call))
+            insn->kind == IR_CALL &&
+                    !life_call_of(track->api, insn->call, direct_callee(insn->call))
                 ? survey_doubtful_call(&track->life->survey, track->api, track->env, body, insn)
                 : NULL;
 

@@ -169,9 +169,8 @@ void members_on_release(struct track *track, struct path *path, const struct obj
 
     VEC_EACH (link, &released->history.links)
         VEC_EACH (kind, &track->api->kinds)
-            if (link->is_direct && *kind != released->kind && (*kind)->releaser &&
-                (*kind)->type && released->kind->type &&
-                strcmp((*kind)->type, released->kind->type) == 0)
+            if (link->is_direct && *kind != released->kind && (*kind)->releaser && (*kind)->type &&
+                released->kind->type && strcmp((*kind)->type, released->kind->type) == 0)
                 check_maker(track, released, link, *kind);
     EACH_OBJECT (earlier, track, path)
         if (earlier.state == OBJECT_RELEASED && !earlier.site && earlier.kind == released->kind)

@@ -41,8 +41,8 @@ static void report_mistest(struct track *track, const struct object *object)
     if (!verdict_begin(track, &verdict, FAULT_UNCHECKED, object->kind, at, 0))
         return;
     verdict.finding.message =
-        arena_printf(track->arena, "this test lets a failure pass: when '%s' fails, %s is %s", maker,
-                     subject(track, object), failure_value(object));
+        arena_printf(track->arena, "this test lets a failure pass: when '%s' fails, %s is %s",
+                     maker, subject(track, object), failure_value(object));
     verdict.finding.advice = object->site->call->fails == FAILS_NULL
                                  ? "Test it for NULL."
                                  : "Test it for an error pointer, not for NULL.";
@@ -72,11 +72,11 @@ static void report_failed(struct track *track, const struct object *object, enum
             arena_printf(track->arena, "'%s' is called for %s although '%s' has failed",
                          call_name(spot.insn->call), object_title(track, object), maker);
     else
-        verdict.finding.message = arena_printf(
-            track->arena,
-            is_tested ? "%s is still used when it is %s because '%s' has failed"
-                      : "%s is used without a test, and is %s if '%s' fails",
-            subject(track, object), failure_value(object), maker);
+        verdict.finding.message =
+            arena_printf(track->arena,
+                         is_tested ? "%s is still used when it is %s because '%s' has failed"
+                                   : "%s is used without a test, and is %s if '%s' fails",
+                         subject(track, object), failure_value(object), maker);
     if (!is_release) {
         verdict.finding.fault = spot_beside(object->history.created, spot).pos.line;
         verdict.finding.fault = hash_number(object->site->key, verdict.finding.fault);
@@ -105,9 +105,9 @@ static void report_released(struct track *track, const struct object *object, en
                      : use == USE_RELEASE      ? "%s is %s a second time"
                                                : "%s is used after it was %s",
                      title, gone);
-    verdict.finding.fault = hash_bytes((uint64_t)spot_beside(released, spot).frame->body->symbol,
-                                       &(struct ir_pos[]){spot_beside(released, spot).pos},
-                                       sizeof(struct ir_pos));
+    verdict.finding.fault =
+        hash_bytes((uint64_t)spot_beside(released, spot).frame->body->symbol,
+                   &(struct ir_pos[]){spot_beside(released, spot).pos}, sizeof(struct ir_pos));
     verdict_step(track, &verdict, &since, released,
                  arena_printf(track->arena, "%s is %s here", title, gone));
     add_use(track, &verdict, &since, spot, use);
@@ -240,7 +240,8 @@ void misuse_on_read(struct track *track, struct path *path, const struct access_
         for (uint32_t i = 0; i < insn->call->arg_count; i++)
             if (is_test(insn->call->args[i]))
                 object_settle(track, path, &object);
-    } else if (insn ? insn->value && is_test(insn->value) : is_tested_in_exit(body, event->lvalue)) {
+    } else if (insn ? insn->value && is_test(insn->value)
+                    : is_tested_in_exit(body, event->lvalue)) {
         leaks_on_settled(track, path, &object);
         note_test(path, &object, object.site->call->fails == FAILS_NULL,
                   spot_of(path, insn, event->pos));

@@ -28,7 +28,8 @@ static bool receive(struct track *track, struct path *path, const struct life_ki
     value = path_load(path, &location);
     if (object_at(track, path, value, out) || !path_assume_valid(path, value))
         return false;
-    *out = (struct object){value, OBJECT_LIVE, FLAG_OFFERED, kind, site_at(track, spot, NULL, kind)};
+    *out =
+        (struct object){value, OBJECT_LIVE, FLAG_OFFERED, kind, site_at(track, spot, NULL, kind)};
     out->history = (struct history){.type = location.type, .created = spot, .host = record};
     forget_earlier_rounds(track, path, out->site);
     clear_members(path, value, location.type, &offer->empty);
@@ -48,8 +49,8 @@ static void find_selector(struct track *track, struct path *path, struct value t
         find_selector(track, path, origin.right, spot, depth + 1);
     } else if (origin.kind == ORIGIN_LOAD && origin.field &&
                (kind = life_offered_by(track->api, origin.field))) {
-        struct value record = path_offset(path, origin.left,
-                                          origin.offset - (int64_t)(origin.field->bit_offset / 8));
+        struct value record =
+            path_offset(path, origin.left, origin.offset - (int64_t)(origin.field->bit_offset / 8));
 
         if (is_offer(path, kind, record))
             receive(track, path, kind, record, spot, &object);

@@ -24,8 +24,8 @@ static bool begin_inversion(struct track *track, struct verdict *verdict,
 
     if (!verdict_begin(track, verdict, FAULT_ORDER, wrong->kind, at, variant))
         return false;
-    verdict->finding.message = arena_printf(track->arena, "%s is released while %s still uses it",
-                                            wrong->title, title);
+    verdict->finding.message =
+        arena_printf(track->arena, "%s is released while %s still uses it", wrong->title, title);
     verdict->finding.advice = arena_printf(track->arena, "Release %s first.", title);
     verdict_step_created(track, verdict, &since, user);
     verdict_step(track, verdict, &since, wrong->released,
@@ -35,8 +35,8 @@ static bool begin_inversion(struct track *track, struct verdict *verdict,
                      arena_printf(track->arena, "%s is released only here", title));
     /* Several things that go too early are mended by moving one call. */
     if (wrong->later)
-        verdict->finding.fault = hash_number((uintptr_t)wrong->later->insn,
-                                             (uint64_t)at.frame->body->symbol);
+        verdict->finding.fault =
+            hash_number((uintptr_t)wrong->later->insn, (uint64_t)at.frame->body->symbol);
     return true;
 }
 

@@ -205,7 +205,8 @@ void release_object(struct track *track, struct path *path, const struct call_ev
     struct object object = {.value = operand_value(path, event, &call->object), .kind = call->kind};
     struct location location;
 
-    if (!check_other_arguments(track, path, event, call) || release_counted(track, path, event, call))
+    if (!check_other_arguments(track, path, event, call) ||
+        release_counted(track, path, event, call))
         return;
     if (call->is_on_host) {
         release_from_host(track, path, event, call);
@@ -214,7 +215,8 @@ void release_object(struct track *track, struct path *path, const struct call_ev
     object.history.name = operand_text(track, path, event, &call->object);
     object.history.type = operand_type(path, event, &call->object);
     if (!check_released(track, path, &object, call, spot) ||
-        path_is_zero(path, object.value) == ANSWER_YES || !identify(track, path, call, spot, &object))
+        path_is_zero(path, object.value) == ANSWER_YES ||
+        !identify(track, path, call, spot, &object))
         return;
     object.history.released = spot;
     if (!object.site) {
@@ -297,7 +299,8 @@ void hand_over(struct track *track, struct path *path, const struct call_event *
     struct value value = operand_value(path, event, &call->object);
     struct object object;
 
-    if (!check_use(track, path, value, USE_ARGUMENT, spot_of(path, event->insn, event->insn->pos)) ||
+    if (!check_use(track, path, value, USE_ARGUMENT,
+                   spot_of(path, event->insn, event->insn->pos)) ||
         !object_at(track, path, value, &object) || object.state != OBJECT_LIVE)
         return;
     if (call->fails != FAILS_NEVER && event->insn->target)

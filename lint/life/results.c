@@ -102,8 +102,7 @@ static void follow(const struct reader_of *in, const struct ir_expr *lvalue, uns
         if (block->exit == IR_BRANCH && is_null_test_of(body, block->value, lvalue))
             out->is_null_tested = true;
     }
-    EACH_INSN(insn, body)
-    {
+    EACH_INSN (insn, body) {
         if (insn->kind == IR_ASSIGN && depth < COPY_DEPTH && same_lvalue(insn->value, lvalue))
             follow(in, insn->target, depth + 1, out);
         if (insn->kind == IR_CALL && insn->call->arg_count == 1 &&
@@ -117,8 +116,7 @@ static void follow(const struct reader_of *in, const struct ir_expr *lvalue, uns
  * which is commonly passed on as it is. */
 static void add_returned_calls(const struct reader_of *in, struct convention *out)
 {
-    EACH_INSN(insn, in->body)
-    {
+    EACH_INSN (insn, in->body) {
         struct treatment treatment = {0};
         struct convention made;
 

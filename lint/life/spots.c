@@ -119,7 +119,8 @@ bool spot_is_unconditional(const struct track *track, struct spot spot, const ch
                 (block->exit != IR_BRANCH || !is_plain_test(body, block->value, pointer)))
                 return false;
     }
-    return target && (!spot.frame->caller || spot_is_unconditional(track, calling_spot(spot), pointer));
+    return target &&
+           (!spot.frame->caller || spot_is_unconditional(track, calling_spot(spot), pointer));
 }
 
 bool verdict_begin(struct track *track, struct verdict *verdict, enum life_fault fault,
@@ -160,8 +161,8 @@ void verdict_step_created(struct track *track, struct verdict *verdict, const st
     if (!object->site)
         return;
     if (object->state == OBJECT_FAILED)
-        text = arena_printf(track->arena, "'%s' fails here",
-                            call_name(object->site->spot.insn->call));
+        text =
+            arena_printf(track->arena, "'%s' fails here", call_name(object->site->spot.insn->call));
     else if (object->kind->is_event || !object->site->call)
         text = arena_printf(track->arena, "%s arrives here", title);
     else

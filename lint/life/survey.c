@@ -247,7 +247,8 @@ static void note_counting(void *context, const struct ir_expr *expr)
 {
     struct reading *reading = context;
 
-    if (ir_is_integer(expr->type) && map_find(&reading->surveyor->survey->counters, counter_key(expr)))
+    if (ir_is_integer(expr->type) &&
+        map_find(&reading->surveyor->survey->counters, counter_key(expr)))
         reading->outline->counts = true;
 }
 

@@ -42,10 +42,10 @@ struct outline *survey_find(const struct survey *survey, const struct ir_body *b
 struct outline *survey_callee(const struct survey *survey, const struct interp_env *env,
                               const struct ir_body *caller, symbol_id function);
 
-#define EACH_INSN(insn, body)                                                               \
-    for (const struct ir_block *insn##_in = (body)->blocks;                                 \
-         insn##_in < (body)->blocks + (body)->reachable_count; insn##_in++)                 \
-        for (const struct ir_insn *insn = insn##_in->insns;                                 \
+#define EACH_INSN(insn, body)                                               \
+    for (const struct ir_block *insn##_in = (body)->blocks;                 \
+         insn##_in < (body)->blocks + (body)->reachable_count; insn##_in++) \
+        for (const struct ir_insn *insn = insn##_in->insns;                 \
              insn && insn < insn##_in->insns + insn##_in->insn_count; insn++)
 
 /* For a member or a global; otherwise 0. */

@@ -63,8 +63,8 @@ enum object_flag {
     FLAG_MOVED = 1 << 6,         /* a cursor has advanced from it */
     FLAG_EARLIER_ROUND = 1 << 7, /* released before a loop came round */
     FLAG_PART = 1 << 8,          /* memory that went with another object */
-    FLAG_STRAY = 1 << 10, /* an event that is known not to be about the expected object */
- FLAG_BLOCKING = 1 << 9,      /* something that it uses has been released */
+    FLAG_STRAY = 1 << 10,        /* an event that is known not to be about the expected object */
+    FLAG_BLOCKING = 1 << 9,      /* something that it uses has been released */
 };
 
 /* Immutable lists, shared between paths. */
@@ -113,7 +113,7 @@ struct history {
     const struct life_kind *blocked_kind;
     const struct ir_local *variable, *counter;
     bool is_in_array; /* at an index that varies */
-    bool is_copied; /* into a second variable */
+    bool is_copied;   /* into a second variable */
 };
 
 struct object {
@@ -127,9 +127,9 @@ struct object {
 
 /* About the path as a whole. */
 enum path_flag {
-    PATH_EXCUSED = 1,    /* a release failed, or a defensive branch was taken: leaks do not count */
-    PATH_OBSCURED = 2,   /* code that was not followed may have filled in members */
-    PATH_LAST_USER = 4,  /* it depends on a count of references */
+    PATH_EXCUSED = 1,   /* a release failed, or a defensive branch was taken: leaks do not count */
+    PATH_OBSCURED = 2,  /* code that was not followed may have filled in members */
+    PATH_LAST_USER = 4, /* it depends on a count of references */
 };
 
 enum memory_flag {
@@ -246,7 +246,8 @@ enum reach object_reach(const struct track *track, struct path *path, const stru
                         const struct frame *frame, struct value result);
 /* True if it is stored in what `pointer` points to, or in what that points to. */
 bool object_is_behind(const struct path *path, const struct object *object, struct value pointer);
-bool object_is_in_global(const struct track *track, const struct path *path, const struct object *object);
+bool object_is_in_global(const struct track *track, const struct path *path,
+                         const struct object *object);
 /* Adds to its history, unless the address is a local's; the caller puts it. */
 void object_add_holder(struct path *path, struct object *object, struct value address);
 /* Notes a store of an object, or of memory that may come to hold one. */
@@ -338,8 +339,8 @@ bool release_counted(struct track *track, struct path *path, const struct call_e
                      const struct life_call *call);
 void events_on_store(struct track *track, struct path *path, const struct access_event *event);
 void report_held_event(struct track *track, const struct object *event, const struct spot *later);
-void events_on_edge(struct track *track, struct path *path, const struct ir_block *block, uint32_t edge,
-                    struct value tested);
+void events_on_edge(struct track *track, struct path *path, const struct ir_block *block,
+                    uint32_t edge, struct value tested);
 /* Before `released` goes: is one of its events still held? */
 void events_check_held(struct track *track, struct path *path, const struct object *released);
 /* Before an event goes: has what it is about gone already? */

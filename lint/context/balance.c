@@ -1,0 +1,270 @@
+/* A function's own text cannot tell a wrapper from a slip, so the program is asked. Returning with
+ * a lock is meant if a caller releases it; releasing a lock that was not taken is meant if a
+ * caller holds it. A callback needs a partner beside it that does the opposite, and a function
+ * that only unseen code calls gets the benefit of the doubt unless its own exits disagree. */
+#include "lint/context/balance.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "lint/context/checkers.h"
+
+struct judge {
+    struct survey *survey;
+    struct map one_sided; /* by side_key(): some function there only takes, or only releases */
+    struct map judged, asked;
+};
+
+static uint64_t side_key(const struct node *node, lock_class class, bool is_release)
+{
+    return hash_number(hash_number(node->folder, class), is_release);
+}
+
+static bool has_change(const struct exit *exit, const struct lock_use *lock)
+{
+    VEC_EACH (other, &exit->locks)
+        if (other->class == lock->class && other->kind == lock->kind &&
+            other->is_release == lock->is_release)
+            return true;
+    return false;
+}
+
+static bool passes_on(const struct node *node, const struct lock_use *lock)
+{
+    VEC_EACH (exit, &node->exits)
+        if (has_change(exit, lock))
+            return true;
+    return false;
+}
+
+/* A wrapper's lock has a class only for its caller. */
+static bool may_be_same(const struct lock_use *theirs, const struct lock_use *lock)
+{
+    return theirs->kind == lock->kind && !theirs->is_release &&
+           (theirs->class == lock->class || !theirs->class || !lock->class);
+}
+
+static bool is_released_after(const struct site *site, const struct lock_use *lock)
+{
+    VEC_EACH (taken, &site->taken)
+        if (may_be_same(taken, lock) && taken->is_released)
+            return true;
+    return false;
+}
+
+static bool is_held_at(const struct site *site, const struct lock_use *lock)
+{
+    VEC_EACH (held, &site->held)
+        if (may_be_same(held, lock))
+            return true;
+    return false;
+}
+
+/* The caller does the opposite somewhere, though the interpreter could not tie the two. */
+static bool may_undo(const struct node *caller, const struct lock_use *lock)
+{
+    if (lock->is_release)
+        return false;
+    SITE_EACH (site, caller)
+        VEC_EACH (held, &site->held)
+            if (held->is_release && held->kind == lock->kind && held->class == lock->class)
+                return true;
+    return false;
+}
+
+static bool has_direct_callers(const struct node *node)
+{
+    VEC_EACH (edge, &node->function->callers)
+        if ((*edge)->kind == EDGE_DIRECT)
+            return true;
+    return false;
+}
+
+static bool is_for_unseen_callers(const struct node *node)
+{
+    const struct function *function = node->function;
+
+    return !function->callers.count && !node->registrations.count && !function->entries.count &&
+           strcmp(function->name, "main") != 0;
+}
+
+static bool callers_expect(struct judge *judge, const struct node *node,
+                           const struct lock_use *lock)
+{
+    if (!map_add(&judge->asked, node->function->index))
+        return false;
+    if (!has_direct_callers(node) &&
+        (is_for_unseen_callers(node) ||
+         map_find(&judge->one_sided, side_key(node, lock->class, !lock->is_release))))
+        return true;
+    VEC_EACH (edge, &node->function->callers) {
+        const struct site *site = site_passing(judge->survey, *edge);
+
+        /* A caller that lint does not check, or a lock primitive, may do anything. */
+        if ((*edge)->passes_context && !node_of(judge->survey, (*edge)->caller)->body)
+            return true;
+        if (!site)
+            continue;
+        if ((lock->is_release ? is_held_at(site, lock) : is_released_after(site, lock)) ||
+            may_undo(site->node, lock) ||
+            ((passes_on(site->node, lock) || !lock->class) &&
+             callers_expect(judge, site->node, lock)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_expected(struct judge *judge, const struct node *node, const struct lock_use *lock)
+{
+    bool expected = callers_expect(judge, node, lock);
+
+    map_free(&judge->asked);
+    judge->asked = (struct map){0};
+    return expected;
+}
+
+/* The function takes the lock without having released it first, so it does not start with it. */
+static bool takes_it_first(const struct node *node, const struct lock_use *lock)
+{
+    SITE_EACH (site, node) {
+        const struct lock_use *taken = find_class(&site->taken, lock->class);
+        bool was_released = false;
+
+        VEC_EACH (held, &site->held)
+            was_released |= held->is_release && held->class == lock->class;
+        if (taken && !was_released && !lock_kind_nests(lock->kind) &&
+            strcmp(taken->text, lock->text) == 0 && site->insn->pos.line <= node->sites[lock->site].insn->pos.line)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a caller could not tell from the result that this exit keeps the lock. */
+static bool exits_disagree(const struct node *node, const struct exit *exit,
+                           const struct lock_use *lock)
+{
+    unsigned without = 0;
+
+    VEC_EACH (other, &node->exits)
+        if (!has_change(other, lock))
+            without |= other->results;
+    if (is_for_unseen_callers(node))
+        return (exit->results & without) || exit->results == RESULT_ERROR;
+    return exit->results == RESULT_ERROR && (without & RESULT_ERROR);
+}
+
+static bool is_mistake(struct judge *judge, const struct node *node, const struct exit *exit,
+                       const struct lock_use *lock)
+{
+    if (lock->is_release)
+        return takes_it_first(node, lock) ? !is_expected(judge, node, lock) ||
+                                                is_for_unseen_callers(node)
+                                          : lock->class && !is_expected(judge, node, lock);
+    if (is_released_after(&node->sites[lock->site], lock) && exits_disagree(node, exit, lock))
+        return true;
+    return !is_expected(judge, node, lock);
+}
+
+static void judge_node(struct judge *judge, struct node *node)
+{
+    struct survey *survey = judge->survey;
+
+    if (!map_add(&judge->judged, node->function->index))
+        return;
+    VEC_EACH (exit, &node->exits) {
+        VEC_EACH (lock, &exit->locks) {
+            const struct site *site = &node->sites[lock->site];
+
+            for (uint32_t i = 0; i < site->edge_count; i++)
+                judge_node(judge, node_of(survey, site->edges[i].callee));
+            bool is_inherited = is_stray(survey, node, lock);
+
+            if (!is_inherited && !is_mistake(judge, node, exit, lock))
+                continue;
+            VEC_PUSH_IN(&survey->arena, &node->strays, lock->class);
+            if (!is_inherited)
+                VEC_PUSH_IN(&survey->arena, &survey->imbalances,
+                            (struct imbalance){node, exit, lock});
+        }
+    }
+}
+
+void judge_balance(struct survey *survey)
+{
+    struct judge judge = {.survey = survey};
+
+    SURVEY_EACH (node, survey)
+        VEC_EACH (exit, &node->exits)
+            VEC_EACH (lock, &exit->locks)
+                if (lock->is_release || !is_released_after(&node->sites[lock->site], lock) ||
+                    exit->results != RESULT_ERROR)
+                    map_add(&judge.one_sided, side_key(node, lock->class, lock->is_release));
+    SURVEY_EACH (node, survey)
+        judge_node(&judge, node);
+    map_free(&judge.one_sided);
+    map_free(&judge.judged);
+}
+
+/* Where the path goes past the release: the return, unless balanced paths use that too. */
+static struct ir_pos place_to_mend(const struct imbalance *imbalance)
+{
+    const struct exit *exit = imbalance->exit;
+
+    if (imbalance->lock->is_release)
+        return imbalance->node->sites[imbalance->lock->site].insn->pos;
+    VEC_EACH (other, &imbalance->node->exits)
+        if (other->block == exit->block && !has_change(other, imbalance->lock) && exit->jump.line)
+            return exit->jump;
+    return exit->block->exit_pos.line ? exit->block->exit_pos : imbalance->node->body->end;
+}
+
+/* Masked interrupts that come with a spinlock are not a fault of their own. */
+static bool comes_with_a_lock(const struct imbalance *imbalance)
+{
+    VEC_EACH (other, &imbalance->exit->locks)
+        if (other > imbalance->lock && other->site == imbalance->lock->site)
+            return true;
+    return false;
+}
+
+static const char *describe(const struct lock_use *lock, struct arena *arena)
+{
+    static const char *const MASKED[LOCK_KIND_COUNT] = {[LOCK_IRQ] = "interrupts",
+                                                        [LOCK_BOTTOM_HALF] = "bottom halves",
+                                                        [LOCK_PREEMPT] = "preemption"};
+
+    if (MASKED[lock->kind] && lock->is_release)
+        return arena_printf(arena, "this enables %s, which this path has not disabled",
+                            MASKED[lock->kind]);
+    if (MASKED[lock->kind])
+        return arena_printf(arena, "this path returns with %s disabled", MASKED[lock->kind]);
+    return arena_printf(arena,
+                        lock->is_release ? "'%s' is released on a path that does not hold it"
+                                         : "this path returns with '%s' still held",
+                        lock->text);
+}
+
+void check_balance(const struct lock_rule *rule)
+{
+    struct lint *lint = rule->lint;
+
+    VEC_EACH (imbalance, &rule->survey->imbalances) {
+        const struct lock_use *lock = imbalance->lock;
+        const struct ir_body *body = imbalance->node->body;
+        const struct ir_insn *call = imbalance->node->sites[lock->site].insn;
+        struct lint_finding finding = {.rule = rule->rule};
+
+        if (!has_kind(rule->kinds, lock->kind) || comes_with_a_lock(imbalance))
+            continue;
+        finding.place = lint_place(lint, body, place_to_mend(imbalance));
+        finding.message = describe(lock, lint->arena);
+        if (lock->is_release)
+            finding.advice = "Take the lock first, or take this path around the release.";
+        else
+            lint_add_step(&finding, lint->arena, lint_place(lint, body, call->pos),
+                          "'%s' takes '%s'", call->call->written_as, lock->text);
+        VEC_EACH (step, &imbalance->exit->steps)
+            VEC_PUSH_IN(lint->arena, &finding.steps, *step);
+        lint_report(lint, &finding);
+    }
+}

@@ -1,0 +1,32 @@
+/* The settings of a `calling-context` rule (docs/writing-rules.md). */
+#ifndef LINT_CONTEXT_CONTEXT_SETTINGS_H
+#define LINT_CONTEXT_CONTEXT_SETTINGS_H
+
+#include "lint/context/call_set.h"
+
+/* Members whose functions are restricted, always or when a flag in an argument is clear. */
+struct method_row {
+    string_vec members;
+    int arg;            /* or API_NO_ARG */
+    const char *within; /* the flags are this member of what `arg` points to; or NULL */
+    int64_t bits;
+    const char *flag; /* its name, for messages */
+};
+
+struct context_settings {
+    const char *effect; /* "may sleep" */
+    struct call_set calls;
+    unsigned waits_for; /* kinds of locks whose taking counts as such a call */
+    unsigned under;     /* kinds of locks that forbid them */
+    string_vec locks;   /* globs of lock classes that do */
+    unsigned contexts;  /* a bit for each enum api_context that does */
+    VEC(struct method_row) methods;
+    string_vec context_tests; /* a path that has called one knows what it may do */
+};
+
+extern const char *const CONTEXT_TABLES[];
+
+bool context_settings_read(struct lint *lint, const struct lint_rule *rule,
+                           struct context_settings *out, struct error *err);
+
+#endif

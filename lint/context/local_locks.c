@@ -1,0 +1,272 @@
+/* Each function that takes, releases or asserts a lock, itself or through what it calls, is run
+ * once. Callees act by their summaries. */
+#include "lint/context/local_locks.h"
+
+#include <string.h>
+
+enum {
+    INLINE_DEPTH = 4,
+    TRACKED_LOCKS = 64, /* one bit of a mark for each */
+    HELD_BEFORE_CALL = MARK_SOFT,
+    MOST_EXITS = 64,
+};
+
+struct watcher {
+    struct survey *survey;
+    struct node *node;
+    struct lint_visit *visit;
+    struct arena *lasting;
+    VEC(struct lock_use) tracked;
+    bool is_unbalanced;
+};
+
+static bool returns_with_locks(const struct lint_visit *visit, const struct function *callee)
+{
+    const struct interp_env *env = visit->request.env;
+    const struct summary *summary = env->summary(env->context, visit->request.body, callee->symbol);
+
+    for (uint32_t i = 0; summary && i < summary->outcome_count; i++)
+        if (summary->outcomes[i].lock_count)
+            return true;
+    return false;
+}
+
+/* An inline's lock may have a class only for its caller, who passed it. */
+static bool handles_locks(const struct survey *survey, const struct lint_visit *visit,
+                          const struct node *node, unsigned depth)
+{
+    SITE_EACH (site, node) {
+        if (site->handler)
+            return true;
+        if (site->api)
+            VEC_EACH (op, &site->api->locks)
+                if (!depth || op->kind != LOCK_PREEMPT)
+                    return true;
+        for (uint32_t i = 0; i < site->edge_count; i++) {
+            const struct function *callee = site->edges[i].callee;
+
+            if (returns_with_locks(visit, callee) ||
+                (callee->is_inline && depth < INLINE_DEPTH &&
+                 handles_locks(survey, visit, node_of(survey, callee), depth + 1)))
+                return true;
+        }
+    }
+    return false;
+}
+
+const struct ir_insn *outermost_call(const struct path *path, const struct ir_insn *insn)
+{
+    for (const struct frame *frame = path_frame(path); frame->caller; frame = frame->caller)
+        insn = frame->call;
+    return insn;
+}
+
+static bool is_same_use(const struct lock_use *a, const struct lock_use *b)
+{
+    return a->site == b->site && a->kind == b->kind && a->is_release == b->is_release &&
+           a->class == b->class && (a->class || strcmp(a->text, b->text) == 0);
+}
+
+static struct lock_use *add_use(struct watcher *self, lock_use_vec *uses, struct lock_use use)
+{
+    VEC_EACH (known, uses)
+        if (is_same_use(known, &use))
+            return known;
+    use.name = arena_strdup(self->lasting, use.name);
+    use.text = arena_strdup(self->lasting, use.text);
+    VEC_PUSH_IN(self->lasting, uses, use);
+    return &VEC_LAST(uses);
+}
+
+static struct lock_use use_of(const struct watcher *self, const struct held_lock *held)
+{
+    struct lock_use use = lock_use_of(self->survey, held->lock, self->node, self->visit->arena);
+
+    use.is_release = held->is_release;
+    return use;
+}
+
+static uint64_t bit_of(struct watcher *self, const struct lock_use *use)
+{
+    VEC_EACH (known, &self->tracked)
+        if (is_same_use(known, use))
+            return UINT64_C(1) << (known - self->tracked.items);
+    if (self->tracked.count == TRACKED_LOCKS)
+        return 0;
+    VEC_PUSH_IN(self->visit->arena, &self->tracked, *use);
+    return UINT64_C(1) << (self->tracked.count - 1);
+}
+
+static void note_demands(struct watcher *self, struct path *path, const struct call_event *event,
+                         struct site *site)
+{
+    struct held_lock lock;
+
+    if (event->api)
+        VEC_EACH (op, &event->api->locks)
+            if (op->action == API_ASSERT && path_lock_of(path, event, op, &lock))
+                add_use(self, &site->asserted, use_of(self, &lock));
+    if (event->insn != site->insn || !site->handler || !site->handler->lock)
+        return;
+    struct lock_use use = handler_lock(self->survey, site->handler, self->node);
+
+    use.site = (uint32_t)(site - self->node->sites);
+    add_use(self, site->relation == HANDLER_NEEDS ? &site->asserted : &site->taken, use);
+}
+
+static enum call_action before_call(void *context, struct path *path,
+                                    const struct call_event *event)
+{
+    struct watcher *self = context;
+    struct site *site = site_at(self->survey, outermost_call(path, event->insn));
+    uint64_t held_bits = 0;
+    uint32_t count;
+
+    if (!site)
+        return CALL_DEFAULT;
+    note_demands(self, path, event, site);
+    if (path_frame(path)->depth)
+        return CALL_DEFAULT;
+    site->paths++;
+    for (const struct held_lock *held = path_locks(path, &count); count--; held++) {
+        struct lock_use use = use_of(self, held);
+
+        add_use(self, &site->held, use)->paths += held->is_certain;
+        held_bits |= held->is_release ? 0 : bit_of(self, &use);
+    }
+    path_set_mark(path, 0, HELD_BEFORE_CALL, held_bits);
+    return CALL_DEFAULT;
+}
+
+static void after_call(void *context, struct path *path, const struct call_event *event)
+{
+    struct watcher *self = context;
+    bool is_outermost = path_frame(path)->depth == 0;
+    uint64_t released = path_mark(path, 0, HELD_BEFORE_CALL);
+    uint32_t count;
+
+    if (!is_outermost && !(event->api && event->api->locks.count))
+        return;
+    struct site *site = site_at(self->survey, outermost_call(path, event->insn));
+
+    for (const struct held_lock *held = path_locks(path, &count); site && count--; held++) {
+        struct lock_use use = use_of(self, held);
+
+        if (held->is_release)
+            continue;
+        released &= ~bit_of(self, &use);
+        if (self->node->sites + use.site == site) {
+            add_use(self, &site->taken, use);
+            path_note(path, site->insn->pos, site);
+        }
+    }
+    if (!is_outermost)
+        return;
+    path_set_mark(path, 0, HELD_BEFORE_CALL, 0);
+    VEC_EACH (use, &self->tracked)
+        if (released >> (use - self->tracked.items) & 1 && use->site < self->node->site_count)
+            add_use(self, &self->node->sites[use->site].taken, *use)->is_released = true;
+}
+
+static unsigned classify_result(const struct path *path, struct value result)
+{
+    enum answer is_zero = path_is_zero(path, result), is_error = path_is_error(path, result);
+
+    if (is_zero == ANSWER_YES || is_error == ANSWER_YES)
+        return is_zero == ANSWER_YES ? RESULT_ZERO : RESULT_ERROR;
+    return (is_zero == ANSWER_MAYBE ? RESULT_ZERO : 0) |
+           (is_error == ANSWER_MAYBE ? RESULT_ERROR : 0) | RESULT_OTHER;
+}
+
+/* A lock that is taken by one name and released by another leaves an entry for each. */
+static bool is_cancelled(const lock_use_vec *locks, const struct lock_use *lock)
+{
+    VEC_EACH (other, locks)
+        if (other->is_release != lock->is_release && other->kind == lock->kind &&
+            (other->class == lock->class || !other->class || !lock->class))
+            return true;
+    return false;
+}
+
+static void trace_exit(struct watcher *self, const struct path *path, struct exit *exit)
+{
+    const struct site *taken_at = &self->node->sites[VEC_LAST(&exit->locks).site];
+    const struct step *from = path_trace(path);
+    struct lint_finding finding = {0};
+
+    for (; from && !(from->kind == STEP_NOTE && from->note == taken_at); from = from->previous) {
+        if (exit->jump.line || from->kind != STEP_BRANCH || from->frame->depth)
+            continue;
+        enum ir_exit_origin origin = from->block->origin;
+
+        if (origin == IR_FROM_GOTO || origin == IR_FROM_BREAK || origin == IR_FROM_CONTINUE)
+            exit->jump = from->pos;
+    }
+    lint_add_trace(&self->survey->lint, &finding, self->lasting, from, path_trace(path));
+    exit->steps = finding.steps;
+}
+
+static bool is_same_exit(const struct exit *a, const struct exit *b)
+{
+    if (a->block != b->block || a->results != b->results || a->locks.count != b->locks.count)
+        return false;
+    for (size_t i = 0; i < a->locks.count; i++)
+        if (!is_same_use(&a->locks.items[i], &b->locks.items[i]))
+            return false;
+    return true;
+}
+
+static void on_return(void *context, struct path *path, const struct ir_block *block,
+                      struct value result)
+{
+    struct watcher *self = context;
+    struct exit exit = {.block = block};
+    lock_use_vec changes = {0};
+    uint32_t count;
+
+    if (path_frame(path)->depth || self->node->exits.count == MOST_EXITS)
+        return;
+    exit.results = classify_result(path, result);
+    for (const struct held_lock *held = path_locks(path, &count); count--; held++)
+        if (held->is_certain && held->lock->call_index < self->node->site_count)
+            VEC_PUSH_IN(self->visit->arena, &changes, use_of(self, held));
+    VEC_EACH (lock, &changes)
+        if (!is_cancelled(&changes, lock))
+            add_use(self, &exit.locks, *lock);
+    VEC_EACH (known, &self->node->exits)
+        if (is_same_exit(known, &exit))
+            return;
+    if (exit.locks.count)
+        trace_exit(self, path, &exit);
+    self->is_unbalanced |= exit.locks.count != 0;
+    VEC_PUSH_IN(self->lasting, &self->node->exits, exit);
+}
+
+static void watch_function(void *context, struct lint_visit *visit)
+{
+    struct survey *survey = context;
+    struct watcher self = {.survey = survey,
+                           .node = node_of(survey, visit->function->function),
+                           .visit = visit,
+                           .lasting = &survey->thread_arenas[visit->thread]};
+    struct checker hooks = {.context = &self,
+                            .before_call = before_call,
+                            .after_call = after_call,
+                            .on_return = on_return};
+    struct interp_result result;
+
+    if (!handles_locks(survey, visit, self.node, 0))
+        return;
+    visit->request.checkers = &hooks;
+    visit->request.checker_count = 1;
+    lint_interpret(&survey->lint, visit, &result);
+    if (result.over_budget)
+        lint_gave_up(&survey->lint, self.node->body);
+    if (!self.is_unbalanced)
+        self.node->exits.count = 0;
+}
+
+void find_local_locks(struct survey *survey)
+{
+    lint_each_function(&survey->lint, watch_function, survey);
+}

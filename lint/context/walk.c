@@ -1,0 +1,376 @@
+#include "lint/context/walk.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "lint/context/local_locks.h"
+
+enum {
+    MAX_FRAMES = 20,
+    MAX_PATHS = 12,
+    MAX_STEPS = 200000,
+    ENTRIES_OF_A_CALLEE = 3, /* below one call of the root, with the same constant arguments */
+    MAX_LEGS = 200,
+    MAX_POINTERS_IN_A_CHAIN = 3,
+    MAX_KNOWN_MEMBERS = 16,
+    MAX_ORIGIN_DEPTH = 16,
+};
+
+/* One run of the interpreter: from the root, or from the target of a pointer. */
+struct leg {
+    const struct node *node;
+    chain_vec chain; /* that leads to it */
+    hold_vec holds;
+    const struct known *params;
+    uint64_t related_params; /* a bit for each that stems from the root's first */
+    unsigned pointers;
+};
+
+struct walk_state {
+    VEC(struct leg *) legs;
+    const struct leg *leg;
+    struct map seen;
+    hold_vec holds;
+};
+
+static void add_frames(const struct walk *walk, const struct frame *frame, chain_vec *chain)
+{
+    if (!frame->caller)
+        return;
+    add_frames(walk, frame->caller, chain);
+    const struct site *site = site_at(walk->survey, frame->call);
+
+    if (site)
+        VEC_PUSH_IN(walk->visit->arena, chain, site);
+}
+
+static chain_vec chain_to(const struct walk *walk, const struct frame *frame,
+                          const struct site *last)
+{
+    chain_vec chain = {0};
+
+    VEC_EACH (site, &walk->state->leg->chain)
+        VEC_PUSH_IN(walk->visit->arena, &chain, *site);
+    add_frames(walk, frame, &chain);
+    VEC_PUSH_IN(walk->visit->arena, &chain, last);
+    return chain;
+}
+
+chain_vec walk_chain(const struct walk *walk, const struct walk_call *call)
+{
+    chain_vec chain = chain_to(walk, path_frame(call->path), call->site);
+
+    while (chain.count > 1 && VEC_LAST(&chain)->node->folder != walk->root->folder &&
+           ends_with(VEC_LAST(&chain)->node->function->path, ".h"))
+        chain.count--;
+    return chain;
+}
+
+/* A list or a loop leads to other objects than the one that it started from. */
+static bool stems_from(struct path *path, struct value value, uint64_t params)
+{
+    for (unsigned depth = 0; depth < MAX_ORIGIN_DEPTH; depth++) {
+        struct origin origin = value_origin(path, value_root(path, value_uncast(path, value)));
+
+        if (origin.kind == ORIGIN_PARAM)
+            return origin.index < 64 && (params >> origin.index & 1);
+        if (origin.kind != ORIGIN_LOAD)
+            return false;
+        const struct ir_field *field = origin.field;
+
+        if (field && field->type->kind == IR_TYPE_POINTER && field->type->target->name &&
+            field->owner && strcmp(field->type->target->name, field->owner) == 0)
+            return false;
+        value = origin.left;
+    }
+    return false;
+}
+
+bool walk_stems_from_first_param(const struct walk *walk, struct path *path, struct value value)
+{
+    return stems_from(path, value, walk->state->leg->related_params);
+}
+
+bool walk_acquisition(const struct walk *walk, const struct walk_call *call,
+                      struct acquisition *out)
+{
+    const struct site *site = call->site;
+    struct held_lock lock;
+
+    if (site->handler && site->handler->lock && site->relation != HANDLER_NEEDS) {
+        *out = (struct acquisition){.use = handler_lock(walk->survey, site->handler, site->node)};
+        return true;
+    }
+    if (!call->event->api)
+        return false;
+    VEC_EACH (op, &call->event->api->locks) {
+        if (op->action != API_ACQUIRE || op->is_try || lock_kind_nests(op->kind) ||
+            !path_lock_of(call->path, call->event, op, &lock))
+            continue;
+        *out = (struct acquisition){
+            lock_use_of(walk->survey, lock.lock, site->node, walk->visit->arena), lock.address,
+            lock.lock->place};
+        return true;
+    }
+    return false;
+}
+
+static const struct lock_use *surveyed_use(const struct walk *walk, const struct lock *lock)
+{
+    if (lock->call_index >= walk->root->site_count)
+        return NULL;
+    VEC_EACH (use, &walk->root->sites[lock->call_index].taken)
+        if (use->kind == lock->kind && lock->text && strcmp(use->text, lock->text) == 0)
+            return is_stray(walk->survey, walk->root, use) ? NULL : use;
+    return NULL;
+}
+
+/* The interpreter keeps a release whose lock it cannot tell: it may be any of that kind. */
+static void apply_release(const struct walk *walk, hold_vec *holds, const struct lock *lock)
+{
+    lock_class class = lock_use_of(walk->survey, lock, walk->root, walk->visit->arena).class;
+    size_t kept = 0;
+
+    VEC_EACH (hold, holds)
+        if (hold->use->kind != lock->kind || (class && hold->use->class && hold->use->class != class))
+            holds->items[kept++] = *hold;
+    holds->count = kept;
+}
+
+static void collect_holds(const struct walk *walk, struct walk_call *call)
+{
+    struct walk_state *state = walk->state;
+    bool is_nested = path_frame(call->path)->depth != 0;
+    uint32_t count;
+
+    state->holds.count = 0;
+    VEC_EACH (hold, &state->leg->holds)
+        VEC_PUSH(&state->holds, *hold);
+    for (const struct held_lock *held = path_locks(call->path, &count); count--; held++) {
+        if (held->is_release) {
+            apply_release(walk, &state->holds, held->lock);
+            continue;
+        }
+        const struct lock_use *use = state->leg->pointers ? NULL : surveyed_use(walk, held->lock);
+
+        /* What a callee has taken is judged when that callee is the root. */
+        if (use && held->is_certain &&
+            !(is_nested && &walk->root->sites[use->site] == call->root_site))
+            VEC_PUSH(&state->holds, (struct hold){use, held->address, held->lock->place});
+    }
+    call->holds = state->holds;
+}
+
+static uint64_t hash_constants(const struct walk_call *call, const struct node *callee)
+{
+    uint64_t hash = hash_number((uintptr_t)call->root_site, callee->function->index);
+    int64_t number;
+
+    for (uint32_t i = 0; i < call->event->call->arg_count; i++)
+        if (path_is_constant(call->path, call->event->args[i], &number))
+            hash = hash_number(hash_number(hash, i), (uint64_t)number);
+    VEC_EACH (hold, &call->holds)
+        hash = hash_number(hash, (uintptr_t)hold->use);
+    return hash;
+}
+
+static const struct number *range_of(struct path *path, struct value value, struct arena *arena)
+{
+    struct number range;
+
+    path_range(path, value, &range);
+    return value.id && !number_is_any(&range) ? arena_copy(arena, &range, sizeof range) : NULL;
+}
+
+static struct known describe_argument(struct path *path, struct value value, struct arena *arena)
+{
+    struct known known = {.range = range_of(path, value, arena)};
+    VEC(struct known_member) members = {0};
+    struct stored stored;
+
+    for (uint32_t cursor = 0; path_next_stored(path, &cursor, &stored);) {
+        const struct number *range = NULL;
+
+        if (stored.base.id == value.id && stored.field && !stored.field->bit_width &&
+            stored.field->type->size > 0 && members.count < MAX_KNOWN_MEMBERS)
+            range = range_of(path, stored.value, arena);
+        if (range)
+            VEC_PUSH_IN(arena, &members,
+                        (struct known_member){(int32_t)stored.offset * 8,
+                                              (uint32_t)stored.field->type->size * 8,
+                                              {.range = range}});
+    }
+    known.members = members.items;
+    known.member_count = (uint32_t)members.count;
+    return known;
+}
+
+static void pass_arguments(const struct walk *walk, const struct walk_call *call, struct leg *leg)
+{
+    struct arena *arena = walk->visit->arena;
+    uint32_t count = leg->node->body->param_count;
+    struct known *params = ARENA_ARRAY(arena, struct known, count);
+
+    leg->params = params;
+    for (uint32_t i = 0; i < count && i < call->event->call->arg_count && i < 64; i++) {
+        struct value value = call->event->args[i];
+        struct place argument = value_place(call->path, value);
+
+        if (call->event->call->args[i]->type->size == leg->node->body->locals[i].type->size)
+            params[i] = describe_argument(call->path, value, arena);
+        leg->related_params |= (uint64_t)walk_stems_from_first_param(walk, call->path, value) << i;
+        for (size_t j = 0; j < call->holds.count; j++) {
+            struct place inside;
+
+            if (place_into_callee(&call->holds.items[j].place, &argument, i, &inside))
+                leg->holds.items[j].place = inside;
+        }
+    }
+}
+
+static void add_leg(const struct walk *walk, const struct walk_call *call, const struct edge *edge)
+{
+    struct walk_state *state = walk->state;
+    struct arena *arena = walk->visit->arena;
+    const struct node *node = node_of(walk->survey, edge->callee);
+
+    if (state->legs.count == MAX_LEGS || state->leg->pointers == MAX_POINTERS_IN_A_CHAIN ||
+        !map_add(&state->seen, ~hash_constants(call, node)))
+        return;
+    struct leg *leg = ARENA_NEW(arena, struct leg);
+
+    leg->node = node;
+    leg->chain = chain_to(walk, path_frame(call->path), call->site);
+    leg->pointers = state->leg->pointers + 1;
+    VEC_EACH (hold, &call->holds) {
+        struct hold passed = {.use = hold->use};
+
+        if (hold->place.root == PLACE_GLOBAL || hold->place.root == PLACE_NAMED)
+            passed.place = hold->place;
+        VEC_PUSH_IN(arena, &leg->holds, passed);
+    }
+    if (edge->passes_arguments)
+        pass_arguments(walk, call, leg);
+    VEC_PUSH_IN(arena, &state->legs, leg);
+}
+
+static bool has_target_in(const struct walk *walk, const struct site *site, uint64_t folder)
+{
+    for (uint32_t i = 0; i < site->edge_count; i++)
+        if (node_of(walk->survey, site->edges[i].callee)->folder == folder)
+            return true;
+    return false;
+}
+
+/* A driver that calls into the core is called back through its own table, and no other driver's.
+ * Gives the folder of the nearest function on the chain that has a target of its own, or 0. */
+static uint64_t home_of_targets(const struct walk *walk, const struct walk_call *call)
+{
+    chain_vec chain = chain_to(walk, path_frame(call->path), call->site);
+
+    while (chain.count--)
+        if (has_target_in(walk, call->site, chain.items[chain.count]->node->folder))
+            return chain.items[chain.count]->node->folder;
+    return 0;
+}
+
+static bool is_argument(const struct walk_call *call, const struct function *function)
+{
+    for (uint32_t i = 0; i < call->event->call->arg_count; i++) {
+        struct origin origin = value_origin(call->path, call->event->args[i]);
+
+        if (origin.kind == ORIGIN_FUNCTION && origin.global->symbol == function->symbol)
+            return true;
+    }
+    return false;
+}
+
+/* Follows the edges that stepping into the callee would not. True if that leads to another. */
+static bool follow_edges(struct walk *walk, const struct walk_call *call, bool can_enter)
+{
+    const struct site *site = call->site;
+    bool needs_entering = false, knows_home = false;
+    uint64_t home = 0;
+
+    for (const struct edge *edge = site->edges; edge < site->edges + site->edge_count; edge++) {
+        const struct node *target = node_of(walk->survey, edge->callee);
+
+        if (edge->kind == EDGE_DIRECT || (edge->kind == EDGE_POINTER && call->event->callee) ||
+            !site_passing(walk->survey, edge) || !walk->wants(walk, call, target))
+            continue;
+        if (can_enter && is_argument(call, edge->callee)) {
+            needs_entering = true;
+            continue;
+        }
+        if (!knows_home)
+            home = home_of_targets(walk, call);
+        knows_home = true;
+        if (!home || target->folder == home)
+            add_leg(walk, call, edge);
+    }
+    return needs_entering;
+}
+
+static enum call_action before_call(void *context, struct path *path,
+                                    const struct call_event *event)
+{
+    struct walk *walk = context;
+    const struct leg *leg = walk->state->leg;
+    struct walk_call call = {path, event, site_at(walk->survey, event->insn)};
+
+    call.root_site =
+        leg->pointers ? leg->chain.items[0] : site_at(walk->survey, outermost_call(path, event->insn));
+    if (!call.site || !call.root_site)
+        return CALL_DEFAULT;
+    collect_holds(walk, &call);
+    if (walk->inspect(walk, &call))
+        return CALL_DEFAULT;
+    const struct function *named =
+        event->callee ? program_find(walk->survey->lint.program, event->callee->symbol) : NULL;
+    const struct node *callee = named ? node_of(walk->survey, named) : NULL;
+    bool can_enter = callee && callee->body;
+
+    if (!(follow_edges(walk, &call, can_enter) || (can_enter && walk->wants(walk, &call, callee))))
+        return CALL_DEFAULT;
+    if (map_entry(&walk->state->seen, hash_constants(&call, callee))->number++ >=
+        ENTRIES_OF_A_CALLEE)
+        return CALL_DEFAULT;
+    return CALL_ENTER;
+}
+
+static void on_entry(void *context, struct path *path)
+{
+    struct walk *walk = context;
+
+    if (walk->start && !walk->state->leg->pointers && !path_frame(path)->depth)
+        walk->start(walk, path);
+}
+
+void walk_run(struct walk *walk)
+{
+    struct lint lint = walk->survey->lint;
+    struct walk_state state = {0};
+    struct leg first = {.node = node_of(walk->survey, walk->visit->function->function),
+                        .related_params = 1};
+    struct checker hooks = {.context = walk, .on_entry = on_entry, .before_call = before_call};
+    struct lint_visit visit = *walk->visit;
+
+    walk->root = first.node;
+    walk->state = &state;
+    VEC_PUSH_IN(visit.arena, &state.legs, &first);
+    visit.request.checkers = &hooks;
+    visit.request.checker_count = 1;
+    visit.request.max_depth = MAX_FRAMES;
+    visit.request.max_paths = MAX_PATHS;
+    visit.request.max_steps = MAX_STEPS;
+    for (size_t i = 0; i < state.legs.count; i++) {
+        struct interp_result result;
+
+        state.leg = state.legs.items[i];
+        visit.request.body = state.leg->node->body;
+        visit.request.entry = state.leg->params;
+        lint_interpret(&lint, &visit, &result);
+    }
+    map_free(&state.seen);
+    VEC_FREE(&state.holds);
+}

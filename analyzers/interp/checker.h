@@ -268,6 +268,9 @@ struct held_lock {
 
 /* What changed since the run's entry, in the order it happened. Valid until the next call. */
 const struct held_lock *path_locks(const struct path *path, uint32_t *count);
+/* In before_call: the lock that `op`, one of event->api->locks, is about. False if unknown. */
+bool path_lock_of(struct path *path, const struct call_event *event, const struct api_lock_op *op,
+                  struct held_lock *out);
 
 /* Traces. They are kept only in a run with checkers. After a join, that of one path goes on. */
 

@@ -10,7 +10,7 @@
 #include "lint/context/checkers.h"
 
 struct judge {
-    struct survey *survey;
+    struct lock_survey *survey;
     struct map one_sided; /* by side_key(): some function there only takes, or only releases */
     struct map judged, asked;
 };
@@ -133,7 +133,8 @@ static bool takes_it_first(const struct node *node, const struct lock_use *lock)
         VEC_EACH (held, &site->held)
             was_released |= held->is_release && held->class == lock->class;
         if (taken && !was_released && !lock_kind_nests(lock->kind) &&
-            strcmp(taken->text, lock->text) == 0 && site->insn->pos.line <= node->sites[lock->site].insn->pos.line)
+            strcmp(taken->text, lock->text) == 0 &&
+            site->insn->pos.line <= node->sites[lock->site].insn->pos.line)
             return true;
     }
     return false;
@@ -157,9 +158,9 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
                        const struct lock_use *lock)
 {
     if (lock->is_release)
-        return takes_it_first(node, lock) ? !is_expected(judge, node, lock) ||
-                                                is_for_unseen_callers(node)
-                                          : lock->class && !is_expected(judge, node, lock);
+        return takes_it_first(node, lock)
+                   ? !is_expected(judge, node, lock) || is_for_unseen_callers(node)
+                   : lock->class && !is_expected(judge, node, lock);
     if (is_released_after(&node->sites[lock->site], lock) && exits_disagree(node, exit, lock))
         return true;
     return !is_expected(judge, node, lock);
@@ -167,7 +168,7 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
 
 static void judge_node(struct judge *judge, struct node *node)
 {
-    struct survey *survey = judge->survey;
+    struct lock_survey *survey = judge->survey;
 
     if (!map_add(&judge->judged, node->function->index))
         return;
@@ -189,17 +190,17 @@ static void judge_node(struct judge *judge, struct node *node)
     }
 }
 
-void judge_balance(struct survey *survey)
+void judge_balance(struct lock_survey *survey)
 {
     struct judge judge = {.survey = survey};
 
-    SURVEY_EACH (node, survey)
+    NODE_EACH (node, survey)
         VEC_EACH (exit, &node->exits)
             VEC_EACH (lock, &exit->locks)
                 if (lock->is_release || !is_released_after(&node->sites[lock->site], lock) ||
                     exit->results != RESULT_ERROR)
                     map_add(&judge.one_sided, side_key(node, lock->class, lock->is_release));
-    SURVEY_EACH (node, survey)
+    NODE_EACH (node, survey)
         judge_node(&judge, node);
     map_free(&judge.one_sided);
     map_free(&judge.judged);

@@ -6,6 +6,6 @@
 #include "lint/context/survey.h"
 
 /* Fills in the survey's `imbalances` and the functions' `strays`. */
-void judge_balance(struct survey *survey);
+void judge_balance(struct lock_survey *survey);
 
 #endif

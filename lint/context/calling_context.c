@@ -18,7 +18,7 @@ struct context_rule {
     const struct lint_rule *rule;
     struct context_settings settings;
     struct lint *lint;
-    const struct survey *survey;
+    const struct lock_survey *survey;
     struct map matches;  /* struct call_match by site, where the set says something */
     bool *reaches;       /* by function: it can get to a forbidden call */
     bool *is_restricted; /* by function: it can run under the restriction */
@@ -75,12 +75,12 @@ static bool waits_for_a_lock(const struct context_rule *self, const struct site 
 
 static void match_sites(struct context_rule *self)
 {
-    SURVEY_EACH (node, self->survey) {
+    NODE_EACH (node, self->survey) {
         SITE_EACH (site, node) {
             const struct function *callee = site_callee(site);
-            bool can_look_inside = callee && !(site->api && site->api->replaces_body) &&
-                                   (!ends_with(callee->path, ".h") ||
-                                    function_folder(callee) == node->folder);
+            bool can_look_inside =
+                callee && !(site->api && site->api->replaces_body) &&
+                (!ends_with(callee->path, ".h") || function_folder(callee) == node->folder);
             struct call_match match =
                 call_set_match(&self->settings.calls, site->insn->call, can_look_inside);
 
@@ -145,7 +145,7 @@ static void spread_restrictions(struct context_rule *self)
     VEC(const struct site *) pending = {0};
 
     self->is_restricted = ARENA_ARRAY(self->lint->arena, bool, self->survey->node_count);
-    SURVEY_EACH (node, self->survey) {
+    NODE_EACH (node, self->survey) {
         struct restriction restriction = restriction_of(self, node);
 
         self->is_restricted[node->function->index] = restricts(&restriction);
@@ -242,8 +242,9 @@ static void report(const struct walk *walk, const struct walk_call *call,
         lint_add_step(&draft.finding, draft.arena, site_place(self->survey, VEC_LAST(&chain)),
                       "'%s' %s", site_name(VEC_LAST(&chain)), self->settings.effect);
     draft.finding.place = site_place(self->survey, chain.items[blamed]);
-    draft.finding.message = arena_printf(draft.arena, "'%s' %s, but is called %s",
-                                         site_name(chain.items[blamed]), self->settings.effect, where);
+    draft.finding.message =
+        arena_printf(draft.arena, "'%s' %s, but is called %s", site_name(chain.items[blamed]),
+                     self->settings.effect, where);
     /* Of the calls that one function makes for one reason, the first stands for all. */
     draft.finding.fault = hash_number(
         hash_number(chain.items[blamed]->node->function->index, walk->root->function->index),
@@ -284,7 +285,8 @@ static bool inspect(struct walk *walk, const struct walk_call *call)
         path_set_mark(call->path, 0, KNOWS_ITS_CONTEXT, 1);
     const struct call_match *match = map_get(&self->matches, (uintptr_t)call->site);
 
-    if (match ? call_is_in_set(*match, call->path, call->event) : waits_for_a_lock(self, call->site)) {
+    if (match ? call_is_in_set(*match, call->path, call->event)
+              : waits_for_a_lock(self, call->site)) {
         search->is_reported[call->root_site - walk->root->sites] = true;
         report(walk, call, restricts(&search->restriction) ? NULL : forbidding_lock(self, call));
         return true;
@@ -331,8 +333,8 @@ static void check_root(void *context, struct lint_visit *visit)
         return;
     search.restriction = restriction_of(self, node);
     SITE_EACH (site, node)
-        is_root |= (restricts(&search.restriction) || is_under_lock(self, site)) &&
-                   may_offend(self, site);
+        is_root |=
+            (restricts(&search.restriction) || is_under_lock(self, site)) && may_offend(self, site);
     if (!is_root)
         return;
     search.is_reported = ARENA_ARRAY(visit->arena, bool, node->site_count);
@@ -344,7 +346,7 @@ static void finish(void *instance)
     VEC_EACH (self, (context_rule_vec *)instance) {
         if (!self->rule->is_on)
             continue;
-        self->survey = survey_of(self->lint);
+        self->survey = lock_survey_of(self->lint);
         match_sites(self);
         self->reaches = reach_upwards(self->survey, self->lint->arena, role_of, self);
         spread_restrictions(self);

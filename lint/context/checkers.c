@@ -85,7 +85,7 @@ static void run_tasks(void *instance)
     VEC_EACH (task, (task_vec *)instance) {
         if (!task->rule.rule->is_on)
             continue;
-        task->rule.survey = survey_of(task->rule.lint);
+        task->rule.survey = lock_survey_of(task->rule.lint);
         task->check(&task->rule);
     }
 }

@@ -10,7 +10,7 @@ extern const struct lint_checker calling_context_checker;
 struct lock_rule {
     const struct lint_rule *rule;
     struct lint *lint;
-    const struct survey *survey;
+    const struct lock_survey *survey;
     unsigned kinds;
     /* Globs of the calls that declare a lock to be another of its class. Where there are any, all
      * other nesting of one class counts as taking one lock twice. */

@@ -77,7 +77,7 @@ static bool begins(enum state state, enum api_context context)
 }
 
 /* It waits for a mutex, handles a connection's events, or is a way in from unseen code. */
-static bool runs_in_process_context(const struct survey *survey, const struct node *node)
+static bool runs_in_process_context(const struct lock_survey *survey, const struct node *node)
 {
     SITE_EACH (site, node)
         VEC_EACH (lock, &site->taken)
@@ -92,12 +92,12 @@ static bool runs_in_process_context(const struct survey *survey, const struct no
 
 static void spread(struct safety *safety, enum state state)
 {
-    const struct survey *survey = safety->rule->survey;
+    const struct lock_survey *survey = safety->rule->survey;
     struct arrival *arrivals =
         ARENA_ARRAY(safety->rule->lint->arena, struct arrival, survey->node_count);
     VEC(const struct node *) queue = {0};
 
-    SURVEY_EACH (node, survey) {
+    NODE_EACH (node, survey) {
         struct arrival *arrival = &arrivals[node->function->index];
 
         VEC_EACH (entry, &node->function->entries)
@@ -232,11 +232,11 @@ static void report(const struct lock_rule *rule, const struct taking *inner,
     add_way(&draft, inner, inside);
     add_way(&draft, open, unmasked);
     draft.finding.place = site_place(rule->survey, site);
-    draft.finding.message = arena_printf(
-        draft.arena, "'%s' is taken here %s, and by '%s' %s", blamed->lock->text,
-        blamed == open ? unmasked : inside,
-        node_name(VEC_LAST(blamed == open ? &inner->chain : &open->chain)->node),
-        blamed == open ? inside : unmasked);
+    draft.finding.message =
+        arena_printf(draft.arena, "'%s' is taken here %s, and by '%s' %s", blamed->lock->text,
+                     blamed == open ? unmasked : inside,
+                     node_name(VEC_LAST(blamed == open ? &inner->chain : &open->chain)->node),
+                     blamed == open ? inside : unmasked);
     draft.finding.fault = hash_number(open->lock->class, site->node->function->index);
     lint_report(rule->lint, &draft.finding);
 }
@@ -273,7 +273,7 @@ void check_irq_safety(const struct lock_rule *rule)
 
     for (enum state state = 0; state < STATE_COUNT; state++)
         spread(&safety, state);
-    SURVEY_EACH (node, rule->survey)
+    NODE_EACH (node, rule->survey)
         SITE_EACH (site, node)
             VEC_EACH (lock, &site->taken)
                 if (lock->class && has_kind(rule->kinds, lock->kind))

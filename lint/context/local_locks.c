@@ -12,7 +12,7 @@ enum {
 };
 
 struct watcher {
-    struct survey *survey;
+    struct lock_survey *survey;
     struct node *node;
     struct lint_visit *visit;
     struct arena *lasting;
@@ -32,7 +32,7 @@ static bool returns_with_locks(const struct lint_visit *visit, const struct func
 }
 
 /* An inline's lock may have a class only for its caller, who passed it. */
-static bool handles_locks(const struct survey *survey, const struct lint_visit *visit,
+static bool handles_locks(const struct lock_survey *survey, const struct lint_visit *visit,
                           const struct node *node, unsigned depth)
 {
     SITE_EACH (site, node) {
@@ -244,7 +244,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 
 static void watch_function(void *context, struct lint_visit *visit)
 {
-    struct survey *survey = context;
+    struct lock_survey *survey = context;
     struct watcher self = {.survey = survey,
                            .node = node_of(survey, visit->function->function),
                            .visit = visit,
@@ -266,7 +266,7 @@ static void watch_function(void *context, struct lint_visit *visit)
         self.node->exits.count = 0;
 }
 
-void find_local_locks(struct survey *survey)
+void find_local_locks(struct lock_survey *survey)
 {
     lint_each_function(&survey->lint, watch_function, survey);
 }

@@ -51,7 +51,8 @@ static bool always_holds(const struct site *site, lock_class class)
 }
 
 /* Also where the library that would show it is not indexed. */
-static bool starts_with_lock(const struct survey *survey, const struct node *node, lock_class class)
+static bool starts_with_lock(const struct lock_survey *survey, const struct node *node,
+                             lock_class class)
 {
     VEC_EACH (kind, &survey->handlers) {
         if (!kind->lock || class_named(survey, kind->lock, node) != class)
@@ -85,7 +86,7 @@ static const struct entry *deferred_entry(const struct node *node)
 }
 
 /* Called only through a member, from where no lock is passed on or from outside the index. */
-static bool is_callback(const struct survey *survey, const struct node *node, lock_class class)
+static bool is_callback(const struct lock_survey *survey, const struct node *node, lock_class class)
 {
     VEC_EACH (edge, &node->function->callers) {
         const struct node *caller = node_of(survey, (*edge)->caller);
@@ -138,7 +139,7 @@ static void suspect(struct demands *demands, size_t top, const struct lock_use *
 
 static void add_callers(struct demands *demands, size_t index, lock_class class, struct map *seen)
 {
-    const struct survey *survey = demands->rule->survey;
+    const struct lock_survey *survey = demands->rule->survey;
 
     VEC_EACH (edge, &demands->needers.items[index].node->function->callers) {
         const struct site *site = site_passing(survey, *edge);
@@ -155,7 +156,7 @@ static void add_callers(struct demands *demands, size_t index, lock_class class,
 static void search_upwards(struct demands *demands, const struct site *demand,
                            const struct lock_use *lock)
 {
-    const struct survey *survey = demands->rule->survey;
+    const struct lock_survey *survey = demands->rule->survey;
     struct map seen = {0};
 
     if (!lock->class || always_holds(demand, lock->class) ||
@@ -256,7 +257,7 @@ void check_held(const struct lock_rule *rule)
     struct demands demands = {
         rule, ARENA_ARRAY(rule->lint->arena, struct suspicion *, rule->survey->node_count)};
 
-    SURVEY_EACH (node, rule->survey)
+    NODE_EACH (node, rule->survey)
         SITE_EACH (site, node)
             VEC_EACH (lock, &site->asserted)
                 if (has_kind(rule->kinds, lock->kind))

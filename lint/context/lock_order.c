@@ -45,7 +45,7 @@ static bool counts(const struct orders *orders, const struct lock_use *lock)
            map_find(&orders->reach->numbers, lock->class);
 }
 
-static const struct handler_kind *handler_kind_of(const struct survey *survey,
+static const struct handler_kind *handler_kind_of(const struct lock_survey *survey,
                                                   const struct node *node)
 {
     VEC_EACH (kind, &survey->handlers)
@@ -68,11 +68,11 @@ static void add_pairs(struct orders *orders, uint64_t **under, const struct site
 
 static void find_suspects(struct orders *orders)
 {
-    const struct survey *survey = orders->rule->survey;
+    const struct lock_survey *survey = orders->rule->survey;
     size_t count = orders->reach->class_count;
     uint64_t **under = ARENA_ARRAY(&orders->arena, uint64_t *, count);
 
-    SURVEY_EACH (node, survey) {
+    NODE_EACH (node, survey) {
         const struct handler_kind *handler = handler_kind_of(survey, node);
 
         SITE_EACH (site, node) {
@@ -91,7 +91,8 @@ static void find_suspects(struct orders *orders)
             if (taken == held || !set_has(under[held], taken) || !set_has(under[taken], held))
                 continue;
             if (!orders->suspects[held])
-                orders->suspects[held] = ARENA_ARRAY(&orders->arena, uint64_t, orders->reach->words);
+                orders->suspects[held] =
+                    ARENA_ARRAY(&orders->arena, uint64_t, orders->reach->words);
             set_add(orders->suspects[held], taken);
         }
     }
@@ -214,7 +215,7 @@ static bool is_root(const struct search *search, const struct node *node, struct
 static void check_root(void *context, struct lint_visit *visit)
 {
     struct orders *orders = context;
-    const struct survey *survey = orders->rule->survey;
+    const struct lock_survey *survey = orders->rule->survey;
     const struct node *node = node_of(survey, visit->function->function);
     struct search search = {orders, handler_kind_of(survey, node)};
     struct walk walk = {survey, visit, &search, NULL, inspect, wants};
@@ -283,9 +284,9 @@ static void report(const struct orders *orders, const struct witness *rare,
     add_witness(&draft, rare, "");
     add_witness(&draft, usual, "in the other order, ");
     draft.finding.place = site_place(rule->survey, rare->chain.items[blamed]);
-    draft.finding.message =
-        arena_printf(draft.arena, "'%s' is taken under '%s', but '%s' takes them the other way round",
-                     rare->taken.name, rare->held.name, node_name(usual->root));
+    draft.finding.message = arena_printf(
+        draft.arena, "'%s' is taken under '%s', but '%s' takes them the other way round",
+        rare->taken.name, rare->held.name, node_name(usual->root));
     lint_report(rule->lint, &draft.finding);
 }
 

@@ -6,13 +6,13 @@ enum {
 
 typedef VEC(const struct node *) node_vec;
 
-bool *reach_upwards(const struct survey *survey, struct arena *arena,
+bool *reach_upwards(const struct lock_survey *survey, struct arena *arena,
                     enum site_role (*role)(void *context, const struct site *site), void *context)
 {
     bool *flags = ARENA_ARRAY(arena, bool, survey->node_count);
     node_vec found = {0};
 
-    SURVEY_EACH (node, survey) {
+    NODE_EACH (node, survey) {
         SITE_EACH (site, node)
             flags[node->function->index] |= role(context, site) == SITE_HITS;
         if (flags[node->function->index])
@@ -32,7 +32,7 @@ bool *reach_upwards(const struct survey *survey, struct arena *arena,
     return flags;
 }
 
-bool site_reaches(const struct survey *survey, const struct site *site, const bool *flags)
+bool site_reaches(const struct lock_survey *survey, const struct site *site, const bool *flags)
 {
     for (uint32_t i = 0; i < site->edge_count; i++)
         if (flags[site->edges[i].callee->index] && site_passing(survey, &site->edges[i]))
@@ -89,7 +89,7 @@ static uint64_t *set_of(struct lock_reach *reach, const struct node *node)
 
 static void number_classes(struct lock_reach *reach)
 {
-    SURVEY_EACH (node, reach->survey)
+    NODE_EACH (node, reach->survey)
         SITE_EACH (site, node)
             VEC_EACH (lock, &site->taken)
                 if (lock->class && map_add(&reach->numbers, lock->class))
@@ -126,10 +126,10 @@ static void *make_reach(struct lint *lint)
     struct lock_reach *reach = xcalloc(1, sizeof *reach);
     node_vec queue = {0};
 
-    reach->survey = survey_of(lint);
+    reach->survey = lock_survey_of(lint);
     reach->sets = ARENA_ARRAY(&reach->arena, uint64_t *, reach->survey->node_count);
     number_classes(reach);
-    SURVEY_EACH (node, reach->survey) {
+    NODE_EACH (node, reach->survey) {
         SITE_EACH (site, node)
             VEC_EACH (lock, &site->taken)
                 if (waits_for(lock))
@@ -158,7 +158,7 @@ const struct lock_reach *lock_reach_of(struct lint *lint)
     return lint_shared(lint, &REACH);
 }
 
-static bool callers_lead_to(const struct survey *survey, const struct node *node,
+static bool callers_lead_to(const struct lock_survey *survey, const struct node *node,
                             const struct node *top, unsigned *budget)
 {
     bool has_callers = false;
@@ -178,7 +178,8 @@ static bool callers_lead_to(const struct survey *survey, const struct node *node
     return has_callers;
 }
 
-bool is_only_below(const struct survey *survey, const struct node *node, const struct node *top)
+bool is_only_below(const struct lock_survey *survey, const struct node *node,
+                   const struct node *top)
 {
     unsigned budget = CALLERS_LOOKED_AT;
 

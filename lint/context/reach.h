@@ -12,17 +12,18 @@ enum site_role {
 };
 
 /* For each function, by its index: whether it can get to a call that hits. */
-bool *reach_upwards(const struct survey *survey, struct arena *arena,
+bool *reach_upwards(const struct lock_survey *survey, struct arena *arena,
                     enum site_role (*role)(void *context, const struct site *site), void *context);
 /* Whether one of the call's targets has its flag set. */
-bool site_reaches(const struct survey *survey, const struct site *site, const bool *flags);
+bool site_reaches(const struct lock_survey *survey, const struct site *site, const bool *flags);
 
 /* Whether every way to `node` comes through `top`; false if there are very many. */
-bool is_only_below(const struct survey *survey, const struct node *node, const struct node *top);
+bool is_only_below(const struct lock_survey *survey, const struct node *node,
+                   const struct node *top);
 
 /* The classes of the locks that each function can wait for, itself or below. */
 struct lock_reach {
-    const struct survey *survey;
+    const struct lock_survey *survey;
     struct map numbers; /* of the classes, counted from 1 */
     size_t class_count, words;
     uint64_t **sets; /* by function; NULL for none */

@@ -1,14 +1,13 @@
 #include "lint/context/steps.h"
 
-struct lint_place site_place(const struct survey *survey, const struct site *site)
+struct lint_place site_place(const struct lock_survey *survey, const struct site *site)
 {
     return lint_place(&survey->lint, site->node->body, site->insn->pos);
 }
 
 const char *node_name(const struct node *node)
 {
-    return node->body && node->body->written_name ? node->body->written_name
-                                                  : node->function->name;
+    return node->body && node->body->written_name ? node->body->written_name : node->function->name;
 }
 
 const char *site_name(const struct site *site)

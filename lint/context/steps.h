@@ -6,12 +6,12 @@
 
 /* A finding that is being written. */
 struct draft {
-    const struct survey *survey;
+    const struct lock_survey *survey;
     struct arena *arena;
     struct lint_finding finding;
 };
 
-struct lint_place site_place(const struct survey *survey, const struct site *site);
+struct lint_place site_place(const struct lock_survey *survey, const struct site *site);
 /* As the reader knows the function. */
 const char *node_name(const struct node *node);
 /* What the call is written as; `struct_name.member` stays as the source has it. */

@@ -7,7 +7,7 @@
 #include "lint/context/call_set.h"
 #include "lint/context/local_locks.h"
 
-struct node *survey_next(const struct survey *survey, struct node *after)
+struct node *next_node(const struct lock_survey *survey, struct node *after)
 {
     struct node *node = after ? after + 1 : survey->nodes;
 
@@ -16,12 +16,12 @@ struct node *survey_next(const struct survey *survey, struct node *after)
     return node < survey->nodes + survey->node_count ? node : NULL;
 }
 
-struct site *site_at(const struct survey *survey, const struct ir_insn *insn)
+struct site *site_at(const struct lock_survey *survey, const struct ir_insn *insn)
 {
     return map_get(&survey->sites, (uintptr_t)insn);
 }
 
-struct site *site_passing(const struct survey *survey, const struct edge *edge)
+struct site *site_passing(const struct lock_survey *survey, const struct edge *edge)
 {
     const struct node *caller = node_of(survey, edge->caller);
 
@@ -47,7 +47,7 @@ const struct registration *node_registration(const struct node *node, const char
     return NULL;
 }
 
-lock_class class_named(const struct survey *survey, const char *name, const struct node *user)
+lock_class class_named(const struct lock_survey *survey, const char *name, const struct node *user)
 {
     VEC_EACH (kind, &survey->handlers)
         if (kind->lock && strcmp(kind->lock, name) == 0)
@@ -55,7 +55,7 @@ lock_class class_named(const struct survey *survey, const char *name, const stru
     return hash_string(0, name);
 }
 
-struct lock_use lock_use_of(const struct survey *survey, const struct lock *lock,
+struct lock_use lock_use_of(const struct lock_survey *survey, const struct lock *lock,
                             const struct node *user, struct arena *arena)
 {
     struct lock_use use = {.text = arena_strdup(arena, lock->text ? lock->text : "a lock"),
@@ -70,8 +70,8 @@ struct lock_use lock_use_of(const struct survey *survey, const struct lock *lock
     } else if (lock->place.root == PLACE_GLOBAL && !lock->place.load_count &&
                (!lock->owner || lock->is_global)) {
         /* Two globals of one type, such as two xarrays, are two classes. */
-        use.class = hash_number(hash_string(0, lock->member ? lock->member : ""),
-                                (uint64_t)lock->place.id);
+        use.class =
+            hash_number(hash_string(0, lock->member ? lock->member : ""), (uint64_t)lock->place.id);
     } else if (lock->owner) {
         use.name = arena_printf(arena, "%s.%s", lock->owner, lock->member);
         use.class = class_named(survey, use.name, user);
@@ -79,7 +79,7 @@ struct lock_use lock_use_of(const struct survey *survey, const struct lock *lock
     return use;
 }
 
-struct lock_use handler_lock(const struct survey *survey, const struct handler_kind *kind,
+struct lock_use handler_lock(const struct lock_survey *survey, const struct handler_kind *kind,
                              const struct node *user)
 {
     const char *dot = strrchr(kind->lock, '.');
@@ -98,7 +98,8 @@ const struct lock_use *find_class(const lock_use_vec *locks, lock_class class)
     return NULL;
 }
 
-bool is_stray(const struct survey *survey, const struct node *holder, const struct lock_use *lock)
+bool is_stray(const struct lock_survey *survey, const struct node *holder,
+              const struct lock_use *lock)
 {
     const struct site *site = &holder->sites[lock->site];
 
@@ -129,7 +130,7 @@ bool read_lock_kinds(const struct yaml_node *node, unsigned *kinds, struct error
     return true;
 }
 
-static void relate_to_handlers(const struct survey *survey, struct site *site)
+static void relate_to_handlers(const struct lock_survey *survey, struct site *site)
 {
     const char *name = callee_name(site->insn->call);
 
@@ -147,12 +148,13 @@ static void relate_to_handlers(const struct survey *survey, struct site *site)
 
 static void list_sites(void *context, struct lint_visit *visit)
 {
-    struct survey *survey = context;
+    struct lock_survey *survey = context;
     struct node *node = node_of(survey, visit->function->function);
     const struct ir_body *body = visit->function->body;
     const struct edge *edge = node->function->calls.items;
     const struct edge *end = edge ? edge + node->function->calls.count : NULL;
-    const struct api_function *own = model_function(survey->lint.model, survey->lint.world, body->name);
+    const struct api_function *own =
+        model_function(survey->lint.model, survey->lint.world, body->name);
     uint32_t count = 0;
 
     /* What a lock primitive does is in the model, and not in its body. */
@@ -170,11 +172,11 @@ static void list_sites(void *context, struct lint_visit *visit)
 
             if (insn->kind != IR_CALL)
                 continue;
-            *site = (struct site){
-                .insn = insn,
-                .api = model_call(survey->lint.model, survey->lint.world, insn->call),
-                .node = node,
-                .edges = edge};
+            *site =
+                (struct site){.insn = insn,
+                              .api = model_call(survey->lint.model, survey->lint.world, insn->call),
+                              .node = node,
+                              .edges = edge};
             for (; edge != end && edge->site == node->site_count; edge++)
                 site->edge_count++;
             relate_to_handlers(survey, site);
@@ -183,7 +185,7 @@ static void list_sites(void *context, struct lint_visit *visit)
     }
 }
 
-static void add_registrations(struct survey *survey)
+static void add_registrations(struct lock_survey *survey)
 {
     VEC_EACH (holding, program_holdings(survey->lint.program)) {
         const struct function *function = program_find(survey->lint.program, holding->function);
@@ -203,7 +205,7 @@ static void add_registrations(struct survey *survey)
 static void *make_survey(struct lint *lint)
 {
     const function_vec *functions = program_functions(lint->program);
-    struct survey *survey = xcalloc(1, sizeof *survey);
+    struct lock_survey *survey = xcalloc(1, sizeof *survey);
     struct error already_reported;
 
     survey->lint = *lint;
@@ -216,7 +218,7 @@ static void *make_survey(struct lint *lint)
         *node_of(survey, function) =
             (struct node){.function = function, .folder = function_folder(function)};
     lint_each_function(lint, list_sites, survey);
-    SURVEY_EACH (node, survey)
+    NODE_EACH (node, survey)
         SITE_EACH (site, node)
             map_put(&survey->sites, (uintptr_t)site->insn, site);
     add_registrations(survey);
@@ -227,7 +229,7 @@ static void *make_survey(struct lint *lint)
 
 static void free_survey(void *shared)
 {
-    struct survey *survey = shared;
+    struct lock_survey *survey = shared;
 
     for (unsigned i = 0; i < survey->lint.threads; i++)
         arena_free(&survey->thread_arenas[i]);
@@ -236,7 +238,7 @@ static void free_survey(void *shared)
     free(survey);
 }
 
-const struct survey *survey_of(struct lint *lint)
+const struct lock_survey *lock_survey_of(struct lint *lint)
 {
     static const struct lint_shared SURVEY = {make_survey, free_survey};
 

@@ -68,8 +68,8 @@ struct node {
     struct site *sites;
     uint32_t site_count;
     VEC(struct registration) registrations;
-    VEC(struct exit) exits;  /* none if all are balanced */
-    VEC(lock_class) strays;  /* locks that it returns with by mistake */
+    VEC(struct exit) exits; /* none if all are balanced */
+    VEC(lock_class) strays; /* locks that it returns with by mistake */
 };
 
 /* A function leaves with a lock that nobody releases, or releases one that nobody took. */
@@ -79,7 +79,7 @@ struct imbalance {
     const struct lock_use *lock;
 };
 
-struct survey {
+struct lock_survey {
     struct lint lint;
     struct node *nodes; /* by the index of their function */
     size_t node_count;
@@ -90,25 +90,27 @@ struct survey {
 };
 
 /* For a checker's `prepare`. */
-const struct survey *survey_of(struct lint *lint);
+const struct lock_survey *lock_survey_of(struct lint *lint);
 
-#define SURVEY_EACH(each, all) \
-    for (struct node *each = survey_next(all, NULL); each; each = survey_next(all, each))
+#define NODE_EACH(each, all) \
+    for (struct node *each = next_node(all, NULL); each; each = next_node(all, each))
 /* Steps through the functions that lint checks. */
-struct node *survey_next(const struct survey *survey, struct node *after);
+struct node *next_node(const struct lock_survey *survey, struct node *after);
 
-#define SITE_EACH(each, owner) \
-    for (struct site *each = (owner)->sites; each && each < (owner)->sites + (owner)->site_count; each++)
+#define SITE_EACH(each, owner)                                                                    \
+    for (struct site *each = (owner)->sites; each && each < (owner)->sites + (owner)->site_count; \
+         each++)
 
-static inline struct node *node_of(const struct survey *survey, const struct function *function)
+static inline struct node *node_of(const struct lock_survey *survey,
+                                   const struct function *function)
 {
     return &survey->nodes[function->index];
 }
 
 /* NULL in a function that lint does not check. */
-struct site *site_at(const struct survey *survey, const struct ir_insn *insn);
+struct site *site_at(const struct lock_survey *survey, const struct ir_insn *insn);
 /* The call behind an edge, if the callee runs under the caller's locks; else NULL. */
-struct site *site_passing(const struct survey *survey, const struct edge *edge);
+struct site *site_passing(const struct lock_survey *survey, const struct edge *edge);
 /* The function that the call names, if it has a body. */
 const struct function *site_callee(const struct site *site);
 
@@ -116,16 +118,17 @@ const struct registration *node_registration(const struct node *node, const char
 
 /* The lock of a handler belongs to one object, and the objects of different consumers do not mix,
  * so its class depends on the `user`. */
-lock_class class_named(const struct survey *survey, const char *name, const struct node *user);
-struct lock_use lock_use_of(const struct survey *survey, const struct lock *lock,
+lock_class class_named(const struct lock_survey *survey, const char *name, const struct node *user);
+struct lock_use lock_use_of(const struct lock_survey *survey, const struct lock *lock,
                             const struct node *user, struct arena *arena);
 /* The lock that a handler of this kind runs under. */
-struct lock_use handler_lock(const struct survey *survey, const struct handler_kind *kind,
+struct lock_use handler_lock(const struct lock_survey *survey, const struct handler_kind *kind,
                              const struct node *user);
 /* NULL if there is none; releases do not count. */
 const struct lock_use *find_class(const lock_use_vec *locks, lock_class class);
 /* True for a lock that is only held because a callee forgot to release it. */
-bool is_stray(const struct survey *survey, const struct node *holder, const struct lock_use *lock);
+bool is_stray(const struct lock_survey *survey, const struct node *holder,
+              const struct lock_use *lock);
 
 /* A set of lock kinds, from a list of their names. */
 bool read_lock_kinds(const struct yaml_node *node, unsigned *kinds, struct error *err);

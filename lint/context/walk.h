@@ -29,7 +29,7 @@ struct walk_call {
 };
 
 struct walk {
-    const struct survey *survey;
+    const struct lock_survey *survey;
     struct lint_visit *visit; /* the root's */
     void *context;
     /* At the root's entry; may be NULL. */

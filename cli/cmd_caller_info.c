@@ -40,7 +40,7 @@ static enum exit_status run(struct invocation *call)
 static const struct command_option options[] = {
     {"type", 0, "TYPE,...", "only facts of these types, such as LOCK2; repeatable"},
     {"no-via", 0, NULL, "leave out the chains behind locks and contexts"},
-    {"all", 0, NULL, "also list compiler built-ins and macros' own checks"},
+    {"all", 0, NULL, "also list the calls in macros' own checks"},
     {0},
 };
 

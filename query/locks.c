@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "db/stored_facts.h"
+#include "query/call_graph.h"
+
 static const char CLASSES[] = "SELECT DISTINCT class, key FROM acquisition ORDER BY class";
-static const char HEIRS[] = "SELECT b.symbol_id, caller.symbol_id, caller.file_id, i.via_line"
-                            "  FROM inherited AS i CROSS JOIN body AS b ON b.id = i.body_id"
-                            " CROSS JOIN body AS caller ON caller.id = i.via_body_id"
-                            " WHERE i.key = ? AND i.type IN (?, ?)";
+static const char INHERITED[] = "SELECT i.data"
+                                "  FROM body AS b CROSS JOIN inherited AS i ON i.body_id = b.id"
+                                " WHERE b.symbol_id = ?";
 
 /* `(struct a)->b.c` becomes `a.b.c`, and `global &lock` becomes `lock`. */
 static char *plain_name(struct arena *arena, const char *text)
@@ -107,28 +109,50 @@ static int compare_heirs(const void *left, const void *right)
     return order ? order : compare_places(&a->call, &b->call);
 }
 
-static void find_heirs(struct query *query, const struct lock_class *class,
-                       struct lock_report *report)
+static bool starts_with_lock(struct query *query, const struct symbol *function, const char *class)
 {
-    size_t kept = 0;
+    bool holds = false;
 
-    for (struct db_rows *row =
-             db_query(query->db, HEIRS, "sii", class->name, FACT_TYPE_LOCK, FACT_LOCK2);
-         db_next(row);) {
-        struct lock_heir heir = {
-            .function = query_symbol(query, db_int(row, 0)),
-            .caller = query_symbol(query, db_int(row, 1)),
-            .call = {query_file(query, db_int(row, 2)), (uint32_t)db_int(row, 3), 1},
-        };
-        heir.place = place_of_symbol(query, heir.function);
-        if (heir.caller && counts(class, heir.place.file))
-            VEC_PUSH_IN(&query->arena, &report->heirs, heir);
+    for (struct db_rows *row = db_query(query->db, INHERITED, "l", function->id); db_next(row);) {
+        size_t length;
+        const void *bytes = db_blob(row, 0, &length);
+        struct inherited inherited = inherited_decode(bytes, length, &query->arena);
+        VEC_EACH (one, &inherited.circumstances)
+            holds |= one->kind == HELD_ALWAYS && one->class && !strcmp(one->class, class);
+    }
+    return holds;
+}
+
+/* Each heir is called by a function that takes the lock, or by another heir. */
+static void find_heirs(struct query *query, const struct lock_class *class,
+                       const flow_locked_call_vec *calls, struct lock_report *report)
+{
+    struct map queued = {0}, judged = {0};
+    symbol_vec holders = {0};
+
+    VEC_EACH (under, calls) {
+        const struct symbol *taker = query_symbol(query, under->call.place.function_id);
+        if (taker && taker->tree == class->tree && map_add(&queued, (uint64_t)taker->id))
+            VEC_PUSH_IN(&query->arena, &holders, taker);
+    }
+    for (size_t i = 0; i < holders.count; i++) {
+        call_edge_vec edges = call_edges(query, holders.items[i], DOWNWARDS);
+        VEC_EACH (edge, &edges) {
+            const struct symbol *callee = edge->function;
+            if (!callee || !map_add(&judged, (uint64_t)callee->id) ||
+                !starts_with_lock(query, callee, class->name))
+                continue;
+            struct lock_heir heir = {callee, place_of_symbol(query, callee), holders.items[i],
+                                     edge->site};
+            if (counts(class, heir.place.file))
+                VEC_PUSH_IN(&query->arena, &report->heirs, heir);
+            if (map_add(&queued, (uint64_t)callee->id))
+                VEC_PUSH_IN(&query->arena, &holders, callee);
+        }
     }
     VEC_SORT(&report->heirs, compare_heirs);
-    VEC_EACH (heir, &report->heirs)
-        if (!kept || report->heirs.items[kept - 1].function != heir->function)
-            report->heirs.items[kept++] = *heir;
-    report->heirs.count = kept;
+    map_free(&queued);
+    map_free(&judged);
 }
 
 static void find_orders(struct query *query, const struct lock_class *class,
@@ -155,7 +179,7 @@ struct lock_report query_lock(struct query *query, const struct lock_class *clas
     VEC_EACH (under, &calls)
         if (!under->call.is_plumbing && counts(class, query_file(query, under->call.place.file_id)))
             VEC_PUSH_IN(&query->arena, &report.calls, *under);
-    find_heirs(query, class, &report);
+    find_heirs(query, class, &calls, &report);
     find_orders(query, class, &report);
     return report;
 }

@@ -1,0 +1,252 @@
+/* argument-constraint: a call is reported where its `when` holds and its `require` cannot. */
+#include "lint/value/checkers.h"
+#include "lint/value/scope.h"
+
+enum {
+    SLOT_GUARD = SLOT_OWN_SOFT, /* plus the number of a guard; on the path as a whole */
+    COPY_ROUNDS = 3,
+    DEFINITIONS_SEARCHED = 4,
+};
+
+/* A limit that the device reports. Code that branches on it is trusted to keep within it. */
+struct guard {
+    string_vec members;
+    struct map holders; /* the members and globals that it is copied to, and functions using it */
+};
+
+struct check {
+    const struct lint_rule *rule;
+    const struct operation *operation;
+    const struct formula *when, *require, *blame;
+    wording message;
+    const char *advice;
+    bool is_note;
+    struct guard guard;
+};
+
+struct constraints {
+    struct watch watch;
+    VEC(struct check) checks;
+};
+
+static bool read_check(struct constraints *self, const struct lint_rule *rule,
+                       const struct yaml_node *node, struct error *err)
+{
+    static const char *const KEYS[] = {"on",      "calls",  "when", "require",       "blame",
+                                       "message", "advice", "note", "unless_tested", NULL};
+    struct formula_pool *pool = &self->watch.formulas;
+    struct check check = {.rule = rule};
+    size_t first = pool->nodes.count;
+
+    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "require", err) ||
+        !(check.operation = operations_select(&self->watch.operations, node, err)) ||
+        !formula_read(pool, yaml_get(node, "when"), &check.when, err) ||
+        !formula_read(pool, yaml_get(node, "require"), &check.require, err) ||
+        !formula_read(pool, yaml_get(node, "blame"), &check.blame, err) ||
+        !wording_read(pool, yaml_get(node, "message"), &check.message, err) ||
+        !yaml_string(yaml_get(node, "advice"), &check.advice, err) ||
+        !yaml_bool(yaml_get(node, "note"), &check.is_note, err) ||
+        !syntax_read_members(yaml_get(node, "unless_tested"), pool->arena, &check.guard.members,
+                             err) ||
+        !operations_check_names(&self->watch.operations, check.operation, first, err))
+        return false;
+    VEC_PUSH_IN(pool->arena, &self->checks, check);
+    return true;
+}
+
+static bool read_rule(void *self, const struct lint_rule *rule, struct error *err)
+{
+    if (!yaml_expect(rule->settings, YAML_LIST, err))
+        return false;
+    YAML_EACH (node, rule->settings)
+        if (!read_check(self, rule, node, err))
+            return false;
+    return true;
+}
+
+static void *configure(struct lint *lint, struct error *err)
+{
+    return watch_configure(lint, sizeof(struct constraints), read_rule, err);
+}
+
+static bool is_holder(const struct guard *guard, const struct ir_field *field)
+{
+    return field && (syntax_is_any_member(field, &guard->members) ||
+                     map_find(&guard->holders, (uint64_t)field->symbol));
+}
+
+static bool mentions_holder(const struct guard *guard, const struct ir_body *body,
+                            const struct ir_expr *expr, int depth)
+{
+    const struct ir_insn *call;
+
+    if (!expr || depth > DEFINITIONS_SEARCHED)
+        return false;
+    expr = syntax_resolve(body, expr);
+    call = syntax_defining_call(body, expr);
+    if (call)
+        expr = call->call->callee;
+    if (expr->kind == IR_GLOBAL || expr->kind == IR_FUNCTION)
+        return map_find(&guard->holders, (uint64_t)expr->global->symbol) != NULL;
+    if (expr->kind == IR_MEMBER)
+        return is_holder(guard, expr->field);
+    return mentions_holder(guard, body, expr->left, depth + 1) ||
+           mentions_holder(guard, body, expr->right, depth + 1);
+}
+
+/* One that only answers a question; the status of any other says nothing about a length. */
+static bool is_pure_helper(const struct ir_body *body)
+{
+    EACH_INSN(insn, body)
+    if (insn->kind == IR_CALL || (insn->target && ir_root(insn->target)->kind != IR_LOCAL))
+        return false;
+    return true;
+}
+
+static void find_holders(struct guard *guard, const struct ir_body *body)
+{
+    EACH_INSN(insn, body)
+    {
+        const struct ir_expr *target = insn->target;
+
+        if (insn->kind != IR_ASSIGN || (target->kind != IR_MEMBER && target->kind != IR_GLOBAL) ||
+            !mentions_holder(guard, body, insn->value, 0))
+            continue;
+        map_add(&guard->holders, (uint64_t)(target->kind == IR_MEMBER ? target->field->symbol
+                                                                      : target->global->symbol));
+    }
+    if (!is_pure_helper(body))
+        return;
+    for (uint32_t i = 0; i < body->reachable_count; i++)
+        if (mentions_holder(guard, body, body->blocks[i].value, 0))
+            map_add(&guard->holders, (uint64_t)body->symbol);
+}
+
+static void prepare(void *context)
+{
+    struct constraints *self = context;
+    const struct lint *lint = self->watch.lint;
+
+    VEC_EACH (check, &self->checks)
+        for (int round = 0; check->guard.members.count && round < COPY_ROUNDS; round++)
+            for (size_t i = 0; i < lint->function_count; i++)
+                find_holders(&check->guard, lint->functions[i].body);
+    watch_prepare(&self->watch, NULL, CALLER_DEPTH);
+}
+
+struct holder_search {
+    const struct guard *guard;
+    bool is_found;
+};
+
+static bool look_for_holder(void *context, struct path *path, struct value value,
+                            const struct origin *origin)
+{
+    struct holder_search *search = context;
+
+    (void)path, (void)value;
+    search->is_found |= is_holder(search->guard, origin->field);
+    return true;
+}
+
+static void on_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
+                    struct value tested, bool is_back)
+{
+    const struct watch_run *run = context;
+    const struct constraints *self = (const struct constraints *)run->watch;
+
+    watch_edge(context, path, block, edge, tested, is_back);
+    if (block->exit != IR_BRANCH)
+        return;
+    VEC_EACH (check, &self->checks) {
+        struct holder_search search = {&check->guard, false};
+        const struct ir_body *body = path_frame(path)->body;
+
+        if (!check->guard.members.count)
+            continue;
+        watch_walk_value(path, tested, look_for_holder, &search);
+        if (search.is_found || mentions_holder(&check->guard, body, block->value, 0))
+            path_set_mark(path, 0, SLOT_GUARD + (uint32_t)(check - self->checks.items), 1);
+    }
+}
+
+static const char *describe(const struct check *check, struct scope *scope)
+{
+    if (check->message.count)
+        return scope_word(scope, &check->message);
+    return arena_printf(scope->run->visit->arena, "'%s' is called where '%s' does not hold",
+                        syntax_call_name(scope->event->call), check->require->node->text);
+}
+
+static void apply(const struct check *check, struct scope *scope)
+{
+    struct lint_finding finding = {check->rule, .advice = check->advice, .is_note = check->is_note};
+    const char *unknown = formula_unknown_constant(check->require);
+    struct blame blame = scope_blame(scope, check->blame ? check->blame : check->require);
+
+    if (!unknown)
+        unknown = formula_unknown_constant(check->when);
+    /* Built-in rules may name what older headers lack. In a team's own it is likely a slip. */
+    if (unknown && !check->rule->is_built_in) {
+        blame = blame_here(scope->path, scope->event->insn->pos);
+        finding.advice = "Name an enumerator, or give the value in the table 'constants'.";
+        finding.message = arena_printf(scope->run->visit->arena,
+                                       "not checked: the value of '%s' is unknown", unknown);
+    } else if (scope_holds(scope, check->when) == ANSWER_YES &&
+               scope_holds(scope, check->require) == ANSWER_NO) {
+        finding.message = describe(check, scope);
+        scope_add_origin(scope, &finding);
+    }
+    if (finding.message)
+        watch_report(scope->run, &blame, &finding);
+}
+
+static enum call_action before_call(void *context, struct path *path,
+                                    const struct call_event *event)
+{
+    struct watch_run *run = context;
+    const struct constraints *self = (const struct constraints *)run->watch;
+
+    VEC_EACH (check, &self->checks) {
+        const struct operation_row *row =
+            operations_match(&self->watch.operations, check->operation, event);
+        struct scope scope = scope_of_call(run, path, row, event);
+
+        if (!row || !check->rule->is_on ||
+            path_mark(path, 0, SLOT_GUARD + (uint32_t)(check - self->checks.items)))
+            continue;
+        do
+            apply(check, &scope);
+        while (scope_next_item(&scope));
+    }
+    return watch_before_call(context, path, event);
+}
+
+static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+{
+    if (!watch_join(self, visit, hooks, sizeof(struct watch_run)))
+        return false;
+    hooks->before_call = before_call;
+    hooks->on_edge = on_edge;
+    return true;
+}
+
+static void release(void *context)
+{
+    struct constraints *self = context;
+
+    VEC_EACH (check, &self->checks)
+        map_free(&check->guard.holders);
+    watch_release(self);
+}
+
+const struct lint_checker argument_constraint_checker = {
+    .name = "argument-constraint",
+    .tables = WATCH_TABLES,
+    .pass = "argument-constraint",
+    .configure = configure,
+    .prepare = prepare,
+    .join = join,
+    .finish = watch_finish,
+    .release = release,
+};

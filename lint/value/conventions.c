@@ -1,0 +1,148 @@
+/* A test is judged by trying it on a few typical results. */
+#include "lint/value/conventions.h"
+
+#include <string.h>
+
+static const char *const FAILURE_NAMES[] = {
+    "errno-value", "minus-one", "negative", "nonzero", "zero", "eai-code", "unseen", "never", NULL};
+
+static const struct failure_kind {
+    const char *text;
+    int count;
+    int64_t samples[3];
+} FAILURES[] = {
+    [FAILS_WITH_ERRNO_VALUE] = {"fails with a positive errno value", 3, {1, 22, 110}},
+    [FAILS_WITH_MINUS_ONE] = {"fails with -1", 1, {-1}},
+    [FAILS_NEGATIVE] = {"fails with a negative number", 2, {-1, -22}},
+    [FAILS_NONZERO] = {"fails with a number other than 0", 2, {-1, 22}},
+    [FAILS_WITH_ZERO] = {"fails with 0", 1, {0}},
+    [FAILS_WITH_EAI_CODE] = {"fails with -1 or an EAI code", 2, {-1, -2}},
+    [FAILS_UNSEEN] = {"may fail with any result", 0, {0}},
+    [FAILS_NEVER] = {"reports no failure", 0, {0}},
+};
+
+static bool read_row(struct strmap *by_call, const struct yaml_node *node, struct arena *arena,
+                     struct error *err)
+{
+    static const char *const KEYS[] = {"names", "fails", "succeeds",  "errno",
+                                       "group", "fills", "tested_by", NULL};
+    static const char *const SUCCESSES[] = {"zero", "count", NULL};
+    static const char *const ERRNO_USES[] = {"set", "usually", "unset", NULL};
+    struct convention *convention = ARENA_NEW(arena, struct convention);
+    int failure = 0, success = 0, errno_use = ERRNO_SET;
+    string_vec names = {0};
+
+    convention->fills = API_NO_ARG;
+    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "names", err) ||
+        !yaml_require(node, "fails", err) ||
+        !yaml_strings(yaml_get(node, "names"), arena, &names, err) ||
+        !yaml_choice(yaml_get(node, "fails"), FAILURE_NAMES, &failure, err) ||
+        !yaml_choice(yaml_get(node, "succeeds"), SUCCESSES, &success, err) ||
+        !yaml_choice(yaml_get(node, "errno"), ERRNO_USES, &errno_use, err) ||
+        !yaml_string(yaml_get(node, "group"), &convention->group, err) ||
+        !yaml_int(yaml_get(node, "fills"), 0, API_MAX_ARGS - 1, &convention->fills, err) ||
+        !yaml_strings(yaml_get(node, "tested_by"), arena, &convention->testers, err) ||
+        (failure == FAILS_UNSEEN && !yaml_require(node, "tested_by", err)))
+        return false;
+    convention->failure = (enum failure)failure;
+    convention->succeeds_with_count = success || failure == FAILS_WITH_ZERO;
+    convention->errno_use = (enum errno_use)errno_use;
+    VEC_EACH (name, &names)
+        strmap_put(by_call, *name, convention);
+    return true;
+}
+
+bool conventions_load(struct strmap *by_call, struct lint *lint, struct error *err)
+{
+    lint_row_vec rows = lint_table(lint, "results");
+
+    VEC_EACH (row, &rows)
+        if (!read_row(by_call, *row, lint->arena, err))
+            return false;
+    return true;
+}
+
+bool conventions_have_group(const struct strmap *by_call, const char *group)
+{
+    STRMAP_EACH (entry, by_call) {
+        const struct convention *convention = entry->value;
+
+        if (convention->group && strcmp(convention->group, group) == 0)
+            return true;
+    }
+    return false;
+}
+
+const char *convention_text(const struct convention *convention)
+{
+    return FAILURES[convention->failure].text;
+}
+
+enum ir_expr_kind comparison_mirrored(enum ir_expr_kind op)
+{
+    return op == IR_LT   ? IR_GT
+           : op == IR_GT ? IR_LT
+           : op == IR_LE ? IR_GE
+           : op == IR_GE ? IR_LE
+                         : op;
+}
+
+bool is_comparison(enum ir_expr_kind op)
+{
+    return op >= IR_EQ && op <= IR_GE;
+}
+
+bool result_test_holds(const struct result_test *test, int64_t result)
+{
+    unsigned width = test->type->size > 0 && test->type->size < 8 ? 8 * test->type->size : 64;
+    wide_int left = bits_as_integer((uint64_t)result, width, test->type->is_signed);
+    wide_int right = bits_as_integer((uint64_t)test->constant, width, test->type->is_signed);
+
+    switch (test->op) {
+    case IR_EQ:
+        return left == right;
+    case IR_NE:
+        return left != right;
+    case IR_LT:
+        return left < right;
+    case IR_LE:
+        return left <= right;
+    case IR_GT:
+        return left > right;
+    default:
+        return left >= right;
+    }
+}
+
+static bool all_failures_give(const struct result_test *test, const struct convention *convention,
+                              bool answer)
+{
+    const struct failure_kind *kind = &FAILURES[convention->failure];
+
+    for (int i = 0; i < kind->count; i++)
+        if (result_test_holds(test, kind->samples[i]) != answer)
+            return false;
+    return kind->count > 0;
+}
+
+bool result_test_finds_failure(const struct result_test *test, const struct convention *convention)
+{
+    int64_t success = !convention->succeeds_with_count ? 0
+                      : test->constant > 1             ? test->constant
+                                                       : 1;
+
+    return all_failures_give(test, convention, !result_test_holds(test, success));
+}
+
+bool result_test_is_idle(const struct result_test *test, const struct convention *convention)
+{
+    bool answer = result_test_holds(test, convention->succeeds_with_count);
+    bool is_a_failure = (convention->failure == FAILS_WITH_ERRNO_VALUE && test->constant > 0) ||
+                        (convention->failure == FAILS_NEGATIVE && test->constant < 0) ||
+                        (convention->failure == FAILS_WITH_EAI_CODE && test->constant < 0) ||
+                        (convention->failure == FAILS_NONZERO && test->constant != 0);
+
+    if (is_a_failure || (convention->succeeds_with_count && test->constant > 0))
+        return false;
+    return all_failures_give(test, convention, answer) && result_test_holds(test, 0) == answer;
+}

@@ -1,0 +1,54 @@
+/* The table `results`: how each call reports a failure, and which outcomes a test tells apart. */
+#ifndef LINT_VALUE_CONVENTIONS_H
+#define LINT_VALUE_CONVENTIONS_H
+
+#include "lint/value/syntax.h"
+
+enum failure {
+    FAILS_WITH_ERRNO_VALUE,
+    FAILS_WITH_MINUS_ONE,
+    FAILS_NEGATIVE,
+    FAILS_NONZERO,
+    FAILS_WITH_ZERO,
+    FAILS_WITH_EAI_CODE, /* or with -1 and errno */
+    FAILS_UNSEEN,        /* only another function can tell */
+    FAILS_NEVER,
+};
+
+enum errno_use {
+    ERRNO_SET,
+    ERRNO_USUALLY,
+    ERRNO_UNSET,
+};
+
+struct convention {
+    enum failure failure;
+    bool succeeds_with_count;
+    enum errno_use errno_use;
+    const char *group; /* for rules to choose calls by; or NULL */
+    int fills;         /* the argument whose object is valid only on success, or API_NO_ARG */
+    string_vec testers;
+};
+
+bool conventions_load(struct strmap *by_call, struct lint *lint, struct error *err);
+bool conventions_have_group(const struct strmap *by_call, const char *group);
+/* "fails with -1", to follow a function's name. */
+const char *convention_text(const struct convention *convention);
+
+/* A comparison of some value with a constant, as the program makes it. */
+struct result_test {
+    enum ir_expr_kind op; /* IR_EQ to IR_GE, with the value on the left */
+    int64_t constant;
+    const struct ir_type *type; /* in which both are compared */
+    bool is_case;               /* of a switch */
+};
+
+enum ir_expr_kind comparison_mirrored(enum ir_expr_kind op);
+bool is_comparison(enum ir_expr_kind op);
+bool result_test_holds(const struct result_test *test, int64_t result);
+/* True if the test gives every failure an answer that the usual success does not get. */
+bool result_test_finds_failure(const struct result_test *test, const struct convention *convention);
+/* True if no result at all changes its answer. */
+bool result_test_is_idle(const struct result_test *test, const struct convention *convention);
+
+#endif

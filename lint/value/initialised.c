@@ -1,0 +1,295 @@
+/* initialised: the members or bytes that a call reads have been written on every path to it. */
+#include "lint/value/checkers.h"
+#include "lint/value/scope.h"
+
+enum {
+    HELPER_SIZE_LIMIT = 400,
+    ELEMENTS_CHECKED = 8,
+    NESTING_NAMED = 4,
+};
+
+struct demand {
+    const struct lint_rule *rule;
+    const struct operation *operation;
+    const struct formula *when, *object, *size, *count;
+    formula_vec members;
+};
+
+struct demands {
+    struct watch watch;
+    VEC(struct demand) all;
+};
+
+/* Members are looked up in the object, so they are no operands. */
+static bool read_demand(struct demands *self, const struct lint_rule *rule,
+                        const struct yaml_node *node, struct error *err)
+{
+    static const char *const KEYS[] = {"on",      "calls", "when",  "object",
+                                       "members", "size",  "count", NULL};
+    struct formula_pool *pool = &self->watch.formulas;
+    struct demand demand = {.rule = rule};
+    size_t first = pool->nodes.count;
+
+    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "object", err) ||
+        !(demand.operation = operations_select(&self->watch.operations, node, err)) ||
+        !formula_read(pool, yaml_get(node, "when"), &demand.when, err) ||
+        !formula_read(pool, yaml_get(node, "object"), &demand.object, err) ||
+        !formula_read(pool, yaml_get(node, "size"), &demand.size, err) ||
+        !formula_read(pool, yaml_get(node, "count"), &demand.count, err) ||
+        !operations_check_names(&self->watch.operations, demand.operation, first, err) ||
+        !formula_read_list(pool, yaml_get(node, "members"), &demand.members, err))
+        return false;
+    if (!demand.size == !demand.members.count)
+        return yaml_error(node, err, "give either 'members' or 'size'");
+    VEC_PUSH_IN(pool->arena, &self->all, demand);
+    return true;
+}
+
+static bool read_rule(void *self, const struct lint_rule *rule, struct error *err)
+{
+    if (!yaml_expect(rule->settings, YAML_LIST, err))
+        return false;
+    YAML_EACH (node, rule->settings)
+        if (!read_demand(self, rule, node, err))
+            return false;
+    return true;
+}
+
+static void *configure(struct lint *lint, struct error *err)
+{
+    return watch_configure(lint, sizeof(struct demands), read_rule, err);
+}
+
+static void prepare(void *self)
+{
+    watch_prepare(self, NULL, 2);
+}
+
+static void print_member(struct strbuf *out, const struct formula *member)
+{
+    if (member->kind == FORMULA_MEMBER) {
+        print_member(out, member->parts[0]);
+        strbuf_putc(out, '.');
+    }
+    strbuf_puts(out, member->name ? member->name : "?");
+}
+
+/* "'wr'" for a local, and else "memory". */
+static const char *name_object(struct scope *scope, struct value address)
+{
+    struct origin origin = value_origin(scope->path, value_root(scope->path, address));
+
+    return origin.kind == ORIGIN_LOCAL && origin.name
+               ? arena_printf(scope->run->visit->arena, "'%s'", origin.name)
+               : "allocated memory";
+}
+
+static void report(const struct demand *demand, struct scope *scope, struct value address,
+                   const char *unwritten)
+{
+    struct origin origin = value_origin(scope->path, value_root(scope->path, address));
+    struct lint_finding finding = {.rule = demand->rule};
+    struct blame blame = scope_blame(scope, demand->object);
+    struct arena *arena = scope->run->visit->arena;
+    struct lint *lint = scope->run->watch->lint;
+
+    finding.message =
+        arena_printf(arena, "'%s' reads %s of %s, which nothing has set",
+                     syntax_call_name(scope->event->call), unwritten, name_object(scope, address));
+    if (origin.kind == ORIGIN_LOCAL && origin.frame)
+        lint_add_step(
+            &finding, arena,
+            lint_place_on_path(lint, origin.frame, origin.frame->body->locals[origin.index].pos),
+            "%s is declared without a value", name_object(scope, address));
+    else if (origin.kind == ORIGIN_CALL && origin.frame && origin.insn)
+        lint_add_step(&finding, arena, lint_place_on_path(lint, origin.frame, origin.insn->pos),
+                      "the memory is allocated here, and not cleared");
+    watch_report(scope->run, &blame, &finding);
+}
+
+static void check_members(const struct demand *demand, struct scope *scope, struct location record)
+{
+    struct scope inside = {.run = scope->run, .path = scope->path, .record = record};
+    struct strbuf names = {0};
+
+    VEC_EACH (member, &demand->members) {
+        struct term term = scope_evaluate(&inside, *member);
+
+        if (!term.location.type ||
+            path_first_unwritten(scope->path, path_location_address(scope->path, &term.location),
+                                 term.type->size) < 0)
+            continue;
+        strbuf_puts(&names, names.length ? ", '" : "'");
+        print_member(&names, *member);
+        strbuf_putc(&names, '\'');
+    }
+    if (names.length)
+        report(demand, scope, record.address, strbuf_text(&names));
+    strbuf_free(&names);
+}
+
+static void check_records(const struct demand *demand, struct scope *scope, struct term *object)
+{
+    struct location record = object->type && ir_is_record(object->type)
+                                 ? object->location
+                                 : scope_member(scope, object, "").location;
+    int64_t count = 1;
+
+    if (!record.type || (demand->count && !scope_constant(scope, demand->count, &count)))
+        return;
+    record = (struct location){path_location_address(scope->path, &record), NULL, record.type};
+    for (int64_t i = 0; i < count && i < ELEMENTS_CHECKED; i++) {
+        check_members(demand, scope, record);
+        if (record.type->size <= 0)
+            break;
+        record.address = path_offset(scope->path, record.address, record.type->size);
+    }
+}
+
+static const struct ir_field *field_at(const struct ir_layout *layout, int64_t offset)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const struct ir_field *field = &layout->fields[i];
+        int64_t start = (int64_t)(field->bit_offset / 8);
+
+        if (offset >= start && offset < start + field->type->size)
+            return field;
+    }
+    return NULL;
+}
+
+/* "'caps.reserved'", "the padding at byte 12" or "byte 12". */
+static const char *name_byte(struct scope *scope, const struct ir_type *type, int64_t offset)
+{
+    const struct interp_env *env = scope->run->visit->request.env;
+    struct arena *arena = scope->run->visit->arena;
+    const char *name = NULL;
+    int64_t rest = offset;
+
+    for (int i = 0; i < NESTING_NAMED && type && ir_is_record(type) && env->layout; i++) {
+        const struct ir_layout *layout =
+            env->layout(env->context, path_frame(scope->path)->body, type);
+        const struct ir_field *field = layout ? field_at(layout, rest) : NULL;
+
+        if (layout && !field && (uint64_t)rest < layout->size)
+            return arena_printf(arena, "the padding at byte %lld", (long long)offset);
+        if (!field)
+            break;
+        name = name ? arena_printf(arena, "%s.%s", name, field->name) : field->name;
+        rest -= (int64_t)(field->bit_offset / 8);
+        type = field->type;
+    }
+    return name ? arena_printf(arena, "'%s'", name)
+                : arena_printf(arena, "byte %lld", (long long)offset);
+}
+
+static void check_bytes(const struct demand *demand, struct scope *scope, const struct term *object)
+{
+    struct term size = scope_evaluate(scope, demand->size);
+    struct interval bounds = number_bounds(&size.range, true);
+    int64_t start = 0, offset;
+    struct origin origin =
+        value_origin(scope->path, value_base(scope->path, object->value, &start));
+    const struct ir_type *type = origin.kind == ORIGIN_LOCAL && origin.frame
+                                     ? origin.frame->body->locals[origin.index].type
+                                     : NULL;
+
+    /* min(sizeof(reply), room) may be all of it; of any other size, only its least is sure. */
+    if (!type || !ir_is_record(type) || bounds.high > type->size - start || bounds.low < 0)
+        bounds.high = bounds.low;
+    if (bounds.high <= 0 || !object->value.id)
+        return;
+    offset = path_first_unwritten(scope->path, object->value, (int64_t)bounds.high);
+    if (offset >= 0)
+        report(demand, scope, object->value, name_byte(scope, type, start + offset));
+}
+
+static void apply(const struct demand *demand, struct scope *scope)
+{
+    struct term object;
+
+    if (scope_holds(scope, demand->when) != ANSWER_YES)
+        return;
+    object = scope_evaluate(scope, demand->object);
+    if (demand->size)
+        check_bytes(demand, scope, &object);
+    else
+        check_records(demand, scope, &object);
+}
+
+/* A summary says only roughly what a helper fills in. */
+static bool may_fill_in_record(const struct watch_run *run, struct path *path,
+                               const struct call_event *event)
+{
+    const struct ir_body *body = reach_callee_body(run->watch->lint, event->callee);
+
+    if (!body || (event->api && event->api->replaces_body) || syntax_size(body) > HELPER_SIZE_LIMIT)
+        return false;
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct ir_type *type = event->call->args[i]->type;
+        struct origin origin;
+
+        if (type->kind != IR_TYPE_POINTER || !ir_is_record(type->target))
+            continue;
+        origin = value_origin(path, value_root(path, event->args[i]));
+        if (origin.kind == ORIGIN_LOCAL && origin.frame &&
+            path_first_unwritten(path, value_root(path, event->args[i]),
+                                 origin.frame->body->locals[origin.index].type->size) >= 0)
+            return true;
+    }
+    return false;
+}
+
+/* Without an argument that points to memory of this run's own, a callee finds its faults alone. */
+static bool passes_own_memory(struct path *path, const struct call_event *event)
+{
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        enum origin_kind kind = value_origin(path, value_root(path, event->args[i])).kind;
+
+        if (event->call->args[i]->type->kind == IR_TYPE_POINTER &&
+            (kind == ORIGIN_LOCAL || kind == ORIGIN_CALL))
+            return true;
+    }
+    return false;
+}
+
+static enum call_action before_call(void *context, struct path *path,
+                                    const struct call_event *event)
+{
+    struct watch_run *run = context;
+    const struct demands *self = (const struct demands *)run->watch;
+    enum call_action action = watch_before_call(context, path, event);
+
+    VEC_EACH (demand, &self->all) {
+        const struct operation_row *row =
+            operations_match(&self->watch.operations, demand->operation, event);
+        struct scope scope = scope_of_call(run, path, row, event);
+
+        if (row && demand->rule->is_on)
+            do
+                apply(demand, &scope);
+            while (scope_next_item(&scope));
+    }
+    if (action == CALL_ENTER && !passes_own_memory(path, event))
+        return CALL_DEFAULT;
+    return action == CALL_DEFAULT && may_fill_in_record(run, path, event) ? CALL_ENTER : action;
+}
+
+static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+{
+    if (!watch_join(self, visit, hooks, sizeof(struct watch_run)))
+        return false;
+    hooks->before_call = before_call;
+    return true;
+}
+
+const struct lint_checker initialised_checker = {
+    .name = "initialised",
+    .tables = WATCH_TABLES,
+    .pass = "initialised",
+    .configure = configure,
+    .prepare = prepare,
+    .join = join,
+    .finish = watch_finish,
+    .release = watch_release,
+};

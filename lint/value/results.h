@@ -1,0 +1,61 @@
+/* Follows the results of the calls in the table `results` to the tests that they meet, also when
+ * wrappers pass them on. */
+#ifndef LINT_VALUE_RESULTS_H
+#define LINT_VALUE_RESULTS_H
+
+#include "lint/value/watch.h"
+
+/* One execution of a call. It is shared by all paths, and so is whatever a checker adds to it. */
+struct result {
+    struct value value;
+    const struct convention *convention;
+    const char *name;
+    struct lint_place place;
+    /* The call that gave it to the function which now answers for it: the call itself, or that of
+     * the last wrapper to return it. */
+    const struct ir_insn *insn;
+    const struct frame *frame;
+};
+
+struct result_run;
+
+/* `other` is none for a test against test->constant. */
+typedef void test_hook(struct result_run *run, struct path *path, struct result *result,
+                       const struct result_test *test, struct value other, struct ir_pos pos);
+
+/* The start of a checker's context. */
+struct result_run {
+    struct watch_run base;
+    struct map results; /* value -> struct result */
+    test_hook *on_test;
+};
+
+/* Like watch_join(); sets the hooks for operators and edges, which call `on_test`. */
+bool results_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size,
+                  test_hook *on_test);
+void results_leave(void *run, struct lint_visit *visit, const struct interp_result *outcome);
+void results_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
+                      struct value right);
+void results_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
+                  struct value tested, bool is_back);
+
+/* After a call: a new record of `size` bytes that starts with a `struct result`. */
+void *results_add(struct result_run *run, struct path *path, const struct call_event *event,
+                  size_t size);
+/* After a call: the result that a wrapper has just handed to its caller; or NULL. */
+void *results_hand_over(struct result_run *run, struct path *path, const struct call_event *event);
+/* The result that the value is, but for conversions; or NULL. */
+void *results_find(const struct result_run *run, struct path *path, struct value value);
+
+/* Steps only into small functions that may pass a result on. */
+enum call_action results_enter_wrappers(void *run, struct path *path,
+                                        const struct call_event *event);
+enum answer result_has_failed(struct path *path, const struct result *result);
+/* Names the call that now answers for the result, and one of a checker's reasons. */
+uint64_t result_excuse(const struct result *result, int reason);
+struct blame result_blame(const struct result *result);
+/* Adds the step "'f' is called here". */
+void result_add_origin(struct result_run *run, const struct result *result,
+                       struct lint_finding *finding);
+
+#endif

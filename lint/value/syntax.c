@@ -1,0 +1,158 @@
+#include "lint/value/syntax.h"
+
+#include <string.h>
+
+enum {
+    DEFINITIONS_FOLLOWED = 8
+};
+
+const struct ir_global *syntax_callee(const struct ir_call *call)
+{
+    return call->callee->kind == IR_FUNCTION ? call->callee->global : NULL;
+}
+
+static bool is_hidden_by_macro(const struct ir_call *call, const char *name)
+{
+    return call->from_macro && strcmp(name + strspn(name, "_"), call->written_as) == 0;
+}
+
+void *syntax_lookup(const struct strmap *names, const struct ir_call *call,
+                    const struct ir_global *callee)
+{
+    void *found;
+
+    if (!callee)
+        callee = syntax_callee(call);
+    if (!callee)
+        return NULL;
+    found = strmap_get(names, callee->name);
+    /* The macro may lie within another, which is then the one that was written. */
+    if (!found && call->from_macro && callee->name[0] == '_')
+        found = strmap_get(names, callee->name + strspn(callee->name, "_"));
+    return found;
+}
+
+const char *syntax_call_name(const struct ir_call *call)
+{
+    const struct ir_global *callee = syntax_callee(call);
+
+    return !callee || is_hidden_by_macro(call, callee->name) ? call->written_as : callee->name;
+}
+
+const struct ir_expr *syntax_resolve(const struct ir_body *body, const struct ir_expr *expr)
+{
+    for (int i = 0; i < DEFINITIONS_FOLLOWED; i++) {
+        const struct ir_insn *definition;
+
+        expr = ir_strip_casts(expr);
+        definition = expr->kind == IR_LOCAL ? body->locals[expr->local].definition : NULL;
+        if (!definition || definition->kind != IR_ASSIGN)
+            break;
+        expr = definition->value;
+    }
+    return expr;
+}
+
+const struct ir_insn *syntax_defining_call(const struct ir_body *body, const struct ir_expr *expr)
+{
+    const struct ir_insn *definition;
+
+    expr = syntax_resolve(body, expr);
+    definition = expr->kind == IR_LOCAL ? body->locals[expr->local].definition : NULL;
+    return definition && definition->kind == IR_CALL ? definition : NULL;
+}
+
+static int find_parameter(const struct ir_body *body, const struct ir_expr *expr, int depth)
+{
+    int found;
+
+    if (!expr || depth > DEFINITIONS_FOLLOWED)
+        return -1;
+    expr = syntax_resolve(body, expr);
+    if (expr->kind == IR_LOCAL)
+        return expr->local < body->param_count ? (int)expr->local : -1;
+    if (expr->kind < IR_NEGATE)
+        return -1;
+    found = find_parameter(body, expr->left, depth + 1);
+    return found >= 0 ? found : find_parameter(body, expr->right, depth + 1);
+}
+
+int syntax_parameter(const struct ir_body *body, const struct ir_expr *expr)
+{
+    return find_parameter(body, expr, 0);
+}
+
+bool syntax_is_member(const struct ir_field *field, const char *name)
+{
+    const char *dot;
+
+    if (!field || !field->owner || !field->name || field->owner[0] != name[0])
+        return false;
+    dot = strrchr(name, '.');
+    return dot && strcmp(field->name, dot + 1) == 0 &&
+           strncmp(field->owner, name, (size_t)(dot - name)) == 0 && !field->owner[dot - name];
+}
+
+bool syntax_is_any_member(const struct ir_field *field, const string_vec *names)
+{
+    VEC_EACH (name, names)
+        if (syntax_is_member(field, *name))
+            return true;
+    return false;
+}
+
+struct member_search {
+    const string_vec *names;
+    bool is_found;
+};
+
+static void look_for_member(void *context, const struct ir_expr *expr)
+{
+    struct member_search *search = context;
+
+    if (expr->kind == IR_MEMBER && syntax_is_any_member(expr->field, search->names))
+        search->is_found = true;
+}
+
+bool syntax_mentions_member(const struct ir_body *body, const string_vec *names)
+{
+    struct member_search search = {names, false};
+
+    for (uint32_t i = 0; i < body->reachable_count && names->count && !search.is_found; i++)
+        ir_walk_block(&body->blocks[i], look_for_member, &search);
+    return search.is_found;
+}
+
+bool syntax_points_to(const struct ir_type *type, const char *name)
+{
+    return type->kind == IR_TYPE_POINTER && ir_is_record(type->target) && type->target->name &&
+           strcmp(type->target->name, name) == 0;
+}
+
+bool syntax_read_members(const struct yaml_node *node, struct arena *arena, string_vec *out,
+                         struct error *err)
+{
+    if (!yaml_strings(node, arena, out, err))
+        return false;
+    VEC_EACH (name, out)
+        if (!strchr(*name, '.'))
+            return yaml_error(node, err, "'%s' is no member: write struct_name.member", *name);
+    return true;
+}
+
+bool syntax_is_listed(const string_vec *names, const char *name)
+{
+    VEC_EACH (listed, names)
+        if (name && strcmp(*listed, name) == 0)
+            return true;
+    return false;
+}
+
+size_t syntax_size(const struct ir_body *body)
+{
+    size_t size = body->reachable_count;
+
+    for (uint32_t i = 0; i < body->reachable_count; i++)
+        size += body->blocks[i].insn_count;
+    return size;
+}

@@ -1,0 +1,46 @@
+/* Questions that the text of a body answers, without following its paths. */
+#ifndef LINT_VALUE_SYNTAX_H
+#define LINT_VALUE_SYNTAX_H
+
+#include "base/map.h"
+#include "ir/walk.h"
+#include "lint/checker.h"
+
+/* `insn` goes over the instructions that can run. */
+#define EACH_INSN(insn, body)                                                     \
+    for (const struct ir_block *insn##_block = (body)->blocks;                    \
+         insn##_block < (body)->blocks + (body)->reachable_count; insn##_block++) \
+        for (const struct ir_insn *insn = insn##_block->insns;                    \
+             insn && insn < insn##_block->insns + insn##_block->insn_count; insn++)
+
+/* The function that a call names; NULL through a pointer. */
+const struct ir_global *syntax_callee(const struct ir_call *call);
+/* What `names` holds for the callee. A macro that stands for a function of its own name with
+ * underscores in front, as ibv_reg_mr does, counts as that function. `callee` may be NULL. */
+void *syntax_lookup(const struct strmap *names, const struct ir_call *call,
+                    const struct ir_global *callee);
+/* The name to show for a call: the callee's, unless a macro merely hides its underscores. */
+const char *syntax_call_name(const struct ir_call *call);
+
+/* The expression below casts and below the locals that only give it a name. */
+const struct ir_expr *syntax_resolve(const struct ir_body *body, const struct ir_expr *expr);
+/* The call whose result the expression is, or NULL. */
+const struct ir_insn *syntax_defining_call(const struct ir_body *body, const struct ir_expr *expr);
+/* The parameter that the expression is, or is computed from without a load; or -1. */
+int syntax_parameter(const struct ir_body *body, const struct ir_expr *expr);
+
+/* True for "ib_wc.status" and that member. */
+bool syntax_is_member(const struct ir_field *field, const char *name);
+bool syntax_is_any_member(const struct ir_field *field, const string_vec *names);
+bool syntax_mentions_member(const struct ir_body *body, const string_vec *names);
+/* True for a pointer to the record called `name`. */
+bool syntax_points_to(const struct ir_type *type, const char *name);
+/* Reads a list of `struct_name.member`. */
+bool syntax_read_members(const struct yaml_node *node, struct arena *arena, string_vec *out,
+                         struct error *err);
+
+bool syntax_is_listed(const string_vec *names, const char *name);
+/* Instructions and blocks that can run. */
+size_t syntax_size(const struct ir_body *body);
+
+#endif

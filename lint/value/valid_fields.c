@@ -1,0 +1,542 @@
+/* valid-fields: some members of a record mean something only if a condition on others holds.
+ *
+ * A read where the path has not established the condition makes a suspect value. It is reported
+ * when it is used, if the condition is still open then: a copy made early, or a value that is only
+ * logged, does no harm. A function answers for the records that it saw being filled in; for any
+ * other, only for reads where the condition is known to fail. */
+#include <string.h>
+
+#include "lint/value/checkers.h"
+#include "lint/value/scope.h"
+
+enum {
+    SLOT_FRESH = SLOT_OWN_SOFT, /* plus a kind's number: this object holds unchecked records */
+    SLOT_SUSPECT = SLOT_FRESH + (1 << 20),
+};
+
+struct field_check {
+    string_vec members, except;
+    const struct formula *when, *require;
+    const char *message, *advice;
+    bool is_note;
+};
+
+struct record_kind {
+    const struct lint_rule *rule;
+    string_vec records, callbacks, readers;
+    const char *holder; /* the record that these lie in, whenever they come from outside */
+    const struct operation *filler;
+    VEC(struct field_check) checks;
+    struct map callback_functions;
+};
+
+struct record_kinds {
+    struct watch watch;
+    VEC(struct record_kind) all;
+    struct reach fillers;
+};
+
+struct suspect {
+    const struct record_kind *kind;
+    const struct field_check *check;
+    struct location record;
+    const char *member;
+    struct blame blame;
+};
+
+static bool read_check(struct formula_pool *pool, const struct yaml_node *node,
+                       struct record_kind *kind, struct error *err)
+{
+    static const char *const KEYS[] = {"members", "except", "when", "require",
+                                       "message", "advice", "note", NULL};
+    struct field_check check = {0};
+
+    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "require", err) ||
+        !yaml_strings(yaml_get(node, "members"), pool->arena, &check.members, err) ||
+        !yaml_strings(yaml_get(node, "except"), pool->arena, &check.except, err) ||
+        !formula_read(pool, yaml_get(node, "when"), &check.when, err) ||
+        !formula_read(pool, yaml_get(node, "require"), &check.require, err) ||
+        !yaml_string(yaml_get(node, "message"), &check.message, err) ||
+        !yaml_string(yaml_get(node, "advice"), &check.advice, err) ||
+        !yaml_bool(yaml_get(node, "note"), &check.is_note, err))
+        return false;
+    if (!check.members.count == !check.except.count)
+        return yaml_error(node, err, "give either 'members' or 'except'");
+    if (!check.message)
+        check.message =
+            arena_printf(pool->arena, "is used where '%s' may not hold", check.require->node->text);
+    VEC_PUSH_IN(pool->arena, &kind->checks, check);
+    return true;
+}
+
+static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
+{
+    static const char *const KEYS[] = {"records",   "holder",  "on",     "calls",
+                                       "callbacks", "readers", "checks", NULL};
+    struct record_kinds *self = context;
+    struct formula_pool *pool = &self->watch.formulas;
+    const struct yaml_node *node = rule->settings;
+    struct record_kind kind = {.rule = rule};
+
+    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "records", err) ||
+        !yaml_require(node, "checks", err) ||
+        !yaml_expect(yaml_get(node, "checks"), YAML_LIST, err) ||
+        !yaml_strings(yaml_get(node, "records"), pool->arena, &kind.records, err) ||
+        !yaml_string(yaml_get(node, "holder"), &kind.holder, err) ||
+        !yaml_strings(yaml_get(node, "readers"), pool->arena, &kind.readers, err) ||
+        !syntax_read_members(yaml_get(node, "callbacks"), pool->arena, &kind.callbacks, err))
+        return false;
+    if ((yaml_get(node, "on") || yaml_get(node, "calls")) &&
+        !(kind.filler = operations_select(&self->watch.operations, node, err)))
+        return false;
+    YAML_EACH (check, yaml_get(node, "checks"))
+        if (!read_check(pool, check, &kind, err))
+            return false;
+    VEC_PUSH_IN(pool->arena, &self->all, kind);
+    return true;
+}
+
+static void *configure(struct lint *lint, struct error *err)
+{
+    return watch_configure(lint, sizeof(struct record_kinds), read_rule, err);
+}
+
+static bool covers(const struct field_check *check, const char *member)
+{
+    return check->members.count ? syntax_is_listed(&check->members, member)
+                                : !syntax_is_listed(&check->except, member);
+}
+
+/* The member of one of the records that the lvalue is, or lies in; or NULL. */
+static const struct ir_expr *record_member(const struct record_kind *kind,
+                                           const struct ir_expr *lvalue)
+{
+    for (; lvalue->kind == IR_MEMBER || lvalue->kind == IR_INDEX; lvalue = lvalue->left)
+        if (lvalue->kind == IR_MEMBER && syntax_is_listed(&kind->records, lvalue->field->owner))
+            return lvalue;
+    return NULL;
+}
+
+static bool is_record_pointer(const struct record_kind *kind, const struct ir_type *type)
+{
+    VEC_EACH (record, &kind->records)
+        if (syntax_points_to(type, *record))
+            return true;
+    return kind->holder && syntax_points_to(type, kind->holder);
+}
+
+struct member_search {
+    const struct record_kinds *self;
+    bool is_found;
+};
+
+static void look_for_member(void *context, const struct ir_expr *expr)
+{
+    struct member_search *search = context;
+
+    if (expr->kind == IR_MEMBER)
+        VEC_EACH (kind, &search->self->all)
+            if (kind->rule->is_on && syntax_is_listed(&kind->records, expr->field->owner))
+                VEC_EACH (check, &kind->checks)
+                    search->is_found |= covers(check, expr->field->name);
+}
+
+static bool reads_members(void *self, const struct ir_body *body)
+{
+    struct member_search search = {self, false};
+
+    for (uint32_t i = 0; i < body->reachable_count && !search.is_found; i++)
+        ir_walk_block(&body->blocks[i], look_for_member, &search);
+    return search.is_found;
+}
+
+static bool fills_records(void *context, const struct ir_body *body)
+{
+    const struct watch *watch = context;
+
+    return operations_any_watched(&watch->operations, body);
+}
+
+static void prepare(void *context)
+{
+    struct record_kinds *self = context;
+
+    watch_prepare(&self->watch, reads_members, CALLER_DEPTH + 1);
+    reach_build(&self->fillers, self->watch.lint, fills_records, self, 1);
+    VEC_EACH (kind, &self->all)
+        reach_find_callbacks(self->watch.lint, &kind->callbacks, &kind->callback_functions);
+}
+
+static const struct record_kinds *instance(const struct watch_run *run)
+{
+    return (const struct record_kinds *)run->watch;
+}
+
+static uint32_t fresh_slot(const struct watch_run *run, const struct record_kind *kind)
+{
+    return SLOT_FRESH + (uint32_t)(kind - instance(run)->all.items);
+}
+
+static void make_fresh(const struct watch_run *run, struct path *path,
+                       const struct record_kind *kind, struct value pointer)
+{
+    if (pointer.id)
+        path_set_mark(path, value_root(path, pointer).id, fresh_slot(run, kind), 1);
+}
+
+static bool is_fresh(const struct watch_run *run, struct path *path, const struct record_kind *kind,
+                     struct value pointer)
+{
+    return pointer.id && path_mark(path, value_root(path, pointer).id, fresh_slot(run, kind));
+}
+
+static const char *first_name(const struct formula *formula)
+{
+    const char *name;
+
+    if (!formula || formula->kind == FORMULA_NAME)
+        return formula ? formula->name : NULL;
+    name = first_name(formula->parts[0]);
+    return name ? name : first_name(formula->parts[1]);
+}
+
+/* True if the body looks at the member that the condition is mainly about. */
+static bool minds_condition(const struct watch_run *run, const struct record_kind *kind,
+                            const struct field_check *check, const struct ir_body *body)
+{
+    const char *name = first_name(check->require);
+    string_vec members = {0};
+
+    VEC_EACH (record, &kind->records)
+        VEC_PUSH_IN(run->visit->arena, &members,
+                    arena_printf(run->visit->arena, "%s.%s", *record, name ? name : ""));
+    return syntax_mentions_member(body, &members);
+}
+
+static void on_entry(void *context, struct path *path)
+{
+    const struct watch_run *run = context;
+    const struct ir_body *body = path_frame(path)->body;
+
+    if (path_frame(path)->caller)
+        return;
+    VEC_EACH (kind, &instance(run)->all)
+        for (uint32_t i = 0; i < body->param_count; i++) {
+            const struct ir_type *type = body->locals[i].type;
+
+            if (is_record_pointer(kind, type) &&
+                (map_find(&kind->callback_functions, (uint64_t)body->symbol) ||
+                 (!kind->holder && !watch_root_is_called(run) && kind->checks.count &&
+                  minds_condition(run, kind, kind->checks.items, body)) ||
+                 (kind->holder && !watch_root_is_called(run) &&
+                  syntax_points_to(type, kind->holder))))
+                make_fresh(run, path, kind, path_param(path, i));
+        }
+}
+
+static enum answer is_valid(struct watch_run *run, struct path *path, const struct suspect *suspect)
+{
+    struct scope scope = {.run = run, .path = path, .record = suspect->record};
+
+    if (scope_holds(&scope, suspect->check->when) != ANSWER_YES)
+        return ANSWER_YES;
+    return scope_holds(&scope, suspect->check->require);
+}
+
+/* A helper that never looks at the condition relies on the nearest caller that does. */
+static struct blame blame_read(const struct watch_run *run, struct path *path,
+                               const struct suspect *suspect, struct ir_pos pos)
+{
+    struct blame blame = blame_here(path, pos);
+
+    while (!minds_condition(run, suspect->kind, suspect->check, blame.frame->body)) {
+        if (!blame.frame->caller)
+            return blame_here(path, pos);
+        blame.pos = blame.frame->call->pos;
+        blame.frame = blame.frame->caller;
+    }
+    return blame;
+}
+
+static bool was_set_here(struct path *path, struct value value)
+{
+    enum origin_kind kind = value_origin(path, value).kind;
+
+    return kind != ORIGIN_LOAD && kind != ORIGIN_UNKNOWN && kind != ORIGIN_CALL;
+}
+
+static void judge_read(struct watch_run *run, struct path *path, const struct record_kind *kind,
+                       const struct ir_expr *member, const struct access_event *event)
+{
+    struct location record = {path_address(path, member->left), NULL, member->left->type};
+
+    if (!record.address.id || was_set_here(path, event->value))
+        return;
+    VEC_EACH (check, &kind->checks) {
+        struct suspect suspect = {kind, check, record, member->field->name};
+        enum answer answer;
+
+        if (!covers(check, suspect.member) || (check->is_note && !kind->rule->shows_notes))
+            continue;
+        answer = is_valid(run, path, &suspect);
+        if (answer == ANSWER_YES ||
+            (answer == ANSWER_MAYBE && !is_fresh(run, path, kind, record.address)))
+            continue;
+        suspect.blame = blame_read(run, path, &suspect, event->pos);
+        path_set_mark(path, event->value.id, SLOT_SUSPECT,
+                      (uintptr_t)arena_copy(run->visit->arena, &suspect, sizeof suspect));
+        return;
+    }
+    path_set_mark(path, event->value.id, SLOT_SUSPECT, 0);
+}
+
+static void on_read(void *context, struct path *path, const struct access_event *event)
+{
+    struct watch_run *run = context;
+
+    if (!event->value.id)
+        return;
+    VEC_EACH (kind, &instance(run)->all) {
+        const struct ir_expr *member =
+            kind->rule->is_on ? record_member(kind, event->lvalue) : NULL;
+
+        if (member)
+            judge_read(run, path, kind, member, event);
+        else if (kind->holder && syntax_points_to(event->lvalue->type, kind->holder) &&
+                 value_origin(path, event->value).kind != ORIGIN_PARAM)
+            make_fresh(run, path, kind, event->value);
+    }
+}
+
+static const struct suspect *suspect_of(const struct path *path, struct value value)
+{
+    return value.id ? (const struct suspect *)(uintptr_t)path_mark(path, value.id, SLOT_SUSPECT)
+                    : NULL;
+}
+
+static void report(struct watch_run *run, struct path *path, const struct suspect *suspect,
+                   struct blame blame)
+{
+    const struct field_check *check = suspect->check;
+    struct lint_finding finding = {suspect->kind->rule, .advice = check->advice,
+                                   .is_note = check->is_note};
+
+    if (is_valid(run, path, suspect) == ANSWER_YES)
+        return;
+    finding.message = arena_printf(run->visit->arena, "'%s' %s", suspect->member, check->message);
+    /* One missing test is one fault, however many reads follow it. */
+    finding.fault =
+        (uint64_t)blame.frame->body->symbol + (uint64_t)(check - suspect->kind->checks.items);
+    watch_report(run, &blame, &finding);
+}
+
+static bool use_value(void *run, struct path *path, struct value value, const struct origin *origin)
+{
+    const struct suspect *suspect = suspect_of(path, value);
+
+    (void)origin;
+    if (suspect && !suspect->kind->holder)
+        report(run, path, suspect, suspect->blame);
+    return true;
+}
+
+static void use_pointee(struct watch_run *run, struct path *path, struct value pointer,
+                        struct ir_pos pos)
+{
+    const struct suspect *suspect = suspect_of(path, value_root(path, pointer));
+    struct blame blame = blame_here(path, pos);
+
+    if (!suspect || !suspect->kind->holder)
+        return;
+    for (; blame.frame->depth > suspect->blame.frame->depth; blame.frame = blame.frame->caller)
+        blame.pos = blame.frame->call->pos;
+    report(run, path, suspect, blame);
+}
+
+static void on_dereference(void *run, struct path *path, struct value pointer,
+                           const struct ir_expr *lvalue)
+{
+    use_pointee(run, path, pointer, lvalue->pos);
+}
+
+static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
+                    struct value tested, bool is_back)
+{
+    watch_edge(run, path, block, edge, tested, is_back);
+    if (tested.id &&
+        !watch_only_logs(((struct watch_run *)run)->watch, path_frame(path)->body, block))
+        watch_walk_value(path, tested, use_value, run);
+}
+
+static void on_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
+                        struct value right)
+{
+    (void)left;
+    if (expr->kind == IR_INDEX || expr->kind == IR_POINTER_ADD)
+        watch_walk_value(path, right, use_value, run);
+}
+
+static void on_store(void *context, struct path *path, const struct access_event *event)
+{
+    struct watch_run *run = context;
+    const struct ir_expr *source = event->insn ? event->insn->value : NULL;
+
+    if (event->lvalue->kind != IR_LOCAL)
+        watch_walk_value(path, event->value, use_value, run);
+    if (source && ir_is_lvalue(source) && ir_is_record(source->type))
+        VEC_EACH (kind, &instance(run)->all)
+            if (syntax_is_listed(&kind->records, source->type->name) &&
+                is_fresh(run, path, kind, path_address(path, source)))
+                make_fresh(run, path, kind, event->address);
+}
+
+static void on_return(void *run, struct path *path, const struct ir_block *block,
+                      struct value result)
+{
+    (void)block;
+    if (!path_frame(path)->caller)
+        watch_walk_value(path, result, use_value, run);
+}
+
+/* ntohl(x) and name_of(x) only put a value into another form. */
+static bool only_converts(const struct call_event *event)
+{
+    const struct ir_expr *target = event->insn->target;
+
+    return event->call->arg_count == 1 && target && ir_is_integer(event->call->args[0]->type) &&
+           (target->type->kind == IR_TYPE_POINTER
+                ? target->type->target->size == 1
+                : ir_same_representation(target->type, event->call->args[0]->type));
+}
+
+static bool look_for_length(void *context, struct path *path, struct value value,
+                            const struct origin *origin)
+{
+    const struct watch **watch = context;
+
+    (void)path, (void)value;
+    if (*watch && origin->field && syntax_is_listed(&(*watch)->tested_names, origin->field->name))
+        *watch = NULL;
+    return true;
+}
+
+/* A copy that is as long as the record says takes nothing that is not there. */
+static bool passes_length(const struct watch *watch, struct path *path,
+                          const struct call_event *event)
+{
+    for (uint32_t i = 0; i < event->call->arg_count; i++)
+        watch_walk_value(path, event->args[i], look_for_length, (void *)&watch);
+    return !watch;
+}
+
+static bool wants_to_follow(const struct watch_run *run, struct path *path,
+                            const struct call_event *event)
+{
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct suspect *suspect = suspect_of(path, value_root(path, event->args[i]));
+
+        if (suspect && suspect->kind->holder)
+            return true;
+        VEC_EACH (kind, &instance(run)->all)
+            if (is_record_pointer(kind, event->call->args[i]->type) ||
+                (is_fresh(run, path, kind, event->args[i]) &&
+                 reach_has_callee(&run->watch->reach, path, event)))
+                return true;
+    }
+    return reach_has_callee(&instance(run)->fillers, path, event);
+}
+
+static enum call_action before_call(void *context, struct path *path,
+                                    const struct call_event *event)
+{
+    struct watch_run *run = context;
+    enum call_action action = watch_before_call(run, path, event);
+
+    if (watch_is_logger(run->watch, event->call) || only_converts(event))
+        return CALL_OPAQUE;
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct suspect *suspect = suspect_of(path, value_root(path, event->args[i]));
+
+        watch_walk_value(path, event->args[i], use_value, run);
+        if (suspect && syntax_is_listed(&suspect->kind->readers, syntax_call_name(event->call)) &&
+            !passes_length(run->watch, path, event))
+            use_pointee(run, path, event->args[i], event->insn->pos);
+    }
+    if (watch_knows_call(run->watch, event))
+        return action;
+    return wants_to_follow(run, path, event) ? CALL_ENTER : CALL_DEFAULT;
+}
+
+static bool pass_on_suspicion(void *context, struct path *path, struct value value,
+                              const struct origin *origin)
+{
+    const struct value *result = context;
+
+    (void)origin;
+    if (suspect_of(path, value))
+        path_set_mark(path, result->id, SLOT_SUSPECT, (uintptr_t)suspect_of(path, value));
+    return true;
+}
+
+static void after_call(void *context, struct path *path, const struct call_event *event)
+{
+    struct watch_run *run = context;
+    struct value result = event->result;
+
+    watch_after_call(run, path, event);
+    if (only_converts(event) && result.id)
+        watch_walk_value(path, event->args[0], pass_on_suspicion, &result);
+    VEC_EACH (kind, &instance(run)->all)
+        if (kind->filler && operations_match(&run->watch->operations, kind->filler, event))
+            for (uint32_t i = 0; i < event->call->arg_count; i++)
+                if (is_record_pointer(kind, event->call->args[i]->type))
+                    make_fresh(run, path, kind, event->args[i]);
+}
+
+static bool takes_records(const struct record_kinds *self, const struct ir_body *body)
+{
+    VEC_EACH (kind, &self->all)
+        for (uint32_t i = 0; i < body->local_count; i++)
+            if (is_record_pointer(kind, body->locals[i].type))
+                return true;
+    return reach_distance(&self->fillers, body->symbol) >= 0 ||
+           reach_distance(&self->watch.reach, body->symbol) == 0;
+}
+
+static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+{
+    if (!takes_records(self, visit->function->body) ||
+        !watch_join(self, visit, hooks, sizeof(struct watch_run)))
+        return false;
+    hooks->on_entry = on_entry;
+    hooks->before_call = before_call;
+    hooks->after_call = after_call;
+    hooks->on_dereference = on_dereference;
+    hooks->on_read = on_read;
+    hooks->on_store = on_store;
+    hooks->on_operator = on_operator;
+    hooks->on_edge = on_edge;
+    hooks->on_return = on_return;
+    return true;
+}
+
+static void release(void *context)
+{
+    struct record_kinds *self = context;
+
+    VEC_EACH (kind, &self->all)
+        map_free(&kind->callback_functions);
+    reach_free(&self->fillers);
+    watch_release(self);
+}
+
+const struct lint_checker valid_fields_checker = {
+    .name = "valid-fields",
+    .tables = WATCH_TABLES,
+    .pass = "valid-fields",
+    .configure = configure,
+    .prepare = prepare,
+    .join = join,
+    .finish = watch_finish,
+    .release = release,
+};

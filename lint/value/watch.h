@@ -1,0 +1,115 @@
+/* What the checkers of this folder share: their tables, the choice of functions to run and to
+ * step into, and reporting. A checker's instance starts with a `struct watch`, and the context of
+ * its hooks with a `struct watch_run`, so the functions here can serve as its steps and hooks. */
+#ifndef LINT_VALUE_WATCH_H
+#define LINT_VALUE_WATCH_H
+
+#include <pthread.h>
+
+#include "lint/value/conventions.h"
+#include "lint/value/operations.h"
+#include "lint/value/properties.h"
+#include "lint/value/reach.h"
+
+/* The tables that every one of them reads. */
+extern const char *const WATCH_TABLES[];
+
+enum {
+    /* How far above a function that matters its callers are run. */
+    CALLER_DEPTH = 3,
+    /* Slots of marks. A checker's own lie below SLOT_PROPERTY, and from SLOT_OWN_SOFT on. */
+    SLOT_PROPERTY = 1 << 20,
+    SLOT_TESTED = MARK_SOFT,
+    SLOT_OWN_SOFT,
+};
+
+struct watch {
+    struct lint *lint;
+    struct formula_pool formulas;
+    struct operations operations;
+    struct strmap conventions; /* call -> struct convention */
+    string_vec loggers;        /* patterns */
+    string_vec tested_names;   /* the members that some tested() asks about */
+    struct reach reach;
+    struct properties properties;
+    struct map calls_in_folders; /* hashes of an operation and a folder that calls it */
+
+    pthread_mutex_t mutex; /* for all that runs change in an instance */
+    struct arena findings_arena;
+    VEC(struct held_finding) findings;
+    struct map reported, excuses;
+};
+
+struct watch_run {
+    struct watch *watch;
+    struct lint_visit *visit;
+    VEC(const struct property *) properties;
+    bool is_learning; /* the pass that finds where objects are kept */
+};
+
+typedef bool rule_reader(void *instance, const struct lint_rule *rule, struct error *err);
+
+/* Makes an instance of `size` bytes, and has `read` take each rule's settings. */
+void *watch_configure(struct lint *lint, size_t size, rule_reader *read, struct error *err);
+/* With a NULL `is_seed`, the seeds are the functions that call a watched operation. */
+void watch_prepare(struct watch *watch, seed_test *is_seed, int depth);
+/* Sets the hooks that track operations and properties, with a zeroed context of `size` bytes.
+ * False if the function is out of reach. */
+bool watch_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size);
+void watch_start_run(struct watch *watch, struct lint_visit *visit, struct checker *hooks,
+                     size_t size);
+void watch_finish(void *watch);
+void watch_release(void *watch);
+
+/* Hooks, which those of a checker call in turn. */
+enum call_action watch_before_call(void *run, struct path *path, const struct call_event *event);
+void watch_after_call(void *run, struct path *path, const struct call_event *event);
+void watch_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
+                struct value tested, bool is_back);
+
+const struct convention *watch_convention(const struct watch *watch, const struct ir_call *call,
+                                          const struct ir_global *callee);
+/* True if the tables describe the call, so that its body is of no interest. */
+bool watch_knows_call(const struct watch *watch, const struct call_event *event);
+/* True for a call that only prints or traces its arguments. */
+bool watch_is_logger(const struct watch *watch, const struct ir_call *call);
+/* True if all that the block's branch decides is what gets logged. */
+bool watch_only_logs(const struct watch *watch, const struct ir_body *body,
+                     const struct ir_block *block);
+/* True if the run's function has callers, whose own runs know more about its parameters. */
+bool watch_root_is_called(const struct watch_run *run);
+/* True if some function in the folder of the run's own calls the operation. */
+bool watch_is_called_nearby(const struct watch_run *run, const char *operation);
+
+/* Calls `visit` for the value and for all that it is computed from; false keeps it from going
+ * below that value. */
+typedef bool value_visitor(void *context, struct path *path, struct value value,
+                           const struct origin *origin);
+void watch_walk_value(struct path *path, struct value value, value_visitor *visit, void *context);
+
+/* Where a finding goes: the fault lies at `inner_pos`, and `pos` is that or a call leading there.
+ */
+struct blame {
+    const struct frame *frame;
+    struct ir_pos pos;
+    const struct frame *inner_frame;
+    struct ir_pos inner_pos;
+    const struct step *trace; /* or NULL */
+    uint64_t excuse;          /* see watch_excuse(); or 0 */
+};
+
+struct blame blame_here(const struct path *path, struct ir_pos pos);
+/* The call that chose the value of `expr`, which is in the current frame: for as long as that is
+ * just a parameter, the caller's. */
+struct blame blame_chooser(const struct path *path, struct ir_pos pos, const struct ir_expr *expr);
+struct lint_place watch_place(const struct watch_run *run, const struct path *path,
+                              struct ir_pos pos);
+
+/* Sets the place and adds the path's steps. Where a callee is at fault by itself, what its
+ * callers' runs blame on their calls is dropped. */
+void watch_report(struct watch_run *run, const struct blame *blame, struct lint_finding *finding);
+/* Drops the findings with this excuse, whichever run reports them and whenever: for a fault that
+ * consists in something being done on no path at all. */
+void watch_excuse(struct watch_run *run, uint64_t excuse);
+
+#endif

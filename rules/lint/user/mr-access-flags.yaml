@@ -1,0 +1,47 @@
+applies_to: user
+rules:
+  - id: mr-access-flags
+    summary: an MR's access flags are illegal, or do not fit its use
+    contract: >-
+      Remote write or atomic access requires IBV_ACCESS_LOCAL_WRITE, and so does all memory that the
+      device writes: receive buffers and the results of reads and atomics. IBV_ACCESS_HUGETLB goes
+      with explicit on-demand paging only. On iWARP the results of reads also need
+      IBV_ACCESS_REMOTE_WRITE, which is a note.
+    advice: Add IBV_ACCESS_LOCAL_WRITE where the memory is registered.
+    wrong: |
+      mr = ibv_reg_mr(pd, buffer, size, IBV_ACCESS_REMOTE_WRITE);
+    right: |
+      mr = ibv_reg_mr(pd, buffer, size, IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
+    checker: argument-constraint
+    settings:
+      - on: register-mr
+        when: access & (IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC)
+        require: access & IBV_ACCESS_LOCAL_WRITE
+        message: "'{call}' fails: remote write or atomic access needs IBV_ACCESS_LOCAL_WRITE"
+      - on: register-mr
+        when: access & IBV_ACCESS_HUGETLB
+        require: (access & IBV_ACCESS_ON_DEMAND) && !same(length, -1)
+        message: "'{call}' fails: IBV_ACCESS_HUGETLB goes with explicit on-demand paging only"
+        advice: Add IBV_ACCESS_ON_DEMAND and give a range, or drop IBV_ACCESS_HUGETLB.
+      - on: register-mr
+        when: same(length, -1)
+        require: (access & IBV_ACCESS_ON_DEMAND) && address == 0
+        blame: access
+        message: "'{call}' fails: the whole address space takes IBV_ACCESS_ON_DEMAND and address 0"
+        advice: Register address 0 with IBV_ACCESS_ON_DEMAND.
+      - on: post-receive
+        when: "!same(length, 0)"
+        require: made(memory, access) & IBV_ACCESS_LOCAL_WRITE
+        message: "'{call}' receives into memory that was registered without IBV_ACCESS_LOCAL_WRITE"
+      - on: post-send
+        when: >-
+          opcode == IBV_WR_RDMA_READ || opcode == IBV_WR_ATOMIC_CMP_AND_SWP ||
+          opcode == IBV_WR_ATOMIC_FETCH_AND_ADD
+        require: made(memory, access) & IBV_ACCESS_LOCAL_WRITE
+        message: "'{call}' reads into memory that was registered without IBV_ACCESS_LOCAL_WRITE"
+      - on: post-send
+        when: opcode == IBV_WR_RDMA_READ
+        require: made(memory, access) & IBV_ACCESS_REMOTE_WRITE
+        message: on iWARP, the memory that '{call}' reads into needs IBV_ACCESS_REMOTE_WRITE
+        advice: Add IBV_ACCESS_REMOTE_WRITE if the device's transport is iWARP.
+        note: true

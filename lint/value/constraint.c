@@ -97,16 +97,15 @@ static bool mentions_holder(const struct guard *guard, const struct ir_body *bod
 /* One that only answers a question; the status of any other says nothing about a length. */
 static bool is_pure_helper(const struct ir_body *body)
 {
-    EACH_INSN(insn, body)
-    if (insn->kind == IR_CALL || (insn->target && ir_root(insn->target)->kind != IR_LOCAL))
-        return false;
+    EACH_INSN (insn, body)
+        if (insn->kind == IR_CALL || (insn->target && ir_root(insn->target)->kind != IR_LOCAL))
+            return false;
     return true;
 }
 
 static void find_holders(struct guard *guard, const struct ir_body *body)
 {
-    EACH_INSN(insn, body)
-    {
+    EACH_INSN (insn, body) {
         const struct ir_expr *target = insn->target;
 
         if (insn->kind != IR_ASSIGN || (target->kind != IR_MEMBER && target->kind != IR_GLOBAL) ||

@@ -52,7 +52,7 @@ static bool read_row(struct strmap *by_call, const struct yaml_node *node, struc
     return true;
 }
 
-bool conventions_load(struct strmap *by_call, struct lint *lint, struct error *err)
+bool convention_table_load(struct strmap *by_call, struct lint *lint, struct error *err)
 {
     lint_row_vec rows = lint_table(lint, "results");
 
@@ -62,7 +62,7 @@ bool conventions_load(struct strmap *by_call, struct lint *lint, struct error *e
     return true;
 }
 
-bool conventions_have_group(const struct strmap *by_call, const char *group)
+bool convention_table_has_group(const struct strmap *by_call, const char *group)
 {
     STRMAP_EACH (entry, by_call) {
         const struct convention *convention = entry->value;

@@ -30,8 +30,8 @@ struct convention {
     string_vec testers;
 };
 
-bool conventions_load(struct strmap *by_call, struct lint *lint, struct error *err);
-bool conventions_have_group(const struct strmap *by_call, const char *group);
+bool convention_table_load(struct strmap *by_call, struct lint *lint, struct error *err);
+bool convention_table_has_group(const struct strmap *by_call, const char *group);
 /* "fails with -1", to follow a function's name. */
 const char *convention_text(const struct convention *convention);
 

@@ -183,8 +183,7 @@ const struct operation_row *operations_match(const struct operations *operations
 
 bool operations_any_watched(const struct operations *operations, const struct ir_body *body)
 {
-    EACH_INSN(insn, body)
-    {
+    EACH_INSN (insn, body) {
         operation_row_vec rows = {0};
 
         if (insn->kind == IR_CALL)

@@ -52,8 +52,7 @@ bool properties_are_given(const struct watch *watch, const struct ir_body *body)
 {
     if (!watch->properties.names.count)
         return false;
-    EACH_INSN(insn, body)
-    {
+    EACH_INSN (insn, body) {
         operation_row_vec rows = {0};
 
         if (insn->kind == IR_CALL)

@@ -49,7 +49,7 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
         !yaml_bool(yaml_get(node, "storing_counts"), &policy.storing_counts, err))
         return false;
     VEC_EACH (group, &policy.groups)
-        if (!conventions_have_group(&self->watch.conventions, *group))
+        if (!convention_table_has_group(&self->watch.conventions, *group))
             return yaml_error(yaml_get(node, "groups"), err,
                               "no row of the table 'results' has the group '%s'", *group);
     VEC_PUSH_IN(arena, &self->all, policy);
@@ -75,9 +75,9 @@ static const struct policy *policy_for(const struct watch *watch, const struct i
 
 static bool has_status(void *watch, const struct ir_body *body)
 {
-    EACH_INSN(insn, body)
-    if (insn->kind == IR_CALL && policy_for(watch, insn->call, NULL))
-        return true;
+    EACH_INSN (insn, body)
+        if (insn->kind == IR_CALL && policy_for(watch, insn->call, NULL))
+            return true;
     return false;
 }
 

@@ -49,9 +49,9 @@ static void *configure(struct lint *lint, struct error *err)
 
 static bool calls_described_function(void *watch, const struct ir_body *body)
 {
-    EACH_INSN(insn, body)
-    if (insn->kind == IR_CALL && watch_convention(watch, insn->call, NULL))
-        return true;
+    EACH_INSN (insn, body)
+        if (insn->kind == IR_CALL && watch_convention(watch, insn->call, NULL))
+            return true;
     return false;
 }
 

@@ -56,7 +56,7 @@ void *watch_configure(struct lint *lint, size_t size, rule_reader *read, struct 
     watch->formulas.arena = lint->arena;
     pthread_mutex_init(&watch->mutex, NULL);
     is_ok = formula_check_constants(lint, err) && read_loggers(watch, err) &&
-            conventions_load(&watch->conventions, lint, err) &&
+            convention_table_load(&watch->conventions, lint, err) &&
             operations_load(&watch->operations, lint, &watch->formulas, err);
     first_of_rules = watch->formulas.nodes.count;
     VEC_EACH (rule, &lint->rules)
@@ -69,8 +69,7 @@ void *watch_configure(struct lint *lint, size_t size, rule_reader *read, struct 
 
 static void note_operations(struct watch *watch, const struct lint_function *function)
 {
-    EACH_INSN(insn, function->body)
-    {
+    EACH_INSN (insn, function->body) {
         operation_row_vec rows = {0};
 
         if (insn->kind == IR_CALL)

@@ -198,8 +198,8 @@ static bool read_calls(struct loader *in, const struct yaml_node *node, struct l
 
 static bool read_offer(struct loader *in, const struct yaml_node *node, struct life_kind *kind)
 {
-    static const char *const KEYS[] = {"when",  "equals", "object", "from",
-                                       "empty", "accept", "refuse", NULL};
+    static const char *const KEYS[] = {"when",   "equals", "object", "empty",
+                                       "accept", "refuse", NULL};
     struct life_call accept = new_call(kind, ACTION_ACCEPT), refuse = new_call(kind, ACTION_REFUSE);
     struct life_offer *offer = ARENA_NEW(in->arena, struct life_offer);
     struct error *err = in->err;
@@ -210,7 +210,7 @@ static bool read_offer(struct loader *in, const struct yaml_node *node, struct l
         !yaml_string(yaml_get(node, "when"), &when, err) ||
         !yaml_int64(yaml_get(node, "equals"), &offer->value, err) ||
         !yaml_string(yaml_get(node, "object"), &offer->object, err) ||
-        !yaml_string(yaml_get(node, "from"), &offer->from, err) ||
+
         !yaml_strings(yaml_get(node, "empty"), in->arena, &offer->empty, err))
         return false;
     dot = strchr(when, '.');

@@ -69,7 +69,7 @@ struct life_offer {
     struct ir_type record, pointer; /* the record has only its name */
     const char *selector;
     int64_t value;
-    const char *object, *from;
+    const char *object;
     string_vec empty;
 };
 

@@ -301,21 +301,27 @@ static bool push_link(struct linker *linker, struct link link)
     return true;
 }
 
+uint64_t member_route(uint64_t below, const struct ir_field *field)
+{
+    return hash_string(hash_string(below, field->owner ? field->owner : ""), field->name);
+}
+
 /* An array's elements are one: they add nothing to the route of the pointer to the array. */
 static void add_step(struct linker *linker, struct value address, const struct ir_field *field,
                      uint64_t route, unsigned depth)
 {
     struct value root = value_root(linker->path, address);
     struct origin origin = value_origin(linker->path, root);
+    uint64_t owner = field && field->owner ? hash_string(0, field->owner) : 0;
     bool is_direct = route == 0;
 
     if (field)
-        route = hash_string(hash_string(route, field->owner ? field->owner : ""), field->name);
+        route = member_route(route, field);
     if (origin.kind == ORIGIN_GLOBAL)
         push_link(linker,
                   (struct link){ALL_GLOBALS, hash_number(route, (uint64_t)origin.global->symbol),
                                 is_direct && !field});
-    if (!field || push_link(linker, (struct link){root.id, route, is_direct}))
+    if (!field || push_link(linker, (struct link){root.id, route, is_direct, owner}))
         add_links(linker, root, route, depth + 1);
 }
 

@@ -281,6 +281,8 @@ void leaks_on_return(struct track *track, struct path *path, const struct ir_blo
         track->endings |= 1U << ending;
         if (has_failed_creation(track, path))
             track->endings_after_failure |= 1U << ending;
+        else if (ending != ENDING_FAILURE && ending != ENDING_POSITIVE)
+            teardown_on_success(track, path);
     }
     EACH_OBJECT (object, track, path) {
         if (!object.site || object.flags & FLAG_PART)

@@ -120,6 +120,7 @@ static void leave(void *context, struct lint_visit *visit, const struct interp_r
     (void)visit;
     (void)result;
     leaks_judge(track);
+    teardown_conclude(track);
     map_free(&track->site_at);
     map_free(&track->seen);
     map_free(&track->doubts);
@@ -129,6 +130,7 @@ static void finish(void *self)
 {
     struct life *life = self;
 
+    teardown_finish(life);
     verdicts_deliver(&life->verdicts, life->lint);
 }
 

@@ -224,6 +224,7 @@ void release_object(struct track *track, struct path *path, const struct call_ev
         settle_lookalikes(track, path, &object);
         members_on_release(track, path, &object);
     }
+    teardown_on_release(track, path, call, &object);
     release_attached(track, path, call, &object, spot);
     events_check_held(track, path, &object);
     order_on_release(track, path, &object, spot);
@@ -288,6 +289,7 @@ void release_memory(struct track *track, struct path *path, const struct call_ev
         release_mark(track, path, spot, &object);
         return;
     }
+    teardown_on_free(track, path, memory, spot);
     EACH_OBJECT (object, track, path)
         if (object.state == OBJECT_LIVE && object_is_behind(path, &object, memory))
             memory_add_flag(path, value_root(path, memory), MEMORY_FREED);

@@ -14,6 +14,9 @@ struct life {
     struct life_api api;
     struct survey survey;
     struct verdicts verdicts;
+    /* For teardown.c; under the lock of `verdicts`, and in its arena. */
+    VEC(struct filled *) filled;
+    VEC(struct emptied *) emptied;
 };
 
 /* What a function's result says. */
@@ -90,6 +93,7 @@ struct link {
     value_id base;
     uint64_t route;
     bool is_direct; /* through one member */
+    uint64_t owner; /* then, a hash of the name of its struct; or 0 */
 };
 
 typedef VEC(struct link) link_vec;
@@ -150,6 +154,7 @@ struct track {
     struct map seen;    /* facts of this run, and what has been reported */
     struct map doubts;  /* survey_doubtful_call() by instruction */
     VEC(struct suspect *) suspects;
+    VEC(struct build *) builds;
     unsigned endings, endings_after_failure;
 };
 
@@ -258,6 +263,7 @@ void memory_share(const struct track *track, struct path *path, struct value poi
 bool is_element(const struct ir_expr *lvalue);
 /* Identifies the memory that an address lies in; all globals are one. */
 value_id container_of_address(const struct path *path, struct value address);
+uint64_t member_route(uint64_t below, const struct ir_field *field);
 link_vec links_to(const struct track *track, const struct path *path, struct value value);
 
 /* create.c */
@@ -331,6 +337,18 @@ uint64_t fact_noticed(const struct object *object);
 uint64_t fact_left(const struct object *object, const struct ir_body *body, enum ending ending);
 /* The fact that some channel serves several objects. */
 uint64_t fact_shared_channel(const struct life_kind *kind);
+
+/* teardown.c */
+
+/* The run's own body returns, and has not failed. */
+void teardown_on_success(struct track *track, struct path *path);
+void teardown_on_release(struct track *track, struct path *path, const struct life_call *call,
+                         const struct object *released);
+void teardown_on_free(struct track *track, struct path *path, struct value memory,
+                      struct spot spot);
+/* After the run, and after all runs. */
+void teardown_conclude(struct track *track);
+void teardown_finish(struct life *life);
 
 /* events.c */
 

@@ -137,7 +137,6 @@ tables:
         when: rdma_cm_event.event
         equals: 4
         object: id
-        from: listen_id
         empty: [qp]
         accept: [rdma_accept]
         refuse: [rdma_reject, rdma_reject_ece]

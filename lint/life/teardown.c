@@ -1,0 +1,285 @@
+/* Destructors, against what the constructors were seen to build: a member that no function ever
+ * releases, and one that is released though it is not always there. */
+#include "lint/life/track.h"
+
+#include "base/hash.h"
+
+enum {
+    BUILD_LIMIT = 64
+};
+
+/* A member that a function fills when it succeeds. */
+struct filled {
+    const struct life_kind *kind;
+    const char *title;
+    struct lint_place place;
+    key_vec routes, owners;
+    key_vec used; /* the routes of what it uses */
+};
+
+/* A release of what a member holds, or of the memory that has the members. */
+struct emptied {
+    const struct life_kind *kind; /* NULL for the memory */
+    const char *title;
+    struct lint_place place;
+    key_vec routes;
+    uint64_t owner;
+    uint32_t depth;
+    bool is_foreign, is_traced_by_callers;
+};
+
+/* The members that hold something at one successful return. */
+struct build {
+    link_vec made;
+    key_vec set;
+};
+
+static uint64_t fact_optional(uint64_t route)
+{
+    return hash_string(route, "optional");
+}
+
+static key_vec direct_routes(const link_vec *links, struct arena *arena)
+{
+    key_vec routes = {0};
+
+    VEC_EACH (link, links)
+        if (link->is_direct)
+            VEC_PUSH_IN(arena, &routes, link->route);
+    return routes;
+}
+
+static void note_filled(struct track *track, struct path *path, const struct object *object,
+                        const link_vec *links)
+{
+    struct verdicts *shared = &track->life->verdicts;
+    struct filled filled = {object->kind, .place = spot_place(track, object->history.created)};
+    link_vec used = {0};
+
+    VEC_EACH (value, &object->history.uses) {
+        link_vec more = links_to(track, path, *value);
+
+        VEC_EACH (link, &more)
+            VEC_EACH (own, links)
+                if (own->base == link->base)
+                    VEC_PUSH_IN(track->arena, &used, *link);
+    }
+    pthread_mutex_lock(&shared->lock);
+    filled.title = arena_strdup(&shared->arena, object_title(track, object));
+    filled.routes = direct_routes(links, &shared->arena);
+    filled.used = direct_routes(&used, &shared->arena);
+    VEC_EACH (link, links)
+        if (link->is_direct && link->owner)
+            VEC_PUSH_IN(&shared->arena, &filled.owners, link->owner);
+    VEC_PUSH_IN(&shared->arena, &track->life->filled,
+                arena_copy(&shared->arena, &filled, sizeof filled));
+    pthread_mutex_unlock(&shared->lock);
+}
+
+void teardown_on_success(struct track *track, struct path *path)
+{
+    struct build *build = ARENA_NEW(track->arena, struct build);
+    struct object object;
+    struct stored cell;
+
+    EACH_OBJECT (object, track, path) {
+        link_vec links;
+
+        if (object.state != OBJECT_LIVE || !object.history.holders || object.kind->is_event ||
+            object_is_on_host(&object) || object.history.is_in_array)
+            continue;
+        links = links_to(track, path, object.value);
+        VEC_EACH (link, &links)
+            if (link->is_direct && link->owner)
+                VEC_PUSH_IN(track->arena, &build->made, *link);
+        if (!(object.flags & FLAG_ESCAPED) && map_add(&track->seen, (uintptr_t)object.site))
+            note_filled(track, path, &object, &links);
+    }
+    if (!build->made.count || track->builds.count == BUILD_LIMIT ||
+        path_has_flag(path, PATH_OBSCURED))
+        return;
+    for (uint32_t cursor = 0; path_next_stored(path, &cursor, &cell);)
+        if (cell.field && path_is_zero(path, cell.value) != ANSWER_YES)
+            VEC_PUSH_IN(track->arena, &build->set, member_route(0, cell.field));
+    VEC_PUSH_IN(track->arena, &track->builds, build);
+}
+
+static bool has_key(const key_vec *keys, uint64_t wanted)
+{
+    VEC_EACH (key, keys)
+        if (*key == wanted)
+            return true;
+    return false;
+}
+
+/* True if `lesser` is `full` without the member, and perhaps without others. */
+static bool leaves_out(const struct build *lesser, const struct build *full,
+                       const struct link *member)
+{
+    bool has_neighbour = false;
+
+    VEC_EACH (link, &lesser->made)
+        if (link->base == member->base) {
+            if (!has_key(&full->set, link->route))
+                return false;
+            has_neighbour = true;
+        }
+    return has_neighbour && !has_key(&lesser->set, member->route);
+}
+
+void teardown_conclude(struct track *track)
+{
+    VEC_EACH (full, &track->builds)
+        VEC_EACH (member, &(*full)->made)
+            VEC_EACH (lesser, &track->builds)
+                if (leaves_out(*lesser, *full, member))
+                    state_fact(track, fact_optional(member->route));
+}
+
+static void note_emptied(struct track *track, struct emptied emptied, const link_vec *links,
+                         struct spot spot)
+{
+    struct verdicts *shared = &track->life->verdicts;
+
+    if (!map_add(&track->seen, hash_number(spot_key(spot), links->count)))
+        return;
+    emptied.depth = spot.frame->depth;
+    emptied.place = spot_place(track, spot_beside(spot, (struct spot){0}));
+    pthread_mutex_lock(&shared->lock);
+    emptied.title = emptied.title ? arena_strdup(&shared->arena, emptied.title) : NULL;
+    emptied.routes = direct_routes(links, &shared->arena);
+    VEC_PUSH_IN(&shared->arena, &track->life->emptied,
+                arena_copy(&shared->arena, &emptied, sizeof emptied));
+    pthread_mutex_unlock(&shared->lock);
+}
+
+/* A caller may know that the member is there, so only a function without callers is judged. */
+static void check_optional(struct track *track, const struct path *path,
+                           const struct object *released)
+{
+    struct spot spot = released->history.released;
+    kind_set kinds = track->root->releases;
+    struct verdict verdict;
+
+    if (track->root->is_called || !(kinds & (kinds - 1)) ||
+        path_is_zero(path, released->value) != ANSWER_MAYBE ||
+        !verdict_begin(track, &verdict, FAULT_NULL_RELEASE, released->kind,
+                       spot_beside(spot, (struct spot){0}), spot_key(spot)) ||
+        !spot_is_unconditional(track, spot, NULL))
+        return;
+    VEC_EACH (link, &released->history.links)
+        if (link->is_direct)
+            VEC_PUSH_IN(track->arena, &verdict.needs, fact_optional(link->route));
+    verdict.finding.message =
+        arena_printf(track->arena, "'%s' is called for %s, which the set-up does not always create",
+                     call_name(spot.insn->call), object_title(track, released));
+    if (verdict.needs.count)
+        verdicts_add(&track->life->verdicts, &verdict);
+}
+
+void teardown_on_release(struct track *track, struct path *path, const struct life_call *call,
+                         const struct object *released)
+{
+    link_vec links =
+        released->site ? links_to(track, path, released->value) : released->history.links;
+    bool is_parameter = value_origin(path, released->value).kind == ORIGIN_PARAM;
+
+    note_emptied(track,
+                 (struct emptied){released->kind, object_title(track, released),
+                                  .is_foreign = !released->site && !call->with.count &&
+                                                !path_has_flag(path, PATH_OBSCURED),
+                                  .is_traced_by_callers =
+                                      released->site || (is_parameter && track->root->is_called)},
+                 &links, released->history.released);
+    if (!released->site && !call->accepts_null)
+        check_optional(track, path, released);
+}
+
+void teardown_on_free(struct track *track, struct path *path, struct value memory, struct spot spot)
+{
+    struct object object;
+
+    EACH_OBJECT (object, track, path)
+        VEC_EACH (link, &object.history.links)
+            if (object.state == OBJECT_RELEASED && link->is_direct && link->base == memory.id &&
+                !path_has_flag(path, PATH_OBSCURED))
+                note_emptied(track, (struct emptied){.owner = link->owner, .is_foreign = true},
+                             &(link_vec){0}, spot);
+}
+
+static bool has_any_key(const struct map *set, const key_vec *keys)
+{
+    VEC_EACH (key, keys)
+        if (map_find(set, *key))
+            return true;
+    return false;
+}
+
+/* The release of something that it uses comes first, then the nearest, then the earliest. */
+static bool is_better(const struct emptied *a, const struct emptied *b)
+{
+    if (!a->kind != !b->kind)
+        return a->kind != NULL;
+    if (a->depth != b->depth)
+        return a->depth < b->depth;
+    return a->place.file_id != b->place.file_id ? a->place.file_id < b->place.file_id
+                                                : a->place.line < b->place.line;
+}
+
+static bool concerns(const struct emptied *emptied, const struct filled *filled)
+{
+    VEC_EACH (route, &emptied->routes)
+        if (has_key(&filled->used, *route))
+            return true;
+    return !emptied->kind && has_key(&filled->owners, emptied->owner);
+}
+
+static void report_forgotten(struct life *life, const struct filled *filled)
+{
+    struct arena *arena = &life->verdicts.arena;
+    const struct emptied *best = NULL;
+    struct lint_finding finding = {0};
+
+    VEC_EACH (emptied, &life->emptied)
+        if ((*emptied)->is_foreign && concerns(*emptied, filled) &&
+            (!best || is_better(*emptied, best)))
+            best = *emptied;
+    if (!best)
+        return;
+    finding.rule = best->kind ? life->api.rules[FAULT_ORDER][best->kind->index]
+                              : life->api.rules[FAULT_LEAK][filled->kind->index];
+    finding.place = best->place;
+    finding.message =
+        best->kind ? arena_printf(arena, "%s is released, but %s, which uses it, never is",
+                                  best->title, filled->title)
+                   : arena_printf(arena, "%s is never released, and its holder is freed here",
+                                  filled->title);
+    finding.advice = arena_printf(arena, "Call '%s' before this.", filled->kind->releaser);
+    lint_add_step(&finding, arena, filled->place, "%s is created here", filled->title);
+    if (finding.rule)
+        lint_report(life->lint, &finding);
+}
+
+/* A release whose operand comes from no known member could be that of any object of its kind. */
+void teardown_finish(struct life *life)
+{
+    struct map filled_routes = {0}, emptied_routes = {0};
+    kind_set untraced = 0;
+
+    VEC_EACH (filled, &life->filled)
+        VEC_EACH (route, &(*filled)->routes)
+            map_add(&filled_routes, *route);
+    VEC_EACH (emptied, &life->emptied) {
+        VEC_EACH (route, &(*emptied)->routes)
+            map_add(&emptied_routes, *route);
+        if ((*emptied)->kind && !(*emptied)->is_traced_by_callers &&
+            !has_any_key(&filled_routes, &(*emptied)->routes))
+            untraced |= kind_bit((*emptied)->kind);
+    }
+    VEC_EACH (filled, &life->filled)
+        if (!(untraced & kind_bit((*filled)->kind)) &&
+            !has_any_key(&emptied_routes, &(*filled)->routes))
+            report_forgotten(life, *filled);
+    map_free(&filled_routes);
+    map_free(&emptied_routes);
+}

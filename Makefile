@@ -1,12 +1,28 @@
-# `make` builds $(BUILD)/rdmaxref and installs nothing.
+# make               builds $(BUILD)/rdmaxref
+# make demo          shows the main commands on the sample trees
+# make demo-kernel   does the same on Debian's Linux 6.12
+# make test          runs the tests; TESTS=word runs those whose path holds the word
+# make sanitize      runs them under AddressSanitizer and UndefinedBehaviorSanitizer
+# make fuzz          runs each fuzzer for FUZZ_SECONDS
+# make lint          runs the formatter and the static checkers
+# make format        reformats the C sources
+# make bench KERNEL=path [RDMA_CORE=path] [SMATCH=path]
+# make install       takes PREFIX and DESTDIR, as does `make uninstall`
+# make deb           builds $(BUILD)/rdmaxref_VERSION_ARCH.deb
+#
+# All but `make`, `make install` and `make format` first install the Debian packages that they miss.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 60
 
 # The newest LLVM that has libclang's headers. Only the headers are used at build time:
 # the library is loaded when there is something to parse.
 LLVM_DIR ?= $(patsubst %/include/clang-c/Index.h,%,\
-	$(lastword $(sort $(wildcard /usr/lib/llvm-*/include/clang-c/Index.h))))
+	$(lastword $(wildcard /usr/include/clang-c/Index.h) \
+	$(sort $(wildcard $(foreach version,1[7-9] [2-9][0-9],\
+		/usr/lib/llvm-$(version)/include/clang-c/Index.h)))))
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
 	-Wno-format-nonliteral -Wno-missing-field-initializers $(if $(WERROR),-Werror)
@@ -28,19 +44,101 @@ LIBRARY_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 CLI_OBJECTS = $(CLI_SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 UNIT_SUPPORT = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
+FUZZERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 
-.PHONY: all units clean FORCE
+# For a make that is started after packages were installed, and so finds them.
+PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
+SANITIZERS = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: all units fuzzers demo demo-kernel test sanitize fuzz lint format bench install uninstall \
+	deb clean FORCE
+.DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/rdmaxref
 
 units: $(UNIT_TESTS)
 
+fuzzers: $(FUZZERS)
+
+demo:
+	@scripts/install-packages build samples
+	@$(MAKE) -s $(PARALLEL) all
+	@scripts/demo samples $(BUILD)
+
+demo-kernel:
+	@scripts/install-packages build trees kernel
+	@$(MAKE) -s $(PARALLEL) all
+	@scripts/demo kernel $(BUILD)
+
+test:
+	@scripts/install-packages build samples trees test
+	@$(MAKE) -s $(PARALLEL) all units
+	@BUILD=$(BUILD) tests/run $(TESTS)
+
+sanitize:
+	@scripts/install-packages sanitize
+	@$(MAKE) -s test BUILD=$(BUILD)/sanitize CC=clang-19 CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link'
+
+fuzz:
+	@scripts/install-packages build sanitize
+	@$(MAKE) -s $(PARALLEL) fuzzers BUILD=$(BUILD)/sanitize CC=clang-19 \
+		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link'
+	@tests/fuzz/run $(BUILD)/sanitize $(FUZZ_SECONDS)
+
+lint:
+	@scripts/install-packages build test lint
+	@$(MAKE) -s $(BUILD)/compile_flags.txt
+	@.ci/lint $(BUILD)
+
+format:
+	clang-format-19 -i $(wildcard $(foreach folder,$(FOLDERS) cli tests/unit tests/fuzz,\
+		$(folder)/*.[ch] $(folder)/*/*.[ch]))
+
+bench:
+	@scripts/install-packages build trees bench
+	@$(MAKE) -s $(PARALLEL) all
+	@bench/run --program $(BUILD)/rdmaxref $(if $(RDMA_CORE),--rdma-core '$(RDMA_CORE)') \
+		$(if $(SMATCH),--smatch '$(SMATCH)') $(BENCH_FLAGS) '$(KERNEL)'
+
+TARGET = $(DESTDIR)$(PREFIX)
+
+install: $(BUILD)/rdmaxref $(BUILD)/rdmaxref.1
+	install -D -m 755 $(BUILD)/rdmaxref '$(TARGET)/bin/rdmaxref'
+	install -D -m 644 $(BUILD)/rdmaxref.1 '$(TARGET)/share/man/man1/rdmaxref.1'
+	install -D -m 644 packaging/rdmaxref.bash '$(TARGET)/share/bash-completion/completions/rdmaxref'
+	@for file in LICENSE $(wildcard README.md) $$(find docs -type f); do \
+		install -D -m 644 "$$file" '$(TARGET)/share/doc/rdmaxref/'"$$file" || exit; done
+
+uninstall:
+	rm -rf '$(TARGET)/bin/rdmaxref' '$(TARGET)/share/man/man1/rdmaxref.1' \
+		'$(TARGET)/share/bash-completion/completions/rdmaxref' '$(TARGET)/share/doc/rdmaxref'
+
+deb:
+	@scripts/install-packages build deb
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) -s $(PARALLEL) pack
+
+.PHONY: pack
+pack:
+	@$(MAKE) -s install PREFIX=/usr DESTDIR=$(BUILD)/deb
+	@packaging/make-deb $(BUILD)/deb $(patsubst /usr/lib/llvm-%,%,$(LLVM_DIR)) $(BUILD)
+
+$(BUILD)/rdmaxref.1: $(BUILD)/rdmaxref packaging/make-manual packaging/rdmaxref.1.in
+	packaging/make-manual $< >$@
+
+# For clang-tidy and clangd.
+$(BUILD)/compile_flags.txt: FORCE | $(BUILD)/commands.def $(BUILD)/libclang.def
+	@printf '%s\n' $(ALL_CPPFLAGS) -std=c11 >$@
+
 $(BUILD)/rdmaxref: $(CLI_OBJECTS) $(BUILD)/librdmaxref.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(UNIT_SUPPORT) $(BUILD)/librdmaxref.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
+
+$(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/librdmaxref.a
+	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/librdmaxref.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
@@ -66,10 +164,12 @@ $(BUILD)/commands.def: FORCE
 	@printf 'COMMAND(%s)\n' $(COMMANDS) >$@.new; $(replace_if_changed)
 
 $(BUILD)/libclang.def: $(filter indexer/%,$(LIBRARY_SOURCES))
+	$(if $(LLVM_DIR),,$(error libclang 17 or later was not found. `make demo` installs it on \
+		Debian (libclang-19-dev); elsewhere set LLVM_DIR to the folder that holds include/clang-c))
 	@mkdir -p $(@D)
 	@scripts/list-libclang $^ >$@.new; $(replace_if_changed)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(CLI_OBJECTS)) $(BUILD)/tests/*/*.d)

@@ -285,8 +285,9 @@ static const struct ir_expr *lower_unexposed(struct builder *b, const struct ast
 {
     if (is_implicit_cast(node))
         return lower_cast(b, node, use, false);
-    if (node->child_count == 4 &&
-        node->first->cursor.data[1] == node->first->next->next->cursor.data[1])
+    /* `a ?: b` has its first operand three times. */
+    if (node->child_count == 4 && is_expression(node->first) &&
+        unwrapped(node->first)->cursor.data[1] == unwrapped(node->first->next)->cursor.data[1])
         return lower_choice(b, node, use);
 
     uint64_t chooses_first;

@@ -57,7 +57,8 @@ char *required_text(struct arena *arena, const struct name_pattern *pattern, boo
         size_t length = 0;
         while (is_name_byte(next[length]))
             length++;
-        bool last_is_optional = is_regex && length && next[length] && strchr("*?{", next[length]);
+        char repeat = next[length + strspn(next + length, "+")];
+        bool last_is_optional = is_regex && length && repeat && strchr("*?{", repeat);
         if (!depth && length - last_is_optional > best_length) {
             best = next;
             best_length = length - last_is_optional;

@@ -20,6 +20,10 @@
 #include "base/error.h"
 #include "base/vec.h"
 
+#ifndef RDMAXREF_VERSION
+#define RDMAXREF_VERSION "1.0.0"
+#endif
+
 enum exit_status {
     STATUS_OK = 0,
     STATUS_NOTHING_FOUND = 1,

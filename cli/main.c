@@ -7,10 +7,6 @@
 #include "cli/terminal.h"
 #include "query/query.h"
 
-#ifndef RDMAXREF_VERSION
-#define RDMAXREF_VERSION "1.0.0"
-#endif
-
 static const char DEFAULT_DATABASE[] = ".rdmaxref/xref.db";
 
 enum exit_status fail(struct invocation *call, const char *format, ...)

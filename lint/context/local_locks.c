@@ -118,7 +118,7 @@ static enum call_action before_call(void *context, struct path *path,
                                     const struct call_event *event)
 {
     struct watcher *self = context;
-    struct site *site = site_at(self->survey, outermost_call(path, event->insn));
+    struct site *site = site_of_call(self->survey, outermost_call(path, event->insn));
     uint64_t held_bits = 0;
     uint32_t count;
 
@@ -147,7 +147,7 @@ static void after_call(void *context, struct path *path, const struct call_event
 
     if (!is_outermost && !(event->api && event->api->locks.count))
         return;
-    struct site *site = site_at(self->survey, outermost_call(path, event->insn));
+    struct site *site = site_of_call(self->survey, outermost_call(path, event->insn));
 
     for (const struct held_lock *held = path_locks(path, &count); site && count--; held++) {
         struct lock_use use = use_of(self, held);

@@ -16,7 +16,7 @@ struct node *next_node(const struct lock_survey *survey, struct node *after)
     return node < survey->nodes + survey->node_count ? node : NULL;
 }
 
-struct site *site_at(const struct lock_survey *survey, const struct ir_insn *insn)
+struct site *site_of_call(const struct lock_survey *survey, const struct ir_insn *insn)
 {
     return map_get(&survey->sites, (uintptr_t)insn);
 }

@@ -108,7 +108,7 @@ static inline struct node *node_of(const struct lock_survey *survey,
 }
 
 /* NULL in a function that lint does not check. */
-struct site *site_at(const struct lock_survey *survey, const struct ir_insn *insn);
+struct site *site_of_call(const struct lock_survey *survey, const struct ir_insn *insn);
 /* The call behind an edge, if the callee runs under the caller's locks; else NULL. */
 struct site *site_passing(const struct lock_survey *survey, const struct edge *edge);
 /* The function that the call names, if it has a body. */

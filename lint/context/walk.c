@@ -38,7 +38,7 @@ static void add_frames(const struct walk *walk, const struct frame *frame, chain
     if (!frame->caller)
         return;
     add_frames(walk, frame->caller, chain);
-    const struct site *site = site_at(walk->survey, frame->call);
+    const struct site *site = site_of_call(walk->survey, frame->call);
 
     if (site)
         VEC_PUSH_IN(walk->visit->arena, chain, site);
@@ -132,7 +132,8 @@ static void apply_release(const struct walk *walk, hold_vec *holds, const struct
     size_t kept = 0;
 
     VEC_EACH (hold, holds)
-        if (hold->use->kind != lock->kind || (class && hold->use->class && hold->use->class != class))
+        if (hold->use->kind != lock->kind ||
+            (class && hold->use->class && hold->use->class != class))
             holds->items[kept++] = *hold;
     holds->count = kept;
 }
@@ -316,10 +317,10 @@ static enum call_action before_call(void *context, struct path *path,
 {
     struct walk *walk = context;
     const struct leg *leg = walk->state->leg;
-    struct walk_call call = {path, event, site_at(walk->survey, event->insn)};
+    struct walk_call call = {path, event, site_of_call(walk->survey, event->insn)};
 
-    call.root_site =
-        leg->pointers ? leg->chain.items[0] : site_at(walk->survey, outermost_call(path, event->insn));
+    call.root_site = leg->pointers ? leg->chain.items[0]
+                                   : site_of_call(walk->survey, outermost_call(path, event->insn));
     if (!call.site || !call.root_site)
         return CALL_DEFAULT;
     collect_holds(walk, &call);

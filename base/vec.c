@@ -17,3 +17,19 @@ int compare_strings(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
+
+int compare_ids(const void *a, const void *b)
+{
+    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+size_t vec_unique(void *items, size_t count, size_t item_size,
+                  int (*compare)(const void *, const void *))
+{
+    char *bytes = items;
+    size_t kept = count > 0;
+    for (size_t i = 1; i < count; i++)
+        if (compare(bytes + (kept - 1) * item_size, bytes + i * item_size) != 0)
+            memmove(bytes + kept++ * item_size, bytes + i * item_size, item_size);
+    return kept;
+}

@@ -9,6 +9,7 @@
 #ifndef BASE_VEC_H
 #define BASE_VEC_H
 
+#include <stdint.h>
 #include <stdlib.h>
 
 #include "base/arena.h"
@@ -42,6 +43,17 @@
     ((vec)->count ? qsort((void *)(vec)->items, (vec)->count, sizeof *(vec)->items, compare) \
                   : (void)0)
 
+/* Of neighbours that `compare` finds equal, keeps the first. */
+#define VEC_UNIQUE(vec, compare) \
+    ((vec)->count = vec_unique((void *)(vec)->items, (vec)->count, sizeof *(vec)->items, compare))
+
+/* In a sorted array: an item that equals `*key`, or NULL. */
+#define VEC_SEARCH(vec, key, compare)                                                         \
+    ((__typeof__((vec)->items))((vec)->count                                                  \
+                                    ? bsearch((const void *)(key), (const void *)(vec)->items, \
+                                              (vec)->count, sizeof *(vec)->items, compare)    \
+                                    : NULL))
+
 #define VEC_FREE(vec) \
     (free((void *)(vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 
@@ -53,6 +65,13 @@ typedef VEC(const char *) string_vec;
 /* Sorts a string_vec bytewise. */
 int compare_strings(const void *a, const void *b);
 
+typedef VEC(int64_t) id_vec;
+
+/* Sorts an id_vec. */
+int compare_ids(const void *a, const void *b);
+
+size_t vec_unique(void *items, size_t count, size_t item_size,
+                  int (*compare)(const void *, const void *));
 NEVER_NULL void *vec_grow(struct arena *arena, void *items, size_t *capacity, size_t item_size);
 
 #endif

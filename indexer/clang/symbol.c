@@ -152,21 +152,15 @@ static void name_unnamed_tag(struct unit *unit, CXCursor tag, struct unit_symbol
                               take_string(&unit->arena, clang_getCursorSpelling(first)));
 }
 
-/* With a precompiled header, the compiler sees definitions that the file does not include. */
-static bool is_included(struct unit *unit, CXCursor definition)
-{
-    const struct unit_file *file = place_of(unit, definition).file;
-    return !file || !unit->is_included || unit->is_included(unit, file);
-}
-
 static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)
 {
     CXCursor definition = clang_getCursorDefinition(cursor);
-    if (clang_Cursor_isNull(definition) || !is_included(unit, definition)) {
+    if (clang_Cursor_isNull(definition) || is_borrowed(unit, place_of(unit, definition).file)) {
         symbol->is_unbound = true;
         symbol->id = symbol_id_in(unit->tree->tree_id, symbol->kind, symbol->name);
         return;
     }
+    symbol->home = place_of(unit, definition).file;
     const struct unit_symbol *function = enclosing_function(unit, definition);
     int64_t scope = scope_of(unit, definition, function);
     if (clang_Cursor_isAnonymous(definition) || !symbol->name[0]) {
@@ -193,6 +187,7 @@ static void identify_object(struct unit *unit, CXCursor cursor, struct unit_symb
         if (linkage == CXLinkage_NoLinkage)
             symbol->owner = enclosing_function(unit, cursor);
         scope = scope_of(unit, cursor, symbol->owner);
+        symbol->home = place_of(unit, cursor).file;
     }
     if (symbol->kind == KIND_VARIABLE ? symbol->is_static : starts_with(name, "__compiletime_"))
         symbol->name = without_counter(unit, cursor, name, &scope);
@@ -215,6 +210,7 @@ static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *sym
         break;
     case KIND_MEMBER: {
         symbol->owner = unit_symbol_of(unit, clang_getCursorSemanticParent(cursor));
+        symbol->home = place_of(unit, cursor).file;
         int64_t scope = symbol->owner->id;
         if (starts_with(name, "__UNIQUE_ID"))
             symbol->name = without_counter(unit, cursor, name, &scope);
@@ -222,9 +218,11 @@ static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *sym
         break;
     }
     case KIND_MACRO:
+        symbol->home = place_of(unit, cursor).file;
         symbol->id = symbol_id_in(file_scope(unit, cursor), KIND_MACRO, name);
         break;
     default:
+        symbol->home = place_of(unit, cursor).file;
         if (symbol->kind == KIND_ENUMERATOR)
             symbol->owner = unit_symbol_of(unit, clang_getCursorSemanticParent(cursor));
         symbol->id = symbol_id_in(scope_of(unit, cursor, enclosing_function(unit, cursor)),

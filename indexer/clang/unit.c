@@ -77,3 +77,8 @@ struct place unit_place(struct unit *unit, CXSourceLocation location)
     place.file = unit_file_of(unit, handle);
     return place;
 }
+
+bool is_borrowed(const struct unit *unit, const struct unit_file *file)
+{
+    return file && unit->borrowed && map_find(unit->borrowed, (uintptr_t)file->location);
+}

@@ -16,7 +16,7 @@ struct unit_file {
     bool is_main, is_system;
     const char *text; /* NULL until unit_file_text() */
     size_t length;
-    struct file_survey *survey; /* indexer/extract/survey.h */
+    struct file_reading *reading; /* indexer/extract/reading.h; NULL until it is needed */
 };
 
 struct unit {
@@ -27,8 +27,8 @@ struct unit {
     VEC(struct unit_file *) files;
     struct map files_by_handle;
     struct map symbols; /* by declaration */
-    /* With a precompiled header: whether the unit itself includes the file. Else NULL. */
-    bool (*is_included)(const struct unit *unit, const struct unit_file *file);
+    /* With a precompiled header, the locations of its files that the unit does not include. */
+    const struct map *borrowed;
 };
 
 /* Where a token is written; for one from a macro's body, where that macro is used. */
@@ -44,6 +44,7 @@ struct unit_symbol {
      * as `symbol.owner_name` describes. */
     const char *name;
     const struct unit_symbol *owner;
+    const struct unit_file *home; /* where it is defined; NULL if that does not identify it */
     bool is_static;
     bool is_unnamed;
     bool is_unbound; /* known by name alone: see the `binding` table */
@@ -56,6 +57,8 @@ void unit_free(struct unit *unit);
 struct unit_file *unit_file_of(struct unit *unit, CXFile handle);
 const char *unit_file_text(struct unit *unit, struct unit_file *file, size_t *length);
 struct place unit_place(struct unit *unit, CXSourceLocation location);
+/* Whether the compiler knows `file`, which may be NULL, from a precompiled header alone. */
+bool is_borrowed(const struct unit *unit, const struct unit_file *file);
 /* Whether the source has exactly this name at `place`, rather than a macro that gives it. */
 bool is_written_at(struct unit *unit, struct place place, const char *name);
 

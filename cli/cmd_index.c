@@ -1,0 +1,41 @@
+#include "cli/indexing.h"
+
+static const struct command_option options[] = {
+    {"jobs", 'j', "N", "work with N processes (default: all cores)"},
+    {"only", 0, "PATH", "index this part of the tree; replaces a kernel's RDMA scope"},
+    {"kconfig", 0, "FILE", "configure a kernel with this .config"},
+    {"compile-commands", 0, "FILE", "take the files and flags from this compile_commands.json"},
+    {"rules", 0, "FILE_OR_DIR", "add your own API and lint rules; the index remembers them"},
+    {"no-pch", 0, NULL, "use no precompiled headers"},
+    {"no-build-scripts", 0, NULL, "never run the tree's make or CMake"},
+    {"strict", 0, NULL, "exit with status 2 if a file has errors"},
+    {"forget", 0, "NAME", "take a tree out of the index"},
+    {"quiet", 'q', NULL, "show no progress and no summary"},
+    {0},
+};
+
+static enum exit_status run(struct invocation *call)
+{
+    size_t units_with_errors;
+    if (!index_sources(call, option_given(call, "quiet"), &units_with_errors))
+        return STATUS_FAILED;
+    if (units_with_errors && option_given(call, "strict"))
+        return fail(call, "--strict: %zu of the files did not parse", units_with_errors);
+    return STATUS_OK;
+}
+
+const struct command index_command = {
+    .name = "index",
+    .synopsis = "[[NAME=]TREE...] [-- FLAGS]",
+    .summary = "build or update the index",
+    .details = "A TREE is a kernel, a CMake project, a compile_commands.json, a folder or a file.\n"
+               "With none, the trees that the index holds are updated, with the options they were\n"
+               "given. FLAGS are compiler flags for sources that have no build description.\n"
+               "\n"
+               "Indexing a kernel or a CMake project runs that tree's build scripts to configure\n"
+               "it. For a tree that you do not trust, give --no-build-scripts.\n",
+    .options = options,
+    .max_arguments = ANY_NUMBER,
+    .takes_flags = true,
+    .run = run,
+};

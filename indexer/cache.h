@@ -1,0 +1,64 @@
+/* A tree's parsed units, kept beside the database. Each delivery is stored as it arrives, so an
+ * interrupted run resumes. Nothing in it is precious: a cache that is damaged, or that another
+ * build of the indexer wrote, is started anew. */
+#ifndef INDEXER_CACHE_H
+#define INDEXER_CACHE_H
+
+#include "base/map.h"
+#include "db/db.h"
+#include "indexer/outcome.h"
+
+struct cached_file {
+    const char *location;
+    uint64_t content; /* of its text now; 0 if it cannot be read */
+    bool is_checked;
+};
+
+struct cached_part {
+    int64_t id;
+    struct cached_file *file;
+    uint64_t content;
+    bool is_live; /* set by the caller: cache_sweep() keeps it */
+};
+
+/* A header's part, by its meaning. */
+struct claim {
+    uint64_t meaning;
+    int64_t part_id;
+};
+
+struct cache {
+    struct db *db;
+    struct arena arena;
+    struct strmap files;  /* by location */
+    struct map parts;     /* by id */
+    struct map probes;    /* whether each list still holds */
+    struct strmap probed; /* whether each path exists */
+    struct map live;      /* keys of outcomes, and ids of probes */
+    VEC(struct claim) claims;
+    bool is_damaged; /* set by whoever finds a part that does not decode */
+};
+
+bool cache_open(struct cache *cache, const char *folder, struct error *err);
+void cache_close(struct cache *cache);
+
+/* The file, with its text hashed once in a run. */
+struct cached_file *cache_file(struct cache *cache, const char *location);
+
+/* False if there is no outcome under `key`, or a file that it depends on has changed. */
+bool cache_find(struct cache *cache, int64_t key, struct outcome *outcome);
+/* Loads `claims`, without those that a changed header may have outdated. */
+void cache_load_claims(struct cache *cache);
+/* The delivery's outcome must live as long as the cache. */
+void cache_store(struct cache *cache, int64_t key, const struct delivery *delivery);
+
+/* Each replaces the contents of `out`. False if it is missing or damaged. */
+bool cache_read_part(struct cache *cache, int64_t id, struct strbuf *out);
+bool cache_read_links(struct cache *cache, int64_t id, struct strbuf *out);
+
+/* Drops all that was not found or stored in this run. */
+void cache_sweep(struct cache *cache);
+/* Removes the cache's files, once it has proved damaged. */
+void cache_discard(const char *folder);
+
+#endif

@@ -1,0 +1,133 @@
+/* One top-level declaration: its names, then its IR. */
+#include "base/lexer.h"
+#include "indexer/extract/rows.h"
+#include "ir/codec.h"
+
+static bool declares(const struct ast *node)
+{
+    return node->kind <= CXCursor_LastDecl || node->kind == CXCursor_LabelStmt;
+}
+
+/* A tag is visited again under each declarator that shares its definition. */
+static bool was_walked(struct extraction *extraction, const struct ast *node)
+{
+    bool is_tag = node->kind == CXCursor_StructDecl || node->kind == CXCursor_UnionDecl ||
+                  node->kind == CXCursor_EnumDecl;
+    return is_tag && node->first &&
+           !map_add(&extraction->tags_walked, (uintptr_t)node->cursor.data[0]);
+}
+
+/* Returns the written name of a function that a macro made. */
+static const char *walk(struct extraction *extraction, const struct ast *root, symbol_id function)
+{
+    const char *written_name = extract_definition(extraction, root);
+    const struct ast *after_sizeof = NULL;
+    bool is_evaluated = true;
+
+    for (const struct ast *node = root->first; node;) {
+        is_evaluated |= node == after_sizeof;
+        if (was_walked(extraction, node)) {
+            node = ast_skip(node, root);
+            continue;
+        }
+        if (node->kind == CXCursor_UnaryExpr && is_evaluated) {
+            is_evaluated = false;
+            after_sizeof = ast_skip(node, root);
+        }
+        if (declares(node))
+            extract_definition(extraction, node);
+        else
+            extract_reference(extraction, node, function, is_evaluated);
+        node = ast_walk(node, root);
+    }
+    return written_name;
+}
+
+/* Code that uses a broken declaration is dropped without an error of its own. Its names show it. */
+static bool lost_a_name(struct extraction *extraction, struct extent extent)
+{
+    const struct file_reading *file = extraction->file->reading;
+    size_t size;
+    const char *text = unit_file_text(extraction->unit, extraction->file, &size);
+    if (extent.start.offset > extent.end.offset || extent.end.offset > size)
+        return false;
+
+    size_t macro_end = 0;
+    struct lexer lexer =
+        lexer_of(text + extent.start.offset, extent.end.offset - extent.start.offset);
+    for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
+        size_t offset = token.text - text;
+        if (token.kind != TOKEN_NAME || token.in_directive || offset < macro_end ||
+            starts_with(token.text, "__") ||
+            part_is_inactive(file->part, extent.start.line + token.line - 1))
+            continue;
+        const struct macro_use *use = map_get(&file->uses_by_offset, offset);
+        if (use)
+            macro_end = extent_of(extraction->unit, use->cursor).end.offset;
+        else if (!map_find(&extraction->names_seen, offset))
+            return true;
+    }
+    return false;
+}
+
+static bool has_errors(struct extraction *extraction, const struct ast *root)
+{
+    if (!extraction->has_errors)
+        return false;
+    struct extent extent = extent_of(extraction->unit, root->cursor);
+    if (extent.start.file != extraction->file || extent.end.file != extraction->file)
+        return true;
+    VEC_EACH (offset, &extraction->file->reading->error_offsets)
+        if (*offset >= extent.start.offset && *offset <= extent.end.offset)
+            return true;
+    for (const struct ast *node = root; node; node = ast_walk(node, root))
+        if (node->kind <= CXCursor_LastDecl && clang_isInvalidDeclaration(node->cursor))
+            return true;
+    return lost_a_name(extraction, extent);
+}
+
+static bool has_body(const struct ast *root)
+{
+    if (root->kind == CXCursor_FunctionDecl)
+        return clang_isCursorDefinition(root->cursor);
+    return root->kind == CXCursor_VarDecl &&
+           !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(root->cursor));
+}
+
+static void lower(struct extraction *extraction, const struct ast *root, const char *written_name)
+{
+    ir_body_vec bodies = {0};
+    lower_definition(extraction->lowering, root, &extraction->scratch, &bodies);
+    bool is_broken = has_errors(extraction, root);
+
+    struct strbuf bytes = {0};
+    VEC_EACH (each, &bodies) {
+        struct ir_body *body = *each;
+        body->has_errors |= is_broken;
+        if (each == bodies.items)
+            body->written_name = written_name;
+        strbuf_truncate(&bytes, 0);
+        ir_encode_body(body, &bytes);
+        add_ir(extraction, extraction->file,
+               (struct part_ir){.symbol = body->symbol,
+                                .is_initializer = body->is_initializer,
+                                .unknown_count = body->unknown_count},
+               &bytes);
+    }
+    strbuf_free(&bytes);
+}
+
+void extract_declaration(struct extraction *extraction, CXCursor cursor)
+{
+    arena_reset(&extraction->scratch);
+    const struct ast *root = ast_snapshot(cursor, &extraction->scratch);
+    if (was_walked(extraction, root))
+        return;
+    bool is_defined = has_body(root);
+    symbol_id function = is_defined && root->kind == CXCursor_FunctionDecl
+                             ? unit_symbol_of(extraction->unit, cursor)->id
+                             : 0;
+    const char *written_name = walk(extraction, root, function);
+    if (is_defined)
+        lower(extraction, root, written_name);
+}

@@ -1,0 +1,95 @@
+#include "indexer/extract/extract.h"
+
+#include "base/hash.h"
+#include "indexer/extract/rows.h"
+#include "indexer/links.h"
+
+static void open_part(struct extractor *extractor, struct extraction *extraction,
+                      struct unit_file *file)
+{
+    struct file_reading *reading = file->reading;
+    const struct map_entry *known =
+        file->is_main ? NULL : map_find(&extractor->known, reading->meaning);
+    if (known) {
+        reading->part_id = known->number;
+        return;
+    }
+    reading->part = ARENA_NEW(&extraction->unit->arena, struct part);
+    reading->part->inactive = reading->inactive;
+    reading->part->has_errors = extraction->has_errors;
+    extraction->file = file;
+    prepare_macro_uses(extraction);
+}
+
+static void fill_part(struct extraction *extraction, struct unit_file *file)
+{
+    extraction->file = file;
+    VEC_EACH (declaration, &file->reading->declarations)
+        extract_declaration(extraction, *declaration);
+    map_free(&extraction->names_seen);
+}
+
+static void close_part(struct extraction *extraction, struct unit_file *file,
+                       struct delivery *delivery, struct arena *arena)
+{
+    struct file_reading *reading = file->reading;
+    extraction->file = file;
+    extract_preprocessing(extraction);
+    part_tidy(reading->part);
+
+    struct strbuf plain = {0}, packed = {0}, links = {0};
+    part_encode(reading->part, &plain);
+    bytes_compress(plain.data, plain.length, &packed);
+    links_encode(reading->part, extraction->unit->tree->tree_id, &links);
+    uint64_t seed = hash_string(reading->content, file->location);
+    reading->part_id = hash_to_id(hash_bytes(seed, plain.data, plain.length));
+
+    struct stored_part stored = {
+        .id = reading->part_id,
+        .location = file->location,
+        .content = reading->content,
+        .meaning = file->is_main || reading->is_private ? 0 : reading->meaning,
+        .links_length = links.length,
+        .length = packed.length,
+    };
+    stored.links = strbuf_finish(&links, arena);
+    stored.bytes = strbuf_finish(&packed, arena);
+    VEC_PUSH_IN(arena, &delivery->parts, stored);
+    strbuf_free(&plain);
+}
+
+const char *extract_parts(struct extractor *extractor, const struct extract_request *request,
+                          struct delivery *delivery, struct arena *arena)
+{
+    const struct reading *reading = request->reading;
+    const string_vec *includer_macros = &extractor->project->includer_macros;
+    struct extraction extraction = {.unit = reading->unit,
+                                    .includer_macros = includer_macros,
+                                    .lowering = lowering_new(reading->unit, includer_macros),
+                                    .has_errors = request->has_errors};
+
+    find_meanings(extractor, request);
+    VEC_EACH (file, &reading->files)
+        if (!(*file)->is_main || !request->skips_main)
+            open_part(extractor, &extraction, *file);
+    VEC_EACH (file, &reading->files)
+        if ((*file)->reading->part && !extraction.borrowed_name)
+            fill_part(&extraction, *file);
+    VEC_EACH (file, &reading->files) {
+        struct file_reading *each = (*file)->reading;
+        if (each->part)
+            close_part(&extraction, *file, delivery, arena);
+        if (each->part_id)
+            VEC_PUSH_IN(arena, &delivery->outcome.parts, each->part_id);
+        map_free(&each->symbols_added);
+        map_free(&each->uses_by_offset);
+    }
+
+    lowering_free(extraction.lowering);
+    arena_free(&extraction.scratch);
+    map_free(&extraction.names_seen);
+    map_free(&extraction.tags_walked);
+    map_free(&extraction.member_offsets);
+    map_free(&extraction.checked);
+    return extraction.borrowed_name;
+}

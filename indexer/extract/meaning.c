@@ -1,0 +1,117 @@
+/* A header's meaning in a unit: a hash that is equal where extracting it would give the same part.
+ *
+ * It covers the text, the lines that were skipped, the files that it included, the definition
+ * behind each macro that it used, and the unit's own macros so far, if any header names them.
+ * What other headers declare is left out, so meanings are forgotten when any header changes. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "indexer/extract/extract.h"
+#include "indexer/extract/rows.h"
+#include "indexer/flags.h"
+
+struct own_macro {
+    const char *name;
+    size_t name_length, length; /* the latter with its parameters and body */
+};
+
+struct prelude {
+    VEC(struct own_macro) pending;
+    uint64_t hash;
+};
+
+static bool any_header_mentions(struct extractor *extractor, const struct extract_request *request,
+                                int64_t name)
+{
+    VEC_EACH (each, &request->reading->files) {
+        const struct unit_file *file = *each;
+        if (file->is_main)
+            continue;
+        const struct mentions *mentions =
+            mentions_of(&extractor->mentions, file->reading->content, file->text, file->length);
+        if (VEC_SEARCH(&mentions->names, &name, compare_ids))
+            return true;
+    }
+    return false;
+}
+
+/* Most macros of a file follow its last #include, so they are looked up only when needed. */
+static void settle(struct prelude *prelude, struct extractor *extractor,
+                   const struct extract_request *request)
+{
+    VEC_EACH (macro, &prelude->pending)
+        if (any_header_mentions(extractor, request, name_hash(macro->name, macro->name_length)))
+            prelude->hash = hash_bytes(prelude->hash, macro->name, macro->length);
+    prelude->pending.count = 0;
+}
+
+static void note_own_macro(struct prelude *prelude, const struct project *project, struct unit *unit,
+                           const struct event *event)
+{
+    const char *name = unit_symbol_of(unit, event->definition)->name;
+    size_t end = extent_of(unit, event->definition).end.offset;
+    if (!is_includer_macro(&project->includer_macros, name) && end > event->place.offset)
+        VEC_PUSH(&prelude->pending, (struct own_macro){unit->main->text + event->place.offset,
+                                                       strlen(name), end - event->place.offset});
+}
+
+/* Returns the hash of the flags that are neither macros nor include folders. */
+static uint64_t note_flags(struct prelude *prelude, const struct project *project,
+                           const string_vec *flags)
+{
+    uint64_t hash = 0;
+    VEC_EACH (flag, flags) {
+        size_t length = flag_macro_length(*flag);
+        if (length && !flag_sets_any_of(*flag, &project->includer_macros))
+            VEC_PUSH(&prelude->pending, (struct own_macro){*flag + 2, length, strlen(*flag + 2)});
+        else if (!length && !flag_include_folder(*flag))
+            hash = hash_string(hash, *flag);
+    }
+    return hash;
+}
+
+static uint64_t hash_of_text(const struct unit_file *file, uint64_t seed)
+{
+    const struct file_reading *reading = file->reading;
+    uint64_t hash = hash_number(hash_string(seed, file->location), reading->content);
+    VEC_EACH (range, &reading->inactive)
+        hash = hash_number(hash_number(hash, range->first), range->last);
+    VEC_EACH (offset, &reading->error_offsets)
+        hash = hash_number(hash, *offset);
+    return hash_number(hash, reading->declarations.count);
+}
+
+static uint64_t hash_of_use(struct unit *unit, const struct macro_use *use)
+{
+    struct place defined = unit_place(unit, clang_getCursorLocation(use->definition));
+    return hash_number(use->macro->id, defined.file ? defined.offset : 0);
+}
+
+void find_meanings(struct extractor *extractor, const struct extract_request *request)
+{
+    const struct project *project = extractor->project;
+    struct unit *unit = request->reading->unit;
+    struct prelude prelude = {0};
+    uint64_t seed = hash_number(note_flags(&prelude, project, request->flags), request->has_errors);
+    VEC_EACH (file, &request->reading->files)
+        (*file)->reading->meaning = hash_of_text(*file, seed);
+
+    VEC_EACH (each, &request->reading->events) {
+        const struct event *event = *each;
+        struct unit_file *file = event->place.file;
+        if (!file)
+            continue;
+        uint64_t *meaning = &file->reading->meaning;
+        if (file->is_main) {
+            if (event->kind == EVENT_DEFINE)
+                note_own_macro(&prelude, project, unit, event);
+        } else if (event->kind == EVENT_INCLUDE && event->inclusion->file) {
+            *meaning = hash_string(*meaning, event->inclusion->file->location);
+        } else if (event->kind == EVENT_USE &&
+                   !is_includer_macro(&project->includer_macros, event->use->macro->name)) {
+            settle(&prelude, extractor, request);
+            *meaning = hash_number(hash_number(*meaning, prelude.hash), hash_of_use(unit, event->use));
+        }
+    }
+    VEC_FREE(&prelude.pending);
+}

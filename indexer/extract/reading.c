@@ -1,0 +1,137 @@
+#include "indexer/extract/reading.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+
+struct file_reading *reading_of(struct unit *unit, struct unit_file *file)
+{
+    if (!file->reading)
+        file->reading = ARENA_NEW(&unit->arena, struct file_reading);
+    return file->reading;
+}
+
+static void note_entry(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data)
+{
+    (void)stack, (void)depth;
+    struct reading *reading = data;
+    struct unit_file *file = unit_file_of(reading->unit, handle);
+    if (!file || reading_of(reading->unit, file)->entries++)
+        return;
+    size_t length;
+    const char *text = unit_file_text(reading->unit, file, &length);
+    file->reading->content = hash_bytes(0, text, length);
+    VEC_PUSH_IN(&reading->unit->arena, &reading->files, file);
+}
+
+void read_files(struct reading *reading, struct unit *unit)
+{
+    *reading = (struct reading){.unit = unit};
+    clang_getInclusions(unit->tu, note_entry, reading);
+}
+
+static bool describe_event(struct unit *unit, CXCursor cursor, struct event *event)
+{
+    switch (cursor.kind) {
+    case CXCursor_MacroDefinition:
+        event->kind = EVENT_DEFINE;
+        event->definition = cursor;
+        return event->place.file != NULL;
+    case CXCursor_MacroExpansion: {
+        CXCursor definition = clang_getCursorReferenced(cursor);
+        if (definition.kind != CXCursor_MacroDefinition || !event->place.file)
+            return false; /* built in, like __LINE__ */
+        event->kind = EVENT_USE;
+        event->use = ARENA_NEW(&unit->arena, struct macro_use);
+        *event->use = (struct macro_use){.place = event->place,
+                                         .cursor = cursor,
+                                         .definition = definition,
+                                         .macro = unit_symbol_of(unit, definition)};
+        return true;
+    }
+    case CXCursor_InclusionDirective:
+        event->kind = EVENT_INCLUDE;
+        event->inclusion = ARENA_NEW(&unit->arena, struct inclusion);
+        *event->inclusion = (struct inclusion){
+            event->place, take_string(&unit->arena, clang_getCursorSpelling(cursor)),
+            unit_file_of(unit, clang_getIncludedFile(cursor))};
+        return true;
+    default:
+        return false;
+    }
+}
+
+static enum CXChildVisitResult note_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    struct reading *reading = data;
+    struct unit *unit = reading->unit;
+    struct event found = {.place = unit_place(unit, clang_getCursorLocation(cursor))};
+    struct file_reading *file = found.place.file ? reading_of(unit, found.place.file) : NULL;
+
+    if (cursor.kind < CXCursor_FirstPreprocessing || cursor.kind > CXCursor_LastPreprocessing) {
+        if (file)
+            VEC_PUSH_IN(&unit->arena, &file->declarations, cursor);
+    } else if (describe_event(unit, cursor, &found)) {
+        struct event *event = arena_copy(&unit->arena, &found, sizeof found);
+        VEC_PUSH_IN(&unit->arena, &reading->events, event);
+        if (file)
+            VEC_PUSH_IN(&unit->arena, &file->events, event);
+    }
+    return CXChildVisit_Continue;
+}
+
+/* Clang numbers a unit's own locations upwards from 0, and those of precompiled headers downwards
+ * from 2^31. Asking about one of those would load its file. */
+static bool is_precompiled(CXSourceLocation location)
+{
+    return location.int_data >= 1U << 30;
+}
+
+static void note_skipped_ranges(struct unit *unit)
+{
+    CXSourceRangeList *list = clang_getAllSkippedRanges(unit->tu);
+    for (unsigned i = 0; i < list->count; i++) {
+        CXSourceLocation location = clang_getRangeStart(list->ranges[i]);
+        if (is_precompiled(location))
+            continue;
+        struct place start = unit_place(unit, location);
+        struct place end = unit_place(unit, clang_getRangeEnd(list->ranges[i]));
+        /* The directives at both ends were read. */
+        if (start.file && end.line > start.line + 1)
+            VEC_PUSH_IN(&unit->arena, &reading_of(unit, start.file)->skipped,
+                        (struct line_range){start.line + 1, end.line - 1});
+    }
+    clang_disposeSourceRangeList(list);
+}
+
+/* A line is inactive if every entry into its file skipped it. */
+static void find_inactive_lines(struct file_reading *file, struct arena *arena)
+{
+    id_vec edges = {0}; /* twice the line, plus 1 where a range starts */
+    VEC_EACH (range, &file->skipped) {
+        VEC_PUSH(&edges, (int64_t)range->first * 2 + 1);
+        VEC_PUSH(&edges, ((int64_t)range->last + 1) * 2);
+    }
+    VEC_SORT(&edges, compare_ids);
+
+    unsigned depth = 0;
+    uint32_t first = 0;
+    VEC_EACH (edge, &edges) {
+        uint32_t line = *edge / 2;
+        if (*edge % 2 && ++depth == file->entries)
+            first = line;
+        else if (*edge % 2 == 0 && depth-- == file->entries)
+            VEC_PUSH_IN(arena, &file->inactive, (struct line_range){first, line - 1});
+    }
+    VEC_FREE(&edges);
+}
+
+void read_contents(struct reading *reading)
+{
+    struct unit *unit = reading->unit;
+    clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), note_cursor, reading);
+    note_skipped_ranges(unit);
+    VEC_EACH (file, &reading->files)
+        find_inactive_lines((*file)->reading, &unit->arena);
+}

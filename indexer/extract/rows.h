@@ -1,0 +1,54 @@
+/* Filling the parts of a unit's files. */
+#ifndef INDEXER_EXTRACT_ROWS_H
+#define INDEXER_EXTRACT_ROWS_H
+
+#include "indexer/clang/ast.h"
+#include "indexer/extract/reading.h"
+#include "indexer/lower/lower.h"
+
+struct extraction {
+    struct unit *unit;
+    const string_vec *includer_macros;
+    struct lowering *lowering;
+    bool has_errors;        /* anywhere in the unit */
+    struct unit_file *file; /* whose declarations are being walked */
+    struct arena scratch;   /* for one declaration */
+    struct map names_seen;  /* with errors: offsets in `file` at which the walk found a name */
+    struct map tags_walked;
+    struct map member_offsets; /* by symbol, from the layouts made so far */
+    /* Set if the code uses a declaration that only a precompiled header gave it. */
+    const char *borrowed_name;
+    struct map checked; /* symbols that were looked at for that */
+};
+
+/* Each does nothing for a place whose file gets no new part. */
+void add_def(struct extraction *extraction, struct place place, const struct unit_symbol *symbol,
+             struct part_def def);
+void add_ref(struct extraction *extraction, struct place place, const struct unit_symbol *symbol,
+             struct part_ref ref);
+void add_local(struct extraction *extraction, struct place place, uint32_t declared_line);
+void add_ir(struct extraction *extraction, struct unit_file *file, struct part_ir ir,
+            const struct strbuf *bytes);
+
+bool is_includer_macro(const string_vec *includer_macros, const char *name);
+
+struct extent {
+    struct place start, end;
+};
+
+struct extent extent_of(struct unit *unit, CXCursor cursor);
+
+/* definitions.c: a node that declares something. Returns a function's written name, or NULL. */
+const char *extract_definition(struct extraction *extraction, const struct ast *node);
+/* references.c: a node that may use a name. `is_evaluated` is false under sizeof. */
+void extract_reference(struct extraction *extraction, const struct ast *node, symbol_id function,
+                       bool is_evaluated);
+/* references.c: the name at `place`, if it is that of the local `declaration`. */
+void extract_local(struct extraction *extraction, struct place place, CXCursor declaration);
+/* macros.c: before and after the declarations of `extraction->file`. */
+void prepare_macro_uses(struct extraction *extraction);
+void extract_preprocessing(struct extraction *extraction);
+/* declaration.c: one top-level declaration of `extraction->file`, whole. */
+void extract_declaration(struct extraction *extraction, CXCursor cursor);
+
+#endif

@@ -1,0 +1,19 @@
+/* Reading the flags of a `struct unit_command`. */
+#ifndef INDEXER_FLAGS_H
+#define INDEXER_FLAGS_H
+
+#include <stdbool.h>
+
+#include "base/vec.h"
+
+/* The length of the macro's name in -D or -U, which starts at `flag + 2`; 0 for other flags. */
+size_t flag_macro_length(const char *flag);
+bool flag_sets_any_of(const char *flag, const string_vec *macros);
+
+/* The folder of -I, -iquote, -isystem or -idirafter; NULL for other flags. */
+const char *flag_include_folder(const char *flag);
+
+/* The folders in which `#include` looks, in its order. The compiler's own are left out. */
+string_vec search_folders(const string_vec *flags, bool is_quoted, struct arena *arena);
+
+#endif

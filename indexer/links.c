@@ -1,0 +1,51 @@
+#include "indexer/links.h"
+
+#include "base/bytes.h"
+#include "indexer/naming.h"
+
+static void put_link(struct strbuf *out, struct link link)
+{
+    put_varint(out, link.kind);
+    put_u64(out, link.name);
+    if (link.kind == LINK_TAG || link.kind == LINK_ALIAS)
+        put_u64(out, link.symbol);
+    if (link.kind == LINK_ALIAS)
+        put_string(out, link.symbol_name);
+}
+
+void links_encode(const struct part *part, int64_t tree_id, struct strbuf *out)
+{
+    VEC_EACH (symbol, &part->symbols)
+        if (symbol->is_unbound)
+            put_link(out, (struct link){LINK_USE, symbol->id});
+
+    VEC_EACH (def, &part->defs) {
+        const struct part_symbol *symbol = part_symbol(part, def->symbol);
+        if (def->kind == KIND_PROTOTYPE || symbol->is_static)
+            continue;
+        if (symbol->is_unbound)
+            put_link(out, (struct link){LINK_OBJECT, symbol->id});
+        if (def->kind == KIND_STRUCT || def->kind == KIND_UNION || def->kind == KIND_ENUM)
+            put_link(out, (struct link){LINK_TAG, symbol_id_in(tree_id, def->kind, symbol->name),
+                                        symbol->id});
+        if (def->written_name)
+            put_link(out,
+                     (struct link){LINK_ALIAS, symbol_id_in(tree_id, def->kind, def->written_name),
+                                   symbol->id, symbol->name});
+    }
+}
+
+void links_decode(const void *bytes, size_t length, link_vec *links, struct arena *arena)
+{
+    for (struct reader in = reader_of(bytes, length); in.next < in.end && !in.damaged;) {
+        struct link link = {.kind = get_varint(&in) % LINK_KIND_COUNT};
+        link.name = link.symbol = (symbol_id)get_u64(&in);
+        if (link.kind == LINK_TAG || link.kind == LINK_ALIAS)
+            link.symbol = (symbol_id)get_u64(&in);
+        if (link.kind == LINK_ALIAS) {
+            const char *name = get_string(&in);
+            link.symbol_name = arena_strdup(arena, name ? name : "");
+        }
+        VEC_PUSH(links, link);
+    }
+}

@@ -1,0 +1,29 @@
+/* What a part offers to the linker and asks of it. It is stored beside the part, because binding
+ * needs it from every file of a tree while an update reads few parts. */
+#ifndef INDEXER_LINKS_H
+#define INDEXER_LINKS_H
+
+#include "indexer/part.h"
+
+enum link_kind {
+    LINK_USE,    /* an external name, or a tag without a definition */
+    LINK_OBJECT, /* defines the external function or variable `name` */
+    LINK_TAG,    /* defines a tag `name`, as `symbol` */
+    LINK_ALIAS,  /* defines the function `symbol`, which its author wrote as `name` */
+    LINK_KIND_COUNT
+};
+
+struct link {
+    enum link_kind kind;
+    symbol_id name, symbol;
+    const char *symbol_name; /* of an alias */
+};
+
+typedef VEC(struct link) link_vec;
+
+/* `part` must be tidy. */
+void links_encode(const struct part *part, int64_t tree_id, struct strbuf *out);
+/* Appends to `links`, on the heap; names are copied into `arena`. */
+void links_decode(const void *bytes, size_t length, link_vec *links, struct arena *arena);
+
+#endif

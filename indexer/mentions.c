@@ -1,0 +1,44 @@
+#include "indexer/mentions.h"
+
+#include "base/hash.h"
+#include "base/lexer.h"
+
+int64_t name_hash(const char *name, size_t length)
+{
+    return (int64_t)(hash_bytes(0, name, length) >> 33);
+}
+
+static bool is_condition(const struct token *directive)
+{
+    return token_is_directive(directive, "if") || token_is_directive(directive, "ifdef") ||
+           token_is_directive(directive, "ifndef") || token_is_directive(directive, "elif");
+}
+
+const struct mentions *mentions_of(struct mention_cache *cache, uint64_t content, const char *text,
+                                   size_t length)
+{
+    struct mentions *mentions = map_get(&cache->by_content, content);
+    if (mentions)
+        return mentions;
+    mentions = ARENA_NEW(&cache->arena, struct mentions);
+    map_put(&cache->by_content, content, mentions);
+
+    struct map seen = {0};
+    bool in_condition = false;
+    struct lexer lexer = lexer_of(text, length);
+    for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
+        if (token.kind == TOKEN_DIRECTIVE)
+            in_condition = is_condition(&token);
+        if (token.kind != TOKEN_NAME && token.kind != TOKEN_KEYWORD)
+            continue;
+        int64_t name = name_hash(token.text, token.length);
+        if (map_add(&seen, name))
+            VEC_PUSH_IN(&cache->arena, &mentions->names, name);
+        if (in_condition && token.in_directive)
+            VEC_PUSH_IN(&cache->arena, &mentions->tested,
+                        (struct tested_name){name, token.line, token.column});
+    }
+    VEC_SORT(&mentions->names, compare_ids);
+    map_free(&seen);
+    return mentions;
+}

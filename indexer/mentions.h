@@ -1,0 +1,32 @@
+/* Which names a file mentions, by its tokens: a macro can change a header's meaning only if some
+ * header names it. Names are hashed, so a rare false "yes" is possible and must be harmless. */
+#ifndef INDEXER_MENTIONS_H
+#define INDEXER_MENTIONS_H
+
+#include "base/map.h"
+#include "base/vec.h"
+
+struct tested_name {
+    int64_t name;
+    uint32_t line, column;
+};
+
+struct mentions {
+    id_vec names;                   /* sorted */
+    VEC(struct tested_name) tested; /* in #if and its kin */
+};
+
+/* Zeroed, it is empty. */
+struct mention_cache {
+    struct map by_content;
+    struct arena arena;
+};
+
+/* 31 bits. */
+int64_t name_hash(const char *name, size_t length);
+
+/* `content` is the hash of `text`. */
+const struct mentions *mentions_of(struct mention_cache *cache, uint64_t content, const char *text,
+                                   size_t length);
+
+#endif

@@ -1,0 +1,42 @@
+/* Running the compiler's front end, in a worker. */
+#ifndef INDEXER_PARSE_H
+#define INDEXER_PARSE_H
+
+#include "indexer/extract/extract.h"
+
+/* What a worker keeps from one unit to the next. */
+struct parser {
+    const struct tree_naming *tree;
+    CXIndex index;
+    struct extractor extractor;
+    struct strmap probed;
+    struct map normal_texts;              /* hashes of texts that needed no normalising */
+    VEC(struct CXUnsavedFile) normalised; /* the files that did */
+};
+
+struct parse_request {
+    const char *path;
+    const string_vec *flags;
+    const char *pch_path; /* or NULL */
+    bool makes_pch;
+};
+
+struct parsed {
+    struct unit unit;
+    struct reading reading;
+};
+
+void parser_init(struct parser *parser, const struct project *project,
+                 const struct tree_naming *tree);
+
+/* Parses normalised text (base/source.h), and adds the errors to `outcome`, in `arena`. If it is
+ * false, the last of them says why there is no unit; else end with parsed_free(). */
+bool parse(struct parser *parser, const struct parse_request *request, struct parsed *parsed,
+           struct outcome *outcome, struct arena *arena);
+void parsed_free(struct parsed *parsed);
+
+/* An error about a whole file. */
+void outcome_fail(struct outcome *outcome, const char *location, const char *message,
+                  struct arena *arena);
+
+#endif

@@ -1,0 +1,58 @@
+/* The files of a tree, as publishing sees them. */
+#ifndef INDEXER_PUBLISH_FILES_H
+#define INDEXER_PUBLISH_FILES_H
+
+#include "indexer/links.h"
+#include "indexer/run.h"
+
+struct binding {
+    symbol_id from, to;
+    enum binding_kind {
+        BINDS_TAG,    /* in rows alone: the IR knows such a record by its name */
+        BINDS_OBJECT, /* in rows and IR */
+        BINDS_ALIAS,  /* in the IR alone: the rows keep the name that was written */
+    } kind;
+};
+
+struct tree_file {
+    int64_t id;
+    const char *location, *path;
+    enum file_origin origin;
+    id_vec parts;                             /* sorted; none if it was not compiled */
+    VEC(const struct link_target *) targets;  /* of the units that read it */
+    link_vec links;                           /* while binding */
+    VEC(struct binding) bindings;             /* sorted by `from` */
+    uint64_t content, bindings_hash, state;
+};
+
+typedef VEC(struct tree_file *) tree_file_vec;
+
+/* binding.c: sets each file's `bindings`. */
+void bind_names(struct run *run, const tree_file_vec *files);
+int compare_bindings(const void *a, const void *b);
+
+/* tokens.c: completes `part` with what the compiler did not see in `text`. `part` must be tidy,
+ * and stays so. */
+void add_from_tokens(struct part *part, const struct tree_file *file, int64_t tree_id,
+                     const struct strbuf *text, struct arena *arena);
+
+/* rows.c: writes files' rows, and keeps the `symbol` table in step with them. */
+struct row_writer {
+    struct db *db;
+    int64_t tree_id;
+    struct map written; /* struct part_symbol by id */
+    struct map orphans; /* symbols of removed rows */
+    struct arena arena;
+};
+
+void write_file_rows(struct row_writer *writer, const struct tree_file *file, struct part *part,
+                     const struct strbuf *text);
+void remove_file_rows(struct row_writer *writer, int64_t file_id);
+/* In this order, once all files are done; the second needs the tables' indexes. */
+void write_symbols(struct row_writer *writer);
+void remove_orphans(struct row_writer *writer);
+
+/* units.c */
+void write_units(struct run *run, struct db *db);
+
+#endif

@@ -1,0 +1,34 @@
+/* One tree on its way into the index: what the stages of index_tree() share. */
+#ifndef INDEXER_RUN_H
+#define INDEXER_RUN_H
+
+#include "indexer/cache.h"
+#include "indexer/indexer.h"
+#include "indexer/naming.h"
+
+struct run_unit {
+    const struct unit_command *command;
+    int64_t key; /* of its file and flags */
+    struct outcome outcome;
+    bool needs_parse;
+};
+
+struct run {
+    const struct tree_request *request;
+    const struct index_options *options;
+    const char *work_folder;
+    struct project project;
+    struct tree_naming naming;
+    struct cache cache;
+    VEC(struct run_unit) units;
+    struct arena *arena;
+    struct index_report *report;
+};
+
+/* schedule.c: gives each unit that needs it an outcome. */
+bool parse_units(struct run *run, struct error *err);
+/* publish/publish.c: makes the tree's rows those of the outcomes. */
+bool publish_tree(struct run *run, struct db *db, struct error *err);
+void unpublish_tree(struct db *db, int64_t tree_id);
+
+#endif

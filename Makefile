@@ -39,6 +39,7 @@ CLI_SOURCES = $(sort $(wildcard cli/*.c))
 ASSETS = $(sort $(wildcard db/*.sql db/*/*.sql rules/*.yaml rules/*/*.yaml rules/*/*/*.yaml \
 	webui/assets/*))
 COMMANDS = $(patsubst cli/cmd_%.c,%,$(filter cli/cmd_%.c,$(CLI_SOURCES)))
+GENERATED_LISTS = $(BUILD)/commands.def $(BUILD)/libclang.def $(BUILD)/fingerprint.h
 
 LIBRARY_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 CLI_OBJECTS = $(CLI_SOURCES:%.c=$(BUILD)/%.o)
@@ -128,7 +129,7 @@ $(BUILD)/rdmaxref.1: $(BUILD)/rdmaxref packaging/make-manual packaging/rdmaxref.
 	packaging/make-manual $< >$@
 
 # For clang-tidy and clangd.
-$(BUILD)/compile_flags.txt: FORCE | $(BUILD)/commands.def $(BUILD)/libclang.def
+$(BUILD)/compile_flags.txt: FORCE | $(GENERATED_LISTS)
 	@printf '%s\n' $(ALL_CPPFLAGS) -std=c11 >$@
 
 $(BUILD)/rdmaxref: $(CLI_OBJECTS) $(BUILD)/librdmaxref.a
@@ -144,7 +145,7 @@ $(BUILD)/librdmaxref.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | $(BUILD)/commands.def $(BUILD)/libclang.def
+$(BUILD)/%.o: %.c | $(GENERATED_LISTS)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -162,6 +163,12 @@ $(BUILD)/assets.c: FORCE
 $(BUILD)/commands.def: FORCE
 	@mkdir -p $(@D)
 	@printf 'COMMAND(%s)\n' $(COMMANDS) >$@.new; $(replace_if_changed)
+
+# What one build of the indexer has cached is of no use to another.
+$(BUILD)/fingerprint.h: ir/encode.c base/lexer.c \
+	$(filter-out indexer/discover/%,$(filter indexer/%,$(LIBRARY_SOURCES)))
+	@mkdir -p $(@D)
+	@echo "#define INDEXER_FINGERPRINT $$(cat $^ | cksum | cut -d' ' -f1)" >$@
 
 $(BUILD)/libclang.def: $(filter indexer/%,$(LIBRARY_SOURCES))
 	$(if $(LLVM_DIR),,$(error libclang 17 or later was not found. `make demo` installs it on \

@@ -87,7 +87,7 @@ static bool update_index(struct indexing *indexing)
     if (!model)
         return false;
     bool ok =
-        index_trees(indexing) && analyze_program(db, model, indexing->options.jobs, &call->error);
+        index_trees(indexing);
     model_free(model);
     return ok;
 }

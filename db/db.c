@@ -28,7 +28,7 @@ struct db {
     struct arena arena;
     struct map idle; /* by the address of the SQL */
     VEC(struct db_rows *) statements;
-    bool failed;
+    bool failed, is_damaged;
     struct error failure;
 };
 
@@ -40,6 +40,7 @@ static void note_failure(struct db *db)
 
     const char *cause = sqlite3_errmsg(db->handle);
     int code = sqlite3_errcode(db->handle) & 0xff, system_error = sqlite3_system_errno(db->handle);
+    db->is_damaged = code == SQLITE_NOTADB || code == SQLITE_CORRUPT;
     if (code == SQLITE_NOTADB)
         error_set(&db->failure, "%s is not an rdmaxref database", db->path);
     else if (code == SQLITE_CORRUPT)
@@ -54,6 +55,11 @@ static void note_failure(struct db *db)
 bool db_ok(const struct db *db, struct error *err)
 {
     return !db->failed || error_set(err, "%s", db->failure.message);
+}
+
+bool db_is_damaged(const struct db *db)
+{
+    return db->is_damaged;
 }
 
 /* A URI, because a plain name that starts with "file:" would be taken for one. */

@@ -35,6 +35,8 @@ struct sqlite3 *db_handle(struct db *db);
 
 /* False, with the first failure in `err`, if there was one. */
 bool db_ok(const struct db *db, struct error *err);
+/* Whether that failure was a damaged file. */
+bool db_is_damaged(const struct db *db);
 
 /* Binds and starts a statement. `sql` must be a constant: it is prepared once and found again by
  * its address. The same statement may be running several times. `types` has a letter for each

@@ -2,8 +2,14 @@
 
 #include <dlfcn.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    OLDEST_VERSION = 17,
+    NEWEST_VERSION = 30
+};
 
 struct libclang libclang;
 
@@ -19,7 +25,13 @@ static const struct {
 static void *open_library(struct error *err)
 {
     const char *chosen = getenv("RDMAXREF_LIBCLANG");
-    void *library = dlopen(chosen ? chosen : LLVM_DIR "/lib/libclang.so.1", RTLD_LAZY);
+    void *library = dlopen(chosen ? chosen : LLVM_DIR "/lib/libclang.so", RTLD_LAZY);
+    /* That name comes with the headers; the library alone is known by its version. */
+    for (int version = NEWEST_VERSION; !library && !chosen && version >= OLDEST_VERSION; version--) {
+        char name[32];
+        snprintf(name, sizeof name, "libclang-%d.so.%d", version, version);
+        library = dlopen(name, RTLD_LAZY);
+    }
     if (!library)
         error_set(err,
                   "cannot load libclang: %s; install it (libclang1-19 on Debian 12), or name it "

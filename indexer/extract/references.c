@@ -42,7 +42,7 @@ void extract_local(struct extraction *extraction, struct place place, CXCursor d
     CXString name = clang_getCursorSpelling(declaration);
     const char *text = clang_getCString(name);
     if (text && *text && is_written_at(unit, place, text))
-        add_local(extraction, place, unit_place(unit, clang_getCursorLocation(declaration)).line);
+        add_local_use(extraction, place, unit_place(unit, clang_getCursorLocation(declaration)).line);
     clang_disposeString(name);
 }
 

@@ -56,7 +56,7 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
     VEC_PUSH_IN(&extraction->unit->arena, &file->part->refs, ref);
 }
 
-void add_local(struct extraction *extraction, struct place place, uint32_t declared_line)
+void add_local_use(struct extraction *extraction, struct place place, uint32_t declared_line)
 {
     struct file_reading *file = open_file(extraction, place);
     if (file && !place.file->is_system)

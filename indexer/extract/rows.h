@@ -26,7 +26,7 @@ void add_def(struct extraction *extraction, struct place place, const struct uni
              struct part_def def);
 void add_ref(struct extraction *extraction, struct place place, const struct unit_symbol *symbol,
              struct part_ref ref);
-void add_local(struct extraction *extraction, struct place place, uint32_t declared_line);
+void add_local_use(struct extraction *extraction, struct place place, uint32_t declared_line);
 void add_ir(struct extraction *extraction, struct unit_file *file, struct part_ir ir,
             const struct strbuf *bytes);
 

@@ -1,6 +1,4 @@
 /* The rows of a tree's units and their errors. */
-#include <string.h>
-
 #include "base/hash.h"
 #include "base/json_writer.h"
 #include "indexer/publish/files.h"
@@ -37,13 +35,11 @@ static void insert_unit(const struct run *run, struct db *db, const struct run_u
                         int64_t id)
 {
     struct strbuf flags = {0};
-    strbuf_putc(&flags, '[');
-    VEC_EACH (flag, &unit->command->flags) {
-        if (flag != unit->command->flags.items)
-            strbuf_putc(&flags, ',');
-        json_quote(&flags, *flag, strlen(*flag));
-    }
-    strbuf_putc(&flags, ']');
+    struct json_writer json = {.buffer = &flags};
+    jw_array(&json, NULL);
+    VEC_EACH (flag, &unit->command->flags)
+        jw_string(&json, NULL, *flag);
+    jw_end(&json);
 
     const char *path;
     tree_path_of(&run->naming, unit->command->path, &path);

@@ -48,10 +48,10 @@
     ((vec)->count = vec_unique((void *)(vec)->items, (vec)->count, sizeof *(vec)->items, compare))
 
 /* In a sorted array: an item that equals `*key`, or NULL. */
-#define VEC_SEARCH(vec, key, compare)                                                         \
-    ((__typeof__((vec)->items))((vec)->count                                                  \
+#define VEC_SEARCH(vec, key, compare)                                                          \
+    ((__typeof__((vec)->items))((vec)->count                                                   \
                                     ? bsearch((const void *)(key), (const void *)(vec)->items, \
-                                              (vec)->count, sizeof *(vec)->items, compare)    \
+                                              (vec)->count, sizeof *(vec)->items, compare)     \
                                     : NULL))
 
 #define VEC_FREE(vec) \

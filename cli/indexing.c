@@ -86,8 +86,7 @@ static bool update_index(struct indexing *indexing)
     struct model *model = model_for_index(db, NULL, MODEL_FOR_ANALYSIS, &call->error);
     if (!model)
         return false;
-    bool ok =
-        index_trees(indexing);
+    bool ok = index_trees(indexing);
     model_free(model);
     return ok;
 }

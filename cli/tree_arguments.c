@@ -37,7 +37,8 @@ static struct tree_request *tree_for_file(struct invocation *call, tree_request_
                                           const char *name, const char *file)
 {
     VEC_EACH (tree, trees)
-        if (tree->files.count && (name && tree->name ? !strcmp(name, tree->name) : name == tree->name))
+        if (tree->files.count &&
+            (name && tree->name ? !strcmp(name, tree->name) : name == tree->name))
             return tree;
 
     /* Paths read best from where the user stands. */
@@ -76,7 +77,8 @@ bool trees_from_arguments(struct invocation *call, tree_request_vec *trees)
         if (!add_argument(call, trees, *argument))
             return false;
     const char *commands = option_value(call, "compile-commands");
-    if (!trees->count && commands && !is_file(call->db_path) && !add_argument(call, trees, commands))
+    if (!trees->count && commands && !is_file(call->db_path) &&
+        !add_argument(call, trees, commands))
         return false;
     VEC_EACH (tree, trees)
         if (!apply_options(call, tree))

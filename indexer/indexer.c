@@ -54,10 +54,10 @@ static void count_errors(struct run *run)
         const struct parse_error *error = unit->outcome.errors.items;
         const char *path;
         tree_path_of(&run->naming, error->location, &path);
-        run->report->first_error =
-            error->line ? arena_printf(run->arena, "%s:%u:%u: %s", path, error->line, error->column,
-                                       error->message)
-                        : arena_printf(run->arena, "%s: %s", path, error->message);
+        run->report->first_error = error->line
+                                       ? arena_printf(run->arena, "%s:%u:%u: %s", path, error->line,
+                                                      error->column, error->message)
+                                       : arena_printf(run->arena, "%s: %s", path, error->message);
     }
 }
 

@@ -12,8 +12,8 @@ struct parse_error {
 };
 
 struct outcome {
-    id_vec parts;  /* one or more for each file that was read */
-    id_vec probes; /* lists of paths at which no header was found */
+    id_vec parts;                   /* one or more for each file that was read */
+    id_vec probes;                  /* lists of paths at which no header was found */
     VEC(struct parse_error) errors; /* the first few */
     uint32_t error_count;
 };

@@ -10,12 +10,8 @@ enum {
 
 /* They come last: see docs/indexing.md. */
 static const char *const OUR_FLAGS[] = {
-    "-xc",
-    "-ferror-limit=0",
-    "-fno-spell-checking",
-    "-Wno-everything",
-    "-Xclang",
-    "-fno-validate-pch", /* we check its inputs by content ourselves */
+    "-xc",     "-ferror-limit=0",   "-fno-spell-checking", "-Wno-everything",
+    "-Xclang", "-fno-validate-pch", /* we check its inputs by content ourselves */
 };
 
 void parser_init(struct parser *parser, const struct project *project,
@@ -59,9 +55,9 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
         VEC_PUSH(&words, "-xc-header");
         options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
     }
-    enum CXErrorCode code =
-        clang_parseTranslationUnit2(parser->index, request->path, words.items, (int)words.count,
-                                    parser->normalised.items, parser->normalised.count, options, tu);
+    enum CXErrorCode code = clang_parseTranslationUnit2(parser->index, request->path, words.items,
+                                                        (int)words.count, parser->normalised.items,
+                                                        parser->normalised.count, options, tu);
     VEC_FREE(&words);
     return code;
 }
@@ -105,9 +101,9 @@ static void note_error(struct unit *unit, CXDiagnostic diagnostic, const char *m
         VEC_PUSH_IN(&unit->arena, &reading_of(unit, place.file)->error_offsets, place.offset);
     if (outcome->error_count++ >= ERRORS_KEPT)
         return;
-    struct parse_error error = {
-        .location = main_path,
-        .message = take_string(arena, clang_getDiagnosticSpelling(diagnostic))};
+    struct parse_error error = {.location = main_path,
+                                .message =
+                                    take_string(arena, clang_getDiagnosticSpelling(diagnostic))};
     if (place.file)
         error = (struct parse_error){place.file->location, place.line, place.column, error.message};
     VEC_PUSH_IN(arena, &outcome->errors, error);

@@ -27,7 +27,8 @@ static void *open_library(struct error *err)
     const char *chosen = getenv("RDMAXREF_LIBCLANG");
     void *library = dlopen(chosen ? chosen : LLVM_DIR "/lib/libclang.so", RTLD_LAZY);
     /* That name comes with the headers; the library alone is known by its version. */
-    for (int version = NEWEST_VERSION; !library && !chosen && version >= OLDEST_VERSION; version--) {
+    for (int version = NEWEST_VERSION; !library && !chosen && version >= OLDEST_VERSION;
+         version--) {
         char name[32];
         snprintf(name, sizeof name, "libclang-%d.so.%d", version, version);
         library = dlopen(name, RTLD_LAZY);

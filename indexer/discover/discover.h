@@ -26,7 +26,7 @@ bool discover_files(struct discovery *d, const char *json_path);
 bool discover_kernel(struct discovery *d, const char *json_path);
 
 bool is_cmake_project(struct arena *arena, const char *folder);
-bool is_kernel_tree(struct arena *arena, const char *folder);
+bool looks_like_kernel(struct arena *arena, const char *folder);
 
 /* Sets `scope` and `sources` from --only, else from what exists of `defaults`, else from the root.
  * `defaults` may be NULL. */

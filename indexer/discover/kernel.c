@@ -11,7 +11,7 @@
 #include "indexer/discover/script.h"
 #include "indexer/discover/walk.h"
 
-bool is_kernel_tree(struct arena *arena, const char *folder)
+bool looks_like_kernel(struct arena *arena, const char *folder)
 {
     return is_file(path_join(arena, folder, "scripts/Kbuild.include")) &&
            is_file(path_join(arena, folder, "Kconfig")) &&

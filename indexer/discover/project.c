@@ -63,7 +63,7 @@ static void point_to_enclosing_kernel(const struct discovery *d)
     const char *root = d->project->root;
     for (const char *above = root; above[1];) {
         above = path_folder(d->arena, above);
-        if (is_kernel_tree(d->arena, above)) {
+        if (looks_like_kernel(d->arena, above)) {
             discovery_note(d, "this is part of a kernel; for its flags, index %s with --only %s",
                            above, path_below(above, root));
             return;
@@ -89,7 +89,7 @@ static enum tree_kind recognise(const struct discovery *d, const char **json_pat
     *json_path = root ? request->compile_commands : request->path;
     if (request->files.count)
         return KIND_FILES;
-    if (root && is_kernel_tree(d->arena, root))
+    if (root && looks_like_kernel(d->arena, root))
         return KIND_KERNEL;
     if (*json_path || (*json_path = own_compile_commands(d)))
         return KIND_COMPILE_COMMANDS;

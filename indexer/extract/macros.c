@@ -82,8 +82,9 @@ void extract_preprocessing(struct extraction *extraction)
         else if (event->kind == EVENT_USE)
             extract_use(extraction, event->use);
         else if (event->inclusion->file)
-            VEC_PUSH_IN(&unit->arena, &file->part->inclusions,
-                        (struct part_inclusion){event->place.line,
-                                                tree_file_id(unit->tree, event->inclusion->file->path)});
+            VEC_PUSH_IN(
+                &unit->arena, &file->part->inclusions,
+                (struct part_inclusion){event->place.line,
+                                        tree_file_id(unit->tree, event->inclusion->file->path)});
     }
 }

@@ -45,8 +45,8 @@ static void settle(struct prelude *prelude, struct extractor *extractor,
     prelude->pending.count = 0;
 }
 
-static void note_own_macro(struct prelude *prelude, const struct project *project, struct unit *unit,
-                           const struct event *event)
+static void note_own_macro(struct prelude *prelude, const struct project *project,
+                           struct unit *unit, const struct event *event)
 {
     const char *name = unit_symbol_of(unit, event->definition)->name;
     size_t end = extent_of(unit, event->definition).end.offset;
@@ -110,7 +110,8 @@ void find_meanings(struct extractor *extractor, const struct extract_request *re
         } else if (event->kind == EVENT_USE &&
                    !is_includer_macro(&project->includer_macros, event->use->macro->name)) {
             settle(&prelude, extractor, request);
-            *meaning = hash_number(hash_number(*meaning, prelude.hash), hash_of_use(unit, event->use));
+            *meaning =
+                hash_number(hash_number(*meaning, prelude.hash), hash_of_use(unit, event->use));
         }
     }
     VEC_FREE(&prelude.pending);

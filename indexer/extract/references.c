@@ -42,7 +42,8 @@ void extract_local(struct extraction *extraction, struct place place, CXCursor d
     CXString name = clang_getCursorSpelling(declaration);
     const char *text = clang_getCString(name);
     if (text && *text && is_written_at(unit, place, text))
-        add_local_use(extraction, place, unit_place(unit, clang_getCursorLocation(declaration)).line);
+        add_local_use(extraction, place,
+                      unit_place(unit, clang_getCursorLocation(declaration)).line);
     clang_disposeString(name);
 }
 
@@ -69,8 +70,8 @@ static enum ref_role role_of(const struct ast *node, const struct unit_symbol *s
     }
 }
 
-static bool is_worth_implying(const struct unit_symbol *symbol, CXSourceLocation location, const struct macro_use *use,
-                              bool is_evaluated)
+static bool is_worth_implying(const struct unit_symbol *symbol, CXSourceLocation location,
+                              const struct macro_use *use, bool is_evaluated)
 {
     if (symbol->kind == KIND_FUNCTION)
         return is_evaluated && !starts_with(symbol->name, "__builtin_") &&

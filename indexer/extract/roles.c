@@ -55,7 +55,8 @@ static enum CXTypeKind type_kind(const struct ast *node)
 }
 
 /* Whether `whole` is an object that `piece` holds in place: `piece.member`, or `piece[i]`. */
-static bool selects_from(const struct ast *whole, const struct ast *wrapped, const struct ast *piece)
+static bool selects_from(const struct ast *whole, const struct ast *wrapped,
+                         const struct ast *piece)
 {
     if (whole->first != wrapped)
         return false;

@@ -2,7 +2,8 @@
  *
  * A name with one definition keeps its id, so most files need no binding. With several, each
  * definition gets an id of its own and a user takes the nearest: in its own file, its link target,
- * that target's libraries or, where targets are unknown, the closest folder. A tie binds to none. */
+ * that target's libraries or, where targets are unknown, the closest folder. A tie binds to none.
+ */
 #include <string.h>
 
 #include "base/hash.h"
@@ -27,8 +28,8 @@ int compare_bindings(const void *a, const void *b)
     return COMPARE(((const struct binding *)a)->from, ((const struct binding *)b)->from);
 }
 
-static void note_definition(struct map *names, const struct tree_file *file, const struct link *link,
-                            struct arena *arena)
+static void note_definition(struct map *names, const struct tree_file *file,
+                            const struct link *link, struct arena *arena)
 {
     struct map_entry *entry = map_entry(names, link->name);
     if (!entry->value)
@@ -74,7 +75,7 @@ static const struct definition *nearest(const struct name *name, const struct tr
     int best_distance = UNREACHABLE;
     VEC_EACH (definition, &name->definitions) {
         int distance = definition->file == user ? 0
-                       : target ? target_distance(target, definition->file)
+                       : target                 ? target_distance(target, definition->file)
                                 : folder_distance(user->location, definition->file->location);
         if (distance <= best_distance)
             best = distance < best_distance ? definition : NULL;

@@ -18,10 +18,10 @@ struct tree_file {
     int64_t id;
     const char *location, *path;
     enum file_origin origin;
-    id_vec parts;                             /* sorted; none if it was not compiled */
-    VEC(const struct link_target *) targets;  /* of the units that read it */
-    link_vec links;                           /* while binding */
-    VEC(struct binding) bindings;             /* sorted by `from` */
+    id_vec parts;                            /* sorted; none if it was not compiled */
+    VEC(const struct link_target *) targets; /* of the units that read it */
+    link_vec links;                          /* while binding */
+    VEC(struct binding) bindings;            /* sorted by `from` */
     uint64_t content, bindings_hash, state;
 };
 

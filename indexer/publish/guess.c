@@ -192,7 +192,8 @@ static void read_keyword(struct guesser *guesser, struct declaration *found)
             return;
         }
     }
-    bool is_attribute = at(guesser, "__attribute__") || at(guesser, "asm") || at(guesser, "__asm__");
+    bool is_attribute =
+        at(guesser, "__attribute__") || at(guesser, "asm") || at(guesser, "__asm__");
     if (at(guesser, "typedef")) {
         found->is_typedef = true;
     } else if (at(guesser, "static")) {
@@ -220,8 +221,8 @@ static void read_name(struct guesser *guesser, struct declaration *found)
         if (is_macro)
             return;
         found->is_function = found->is_complete = true;
-    } else if (found->is_complete ||
-               (found->name && found->words > 1 && is_reserved(name) && !is_reserved(found->name))) {
+    } else if (found->is_complete || (found->name && found->words > 1 && is_reserved(name) &&
+                                      !is_reserved(found->name))) {
         return;
     }
     found->name = name;

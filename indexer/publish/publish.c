@@ -160,7 +160,8 @@ static void write_changed_files(struct publication *publication, struct db *db)
         run->report->files_changed += !file;
     }
 
-    string_vec indexes = db_scalar(db, ANY_FILE, "") ? (string_vec){0} : drop_indexes(db, run->arena);
+    string_vec indexes =
+        db_scalar(db, ANY_FILE, "") ? (string_vec){0} : drop_indexes(db, run->arena);
     struct arena arena = {0};
     VEC_EACH (file, &publication->files) {
         const struct map_entry *old = map_find(&publication->stored, (*file)->id);

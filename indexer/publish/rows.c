@@ -21,12 +21,11 @@ static const char *const DELETE_ROWS[] = {
     "DELETE FROM binding WHERE file_id = ?",
     "DELETE FROM file WHERE id = ?",
 };
-static const char DELETE_ORPHAN[] =
-    "DELETE FROM symbol WHERE id = ?1"
-    "   AND NOT EXISTS (SELECT 1 FROM def WHERE symbol_id = ?1)"
-    "   AND NOT EXISTS (SELECT 1 FROM ref WHERE symbol_id = ?1)"
-    "   AND NOT EXISTS (SELECT 1 FROM symbol WHERE owner_id = ?1)"
-    " RETURNING owner_id";
+static const char DELETE_ORPHAN[] = "DELETE FROM symbol WHERE id = ?1"
+                                    "   AND NOT EXISTS (SELECT 1 FROM def WHERE symbol_id = ?1)"
+                                    "   AND NOT EXISTS (SELECT 1 FROM ref WHERE symbol_id = ?1)"
+                                    "   AND NOT EXISTS (SELECT 1 FROM symbol WHERE owner_id = ?1)"
+                                    " RETURNING owner_id";
 
 static const char *const ORIGIN_NAMES[] = {"source", "generated", "system"};
 
@@ -113,7 +112,8 @@ void write_file_rows(struct row_writer *writer, const struct tree_file *file, st
 void remove_file_rows(struct row_writer *writer, int64_t file_id)
 {
     for (size_t i = 0; i < COUNT_OF(DELETE_ROWS); i++)
-        for (struct db_rows *row = db_query(writer->db, DELETE_ROWS[i], "l", file_id); db_next(row);)
+        for (struct db_rows *row = db_query(writer->db, DELETE_ROWS[i], "l", file_id);
+             db_next(row);)
             map_add(&writer->orphans, db_int(row, 0));
     file_text_remove(writer->db, file_id);
 }

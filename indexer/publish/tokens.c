@@ -88,8 +88,9 @@ static enum ref_role guess_role(const struct token *token)
 static void add_unresolved(struct completion *completion, const struct token *token)
 {
     char *name = arena_strndup(completion->arena, token->text, token->length);
-    struct part_symbol symbol = {
-        .id = symbol_id_in(completion->tree_id, KIND_TOKEN, name), .kind = KIND_TOKEN, .name = name};
+    struct part_symbol symbol = {.id = symbol_id_in(completion->tree_id, KIND_TOKEN, name),
+                                 .kind = KIND_TOKEN,
+                                 .name = name};
     add_symbol(completion, &symbol);
     VEC_PUSH_IN(completion->arena, &completion->part->refs,
                 (struct part_ref){.pos = {token->line, token->column},

@@ -23,11 +23,14 @@ LLVM_DIR ?= $(patsubst %/include/clang-c/Index.h,%,\
 	$(lastword $(wildcard /usr/include/clang-c/Index.h) \
 	$(sort $(wildcard $(foreach version,1[7-9] [2-9][0-9],\
 		/usr/lib/llvm-$(version)/include/clang-c/Index.h)))))
+# Of the library's names, one that is there without the development package.
+LIBCLANG ?= $(firstword $(wildcard $(foreach name,libclang-*.so.1 libclang.so.* libclang.so,\
+	$(LLVM_DIR)/lib64/$(name) $(LLVM_DIR)/lib/$(name))))
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
 	-Wno-format-nonliteral -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 ALL_CPPFLAGS = -D_GNU_SOURCE -I. -I$(BUILD) -isystem $(LLVM_DIR)/include \
-	-DLLVM_DIR='"$(LLVM_DIR)"' $(CPPFLAGS)
+	-DLLVM_DIR='"$(LLVM_DIR)"' -DLIBCLANG_PATH='"$(LIBCLANG)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(CFLAGS)
 
 # Linked statically, because loading them would be a third of a query's time.
@@ -51,14 +54,16 @@ FUZZERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 SANITIZERS = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: all units fuzzers demo demo-kernel test sanitize fuzz lint format bench install uninstall \
+.PHONY: all units replays fuzzers demo demo-kernel test sanitize fuzz lint format bench install uninstall \
 	deb clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/rdmaxref
 
-units: $(UNIT_TESTS)
+units: $(UNIT_TESTS) replays
+
+replays: $(FUZZERS:_fuzz=_replay)
 
 fuzzers: $(FUZZERS)
 
@@ -140,6 +145,10 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(UNIT_SUPPORT) $(BUILD
 
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/librdmaxref.a
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/tests/fuzz/%_replay: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/tests/fuzz/replay.o \
+		$(BUILD)/librdmaxref.a
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/librdmaxref.a: $(LIBRARY_OBJECTS)
 	@rm -f $@

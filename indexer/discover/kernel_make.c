@@ -234,13 +234,15 @@ static bool list_units(struct kbuild *k)
 {
     struct discovery *d = k->d;
     string_vec goals = {0};
-    VEC_EACH (part, &d->scope)
-        VEC_PUSH_IN(d->arena, &goals, goal_of(d, *part));
-    if (!dry_run(k, &goals))
+    VEC_EACH (part, &d->scope) {
+        if (has_source_below(d, *part))
+            VEC_PUSH_IN(d->arena, &goals, goal_of(d, *part));
+    }
+    if (goals.count && !dry_run(k, &goals))
         return false;
     for (size_t i = 0; i < d->request->only.count; i++) {
         const char *part = d->scope.items[i];
-        const char *goal = goals.items[i];
+        const char *goal = goal_of(d, part);
         while (has_source_below(d, part) && !has_unit_below(d, part)) {
             goal = goal_of(d, path_folder(d->arena, goal));
             const char *below = path_below(d->project->root, goal);

@@ -72,3 +72,19 @@ put() {
 fingerprint() {
     (cd "$1" && find . | sort && find . -type f -print0 | sort -z | xargs -0r cat) | sha256sum
 }
+
+# The compiled files of the index, on one line.
+units() {
+    rdmaxref sql --json 'SELECT path FROM unit JOIN file ON file.id = file_id ORDER BY 1' |
+        jq -r .path | paste -sd ' '
+}
+
+# One field of `status --json`.
+status_field() {
+    rdmaxref status --json | jq -r ".$1"
+}
+
+# Whether the compiler saw a definition of the name: true, false (only its tokens) or nothing.
+compiled() {
+    { rdmaxref def --json "$1" 2>/dev/null || true; } | jq -rs 'select(length > 0) | any(.resolved)'
+}

@@ -1,0 +1,1 @@
+#define __must_check __attribute__((warn_unused_result))

@@ -100,6 +100,7 @@ bool option_number(struct invocation *call, const char *name, unsigned least, un
 /* Opens `db_path` for reading and sets `db` and `query`. They are closed when the command ends,
  * and a failure of the database makes the command fail. */
 bool open_index(struct invocation *call);
+void close_index(struct invocation *call);
 
 /* Sets the invocation's error, for `return fail(call, ...)`. */
 enum exit_status fail(struct invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);

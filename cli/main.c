@@ -50,6 +50,16 @@ bool open_index(struct invocation *call)
     return query_narrow(call->query, &trees, &paths, &call->error);
 }
 
+void close_index(struct invocation *call)
+{
+    if (!call->db)
+        return;
+    query_close(call->query);
+    db_close(call->db);
+    call->query = NULL;
+    call->db = NULL;
+}
+
 static bool check_arguments(struct invocation *call)
 {
     const struct command *command = call->command;
@@ -107,10 +117,7 @@ int main(int argc, char **argv)
         status = fail(&call, "cannot write the output: %s", strerror(errno));
     if (status == STATUS_FAILED && call.error.message[0])
         notify("%s", call.error.message);
-    if (call.db) {
-        query_close(call.query);
-        db_close(call.db);
-    }
+    close_index(&call);
     arena_free(&call.arena);
     return (int)status;
 }

@@ -7,6 +7,10 @@
 
 static const char TREE_ROOTS[] = "SELECT root FROM tree ORDER BY name";
 
+static const char HAS_UNIT_IN[] =
+    "SELECT 1 FROM unit AS u JOIN file AS f ON f.id = u.file_id JOIN tree AS t ON t.id = f.tree_id"
+    " WHERE substr(t.root || '/' || f.path, 1, length(?1) + 1) = ?1 || '/' LIMIT 1";
+
 /* `count` lines from `line` on are new; if it is 0, lines were deleted after `line`. */
 struct hunk {
     uint32_t line, count;
@@ -184,6 +188,22 @@ static bool is_untouched(void *changes, const struct lint_finding *finding)
     return !is_touched(changes, finding, &finding->place);
 }
 
+/* A changed source file beside indexed ones would otherwise pass for clean. */
+static void remark_on_new_files(struct changes *changes)
+{
+    struct lint_report *report = changes->report;
+    string_vec paths = {0};
+
+    STRMAP_EACH (entry, &changes->hunks)
+        if (ends_with(entry->key, ".c") && is_file(entry->key) &&
+            !report_file_at(report, entry->key) &&
+            db_scalar(report->db, HAS_UNIT_IN, "s", path_folder(&report->arena, entry->key)))
+            VEC_PUSH_IN(&report->arena, &paths, entry->key);
+    VEC_SORT(&paths, compare_strings);
+    VEC_EACH (path, &paths)
+        report_remark(report, "%s is new, and not in the index; 'rdmaxref index' adds it", *path);
+}
+
 bool keep_findings_since(struct lint_report *report, const char *revision, struct error *err)
 {
     static const char *const probe[] = {"git", "rev-parse", "--git-dir", NULL};
@@ -199,6 +219,7 @@ bool keep_findings_since(struct lint_report *report, const char *revision, struc
         else if (roots.count > 1)
             report_remark(report, "%s; that tree counts as unchanged", err->message);
     }
+    remark_on_new_files(&changes);
     if (any)
         report_drop(report, is_untouched, &changes);
     strmap_free(&changes.hunks);

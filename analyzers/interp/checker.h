@@ -3,7 +3,7 @@
  * A `struct path` is the state on one way through the code. It is valid during the hook that
  * receives it. A hook runs once for each path that reaches its point, and again in each round of a
  * loop, so a checker reports a position only once by itself. Values, frames, steps and locks are
- * valid until the run ends. */
+ * valid until the next run of that interpreter. */
 #ifndef ANALYZERS_INTERP_CHECKER_H
 #define ANALYZERS_INTERP_CHECKER_H
 

@@ -175,9 +175,14 @@ void known_keep(struct known *known, struct arena *arena)
     known->range = keep_number(known->range, arena);
     known->buffer_size = keep_number(known->buffer_size, arena);
     known->string_length = keep_number(known->string_length, arena);
-    if (known->choice_count)
-        known->choices =
-            arena_copy(arena, known->choices, known->choice_count * sizeof *known->choices);
+    if (known->choice_count) {
+        struct choice *choices =
+            arena_copy(arena, known->choices, known->choice_count * sizeof *choices);
+        for (uint32_t i = 0; i < known->choice_count; i++)
+            if (choices[i].kind == CHOICE_NUMBER && choices[i].name)
+                choices[i].name = arena_strdup(arena, choices[i].name);
+        known->choices = choices;
+    }
     if (!known->member_count)
         return;
     struct known_member *members =

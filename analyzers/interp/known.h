@@ -59,7 +59,7 @@ bool known_is_nothing(const struct known *known);
 void known_join(struct known *into, const struct known *other, struct arena *arena);
 /* True if joining `part` into `whole` would change nothing but the range and the members. */
 bool known_covers(const struct known *whole, const struct known *part);
-/* Moves all that `known` points to into `arena`, but for the names. */
+/* Moves all that `known` points to into `arena`; of the names, only those of numbers. */
 void known_keep(struct known *known, struct arena *arena);
 /* Equal input gives equal bytes. */
 void known_encode(struct strbuf *out, const struct known *known);

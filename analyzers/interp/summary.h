@@ -56,8 +56,13 @@ struct outcome {
     struct summary_lock *locks;
     uint32_t lock_count;
     enum api_task_state task_state;
-    uint32_t written_params; /* a bit for each that is written through; the last is for the rest */
+    uint32_t written_params; /* the param_bit() of each that is written through */
 };
+
+static inline uint32_t param_bit(uint32_t param)
+{
+    return UINT32_C(1) << (param < 31 ? param : 31);
+}
 
 struct summary {
     struct outcome *outcomes; /* none: it never returns */

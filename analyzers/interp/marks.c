@@ -1,0 +1,155 @@
+/* The checkers' state on a path. */
+#include "analyzers/interp/path.h"
+#include "analyzers/interp/sorted.h"
+#include "base/hash.h"
+
+static uint64_t rank_of(value_id value, uint32_t slot)
+{
+    return (uint64_t)value << 32 | slot;
+}
+
+static uint32_t own_slot(const struct path *path, uint32_t slot)
+{
+    return path->run->checker * MARK_SLOT_LIMIT + slot;
+}
+
+static bool is_soft(const struct mark *mark)
+{
+    return mark->slot % MARK_SLOT_LIMIT >= MARK_SOFT;
+}
+
+static size_t find_mark(const struct path *path, uint64_t rank)
+{
+    size_t at;
+    VEC_BISECT(&path->marks, at, mark, rank_of(mark->value, mark->slot) < rank);
+    return at;
+}
+
+static uint64_t data_of(const struct path *path, value_id value, uint32_t slot)
+{
+    size_t at = find_mark(path, rank_of(value, slot));
+    const struct mark *mark = at < path->marks.count ? &path->marks.items[at] : NULL;
+    return mark && mark->value == value && mark->slot == slot ? mark->data : 0;
+}
+
+static void put_mark(struct path *path, struct mark mark)
+{
+    size_t at = find_mark(path, rank_of(mark.value, mark.slot));
+    if (data_of(path, mark.value, mark.slot))
+        VEC_REMOVE(&path->marks, at, 1);
+    if (mark.data)
+        VEC_INSERT(&path->marks, at, mark);
+}
+
+uint64_t path_mark(const struct path *path, value_id value, uint32_t slot)
+{
+    return data_of(path, value, own_slot(path, slot));
+}
+
+void path_set_mark(struct path *path, value_id value, uint32_t slot, uint64_t data)
+{
+    put_mark(path, (struct mark){value, own_slot(path, slot), data});
+}
+
+bool path_next_mark(const struct path *path, struct mark *mark)
+{
+    uint64_t rank = mark->data ? rank_of(mark->value, own_slot(path, mark->slot)) + 1 : 0;
+    for (size_t at = find_mark(path, rank); at < path->marks.count; at++) {
+        if (path->marks.items[at].slot / MARK_SLOT_LIMIT == path->run->checker) {
+            *mark = path->marks.items[at];
+            mark->slot %= MARK_SLOT_LIMIT;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The first of the value's marks, or NULL. Its soft ones need not come last. */
+static const struct mark *first_mark(const struct path *path, value_id id)
+{
+    size_t at = find_mark(path, rank_of(id, 0));
+    return id && at < path->marks.count && path->marks.items[at].value == id
+               ? &path->marks.items[at]
+               : NULL;
+}
+
+static const struct mark *next_of_value(const struct path *path, const struct mark *mark)
+{
+    return mark != &VEC_LAST(&path->marks) && mark[1].value == mark->value ? mark + 1 : NULL;
+}
+
+bool has_marks(const struct path *path, value_id id)
+{
+    return path->marks.count && first_mark(path, id);
+}
+
+static bool has_hard_marks(const struct path *path, value_id id)
+{
+    const struct mark *mark = first_mark(path, id);
+    while (mark && is_soft(mark))
+        mark = next_of_value(path, mark);
+    return mark;
+}
+
+uint64_t hash_marks(const struct path *path)
+{
+    uint64_t hash = 0;
+    VEC_EACH (mark, &path->marks)
+        if (!is_soft(mark))
+            hash = hash_bytes(hash, mark, sizeof *mark);
+    if (!hash)
+        return 0;
+    VEC_EACH (reg, &path->regs)
+        if (has_hard_marks(path, reg->value))
+            hash = hash_bytes(hash, reg, sizeof *reg);
+    VEC_EACH (cell, &path->cells)
+        if (cell->was_written && has_hard_marks(path, cell->value))
+            hash =
+                hash_number(hash + (uint64_t)cell->at.offset, rank_of(cell->at.base, cell->value));
+    return hash;
+}
+
+static uint64_t merge_data(const struct interp *run, uint32_t slot, uint64_t a, uint64_t b)
+{
+    const struct checker *checker = &run->request.checkers[slot / MARK_SLOT_LIMIT];
+    if (a == b)
+        return a;
+    return checker->merge ? checker->merge(checker->context, slot % MARK_SLOT_LIMIT, a, b) : 0;
+}
+
+void join_marks_of(const struct path *first, value_id a, const struct path *second, value_id b,
+                   value_id joined)
+{
+    struct interp *run = first->run;
+    for (const struct mark *mark = first_mark(first, a); mark; mark = next_of_value(first, mark)) {
+        uint64_t data = merge_data(run, mark->slot, mark->data, data_of(second, b, mark->slot));
+        VEC_PUSH(&run->joined_marks, (struct mark){joined, mark->slot, data});
+    }
+    for (const struct mark *mark = first_mark(second, b); mark; mark = next_of_value(second, mark))
+        if (!data_of(first, a, mark->slot))
+            VEC_PUSH(&run->joined_marks,
+                     (struct mark){joined, mark->slot, merge_data(run, mark->slot, 0, mark->data)});
+}
+
+bool join_marks(struct path *into, const struct path *other)
+{
+    struct interp *run = into->run;
+    size_t of_joined_values = run->joined_marks.count;
+    VEC_EACH (mark, &into->marks) {
+        uint64_t data =
+            merge_data(run, mark->slot, mark->data, data_of(other, mark->value, mark->slot));
+        if (data != mark->data)
+            VEC_PUSH(&run->joined_marks, (struct mark){mark->value, mark->slot, data});
+    }
+    VEC_EACH (mark, &other->marks) {
+        uint64_t data =
+            data_of(into, mark->value, mark->slot) ? 0 : merge_data(run, mark->slot, 0, mark->data);
+        if (data)
+            VEC_PUSH(&run->joined_marks, (struct mark){mark->value, mark->slot, data});
+    }
+    bool changed = run->joined_marks.count > of_joined_values;
+    for (size_t i = run->joined_marks.count; i--;)
+        put_mark(into, run->joined_marks.items[i]);
+    run->joined_marks.count = 0;
+    return changed;
+}

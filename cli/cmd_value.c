@@ -41,8 +41,10 @@ static void print_enumerator(struct invocation *call, const struct definition *e
     print_styled(STYLE_NAME, "%s", enumerator->symbol->name);
     if (!enumerator->has_value)
         fputs(" = ?", stdout);
+    else if (is_flag)
+        printf(" = %#llx", (unsigned long long)bits_of(enumerator->value));
     else
-        printf(is_flag ? " = %#llx" : " = %lld", (long long)enumerator->value);
+        printf(" = %lld", (long long)enumerator->value);
     printf("%s%s\n", message ? " " : "", message ? message : "");
 }
 

@@ -99,7 +99,8 @@ static bool choose_command(struct invocation *call, const char *name)
             call->command = *command;
             return true;
         }
-        unsigned distance = edit_distance(name, (*command)->name, least);
+        unsigned distance =
+            starts_with((*command)->name, name) ? 0 : edit_distance(name, (*command)->name, least);
         if (distance < least) {
             least = distance;
             closest = (*command)->name;

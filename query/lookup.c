@@ -5,9 +5,6 @@
 
 #include "query/text.h"
 
-static const char FILES_BY_ENDING[] =
-    "SELECT tree_id, path FROM file WHERE substr(path, -length(?1) - 1) = '/' || ?1"
-    " ORDER BY path";
 static const char FILES_USING_SYMBOL[] = "SELECT DISTINCT file_id FROM ref WHERE symbol_id = ?";
 static const char FILES_DEFINING_SYMBOL[] = "SELECT DISTINCT file_id FROM def WHERE symbol_id = ?";
 static const char SYMBOLS_ON_LINE[] =
@@ -20,13 +17,6 @@ static bool find_areas(struct query *query, const char *path, query_area_vec *ar
                        struct error *err)
 {
     *areas = query_areas(query, path);
-    if (areas->count)
-        return true;
-    for (struct db_rows *row = db_query(query->db, FILES_BY_ENDING, "s", path); db_next(row);) {
-        struct query_area area = {query_tree(query, db_int(row, 0)),
-                                  db_copy(row, 1, &query->arena)};
-        VEC_PUSH_IN(&query->arena, areas, area);
-    }
     return areas->count || error_set(err, "the index has no file or folder '%s'", path);
 }
 

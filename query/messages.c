@@ -12,6 +12,8 @@ enum {
     /* Below this many letters a match is chance, unless it is a good part of the message. */
     CONVINCING_LETTERS = 12,
     LEAST_LETTERS = 4,
+    LINE_SHARE = 8, /* an eighth */
+    OTHER_SHARE = 2,
 };
 
 struct hunt {
@@ -123,24 +125,36 @@ static bool first_word_occurs(const char *format, const char *message)
     return *format && memmem(message, strlen(message), format, strcspn(format, "%"));
 }
 
+/* A string without a newline may be followed by more, as after perror(). It may also be no message
+ * at all, so it needs more letters to count. */
+static unsigned judge_as_format(struct hunt *hunt, bool ends_line)
+{
+    size_t length = hunt->format.length;
+
+    if (!first_word_occurs(strbuf_text(&hunt->format), hunt->message))
+        return 0;
+    unsigned letters = count_letters(hunt->format.data);
+    unsigned share = ends_line ? LINE_SHARE : OTHER_SHARE;
+    if (letters < LEAST_LETTERS ||
+        (letters < CONVINCING_LETTERS && share * letters < count_letters(hunt->message)))
+        return 0;
+    if (!ends_line)
+        strbuf_puts(&hunt->format, "%s");
+    unsigned score = format_score(hunt->format.data, hunt->message);
+    strbuf_truncate(&hunt->format, length);
+    return score;
+}
+
 /* A whole match ranks by its score. A message that is a piece of a format ranks above a whole
  * match that spells out less of it. */
-static void judge_format(struct hunt *hunt, const struct place *place)
+static void judge_format(struct hunt *hunt, const struct place *place, bool ends_line)
 {
     trim(&hunt->format);
-    const char *format = strbuf_text(&hunt->format), *message = hunt->message;
-    struct message_source source = {.place = *place};
+    struct message_source source = {.place = *place, .score = judge_as_format(hunt, ends_line)};
+    const char *format = strbuf_text(&hunt->format);
 
-    if (first_word_occurs(format, message))
-        source.score = format_score(format, message);
-    if (source.score) {
-        unsigned letters = count_letters(format);
-        if (letters < LEAST_LETTERS ||
-            (letters < CONVINCING_LETTERS && 5 * letters < count_letters(message)))
-            source.score = 0;
-    }
-    if (!source.score && strstr(format, message)) {
-        source.score = (unsigned)strlen(message);
+    if (!source.score && strstr(format, hunt->message)) {
+        source.score = (unsigned)strlen(hunt->message);
         source.is_partial = true;
     }
     unsigned rank = 2 * source.score - source.is_partial;
@@ -163,7 +177,7 @@ static void add_literal(struct hunt *hunt, const struct token *token, const stru
         if (*next != '\\')
             add_byte(&hunt->format, *next);
         else if (*++next == 'n')
-            judge_format(hunt, place);
+            judge_format(hunt, place, true);
         else if (*next != '\n')
             add_byte(&hunt->format, *next == 't' || *next == 'r' ? ' ' : *next);
     }
@@ -183,7 +197,7 @@ static struct token read_format(struct hunt *hunt, struct lexer *lexer, struct t
         bool is_open = percent && !percent[1 + strspn(percent + 1, "-+ #0123456789.")];
         strbuf_puts(&hunt->format, is_open ? "s" : "%s");
     }
-    judge_format(hunt, place);
+    judge_format(hunt, place, false);
     return token;
 }
 

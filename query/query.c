@@ -18,6 +18,11 @@ static const char TREE_HOLDS_PATH[] =
     "    OR EXISTS (SELECT 1 FROM file WHERE tree_id = ?1 AND path > ?2 || '/' AND path < ?2 || "
     "'0')";
 
+/* The paths of the files and folders that end in these components. */
+static const char PATHS_BY_ENDING[] =
+    "SELECT DISTINCT tree_id, substr(path, 1, instr(path || '/', '/' || ?1 || '/') + length(?1))"
+    "  FROM file WHERE instr(path || '/', '/' || ?1 || '/') ORDER BY 2";
+
 static const struct query_tree unknown_tree = {.name = "?", .root = "/", .kind = "?"};
 static const struct query_file unknown_file = {.tree = &unknown_tree, .path = "?"};
 
@@ -93,6 +98,11 @@ query_area_vec query_areas(struct query *query, const char *path)
             add_area(query, &areas, tree,
                      path_below(real, tree->root) ? "" : path_below(tree->root, real));
     }
+    if (areas.count)
+        return areas;
+    for (struct db_rows *row = db_query(query->db, PATHS_BY_ENDING, "s", path); db_next(row);)
+        add_area(query, &areas, query_tree(query, db_int(row, 0)),
+                 db_copy(row, 1, &query->lasting));
     return areas;
 }
 

@@ -58,7 +58,8 @@ void query_close(struct query *query);
 bool query_narrow(struct query *query, const string_vec *trees, const string_vec *paths,
                   struct error *err);
 /* The indexed files and folders that a user can mean by `path`: it is below a tree's root, with
- * or without "TREE/" before it, or absolute, or relative to the current folder. */
+ * or without "TREE/" before it, or absolute, or relative to the current folder; failing
+ * those, it is their last components. */
 query_area_vec query_areas(struct query *query, const char *path);
 bool areas_hold(const query_area_vec *areas, const struct query_file *file);
 

@@ -47,8 +47,7 @@ definition_vec enumerators_of(struct query *query, const struct symbol *enumerat
     return query_definitions(query, &enumerators);
 }
 
-/* An enumerator of bit 31 can be negative. */
-static uint64_t bits_of(int64_t value)
+uint64_t bits_of(int64_t value)
 {
     return value < 0 && value >= INT32_MIN ? (uint32_t)value : (uint64_t)value;
 }

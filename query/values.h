@@ -10,6 +10,9 @@ symbol_vec enums_behind(struct query *query, const struct symbol *symbol);
 /* In selected files, in the order of the source. Some may lack a value. */
 definition_vec enumerators_of(struct query *query, const struct symbol *enumeration);
 
+/* An enumerator of bit 31 can be negative: this gives that bit alone. */
+uint64_t bits_of(int64_t value);
+
 struct decoded_value {
     definition_vec enumerators;
     bool is_mask;          /* they are flags that add up to the number */

@@ -25,7 +25,7 @@ static const struct {
 static void *open_library(struct error *err)
 {
     const char *chosen = getenv("RDMAXREF_LIBCLANG");
-    void *library = dlopen(chosen ? chosen : LLVM_DIR "/lib/libclang.so", RTLD_LAZY);
+    void *library = dlopen(chosen ? chosen : LIBCLANG_PATH, RTLD_LAZY);
     /* That name comes with the headers; the library alone is known by its version. */
     for (int version = NEWEST_VERSION; !library && !chosen && version >= OLDEST_VERSION;
          version--) {

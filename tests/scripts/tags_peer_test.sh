@@ -11,8 +11,7 @@ triples() {
 cp -r "$SAMPLES/kernel" tree
 rdmaxref index tree >/dev/null
 rdmaxref tags -o - | triples >ours
-(cd tree && ctags-exuberant -R --languages=c,c++ -f -) | triples >theirs
+# Unless told, ctags takes EXPORT_SYMBOL(f) for a variable f.
+(cd tree && ctags-exuberant -I EXPORT_SYMBOL+ -R --languages=c,c++ -f -) | triples >theirs
 (($(wc -l <theirs) > 100)) || fail "ctags found too little"
-
-# Ctags takes the use of a macro that defines something for a function or variable of its name.
-assert_equal "$(comm -13 ours theirs | grep -vE '^[A-Z_]+ .* [fv]$' || true)" ""
+assert_equal "$(comm -13 ours theirs)" ""

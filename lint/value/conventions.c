@@ -87,6 +87,14 @@ enum ir_expr_kind comparison_mirrored(enum ir_expr_kind op)
                          : op;
 }
 
+enum ir_expr_kind comparison_negated(enum ir_expr_kind op)
+{
+    static const enum ir_expr_kind OPPOSITE[] = {[IR_EQ] = IR_NE, [IR_NE] = IR_EQ, [IR_LT] = IR_GE,
+                                                 [IR_LE] = IR_GT, [IR_GT] = IR_LE, [IR_GE] = IR_LT};
+
+    return OPPOSITE[op];
+}
+
 bool is_comparison(enum ir_expr_kind op)
 {
     return op >= IR_EQ && op <= IR_GE;

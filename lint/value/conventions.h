@@ -44,6 +44,7 @@ struct result_test {
 };
 
 enum ir_expr_kind comparison_mirrored(enum ir_expr_kind op);
+enum ir_expr_kind comparison_negated(enum ir_expr_kind op);
 bool is_comparison(enum ir_expr_kind op);
 bool result_test_holds(const struct result_test *test, int64_t result);
 /* True if the test gives every failure an answer that the usual success does not get. */

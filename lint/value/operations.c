@@ -181,6 +181,23 @@ const struct operation_row *operations_match(const struct operations *operations
     return NULL;
 }
 
+const struct operation_row *operations_row_of(const struct operations *operations,
+                                              const struct operation *operation,
+                                              const struct ir_call *call)
+{
+    return operations_match(operations, operation, &(struct call_event){.call = call});
+}
+
+bool operations_has_call(const struct operations *operations, const struct operation *operation,
+                         const struct ir_body *body)
+{
+    if (operation)
+        EACH_INSN (insn, body)
+            if (insn->kind == IR_CALL && operations_row_of(operations, operation, insn->call))
+                return true;
+    return false;
+}
+
 bool operations_any_watched(const struct operations *operations, const struct ir_body *body)
 {
     EACH_INSN (insn, body) {

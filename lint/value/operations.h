@@ -59,6 +59,11 @@ operation_row_vec operations_of_call(const struct operations *operations,
 const struct operation_row *operations_match(const struct operations *operations,
                                              const struct operation *operation,
                                              const struct call_event *event);
+const struct operation_row *operations_row_of(const struct operations *operations,
+                                              const struct operation *operation,
+                                              const struct ir_call *call);
+bool operations_has_call(const struct operations *operations, const struct operation *operation,
+                         const struct ir_body *body);
 bool operations_any_watched(const struct operations *operations, const struct ir_body *body);
 
 const struct formula *operation_operand(const struct operation_row *row, const char *name);

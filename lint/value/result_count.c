@@ -2,6 +2,7 @@
  * with. The error must be told from a count, no entry past the count is valid, and where a short
  * count means unfinished work, that must be noticed too. */
 #include "lint/value/checkers.h"
+#include "lint/value/pairs.h"
 #include "lint/value/results.h"
 #include "lint/value/scope.h"
 
@@ -23,6 +24,8 @@ struct counted_call {
     const struct operation *operation;
     const struct formula *asked, *entries;
     bool must_finish;
+    struct pairing
+        pairing; /* where the number asked for comes from; its rule is NULL if not said */
 };
 
 struct counted_calls {
@@ -54,7 +57,8 @@ struct count_run {
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"on", "calls", "asked", "entries", "must_finish", NULL};
+    static const char *const KEYS[] = {"on",          "calls",  "asked", "entries",
+                                       "must_finish", "paired", NULL};
     struct counted_calls *self = context;
     struct formula_pool *pool = &self->watch.formulas;
     const struct yaml_node *node = rule->settings;
@@ -65,7 +69,9 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
         !(kind.operation = operations_select(&self->watch.operations, node, err)) ||
         !formula_read(pool, yaml_get(node, "asked"), &kind.asked, err) ||
         !formula_read(pool, yaml_get(node, "entries"), &kind.entries, err) ||
-        !yaml_bool(yaml_get(node, "must_finish"), &kind.must_finish, err))
+        !yaml_bool(yaml_get(node, "must_finish"), &kind.must_finish, err) ||
+        (yaml_get(node, "paired") &&
+         !pairing_read(&self->watch, rule, yaml_get(node, "paired"), &kind.pairing, err)))
         return false;
     VEC_PUSH_IN(pool->arena, &self->all, kind);
     return operations_check_names(&self->watch.operations, kind.operation, first, err);
@@ -76,9 +82,14 @@ static void *configure(struct lint *lint, struct error *err)
     return watch_configure(lint, sizeof(struct counted_calls), read_rule, err);
 }
 
-static void prepare(void *self)
+static void prepare(void *context)
 {
-    watch_prepare(self, NULL, 2);
+    struct counted_calls *self = context;
+
+    VEC_EACH (kind, &self->all)
+        if (kind->pairing.rule)
+            pairing_check(&self->watch, &kind->pairing);
+    watch_prepare(&self->watch, NULL, 2);
 }
 
 static void report(struct result_run *run, const struct count *count, struct blame blame,

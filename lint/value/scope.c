@@ -159,13 +159,12 @@ static enum answer negated(enum answer answer)
 static enum answer compare_ranges(const struct term *left, enum ir_expr_kind op,
                                   const struct term *right)
 {
-    static const enum ir_expr_kind OPPOSITE[] = {[IR_EQ] = IR_NE, [IR_NE] = IR_EQ, [IR_LT] = IR_GE,
-                                                 [IR_LE] = IR_GT, [IR_GT] = IR_LE, [IR_GE] = IR_LT};
     struct number holds = left->range, fails = left->range;
 
     if (!number_restrict(&holds, op, &right->range, true))
         return ANSWER_NO;
-    return number_restrict(&fails, OPPOSITE[op], &right->range, true) ? ANSWER_MAYBE : ANSWER_YES;
+    return number_restrict(&fails, comparison_negated(op), &right->range, true) ? ANSWER_MAYBE
+                                                                                : ANSWER_YES;
 }
 
 /* The program may have tested this very expression, and then the path knows more than ranges do. */

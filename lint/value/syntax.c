@@ -39,6 +39,13 @@ const char *syntax_call_name(const struct ir_call *call)
     return !callee || is_hidden_by_macro(call, callee->name) ? call->written_as : callee->name;
 }
 
+bool syntax_swaps_bytes(const struct ir_call *call)
+{
+    const struct ir_global *callee = syntax_callee(call);
+
+    return callee && call->arg_count == 1 && starts_with(callee->name, "__builtin_bswap");
+}
+
 const struct ir_expr *syntax_resolve(const struct ir_body *body, const struct ir_expr *expr)
 {
     for (int i = 0; i < DEFINITIONS_FOLLOWED; i++) {

@@ -22,6 +22,9 @@ void *syntax_lookup(const struct strmap *names, const struct ir_call *call,
 /* The name to show for a call: the callee's, unless a macro merely hides its underscores. */
 const char *syntax_call_name(const struct ir_call *call);
 
+/* True for the compiler's own byte swaps, which the conversions of most headers end in. */
+bool syntax_swaps_bytes(const struct ir_call *call);
+
 /* The expression below casts and below the locals that only give it a name. */
 const struct ir_expr *syntax_resolve(const struct ir_body *body, const struct ir_expr *expr);
 /* The call whose result the expression is, or NULL. */

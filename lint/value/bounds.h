@@ -1,0 +1,29 @@
+/* Whether a path has bounded a value that somebody else chose.
+ *
+ * Ranges answer that where the program compares with constants. A comparison with another variable
+ * leaves no trace in them, so branches also mark the values that they limit from above. */
+#ifndef LINT_VALUE_BOUNDS_H
+#define LINT_VALUE_BOUNDS_H
+
+#include "lint/value/watch.h"
+
+enum {
+    TAINT_UNTRUSTED = TAINT_FIRST_FREE,
+    TAINT_LENGTH = TAINT_FIRST_FREE << 1, /* never more than the buffer, but perhaps too little */
+    SLOT_BOUNDED = SLOT_OWN_SOFT,
+    SLOT_AFTER_BOUNDS,
+};
+
+/* For a hook on edges. */
+void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t edge,
+                      struct value tested);
+/* Takes all that the value is computed from for bounded. */
+void bounds_trust(struct path *path, struct value value);
+
+/* The untrusted value that lets `value` leave 0 to `most`; or none. With a negative `most` the
+ * limit is unknown, and any bound at all will do. */
+struct value bounds_culprit(struct path *path, struct value value, wide_int most);
+/* The untrusted length from which `value` subtracts more than it is known to hold; or none. */
+struct value bounds_underflow(struct path *path, struct value value);
+
+#endif

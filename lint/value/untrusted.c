@@ -1,0 +1,511 @@
+/* untrusted-input: what user space or a peer chose is bounded before it is an index, a shift count,
+ * a length or a size; and a message is read only once its length has been looked at. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "ir/print.h"
+#include "lint/value/bounds.h"
+#include "lint/value/checkers.h"
+#include "lint/value/scope.h"
+
+enum {
+    SLOT_HOLDS_INPUT = SLOT_AFTER_BOUNDS, /* on the address of an object */
+    SLOT_SOURCE,                          /* on the path: the latest struct source */
+    SLOT_RECEIVED,                        /* on the path: a message has arrived */
+    SLOT_COVERED,                         /* on the path: a length was tested */
+    CALLEE_SIZE_LIMIT = 700,
+    CALL_DEPTH_LIMIT = 4,
+    LARGEST_ALLOCATION = INT32_MAX - 1,
+};
+
+struct input_kind {
+    const struct lint_rule *rule;
+    const char *chooser;
+    const struct operation *filler, *receiver, *copier, *allocator;
+    const struct formula *buffer, *size, *is_received, *copy_size, *allocation_size;
+    formula_vec copy_buffers;
+    string_vec members, lengths, pointers, wire_types, callbacks;
+    struct map callback_functions;
+};
+
+struct input_kinds {
+    struct watch watch;
+    VEC(struct input_kind) all;
+};
+
+struct source {
+    const struct input_kind *kind;
+    struct lint_place place;
+};
+
+struct record_verdict {
+    const char *name;
+    bool is_wire;
+};
+
+struct input_run {
+    struct watch_run base;
+    VEC(struct record_verdict) records;
+};
+
+/* Reads `key: {on or calls, ...}`; the formulas come next. */
+static bool read_call(struct watch *watch, const struct yaml_node *node, const char *const *keys,
+                      const struct operation **out, struct error *err)
+{
+    return !node || (yaml_check_keys(node, keys, err) &&
+                     (*out = operations_select(&watch->operations, node, err)));
+}
+
+static bool read_calls(struct watch *watch, const struct yaml_node *settings,
+                       struct input_kind *kind, struct error *err)
+{
+    static const char *const FILL_KEYS[] = {"on", "calls", "buffer", "size", NULL};
+    static const char *const RECEIVE_KEYS[] = {"on", "calls", "when", NULL};
+    static const char *const COPY_KEYS[] = {"on", "calls", "buffers", "size", NULL};
+    static const char *const ALLOCATE_KEYS[] = {"on", "calls", "size", NULL};
+    const struct yaml_node *fills = yaml_get(settings, "fills"),
+                           *copies = yaml_get(settings, "copies");
+    const struct yaml_node *receives = yaml_get(settings, "receives");
+    const struct yaml_node *allocates = yaml_get(settings, "allocates");
+    struct formula_pool *pool = &watch->formulas;
+
+    return read_call(watch, fills, FILL_KEYS, &kind->filler, err) &&
+           (!fills || yaml_require(fills, "buffer", err)) &&
+           formula_read(pool, yaml_get(fills, "buffer"), &kind->buffer, err) &&
+           formula_read(pool, yaml_get(fills, "size"), &kind->size, err) &&
+           read_call(watch, receives, RECEIVE_KEYS, &kind->receiver, err) &&
+           formula_read(pool, yaml_get(receives, "when"), &kind->is_received, err) &&
+           read_call(watch, copies, COPY_KEYS, &kind->copier, err) &&
+           (!copies || yaml_require(copies, "size", err)) &&
+           formula_read(pool, yaml_get(copies, "size"), &kind->copy_size, err) &&
+           formula_read_list(pool, yaml_get(copies, "buffers"), &kind->copy_buffers, err) &&
+           read_call(watch, allocates, ALLOCATE_KEYS, &kind->allocator, err) &&
+           (!allocates || yaml_require(allocates, "size", err)) &&
+           formula_read(pool, yaml_get(allocates, "size"), &kind->allocation_size, err);
+}
+
+static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
+{
+    static const char *const KEYS[] = {"chooser",  "fills",     "members",    "lengths",
+                                       "pointers", "receives",  "wire_types", "callbacks",
+                                       "copies",   "allocates", NULL};
+    struct input_kinds *self = context;
+    struct arena *arena = self->watch.lint->arena;
+    const struct yaml_node *node = rule->settings;
+    struct input_kind kind = {.rule = rule, .chooser = "somebody else"};
+
+    if (!yaml_check_keys(node, KEYS, err) ||
+        !yaml_string(yaml_get(node, "chooser"), &kind.chooser, err) ||
+        !syntax_read_members(yaml_get(node, "members"), arena, &kind.members, err) ||
+        !syntax_read_members(yaml_get(node, "lengths"), arena, &kind.lengths, err) ||
+        !syntax_read_members(yaml_get(node, "pointers"), arena, &kind.pointers, err) ||
+        !syntax_read_members(yaml_get(node, "callbacks"), arena, &kind.callbacks, err) ||
+        !yaml_strings(yaml_get(node, "wire_types"), arena, &kind.wire_types, err) ||
+        !read_calls(&self->watch, node, &kind, err))
+        return false;
+    VEC_PUSH_IN(arena, &self->all, kind);
+    return true;
+}
+
+static void *configure(struct lint *lint, struct error *err)
+{
+    return watch_configure(lint, sizeof(struct input_kinds), read_rule, err);
+}
+
+static bool takes_input(void *context, const struct ir_body *body)
+{
+    const struct input_kinds *self = context;
+
+    VEC_EACH (kind, &self->all) {
+        if (!kind->rule->is_on)
+            continue;
+        if (syntax_mentions_member(body, &kind->members) ||
+            syntax_mentions_member(body, &kind->lengths) ||
+            syntax_mentions_member(body, &kind->pointers) ||
+            operations_has_call(&self->watch.operations, kind->filler, body) ||
+            (map_find(&kind->callback_functions, (uint64_t)body->symbol) &&
+             operations_has_call(&self->watch.operations, kind->receiver, body)))
+            return true;
+    }
+    return false;
+}
+
+static void prepare(void *context)
+{
+    struct input_kinds *self = context;
+
+    VEC_EACH (kind, &self->all)
+        reach_find_callbacks(self->watch.lint, &kind->callbacks, &kind->callback_functions);
+    watch_prepare(&self->watch, takes_input, 1);
+}
+
+static const struct input_kinds *instance(const struct input_run *run)
+{
+    return (const struct input_kinds *)run->base.watch;
+}
+
+static const struct source *latest_source(const struct path *path)
+{
+    return (const struct source *)(uintptr_t)path_mark(path, 0, SLOT_SOURCE);
+}
+
+static void note_source(struct input_run *run, struct path *path, const struct input_kind *kind,
+                        struct ir_pos pos)
+{
+    struct source source = {kind, watch_place(&run->base, path, pos)};
+
+    path_set_mark(path, 0, SLOT_SOURCE,
+                  (uintptr_t)arena_copy(run->base.visit->arena, &source, sizeof source));
+}
+
+static void note_holder(struct path *path, struct value address)
+{
+    if (address.id)
+        path_set_mark(path, value_root(path, address).id, SLOT_HOLDS_INPUT, 1);
+}
+
+static void report(struct input_run *run, struct path *path, struct value culprit,
+                   const struct ir_expr *expr, struct ir_pos pos, const char *use)
+{
+    const struct source *source = latest_source(path);
+    const struct ir_field *field = value_origin(path, culprit).field;
+    struct arena *arena = run->base.visit->arena;
+    struct blame blame = blame_here(path, pos);
+    struct lint_finding finding = {0};
+
+    if (!culprit.id || !source)
+        return;
+    finding.rule = source->kind->rule;
+    finding.message = arena_printf(
+        arena, "%s chooses '%s', and nothing bounds it before it is %s", source->kind->chooser,
+        field ? field->name : ir_expr_text(arena, path_frame(path)->body, expr), use);
+    finding.fault =
+        field ? hash_number((uint64_t)field->symbol, (uint64_t)source->place.file_id) : 0;
+    lint_add_step(&finding, arena, source->place, "the input arrives here");
+    watch_report(&run->base, &blame, &finding);
+    bounds_trust(path, culprit);
+}
+
+/* How many bytes lie at the pointer; -1 if that is unknown. */
+static wide_int room_at(struct path *path, struct value pointer)
+{
+    struct known known;
+
+    if (!pointer.id)
+        return -1;
+    path_describe(path, pointer, &known);
+    return known.buffer_size && number_bounds(known.buffer_size, false).high < INT32_MAX
+               ? number_bounds(known.buffer_size, false).high
+               : -1;
+}
+
+static void on_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
+                        struct value right)
+{
+    const struct ir_type *array = expr->left->type;
+    wide_int most = -1;
+
+    if (!right.id || !(path_taint(path, right) & TAINT_UNTRUSTED))
+        return;
+    if (expr->kind == IR_SHL || expr->kind == IR_SHR) {
+        report(run, path, bounds_culprit(path, right, 8 * expr->type->size - 1), expr->right,
+               expr->pos, "a shift count");
+    } else if (expr->kind == IR_INDEX || (expr->kind == IR_POINTER_ADD && expr->scale > 1)) {
+        /* An array of one is an old way to write one of any length. */
+        if (expr->kind == IR_INDEX && array->target->size > 0 && array->size > array->target->size)
+            most = array->size / array->target->size - 1;
+        else if (expr->kind == IR_POINTER_ADD && room_at(path, left) > expr->scale)
+            most = room_at(path, left) / expr->scale - 1;
+        report(run, path, bounds_culprit(path, right, most), expr->right, expr->pos, "an index");
+    }
+}
+
+static void on_dereference(void *run, struct path *path, struct value pointer,
+                           const struct ir_expr *lvalue)
+{
+    struct origin origin = value_origin(path, value_base(path, pointer, NULL));
+
+    if (origin.kind == ORIGIN_ELEMENT)
+        report(run, path, bounds_culprit(path, origin.right, -1), lvalue, lvalue->pos, "an offset");
+}
+
+static bool has_wire_type(const struct input_kind *kind, const struct ir_type *type)
+{
+    VEC_EACH (name, &kind->wire_types)
+        if (ir_has_typedef(type, *name))
+            return true;
+    return false;
+}
+
+/* A record that crosses the wire has numbers in a fixed byte order, and no pointers. */
+static bool is_wire_record(struct input_run *run, const struct path *path,
+                           const struct input_kind *kind, const struct ir_type *record)
+{
+    const struct interp_env *env = run->base.visit->request.env;
+    struct record_verdict verdict = {record->name, false};
+    const struct ir_layout *layout;
+
+    if (!record->name)
+        return false;
+    VEC_EACH (known, &run->records)
+        if (strcmp(known->name, record->name) == 0)
+            return known->is_wire;
+    layout = env->layout(env->context, path_frame(path)->body, record);
+    for (uint32_t i = 0; layout && i < layout->field_count; i++) {
+        if (layout->fields[i].type->kind == IR_TYPE_POINTER) {
+            verdict.is_wire = false;
+            break;
+        }
+        verdict.is_wire |= has_wire_type(kind, layout->fields[i].type);
+    }
+    VEC_PUSH_IN(run->base.visit->arena, &run->records, verdict);
+    return verdict.is_wire;
+}
+
+/* Reached through a pointer of its own, and not as a part of the receiver's state. */
+static bool lies_in_message(struct input_run *run, struct path *path, const struct input_kind *kind,
+                            const struct access_event *event)
+{
+    const struct ir_expr *root = ir_root(event->lvalue);
+
+    return path_mark(path, 0, SLOT_RECEIVED) == (uintptr_t)kind && root->kind == IR_DEREF &&
+           ir_is_record(root->type) && is_wire_record(run, path, kind, root->type);
+}
+
+static void check_cover(struct input_run *run, struct path *path, const struct input_kind *kind,
+                        const struct access_event *event)
+{
+    struct blame blame = blame_here(path, event->pos);
+    struct lint_finding finding = {.rule = kind->rule};
+    struct arena *arena = run->base.visit->arena;
+
+    if (!kind->lengths.count || path_mark(path, 0, SLOT_COVERED) ||
+        watch_root_is_called(&run->base) ||
+        (event->insn && event->insn->kind == IR_CALL &&
+         watch_is_logger(run->base.watch, event->insn->call)))
+        return;
+    finding.message =
+        arena_printf(arena, "'%s' is read before any test that %s sent that much",
+                     ir_expr_text(arena, path_frame(path)->body, event->lvalue), kind->chooser);
+    finding.advice = "Compare the length that was received with the size of the header first.";
+    finding.fault = (uint64_t)run->base.visit->function->body->symbol;
+    lint_add_step(&finding, arena, latest_source(path)->place, "the message arrives here");
+    watch_report(&run->base, &blame, &finding);
+    path_set_mark(path, 0, SLOT_COVERED, 1);
+}
+
+static void on_read(void *context, struct path *path, const struct access_event *event)
+{
+    struct input_run *run = context;
+    const struct ir_field *field = event->lvalue->kind == IR_MEMBER ? event->lvalue->field : NULL;
+
+    if (!field || !event->value.id || value_origin(path, event->value).kind != ORIGIN_LOAD)
+        return;
+    VEC_EACH (kind, &instance(run)->all) {
+        bool is_pointer = syntax_is_any_member(field, &kind->pointers);
+
+        if (!kind->rule->is_on)
+            continue;
+        if (is_pointer || syntax_is_any_member(field, &kind->members)) {
+            path_add_taint(path, event->value, is_pointer ? 0 : TAINT_UNTRUSTED, 0);
+            note_source(run, path, kind, event->pos);
+            if (is_pointer)
+                path_set_mark(path, event->value.id, SLOT_HOLDS_INPUT, (uintptr_t)kind);
+        } else if (syntax_is_any_member(field, &kind->lengths)) {
+            path_add_taint(path, event->value, TAINT_LENGTH, 0);
+            if (!latest_source(path))
+                note_source(run, path, kind, event->pos);
+        } else if (lies_in_message(run, path, kind, event) ||
+                   (event->address.id && path_mark(path, value_root(path, event->address).id,
+                                                   SLOT_HOLDS_INPUT) == (uintptr_t)kind)) {
+            path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
+            check_cover(run, path, kind, event);
+        }
+    }
+}
+
+static void on_store(void *run, struct path *path, const struct access_event *event)
+{
+    (void)run;
+    if (event->value.id && (path_taint(path, event->value) & TAINT_UNTRUSTED) &&
+        event->address.id &&
+        !path_mark(path, value_root(path, event->address).id, SLOT_HOLDS_INPUT))
+        note_holder(path, event->address);
+}
+
+static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
+                    struct value tested, bool is_back)
+{
+    (void)run, (void)is_back;
+    bounds_note_edge(path, block, edge, tested);
+    if (tested.id && (path_taint(path, tested) & TAINT_LENGTH))
+        path_set_mark(path, 0, SLOT_COVERED, 1);
+}
+
+static void check_size(struct scope *scope, const struct formula *formula, wide_int most,
+                       const char *use)
+{
+    struct value size = scope_evaluate(scope, formula).value;
+    struct value culprit = bounds_culprit(scope->path, size, most);
+    int index = operation_argument(scope->row, formula);
+    const struct ir_call *call = scope->event->call;
+
+    if (index < 0 || (uint32_t)index >= call->arg_count || !size.id)
+        return;
+    report((struct input_run *)scope->run, scope->path,
+           culprit.id ? culprit : bounds_underflow(scope->path, size), call->args[index],
+           scope->event->insn->pos,
+           arena_printf(scope->run->visit->arena, "%s '%s'", use, call->written_as));
+    bounds_trust(scope->path, size);
+}
+
+static bool check_call(struct input_run *run, struct path *path, const struct input_kind *kind,
+                       const struct call_event *event)
+{
+    const struct operations *operations = &run->base.watch->operations;
+    struct scope scope =
+        scope_of_call(&run->base, path, operations_match(operations, kind->copier, event), event);
+    wide_int most = -1;
+
+    if (scope.row) {
+        VEC_EACH (buffer, &kind->copy_buffers) {
+            wide_int room = room_at(path, scope_evaluate(&scope, *buffer).value);
+
+            most = room > 0 && (most < 0 || room < most) ? room : most;
+        }
+        check_size(&scope, kind->copy_size, most, "the length for");
+        return true;
+    }
+    scope.row = operations_match(operations, kind->allocator, event);
+    if (scope.row)
+        check_size(&scope, kind->allocation_size, LARGEST_ALLOCATION, "the size for");
+    return scope.row != NULL;
+}
+
+static bool passes_input(const struct input_run *run, struct path *path,
+                         const struct call_event *event)
+{
+    bool is_seed =
+        event->callee && reach_distance(&run->base.watch->reach, event->callee->symbol) == 0;
+
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        struct value root = value_root(path, event->args[i]);
+
+        if (!root.id)
+            continue;
+        if ((path_taint(path, event->args[i]) & (TAINT_UNTRUSTED | TAINT_LENGTH)) ||
+            path_mark(path, root.id, SLOT_HOLDS_INPUT))
+            return true;
+        if (event->call->args[i]->type->kind == IR_TYPE_POINTER &&
+            (path_mark(path, 0, SLOT_RECEIVED) ||
+             (is_seed && (value_origin(path, root).kind == ORIGIN_LOCAL ||
+                          !watch_root_is_called(&run->base)))))
+            return true;
+    }
+    return false;
+}
+
+static enum call_action before_call(void *context, struct path *path,
+                                    const struct call_event *event)
+{
+    struct input_run *run = context;
+    const struct ir_body *body;
+    bool is_known = false;
+
+    VEC_EACH (kind, &instance(run)->all)
+        if (latest_source(path) && latest_source(path)->kind == kind)
+            is_known |= check_call(run, path, kind, event);
+    if (is_known || watch_knows_call(run->base.watch, event) ||
+        watch_is_logger(run->base.watch, event->call))
+        return CALL_OPAQUE;
+    body = reach_callee_body(run->base.watch->lint, event->callee);
+    return body && !(event->api && event->api->replaces_body) &&
+                   !program_function_of(body)->is_inline &&
+                   path_frame(path)->depth < CALL_DEPTH_LIMIT &&
+                   syntax_size(body) <= CALLEE_SIZE_LIMIT && passes_input(run, path, event)
+               ? CALL_ENTER
+               : CALL_DEFAULT;
+}
+
+static void fill(struct input_run *run, struct scope *scope, const struct input_kind *kind)
+{
+    struct value buffer = scope_evaluate(scope, kind->buffer).value;
+    int64_t size = -1;
+
+    if (!buffer.id)
+        return;
+    if (kind->size && !scope_constant(scope, kind->size, &size))
+        size = -1;
+    path_overwrite(scope->path, buffer, size, TAINT_UNTRUSTED);
+    note_holder(scope->path, buffer);
+    note_source(run, scope->path, kind, scope->event->insn->pos);
+}
+
+/* Code that was not followed may have judged the input, if its answer is wanted. */
+static void trust_unseen(struct input_run *run, struct path *path, const struct call_event *event)
+{
+    if (event->was_entered || !event->insn->target ||
+        watch_is_logger(run->base.watch, event->call) || (event->api && event->api->replaces_body))
+        return;
+    for (uint32_t i = 0; i < event->call->arg_count; i++)
+        bounds_trust(path, event->args[i]);
+}
+
+static void after_call(void *context, struct path *path, const struct call_event *event)
+{
+    struct input_run *run = context;
+    const struct operations *operations = &run->base.watch->operations;
+    uint64_t root = (uint64_t)run->base.visit->function->body->symbol;
+
+    if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id)
+        path_add_taint(path, event->result, path_taint(path, event->args[0]), 0);
+    else
+        trust_unseen(run, path, event);
+    VEC_EACH (kind, &instance(run)->all) {
+        struct scope scope = scope_of_call(
+            &run->base, path, operations_match(operations, kind->filler, event), event);
+
+        if (scope.row && kind->rule->is_on)
+            fill(run, &scope, kind);
+        scope.row = operations_match(operations, kind->receiver, event);
+        if (scope.row && kind->rule->is_on && map_find(&kind->callback_functions, root) &&
+            scope_holds(&scope, kind->is_received) == ANSWER_YES) {
+            path_set_mark(path, 0, SLOT_RECEIVED, (uintptr_t)kind);
+            note_source(run, path, kind, event->insn->pos);
+        }
+    }
+}
+
+static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+{
+    if (!watch_join(self, visit, hooks, sizeof(struct input_run)))
+        return false;
+    hooks->before_call = before_call;
+    hooks->after_call = after_call;
+    hooks->on_dereference = on_dereference;
+    hooks->on_read = on_read;
+    hooks->on_store = on_store;
+    hooks->on_operator = on_operator;
+    hooks->on_edge = on_edge;
+    return true;
+}
+
+static void release(void *context)
+{
+    struct input_kinds *self = context;
+
+    VEC_EACH (kind, &self->all)
+        map_free(&kind->callback_functions);
+    watch_release(self);
+}
+
+const struct lint_checker untrusted_input_checker = {
+    .name = "untrusted-input",
+    .tables = WATCH_TABLES,
+    .pass = "untrusted-input",
+    .configure = configure,
+    .prepare = prepare,
+    .join = join,
+    .finish = watch_finish,
+    .release = release,
+};

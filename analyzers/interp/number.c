@@ -388,6 +388,8 @@ void number_widen(struct number *into, const struct number *other)
     builder.ones = ones & ((unknown & -unknown) - 1);
     builder.zeros = zeros & ((unknown & -unknown) - 1);
     builder_finish(&builder, into);
+    /* So that a span of `other` which crosses zones lies within one span. */
+    number_join(into, other);
 }
 
 static void print_bound(struct strbuf *out, wide_int bound, enum number_style style)
@@ -433,7 +435,9 @@ static unsigned pointer_intervals(const struct number *number, struct interval *
 void number_print(struct strbuf *out, const struct number *number, enum number_style style)
 {
     struct interval parts[NUMBER_MAX_SPANS + 1];
-    unsigned count = style == NUMBER_POINTER
+    bool is_just_not_null =
+        number->count == 1 && number->spans[0].low == 1 && number->spans[0].high == UINT64_MAX;
+    unsigned count = style == NUMBER_POINTER && !is_just_not_null
                          ? pointer_intervals(number, parts)
                          : number_intervals(number, style == NUMBER_SIGNED, parts);
     for (unsigned i = 0; i < count; i++) {

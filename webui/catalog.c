@@ -1,0 +1,273 @@
+#include "webui/catalog.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "query/symbols.h"
+#include "webui/output.h"
+
+static const char TREES[] = "SELECT id, name FROM tree ORDER BY name";
+static const char FILES_OF_TREE[] = "SELECT id, path, origin = 'system', compiled, lines"
+                                    "  FROM file WHERE tree_id = ? ORDER BY path";
+static const char SYMBOLS[] =
+    "SELECT id, tree_id, name, kind, owner_id, owner_name, is_static FROM symbol";
+static const char DEFINITIONS_IN_FILE[] =
+    "SELECT symbol_id, line, col, first_line, last_line, kind, resolved, value, type, written_name"
+    "  FROM def WHERE file_id = ? ORDER BY line, col, symbol_id";
+static const char HELD_AND_HOLDING[] =
+    "SELECT member_id FROM holding UNION SELECT function_id FROM holding";
+
+enum {
+    KEY_MASK = 0xffffff
+};
+
+struct site_file *catalog_file(const struct catalog *catalog, int64_t id)
+{
+    return map_get(&catalog->files_by_id, (uint64_t)id);
+}
+
+struct site_symbol *catalog_symbol(const struct catalog *catalog, int64_t id)
+{
+    return map_get(&catalog->symbols_by_id, (uint64_t)id);
+}
+
+static void load_trees(struct db *db, struct catalog *catalog)
+{
+    struct arena *arena = &catalog->arena;
+    for (struct db_rows *row = db_query(db, TREES, ""); db_next(row);) {
+        struct site_tree tree = {db_int(row, 0), db_copy(row, 1, arena),
+                                 .index = catalog->trees.count};
+        struct strbuf folder = {0};
+        strbuf_puts(&folder, "source/");
+        put_safe_path(&folder, tree.name);
+        for (char *slash = folder.data + strlen("source/"); (slash = strchr(slash, '/'));)
+            *slash = '+';
+        strbuf_putc(&folder, '/');
+        tree.folder = strbuf_finish(&folder, arena);
+        VEC_PUSH_IN(arena, &catalog->trees, tree);
+    }
+}
+
+/* The end of an id, or all of it if that end is taken. */
+static const char *short_id(struct arena *arena, struct map *taken, int64_t id)
+{
+    uint64_t end = (uint64_t)id & KEY_MASK;
+    return arena_printf(arena, "%" PRIx64, map_add(taken, end) ? end : (uint64_t)id);
+}
+
+static void load_files(struct db *db, struct catalog *catalog)
+{
+    struct arena *arena = &catalog->arena;
+    struct map keys = {0};
+    VEC_EACH (tree, &catalog->trees) {
+        for (struct db_rows *row = db_query(db, FILES_OF_TREE, "l", tree->id); db_next(row);) {
+            struct site_file file = {
+                .id = db_int(row, 0),
+                .tree = tree,
+                .path = db_copy(row, 1, arena),
+                .key = short_id(arena, &keys, db_int(row, 0)),
+                .is_compiled = db_int(row, 3),
+                .lines = (uint32_t)db_int(row, 4),
+            };
+            if (!db_int(row, 2)) {
+                struct strbuf page = {0};
+                strbuf_puts(&page, tree->folder);
+                put_safe_path(&page, file.path);
+                strbuf_puts(&page, ".html");
+                file.page = strbuf_finish(&page, arena);
+            }
+            VEC_PUSH_IN(arena, &catalog->files, file);
+        }
+    }
+    VEC_EACH (file, &catalog->files)
+        map_put(&catalog->files_by_id, (uint64_t)file->id, file);
+    map_free(&keys);
+}
+
+static const struct site_tree *tree_with_id(const struct catalog *catalog, int64_t id)
+{
+    VEC_EACH (tree, &catalog->trees)
+        if (tree->id == id)
+            return tree;
+    return NULL;
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+    const struct site_symbol *a = *(struct site_symbol *const *)left;
+    const struct site_symbol *b = *(struct site_symbol *const *)right;
+    int order = strcmp(a->label, b->label);
+    if (!order)
+        order = COMPARE(a->tree->index, b->tree->index);
+    return order ? order : COMPARE(a->id, b->id);
+}
+
+static void load_symbols(struct db *db, struct catalog *catalog)
+{
+    struct ownership {
+        struct site_symbol *symbol;
+        int64_t owner_id;
+    };
+    VEC(struct ownership) owned = {0};
+    struct arena *arena = &catalog->arena;
+    for (struct db_rows *row = db_query(db, SYMBOLS, ""); db_next(row);) {
+        struct site_symbol *symbol = ARENA_NEW(arena, struct site_symbol);
+        symbol->id = db_int(row, 0);
+        symbol->tree = tree_with_id(catalog, db_int(row, 1));
+        symbol->label = symbol->name = db_copy(row, 2, arena);
+        symbol->kind = symbol_kind_named(db_text(row, 3));
+        symbol->is_static = db_int(row, 6);
+        if (!symbol->tree || symbol->kind == KIND_COUNT)
+            continue;
+        if (symbol->kind == KIND_MEMBER && !db_is_null(row, 5))
+            symbol->label = arena_printf(arena, "%s.%s", db_text(row, 5), symbol->name);
+        if (db_int(row, 4))
+            VEC_PUSH(&owned, (struct ownership){symbol, db_int(row, 4)});
+        VEC_PUSH(&catalog->symbols, symbol);
+        map_put(&catalog->symbols_by_id, (uint64_t)symbol->id, symbol);
+    }
+    VEC_EACH (ownership, &owned)
+        ownership->symbol->owner = catalog_symbol(catalog, ownership->owner_id);
+    VEC_FREE(&owned);
+    VEC_SORT(&catalog->symbols, compare_symbols);
+}
+
+/* Unresolved uses are shown with every symbol of their name, and so need no key of their own. */
+static void name_namesakes(struct catalog *catalog, struct site_symbol **first, size_t count)
+{
+    size_t resolved = 0;
+    for (size_t i = 0; i < count; i++)
+        resolved += first[i]->kind != KIND_TOKEN;
+    struct map taken = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct site_symbol *symbol = first[i];
+        symbol->key = resolved < 2 || symbol->kind == KIND_TOKEN
+                          ? symbol->label
+                          : arena_printf(&catalog->arena, "%s~%s", symbol->label,
+                                         short_id(&catalog->arena, &taken, symbol->id));
+    }
+    map_free(&taken);
+}
+
+static void name_symbols(struct catalog *catalog)
+{
+    struct site_symbol **symbols = catalog->symbols.items;
+    for (size_t first = 0, end = 0; first < catalog->symbols.count; first = end) {
+        while (end < catalog->symbols.count && !strcmp(symbols[first]->label, symbols[end]->label))
+            end++;
+        name_namesakes(catalog, symbols + first, end - first);
+    }
+}
+
+static void add_definition(struct catalog *catalog, struct site_file *file, struct db_rows *row,
+                           struct site_symbol *symbol)
+{
+    struct arena *arena = &catalog->arena;
+    struct site_definition *definition = ARENA_NEW(arena, struct site_definition);
+    enum symbol_kind kind = symbol_kind_named(db_text(row, 5));
+    *definition = (struct site_definition){
+        .symbol = symbol,
+        .file = file,
+        .line = (uint32_t)db_int(row, 1),
+        .column = (uint32_t)db_int(row, 2),
+        .first_line = (uint32_t)db_int(row, 3),
+        .last_line = (uint32_t)db_int(row, 4),
+        .kind = kind == KIND_COUNT ? symbol->kind : kind,
+        .is_resolved = db_int(row, 6),
+        .has_value = !db_is_null(row, 7),
+        .value = db_int(row, 7),
+        .type = db_copy(row, 8, arena),
+    };
+    if (symbol->owner && symbol->kind != KIND_VARIABLE && !symbol->definitions.count)
+        VEC_PUSH_IN(arena, &symbol->owner->parts, symbol);
+    VEC_PUSH_IN(arena, &symbol->definitions, definition);
+    VEC_PUSH_IN(arena, &file->definitions, definition);
+}
+
+static void load_definitions(struct db *db, struct catalog *catalog)
+{
+    struct strmap by_written_name = {0};
+    VEC_EACH (file, &catalog->files) {
+        for (struct db_rows *row = db_query(db, DEFINITIONS_IN_FILE, "l", file->id);
+             db_next(row);) {
+            struct site_symbol *symbol = catalog_symbol(catalog, db_int(row, 0));
+            if (symbol)
+                add_definition(catalog, file, row, symbol);
+            if (symbol && !db_is_null(row, 9))
+                strmap_put(&by_written_name, db_text(row, 9), symbol);
+        }
+    }
+    VEC_EACH (each, &catalog->symbols) {
+        struct site_symbol *symbol = *each;
+        const struct site_symbol *made = strmap_get(&by_written_name, symbol->name);
+        if (made && made != symbol && made->tree == symbol->tree && symbol->kind == KIND_FUNCTION)
+            symbol->implementation = made;
+    }
+    strmap_free(&by_written_name);
+}
+
+void catalog_load(struct db *db, struct catalog *catalog)
+{
+    *catalog = (struct catalog){0};
+    load_trees(db, catalog);
+    load_files(db, catalog);
+    load_symbols(db, catalog);
+    name_symbols(catalog);
+    load_definitions(db, catalog);
+    for (struct db_rows *row = db_query(db, HELD_AND_HOLDING, ""); db_next(row);) {
+        struct site_symbol *symbol = catalog_symbol(catalog, db_int(row, 0));
+        if (symbol)
+            symbol->is_in_holding = true;
+    }
+}
+
+void catalog_link(struct catalog *catalog)
+{
+    struct arena *arena = &catalog->arena;
+    VEC_EACH (file, &catalog->files) {
+        VEC_EACH (use, &file->uses)
+            VEC_PUSH_IN(arena, &use->symbol->uses, use);
+        VEC_EACH (edge, &file->edges) {
+            VEC_PUSH_IN(arena, &edge->callee->callers, edge);
+            if (edge->is_named)
+                VEC_PUSH_IN(arena, &edge->caller->callees, edge);
+        }
+    }
+}
+
+void catalog_free(struct catalog *catalog)
+{
+    VEC_EACH (file, &catalog->files) {
+        VEC_FREE(&file->uses);
+        VEC_FREE(&file->edges);
+    }
+    VEC_FREE(&catalog->symbols);
+    map_free(&catalog->files_by_id);
+    map_free(&catalog->symbols_by_id);
+    arena_free(&catalog->arena);
+}
+
+void write_symbol_key(struct json_writer *json, const char *key, const struct site_symbol *symbol)
+{
+    jw_string(json, key, symbol ? symbol->key : NULL);
+}
+
+void write_step(struct json_writer *json, const struct catalog *catalog, int64_t file_id,
+                uint32_t line, int64_t function_id)
+{
+    const struct site_file *file = catalog_file(catalog, file_id);
+    jw_array(json, NULL);
+    jw_string(json, NULL, file ? file->key : NULL);
+    jw_int(json, NULL, line);
+    write_symbol_key(json, NULL, catalog_symbol(catalog, function_id));
+    jw_end(json);
+}
+
+void write_chain(struct json_writer *json, const char *key, const struct catalog *catalog,
+                 const flow_place_vec *steps)
+{
+    jw_array(json, key);
+    VEC_EACH (step, steps)
+        write_step(json, catalog, step->file_id, step->line, step->function_id);
+    jw_end(json);
+}

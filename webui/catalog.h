@@ -1,0 +1,105 @@
+/* All files, symbols and definitions of the index in memory, under the names that the site gives
+ * them. Those names depend on no other row, so an edit changes few files of the site. */
+#ifndef WEBUI_CATALOG_H
+#define WEBUI_CATALOG_H
+
+#include "base/json_writer.h"
+#include "base/map.h"
+#include "db/flow.h"
+#include "db/symbols.h"
+
+struct site_definition {
+    struct site_symbol *symbol;
+    const struct site_file *file;
+    uint32_t line, column, first_line, last_line;
+    enum symbol_kind kind;
+    bool is_resolved, has_value;
+    int64_t value;
+    const char *type;
+    const char *declaration, *comment; /* from the file's text, once that was read; or NULL */
+};
+
+struct site_use {
+    struct site_symbol *symbol;
+    const struct site_symbol *function; /* around it, or NULL */
+    const struct site_file *file;
+    const char *text;
+    uint32_t line;
+    enum ref_role role;
+};
+
+struct site_edge {
+    struct site_symbol *caller;
+    struct site_symbol *callee; /* a function; also the member or macro that a call goes through */
+    const struct site_file *file;
+    uint32_t line, column;
+    enum edge_kind kind;
+    bool is_named; /* the call names `callee`, rather than reaching it */
+};
+
+struct site_symbol {
+    int64_t id;
+    const char *name;
+    const char *label; /* "ib_wc.status" for a member, else the name */
+    const char *key;   /* in URLs: the label, and among namesakes "~" and a part of the id */
+    const struct site_tree *tree;
+    struct site_symbol *owner;
+    const struct site_symbol *implementation; /* the body that a macro defined under this name */
+    enum symbol_kind kind;
+    bool is_static;
+    bool is_in_holding; /* a member that holds functions, or a function that is held */
+    VEC(struct site_definition *) definitions;
+    VEC(const struct site_symbol *) parts; /* members or enumerators, in the source's order */
+    /* By place, after catalog_link(). */
+    VEC(const struct site_use *) uses;
+    VEC(const struct site_edge *) callers, callees;
+};
+
+struct site_tree {
+    int64_t id;
+    const char *name;
+    const char *folder; /* of its pages, ending in a slash */
+    size_t index;
+};
+
+struct site_file {
+    int64_t id;
+    const struct site_tree *tree;
+    const char *path;
+    const char *key;  /* a few letters that stand for it in data */
+    const char *page; /* NULL for a system header, whose text is not stored */
+    uint32_t lines;
+    bool is_compiled;
+    VEC(struct site_definition *) definitions; /* by place */
+    VEC(const struct lint_finding *) findings; /* by place */
+    /* Left by the writing of its page. */
+    VEC(struct site_use) uses;
+    VEC(struct site_edge) edges;
+};
+
+struct catalog {
+    VEC(struct site_tree) trees;       /* by name */
+    VEC(struct site_file) files;       /* by tree and path */
+    VEC(struct site_symbol *) symbols; /* by label, tree and id */
+    struct map files_by_id, symbols_by_id;
+    struct arena arena;
+};
+
+void catalog_load(struct db *db, struct catalog *catalog);
+/* Hands each file's uses and edges to their symbols. */
+void catalog_link(struct catalog *catalog);
+void catalog_free(struct catalog *catalog);
+
+/* NULL for an id that is not in the index. */
+struct site_file *catalog_file(const struct catalog *catalog, int64_t id);
+struct site_symbol *catalog_symbol(const struct catalog *catalog, int64_t id);
+
+/* null for NULL. */
+void write_symbol_key(struct json_writer *json, const char *key, const struct site_symbol *symbol);
+/* [file, line, function]; the file is null if it is not known. */
+void write_step(struct json_writer *json, const struct catalog *catalog, int64_t file_id,
+                uint32_t line, int64_t function_id);
+void write_chain(struct json_writer *json, const char *key, const struct catalog *catalog,
+                 const flow_place_vec *steps);
+
+#endif

@@ -1,0 +1,195 @@
+#include "webui/output.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+
+static const char MARKER[] = ".rdmaxref-site";
+static const char MARKER_TEXT[] = "rdmaxref html writes this site, and removes what it does not "
+                                  "need from assets/, data/, matrix/ and source/.\n";
+static const char *const OWN_FOLDERS[] = {"assets", "data", "matrix", "source"};
+
+enum {
+    LONGEST_NAME = 200 /* file systems allow 255 bytes */
+};
+
+struct output {
+    const char *folder;
+    pthread_mutex_t lock;
+    struct strmap paths;
+    struct site_totals totals;
+    bool has_failed;
+    struct error failure;
+};
+
+static bool is_dot_entry(const struct dirent *entry)
+{
+    return !strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..");
+}
+
+bool site_claim_folder(const char *folder, struct error *err)
+{
+    if (!make_folders(folder, err))
+        return false;
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return error_errno(err, "cannot read %s", folder);
+    bool is_empty = true, is_ours = false;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        is_empty &= is_dot_entry(entry);
+        is_ours |= !strcmp(entry->d_name, MARKER);
+    }
+    closedir(listing);
+    if (is_ours)
+        return true;
+    if (!is_empty)
+        return error_set(
+            err, "%s is not empty and holds no site of rdmaxref; name a new or empty folder",
+            folder);
+
+    struct arena arena = {0};
+    bool ok = file_write(path_join(&arena, folder, MARKER), MARKER_TEXT, strlen(MARKER_TEXT), err);
+    arena_free(&arena);
+    return ok;
+}
+
+struct output *output_open(const char *folder)
+{
+    struct output *output = xcalloc(1, sizeof *output);
+    output->folder = folder;
+    pthread_mutex_init(&output->lock, NULL);
+    return output;
+}
+
+static bool has_content(const char *location, const char *data, size_t length)
+{
+    struct stat status;
+    if (stat(location, &status) != 0 || (size_t)status.st_size != length)
+        return false;
+    struct strbuf old = {0};
+    struct error unreadable;
+    bool is_same = file_read(location, length + 1, &old, &unreadable) && old.length == length &&
+                   !memcmp(strbuf_text(&old), data, length);
+    strbuf_free(&old);
+    return is_same;
+}
+
+void output_put(struct output *output, const char *path, const char *data, size_t length)
+{
+    struct arena arena = {0};
+    struct error err;
+    const char *location = path_join(&arena, output->folder, path);
+    bool is_current = has_content(location, data, length);
+    bool ok = is_current || (make_folders(path_folder(&arena, location), &err) &&
+                             file_write(location, data, length, &err));
+    arena_free(&arena);
+
+    pthread_mutex_lock(&output->lock);
+    strmap_add(&output->paths, path);
+    output->totals.files++;
+    output->totals.bytes += length;
+    output->totals.written += !is_current;
+    if (!ok && !output->has_failed) {
+        output->has_failed = true;
+        output->failure = err;
+    }
+    pthread_mutex_unlock(&output->lock);
+}
+
+/* Follows no symbolic link. */
+static void remove_stale(struct output *output, const char *path, struct arena *arena)
+{
+    const char *location = path_join(arena, output->folder, path);
+    struct stat status;
+    if (strmap_find(&output->paths, path) || lstat(location, &status) != 0)
+        return;
+    if (!S_ISDIR(status.st_mode)) {
+        output->totals.removed += unlink(location) == 0;
+        return;
+    }
+    DIR *listing = opendir(location);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (!is_dot_entry(entry))
+            remove_stale(output, path_join(arena, path, entry->d_name), arena);
+    closedir(listing);
+    rmdir(location); /* which fails unless it is empty now */
+}
+
+bool output_close(struct output *output, bool is_complete, struct site_totals *totals,
+                  struct error *err)
+{
+    bool ok = !output->has_failed;
+    struct arena arena = {0};
+    for (size_t i = 0; ok && is_complete && i < COUNT_OF(OWN_FOLDERS); i++)
+        remove_stale(output, OWN_FOLDERS[i], &arena);
+    if (!ok)
+        *err = output->failure;
+    *totals = output->totals;
+    arena_free(&arena);
+    strmap_free(&output->paths);
+    pthread_mutex_destroy(&output->lock);
+    free(output);
+    return ok;
+}
+
+struct json_writer data_begin(struct strbuf *buffer, const char *name)
+{
+    strbuf_truncate(buffer, 0);
+    strbuf_printf(buffer, "loaded(\"%s\",", name);
+    return (struct json_writer){.buffer = buffer};
+}
+
+void data_end(struct output *output, struct strbuf *buffer, const char *name)
+{
+    struct strbuf path = {0};
+    strbuf_printf(&path, "data/%s.js", name);
+    strbuf_puts(buffer, ");\n");
+    output_put(output, path.data, buffer->data, buffer->length);
+    strbuf_free(&path);
+}
+
+static void put_safe_name(struct strbuf *out, const char *name, size_t length)
+{
+    /* A folder's page is index.html, and hosts hide what begins with a dot. */
+    bool is_reserved = name[0] == '.' || (length == strlen("index") && starts_with(name, "index"));
+    size_t start = out->length;
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)name[i];
+        if ((isalnum(byte) || strchr("._-", byte)) && byte < 0x80 && !(i == 0 && is_reserved))
+            strbuf_putc(out, (char)byte);
+        else
+            strbuf_printf(out, "~%02X", byte);
+    }
+    if (out->length - start > LONGEST_NAME) {
+        strbuf_truncate(out, start + LONGEST_NAME);
+        strbuf_printf(out, "~%016" PRIx64, hash_bytes(0, name, length));
+    }
+}
+
+void put_safe_path(struct strbuf *out, const char *path)
+{
+    while (*path) {
+        size_t length = strcspn(path, "/");
+        put_safe_name(out, path, length);
+        path += length;
+        if (*path)
+            strbuf_putc(out, *path++);
+    }
+}
+
+uint32_t shard_of(const char *text, uint32_t count)
+{
+    uint32_t hash = 2166136261U; /* FNV-1a, which is three lines of JavaScript */
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 16777619U;
+    return hash % count;
+}

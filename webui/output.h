@@ -1,0 +1,26 @@
+/* The site's folder. Threads may write to it at once. A failure is kept until output_close(). */
+#ifndef WEBUI_OUTPUT_H
+#define WEBUI_OUTPUT_H
+
+#include "base/json_writer.h"
+#include "webui/site.h"
+
+struct output *output_open(const char *folder);
+/* Leaves the file alone if it has that content already. `path` is below the folder. */
+void output_put(struct output *output, const char *path, const char *data, size_t length);
+/* With `is_complete`, first removes what this run did not put. */
+bool output_close(struct output *output, bool is_complete, struct site_totals *totals,
+                  struct error *err);
+
+/* Data is shipped as scripts, since a page from file:// can load nothing else. Between these two,
+ * write one JSON value. The browser asks for it by `name`. */
+struct json_writer data_begin(struct strbuf *buffer, const char *name);
+void data_end(struct output *output, struct strbuf *buffer, const char *name);
+
+/* Appends a path in a form that is a safe file name and a URL at once: other bytes become ~XX. */
+void put_safe_path(struct strbuf *out, const char *path);
+
+/* Which of `count` shards holds `text`; assets/core.js computes the same. */
+uint32_t shard_of(const char *text, uint32_t count);
+
+#endif

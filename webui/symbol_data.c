@@ -1,0 +1,278 @@
+/* data/symbols/N.js: all that is known of the symbols whose label hashes to N. A list too long to
+ * load with them goes into data/more/, in parts. webui/data.d.ts describes the fields. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "db/bodies.h"
+#include "query/calls.h"
+#include "webui/writer.h"
+
+enum {
+    INLINE_ROWS = 200,
+    ROWS_IN_PART = 2000,
+};
+
+/* Writes row `index` of a list; `is_first` if no row stands before it in its part. */
+typedef void row_writer(struct json_writer *json, const struct site_symbol *symbol, size_t index,
+                        bool is_first);
+
+/* [line, role, text, function, file]; the last two are left out where they repeat. */
+static void write_use(struct json_writer *json, const struct site_symbol *symbol, size_t index,
+                      bool is_first)
+{
+    const struct site_use *use = symbol->uses.items[index];
+    const struct site_use *before = is_first ? NULL : symbol->uses.items[index - 1];
+    bool is_new_file = !before || before->file != use->file;
+    jw_array(json, NULL);
+    jw_int(json, NULL, use->line);
+    jw_int(json, NULL, use->role);
+    jw_string(json, NULL, use->text);
+    if (is_new_file || before->function != use->function)
+        jw_string(json, NULL, use->function ? use->function->key : "");
+    if (is_new_file)
+        jw_string(json, NULL, use->file->key);
+    jw_end(json);
+}
+
+/* [line, column, edge, caller, file], likewise. */
+static void write_caller(struct json_writer *json, const struct site_symbol *symbol, size_t index,
+                         bool is_first)
+{
+    const struct site_edge *edge = symbol->callers.items[index];
+    const struct site_edge *before = is_first ? NULL : symbol->callers.items[index - 1];
+    bool is_new_file = !before || before->file != edge->file;
+    jw_array(json, NULL);
+    jw_int(json, NULL, edge->line);
+    jw_int(json, NULL, edge->column);
+    jw_int(json, NULL, edge->kind);
+    if (is_new_file || before->caller != edge->caller)
+        jw_string(json, NULL, edge->caller->key);
+    if (is_new_file)
+        jw_string(json, NULL, edge->file->key);
+    jw_end(json);
+}
+
+struct list {
+    const char *key;
+    size_t count;
+    row_writer *write_row;
+};
+
+static void write_rows(struct json_writer *json, const char *key, const struct site_symbol *symbol,
+                       const struct list *list, size_t first)
+{
+    jw_array(json, key);
+    for (size_t i = first; i < list->count && i < first + ROWS_IN_PART; i++)
+        list->write_row(json, symbol, i, i == first);
+    jw_end(json);
+}
+
+static void write_list(struct writer *writer, struct json_writer *json,
+                       const struct site_symbol *symbol, struct list list)
+{
+    if (!list.count)
+        return;
+    if (list.count <= INLINE_ROWS) {
+        write_rows(json, list.key, symbol, &list, 0);
+        return;
+    }
+    struct strbuf buffer = {0};
+    jw_object(json, list.key);
+    jw_int(json, "count", (int64_t)list.count);
+    jw_array(json, "parts");
+    for (size_t first = 0; first < list.count; first += ROWS_IN_PART) {
+        const char *name = arena_printf(&writer->scratch, "more/%" PRIx64 "-%s-%zu",
+                                        (uint64_t)symbol->id, list.key, first / ROWS_IN_PART);
+        struct json_writer part = data_begin(&buffer, name);
+        write_rows(&part, NULL, symbol, &list, first);
+        data_end(writer->output, &buffer, name);
+        jw_string(json, NULL, name);
+    }
+    jw_end(json);
+    jw_end(json);
+    strbuf_free(&buffer);
+}
+
+/* A short list is at hand to be counted. */
+static void write_role_counts(struct json_writer *json, const struct site_symbol *symbol)
+{
+    if (symbol->uses.count <= INLINE_ROWS)
+        return;
+    int64_t counts[ROLE_COUNT] = {0};
+    VEC_EACH (use, &symbol->uses)
+        counts[(*use)->role]++;
+    jw_array(json, "roles");
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        jw_int(json, NULL, counts[role]);
+    jw_end(json);
+}
+
+static void write_callees(struct json_writer *json, const struct site_symbol *symbol)
+{
+    if (!symbol->callees.count)
+        return;
+    struct map seen = {0};
+    jw_array(json, "callees");
+    VEC_EACH (edge, &symbol->callees) {
+        if (!map_add(&seen, (uintptr_t)(*edge)->callee))
+            continue;
+        jw_array(json, NULL);
+        jw_string(json, NULL, (*edge)->callee->key);
+        jw_int(json, NULL, (*edge)->kind);
+        jw_end(json);
+    }
+    jw_end(json);
+    map_free(&seen);
+}
+
+/* What kernel-doc says of a member in its record's comment: from "@name:" to the next such tag. */
+static const char *member_comment(struct arena *arena, const struct site_symbol *member)
+{
+    const char *tag = arena_printf(arena, "@%s:", member->name);
+    VEC_EACH (definition, &member->owner->definitions) {
+        const char *start = (*definition)->comment ? strstr((*definition)->comment, tag) : NULL;
+        if (!start)
+            continue;
+        const char *end = start += strlen(tag);
+        for (; *(end += strcspn(end, "\n")); end++) {
+            char first = end[1 + strspn(end + 1, " \t*")];
+            if (first == '@' || first == '\n' || first == '/')
+                break;
+        }
+        return arena_strndup(arena, start, (size_t)(end - start));
+    }
+    return NULL;
+}
+
+static const char *comment_of(struct arena *arena, const struct site_symbol *symbol)
+{
+    const char *best = NULL;
+    VEC_EACH (definition, &symbol->definitions) {
+        const char *comment = (*definition)->comment;
+        if (comment && (!best || (starts_with(comment, "/**") && !starts_with(best, "/**"))))
+            best = comment;
+    }
+    return best || !symbol->owner ? best : member_comment(arena, symbol);
+}
+
+/* [file, line, kind, is resolved, declaration] */
+static void write_definitions(struct writer *writer, struct json_writer *json,
+                              const struct site_symbol *symbol)
+{
+    const struct site_definition *valued = NULL;
+    jw_array(json, "defs");
+    VEC_EACH (each, &symbol->definitions) {
+        const struct site_definition *definition = *each;
+        valued = !valued && definition->has_value ? definition : valued;
+        jw_array(json, NULL);
+        jw_string(json, NULL, definition->file->key);
+        jw_int(json, NULL, definition->line);
+        jw_int(json, NULL, definition->kind);
+        jw_int(json, NULL, definition->is_resolved);
+        jw_string(json, NULL, definition->declaration ? definition->declaration : definition->type);
+        jw_end(json);
+    }
+    jw_end(json);
+    if (valued) /* as text, since JavaScript's numbers have 53 bits */
+        jw_string(json, "value", arena_printf(&writer->scratch, "%" PRId64, valued->value));
+    const char *comment = comment_of(&writer->scratch, symbol);
+    if (comment)
+        jw_string(json, "comment", comment);
+}
+
+static const struct ir_field *field_of(const struct ir_layout *layout, size_t likely_index,
+                                       const struct site_symbol *member)
+{
+    for (size_t i = 0; layout && i < layout->field_count; i++) {
+        const struct ir_field *field = &layout->fields[(likely_index + i) % layout->field_count];
+        if (field->symbol == member->id)
+            return field;
+    }
+    return NULL;
+}
+
+/* An enumerator is [key, value]; a member is [key, bit offset, type, size, width in bits]. */
+static void write_parts(struct writer *writer, struct json_writer *json,
+                        const struct site_symbol *symbol)
+{
+    if (!symbol->parts.count)
+        return;
+    const struct ir_layout *layout =
+        symbol->kind == KIND_ENUM ? NULL : db_load_layout(writer->db, symbol->id, &writer->scratch);
+    jw_array(json, "parts");
+    for (size_t i = 0; i < symbol->parts.count; i++) {
+        const struct site_symbol *part = symbol->parts.items[i];
+        const struct site_definition *definition = part->definitions.items[0];
+        const struct ir_field *field = field_of(layout, i, part);
+        int64_t value = field ? (int64_t)field->bit_offset : definition->value;
+        jw_array(json, NULL);
+        jw_string(json, NULL, part->key);
+        jw_string(json, NULL,
+                  field || definition->has_value ? arena_printf(&writer->scratch, "%" PRId64, value)
+                                                 : NULL);
+        if (part->kind == KIND_MEMBER)
+            jw_string(json, NULL, definition->type);
+        if (field && part->kind == KIND_MEMBER) {
+            jw_int(json, NULL, field->type->size);
+            jw_int(json, NULL, field->bit_width);
+        }
+        jw_end(json);
+    }
+    jw_end(json);
+}
+
+/* [the function that a member holds or the member that holds a function, where it is stored] */
+static void write_holdings(struct writer *writer, struct json_writer *json,
+                           const struct site_symbol *symbol)
+{
+    if (!symbol->is_in_holding)
+        return;
+    const struct catalog *catalog = writer->catalog;
+    implementation_vec stores = query_implementations(
+        writer->query,
+        &(symbol_vec){(const struct symbol *[]){query_symbol(writer->query, symbol->id)}, 1});
+    jw_array(json, "holdings");
+    VEC_EACH (store, &stores) {
+        const struct symbol *other = symbol->kind == KIND_MEMBER ? store->function : store->member;
+        jw_array(json, NULL);
+        write_symbol_key(json, NULL, catalog_symbol(catalog, other->id));
+        write_step(json, catalog, store->store.file->id, store->store.line,
+                   store->stored_by ? store->stored_by->id : 0);
+        jw_end(json);
+    }
+    jw_end(json);
+}
+
+static void write_symbol(struct writer *writer, struct json_writer *json,
+                         const struct site_symbol *symbol)
+{
+    jw_object(json, NULL);
+    jw_string(json, "key", symbol->key);
+    jw_int(json, "kind", symbol->kind);
+    jw_int(json, "tree", (int64_t)symbol->tree->index);
+    if (symbol->is_static)
+        jw_bool(json, "isStatic", true);
+    if (symbol->owner)
+        write_symbol_key(json, "owner", symbol->owner);
+    if (symbol->implementation)
+        write_symbol_key(json, "runsAs", symbol->implementation);
+    write_definitions(writer, json, symbol);
+    write_parts(writer, json, symbol);
+    write_holdings(writer, json, symbol);
+    write_callees(json, symbol);
+    write_role_counts(json, symbol);
+    write_list(writer, json, symbol, (struct list){"uses", symbol->uses.count, write_use});
+    write_list(writer, json, symbol, (struct list){"callers", symbol->callers.count, write_caller});
+    jw_end(json);
+}
+
+void write_symbol_shard(struct writer *writer, uint32_t number, const site_symbol_vec *symbols)
+{
+    const char *name = arena_printf(&writer->scratch, "symbols/%u", number);
+    struct json_writer json = data_begin(&writer->buffer, name);
+    jw_array(&json, NULL);
+    VEC_EACH (symbol, symbols)
+        write_symbol(writer, &json, *symbol);
+    jw_end(&json);
+    data_end(writer->output, &writer->buffer, name);
+}

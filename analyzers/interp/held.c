@@ -10,7 +10,8 @@
 #include "base/hash.h"
 
 enum {
-    MAX_HELD = 48
+    MAX_HELD = 48,
+    TEST_DEPTH = 6, /* operators between a branch and what it reads */
 };
 
 static bool is_addressless(enum lock_kind kind)
@@ -197,6 +198,42 @@ void downgrade_lock(struct path *path, struct held_lock lock)
     struct lock shared = *path->locks[at].lock;
     shared.is_shared = true;
     own_locks(path)[at].lock = arena_copy(&path->run->arena, &shared, sizeof shared);
+}
+
+static bool contradicts_earlier_read(const struct path *path, value_id tested)
+{
+    const struct interp *run = path->run;
+    for (unsigned i = 0; i < TEST_DEPTH && is_kind(run, tested, ORIGIN_OPERATOR); i++) {
+        const struct node_key *key = &node_of(run, tested)->key;
+        tested = is_kind(run, key->left, ORIGIN_CONSTANT) ? key->right : key->left;
+    }
+    if (!is_kind(run, tested, ORIGIN_LOAD))
+        return false;
+    struct number scratch;
+    struct place place = place_of(run, tested);
+    for (size_t i = path->facts.count; i--;) {
+        const struct fact *fact = &path->facts.items[i];
+        struct place earlier = place_of(run, fact->value);
+        if (fact->value < tested && place_equal(&earlier, &place) &&
+            node_of(run, fact->value)->key.offset == node_of(run, tested)->key.offset &&
+            fact->range->width == width_of(run, tested))
+            return !number_overlaps(fact->range, range_of(path, tested, &scratch));
+    }
+    return false;
+}
+
+void forget_guarded_locks(struct path *path, value_id tested, const struct held_lock *common,
+                          uint32_t common_count)
+{
+    if (!path->lock_count || !contradicts_earlier_read(path, tested))
+        return;
+    for (uint32_t i = path->lock_count; i--;) {
+        bool is_common = path->locks[i].is_release;
+        for (uint32_t j = 0; j < common_count && !is_common; j++)
+            is_common = common[j].is_certain && same_lock(&common[j], &path->locks[i]);
+        if (!is_common)
+            remove_lock(path, i);
+    }
 }
 
 uint64_t hash_locks(const struct path *path)

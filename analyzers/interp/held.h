@@ -10,6 +10,10 @@ void take_lock(struct path *path, struct held_lock lock);
 /* With `is_outright`, however often it was taken. */
 void release_lock(struct path *path, struct held_lock lock, bool is_outright);
 void downgrade_lock(struct path *path, struct held_lock lock);
+/* A condition in shared memory is read anew after a lock is taken, so the path that took the lock
+ * under it may now find it false. If `tested` says so, forgets the locks that are not `common`. */
+void forget_guarded_locks(struct path *path, value_id tested, const struct held_lock *common,
+                          uint32_t common_count);
 /* Of the locks and the task's state. */
 uint64_t hash_locks(const struct path *path);
 /* True if those of `into` changed. */

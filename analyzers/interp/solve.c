@@ -5,6 +5,7 @@
  * those that grew. Paths that leave in any round go on. Past the budget, or after many rounds, a
  * head forgets all but its locks, which ends the loop within a round or two. */
 #include "analyzers/interp/call.h"
+#include "analyzers/interp/held.h"
 
 enum {
     LAST_ROUND_FOR_NEW_HEADS = 2,
@@ -28,6 +29,9 @@ struct solver {
     struct loop *loop;         /* the innermost that is being run */
     struct path_list exits;
     uint32_t rank;
+    /* At a branch that paths with different locks come to: those locks, joined. */
+    const struct held_lock *locks;
+    uint32_t lock_count;
 };
 
 void push_frame(struct interp *run, const struct ir_body *body, const struct ir_insn *call,
@@ -105,6 +109,10 @@ static void branch(struct solver *solver, struct path *path, const struct ir_blo
     if (is_scalar) {
         assume_truth(path, tested, true);
         assume_truth(other, tested, false);
+    }
+    if (solver->lock_count) {
+        forget_guarded_locks(path, tested, solver->locks, solver->lock_count);
+        forget_guarded_locks(other, tested, solver->locks, solver->lock_count);
     }
     follow_edge(solver, path, block, 0, tested);
     follow_edge(solver, other, block, 1, tested);
@@ -190,6 +198,18 @@ static void take_exit(struct solver *solver, struct path *path, const struct ir_
     }
 }
 
+static void compare_locks(struct solver *solver, const struct path_list *paths)
+{
+    bool differ = false;
+    solver->locks = paths->first->locks;
+    solver->lock_count = paths->first->lock_count;
+    for (const struct path *path = paths->first->next; path; path = path->next)
+        differ |= join_lock_lists(solver->run, &solver->locks, &solver->lock_count, path->locks,
+                                  path->lock_count);
+    if (!differ)
+        solver->lock_count = 0;
+}
+
 static void run_block(struct solver *solver, struct path_list paths)
 {
     struct interp *run = solver->run;
@@ -218,6 +238,8 @@ static void run_block(struct solver *solver, struct path_list paths)
         bound_paths(run, &paths);
     }
     begin_step(run, NULL, block->exit_pos, &paths);
+    if (block->exit == IR_BRANCH && paths.first)
+        compare_locks(solver, &paths);
     while (paths.first)
         take_exit(solver, list_take(&paths), block);
 }

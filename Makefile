@@ -34,7 +34,9 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -I. -I$(BUILD) -isystem $(LLVM_DIR)/include \
 ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(CFLAGS)
 
 # Linked statically, because loading them would be a third of a query's time.
-LIBS = -Wl,-Bstatic -lsqlite3 -lyaml -ljansson -lxxhash -lzstd -Wl,-Bdynamic -lm -ldl $(LDLIBS)
+STATIC ?= yes
+LINK_MODE = $(if $(filter yes,$(STATIC)),-Bstatic,-Bdynamic)
+LIBS = -Wl,$(LINK_MODE) -lsqlite3 -lyaml -ljansson -lxxhash -lzstd -Wl,-Bdynamic -lm -ldl $(LDLIBS)
 
 FOLDERS = base ir model db indexer analyzers lint query webui
 LIBRARY_SOURCES = $(sort $(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c)))

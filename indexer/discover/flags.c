@@ -208,7 +208,7 @@ static bool read_include_folder(struct flag_reader *r, const char *word)
             continue;
         if (folder[0] == '=') /* below the sysroot */
             keep(r, *option, folder);
-        else if (strcmp(folder, "-") != 0)
+        else if (*folder && strcmp(folder, "-") != 0)
             keep(r, *option, absolute_path(r->arena, r->directory, folder));
         return true;
     }

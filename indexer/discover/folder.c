@@ -1,55 +1,98 @@
 /* Sources without a build description: a plain folder, or files named one by one. */
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/source.h"
 #include "indexer/discover/discover.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/includes.h"
+#include "indexer/discover/makefile.h"
 
 /* A single file may lie in a home folder, which is no tree to search to its end. */
 enum {
     ENTRIES_AROUND_FILES = 20000
 };
 
+static const char *const BUILD_SCRIPTS[] = {
+    "Makefile",     "GNUmakefile",    "Makefile.am", "configure",
+    "configure.ac", "CMakeLists.txt", "meson.build", NULL};
+
 static bool is_includable(const char *name)
 {
     return is_c_file(name) || ends_with(name, ".inc") || ends_with(name, ".def");
 }
 
-static bool build_scripts_mention(const struct discovery *d, const char *word)
+static bool holds_any(struct arena *arena, const char *folder, const char *const *names)
 {
-    static const char *const SCRIPTS[] = {"Makefile",     "GNUmakefile",    "Makefile.am",
-                                          "configure.ac", "CMakeLists.txt", "meson.build"};
+    for (; *names; names++) {
+        if (!access(path_join(arena, folder, *names), F_OK))
+            return true;
+    }
+    return false;
+}
+
+/* The highest folder above a named file that looks like a part of its project. The root may be
+ * /tmp, where a config.h is somebody else's. */
+static const char *project_around(const struct discovery *d, const char *file)
+{
+    const char *root = d->project->root;
+    if (!strcmp(path_base(root), "src"))
+        root = path_folder(d->arena, root);
+    const char *top = path_folder(d->arena, file);
+    for (const char *above = top; path_below(root, above) && above[1];
+         above = path_folder(d->arena, above)) {
+        if (holds_any(d->arena, above, BUILD_SCRIPTS) ||
+            is_folder(path_join(d->arena, above, "include")))
+            top = above;
+    }
+    return top;
+}
+
+static bool build_scripts_mention(struct arena *arena, const char *top, const char *word)
+{
     struct strbuf text = {0};
     struct error absent;
     bool found = false;
-    for (size_t i = 0; i < COUNT_OF(SCRIPTS) && !found; i++) {
-        const char *path = path_join(d->arena, d->project->root, SCRIPTS[i]);
-        found = source_read(path, &text, NULL, &absent) && strstr(strbuf_text(&text), word);
-    }
+    for (const char *const *name = BUILD_SCRIPTS; *name && !found; name++)
+        found = source_read(path_join(arena, top, *name), &text, NULL, &absent) &&
+                strstr(strbuf_text(&text), word);
     strbuf_free(&text);
     return found;
 }
 
-/* The two macros that builds commonly pass, and without which their sources do not parse. */
-static string_vec conventional_macros(const struct discovery *d)
+/* What the build would pass, as far as that can be told without running it; then the user's. */
+static string_vec common_flags(const struct discovery *d, const char *top)
 {
+    string_vec guessed = makefile_flags(top, d->arena);
+    if (build_scripts_mention(d->arena, top, "-D_GNU_SOURCE"))
+        VEC_PUSH_IN(d->arena, &guessed, "-D_GNU_SOURCE");
+    if (is_file(path_join(d->arena, top, "config.h")))
+        VEC_PUSH_IN(d->arena, &guessed, "-DHAVE_CONFIG_H");
+
+    /* The first folder that has a header wins, and the last definition of a macro. */
     string_vec flags = {0};
-    if (build_scripts_mention(d, "-D_GNU_SOURCE"))
-        VEC_PUSH_IN(d->arena, &flags, "-D_GNU_SOURCE");
-    if (is_file(path_join(d->arena, d->project->root, "config.h")))
-        VEC_PUSH_IN(d->arena, &flags, "-DHAVE_CONFIG_H");
+    VEC_EACH (flag, &guessed) {
+        if (!include_folder_of(*flag) && !strings_hold(&flags, *flag))
+            VEC_PUSH_IN(d->arena, &flags, *flag);
+    }
+    append_strings(d->arena, &flags, &d->given_flags);
+    VEC_EACH (flag, &guessed) {
+        if (include_folder_of(*flag))
+            VEC_PUSH_IN(d->arena, &flags, *flag);
+    }
     return flags;
 }
 
 /* The files of one folder share their flags, so that they can share parsed headers. */
-static void add_units(struct discovery *d, const string_vec *sources, size_t entry_limit)
+static void add_units(struct discovery *d, const char *top, const string_vec *sources,
+                      size_t entry_limit)
 {
+    string_vec common = common_flags(d, top);
     struct include_finder finder = {
-        .root = d->project->root,
+        .root = top,
         .walk = {.wants = is_includable, .entry_limit = entry_limit, .keeps_link_names = true},
-        .given_flags = &d->given_flags,
+        .given_flags = &common,
         .arena = d->arena,
     };
     finder.walk.skipped_folder = path_real(d->arena, d->work_folder);
@@ -60,14 +103,12 @@ static void add_units(struct discovery *d, const string_vec *sources, size_t ent
             entry->value = ARENA_NEW(d->arena, string_vec);
         VEC_PUSH_IN(d->arena, (string_vec *)entry->value, *source);
     }
-    string_vec macros = conventional_macros(d);
     STRMAP_EACH (folder, &folders) {
         const string_vec *files = folder->value;
         string_vec found = find_include_flags(&finder, files->items, files->count);
         VEC_EACH (file, files) {
             struct unit_command unit = {.path = *file, .directory = d->project->root};
-            append_strings(d->arena, &unit.flags, &macros);
-            append_strings(d->arena, &unit.flags, &d->given_flags);
+            append_strings(d->arena, &unit.flags, &common);
             append_strings(d->arena, &unit.flags, &found);
             VEC_PUSH_IN(d->arena, &d->project->units, unit);
         }
@@ -85,7 +126,7 @@ bool discover_folder(struct discovery *d)
         if (is_c_source(*path))
             VEC_PUSH_IN(d->arena, &sources, *path);
     }
-    add_units(d, &sources, 0);
+    add_units(d, d->project->root, &sources, 0);
     return true;
 }
 
@@ -102,6 +143,12 @@ bool discover_files(struct discovery *d, const char *json_path)
     sort_unique_strings(&d->sources);
     if (json_path)
         return discover_compile_commands(d, json_path);
-    add_units(d, &d->sources, ENTRIES_AROUND_FILES);
+    for (size_t first = 0, end = 0; first < d->sources.count; first = end) {
+        const char *top = project_around(d, d->sources.items[first]);
+        while (++end < d->sources.count && !strcmp(project_around(d, d->sources.items[end]), top))
+            continue;
+        add_units(d, top, &(string_vec){d->sources.items + first, end - first},
+                  ENTRIES_AROUND_FILES);
+    }
     return true;
 }

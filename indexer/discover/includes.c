@@ -1,8 +1,8 @@
 /* Follows #include lines from the sources, on both sides of every #if. A header that is not found
  * yet is looked for by the end of its path, and the nearest candidate adds its folder.
  *
- * Trees carry stand-ins for other systems' headers (windows/sys/socket.h). So a folder may hide
- * system headers only if it lies near the sources; any other is searched after them. */
+ * Trees carry stand-ins for system headers (compat/sys/socket.h). So a folder may hide system
+ * headers only if it lies near the sources; any other is searched after them. */
 #include "indexer/discover/includes.h"
 
 #include <glob.h>
@@ -120,6 +120,21 @@ static size_t cost_of(struct search *s, const char *from, const char *folder)
     return (way.up * 2) + (is_public ? 1 : way.down * 3);
 }
 
+/* Whether the way from the sources down to `folder` enters another system's code. */
+static bool is_for_another_system(struct search *s, const char *folder)
+{
+    static const char *const SYSTEMS[] = {"windows", "win32",   "win64",   "win",   "msvc",
+                                          "mingw",   "darwin",  "osx",     "macos", "freebsd",
+                                          "netbsd",  "openbsd", "solaris", "aix"};
+    for (; !path_below(folder, s->folder); folder = path_folder(&s->scratch, folder)) {
+        for (size_t i = 0; i < COUNT_OF(SYSTEMS); i++) {
+            if (!strcasecmp(path_base(folder), SYSTEMS[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The nearest folder from which `name` leads to a file, or NULL. */
 static const char *folder_holding(struct search *s, const char *from, const char *name)
 {
@@ -134,7 +149,7 @@ static const char *folder_holding(struct search *s, const char *from, const char
             continue;
         const char *folder = arena_strndup(&s->scratch, *file, strlen(*file) - strlen(end));
         size_t cost = cost_of(s, from, folder);
-        if (!best || cost < best_cost) {
+        if ((!best || cost < best_cost) && !is_for_another_system(s, folder)) {
             best = folder;
             best_cost = cost;
         }

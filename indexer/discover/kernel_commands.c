@@ -8,15 +8,6 @@
 #include "indexer/discover/walk.h"
 #include "indexer/discover/words.h"
 
-static bool holds(const string_vec *flags, const char *wanted)
-{
-    VEC_EACH (flag, flags) {
-        if (!strcmp(*flag, wanted))
-            return true;
-    }
-    return false;
-}
-
 static const char *resolve_flag(struct discovery *d, const struct stage *stage, const char *flag)
 {
     const char *path = strchr(flag, '/');
@@ -94,7 +85,7 @@ static void read_line(struct discovery *d, const struct stage *stage, const char
     while (line && *line) {
         string_vec words = {0};
         line = split_command(line, scratch, &words);
-        if (!holds(&words, "-D__KERNEL__") || !holds(&words, "-c"))
+        if (!strings_hold(&words, "-D__KERNEL__") || !strings_hold(&words, "-c"))
             continue;
         struct compiler_call call = read_compiler_call(&words, directory, scratch);
         if (call.source) {

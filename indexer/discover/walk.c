@@ -127,3 +127,12 @@ void append_strings(struct arena *arena, string_vec *to, const string_vec *from)
     VEC_EACH (text, from)
         VEC_PUSH_IN(arena, to, *text);
 }
+
+bool strings_hold(const string_vec *strings, const char *text)
+{
+    VEC_EACH (string, strings) {
+        if (!strcmp(*string, text))
+            return true;
+    }
+    return false;
+}

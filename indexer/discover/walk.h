@@ -24,6 +24,7 @@ bool is_c_file(const char *name);
 
 void append_strings(struct arena *arena, string_vec *to, const string_vec *from);
 void sort_unique_strings(string_vec *strings);
+bool strings_hold(const string_vec *strings, const char *text);
 bool sorted_strings_hold(const string_vec *strings, const char *text);
 
 #endif

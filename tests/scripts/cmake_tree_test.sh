@@ -32,7 +32,7 @@ rdmaxref index "p=$tree"
 assert_equal "$(fingerprint "$tree")" "$before"
 assert_equal "$(units) $(status_field units_with_errors)" "alone.c lib/wire.c linked.c 0"
 assert_equal "$(compiled MADE_ONE) $(compiled listed)" "true true"
-assert_equal "$(rdmaxref callers --json lib/wire.c:send_all | jq -r .path)" linked.c
+assert_equal "$(rdmaxref refs --json lib/wire.c:send_all | jq -r .path)" linked.c
 
 find "$tree" -exec touch {} +
 echo '/* edited */' >>"$tree/alone.c"

@@ -4,8 +4,9 @@ source "$ROOT/tests/lib.sh"
 
 put t/include/proj/api.h '#include <deep/detail.h>' 'int api(void);'
 put t/third/party/deep/detail.h 'typedef int detail_t;'
-put t/compat/windows/stdio.h '#error this is for another system'
-put t/compat/windows/winsock.h 'int winsock;'
+put t/compat/stdio.h '#error this is for another system'
+put t/compat/winsock.h 'int winsock;'
+put t/windows/settings.h '#error so is this'
 for part in one two; do
     put t/$part/inc/settings.h "#define PART $part"
     put t/$part/src/main.c '#include <stdio.h>' '#include <proj/api.h>' '#include "settings.h"' \
@@ -20,7 +21,7 @@ mkfifo t/pipe.c
 
 rdmaxref index t -- -D GIVEN
 assert_equal "$(units) $(status_field units_with_errors)" "one/src/main.c two/src/main.c 0"
-assert_equal "$(rdmaxref callers api --json | jq -r .caller | paste -sd ' ')" "one two"
+assert_equal "$(rdmaxref refs api --json | jq -r .function | paste -sd ' ')" "one two"
 assert_equal "$(compiled given)" true
 
 # Relative flags keep their meaning when the index is updated from another folder.
@@ -39,7 +40,25 @@ put f/include/f.h 'int f(void);'
 put f/a.c '#include <f.h>' 'int f(void) { return 0; }'
 put f/b.c 'int unnamed;'
 rdmaxref index f/a.c
-assert_equal "$(units) $(status_field units_with_errors) $(compiled unnamed)" "a.c 0 "
+assert_equal "$(units) $(status_field units_with_errors) $(compiled unnamed)" "f/a.c 0 "
+# A header in another project is not taken for the missing one.
+rdmaxref index --db lone.db u/a.c
+assert_contains "$(rdmaxref status --db lone.db)" "'config.h' file not found"
+
+export RDMAXREF_DB=$PWD/make.db
+put m/Makefile <<'END'
+-include local.mk
+CFLAGS += -O2 -D $(NAME) -DPLAIN=1 $(if $(X), -DWRONG ) \
+	-include forced.h # -DWRONG
+ifdef DEBUG
+CFLAGS += -DWRONG
+endif
+END
+put m/local.mk 'CPPFLAGS := -DLOCAL=2 -DOVERRIDDEN=0'
+put m/forced.h '#define FORCED 3'
+put m/a.c '#if PLAIN + LOCAL + FORCED + OVERRIDDEN == 10 && !defined WRONG' 'int as_built;' '#endif'
+rdmaxref index m -- -DOVERRIDDEN=4
+assert_equal "$(compiled as_built)" true
 
 mkdir empty
 put notes.txt text

@@ -9,4 +9,7 @@
  * a change can reach is computed again, and the outcome is that of a fresh run. */
 bool analyze_program(struct db *db, const struct model *model, unsigned jobs, struct error *err);
 
+/* Empties the tables, so that the next analysis reuses nothing. */
+void analysis_forget(struct db *db);
+
 #endif

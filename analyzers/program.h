@@ -33,7 +33,7 @@ struct edge {
     /* The callee runs under the caller's locks and in its context. Not so for a deferred call, nor
      * for the dispatch site of a callback whose context the model gives: see `struct entry`. */
     bool passes_context;
-    bool is_per_object; /* as in `struct api_callback` */
+    bool is_per_object, receives; /* as in `struct api_callback` */
 };
 
 /* A way into a function that is no call in the index: a work item, an interrupt, a completion. */
@@ -66,6 +66,8 @@ struct function {
     VEC(struct edge) calls;           /* by site; only to functions that have a body */
     VEC(const struct edge *) callers; /* from used functions only */
     VEC(struct entry) entries;
+
+    struct function_state *state; /* for analyzers/ itself */
 };
 
 typedef VEC(struct function) function_vec;

@@ -13,7 +13,6 @@ CREATE TABLE flow_state (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT R
 CREATE TABLE flow_outline (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE flow_memo (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE flow_summary (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE flow_plain_args (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE flow_args (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 CREATE TABLE site (
@@ -25,7 +24,7 @@ CREATE TABLE site (
     member_id  INTEGER,          -- the member that such a call goes through, if any
     pointer    TEXT,             -- of such a call: `struct_name.member`, or the expression
     macro      TEXT,             -- the macro whose expansion holds the call
-    plumbing   INTEGER NOT NULL, -- 1: a macro's own checks; compiler built-ins have no row
+    plumbing   INTEGER NOT NULL, -- 1: a macro's own check; those with reserved names have no row
     PRIMARY KEY (body_id, number)
 ) WITHOUT ROWID;
 CREATE INDEX site_by_callee ON site (callee_id) WHERE callee_id IS NOT NULL;
@@ -65,6 +64,15 @@ CREATE INDEX holding_by_function ON holding (function_id);
 CREATE TABLE site_facts (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 -- The locks and contexts that a body starts with, each linked to the call that hands it down:
 CREATE TABLE inherited (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+
+-- The classes of the locks that all of a body's callers hold, with one of those calls.
+CREATE TABLE lock_heir (
+    body_id     INTEGER NOT NULL,
+    class       TEXT NOT NULL,
+    via_body_id INTEGER NOT NULL,
+    via_line    INTEGER NOT NULL,
+    PRIMARY KEY (body_id, class)
+) WITHOUT ROWID;
 
 -- Where locks are taken.
 CREATE TABLE acquisition (

@@ -15,6 +15,7 @@ struct tables {
     struct strmap functions;
     VEC(struct api_function *) prefixes; /* entries whose name ends with `*` */
     api_callback_vec queued;
+    string_vec signs;
     struct map member_functions, callbacks, units, user_data;
 };
 
@@ -207,7 +208,8 @@ static bool add_document(struct model *model, const struct rule_file *file, bool
             !(add_functions(yaml_get(root, "functions"), tables, arena, err) &&
               add_callbacks(yaml_get(root, "callbacks"), tables, arena, err) &&
               add_units(yaml_get(root, "units"), tables, arena, err) &&
-              add_user_data(yaml_get(root, "user_data"), tables, arena, err)))
+              add_user_data(yaml_get(root, "user_data"), tables, arena, err) &&
+              yaml_strings(yaml_get(root, "signs"), arena, &tables->signs, err)))
             return false;
     }
     hash_document(model, root);
@@ -316,6 +318,11 @@ const struct api_callback *model_callback(const struct model *model, enum world 
     const struct api_callback *callback = map_get(callbacks, member_key(owner, member));
 
     return callback ? callback : map_get(callbacks, member_key(owner, "*"));
+}
+
+const string_vec *model_signs(const struct model *model, enum world world)
+{
+    return &model->worlds[world].signs;
 }
 
 const api_callback_vec *model_queued_callbacks(const struct model *model, enum world world)

@@ -67,6 +67,8 @@ const struct api_function *model_call(const struct model *model, enum world worl
 /* What is known of the functions stored in a member; NULL if nothing. */
 const struct api_callback *model_callback(const struct model *model, enum world world,
                                           const char *owner, const char *member);
+/* Functions and macros whose use suggests that a tree belongs to the world. */
+const string_vec *model_signs(const struct model *model, enum world world);
 /* The callbacks that take their context from a queue. */
 const api_callback_vec *model_queued_callbacks(const struct model *model, enum world world);
 /* The unit of a member (`owner` is its struct), or of a variable or constant (`owner` is NULL). */

@@ -46,3 +46,11 @@ units:
   byte: [ib_sge.length, ib_wc.byte_len, ib_udata.inlen, ib_udata.outlen, ib_umem.length,
          ib_mr.length]
   page: [vm_area_struct.vm_pgoff]
+
+# A plain folder that uses more of these than of user space's is taken for kernel code.
+signs: [mutex_lock, mutex_unlock, mutex_lock_interruptible, mutex_trylock, spin_lock, spin_unlock,
+        spin_lock_irq, spin_lock_irqsave, spin_lock_bh, down_read, down_write, rcu_read_lock,
+        kmalloc, kzalloc, kcalloc, kfree, printk, pr_err, msleep, copy_from_user, copy_to_user,
+        INIT_WORK, queue_work, schedule_work, timer_setup, IS_ERR, ib_alloc_pd, ib_alloc_cq,
+        ib_create_qp, ib_post_send, ib_post_recv, ib_copy_from_udata, ib_copy_to_udata,
+        ib_dma_map_single, ib_dma_map_sg, ib_map_mr_sg, rdma_connect_locked]

@@ -126,3 +126,8 @@ functions:
     units: {1: array_size, 2: msec}
   - names: [exit, _exit, abort, __assert_fail, pthread_exit]
     never_returns: true
+
+signs: [pthread_mutex_lock, pthread_mutex_unlock, pthread_spin_lock, pthread_create, malloc, calloc,
+        free, printf, fprintf, perror, exit, ibv_open_device, ibv_alloc_pd, ibv_create_cq,
+        ibv_create_qp, ibv_modify_qp, ibv_reg_mr, ibv_post_send, ibv_post_recv, ibv_poll_cq,
+        rdma_create_event_channel, rdma_get_cm_event]

@@ -1,0 +1,199 @@
+#include "analyzers/environment.h"
+
+#include "analyzers/layouts.h"
+#include "analyzers/schedule.h"
+#include "analyzers/summaries.h"
+#include "base/hash.h"
+
+/* Each is about a symbol, or a layout's key. These numbers are stored. */
+enum question {
+    ASK_FUNCTION,
+    ASK_CONSTANT,
+    ASK_TARGETS, /* of the indirect calls in a function */
+    ASK_LAYOUT,
+};
+
+static struct environment *note(void *context, enum question question, uint64_t about)
+{
+    struct environment *environment = context;
+
+    if (environment->takes_notes && map_add(&environment->asked, about + question)) {
+        put_varint(&environment->questions, question);
+        put_u64(&environment->questions, about);
+    }
+    return environment;
+}
+
+/* The first body of a function, if every one has its summary within the horizon. */
+static const struct function *summarised(struct program *program, symbol_id symbol,
+                                         uint32_t horizon)
+{
+    const struct function *first = program_find(program, symbol);
+
+    for (const struct function *function = first; function; function = function->variant) {
+        if (function->is_initializer || function->state->plain_position >= horizon)
+            return NULL;
+        if (program->is_summarising)
+            schedule_wait(program, function);
+    }
+    return first;
+}
+
+static bool is_applied_inline(const struct function *function)
+{
+    return function && function->is_inline && !function->variant;
+}
+
+static const struct function *constant_object(const struct program *program, symbol_id symbol)
+{
+    const struct function *object = program_find(program, symbol);
+
+    return object && object->state->outline.is_constant && !object->variant ? object : NULL;
+}
+
+static const struct ir_body *give_body(void *context, const struct ir_body *caller,
+                                       symbol_id symbol)
+{
+    const struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
+    const struct function *function = program_find(environment->program, symbol);
+
+    (void)caller;
+    return function && !function->is_initializer ? program_body(environment->program, function)
+                                                 : NULL;
+}
+
+static bool give_is_inline(void *context, const struct ir_body *caller, symbol_id symbol)
+{
+    const struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
+
+    (void)caller;
+    return is_applied_inline(program_find(environment->program, symbol));
+}
+
+static const struct summary *give_summary(void *context, const struct ir_body *caller,
+                                          symbol_id symbol)
+{
+    const struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
+    const struct function *function =
+        summarised(environment->program, symbol, environment->horizon);
+
+    (void)caller;
+    return function ? summary_of(environment->program, function) : NULL;
+}
+
+static size_t give_targets(void *context, const struct ir_body *caller, const struct ir_call *call,
+                           const symbol_id **targets)
+{
+    const struct function *function = program_function_of(caller);
+    uint32_t site = program_site_of(caller, call);
+
+    note(context, ASK_TARGETS, (uint64_t)function->symbol);
+    VEC_EACH (closed, &function->state->closed_calls)
+        if (closed->site == site) {
+            *targets = closed->targets.items;
+            return closed->targets.count;
+        }
+    return 0;
+}
+
+static const struct ir_body *give_constant(void *context, const struct ir_body *user,
+                                           symbol_id symbol)
+{
+    const struct environment *environment = note(context, ASK_CONSTANT, (uint64_t)symbol);
+    const struct function *object = constant_object(environment->program, symbol);
+
+    (void)user;
+    return object ? program_body(environment->program, object) : NULL;
+}
+
+static const struct ir_layout *give_layout(void *context, const struct ir_body *user,
+                                           const struct ir_type *record)
+{
+    const struct function *function = program_function_of(user);
+    uint64_t key = layout_key(function, record);
+
+    return layout_find(note(context, ASK_LAYOUT, key)->program, function, key);
+}
+
+void environment_begin(struct environment *environment, struct program *program, enum world world,
+                       uint32_t horizon)
+{
+    *environment = (struct environment){
+        .env = {.context = environment,
+                .model = program->model,
+                .world = world,
+                .body = give_body,
+                .is_inline = give_is_inline,
+                .summary = give_summary,
+                .targets = give_targets,
+                .constant = give_constant,
+                .layout = give_layout},
+        .program = program,
+        .horizon = horizon,
+        .takes_notes = true,
+    };
+}
+
+struct blob environment_end(struct environment *environment, struct arena *arena)
+{
+    map_free(&environment->asked);
+    return blob_finish(&environment->questions, arena);
+}
+
+void environments_make(struct program *program)
+{
+    program->environments = ARENA_ARRAY(&program->arena, struct environment, WORLD_COUNT);
+    for (enum world world = WORLD_KERNEL; world < WORLD_COUNT; world++) {
+        environment_begin(&program->environments[world], program, world, ALL_SUMMARIES);
+        program->environments[world].takes_notes = false;
+    }
+}
+
+const struct interp_env *program_env(const struct program *program, enum world world)
+{
+    return &program->environments[world].env;
+}
+
+static uint64_t function_answer(struct program *program, symbol_id symbol, uint32_t horizon)
+{
+    const struct function *function = program_find(program, symbol);
+    uint64_t hash = is_applied_inline(function) ? function->state->stamp : 0;
+
+    for (function = summarised(program, symbol, horizon); function; function = function->variant)
+        hash = hash_number(hash, function->state->memo.summary_hash);
+    return hash;
+}
+
+static uint64_t targets_answer(const struct function *function)
+{
+    uint64_t hash = 0;
+
+    for (; function; function = function->variant)
+        VEC_EACH (closed, &function->state->closed_calls)
+            hash = hash_bytes(hash_number(hash, closed->site), closed->targets.items,
+                              closed->targets.count * sizeof *closed->targets.items);
+    return hash;
+}
+
+static uint64_t answer(struct program *program, struct reader *in, uint32_t horizon)
+{
+    uint64_t question = get_varint(in), about = get_u64(in);
+
+    if (question == ASK_FUNCTION)
+        return function_answer(program, (symbol_id)about, horizon);
+    if (question == ASK_TARGETS)
+        return targets_answer(program_find(program, (symbol_id)about));
+    if (question == ASK_LAYOUT)
+        return layouts_hash(program, about);
+    const struct function *object = constant_object(program, (symbol_id)about);
+    return object ? object->state->stamp : 0;
+}
+
+uint64_t answers_hash(struct program *program, struct blob questions, uint32_t horizon)
+{
+    uint64_t hash = 0;
+
+    for (struct reader in = blob_reader(questions); in.next < in.end && !in.damaged;)
+        hash = hash_number(hash, answer(program, &in, horizon));
+    return hash | 1;
+}

@@ -1,0 +1,138 @@
+/* The inside of a `struct program`, for the files of analyzers/, and the steps that build it. */
+#ifndef ANALYZERS_PROGRAM_STATE_H
+#define ANALYZERS_PROGRAM_STATE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "analyzers/memo.h"
+#include "analyzers/outline.h"
+#include "analyzers/program.h"
+#include "db/bodies.h"
+
+struct program_tree {
+    int64_t id;
+    const char *name;
+    enum world world;
+    bool is_whole; /* one program with its `main`: no other code calls its functions */
+};
+
+struct program_file {
+    int64_t id;
+    const struct program_tree *tree;
+    const char *path;
+    uint32_t rank; /* by tree and path */
+    bool is_system;
+    bool is_public; /* a header apart from any source file, as in include/ */
+    uint64_t bindings_hash;
+};
+
+/* An indirect call whose targets are all known. */
+struct closed_call {
+    uint32_t site;
+    VEC(symbol_id) targets;
+};
+
+/* A function that a call can run besides the one it names; it may have no body. */
+struct target {
+    uint32_t site;
+    symbol_id function;
+    enum edge_kind kind;
+};
+
+/* What a run found, in the forms that are stored. */
+struct findings {
+    struct blob facts; /* db/stored_facts.h, compressed */
+    struct blob args;  /* site_args.h */
+    struct blob locks; /* site_locks.h */
+    bool over_budget;
+};
+
+struct function_state {
+    const struct program_file *file;
+    uint64_t stamp;
+    struct outline outline;
+    bool has_outline; /* in the database, from an earlier analysis */
+    VEC(struct target) targets;
+    VEC(struct closed_call) closed_calls;
+
+    struct memo memo;
+    bool memo_changed;
+    uint32_t position;       /* in the order of the current pass */
+    uint32_t plain_position; /* in the order of the plain runs */
+    atomic_bool is_done;     /* in the current pass */
+
+    /* Set when they are first needed. */
+    _Atomic(const struct ir_body *) body;
+    atomic_bool has_summary;
+    const struct summary *summary;
+    _Atomic(const struct args_index *) args, plain_args;
+
+    /* Set if this process made the plain run. */
+    struct blob summary_bytes;
+    const struct findings *plain;
+};
+
+struct worker {
+    struct interp *interp;
+    struct arena bodies;  /* lasts as long as `interp` */
+    struct arena scratch; /* for one function */
+    struct arena kept;    /* until program_free() */
+};
+
+struct program {
+    struct db *db;
+    const struct model *model;
+    bool stores;         /* results go into the database */
+    bool has_memos;      /* what the database holds was made by this program and this model */
+    bool is_summarising; /* the plain runs are under way */
+    unsigned jobs;
+    struct worker *workers;
+
+    pthread_mutex_t lock; /* for `db`, `arena` and `failure` while threads are at work */
+    struct arena arena;
+    bool has_failed;
+    struct error failure;
+
+    pthread_mutex_t progress_lock;
+    pthread_cond_t progress; /* a function is done */
+    atomic_uint waiting;
+
+    struct bindings bindings;
+    struct map files;     /* by id */
+    struct map by_symbol; /* the first of a symbol's bodies */
+    struct map layouts;   /* see layouts.h */
+    function_vec functions;
+    holding_vec holdings;
+    struct environment *environments; /* one for each world */
+};
+
+typedef VEC(struct function *) function_list;
+
+/* Nothing may sleep under the lock. */
+static inline bool makes_atomic(const struct function *function, const struct lock *lock)
+{
+    return function->world == WORLD_KERNEL && lock_kind_is_atomic(lock->kind);
+}
+
+/* Loads the functions, builds the call graph and brings the summaries up to date. */
+struct program *program_build(struct db *db, const struct model *model, unsigned jobs, bool stores,
+                              struct error *err);
+
+/* Changes with this program's code and with the model: nothing stored outlives it. */
+int64_t analysis_version(const struct model *model);
+int64_t stored_analysis_version(struct db *db);
+
+/* Decodes a body into `arena`, as program_body() does for good. */
+NEVER_NULL const struct ir_body *
+program_decode(struct program *program, const struct function *function, struct arena *arena);
+/* The site number of a call in such a body. */
+uint32_t program_site_of(const struct ir_body *body, const struct ir_call *call);
+
+/* The first column of a statement's row for one body, copied into `arena`; any thread may ask. */
+struct blob program_read(struct program *program, const char *sql, int64_t body_id,
+                         struct arena *arena);
+/* Runs a statement with a body's id and a blob; any thread may. */
+void program_write(struct program *program, const char *sql, int64_t body_id, struct blob blob);
+
+#endif

@@ -1,0 +1,21 @@
+/* Writing the tables of db/schema_flow.sql. Those that take a program are safe on any thread. */
+#ifndef ANALYZERS_STORE_H
+#define ANALYZERS_STORE_H
+
+#include "analyzers/program_state.h"
+
+/* Drops the tables and makes them anew, but for the remembered rule files. */
+void store_reset(struct db *db);
+void store_forget_body(struct db *db, int64_t body_id);
+
+/* The rows of `site`, for a body that is new. */
+void store_sites(struct program *program, const struct ir_body *body, struct arena *scratch);
+void store_findings(struct program *program, const struct function *function,
+                    const struct findings *findings, struct arena *scratch);
+
+/* These write only what differs from the memos' record. The memos come last. */
+void store_links(struct program *program);
+void store_inherited(struct program *program, struct function *function, struct blob inherited);
+void store_memos(struct program *program);
+
+#endif

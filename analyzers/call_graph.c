@@ -27,12 +27,25 @@ static void mark_used(const struct program *program, symbol_id symbol, function_
     }
 }
 
+/* Code that the compiler dropped for its errors may call anything in its file. */
+static void find_open(struct program *program)
+{
+    struct map faulty_files = {0};
+
+    VEC_EACH (function, &program->functions)
+        if (function->has_errors)
+            map_add(&faulty_files, (uint64_t)function->file_id);
+    VEC_EACH (function, &program->functions)
+        function->is_open = (!function->is_static && !function->state->file->tree->is_whole) ||
+                            map_find(&faulty_files, (uint64_t)function->file_id);
+    map_free(&faulty_files);
+}
+
 static void find_used(struct program *program)
 {
     function_list pending = {0};
 
     VEC_EACH (function, &program->functions) {
-        function->is_open = !function->is_static && !function->state->file->tree->is_whole;
         if (!function->is_system &&
             (!function->state->outline.is_declared_inline || ends_with(function->path, ".c")))
             mark_used(program, function->symbol, &pending);
@@ -247,6 +260,7 @@ void call_graph_build(struct program *program)
 {
     struct pointers pointers;
 
+    find_open(program);
     find_used(program);
     pointers_solve(&pointers, program);
     add_registered_entries(program);

@@ -8,7 +8,8 @@ static const char TREES[] =
     "       (SELECT 1 FROM unit AS u WHERE u.tree_id = t.id AND instr(u.flags, '__KERNEL__')),"
     "       (SELECT count(*) FROM symbol AS s JOIN body AS b ON b.symbol_id = s.id"
     "         WHERE s.name = 'main' AND s.tree_id = t.id),"
-    "       (SELECT count(DISTINCT target) FROM unit AS u WHERE u.tree_id = t.id)"
+    "       (SELECT count(DISTINCT target) FROM unit AS u WHERE u.tree_id = t.id),"
+    "       (SELECT total(error_count) FROM unit AS u WHERE u.tree_id = t.id)"
     "  FROM tree AS t ORDER BY t.name";
 static const char IS_USED[] = "SELECT 1 FROM symbol AS s"
                               " WHERE s.name = ? AND s.tree_id = ?"
@@ -62,13 +63,13 @@ void files_load(struct program *program)
 {
     for (struct db_rows *row = db_query(program->db, TREES, ""); db_next(row);) {
         struct program_tree *tree = ARENA_NEW(&program->arena, struct program_tree);
-        int64_t mains = db_int(row, 3), link_targets = db_int(row, 4);
+        int64_t mains = db_int(row, 3), link_targets = db_int(row, 4), errors = db_int(row, 5);
 
         tree->id = db_int(row, 0);
         tree->name = db_copy(row, 1, &program->arena);
         tree->world =
             db_int(row, 2) || looks_like_kernel(program, tree->id) ? WORLD_KERNEL : WORLD_USER;
-        tree->is_whole = mains == 1 && link_targets <= 1;
+        tree->is_whole = mains == 1 && link_targets <= 1 && !errors;
         load_tree_files(program, tree);
     }
     for (struct db_rows *row = db_query(program->db, BINDINGS, ""); db_next(row);) {

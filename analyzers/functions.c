@@ -16,7 +16,7 @@ struct outlining {
     function_list pending;
 };
 
-static int compare_ids(const void *a, const void *b)
+static int compare_body_ids(const void *a, const void *b)
 {
     return COMPARE(((const struct function *)a)->body_id, ((const struct function *)b)->body_id);
 }
@@ -29,7 +29,7 @@ static int compare_places(const void *left, const void *right)
         return COMPARE(a->state->file->rank, b->state->file->rank);
     if (a->line != b->line)
         return COMPARE(a->line, b->line);
-    return a->symbol != b->symbol ? COMPARE(a->symbol, b->symbol) : compare_ids(a, b);
+    return a->symbol != b->symbol ? COMPARE(a->symbol, b->symbol) : compare_body_ids(a, b);
 }
 
 static void list_bodies(struct program *program)
@@ -56,7 +56,7 @@ static void list_bodies(struct program *program)
             hash_number(hash_number(stamp, (uint64_t)function.symbol), function.world);
         VEC_PUSH(&program->functions, function);
     }
-    VEC_SORT(&program->functions, compare_ids);
+    VEC_SORT(&program->functions, compare_body_ids);
 }
 
 /* Moves on to the function of the row; both come in the order of their ids. */

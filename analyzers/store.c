@@ -5,7 +5,6 @@
 #include "analyzers/site_locks.h"
 #include "base/assets.h"
 #include "base/hash.h"
-#include "db/stored_facts.h"
 
 static const char SCHEMA[] = "db/schema_flow.sql";
 
@@ -16,7 +15,6 @@ static const char DELETE_ARGS[] = "DELETE FROM flow_args WHERE body_id = ?";
 static const char DELETE_ACQUISITIONS[] = "DELETE FROM acquisition WHERE body_id = ?";
 static const char DELETE_IMPRECISE[] = "DELETE FROM imprecise WHERE body_id = ?";
 static const char DELETE_INHERITED[] = "DELETE FROM inherited WHERE body_id = ?";
-static const char DELETE_HEIRS[] = "DELETE FROM lock_heir WHERE body_id = ?";
 
 static const char *const FORGET_FINDINGS[] = {DELETE_FACTS, DELETE_ARGS, DELETE_ACQUISITIONS,
                                               DELETE_IMPRECISE};
@@ -24,7 +22,6 @@ static const char *const FORGET_THE_REST[] = {
     DELETE_TARGETS,
     DELETE_HOLDINGS,
     DELETE_INHERITED,
-    DELETE_HEIRS,
     "DELETE FROM site WHERE body_id = ?",
     "DELETE FROM flow_outline WHERE body_id = ?",
     "DELETE FROM flow_memo WHERE body_id = ?",
@@ -39,7 +36,6 @@ static const char ADD_ARGS[] = "INSERT INTO flow_args VALUES (?, ?)";
 static const char ADD_ACQUISITION[] = "INSERT OR IGNORE INTO acquisition VALUES (?, ?, ?, ?, ?, ?)";
 static const char ADD_IMPRECISE[] = "INSERT INTO imprecise VALUES (?, ?)";
 static const char ADD_INHERITED[] = "INSERT INTO inherited VALUES (?, ?)";
-static const char ADD_HEIR[] = "INSERT OR IGNORE INTO lock_heir VALUES (?, ?, ?, ?)";
 static const char PUT_MEMO[] = "INSERT OR REPLACE INTO flow_memo VALUES (?, ?)";
 
 /* For each line of the schema that starts with CREATE and `kind`, and makes it unconditionally. */
@@ -204,25 +200,15 @@ void store_inherited(struct program *program, struct function *function, struct 
 {
     struct function_state *state = function->state;
     uint64_t hash = inherited.length ? blob_hash(inherited) : 0;
-    struct arena scratch = {0};
 
     if (hash == state->memo.inherited_hash)
         return;
-    if (state->memo.inherited_hash) {
+    if (state->memo.inherited_hash)
         db_run(program->db, DELETE_INHERITED, "l", function->body_id);
-        db_run(program->db, DELETE_HEIRS, "l", function->body_id);
-    }
+    if (hash)
+        program_write(program, ADD_INHERITED, function->body_id, inherited);
     state->memo.inherited_hash = hash;
     state->memo_changed = true;
-    if (!hash)
-        return;
-    program_write(program, ADD_INHERITED, function->body_id, inherited);
-    const struct inherited rows = inherited_decode(inherited.bytes, inherited.length, &scratch);
-    VEC_EACH (lock, &rows.circumstances)
-        if (lock->kind == HELD_ALWAYS && !lock->is_hidden)
-            db_run(program->db, ADD_HEIR, "lsli", function->body_id, lock->class, lock->via.body_id,
-                   lock->via.line);
-    arena_free(&scratch);
 }
 
 void store_memos(struct program *program)

@@ -86,7 +86,8 @@ static bool update_index(struct indexing *indexing)
     struct model *model = model_for_index(db, NULL, MODEL_FOR_ANALYSIS, &call->error);
     if (!model)
         return false;
-    bool ok = index_trees(indexing);
+    bool ok =
+        index_trees(indexing) && analyze_program(db, model, indexing->options.jobs, &call->error);
     model_free(model);
     return ok;
 }

@@ -65,15 +65,6 @@ CREATE TABLE site_facts (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 -- The locks and contexts that a body starts with, each linked to the call that hands it down:
 CREATE TABLE inherited (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
--- The classes of the locks that all of a body's callers hold, with one of those calls.
-CREATE TABLE lock_heir (
-    body_id     INTEGER NOT NULL,
-    class       TEXT NOT NULL,
-    via_body_id INTEGER NOT NULL,
-    via_line    INTEGER NOT NULL,
-    PRIMARY KEY (body_id, class)
-) WITHOUT ROWID;
-
 -- Where locks are taken.
 CREATE TABLE acquisition (
     body_id INTEGER NOT NULL,

@@ -27,6 +27,8 @@ enum formula_kind {
     FORMULA_MADE,
     FORMULA_TESTED,
     FORMULA_CALLED,
+    FORMULA_SIZE,
+    FORMULA_FIRST_SIZE,
 };
 
 struct formula {

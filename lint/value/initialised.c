@@ -161,14 +161,12 @@ static const struct ir_field *field_at(const struct ir_layout *layout, int64_t o
 /* "'caps.reserved'", "the padding at byte 12" or "byte 12". */
 static const char *name_byte(struct scope *scope, const struct ir_type *type, int64_t offset)
 {
-    const struct interp_env *env = scope->run->visit->request.env;
     struct arena *arena = scope->run->visit->arena;
     const char *name = NULL;
     int64_t rest = offset;
 
-    for (int i = 0; i < NESTING_NAMED && type && ir_is_record(type) && env->layout; i++) {
-        const struct ir_layout *layout =
-            env->layout(env->context, path_frame(scope->path)->body, type);
+    for (int i = 0; i < NESTING_NAMED; i++) {
+const struct ir_layout *layout = watch_layout(scope->run, scope->path, type);
         const struct ir_field *field = layout ? field_at(layout, rest) : NULL;
 
         if (layout && !field && (uint64_t)rest < layout->size)

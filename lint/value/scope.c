@@ -282,6 +282,34 @@ static struct term made(struct scope *scope, const struct term *object, const ch
     return (struct term){.range = property->range, .source = property->source};
 }
 
+/* Of the record that the program took the value to point to, before any cast. */
+static const struct ir_layout *layout_at(struct scope *scope, const struct term *pointer)
+{
+    const struct call_event *event = scope->event;
+    const struct ir_type *record = (const struct ir_type *)(uintptr_t)path_mark(
+        scope->path, value_uncast(scope->path, pointer->value).id, SLOT_RECORD);
+
+    for (uint32_t i = 0; event && pointer->value.id && i < event->call->arg_count; i++) {
+        const struct ir_type *type = ir_strip_casts(event->call->args[i])->type;
+
+        if (event->args[i].id == pointer->value.id && type->kind == IR_TYPE_POINTER && ir_is_record(type->target))
+            record = type->target;
+    }
+    return watch_layout(scope->run, scope->path, record);
+}
+
+/* Unknown for an array of bytes, which may hold anything. */
+static struct term first_size(struct scope *scope, const struct ir_layout *layout)
+{
+    const struct ir_type *first = layout && layout->field_count && !layout->is_union ? layout->fields[0].type : NULL;
+
+    if (first && layout->field_count == 1 && ir_is_record(first))
+        return first_size(scope, watch_layout(scope->run, scope->path, first));
+    if (!first || (first->kind == IR_TYPE_ARRAY && first->target->size == 1))
+        return unknown_term();
+    return number_term(first->size);
+}
+
 static struct term of_one_term(struct scope *scope, const struct formula *formula)
 {
     struct term term = scope_evaluate(scope, formula->parts[0]), other;
@@ -298,6 +326,10 @@ static struct term of_one_term(struct scope *scope, const struct formula *formul
         return most(scope, &term);
     case FORMULA_MADE:
         return made(scope, &term, formula->name);
+    case FORMULA_SIZE:
+        return layout_at(scope, &term) ? number_term((int64_t)layout_at(scope, &term)->size) : unknown_term();
+    case FORMULA_FIRST_SIZE:
+        return first_size(scope, layout_at(scope, &term));
     case FORMULA_TESTED:
         return number_term(term.value.id && path_mark(scope->path, term.value.id, SLOT_TESTED));
     default:

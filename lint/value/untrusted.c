@@ -241,7 +241,6 @@ static bool has_wire_type(const struct input_kind *kind, const struct ir_type *t
 static bool is_wire_record(struct input_run *run, const struct path *path,
                            const struct input_kind *kind, const struct ir_type *record)
 {
-    const struct interp_env *env = run->base.visit->request.env;
     struct record_verdict verdict = {record->name, false};
     const struct ir_layout *layout;
 
@@ -250,7 +249,7 @@ static bool is_wire_record(struct input_run *run, const struct path *path,
     VEC_EACH (known, &run->records)
         if (strcmp(known->name, record->name) == 0)
             return known->is_wire;
-    layout = env->layout(env->context, path_frame(path)->body, record);
+    layout = watch_layout(&run->base, path, record);
     for (uint32_t i = 0; layout && i < layout->field_count; i++) {
         if (layout->fields[i].type->kind == IR_TYPE_POINTER) {
             verdict.is_wire = false;

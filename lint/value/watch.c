@@ -34,6 +34,7 @@ static bool check_functions(struct watch *watch, struct error *err)
     VEC_EACH (node, &watch->formulas.nodes) {
         const struct formula *formula = *node;
 
+        watch->asks_for_sizes |= formula->kind == FORMULA_SIZE || formula->kind == FORMULA_FIRST_SIZE;
         if (formula->kind == FORMULA_CALLED &&
             !strmap_get(&watch->operations.by_name, formula->name))
             return yaml_error(formula->node, err, "the table 'operations' has no row named '%s'",
@@ -115,6 +116,16 @@ static uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b
     return slot < MARK_SOFT ? 0 : a ? a : b;
 }
 
+static void remember_record(void *context, struct path *path, const struct access_event *event)
+{
+    const struct ir_expr *value = event->insn ? event->insn->value : NULL;
+    const struct ir_type *type = value ? ir_strip_casts(value)->type : NULL;
+
+    (void)context;
+    if (type && type != value->type && type->kind == IR_TYPE_POINTER && ir_is_record(type->target) && event->value.id)
+        path_set_mark(path, value_uncast(path, event->value).id, SLOT_RECORD, (uintptr_t)type->target);
+}
+
 void watch_start_run(struct watch *watch, struct lint_visit *visit, struct checker *hooks,
                      size_t size)
 {
@@ -126,6 +137,8 @@ void watch_start_run(struct watch *watch, struct lint_visit *visit, struct check
     hooks->before_call = watch_before_call;
     hooks->after_call = watch_after_call;
     hooks->merge = merge_marks;
+    if (watch->asks_for_sizes && !hooks->on_store)
+        hooks->on_store = remember_record;
     if (watch->tested_names.count)
         hooks->on_edge = watch_edge;
 }
@@ -173,6 +186,14 @@ const struct convention *watch_convention(const struct watch *watch, const struc
                                           const struct ir_global *callee)
 {
     return syntax_lookup(&watch->conventions, call, callee);
+}
+
+const struct ir_layout *watch_layout(const struct watch_run *run, const struct path *path,
+                                     const struct ir_type *record)
+{
+    const struct interp_env *env = run->visit->request.env;
+
+    return record && ir_is_record(record) ? env->layout(env->context, path_frame(path)->body, record) : NULL;
 }
 
 static bool has_known_effect(const struct watch *watch, const struct call_event *event)

@@ -20,6 +20,7 @@ enum {
     /* Slots of marks. A checker's own lie below SLOT_PROPERTY, and from SLOT_OWN_SOFT on. */
     SLOT_PROPERTY = 1 << 20,
     SLOT_TESTED = MARK_SOFT,
+    SLOT_RECORD, /* the type of record that a value pointed to before it was cast */
     SLOT_OWN_SOFT,
 };
 
@@ -30,6 +31,7 @@ struct watch {
     struct strmap conventions; /* call -> struct convention */
     string_vec loggers;        /* patterns */
     string_vec tested_names;   /* the members that some tested() asks about */
+    bool asks_for_sizes;
     struct reach reach;
     struct properties properties;
     struct map calls_in_folders; /* hashes of an operation and a folder that calls it */
@@ -69,6 +71,9 @@ void watch_edge(void *run, struct path *path, const struct ir_block *block, uint
 
 const struct convention *watch_convention(const struct watch *watch, const struct ir_call *call,
                                           const struct ir_global *callee);
+/* NULL if it is unknown. */
+const struct ir_layout *watch_layout(const struct watch_run *run, const struct path *path,
+                                     const struct ir_type *record);
 /* True if the tables describe the call, so that its body is of no interest. */
 bool watch_knows_call(const struct watch *watch, const struct call_event *event);
 /* True for a call that only prints or traces its arguments. */

@@ -29,3 +29,8 @@ rules:
         require: "!same(length, made(qp, send_length))"
         message: >-
           '{call}' gives a UD QP just the length of a message, without the 40-byte routing header
+      - on: post-receive
+        when: made(qp, qp_type) == IBV_QPT_UD && pieces == 1 && length == size(address)
+        require: first_size(address) == 40
+        message: >-
+          '{call}' gives a UD QP a struct that does not start with the 40-byte routing header

@@ -1,0 +1,62 @@
+/* What user space sends is bounded before it is used. */
+#include "rdma.h"
+
+struct command {
+	u32 port, length, count;
+	u8 log_depth;
+};
+
+struct device {
+	u32 ports[4];
+	u32 *table, table_size, depth;
+	char name[32];
+};
+
+static int set_depth(struct device *device, const struct command *command)
+{
+	device->depth = 1U << command->log_depth; /* BUG: user-input-unbounded */
+	return 0;
+}
+
+int create_queue(struct device *device, struct ib_udata *udata)
+{
+	struct command command;
+
+	if (ib_copy_from_udata(&command, udata, sizeof(command)))
+		return -EFAULT;
+	return set_depth(device, &command);
+}
+
+int query_port(struct device *device, struct ib_udata *udata)
+{
+	struct command command;
+
+	if (ib_copy_from_udata(&command, udata, sizeof(command)))
+		return -EFAULT;
+	if (command.port > 4)
+		return -EINVAL;
+	return (int)device->ports[command.port]; /* BUG: user-input-unbounded */
+}
+
+int look_up(struct device *device, struct ib_udata *udata)
+{
+	struct command command;
+
+	if (ib_copy_from_udata(&command, udata, sizeof(command)))
+		return -EFAULT;
+	if (command.count < 1)
+		return -EINVAL;
+	return (int)device->table[command.count]; /* BUG: user-input-unbounded */
+}
+
+int rename_device(struct device *device, struct ib_udata *udata, const char *name)
+{
+	struct command command;
+	u32 length;
+
+	if (ib_copy_from_udata(&command, udata, sizeof(command)))
+		return -EFAULT;
+	length = command.length;
+	memcpy(device->name, name, length); /* BUG: user-input-unbounded */
+	return 0;
+}

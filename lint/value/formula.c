@@ -52,10 +52,16 @@ static const struct builtin {
     int formulas;
     bool ends_with_word;
 } FUNCTIONS[] = {
-    {"known", FORMULA_KNOWN, 1, false},  {"most", FORMULA_MOST, 1, false},
-    {"same", FORMULA_SAME, 2, false},    {"sum", FORMULA_SUM, 2, true},
-    {"made", FORMULA_MADE, 1, true},     {"tested", FORMULA_TESTED, 1, false},
-    {"called", FORMULA_CALLED, 0, true}, {"size", FORMULA_SIZE, 1, false}, {"first_size", FORMULA_FIRST_SIZE, 1, false}, {NULL},
+    {"known", FORMULA_KNOWN, 1, false},
+    {"most", FORMULA_MOST, 1, false},
+    {"same", FORMULA_SAME, 2, false},
+    {"sum", FORMULA_SUM, 2, true},
+    {"made", FORMULA_MADE, 1, true},
+    {"tested", FORMULA_TESTED, 1, false},
+    {"called", FORMULA_CALLED, 0, true},
+    {"size", FORMULA_SIZE, 1, false},
+    {"first_size", FORMULA_FIRST_SIZE, 1, false},
+    {NULL},
 };
 
 static struct formula *parse_binary(struct parser *parser, int least_level);
@@ -118,7 +124,9 @@ static struct formula *parse_function(struct parser *parser, const char *name)
     while (function->name && strcmp(function->name, name) != 0)
         function++;
     if (!function->name)
-        complain(parser, "the functions are known, most, same, sum, size, first_size, made, tested and called");
+        complain(
+            parser,
+            "the functions are known, most, same, sum, size, first_size, made, tested and called");
     call.kind = function->kind;
     for (int i = 0; i < function->formulas; i++) {
         call.parts[i] = parse_binary(parser, 0);

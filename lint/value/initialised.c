@@ -166,7 +166,7 @@ static const char *name_byte(struct scope *scope, const struct ir_type *type, in
     int64_t rest = offset;
 
     for (int i = 0; i < NESTING_NAMED; i++) {
-const struct ir_layout *layout = watch_layout(scope->run, scope->path, type);
+        const struct ir_layout *layout = watch_layout(scope->run, scope->path, type);
         const struct ir_field *field = layout ? field_at(layout, rest) : NULL;
 
         if (layout && !field && (uint64_t)rest < layout->size)

@@ -292,7 +292,8 @@ static const struct ir_layout *layout_at(struct scope *scope, const struct term 
     for (uint32_t i = 0; event && pointer->value.id && i < event->call->arg_count; i++) {
         const struct ir_type *type = ir_strip_casts(event->call->args[i])->type;
 
-        if (event->args[i].id == pointer->value.id && type->kind == IR_TYPE_POINTER && ir_is_record(type->target))
+        if (event->args[i].id == pointer->value.id && type->kind == IR_TYPE_POINTER &&
+            ir_is_record(type->target))
             record = type->target;
     }
     return watch_layout(scope->run, scope->path, record);
@@ -301,7 +302,8 @@ static const struct ir_layout *layout_at(struct scope *scope, const struct term 
 /* Unknown for an array of bytes, which may hold anything. */
 static struct term first_size(struct scope *scope, const struct ir_layout *layout)
 {
-    const struct ir_type *first = layout && layout->field_count && !layout->is_union ? layout->fields[0].type : NULL;
+    const struct ir_type *first =
+        layout && layout->field_count && !layout->is_union ? layout->fields[0].type : NULL;
 
     if (first && layout->field_count == 1 && ir_is_record(first))
         return first_size(scope, watch_layout(scope->run, scope->path, first));
@@ -327,7 +329,8 @@ static struct term of_one_term(struct scope *scope, const struct formula *formul
     case FORMULA_MADE:
         return made(scope, &term, formula->name);
     case FORMULA_SIZE:
-        return layout_at(scope, &term) ? number_term((int64_t)layout_at(scope, &term)->size) : unknown_term();
+        return layout_at(scope, &term) ? number_term((int64_t)layout_at(scope, &term)->size)
+                                       : unknown_term();
     case FORMULA_FIRST_SIZE:
         return first_size(scope, layout_at(scope, &term));
     case FORMULA_TESTED:

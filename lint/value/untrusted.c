@@ -24,7 +24,7 @@ struct input_kind {
     const struct operation *filler, *receiver, *copier, *allocator;
     const struct formula *buffer, *size, *is_received, *copy_size, *allocation_size;
     formula_vec copy_buffers;
-    string_vec members, lengths, pointers, wire_types, callbacks;
+    string_vec members, lengths, pointers, wire_types, callbacks, macro_variables;
     struct map callback_functions;
 };
 
@@ -86,9 +86,9 @@ static bool read_calls(struct watch *watch, const struct yaml_node *settings,
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"chooser",  "fills",     "members",    "lengths",
-                                       "pointers", "receives",  "wire_types", "callbacks",
-                                       "copies",   "allocates", NULL};
+    static const char *const KEYS[] = {"chooser",  "fills",     "members",         "lengths",
+                                       "pointers", "receives",  "wire_types",      "callbacks",
+                                       "copies",   "allocates", "macro_variables", NULL};
     struct input_kinds *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
@@ -101,6 +101,7 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
         !syntax_read_members(yaml_get(node, "pointers"), arena, &kind.pointers, err) ||
         !syntax_read_members(yaml_get(node, "callbacks"), arena, &kind.callbacks, err) ||
         !yaml_strings(yaml_get(node, "wire_types"), arena, &kind.wire_types, err) ||
+        !yaml_strings(yaml_get(node, "macro_variables"), arena, &kind.macro_variables, err) ||
         !read_calls(&self->watch, node, &kind, err))
         return false;
     VEC_PUSH_IN(arena, &self->all, kind);
@@ -112,6 +113,11 @@ static void *configure(struct lint *lint, struct error *err)
     return watch_configure(lint, sizeof(struct input_kinds), read_rule, err);
 }
 
+static bool is_macro_input(const struct input_kind *kind, const struct ir_local *local)
+{
+    return local->from_macro && syntax_is_listed(&kind->macro_variables, local->name);
+}
+
 static bool takes_input(void *context, const struct ir_body *body)
 {
     const struct input_kinds *self = context;
@@ -119,6 +125,9 @@ static bool takes_input(void *context, const struct ir_body *body)
     VEC_EACH (kind, &self->all) {
         if (!kind->rule->is_on)
             continue;
+        for (uint32_t i = 0; i < body->local_count && kind->macro_variables.count; i++)
+            if (is_macro_input(kind, &body->locals[i]))
+                return true;
         if (syntax_mentions_member(body, &kind->members) ||
             syntax_mentions_member(body, &kind->lengths) ||
             syntax_mentions_member(body, &kind->pointers) ||
@@ -298,6 +307,13 @@ static void on_read(void *context, struct path *path, const struct access_event 
     struct input_run *run = context;
     const struct ir_field *field = event->lvalue->kind == IR_MEMBER ? event->lvalue->field : NULL;
 
+    if (event->lvalue->kind == IR_LOCAL && event->value.id)
+        VEC_EACH (kind, &instance(run)->all)
+            if (kind->rule->is_on &&
+                is_macro_input(kind, &path_frame(path)->body->locals[event->lvalue->local])) {
+                path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
+                note_source(run, path, kind, event->pos);
+            }
     if (!field || !event->value.id || value_origin(path, event->value).kind != ORIGIN_LOAD)
         return;
     VEC_EACH (kind, &instance(run)->all) {

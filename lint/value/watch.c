@@ -34,7 +34,8 @@ static bool check_functions(struct watch *watch, struct error *err)
     VEC_EACH (node, &watch->formulas.nodes) {
         const struct formula *formula = *node;
 
-        watch->asks_for_sizes |= formula->kind == FORMULA_SIZE || formula->kind == FORMULA_FIRST_SIZE;
+        watch->asks_for_sizes |=
+            formula->kind == FORMULA_SIZE || formula->kind == FORMULA_FIRST_SIZE;
         if (formula->kind == FORMULA_CALLED &&
             !strmap_get(&watch->operations.by_name, formula->name))
             return yaml_error(formula->node, err, "the table 'operations' has no row named '%s'",
@@ -122,8 +123,10 @@ static void remember_record(void *context, struct path *path, const struct acces
     const struct ir_type *type = value ? ir_strip_casts(value)->type : NULL;
 
     (void)context;
-    if (type && type != value->type && type->kind == IR_TYPE_POINTER && ir_is_record(type->target) && event->value.id)
-        path_set_mark(path, value_uncast(path, event->value).id, SLOT_RECORD, (uintptr_t)type->target);
+    if (type && type != value->type && type->kind == IR_TYPE_POINTER &&
+        ir_is_record(type->target) && event->value.id)
+        path_set_mark(path, value_uncast(path, event->value).id, SLOT_RECORD,
+                      (uintptr_t)type->target);
 }
 
 void watch_start_run(struct watch *watch, struct lint_visit *visit, struct checker *hooks,
@@ -193,7 +196,9 @@ const struct ir_layout *watch_layout(const struct watch_run *run, const struct p
 {
     const struct interp_env *env = run->visit->request.env;
 
-    return record && ir_is_record(record) ? env->layout(env->context, path_frame(path)->body, record) : NULL;
+    return record && ir_is_record(record)
+               ? env->layout(env->context, path_frame(path)->body, record)
+               : NULL;
 }
 
 static bool has_known_effect(const struct watch *watch, const struct call_event *event)

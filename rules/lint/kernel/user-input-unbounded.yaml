@@ -20,5 +20,6 @@ rules:
     settings:
       chooser: user space
       fills: {on: copy-from-user, buffer: buffer, size: size}
+      macro_variables: [__val_gu, __gu_val] # of get_user
       copies: {on: copy, size: size, buffers: [to, from]}
       allocates: {on: allocate, size: size}

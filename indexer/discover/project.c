@@ -1,4 +1,5 @@
 /* Recognises a tree, lets the reader of its kind list the units, and puts them in order. */
+#include <fnmatch.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -128,7 +129,7 @@ bool project_discover(const struct tree_request *request, const char *work_folde
         return error_errno(err, "%s", request->path);
     if (is_folder(path))
         out->root = path;
-    else if (!ends_with(request->path, ".json"))
+    else if (fnmatch("*.json", request->path, FNM_CASEFOLD) != 0)
         return error_set(err, "%s: not a folder, a C file or a compile_commands.json",
                          request->path);
 

@@ -1,7 +1,6 @@
 #include "indexer/discover/walk.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -48,11 +47,10 @@ static void follow_link(struct walker *w, const char *link, bool wanted)
     }
 }
 
-static unsigned char type_of(DIR *folder, const struct dirent *entry)
+static unsigned char type_of(struct walker *w, const char *folder, const struct dirent *entry)
 {
     struct stat status;
-    if (entry->d_type == DT_UNKNOWN &&
-        !fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
+    if (entry->d_type == DT_UNKNOWN && !lstat(path_join(w->arena, folder, entry->d_name), &status))
         return IFTODT(status.st_mode);
     return entry->d_type;
 }
@@ -66,7 +64,7 @@ static void read_folder(struct walker *w, const char *path)
         const char *name = entry->d_name;
         bool hidden = name[0] == '.';
         bool wanted = (!hidden || w->walk->lists_hidden_files) && w->walk->wants(name);
-        unsigned char type = type_of(folder, entry);
+        unsigned char type = type_of(w, path, entry);
         if (type == DT_DIR && !hidden)
             queue_folder(w, path_join(w->arena, path, name));
         else if (type == DT_REG && wanted)

@@ -88,39 +88,37 @@ static bool is_for_unseen_callers(const struct node *node)
            strcmp(function->name, "main") != 0;
 }
 
-static bool callers_expect(struct judge *judge, const struct node *node,
-                           const struct lock_use *lock)
+/* ANSWER_MAYBE if only unseen callers could tell. */
+static enum answer callers_expect(struct judge *judge, const struct node *node,
+                                  const struct lock_use *lock)
 {
+    enum answer answer = is_for_unseen_callers(node) ? ANSWER_MAYBE : ANSWER_NO;
+
     if (!map_add(&judge->asked, node->function->index))
-        return false;
+        return ANSWER_NO;
     if (!has_direct_callers(node) &&
-        (is_for_unseen_callers(node) ||
-         map_find(&judge->one_sided, side_key(node, lock->class, !lock->is_release))))
-        return true;
+        map_find(&judge->one_sided, side_key(node, lock->class, !lock->is_release)))
+        answer = ANSWER_MAYBE;
     VEC_EACH (edge, &node->function->callers) {
         const struct site *site = site_passing(judge->survey, *edge);
+        enum answer theirs = ANSWER_NO;
 
         /* A caller that lint does not check, or a lock primitive, may do anything. */
         if ((*edge)->passes_context && !node_of(judge->survey, (*edge)->caller)->body)
-            return true;
+            return ANSWER_YES;
         if (!site)
             continue;
         if ((lock->is_release ? is_held_at(site, lock) : is_released_after(site, lock)) ||
-            may_undo(site->node, lock) ||
-            ((passes_on(site->node, lock) || !lock->class) &&
-             callers_expect(judge, site->node, lock)))
-            return true;
+            may_undo(site->node, lock))
+            return ANSWER_YES;
+        if (passes_on(site->node, lock) || !lock->class)
+            theirs = callers_expect(judge, site->node, lock);
+        if (theirs == ANSWER_YES)
+            return ANSWER_YES;
+        if (theirs == ANSWER_MAYBE)
+            answer = ANSWER_MAYBE;
     }
-    return false;
-}
-
-static bool is_expected(struct judge *judge, const struct node *node, const struct lock_use *lock)
-{
-    bool expected = callers_expect(judge, node, lock);
-
-    map_free(&judge->asked);
-    judge->asked = (struct map){0};
-    return expected;
+    return answer;
 }
 
 /* The function takes the lock without having released it first, so it does not start with it. */
@@ -140,30 +138,26 @@ static bool takes_it_first(const struct node *node, const struct lock_use *lock)
     return false;
 }
 
-/* Whether a caller could not tell from the result that this exit keeps the lock. */
-static bool exits_disagree(const struct node *node, const struct exit *exit,
-                           const struct lock_use *lock)
-{
-    unsigned without = 0;
-
-    VEC_EACH (other, &node->exits)
-        if (!has_change(other, lock))
-            without |= other->results;
-    if (is_for_unseen_callers(node))
-        return (exit->results & without) || exit->results == RESULT_ERROR;
-    return exit->results == RESULT_ERROR && (without & RESULT_ERROR);
-}
-
 static bool is_mistake(struct judge *judge, const struct node *node, const struct exit *exit,
                        const struct lock_use *lock)
 {
+    enum answer is_expected = callers_expect(judge, node, lock);
+    unsigned balanced_results = 0;
+
+    map_free(&judge->asked);
+    judge->asked = (struct map){0};
     if (lock->is_release)
-        return takes_it_first(node, lock)
-                   ? !is_expected(judge, node, lock) || is_for_unseen_callers(node)
-                   : lock->class && !is_expected(judge, node, lock);
-    if (is_released_after(&node->sites[lock->site], lock) && exits_disagree(node, exit, lock))
-        return true;
-    return !is_expected(judge, node, lock);
+        return takes_it_first(node, lock) ? is_expected != ANSWER_YES
+                                          : is_expected == ANSWER_NO && lock->class;
+    if (is_expected == ANSWER_NO || !is_released_after(&node->sites[lock->site], lock))
+        return is_expected == ANSWER_NO;
+    /* Other paths release it: could a caller tell from the result that this one does not? */
+    VEC_EACH (other, &node->exits)
+        if (!has_change(other, lock))
+            balanced_results |= other->results;
+    if (is_expected == ANSWER_MAYBE)
+        return (exit->results & balanced_results) || exit->results == RESULT_ERROR;
+    return exit->results == RESULT_ERROR && (balanced_results & RESULT_ERROR);
 }
 
 static void judge_node(struct judge *judge, struct node *node)

@@ -1,5 +1,7 @@
 /* Each function that takes, releases or asserts a lock, itself or through what it calls, is run
- * once. Callees act by their summaries. */
+ * once. Callees act by their summaries, but those are sound, and so full of locks that a callee
+ * only may have left changed. A summary's locks count only if the callee's own run here has shown
+ * it to change locks; therefore callees are run in an earlier wave than their callers. */
 #include "lint/context/local_locks.h"
 
 #include <string.h>
@@ -9,6 +11,13 @@ enum {
     TRACKED_LOCKS = 64, /* one bit of a mark for each */
     HELD_BEFORE_CALL = MARK_SOFT,
     MOST_EXITS = 64,
+    WAVES = 8,
+};
+
+struct waves {
+    struct lock_survey *survey;
+    bool *has_run, *will_have_run; /* by function: before this wave, and after it */
+    unsigned number;
 };
 
 struct watcher {
@@ -31,25 +40,49 @@ static bool returns_with_locks(const struct lint_visit *visit, const struct func
     return false;
 }
 
+/* False if that depends on a callee that has not been run yet. */
+static bool distrust_summaries(const struct waves *waves, const struct lint_visit *visit,
+                               struct node *node)
+{
+    SITE_EACH (site, node) {
+        site->hides_locks = false;
+        for (uint32_t i = 0; i < site->edge_count && !(site->api && site->api->locks.count); i++) {
+            const struct edge *edge = &site->edges[i];
+            const struct node *callee = node_of(waves->survey, edge->callee);
+
+            if (edge->kind > EDGE_POINTER || !returns_with_locks(visit, edge->callee))
+                continue;
+            if (edge->kind == EDGE_POINTER) {
+                site->hides_locks = true;
+            } else if (callee->body) {
+                bool has_run = waves->has_run[edge->callee->index];
+
+                if (!has_run && callee != node && waves->number < WAVES)
+                    return false;
+                site->hides_locks = !has_run || !callee->exits.count;
+            }
+        }
+    }
+    return true;
+}
+
 /* An inline's lock may have a class only for its caller, who passed it. */
 static bool handles_locks(const struct lock_survey *survey, const struct lint_visit *visit,
                           const struct node *node, unsigned depth)
 {
     SITE_EACH (site, node) {
+        const struct function *callee = site_callee(site);
+
         if (site->handler)
             return true;
         if (site->api)
             VEC_EACH (op, &site->api->locks)
                 if (!depth || op->kind != LOCK_PREEMPT)
                     return true;
-        for (uint32_t i = 0; i < site->edge_count; i++) {
-            const struct function *callee = site->edges[i].callee;
-
-            if (returns_with_locks(visit, callee) ||
-                (callee->is_inline && depth < INLINE_DEPTH &&
-                 handles_locks(survey, visit, node_of(survey, callee), depth + 1)))
-                return true;
-        }
+        if (callee && ((!depth && !site->hides_locks && returns_with_locks(visit, callee)) ||
+                       (callee->is_inline && depth < INLINE_DEPTH &&
+                        handles_locks(survey, visit, node_of(survey, callee), depth + 1))))
+            return true;
     }
     return false;
 }
@@ -126,7 +159,7 @@ static enum call_action before_call(void *context, struct path *path,
         return CALL_DEFAULT;
     note_demands(self, path, event, site);
     if (path_frame(path)->depth)
-        return CALL_DEFAULT;
+        return event->callee ? CALL_DEFAULT : CALL_OPAQUE;
     site->paths++;
     for (const struct held_lock *held = path_locks(path, &count); count--; held++) {
         struct lock_use use = use_of(self, held);
@@ -135,7 +168,7 @@ static enum call_action before_call(void *context, struct path *path,
         held_bits |= held->is_release ? 0 : bit_of(self, &use);
     }
     path_set_mark(path, 0, HELD_BEFORE_CALL, held_bits);
-    return CALL_DEFAULT;
+    return site->hides_locks ? CALL_OPAQUE : CALL_DEFAULT;
 }
 
 static void after_call(void *context, struct path *path, const struct call_event *event)
@@ -172,6 +205,9 @@ static unsigned classify_result(const struct path *path, struct value result)
 {
     enum answer is_zero = path_is_zero(path, result), is_error = path_is_error(path, result);
 
+    /* In user space a failure is an errno value, whereas 1 may say "locked". */
+    if (path_in_range(path, result, 2, MAX_ERRNO) == ANSWER_YES)
+        return RESULT_ERROR;
     if (is_zero == ANSWER_YES || is_error == ANSWER_YES)
         return is_zero == ANSWER_YES ? RESULT_ZERO : RESULT_ERROR;
     return (is_zero == ANSWER_MAYBE ? RESULT_ZERO : 0) |
@@ -185,6 +221,23 @@ static bool is_cancelled(const lock_use_vec *locks, const struct lock_use *lock)
         if (other->is_release != lock->is_release && other->kind == lock->kind &&
             (other->class == lock->class || !other->class || !lock->class))
             return true;
+    return false;
+}
+
+static bool is_borne_out(const struct watcher *self, const struct lock_use *lock)
+{
+    const struct site *site = &self->node->sites[lock->site];
+    const struct function *callee = site_callee(site);
+
+    if ((site->api && site->api->locks.count) || !callee || !node_of(self->survey, callee)->body)
+        return true;
+    if (site->hides_locks || !returns_with_locks(self->visit, callee))
+        return false;
+    VEC_EACH (exit, &node_of(self->survey, callee)->exits)
+        VEC_EACH (theirs, &exit->locks)
+            if (theirs->kind == lock->kind && theirs->is_release == lock->is_release &&
+                (!theirs->class || theirs->class == lock->class || site->handler))
+                return true;
     return false;
 }
 
@@ -228,10 +281,12 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
         return;
     exit.results = classify_result(path, result);
     for (const struct held_lock *held = path_locks(path, &count); count--; held++)
-        if (held->is_certain && held->lock->call_index < self->node->site_count)
+        if (held->lock->call_index < self->node->site_count) {
             VEC_PUSH_IN(self->visit->arena, &changes, use_of(self, held));
+            VEC_LAST(&changes).paths = held->is_certain;
+        }
     VEC_EACH (lock, &changes)
-        if (!is_cancelled(&changes, lock))
+        if (lock->paths && !is_cancelled(&changes, lock) && is_borne_out(self, lock))
             add_use(self, &exit.locks, *lock);
     VEC_EACH (known, &self->node->exits)
         if (is_same_exit(known, &exit))
@@ -244,7 +299,9 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 
 static void watch_function(void *context, struct lint_visit *visit)
 {
-    struct lock_survey *survey = context;
+    struct waves *waves = context;
+    struct lock_survey *survey = waves->survey;
+    uint32_t index = visit->function->function->index;
     struct watcher self = {.survey = survey,
                            .node = node_of(survey, visit->function->function),
                            .visit = visit,
@@ -255,6 +312,9 @@ static void watch_function(void *context, struct lint_visit *visit)
                             .on_return = on_return};
     struct interp_result result;
 
+    if (waves->has_run[index] || !distrust_summaries(waves, visit, self.node))
+        return;
+    waves->will_have_run[index] = true;
     if (!handles_locks(survey, visit, self.node, 0))
         return;
     visit->request.checkers = &hooks;
@@ -268,5 +328,11 @@ static void watch_function(void *context, struct lint_visit *visit)
 
 void find_local_locks(struct lock_survey *survey)
 {
-    lint_each_function(&survey->lint, watch_function, survey);
+    struct waves waves = {survey, ARENA_ARRAY(&survey->arena, bool, survey->node_count),
+                          ARENA_ARRAY(&survey->arena, bool, survey->node_count)};
+
+    while (++waves.number <= WAVES) {
+        lint_each_function(&survey->lint, watch_function, &waves);
+        memcpy(waves.has_run, waves.will_have_run, survey->node_count);
+    }
 }

@@ -36,7 +36,8 @@ struct site {
     const struct handler_kind *handler; /* if the table `handlers` names the callee */
     enum handler_relation relation;
 
-    uint32_t paths; /* that reach it; 0 in a function that has nothing to do with locks */
+    bool hides_locks; /* its callee's summary has locks that are not to be believed */
+    uint32_t paths;   /* that reach it; 0 in a function that has nothing to do with locks */
     lock_use_vec held, taken, asserted;
 };
 

@@ -324,18 +324,20 @@ static enum call_action before_call(void *context, struct path *path,
     if (!call.site || !call.root_site)
         return CALL_DEFAULT;
     collect_holds(walk, &call);
+    enum call_action pass_over = call.site->hides_locks ? CALL_OPAQUE : CALL_DEFAULT;
+
     if (walk->inspect(walk, &call))
-        return CALL_DEFAULT;
+        return pass_over;
     const struct function *named =
         event->callee ? program_find(walk->survey->lint.program, event->callee->symbol) : NULL;
     const struct node *callee = named ? node_of(walk->survey, named) : NULL;
     bool can_enter = callee && callee->body;
 
     if (!(follow_edges(walk, &call, can_enter) || (can_enter && walk->wants(walk, &call, callee))))
-        return CALL_DEFAULT;
+        return pass_over;
     if (map_entry(&walk->state->seen, hash_constants(&call, callee))->number++ >=
         ENTRIES_OF_A_CALLEE)
-        return CALL_DEFAULT;
+        return pass_over;
     return CALL_ENTER;
 }
 

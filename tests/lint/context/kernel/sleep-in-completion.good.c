@@ -1,7 +1,7 @@
 /* Only the flag that its CQ was made with says whether a handler may sleep. */
 #include <kernel.h>
 
-struct queue { struct ib_cq *cq; struct ib_cqe cqe; struct rdma_cm_id *id; };
+struct queue { struct ib_cqe cqe; struct rdma_cm_id *id; };
 
 static void fail_queue(struct queue *queue)
 {
@@ -14,8 +14,8 @@ static void recv_done(struct ib_cq *cq, struct ib_wc *wc)
 		fail_queue(cq->cq_context);
 }
 
-void queue_open(struct queue *queue, struct ib_device *device)
+struct ib_cq *queue_open(struct queue *queue, struct ib_device *device)
 {
-	queue->cq = ib_alloc_cq(device, queue, 16, 0, IB_POLL_WORKQUEUE);
 	queue->cqe.done = recv_done;
+	return ib_alloc_cq(device, queue, 16, 0, IB_POLL_WORKQUEUE);
 }

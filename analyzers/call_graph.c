@@ -132,7 +132,7 @@ static void add_indirect_call(struct program *program, const struct pointers *po
     if (member) {
         edge.passes_context = !has_own_context(member->callback);
         edge.is_per_object = member->callback->per_object;
-        edge.receives = member->callback->receives;
+        edge.receiver = member->callback->receives ? member->callback : NULL;
     }
     VEC_EACH (target, &call.targets)
         add_edges(program, edge, *target);

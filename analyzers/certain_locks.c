@@ -30,13 +30,13 @@ static struct place as_callee_sees(const struct place *place, struct blob arg_pl
 }
 
 static void add_certain(struct propagation *propagation, struct certain_lock lock,
-                        const struct site_locks *site)
+                        struct blob arg_places)
 {
     struct place own = lock.place;
 
-    lock.place = as_callee_sees(&own, site->places);
+    lock.place = as_callee_sees(&own, arg_places);
     if (lock.source->is_one_object && lock.place.root == PLACE_UNKNOWN)
-        lock.place = as_callee_sees(&lock.source->lock->place, site->places);
+        lock.place = as_callee_sees(&lock.source->lock->place, arg_places);
     VEC_EACH (other, &propagation->at_site)
         if (other->source == lock.source &&
             (lock.source->is_one_object || other->place.root == PLACE_UNKNOWN))
@@ -46,9 +46,11 @@ static void add_certain(struct propagation *propagation, struct certain_lock loc
 }
 
 /* Fills `at_site` with what is surely held at a call, in the callee's terms. */
-static void gather(struct propagation *propagation, const struct function *caller,
+static void gather(struct propagation *propagation, const struct edge *edge,
                    const struct site_locks *site)
 {
+    const struct function *caller = edge->caller;
+    const struct blob arg_places = edge->passes_arguments ? site->places : (struct blob){"", 0};
     const struct heir *heir = &propagation->inheritance->heirs[caller->index];
 
     propagation->at_site.count = 0;
@@ -58,10 +60,10 @@ static void gather(struct propagation *propagation, const struct function *calle
                 propagation,
                 (struct certain_lock){source_of_lock(propagation->inheritance, caller, use->lock),
                                       use->lock->lock.place},
-                site);
+                arg_places);
     VEC_EACH (lock, &heir->certain)
         if (release_effect(heir, site, lock->source, &lock->place) == STILL_HELD)
-            add_certain(propagation, *lock, site);
+            add_certain(propagation, *lock, arg_places);
 }
 
 enum likeness {
@@ -156,7 +158,7 @@ static void drain(struct propagation *propagation)
             const struct site_locks *site = site_locks_find(&heir->locks, edge->site);
             if (site->is_unreached)
                 continue;
-            gather(propagation, caller, site);
+            gather(propagation, edge, site);
             if (!has_sites(caller) || caller->has_errors)
                 propagation->at_site.count = 0;
             hand_down(propagation, edge->callee);

@@ -141,7 +141,7 @@ static bool tie_to_dispatchers(struct tying *tying, const struct clue_at *choice
                                 .line = call->clue->line,
                                 .kind = EDGE_CALLBACK,
                                 .passes_context = true,
-                                .receives = tying->callback->receives},
+                                .receiver = tying->callback->receives ? tying->callback : NULL},
                   handler);
     return dispatchers.count > 0;
 }

@@ -43,9 +43,12 @@ static void seed_edge(struct inheritance *inheritance, const struct edge *edge)
 
     if (site->is_unreached)
         return;
-    if (edge->receives)
+    if (edge->receiver)
         add_seed(inheritance,
-                 source_of_context(inheritance, caller, IN_RECEIVE_PATH, edge->callee->name), seed);
+                 source_of_context(inheritance, caller, IN_RECEIVE_PATH,
+                                   arena_printf(&inheritance->arena, "%s.%s", edge->receiver->owner,
+                                                edge->receiver->member)),
+                 seed);
     VEC_EACH (use, &site->held) {
         seed.start_line = use->lock->lock.pos.line;
         add_seed(inheritance, source_of_lock(inheritance, caller, use->lock), seed);

@@ -76,7 +76,7 @@ static bool needs_summary(const struct edge *edge)
     VEC_EACH (closed, &edge->caller->state->closed_calls)
         if (closed->site == edge->site)
             return true;
-    return edge->kind == EDGE_DIRECT || (edge->kind == EDGE_CALLBACK && !edge->is_per_object);
+    return edge->kind == EDGE_DIRECT || (edge->kind == EDGE_CALLBACK && !edge->receiver);
 }
 
 void summaries_update(struct program *program)

@@ -1,0 +1,33 @@
+#include "kernel.h"
+
+static spinlock_t pool_lock;
+
+/* The one place that runs everybody's callbacks: its lock is none of theirs. */
+void run_all(struct work_struct *work, struct ib_cqe *cqe)
+{
+    spin_lock(&pool_lock);
+    work->func(work);
+    cqe->done();
+    spin_unlock(&pool_lock);
+}
+
+static void work_item(struct work_struct *work) { mark(); }
+static void below_timer(void) { mark(); }
+static void timer_fired(struct timer_list *timer) { below_timer(); }
+
+static void waits(void)
+{
+    mark();
+    schedule();
+    mark();
+}
+
+void setup(struct mutex *lock, struct work_struct *work, struct timer_list *timer)
+{
+    mutex_lock(lock);
+    work->func = work_item;
+    init_timer_key(timer, timer_fired);
+    mutex_unlock(lock);
+    prepare_to_wait();
+    waits();
+}

@@ -10,7 +10,7 @@ static const struct command_option options[] = {
     {"no-build-scripts", 0, NULL, "never run the tree's make or CMake"},
     {"strict", 0, NULL, "exit with status 2 if a file has errors"},
     {"forget", 0, "NAME", "take a tree out of the index"},
-    {"quiet", 'q', NULL, "show no progress and no summary"},
+    {"quiet", 0, NULL, "show no progress and no summary"},
     {0},
 };
 

@@ -45,7 +45,8 @@ void cache_close(struct cache *cache);
 /* The file, with its text hashed once in a run. */
 struct cached_file *cache_file(struct cache *cache, const char *location);
 
-/* False if there is no outcome under `key`, or a file that it depends on has changed. */
+/* False if there is no outcome under `key`, or a file that it depends on has changed; `outcome`
+ * is then empty, or the outdated one. */
 bool cache_find(struct cache *cache, int64_t key, struct outcome *outcome);
 /* Loads `claims`, without those that a changed header may have outdated. */
 void cache_load_claims(struct cache *cache);

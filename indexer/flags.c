@@ -38,3 +38,11 @@ string_vec search_folders(const string_vec *flags, bool is_quoted, struct arena 
                 VEC_PUSH_IN(arena, &folders, *flag + strlen(FOLDER_OPTIONS[i]));
     return folders;
 }
+
+bool has_flag(const string_vec *flags, const char *wanted)
+{
+    VEC_EACH (flag, flags)
+        if (strcmp(*flag, wanted) == 0)
+            return true;
+    return false;
+}

@@ -6,6 +6,8 @@
 
 #include "base/vec.h"
 
+bool has_flag(const string_vec *flags, const char *wanted);
+
 /* The length of the macro's name in -D or -U, which starts at `flag + 2`; 0 for other flags. */
 size_t flag_macro_length(const char *flag);
 bool flag_sets_any_of(const char *flag, const string_vec *macros);

@@ -38,6 +38,7 @@ static void look_up_units(struct run *run)
     VEC_EACH (command, &run->project.units) {
         struct run_unit unit = {.command = command, .key = unit_key(run, command)};
         unit.needs_parse = !cache_find(&run->cache, unit.key, &unit.outcome);
+        unit.pch_key = unit.outcome.pch;
         if (unit.needs_parse)
             unit.outcome = (struct outcome){0};
         run->report->units_parsed += unit.needs_parse;
@@ -69,6 +70,7 @@ static bool run_stages(struct run *run, struct db *db, struct error *err)
     count_errors(run);
     if (!publish_tree(run, db, err))
         return false;
+    sweep_pchs(run);
     cache_sweep(&run->cache);
     return true;
 }
@@ -85,6 +87,7 @@ bool index_tree(struct db_update *update, const struct tree_request *request,
     run.work_folder = path_real(arena, folder);
     if (!run.work_folder)
         return error_errno(err, "%s", folder);
+    run.pch_folder = path_join(arena, run.work_folder, "pch");
     if (!project_discover(request, run.work_folder, arena, &run.project, err) ||
         !cache_open(&run.cache, run.work_folder, err))
         return false;
@@ -96,6 +99,7 @@ bool index_tree(struct db_update *update, const struct tree_request *request,
     bool is_damaged = run.cache.is_damaged || db_is_damaged(run.cache.db);
     cache_close(&run.cache);
     strmap_free(&real_paths);
+    map_free(&run.current_pchs);
     if (!is_damaged)
         return ok;
     cache_discard(run.work_folder);

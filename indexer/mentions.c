@@ -24,21 +24,24 @@ const struct mentions *mentions_of(struct mention_cache *cache, uint64_t content
     map_put(&cache->by_content, content, mentions);
 
     struct map seen = {0};
-    bool in_condition = false;
+    struct token directive = {0};
     struct lexer lexer = lexer_of(text, length);
     for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
         if (token.kind == TOKEN_DIRECTIVE)
-            in_condition = is_condition(&token);
+            directive = token;
         if (token.kind != TOKEN_NAME && token.kind != TOKEN_KEYWORD)
             continue;
         int64_t name = name_hash(token.text, token.length);
         if (map_add(&seen, name))
             VEC_PUSH_IN(&cache->arena, &mentions->names, name);
-        if (in_condition && token.in_directive)
+        if (token.in_directive && token_is_directive(&directive, "undef"))
+            VEC_PUSH_IN(&cache->arena, &mentions->undefined, name);
+        if (token.in_directive && is_condition(&directive))
             VEC_PUSH_IN(&cache->arena, &mentions->tested,
-                        (struct tested_name){name, token.line, token.column});
+                        (struct tested_name){name, token.line, token.text - text});
     }
     VEC_SORT(&mentions->names, compare_ids);
+    VEC_SORT(&mentions->undefined, compare_ids);
     map_free(&seen);
     return mentions;
 }

@@ -8,11 +8,11 @@
 
 struct tested_name {
     int64_t name;
-    uint32_t line, column;
+    uint32_t line, offset;
 };
 
 struct mentions {
-    id_vec names;                   /* sorted */
+    id_vec names, undefined;        /* sorted; the latter are those of #undef */
     VEC(struct tested_name) tested; /* in #if and its kin */
 };
 

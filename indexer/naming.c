@@ -11,6 +11,11 @@ int64_t tree_id_of(const char *name)
     return hash_to_id(hash_string(0, name));
 }
 
+const char *tree_known_path(const struct tree_naming *tree, const char *location)
+{
+    return strmap_entry(tree->real_paths, location)->key;
+}
+
 const char *tree_real_path(const struct tree_naming *tree, const char *name)
 {
     const char *known = strmap_get(tree->real_paths, name);
@@ -18,7 +23,7 @@ const char *tree_real_path(const struct tree_naming *tree, const char *name)
         return known;
 
     char *real = realpath(name, NULL);
-    known = strmap_entry(tree->real_paths, real ? real : name)->key;
+    known = tree_known_path(tree, real ? real : name);
     strmap_put(tree->real_paths, name, (void *)known);
     free(real);
     return known;

@@ -23,6 +23,9 @@ int64_t tree_id_of(const char *name);
  * equal addresses, and live as long as `real_paths`. */
 const char *tree_real_path(const struct tree_naming *tree, const char *name);
 
+/* The same for a path that is known to be real, without asking the file system. */
+const char *tree_known_path(const struct tree_naming *tree, const char *location);
+
 /* Sets `path` to the end of the real `location` that the `file` table knows it by. */
 enum file_origin tree_path_of(const struct tree_naming *tree, const char *location,
                               const char **path);

@@ -26,6 +26,7 @@ void outcome_encode(const struct outcome *outcome, struct strbuf *out)
 {
     put_ids(out, &outcome->parts);
     put_ids(out, &outcome->probes);
+    put_u64(out, outcome->pch);
     put_varint(out, outcome->error_count);
     put_varint(out, outcome->errors.count);
     VEC_EACH (error, &outcome->errors) {
@@ -40,6 +41,7 @@ struct outcome outcome_decode(struct reader *in, struct arena *arena)
 {
     struct outcome outcome = {.parts = get_ids(in, arena)};
     outcome.probes = get_ids(in, arena);
+    outcome.pch = (int64_t)get_u64(in);
     outcome.error_count = get_varint(in);
     for (size_t left = get_count(in); left; left--) {
         struct parse_error error = {.location = copy_string(in, arena)};

@@ -16,6 +16,7 @@ struct outcome {
     id_vec probes;                  /* lists of paths at which no header was found */
     VEC(struct parse_error) errors; /* the first few */
     uint32_t error_count;
+    int64_t pch; /* the key of the precompiled header that it was parsed with, or 0 */
 };
 
 /* A part on its way from a worker to the cache. */

@@ -1,39 +1,82 @@
-/* Hands units to the workers and stores what they deliver. */
-#include "indexer/parse.h"
+/* Hands precompiled headers and units to the workers, and stores what they deliver. Headers go
+ * first, since units wait for them. With each job go the parts that were claimed since the
+ * worker's last, so that no header is extracted twice. */
+#include "base/file.h"
+#include "indexer/job.h"
+#include "indexer/pch/build.h"
 #include "indexer/pool.h"
-#include "indexer/probes.h"
 #include "indexer/progress.h"
 #include "indexer/run.h"
 
 struct slot {
-    struct run_unit *unit;
+    struct run_unit *unit; /* or */
+    struct pch *pch;
     size_t claims_sent;
 };
 
 struct schedule {
     struct run *run;
+    pch_vec pchs;
+    VEC(struct run_unit *) waiting;
     struct slot *slots;
-    size_t next;
     struct progress progress;
+    struct error *err;
+
+    /* In a worker. */
     struct parser parser;
+    struct pch_shelf shelf;
 };
+
+/* The key of `pch` or, if that is unused, of its last usable parent. False while that is built. */
+static bool settled_key(const struct pch *pch, int64_t *key)
+{
+    while (pch && pch->state == PCH_UNUSED)
+        pch = pch->parent;
+    *key = pch ? pch->key : 0;
+    return !pch || pch->state == PCH_READY;
+}
+
+static bool take_pch(struct schedule *schedule, struct slot *slot, struct strbuf *job)
+{
+    VEC_EACH (each, &schedule->pchs) {
+        int64_t key;
+        if ((*each)->state != PCH_UNBUILT || !settled_key((*each)->parent, &key))
+            continue;
+        slot->pch = *each;
+        slot->pch->state = PCH_BUILDING;
+        put_varint(job, (each - schedule->pchs.items) * 2 + 1);
+        put_u64(job, key);
+        return true;
+    }
+    return false;
+}
+
+static bool take_unit(struct schedule *schedule, struct slot *slot, struct strbuf *job)
+{
+    for (size_t i = schedule->waiting.count; i-- > 0;) {
+        struct run_unit *unit = schedule->waiting.items[i];
+        if (unit->planned && !settled_key(unit->planned, &unit->pch_key))
+            continue;
+        slot->unit = unit;
+        schedule->waiting.items[i] = schedule->waiting.items[--schedule->waiting.count];
+        put_varint(job, (unit - schedule->run->units.items) * 2);
+        put_u64(job, unit->pch_key);
+        return true;
+    }
+    return false;
+}
 
 static bool next_job(void *context, unsigned index, bool is_fresh, struct strbuf *job)
 {
     struct schedule *schedule = context;
-    struct run *run = schedule->run;
-    while (schedule->next < run->units.count && !run->units.items[schedule->next].needs_parse)
-        schedule->next++;
-    if (schedule->next == run->units.count)
-        return false;
+    const struct cache *cache = &schedule->run->cache;
     struct slot *slot = &schedule->slots[index];
-    slot->unit = &run->units.items[schedule->next];
-    put_varint(job, schedule->next++);
-    if (is_fresh)
-        slot->claims_sent = 0;
-    for (; slot->claims_sent < run->cache.claims.count; slot->claims_sent++) {
-        put_u64(job, run->cache.claims.items[slot->claims_sent].meaning);
-        put_u64(job, run->cache.claims.items[slot->claims_sent].part_id);
+    *slot = (struct slot){.claims_sent = is_fresh ? 0 : slot->claims_sent};
+    if (!take_pch(schedule, slot, job) && !take_unit(schedule, slot, job))
+        return false;
+    for (; slot->claims_sent < cache->claims.count; slot->claims_sent++) {
+        put_u64(job, cache->claims.items[slot->claims_sent].meaning);
+        put_u64(job, cache->claims.items[slot->claims_sent].part_id);
     }
     return true;
 }
@@ -45,60 +88,77 @@ static void work(void *context, struct reader *job, struct strbuf *answer)
     struct parser *parser = &schedule->parser;
     if (!parser->index)
         parser_init(parser, &run->project, &run->naming);
-    const struct unit_command *command = run->units.items[get_varint(job)].command;
+    uint64_t number = get_varint(job);
+    const struct pch_manifest *pch = manifest_load(&schedule->shelf, (int64_t)get_u64(job));
     while (job->next < job->end) {
-        uint64_t meaning = get_u64(job);
-        map_entry(&parser->extractor.known, meaning)->number = (int64_t)get_u64(job);
+        struct map_entry *known = map_entry(&parser->extractor.known, get_u64(job));
+        known->number = (int64_t)get_u64(job);
     }
 
     struct arena arena = {0};
     struct delivery delivery = {0};
-    struct parsed parsed;
-    if (parse(parser, &(struct parse_request){command->path, &command->flags}, &parsed,
-              &delivery.outcome, &arena)) {
-        struct extract_request request = {.reading = &parsed.reading,
-                                          .flags = &command->flags,
-                                          .has_errors = delivery.outcome.error_count};
-        extract_parts(&parser->extractor, &request, &delivery, &arena);
-        struct probes probes = {0};
-        probe_inclusions(&probes, &parser->probed, &parsed.reading, &command->flags);
-        probes_deliver(&probes, &delivery, &arena);
-        parsed_free(&parsed);
-    }
+    if (number % 2 == 0)
+        index_unit(parser, run->units.items[number / 2].command, pch, &delivery, &arena);
+    else if (!build_pch(parser, schedule->pchs.items[number / 2], pch, run->pch_folder, &delivery,
+                        &arena))
+        delivery = (struct delivery){0};
     delivery_encode(&delivery, answer);
     arena_free(&arena);
+}
+
+static void finish_unit(struct schedule *schedule, struct run_unit *unit,
+                        const struct outcome *outcome, const char *failure)
+{
+    if (failure && unit->pch_key) {
+        /* The precompiled header may be to blame. */
+        unit->pch_key = 0;
+        unit->planned = NULL;
+        VEC_PUSH(&schedule->waiting, unit);
+        return;
+    }
+    unit->outcome = *outcome;
+    if (failure)
+        outcome_fail(&unit->outcome, unit->command->path, failure, schedule->run->arena);
+    progress_step(&schedule->progress);
 }
 
 static bool job_done(void *context, unsigned index, struct reader *answer, const char *failure)
 {
     struct schedule *schedule = context;
     struct run *run = schedule->run;
-    struct run_unit *unit = schedule->slots[index].unit;
-    struct delivery delivery = {0};
-    if (answer)
-        delivery = delivery_decode(answer, run->arena);
+    const struct slot *slot = &schedule->slots[index];
+    struct delivery delivery = answer ? delivery_decode(answer, run->arena) : (struct delivery){0};
+    bool has_parts = delivery.outcome.parts.count;
+    if (has_parts)
+        cache_store(&run->cache, slot->pch ? slot->pch->key : slot->unit->key, &delivery);
+    if (slot->pch)
+        slot->pch->state = has_parts ? PCH_READY : PCH_UNUSED;
     else
-        outcome_fail(&delivery.outcome, unit->command->path, failure, run->arena);
-    unit->outcome = delivery.outcome;
-    if (delivery.outcome.parts.count)
-        cache_store(&run->cache, unit->key, &delivery);
-    progress_step(&schedule->progress);
-    struct error ignored;
-    return db_ok(run->cache.db, &ignored);
+        finish_unit(schedule, slot->unit, &delivery.outcome, failure);
+    return db_ok(run->cache.db, schedule->err);
 }
 
 bool parse_units(struct run *run, struct error *err)
 {
-    if (!libclang_load(err))
-        return false;
-    cache_load_claims(&run->cache);
     struct schedule schedule = {
         .run = run,
+        .pchs = run->request->no_pch ? (pch_vec){0} : choose_pchs(run),
         .slots = ARENA_ARRAY(run->arena, struct slot, run->options->jobs),
-        .progress =
-            progress_begin(run->request->name, run->report->units_parsed, run->options->quiet)};
+        .err = err,
+        .shelf = {.folder = run->pch_folder, .tree = &run->naming},
+    };
+    if (!libclang_load(err) || (schedule.pchs.count && !make_folders(run->pch_folder, err)))
+        return false;
+    cache_load_claims(&run->cache);
+    for (size_t i = run->units.count; i-- > 0;)
+        if (run->units.items[i].needs_parse)
+            VEC_PUSH(&schedule.waiting, &run->units.items[i]);
+
+    schedule.progress =
+        progress_begin(run->request->name, schedule.waiting.count, run->options->quiet);
     struct pool_client client = {&schedule, next_job, work, job_done};
     bool ok = pool_run(&client, run->options->jobs, err);
     progress_end(&schedule.progress);
+    VEC_FREE(&schedule.waiting);
     return ok && db_ok(run->cache.db, err);
 }

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "indexer/extract/rows.h"
 #include "indexer/links.h"
+#include "indexer/pch/manifest.h"
 
 static void open_part(struct extractor *extractor, struct extraction *extraction,
                       struct unit_file *file)
@@ -68,6 +69,8 @@ const char *extract_parts(struct extractor *extractor, const struct extract_requ
                                     .lowering = lowering_new(reading->unit, includer_macros),
                                     .has_errors = request->has_errors};
 
+    if (request->pch)
+        lowering_add_cleanups(extraction.lowering, &request->pch->cleanups);
     find_meanings(extractor, request);
     VEC_EACH (file, &reading->files)
         if (!(*file)->is_main || !request->skips_main)

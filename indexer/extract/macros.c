@@ -12,6 +12,21 @@ bool is_includer_macro(const string_vec *includer_macros, const char *name)
     return false;
 }
 
+bool is_tested_only(struct unit *unit, const struct event *use)
+{
+    const struct unit_file *file = use->place.file;
+    const char *start = file->text + use->place.offset - (use->place.column - 1);
+    struct lexer lexer = lexer_of(start, use->place.column);
+    struct token first = lexer_next_code(&lexer);
+    if (first.kind != TOKEN_DIRECTIVE)
+        return false;
+    VEC_EACH (event, &file->reading->events)
+        if ((*event)->kind == EVENT_DEFINE && (*event)->place.offset > use->place.offset &&
+            strcmp(unit_symbol_of(unit, (*event)->definition)->name, use->use->macro->name) == 0)
+            return false;
+    return true;
+}
+
 /* libclang's own answer is about the name's last definition, which may be another. */
 static bool is_function_like(struct unit *unit, const struct macro_use *use)
 {
@@ -63,7 +78,10 @@ static void extract_macro(struct extraction *extraction, const struct event *eve
 
 static void extract_use(struct extraction *extraction, const struct macro_use *use)
 {
-    if (!extraction->file->is_main &&
+    /* Whether a header's default for such a macro is defined yet depends on what was precompiled.
+     */
+    const struct unit_file *home = use->macro->home;
+    if ((!extraction->file->is_main || (home && !home->is_main)) &&
         is_includer_macro(extraction->includer_macros, use->macro->name))
         return;
     bool is_constant = use->gives_number && !use->gives_more && use->role_as_constant != ROLE_READ;

@@ -9,6 +9,7 @@
 #include "indexer/extract/extract.h"
 #include "indexer/extract/rows.h"
 #include "indexer/flags.h"
+#include "indexer/pch/manifest.h"
 
 struct own_macro {
     const char *name;
@@ -23,6 +24,12 @@ struct prelude {
 static bool any_header_mentions(struct extractor *extractor, const struct extract_request *request,
                                 int64_t name)
 {
+    mention_vec precompiled = {0};
+    manifest_mentions(request->pch, name, &precompiled);
+    bool is_mentioned = precompiled.count;
+    VEC_FREE(&precompiled);
+    if (is_mentioned)
+        return true;
     VEC_EACH (each, &request->reading->files) {
         const struct unit_file *file = *each;
         if (file->is_main)

@@ -32,6 +32,9 @@ void add_ir(struct extraction *extraction, struct unit_file *file, struct part_i
 
 bool is_includer_macro(const string_vec *includer_macros, const char *name);
 
+/* Whether a use of a macro is a condition after which its file does not define that macro. */
+bool is_tested_only(struct unit *unit, const struct event *use);
+
 struct extent {
     struct place start, end;
 };

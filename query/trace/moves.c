@@ -230,14 +230,14 @@ static void move_by_step(struct mover *mover)
                                       .through = step->name});
 }
 
-/* An entry calls its handler through the first pointer that is no member. */
+/* An entry calls its handler through its first pointer. */
 static void move_to_handler(struct mover *mover, const struct function_steps *found)
 {
     const struct state *from = mover->from;
     struct step at = {.site = place_of_symbol(mover->tracer->query, from->function)};
 
     VEC_EACH (step, &found->steps)
-        if (step->kind == STEP_POINTER && !step->member) {
+        if (step->kind == STEP_POINTER) {
             at.site = step->site;
             break;
         }

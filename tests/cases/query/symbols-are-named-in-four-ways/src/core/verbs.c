@@ -7,7 +7,8 @@ static int create_qp(void)
 
 int post_recv(struct wc *wc)
 {
-    wc->status = WC_RETRY_ERR;
+    wc->status =
+        WC_RETRY_ERR;
 #ifdef NEVER
     wc->status = post_recv(wc);
 #endif

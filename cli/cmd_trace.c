@@ -62,7 +62,7 @@ static void print_hop(struct invocation *call, const struct hop *hop, enum direc
     if (hop->on_error_path)
         print_styled(STYLE_ERROR, " (on error)");
     if (hop->end == END_REPEATED)
-        print_styled(STYLE_DIM, " (as above)");
+        print_styled(STYLE_DIM, " (as %s)", hop->continues_below ? "below" : "above");
     if (call->quickfix && hop->note)
         printf(": %s", hop->note);
     end_line(call, &hop->place);

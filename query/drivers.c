@@ -115,7 +115,7 @@ static int compare_drivers(const void *left, const void *right)
 struct drivers *drivers_load(struct query *query, const struct conventions *conventions)
 {
     struct drivers *drivers = ARENA_NEW(&query->lasting, struct drivers);
-    claim_vec claims = {0};
+    claim_vec claims = {0}, disclaimers = {0};
 
     *drivers = (struct drivers){query, conventions};
     symbol_vec members = id_members(drivers);
@@ -123,12 +123,23 @@ struct drivers *drivers_load(struct query *query, const struct conventions *conv
         VEC_PUSH_IN(&query->lasting, &drivers->kernels, (*member)->tree);
     symbol_vec ids = symbols_matching(query, &conventions->driver_ids.globs);
     VEC_EACH (id, &ids)
-        if ((*id)->kind == KIND_ENUMERATOR && name_set_has(&conventions->driver_ids, (*id)->name))
-            add_claims(drivers, *id, &members, &claims);
+        if ((*id)->kind == KIND_ENUMERATOR)
+            add_claims(drivers, *id, &members,
+                       name_set_has(&conventions->driver_ids, (*id)->name) ? &claims
+                                                                           : &disclaimers);
     VEC_SORT(&claims, compare_claims);
     VEC_EACH (claim, &claims)
         add_area(drivers, claim, area_of_claim(query, claim, &claims));
     VEC_SORT(&drivers->all, compare_drivers);
+    VEC_EACH (disclaimer, &disclaimers) {
+        const struct query_file *file = disclaimer->file;
+        bool is_claimed_too = false;
+        VEC_EACH (claim, &claims)
+            is_claimed_too |= claim->file == file;
+        if (!is_claimed_too && driver_of_file(drivers, file))
+            VEC_PUSH_IN(&query->lasting, &drivers->bypasses,
+                        (struct query_area){file->tree, file->path});
+    }
     return drivers;
 }
 

@@ -21,6 +21,7 @@ struct drivers {
     const struct conventions *conventions;
     VEC(struct driver) all; /* by name */
     VEC(const struct query_tree *) kernels;
+    query_area_vec bypasses; /* providers' files that do without the kernel's driver */
     bool knows_libraries;
     struct map fillers; /* by member */
 };

@@ -23,12 +23,14 @@ enum hop_end {
     END_DRIVER,
     END_USER_SPACE,      /* with no system call */
     END_UNKNOWN_POINTER, /* none was seen, but a call's targets are unknown */
+    END_SIDE_WAY,        /* the commands below it are for other jobs */
+    END_BYPASS,          /* no end: a function that does without the driver was left out here */
     END_SYSTEM_CALL,
     END_NOT_IMPLEMENTED, /* the provider or driver does not fill the member */
     END_NO_HANDLER,      /* this kernel does not know the command */
     END_NO_KERNEL,       /* none is indexed */
     END_CORE,            /* the kernel does it without the driver */
-    END_REPEATED,        /* it goes on as an earlier hop does */
+    END_REPEATED,        /* it goes on as another hop does */
     END_COUNT
 };
 
@@ -49,7 +51,8 @@ struct hop {
 
     const char *driver; /* or provider, if the function is there for one */
     enum hop_end end;
-    const char *note; /* the end in words, or NULL */
+    bool continues_below; /* for END_REPEATED: the other hop comes later */
+    const char *note;     /* the end in words, or NULL */
 };
 
 /* Parents before their children. */

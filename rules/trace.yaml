@@ -4,6 +4,7 @@
 drivers:
   # A provider and a driver that name the same one of these enumerators are a pair.
   ids: [RDMA_DRIVER_*]
+  # A provider's file that names one of these drives the device without the kernel's driver.
   except: [RDMA_DRIVER_UNKNOWN]
   # Where the kernel stores it. This struct's members are the driver's operations.
   member: ib_device_ops.driver_id

@@ -40,7 +40,12 @@ static void follow_command(struct route *route, const struct state *from, struct
         return;
     VEC_EACH (tree, &tracer->query->trees)
         has_kernel |= is_kernel_tree(tracer->drivers, tree);
-    move.to = (struct state){.dead_end = move.through};
+    move.to =
+        (struct state){.dead_end = move.command.channel->joins_by_name
+                                       ? move.through
+                                       : arena_printf(tracer->arena, "%s %llu",
+                                                      move.command.channel->commands.globs.items[0],
+                                                      (unsigned long long)move.command.value)};
     route_add(route, from, &move);
     route_end(route, &move.to, has_kernel ? END_NO_HANDLER : END_NO_KERNEL, NULL);
 }
@@ -52,6 +57,10 @@ static bool follow_exit(struct route *route, const struct leg_exit *exit, const 
     struct tracer *tracer = route->tracer;
 
     keep_ways_to(exit, route);
+    if (move->is_bypass) {
+        route_end(route, state_before(exit), END_BYPASS, move->to.function->name);
+        return false;
+    }
     if (move->exit == EXIT_COMMAND) {
         follow_command(route, state_before(exit), *move);
         return true;
@@ -160,13 +169,15 @@ static bool follow_leg(struct route *route, const struct state *start, const cha
     struct state last = start->handler ? keep_handler(route, start) : *start;
     bool goes_on = false, sends = false;
 
-    choose_exits(&leg, job, tracer->request->with_side_ways);
+    bool is_named = choose_exits(&leg, job, tracer->request->with_side_ways);
     drop_unfilled_operations(&leg);
     VEC_EACH (exit, &leg.exits)
         if (exit->is_chosen) {
             sends |= follow_exit(route, exit, job);
             goes_on = true;
         }
+    if (sends && !is_named && start->driver)
+        route_end(route, start, END_SIDE_WAY, NULL);
     if (!sends)
         goes_on |= follow_nearest_system_calls(route, &leg);
     if (!goes_on && is_kernel_tree(tracer->drivers, start->function->tree))

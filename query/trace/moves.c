@@ -185,8 +185,11 @@ static void move_in_user_space(struct mover *mover)
             continue;
         struct move move = pointer_move(mover, filler->function, filler->driver);
         move.exit = exit;
-        add_move(mover, move);
-        is_filled = true;
+        move.is_bypass = filler->place.file && !mover->tracer->request->with_side_ways &&
+                         areas_hold(&mover->tracer->drivers->bypasses, filler->place.file);
+        if (exit || !move.is_bypass)
+            add_move(mover, move);
+        is_filled |= !move.is_bypass;
     }
     if (is_filled || (is_dispatch && !sole_driver(mover)))
         return;

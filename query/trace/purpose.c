@@ -70,7 +70,7 @@ static void drop_repeated_commands(struct leg *leg)
                 exit->is_chosen = false;
 }
 
-static void choose_by_name(struct leg *leg, const char *job)
+static bool choose_by_name(struct leg *leg, const char *job)
 {
     const string_vec words = words_of(leg->tracer, job);
     struct likeness *likeness =
@@ -93,15 +93,16 @@ static void choose_by_name(struct leg *leg, const char *job)
             leg->exits.items[other].is_chosen |=
                 other == i || goes_with(&exits[other], &likeness[other], &exits[i]);
     }
+    return most;
 }
 
-void choose_exits(struct leg *leg, const char *job, bool takes_all)
+bool choose_exits(struct leg *leg, const char *job, bool takes_all)
 {
     takes_all |= leg->channel && leg->channel->operations.count;
     VEC_EACH (exit, &leg->exits)
         exit->is_chosen =
             exit->move.exit == EXIT_DRIVER || (takes_all && exit->move.exit != EXIT_SYSTEM_CALL);
-    if (!takes_all)
-        choose_by_name(leg, job);
+    bool is_named = takes_all || choose_by_name(leg, job);
     drop_repeated_commands(leg);
+    return is_named;
 }

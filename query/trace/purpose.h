@@ -6,7 +6,7 @@
 #include "query/trace/leg.h"
 
 /* Sets `is_chosen` on the exits, other than plain system calls, that do what `job` names. With
- * `takes_all`, on all of them. */
-void choose_exits(struct leg *leg, const char *job, bool takes_all);
+ * `takes_all`, on all of them. False if no exit's name has a word of the job's. */
+bool choose_exits(struct leg *leg, const char *job, bool takes_all);
 
 #endif

@@ -8,6 +8,7 @@ const char *const hop_end_names[END_COUNT] = {
     [END_DRIVER] = "driver",
     [END_USER_SPACE] = "user-space",
     [END_UNKNOWN_POINTER] = "unknown",
+    [END_SIDE_WAY] = "side-way",
     [END_SYSTEM_CALL] = "system-call",
     [END_NOT_IMPLEMENTED] = "not-implemented",
     [END_NO_HANDLER] = "no-handler",
@@ -32,7 +33,8 @@ struct node {
     VEC(struct link) links;
     enum hop_end end;
     const char *detail;
-    bool was_unfolded;
+    bool has_depth, was_unfolded;
+    unsigned depth; /* the least */
 };
 
 /* Upwards every way that was kept ends in the goal, so a function need not be told apart by them.
@@ -117,6 +119,11 @@ static const char *note_for(struct tracer *tracer, const struct node *node, cons
     case END_UNKNOWN_POINTER:
         return arena_printf(tracer->arena, "no system call seen, but the targets of %s are unknown",
                             node->detail);
+    case END_SIDE_WAY:
+        return "has no command of its own, but can enter the kernel as follows";
+    case END_BYPASS:
+        return arena_printf(tracer->arena, "%s can run here too, without the kernel's driver",
+                            node->detail);
     case END_SYSTEM_CALL:
         return "enters the kernel without an RDMA command; not followed";
     case END_NOT_IMPLEMENTED:
@@ -136,7 +143,8 @@ static const char *note_for(struct tracer *tracer, const struct node *node, cons
     }
 }
 
-static struct hop make_hop(struct tracer *tracer, const struct node *node, const struct move *move)
+static struct hop make_hop(struct tracer *tracer, const struct node *node, const struct move *move,
+                           bool is_repeated)
 {
     const struct state *state = &node->state;
     struct hop hop = {
@@ -149,7 +157,7 @@ static struct hop make_hop(struct tracer *tracer, const struct node *node, const
         .through = move->through,
         .site = move->site,
         .on_error_path = move->on_error_path,
-        .end = node->was_unfolded && node->links.count ? END_REPEATED : node->end,
+        .end = is_repeated ? END_REPEATED : node->end,
     };
     const struct driver *driver = state->function ? owner_of(tracer, state->function) : NULL;
 
@@ -163,6 +171,26 @@ static struct hop make_hop(struct tracer *tracer, const struct node *node, const
     return hop;
 }
 
+static void find_depths(struct node *root)
+{
+    VEC(struct node *) queue = {0};
+
+    root->has_depth = true;
+    root->depth = 0;
+    VEC_PUSH(&queue, root);
+    for (size_t i = 0; i < queue.count; i++) {
+        const struct node *near = queue.items[i];
+        VEC_EACH (link, &near->links) {
+            if (link->node->has_depth)
+                continue;
+            link->node->has_depth = true;
+            link->node->depth = near->depth + 1;
+            VEC_PUSH(&queue, link->node);
+        }
+    }
+    VEC_FREE(&queue);
+}
+
 void route_unfold(struct route *route, const struct state *root)
 {
     struct pending {
@@ -172,15 +200,18 @@ void route_unfold(struct route *route, const struct state *root)
     };
     VEC(struct pending) stack = {0};
 
+    find_depths(node_of(route, root));
     VEC_PUSH(&stack, (struct pending){.link.node = node_of(route, root)});
     while (stack.count) {
         struct pending next = stack.items[--stack.count];
         struct node *node = next.link.node;
-        struct hop hop = make_hop(route->tracer, node, &next.link.move);
+        bool is_repeated = node->links.count && (node->was_unfolded || next.depth > node->depth);
+        struct hop hop = make_hop(route->tracer, node, &next.link.move, is_repeated);
+        hop.continues_below = is_repeated && !node->was_unfolded;
         hop.depth = next.depth;
         hop.parent = next.parent;
         VEC_PUSH_IN(route->tracer->arena, &route->hops, hop);
-        if (node->was_unfolded)
+        if (is_repeated)
             continue;
         node->was_unfolded = true;
         VEC_SORT(&node->links, compare_links);

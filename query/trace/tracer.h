@@ -47,6 +47,7 @@ struct move {
     const struct symbol *member;
     struct sent_command command;
     bool on_error_path;
+    bool is_bypass;  /* to a provider's code that does without the kernel's driver */
     bool is_default; /* the library's function, since the provider has none */
 };
 

@@ -207,6 +207,35 @@ static void move_in_user_space(struct mover *mover)
         add_move(mover, move);
 }
 
+static void add_command(struct mover *mover, const struct sent_command *command)
+{
+    add_move(mover, (struct move){{.driver = mover->from->driver},
+                                  HOP_COMMAND,
+                                  EXIT_COMMAND,
+                                  .through = command->name,
+                                  .command = *command});
+}
+
+/* A command that is stored for another function to send counts there. */
+static void move_into_kernel(struct mover *mover)
+{
+    const struct step *step = mover->step;
+    partner_vec partners = partners_of(mover->tracer, mover->from->function, step);
+
+    if (step->kind == STEP_COMMAND) {
+        if (!partners.count)
+            add_command(mover, &step->command);
+        return;
+    }
+    VEC_EACH (partner, &partners)
+        add_command(mover, &partner->step->command);
+    if (!partners.count)
+        add_move(mover, (struct move){{.dead_end = step->name},
+                                      HOP_SYSTEM_CALL,
+                                      EXIT_SYSTEM_CALL,
+                                      .through = step->name});
+}
+
 static void move_by_step(struct mover *mover)
 {
     const struct step *step = mover->step;
@@ -220,17 +249,8 @@ static void move_by_step(struct mover *mover)
                  });
     else if (step->kind == STEP_POINTER)
         (mover->in_kernel ? move_in_kernel : move_in_user_space)(mover);
-    else if (step->kind == STEP_COMMAND)
-        add_move(mover, (struct move){{.driver = from->driver},
-                                      HOP_COMMAND,
-                                      EXIT_COMMAND,
-                                      .through = step->command.name,
-                                      .command = step->command});
     else
-        add_move(mover, (struct move){{.dead_end = step->name},
-                                      HOP_SYSTEM_CALL,
-                                      EXIT_SYSTEM_CALL,
-                                      .through = step->name});
+        move_into_kernel(mover);
 }
 
 /* An entry calls its handler through its first pointer. */

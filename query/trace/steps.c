@@ -4,6 +4,7 @@
 
 #include "base/lexer.h"
 #include "ir/walk.h"
+#include "query/refs.h"
 #include "query/text.h"
 #include "query/trace/error_paths.h"
 
@@ -23,7 +24,33 @@ static void add_step(struct reader *reader, struct step step)
     VEC_PUSH_IN(reader->tracer->arena, &reader->found->steps, step);
 }
 
-static void read_command(struct reader *reader, const struct ir_expr *expr)
+/* `member` in `pointer->member.part`; NULL for another lvalue. */
+static const struct symbol *member_behind_pointer(struct reader *reader,
+                                                  const struct ir_expr *lvalue)
+{
+    while (lvalue && lvalue->kind == IR_MEMBER && lvalue->left->kind == IR_MEMBER)
+        lvalue = lvalue->left;
+    if (!lvalue || lvalue->kind != IR_MEMBER || lvalue->left->kind != IR_DEREF ||
+        !ir_is_record(lvalue->type))
+        return NULL;
+    return query_symbol(reader->tracer->query, lvalue->field->symbol);
+}
+
+static void read_system_call(struct reader *reader, const struct ir_call *call, const char *name)
+{
+    struct step step = {STEP_SYSTEM_CALL, .name = name};
+
+    for (uint32_t i = 0; i < call->arg_count && !step.member; i++) {
+        const struct ir_expr *argument = ir_strip_casts(call->args[i]);
+        if (argument->kind == IR_ADDRESS)
+            step.member = member_behind_pointer(reader, argument->left);
+    }
+    add_step(reader, step);
+}
+
+/* `target` is NULL for an argument. */
+static void read_command(struct reader *reader, const struct ir_expr *target,
+                         const struct ir_expr *expr)
 {
     expr = ir_strip_casts(expr);
     if (reader->in_kernel || expr->kind != IR_CONST || !expr->constant.name)
@@ -32,7 +59,8 @@ static void read_command(struct reader *reader, const struct ir_expr *expr)
         if (name_set_has(&channel->commands, expr->constant.name)) {
             const char *name = arena_strdup(reader->tracer->arena, expr->constant.name);
             add_step(reader,
-                     (struct step){STEP_COMMAND, .command = {channel, name, expr->constant.value}});
+                     (struct step){STEP_COMMAND, .member = member_behind_pointer(reader, target),
+                                   .command = {channel, name, expr->constant.value}});
             return;
         }
 }
@@ -60,7 +88,7 @@ static void read_call(struct reader *reader, const struct ir_call *call)
     struct tracer *tracer = reader->tracer;
 
     for (uint32_t i = 0; i < call->arg_count; i++)
-        read_command(reader, call->args[i]);
+        read_command(reader, NULL, call->args[i]);
     if (call->callee->kind != IR_FUNCTION) {
         read_pointer(reader);
         return;
@@ -70,7 +98,7 @@ static void read_call(struct reader *reader, const struct ir_call *call)
         return;
     if (!reader->in_kernel && !callee->is_static &&
         globs_match(&tracer->conventions->system_calls, callee->name)) {
-        add_step(reader, (struct step){STEP_SYSTEM_CALL, .name = callee->name});
+        read_system_call(reader, call, callee->name);
         return;
     }
     struct step step = {STEP_CALL, .callee = implementation_of(tracer->query, callee)};
@@ -96,7 +124,7 @@ static void read_body(struct reader *reader, const struct placed_body *placed)
             if (insn->kind == IR_CALL)
                 read_call(reader, insn->call);
             else if (insn->kind == IR_ASSIGN)
-                read_command(reader, insn->value);
+                read_command(reader, insn->target, insn->value);
         }
     }
 }
@@ -147,4 +175,26 @@ const struct function_steps *steps_of(struct tracer *tracer, const struct symbol
     VEC_EACH (body, &bodies)
         read_body(&reader, body);
     return reader.found;
+}
+
+partner_vec partners_of(struct tracer *tracer, const struct symbol *function,
+                        const struct step *step)
+{
+    enum step_kind wanted = step->kind == STEP_COMMAND ? STEP_SYSTEM_CALL : STEP_COMMAND;
+    reference_vec uses =
+        step->member ? references_of(tracer->query, step->member) : (reference_vec){0};
+    symbol_vec seen = {0};
+    partner_vec partners = {0};
+
+    VEC_EACH (use, &uses) {
+        const struct symbol *user = query_symbol(tracer->query, use->function_id);
+        if (!user || user == function || symbols_include(&seen, user))
+            continue;
+        VEC_PUSH_IN(tracer->arena, &seen, user);
+        const struct function_steps *found = steps_of(tracer, user);
+        VEC_EACH (other, &found->steps)
+            if (other->kind == wanted && other->member == step->member)
+                VEC_PUSH_IN(tracer->arena, &partners, (struct partner){user, other});
+    }
+    return partners;
 }

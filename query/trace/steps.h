@@ -17,9 +17,10 @@ struct step {
     bool on_error_path;
     const struct symbol *callee; /* of a call */
     const char *object;          /* that the call destroys */
-    const struct symbol *member; /* of a pointer, if it is one */
-    symbol_vec targets;          /* of a pointer */
-    const char *name;            /* of a pointer or a system call */
+    /* What a pointer is, a command is stored in or a system call is given, if that is a member. */
+    const struct symbol *member;
+    symbol_vec targets; /* of a pointer */
+    const char *name;   /* of a pointer or a system call */
     struct sent_command command;
 };
 
@@ -28,7 +29,20 @@ struct function_steps {
     const struct query_file *file; /* NULL if it has no body */
 };
 
+struct partner {
+    const struct symbol *function;
+    const struct step *step;
+};
+
+typedef VEC(struct partner) partner_vec;
+
 /* A macro's steps are the calls that its body spells out. */
 const struct function_steps *steps_of(struct tracer *tracer, const struct symbol *function);
+
+/* A request can be kept in a member, filled in by one function and sent by another. For a command
+ * or a system call, these are the steps of the other kind that other functions take on its member.
+ */
+partner_vec partners_of(struct tracer *tracer, const struct symbol *function,
+                        const struct step *step);
 
 #endif

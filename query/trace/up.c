@@ -7,6 +7,7 @@
 #include "query/trace/leg.h"
 #include "query/trace/moves.h"
 #include "query/trace/purpose.h"
+#include "query/trace/steps.h"
 #include "query/trace/tables.h"
 
 struct climb {
@@ -143,6 +144,20 @@ static bool entry_leads_to_goal(struct climb *climb, const char *name)
     return false;
 }
 
+static void add_sender(struct climb *climb, const struct symbol *function)
+{
+    const struct function_steps *found = steps_of(climb->tracer, function);
+
+    add_function(climb, function);
+    VEC_EACH (step, &found->steps) {
+        if (step->kind != STEP_COMMAND)
+            continue;
+        partner_vec partners = partners_of(climb->tracer, function, step);
+        VEC_EACH (partner, &partners)
+            add_function(climb, partner->function);
+    }
+}
+
 static void add_users_of(struct climb *climb, const struct symbol *constant)
 {
     struct tracer *tracer = climb->tracer;
@@ -150,8 +165,9 @@ static void add_users_of(struct climb *climb, const struct symbol *constant)
 
     VEC_EACH (use, &uses) {
         const struct driver *owner = driver_of_file(tracer->drivers, use->place.file);
-        if (!owner || is_wanted_driver(tracer, owner))
-            add_function(climb, query_symbol(tracer->query, use->function_id));
+        const struct symbol *user = query_symbol(tracer->query, use->function_id);
+        if (user && (!owner || is_wanted_driver(tracer, owner)))
+            add_sender(climb, user);
     }
 }
 

@@ -153,7 +153,7 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
         return is_expected == ANSWER_NO;
     /* Other paths release it: could a caller tell from the result that this one does not? */
     VEC_EACH (other, &node->exits)
-        if (!has_change(other, lock))
+        if (!has_change(other, lock) && (other->has_released || other->results == RESULT_ERROR))
             balanced_results |= other->results;
     if (is_expected == ANSWER_MAYBE)
         return (exit->results & balanced_results) || exit->results == RESULT_ERROR;

@@ -42,7 +42,7 @@ static task_vec *read_tasks(struct lint *lint, const char *const *keys,
                             void (*check)(const struct lock_rule *), struct error *err)
 {
     task_vec *tasks = ARENA_NEW(lint->arena, task_vec);
-    handler_kind_vec handlers = {0};
+    struct lock_survey trial = {0};
 
     VEC_EACH (rule, &lint->rules) {
         struct task task = {{.rule = *rule, .lint = lint}, check};
@@ -51,7 +51,7 @@ static task_vec *read_tasks(struct lint *lint, const char *const *keys,
             return NULL;
         VEC_PUSH_IN(lint->arena, tasks, task);
     }
-    return handler_kinds_read(lint, &handlers, err) ? tasks : NULL;
+    return read_survey_tables(lint, &trial, err) ? tasks : NULL;
 }
 
 static void *configure_discipline(struct lint *lint, struct error *err)
@@ -91,17 +91,17 @@ static void run_tasks(void *instance)
 }
 
 static const struct lint_checker discipline_checker = {.name = "lock-discipline",
-                                                       .tables = HANDLER_TABLES,
+                                                       .tables = SURVEY_TABLES,
                                                        .configure = configure_discipline,
                                                        .finish = run_tasks};
 
 static const struct lint_checker order_checker = {.name = "lock-order",
-                                                  .tables = HANDLER_TABLES,
+                                                  .tables = SURVEY_TABLES,
                                                   .configure = configure_order,
                                                   .finish = run_tasks};
 
 static const struct lint_checker reentry_checker = {.name = "destroy-in-handler",
-                                                    .tables = HANDLER_TABLES,
+                                                    .tables = SURVEY_TABLES,
                                                     .configure = configure_reentry,
                                                     .finish = run_tasks};
 

@@ -27,13 +27,12 @@ static enum answer is_same_lock(const struct walk_call *call, const struct hold 
     if (hold->address.id ? hold->address.id == taken->address.id
                          : place_equal(&hold->place, &taken->place))
         return ANSWER_YES;
-    if (!hold->use->class || hold->use->class != taken->use.class)
+    if (!hold->use->class || hold->use->is_wrapped || hold->use->class != taken->use.class)
         return ANSWER_NO;
     if (hold->address.id && taken->address.id &&
-        path_is_zero(call->path, path_apply(call->path, IR_EQ,
-                                            value_base(call->path, hold->address, NULL),
-                                            value_base(call->path, taken->address, NULL))) ==
-            ANSWER_YES)
+        path_is_zero(call->path,
+                     path_apply(call->path, IR_EQ, value_base(call->path, hold->address, NULL),
+                                value_base(call->path, taken->address, NULL))) == ANSWER_YES)
         return ANSWER_NO;
     return ANSWER_MAYBE;
 }
@@ -59,12 +58,13 @@ static void report(const struct walk *walk, const struct walk_call *call, const 
         is_same == ANSWER_YES
             ? arena_printf(draft.arena, "'%s' takes '%s', which is already held",
                            site_name(chain.items[blamed]), hold->use->text)
-            : arena_printf(draft.arena, "'%s' takes a '%s' while one is held, which may be the same",
+            : arena_printf(draft.arena,
+                           "'%s' takes a '%s' while one is held, which may be the same",
                            site_name(chain.items[blamed]), hold->use->name);
     /* A lock that was added to a helper is one fault, however many callers hold it. */
-    draft.finding.fault = hash_number(hash_number(VEC_LAST(&chain)->node->function->index,
-                                                  VEC_LAST(&chain)->insn->pos.line),
-                                      hold->use->class);
+    draft.finding.fault = hash_number(
+        hash_number(VEC_LAST(&chain)->node->function->index, VEC_LAST(&chain)->insn->pos.line),
+        hold->use->class);
     lint_report(rule->lint, &draft.finding);
 }
 

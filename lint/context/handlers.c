@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-const char *const HANDLER_TABLES[] = {"handlers", NULL};
-
 /* The relations come first, in their own order. */
 static const char *const KEYS[] = {"takes", "keeps", "needs", "destroys", "member", "lock", NULL};
 
@@ -44,7 +42,7 @@ static bool read_row(const struct yaml_node *row, struct arena *arena, handler_k
 
 bool handler_kinds_read(struct lint *lint, handler_kind_vec *out, struct error *err)
 {
-    lint_row_vec rows = lint_table(lint, HANDLER_TABLES[0]);
+    lint_row_vec rows = lint_table(lint, "handlers");
 
     VEC_EACH (row, &rows)
         if (!read_row(*row, lint->arena, out, err))

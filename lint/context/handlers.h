@@ -28,9 +28,6 @@ struct handler_kind {
 
 typedef VEC(struct handler_kind) handler_kind_vec;
 
-/* For a checker's `tables`. */
-extern const char *const HANDLER_TABLES[];
-
 /* Rows for one member add up. */
 bool handler_kinds_read(struct lint *lint, handler_kind_vec *out, struct error *err);
 

@@ -276,7 +276,7 @@ void check_irq_safety(const struct lock_rule *rule)
     NODE_EACH (node, rule->survey)
         SITE_EACH (site, node)
             VEC_EACH (lock, &site->taken)
-                if (lock->class && has_kind(rule->kinds, lock->kind))
+                if (lock->class && !lock->is_wrapped && has_kind(rule->kinds, lock->kind))
                     add_takings(&safety, site, lock);
     MAP_EACH (entry, &safety.classes) {
         struct class_takings *takings = entry->value;

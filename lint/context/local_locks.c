@@ -6,9 +6,12 @@
 
 #include <string.h>
 
+#include "lint/context/pairing.h"
+
 enum {
     INLINE_DEPTH = 4,
     TRACKED_LOCKS = 64, /* one bit of a mark for each */
+    HAS_RELEASED = 1,   /* slots of marks */
     HELD_BEFORE_CALL = MARK_SOFT,
     MOST_EXITS = 64,
     WAVES = 8,
@@ -45,7 +48,7 @@ static bool distrust_summaries(const struct waves *waves, const struct lint_visi
                                struct node *node)
 {
     SITE_EACH (site, node) {
-        site->hides_locks = false;
+        site->effect = LOCKS_UNCHANGED;
         for (uint32_t i = 0; i < site->edge_count && !(site->api && site->api->locks.count); i++) {
             const struct edge *edge = &site->edges[i];
             const struct node *callee = node_of(waves->survey, edge->callee);
@@ -53,13 +56,13 @@ static bool distrust_summaries(const struct waves *waves, const struct lint_visi
             if (edge->kind > EDGE_POINTER || !returns_with_locks(visit, edge->callee))
                 continue;
             if (edge->kind == EDGE_POINTER) {
-                site->hides_locks = true;
+                site->effect = LOCKS_DOUBTED;
             } else if (callee->body) {
                 bool has_run = waves->has_run[edge->callee->index];
 
                 if (!has_run && callee != node && waves->number < WAVES)
                     return false;
-                site->hides_locks = !has_run || !callee->exits.count;
+                site->effect = has_run && callee->exits.count ? LOCKS_CHANGED : LOCKS_DOUBTED;
             }
         }
     }
@@ -79,9 +82,10 @@ static bool handles_locks(const struct lock_survey *survey, const struct lint_vi
             VEC_EACH (op, &site->api->locks)
                 if (!depth || op->kind != LOCK_PREEMPT)
                     return true;
-        if (callee && ((!depth && !site->hides_locks && returns_with_locks(visit, callee)) ||
-                       (callee->is_inline && depth < INLINE_DEPTH &&
-                        handles_locks(survey, visit, node_of(survey, callee), depth + 1))))
+        if (callee &&
+            ((!depth && site->effect != LOCKS_DOUBTED && returns_with_locks(visit, callee)) ||
+             (callee->is_inline && depth < INLINE_DEPTH &&
+              handles_locks(survey, visit, node_of(survey, callee), depth + 1))))
             return true;
     }
     return false;
@@ -168,7 +172,7 @@ static enum call_action before_call(void *context, struct path *path,
         held_bits |= held->is_release ? 0 : bit_of(self, &use);
     }
     path_set_mark(path, 0, HELD_BEFORE_CALL, held_bits);
-    return site->hides_locks ? CALL_OPAQUE : CALL_DEFAULT;
+    return site->effect == LOCKS_DOUBTED ? CALL_OPAQUE : CALL_DEFAULT;
 }
 
 static void after_call(void *context, struct path *path, const struct call_event *event)
@@ -196,6 +200,8 @@ static void after_call(void *context, struct path *path, const struct call_event
     if (!is_outermost)
         return;
     path_set_mark(path, 0, HELD_BEFORE_CALL, 0);
+    if (released)
+        path_set_mark(path, 0, HAS_RELEASED, 1);
     VEC_EACH (use, &self->tracked)
         if (released >> (use - self->tracked.items) & 1 && use->site < self->node->site_count)
             add_use(self, &self->node->sites[use->site].taken, *use)->is_released = true;
@@ -231,7 +237,7 @@ static bool is_borne_out(const struct watcher *self, const struct lock_use *lock
 
     if ((site->api && site->api->locks.count) || !callee || !node_of(self->survey, callee)->body)
         return true;
-    if (site->hides_locks || !returns_with_locks(self->visit, callee))
+    if (site->effect != LOCKS_CHANGED)
         return false;
     VEC_EACH (exit, &node_of(self->survey, callee)->exits)
         VEC_EACH (theirs, &exit->locks)
@@ -261,7 +267,8 @@ static void trace_exit(struct watcher *self, const struct path *path, struct exi
 
 static bool is_same_exit(const struct exit *a, const struct exit *b)
 {
-    if (a->block != b->block || a->results != b->results || a->locks.count != b->locks.count)
+    if (a->block != b->block || a->has_released != b->has_released || a->results != b->results ||
+        a->locks.count != b->locks.count)
         return false;
     for (size_t i = 0; i < a->locks.count; i++)
         if (!is_same_use(&a->locks.items[i], &b->locks.items[i]))
@@ -273,7 +280,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
                       struct value result)
 {
     struct watcher *self = context;
-    struct exit exit = {.block = block};
+    struct exit exit = {.block = block, .has_released = path_mark(path, 0, HAS_RELEASED)};
     lock_use_vec changes = {0};
     uint32_t count;
 
@@ -306,10 +313,11 @@ static void watch_function(void *context, struct lint_visit *visit)
                            .node = node_of(survey, visit->function->function),
                            .visit = visit,
                            .lasting = &survey->thread_arenas[visit->thread]};
-    struct checker hooks = {.context = &self,
-                            .before_call = before_call,
-                            .after_call = after_call,
-                            .on_return = on_return};
+    struct checker hooks[] = {pairing_hooks(survey),
+                              {.context = &self,
+                               .before_call = before_call,
+                               .after_call = after_call,
+                               .on_return = on_return}};
     struct interp_result result;
 
     if (waves->has_run[index] || !distrust_summaries(waves, visit, self.node))
@@ -317,8 +325,8 @@ static void watch_function(void *context, struct lint_visit *visit)
     waves->will_have_run[index] = true;
     if (!handles_locks(survey, visit, self.node, 0))
         return;
-    visit->request.checkers = &hooks;
-    visit->request.checker_count = 1;
+    visit->request.checkers = hooks;
+    visit->request.checker_count = COUNT_OF(hooks);
     lint_interpret(&survey->lint, visit, &result);
     if (result.over_budget)
         lint_gave_up(&survey->lint, self.node->body);

@@ -41,7 +41,7 @@ struct search {
 
 static bool counts(const struct orders *orders, const struct lock_use *lock)
 {
-    return !lock->is_release && has_kind(orders->rule->kinds, lock->kind) &&
+    return !lock->is_release && !lock->is_wrapped && has_kind(orders->rule->kinds, lock->kind) &&
            map_find(&orders->reach->numbers, lock->class);
 }
 

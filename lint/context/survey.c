@@ -7,6 +7,18 @@
 #include "lint/context/call_set.h"
 #include "lint/context/local_locks.h"
 
+const char *const SURVEY_TABLES[] = {"handlers", "lock_destroyers", NULL};
+
+bool read_survey_tables(struct lint *lint, struct lock_survey *survey, struct error *err)
+{
+    lint_row_vec rows = lint_table(lint, "lock_destroyers");
+
+    VEC_EACH (row, &rows)
+        if (!yaml_strings(*row, lint->arena, &survey->lock_destroyers, err))
+            return false;
+    return handler_kinds_read(lint, &survey->handlers, err);
+}
+
 struct node *next_node(const struct lock_survey *survey, struct node *after)
 {
     struct node *node = after ? after + 1 : survey->nodes;
@@ -55,6 +67,12 @@ lock_class class_named(const struct lock_survey *survey, const char *name, const
     return hash_string(0, name);
 }
 
+static bool names_a_lock(const char *type)
+{
+    return (strstr(type, "lock") && !strstr(type, "block") && !strstr(type, "clock")) ||
+           strstr(type, "mutex");
+}
+
 struct lock_use lock_use_of(const struct lock_survey *survey, const struct lock *lock,
                             const struct node *user, struct arena *arena)
 {
@@ -75,6 +93,7 @@ struct lock_use lock_use_of(const struct lock_survey *survey, const struct lock 
     } else if (lock->owner) {
         use.name = arena_printf(arena, "%s.%s", lock->owner, lock->member);
         use.class = class_named(survey, use.name, user);
+        use.is_wrapped = names_a_lock(lock->owner);
     }
     return use;
 }
@@ -210,7 +229,7 @@ static void *make_survey(struct lint *lint)
 
     survey->lint = *lint;
     survey->lint.arena = &survey->arena;
-    handler_kinds_read(&survey->lint, &survey->handlers, &already_reported);
+    read_survey_tables(&survey->lint, survey, &already_reported);
     survey->thread_arenas = ARENA_ARRAY(&survey->arena, struct arena, lint->threads);
     survey->node_count = functions->count;
     survey->nodes = ARENA_ARRAY(&survey->arena, struct node, functions->count);

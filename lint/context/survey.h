@@ -19,6 +19,7 @@ struct lock_use {
     const char *text; /* as written: "&conn->state_mutex" */
     enum lock_kind kind;
     bool is_shared, is_try;
+    bool is_wrapped;  /* its struct is only a kind of lock, so one class has many unrelated ones */
     bool is_release;  /* of a lock that the function did not take */
     bool is_released; /* among a site's `taken`: some path of the function releases it again */
     uint32_t site;    /* the call that took or released it */
@@ -26,6 +27,13 @@ struct lock_use {
 };
 
 typedef VEC(struct lock_use) lock_use_vec;
+
+/* What a callee that is no lock primitive leaves of its locks. */
+enum lock_effect {
+    LOCKS_UNCHANGED,
+    LOCKS_CHANGED,
+    LOCKS_DOUBTED, /* its summary has locks that are not to be believed */
+};
 
 struct site {
     const struct ir_insn *insn;
@@ -36,8 +44,8 @@ struct site {
     const struct handler_kind *handler; /* if the table `handlers` names the callee */
     enum handler_relation relation;
 
-    bool hides_locks; /* its callee's summary has locks that are not to be believed */
-    uint32_t paths;   /* that reach it; 0 in a function that has nothing to do with locks */
+    enum lock_effect effect;
+    uint32_t paths; /* that reach it; 0 in a function that has nothing to do with locks */
     lock_use_vec held, taken, asserted;
 };
 
@@ -52,6 +60,7 @@ struct exit {
     const struct ir_block *block;
     unsigned results; /* of enum result_class; all for a void function */
     lock_use_vec locks;
+    bool has_released;  /* a lock that it took on the way */
     struct ir_pos jump; /* the last goto, break or continue on the way, if it has locks */
     lint_step_vec steps;
 };
@@ -85,12 +94,17 @@ struct lock_survey {
     struct node *nodes; /* by the index of their function */
     size_t node_count;
     handler_kind_vec handlers;
+    string_vec lock_destroyers;
     VEC(struct imbalance) imbalances;
     struct map sites; /* by the address of their instruction */
     struct arena arena, *thread_arenas;
 };
 
-/* For a checker's `prepare`. */
+/* For a checker's `tables`. */
+extern const char *const SURVEY_TABLES[];
+
+bool read_survey_tables(struct lint *lint, struct lock_survey *survey, struct error *err);
+/* For a checker's `prepare` or `finish`. */
 const struct lock_survey *lock_survey_of(struct lint *lint);
 
 #define NODE_EACH(each, all) \

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "lint/context/local_locks.h"
+#include "lint/context/pairing.h"
 
 enum {
     MAX_FRAMES = 20,
@@ -324,7 +325,7 @@ static enum call_action before_call(void *context, struct path *path,
     if (!call.site || !call.root_site)
         return CALL_DEFAULT;
     collect_holds(walk, &call);
-    enum call_action pass_over = call.site->hides_locks ? CALL_OPAQUE : CALL_DEFAULT;
+    enum call_action pass_over = call.site->effect == LOCKS_DOUBTED ? CALL_OPAQUE : CALL_DEFAULT;
 
     if (walk->inspect(walk, &call))
         return pass_over;
@@ -355,14 +356,15 @@ void walk_run(struct walk *walk)
     struct walk_state state = {0};
     struct leg first = {.node = node_of(walk->survey, walk->visit->function->function),
                         .related_params = 1};
-    struct checker hooks = {.context = walk, .on_entry = on_entry, .before_call = before_call};
+    struct checker hooks[] = {pairing_hooks(walk->survey),
+                              {.context = walk, .on_entry = on_entry, .before_call = before_call}};
     struct lint_visit visit = *walk->visit;
 
     walk->root = first.node;
     walk->state = &state;
     VEC_PUSH_IN(visit.arena, &state.legs, &first);
-    visit.request.checkers = &hooks;
-    visit.request.checker_count = 1;
+    visit.request.checkers = hooks;
+    visit.request.checker_count = COUNT_OF(hooks);
     visit.request.max_depth = MAX_FRAMES;
     visit.request.max_paths = MAX_PATHS;
     visit.request.max_steps = MAX_STEPS;

@@ -72,3 +72,7 @@ rules:
     checker: lock-order
     settings:
       kinds: *owned
+
+tables:
+  # A lock that is still held when its object goes is held for nobody.
+  lock_destroyers: [free, pthread_mutex_destroy, pthread_spin_destroy, pthread_rwlock_destroy]

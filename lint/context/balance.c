@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "lint/context/checkers.h"
+#include "lint/context/pairing.h"
 
 struct judge {
     struct lock_survey *survey;
@@ -146,6 +147,8 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
 
     map_free(&judge->asked);
     judge->asked = (struct map){0};
+    if (lock->is_release && is_vague_wrapper(judge->survey, &node->sites[lock->site], true))
+        return false;
     if (lock->is_release)
         return takes_it_first(node, lock) ? is_expected != ANSWER_YES
                                           : is_expected == ANSWER_NO && lock->class;
@@ -155,6 +158,9 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
     VEC_EACH (other, &node->exits)
         if (!has_change(other, lock) && (other->has_released || other->results == RESULT_ERROR))
             balanced_results |= other->results;
+    /* A result that merely might be 0 does not clash with a success that keeps the lock. */
+    if (exit->results == RESULT_ZERO && balanced_results == ANY_RESULT)
+        return false;
     if (is_expected == ANSWER_MAYBE)
         return (exit->results & balanced_results) || exit->results == RESULT_ERROR;
     return exit->results == RESULT_ERROR && (balanced_results & RESULT_ERROR);

@@ -325,6 +325,7 @@ static void watch_function(void *context, struct lint_visit *visit)
     waves->will_have_run[index] = true;
     if (!handles_locks(survey, visit, self.node, 0))
         return;
+    find_lock_guards(self.node, self.lasting);
     visit->request.checkers = hooks;
     visit->request.checker_count = COUNT_OF(hooks);
     lint_interpret(&survey->lint, visit, &result);

@@ -6,28 +6,9 @@
 #include "ir/walk.h"
 #include "lint/context/call_set.h"
 
-enum guarded {
-    GUARDS_NOTHING,
-    GUARDS_ACQUISITION,
-    GUARDS_RELEASE,
+enum {
+    MOST_GUARDS = 8
 };
-
-static enum guarded first_lock_action(const struct lock_survey *survey,
-                                      const struct ir_block *block)
-{
-    for (uint32_t i = 0; i < block->insn_count; i++) {
-        const struct site *site =
-            block->insns[i].kind == IR_CALL ? site_of_call(survey, &block->insns[i]) : NULL;
-
-        if (!site || !site->api || !site->api->locks.count)
-            continue;
-        enum api_lock_action action = site->api->locks.items[0].action;
-
-        if (action == API_ACQUIRE || action == API_RELEASE)
-            return action == API_ACQUIRE ? GUARDS_ACQUISITION : GUARDS_RELEASE;
-    }
-    return GUARDS_NOTHING;
-}
 
 /* The order of operands does not count. */
 static void hash_node(void *context, const struct ir_expr *expr)
@@ -47,38 +28,104 @@ static void hash_node(void *context, const struct ir_expr *expr)
     *(uint64_t *)context += hash_number(expr->kind, detail);
 }
 
-/* A mark remembers, by the form of the condition, whether the guarded acquisition was made. */
+/* The same for the same test, however it is negated; `*edge` becomes 0 if that test holds. */
+static uint64_t form_of(const struct ir_expr *test, uint32_t *edge)
+{
+    uint64_t form = 0;
+
+    for (test = ir_strip_casts(test); test->kind == IR_NOT; test = ir_strip_casts(test->left))
+        *edge ^= 1;
+    if (test->kind == IR_LOCAL)
+        return 0; /* the interpreter keeps track of it */
+    if (test->kind != IR_EQ && test->kind != IR_NE) {
+        ir_walk_expr(test, hash_node, &form);
+        return form;
+    }
+    *edge ^= test->kind == IR_EQ;
+    ir_walk_expr(test->left, hash_node, &form);
+    if (test->right->kind != IR_CONST || test->right->constant.value)
+        ir_walk_expr(test->right, hash_node, &form);
+    return form;
+}
+
+static bool is_acquisition(const struct site *site)
+{
+    return site->effect == LOCKS_CHANGED ||
+           (site->api && site->api->locks.count && site->api->locks.items[0].action == API_ACQUIRE);
+}
+
+/* A test that only leaves early is often made again under the lock, and may then differ. */
+static bool is_early_exit(const struct ir_block *other, uint32_t ways_in)
+{
+    return ways_in == 1 &&
+           (other->exit == IR_RETURN || (other->exit == IR_JUMP && other->origin != IR_FROM_FLOW));
+}
+
+void find_lock_guards(struct node *node, struct arena *arena)
+{
+    const struct ir_body *body = node->body;
+    uint32_t *ways_in = xcalloc(body->block_count + 1, sizeof *ways_in);
+    int *balance = xcalloc(body->block_count + 1, sizeof *balance);
+
+    SITE_EACH (site, node) {
+        if (is_acquisition(site))
+            balance[site->block]++;
+        else if (site->api && site->api->locks.count &&
+                 site->api->locks.items[0].action == API_RELEASE && balance[site->block])
+            balance[site->block]--;
+    }
+    for (uint32_t i = 0; i < body->reachable_count; i++)
+        for (uint32_t j = 0; j < body->blocks[i].next_count; j++)
+            ways_in[body->blocks[i].next[j]]++;
+    for (uint32_t i = 0; i < body->reachable_count; i++) {
+        const struct ir_block *block = &body->blocks[i];
+
+        for (uint32_t j = 0; j < 2 && block->exit == IR_BRANCH && block->origin != IR_FROM_LOOP;
+             j++) {
+            uint32_t inside = block->next[j], other = block->next[!j], edge = 0;
+            uint64_t form = form_of(block->value, &edge);
+
+            if (form && balance[inside] && ways_in[inside] == 1 &&
+                node->guards.count < MOST_GUARDS &&
+                !is_early_exit(&body->blocks[other], ways_in[other]))
+                VEC_PUSH_IN(arena, &node->guards, form);
+        }
+    }
+    free(ways_in);
+    free(balance);
+}
+
+/* A mark remembers how each test that guards an acquisition came out, until a loop goes round. */
 static void on_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
-    const struct ir_body *body = path_frame(path)->body;
-    uint64_t form = (uintptr_t)body;
+    const struct frame *frame = path_frame(path);
+    const struct node *node = node_of(context, program_function_of(frame->body));
+    uint32_t target = block->next[edge];
 
     (void)tested;
-    (void)is_back;
-    if (block->exit != IR_BRANCH || block->origin == IR_FROM_LOOP)
+    if (frame->depth || !node->guards.count)
         return;
-    /* The guarded block is the one that leads on to the other. */
-    uint32_t inside = block->next[0] < block->next[1] ? 0 : 1;
-    const struct ir_block *guarded = &body->blocks[block->next[inside]];
-    enum guarded action = first_lock_action(context, guarded);
+    uint64_t form = block->exit == IR_BRANCH ? form_of(block->value, &edge) : 0;
 
-    if (action == GUARDS_NOTHING || (guarded->exit == IR_JUMP && guarded->origin != IR_FROM_FLOW) ||
-        guarded->exit == IR_RETURN)
-        return;
-    ir_walk_expr(block->value, hash_node, &form);
-    uint32_t slot = (uint32_t)(hash_number(form, inside) % MARK_SOFT);
-    uint64_t earlier = path_mark(path, 0, slot);
+    for (uint32_t slot = 0; slot < node->guards.count; slot++) {
+        if (is_back) {
+            if (path_mark(path, 0, slot) >> 1 > target)
+                path_set_mark(path, 0, slot, 0);
+        } else if (node->guards.items[slot] == form) {
+            uint64_t earlier = path_mark(path, 0, slot);
+            uint64_t here = (uint64_t)(block - frame->body->blocks) + 1;
 
-    if (action == GUARDS_RELEASE && earlier && earlier != edge + 1)
-        path_end(path);
-    else
-        path_set_mark(path, 0, slot, action == GUARDS_ACQUISITION ? edge + 1 : 0);
+            if (!earlier)
+                path_set_mark(path, 0, slot, here << 1 | edge);
+            else if ((earlier & 1) != edge)
+                path_end(path);
+            return;
+        }
+    }
 }
 
-/* Its exits differ in their locks, and its result does not say which was taken. */
-static bool is_vague_wrapper(const struct lock_survey *survey, const struct site *site,
-                             bool is_release)
+bool is_vague_wrapper(const struct lock_survey *survey, const struct site *site, bool is_release)
 {
     const struct function *callee = site_callee(site);
 
@@ -104,6 +151,16 @@ static bool have_same_arguments(const struct site *a, const struct site *b)
            strcmp(left->written_args[0], right->written_args[0]) == 0;
 }
 
+static bool may_release(const struct node *wrapper, const struct site *acquisition)
+{
+    VEC_EACH (exit, &wrapper->exits)
+        VEC_EACH (lock, &exit->locks)
+            if (lock->is_release && lock->is_wrapped &&
+                find_class(&acquisition->taken, lock->class))
+                return true;
+    return false;
+}
+
 /* After a vague release, nothing is left of the vague acquisition that it belongs to, and nothing
  * was released in excess. */
 static bool is_mismatched(const struct lock_survey *survey, const struct path *path,
@@ -117,9 +174,13 @@ static bool is_mismatched(const struct lock_survey *survey, const struct path *p
             (!partner || have_same_arguments(site, release) ||
              !have_same_arguments(partner, release)))
             partner = site;
-    for (const struct held_lock *held = path_locks(path, &count); partner && count--; held++)
-        if (&sites[held->lock->call_index] == (held->is_release ? release : partner))
+    for (const struct held_lock *held = path_locks(path, &count); count--; held++) {
+        const struct site *from = &sites[held->lock->call_index];
+
+        if (partner ? from == (held->is_release ? release : partner)
+                    : !held->is_release && may_release(node_of(survey, site_callee(release)), from))
             return true;
+    }
     return false;
 }
 

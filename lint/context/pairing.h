@@ -11,6 +11,11 @@
 
 #include "lint/context/survey.h"
 
+/* Fills in the function's `guards`, once its sites have their `effect`. */
+void find_lock_guards(struct node *node, struct arena *arena);
+/* The callee's exits differ in their locks, and its result does not say which was taken. */
+bool is_vague_wrapper(const struct lock_survey *survey, const struct site *site, bool is_release);
+
 struct checker pairing_hooks(const struct lock_survey *survey);
 
 #endif

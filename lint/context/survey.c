@@ -195,6 +195,7 @@ static void list_sites(void *context, struct lint_visit *visit)
                 (struct site){.insn = insn,
                               .api = model_call(survey->lint.model, survey->lint.world, insn->call),
                               .node = node,
+                              .block = i,
                               .edges = edge};
             for (; edge != end && edge->site == node->site_count; edge++)
                 site->edge_count++;

@@ -40,7 +40,7 @@ struct site {
     const struct api_function *api;
     struct node *node;
     const struct edge *edges;
-    uint32_t edge_count;
+    uint32_t edge_count, block;
     const struct handler_kind *handler; /* if the table `handlers` names the callee */
     enum handler_relation relation;
 
@@ -53,6 +53,7 @@ enum result_class {
     RESULT_ZERO = 1,
     RESULT_ERROR = 2,
     RESULT_OTHER = 4,
+    ANY_RESULT = 7,
 };
 
 /* A way out of a function, with what it leaves changed. */
@@ -78,6 +79,7 @@ struct node {
     struct site *sites;
     uint32_t site_count;
     VEC(struct registration) registrations;
+    VEC(uint64_t) guards;   /* the tests that decide whether it takes a lock */
     VEC(struct exit) exits; /* none if all are balanced */
     VEC(lock_class) strays; /* locks that it returns with by mistake */
 };

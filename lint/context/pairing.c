@@ -125,6 +125,15 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
     }
 }
 
+static uint64_t merge_outcomes(void *context, uint32_t slot, uint64_t a, uint64_t b)
+{
+    (void)context;
+    (void)slot;
+    if (!a || !b || (a & 1) != (b & 1))
+        return 0;
+    return a < b ? a : b;
+}
+
 bool is_vague_wrapper(const struct lock_survey *survey, const struct site *site, bool is_release)
 {
     const struct function *callee = site_callee(site);
@@ -222,6 +231,8 @@ static void after_call(void *context, struct path *path, const struct call_event
 
 struct checker pairing_hooks(const struct lock_survey *survey)
 {
-    return (struct checker){
-        .context = (void *)survey, .after_call = after_call, .on_edge = on_edge};
+    return (struct checker){.context = (void *)survey,
+                            .after_call = after_call,
+                            .on_edge = on_edge,
+                            .merge = merge_outcomes};
 }

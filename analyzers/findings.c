@@ -42,6 +42,17 @@ static enum fact_type fact_type_named(const char *name)
     return type;
 }
 
+static symbol_id enumeration_of(const struct call_site *site, const struct value_fact *fact)
+{
+    const struct ir_expr *arg = site->insn->call->args[fact->param];
+
+    if (fact->symbolic || arg->type->kind != IR_TYPE_INT)
+        return 0;
+    return arg->type->symbol || arg->kind != IR_CAST || arg->left->type->kind != IR_TYPE_INT
+               ? arg->type->symbol
+               : arg->left->type->symbol;
+}
+
 static struct site_facts facts_of(struct collector *collector, uint32_t number)
 {
     const struct interp_result *result = collector->result;
@@ -52,7 +63,8 @@ static struct site_facts facts_of(struct collector *collector, uint32_t number)
     for (const struct value_fact *fact = site->facts; fact < site->facts + site->fact_count; fact++)
         VEC_PUSH_IN(arena, &facts.values,
                     (struct flow_fact){fact_type_named(fact->type), (int)fact->param, fact->key,
-                                       fact->value, fact->symbolic});
+                                       fact->value, fact->symbolic,
+                                       .enumeration = enumeration_of(site, fact)});
     for (const struct site_lock *held = site->held; held < site->held + site->held_count; held++) {
         const struct named_lock named = lock_name(&held->lock, arena);
 

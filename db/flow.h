@@ -77,6 +77,7 @@ struct flow_fact {
     const char *key, *value;
     const char *symbolic; /* or NULL */
     bool assumes_indexed_callers;
+    symbol_id enumeration; /* of the argument, if the analysis had no names for its values */
     /* For locks and contexts: where it was taken or entered, then each call down to the caller. */
     flow_place_vec via;
 };

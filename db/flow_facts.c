@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "db/body_facts.h"
+#include "db/enumerators.h"
 #include "db/ranges.h"
 
 /* A circumstance at one site. */
@@ -216,5 +217,8 @@ flow_fact_vec flow_facts(struct db *db, const struct flow_call *call, bool with_
         facts = is_first ? here : join(&facts, &here, arena);
         is_first = false;
     }
+    VEC_EACH (fact, &facts)
+        if (fact->enumeration)
+            fact->symbolic = enumerators_for(db, fact->enumeration, fact->value, arena);
     return facts;
 }

@@ -1,6 +1,5 @@
 #include "db/ranges.h"
 
-#include <stdint.h>
 #include <string.h>
 
 #include "base/strbuf.h"
@@ -91,4 +90,20 @@ const char *ranges_union(const char *a, const char *b, struct arena *arena)
             strbuf_printf(&text, "-%.*s", (int)range.high.length, range.high.text);
     }
     return strbuf_finish(&text, arena);
+}
+
+size_t ranges_values(const char *text, int64_t *out, size_t room, struct arena *arena)
+{
+    range_vec ranges = {0};
+    size_t count = 0;
+
+    if (!read_ranges(text, &ranges, arena))
+        return 0;
+    VEC_EACH (range, &ranges)
+        for (wide value = range->low.value; value <= range->high.value; value++) {
+            if (count == room)
+                return 0;
+            out[count++] = (int64_t)value;
+        }
+    return count;
 }

@@ -101,6 +101,8 @@ void site_facts_encode(struct strbuf *out, const struct site_facts *facts)
         put_string(out, fact->key);
         put_string(out, fact->value);
         put_string(out, fact->symbolic);
+        if (fact->type == FACT_PARAM_VALUE)
+            put_varint(out, (uint64_t)fact->enumeration);
     }
     put_circumstances(out, &facts->own);
 }
@@ -122,6 +124,8 @@ void site_facts_decode(struct reader *in, struct site_facts *out, struct arena *
         fact->key = get_text(in);
         fact->value = get_text(in);
         fact->symbolic = get_string(in);
+        if (fact->type == FACT_PARAM_VALUE)
+            fact->enumeration = (symbol_id)get_varint(in);
     }
     out->own = get_circumstances(in, arena);
 }

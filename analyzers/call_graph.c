@@ -150,6 +150,9 @@ static void add_handover(struct program *program, struct pointers *pointers,
     if (!arg)
         return;
     const struct closed_call call = functions_in(arg, &pointers->arena);
+    /* So many share a member of a general struct, such as `delayed_work.work`. */
+    if (!handover->through && call.targets.count > MAX_CLOSED_TARGETS)
+        return;
     VEC_EACH (target, &call.targets) {
         add_edges(program,
                   (struct edge){.caller = caller,
@@ -158,7 +161,7 @@ static void add_handover(struct program *program, struct pointers *pointers,
                                 .kind = is_deferred ? EDGE_DEFERRED : EDGE_CALLBACK,
                                 .passes_context = !is_deferred},
                   *target);
-        if (is_deferred && caller->is_used)
+        if (is_deferred && caller->is_used && handover->through)
             add_entry(program, *target,
                       (struct entry){handover->context, .through = handover->through,
                                      .registrar = caller, .line = handover->line});

@@ -169,6 +169,43 @@ static struct slot target_of(const struct maker *maker, const struct ir_insn *in
     return to;
 }
 
+static struct slot object_slot(const struct ir_expr *lvalue)
+{
+    while (lvalue->kind == IR_INDEX)
+        lvalue = simplified(lvalue->left);
+    if (lvalue->kind == IR_MEMBER)
+        return (struct slot){SLOT_OBJECT, lvalue->field->symbol};
+    return lvalue->kind == IR_GLOBAL ? (struct slot){SLOT_OBJECT, lvalue->global->symbol} : UNKNOWN;
+}
+
+static struct slot object_at(const struct ir_expr *pointer)
+{
+    pointer = simplified(pointer);
+    return pointer->kind == IR_ADDRESS ? object_slot(simplified(pointer->left)) : UNKNOWN;
+}
+
+static void give_to_object(struct maker *maker, const struct ir_expr *value, struct slot object,
+                           struct ir_pos pos)
+{
+    if (object.kind == SLOT_OBJECT)
+        copy_value(maker, value, object, pos);
+}
+
+/* `conn->retry.work.func = f` gives `f` to the work item and to the delayed work around it. */
+static void outline_registration(struct maker *maker, const struct ir_insn *insn,
+                                 const struct ir_expr *target)
+{
+    const struct api_callback *callback =
+        model_callback(maker->model, maker->world, target->field->owner, target->field->name);
+    const struct ir_expr *object = simplified(target->left);
+
+    if (!callback || callback->context == CONTEXT_CALLER)
+        return;
+    give_to_object(maker, insn->value, object_slot(object), insn->pos);
+    if (object->kind == IR_MEMBER && !object->field->bit_offset)
+        give_to_object(maker, insn->value, object_slot(simplified(object->left)), insn->pos);
+}
+
 static void outline_assignment(struct maker *maker, const struct ir_insn *insn)
 {
     const struct ir_expr *target = simplified(insn->target);
@@ -185,6 +222,8 @@ static void outline_assignment(struct maker *maker, const struct ir_insn *insn)
                            .name = target->field->name};
         leaks = true;
     }
+    if (target->kind == IR_MEMBER && to.kind == SLOT_MEMBER)
+        outline_registration(maker, insn, target);
     copy_value(maker, insn->value, to, insn->pos);
     if (leaks)
         copy_value(maker, insn->value, UNKNOWN, insn->pos);
@@ -206,14 +245,20 @@ static bool outline_handover(struct maker *maker, const struct ir_insn *insn,
         if ((uint32_t)handover->arg != arg.index)
             continue;
         const struct ir_expr *value = insn->call->args[arg.index];
+        const char *through = insn->call->written_as ? insn->call->written_as : api->name;
 
-        copy_value(maker, value, arg, insn->pos);
-        if (handover->stored_in)
+        if (handover->in_object)
+            add_copy(maker, object_at(value), arg, insn->pos);
+        else
+            copy_value(maker, value, arg, insn->pos);
+        if (handover->stored_in) {
             copy_value(maker, value, member_named(handover->stored_in, maker->arena), insn->pos);
-        VEC_PUSH_IN(
-            maker->arena, &maker->outline.handovers,
-            (struct outline_handover){arg.site, insn->pos.line, arg.index, handover->context,
-                                      insn->call->written_as ? insn->call->written_as : api->name});
+            give_to_object(maker, value, object_at(insn->call->args[0]), insn->pos);
+        }
+        VEC_PUSH_IN(maker->arena, &maker->outline.handovers,
+                    (struct outline_handover){arg.site, insn->pos.line, arg.index,
+                                              handover->context,
+                                              handover->in_object ? NULL : through});
         return true;
     }
     return false;

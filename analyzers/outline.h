@@ -12,6 +12,7 @@ enum slot_kind {
     SLOT_FUNCTION, /* the address of `symbol`, named in line `index` */
     SLOT_MEMBER,   /* `symbol`, called `owner`.`name`; without a symbol, found by these */
     SLOT_GLOBAL,
+    SLOT_OBJECT,  /* the callbacks of the member or global `symbol`: a work item, a timer */
     SLOT_PARAM,   /* `index` of the function `symbol` */
     SLOT_RESULT,  /* of the function `symbol` */
     SLOT_UNKNOWN, /* as a source, any function; as a destination, code that we cannot see */
@@ -44,7 +45,7 @@ struct outline_call {
 struct outline_handover {
     uint32_t site, line, arg;
     enum api_context context;
-    const char *through; /* the function called */
+    const char *through; /* the function called; NULL if it only starts an object's callback */
 };
 
 /* Evidence of which queue a callback is posted to; see queues.c. These numbers are stored. */

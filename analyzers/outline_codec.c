@@ -117,7 +117,7 @@ static void get_lists(struct reader *in, struct outline *out, struct arena *aren
         handover->line = get_u32(in);
         handover->arg = get_u32(in);
         handover->context = get_below(in, CONTEXT_COUNT);
-        handover->through = get_name(in);
+        handover->through = get_string(in);
     }
     GET_ARRAY(in, arena, &out->clues);
     VEC_EACH (clue, &out->clues) {

@@ -140,6 +140,7 @@ struct api_handover {
     int arg;
     enum api_context context;
     const char *stored_in; /* "timer_list.function" if it acts as a store to that member */
+    bool in_object;        /* the argument is an object that was given the function: a work item */
     int data;              /* the argument that the function is later called with, or API_NO_ARG */
 };
 

@@ -96,12 +96,13 @@ static bool read_lock(const struct yaml_node *node, struct api_function *functio
 static bool read_handover(const struct yaml_node *node, struct api_function *function,
                           struct arena *arena, struct error *err)
 {
-    static const char *const KEYS[] = {"arg", "context", "stored_in", "data", NULL};
+    static const char *const KEYS[] = {"arg", "context", "stored_in", "data", "in_object", NULL};
     struct api_handover handover = {.data = API_NO_ARG};
 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "arg", err) ||
         !yaml_require(node, "context", err) || !read_arg(node, "arg", &handover.arg, err) ||
         !read_arg(node, "data", &handover.data, err) ||
+        !yaml_bool(yaml_get(node, "in_object"), &handover.in_object, err) ||
         !read_choice(yaml_get(node, "context"), api_context_names, &handover.context, err) ||
         !yaml_string(yaml_get(node, "stored_in"), &handover.stored_in, err) ||
         (handover.stored_in && !api_check_member(node, handover.stored_in, err)))

@@ -95,6 +95,14 @@ functions:
   - names: [kref_put]
     calls_back: {arg: 1, context: caller, data: 0}
 
+  - names: [schedule_work, schedule_delayed_work]
+    calls_back: {arg: 0, context: process, in_object: true}
+  - names: [queue_work, queue_delayed_work, mod_delayed_work, schedule_work_on, kthread_queue_work]
+    calls_back: {arg: 1, context: process, in_object: true}
+  - names: [queue_work_on, queue_delayed_work_on, mod_delayed_work_on, queue_work_node]
+    calls_back: {arg: 2, context: process, in_object: true}
+  - names: [tasklet_schedule, tasklet_hi_schedule, mod_timer, add_timer]
+    calls_back: {arg: 0, context: softirq, in_object: true}
   - names: [queue_work_on, queue_delayed_work_on, mod_delayed_work_on, queue_work_node,
             kthread_queue_work, __tasklet_schedule, __tasklet_hi_schedule, mod_timer, add_timer,
             del_timer, timer_delete, cancel_delayed_work, complete, complete_all, __wake_up,

@@ -31,3 +31,19 @@ void setup(struct mutex *lock, struct work_struct *work, struct timer_list *time
     prepare_to_wait();
     waits();
 }
+
+struct conn {
+    struct work_struct open, close;
+};
+
+static void opens(struct work_struct *work) { mark(); }
+static void closes(struct work_struct *work) {}
+
+void start(struct conn *conn)
+{
+    (&conn->open)->func = opens;
+    conn->close.func = closes;
+    spin_lock(&pool_lock);
+    schedule_work(&conn->open);
+    spin_unlock(&pool_lock);
+}

@@ -13,6 +13,7 @@ void mutex_unlock(struct mutex *lock);
 void spin_lock(spinlock_t *lock);
 void spin_unlock(spinlock_t *lock);
 void init_timer_key(struct timer_list *timer, void (*function)(struct timer_list *));
+void schedule_work(struct work_struct *work);
 void prepare_to_wait(void);
 void schedule(void);
 struct ib_cq *ib_alloc_cq(enum ib_poll_context context);

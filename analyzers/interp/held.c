@@ -86,10 +86,10 @@ static int find_lock(const struct path *path, const struct held_lock *lock, bool
     return at;
 }
 
+/* Written alike in one function, though it may be another object each time. */
 static bool same_site(const struct lock *a, const struct lock *b)
 {
-    return a->kind == b->kind && a->call_index == b->call_index && a->function == b->function &&
-           a->function_pos.line == b->function_pos.line && !strcmp(a->text, b->text);
+    return a->kind == b->kind && a->function == b->function && !strcmp(a->text, b->text);
 }
 
 void take_lock(struct path *path, struct held_lock lock)
@@ -247,6 +247,15 @@ uint64_t hash_locks(const struct path *path)
     return hash;
 }
 
+bool locks_look_alike(const struct path *a, const struct path *b)
+{
+    bool alike = a->lock_count == b->lock_count;
+    for (uint32_t i = 0; alike && i < a->lock_count; i++)
+        alike = a->locks[i].is_release == b->locks[i].is_release &&
+                same_site(a->locks[i].lock, b->locks[i].lock);
+    return alike;
+}
+
 /* The entry of `other`, not used yet, that stands for the same as `lock`; else `count`. */
 static uint32_t find_twin(const struct held_lock *lock, const struct held_lock *other,
                           uint32_t count, const bool *is_used)
@@ -261,7 +270,7 @@ static uint32_t find_twin(const struct held_lock *lock, const struct held_lock *
     return count;
 }
 
-/* Taken by one call, but on different objects: only its text and class are left. */
+/* Written alike, but on different objects: only its text and class are left. */
 static void blur(struct interp *run, struct held_lock *held)
 {
     struct lock vague = *held->lock;

@@ -16,6 +16,8 @@ void forget_guarded_locks(struct path *path, value_id tested, const struct held_
                           uint32_t common_count);
 /* Of the locks and the task's state. */
 uint64_t hash_locks(const struct path *path);
+/* True if a join would keep them all, by their text at least. */
+bool locks_look_alike(const struct path *a, const struct path *b);
 /* True if those of `into` changed. */
 bool join_locks(struct path *into, const struct path *other);
 /* Makes `*locks` cover `other` too; true if it changed. */

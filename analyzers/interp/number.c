@@ -353,7 +353,8 @@ void number_invert(struct number *number)
 }
 
 /* The patterns are cut into a few zones: 0, the positive ones, the negative ones, and the error
- * numbers. Within a zone, an end that moved goes to the zone's end, and gaps are filled. */
+ * numbers. A zone that is entered is taken whole. Within one, an end that moved goes to the zone's
+ * end, and gaps are filled. */
 void number_widen(struct number *into, const struct number *other)
 {
     if (number_is_subset(other, into))
@@ -376,10 +377,10 @@ void number_widen(struct number *into, const struct number *other)
                 builder_add_span(&builder, old.spans[j].low, old.spans[j].high);
             continue;
         }
-        struct interval was = number_bounds(old.count ? &old : &added, false);
+        struct interval was = number_bounds(&old, false);
         struct interval now = number_bounds(&added, false);
-        builder_add(&builder, now.low < was.low ? zones[i].low : was.low,
-                    now.high > was.high ? zones[i].high : was.high);
+        builder_add(&builder, !old.count || now.low < was.low ? zones[i].low : was.low,
+                    !old.count || now.high > was.high ? zones[i].high : was.high);
     }
     /* Low bits tell of alignment, which lasts; high ones only repeat the old bounds. */
     uint64_t ones = into->ones & other->ones;

@@ -105,14 +105,16 @@ static void add_user_data_row(struct writer *writer, const struct known *known,
                        type->kind == IR_TYPE_POINTER ? NUMBER_UNSIGNED : style_of(type));
 }
 
-/* True if the known bits say more than that the value is small. */
+/* True if the known bits say more than that the value is near zero. */
 static bool has_telling_bits(const struct number *range)
 {
     uint64_t possible = ~range->zeros & width_mask(range->width);
+    if (range->count == 1 && range->ones >> (range->width - 1) && !range->zeros)
+        return false;
     return range->ones || (possible & (possible + 1)) ||
            (possible != width_mask(range->width) &&
             range->spans[range->count - 1].high == possible && possible > 1 &&
-            possible < UINT8_MAX);
+            possible != UINT8_MAX && possible < INT16_MAX);
 }
 
 static void add_integer_rows(struct writer *writer, const struct known *known,

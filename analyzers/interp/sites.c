@@ -54,13 +54,18 @@ static void join_sources(struct source *into, struct source other)
 static void bound_by_member(struct interp *run, const struct ir_expr *arg, struct known *known)
 {
     const struct ir_expr *expr = original(run->request.body, arg, true);
+    int64_t skipped = 0;
+    if (expr->kind == IR_POINTER_ADD && expr->right->kind == IR_CONST &&
+        expr->right->constant.value < INT32_MAX && expr->scale > 0 && expr->scale < INT32_MAX) {
+        skipped = (int64_t)expr->right->constant.value * expr->scale;
+        expr = ir_strip_casts(expr->left);
+    }
     if (expr->kind != IR_ADDRESS)
         return;
     const struct ir_expr *object = expr->left;
-    int64_t skipped = 0;
     if (object->kind == IR_INDEX && object->right->kind == IR_CONST &&
         object->right->constant.value < INT32_MAX && object->type->size < INT32_MAX) {
-        skipped = (int64_t)object->right->constant.value * object->type->size;
+        skipped += (int64_t)object->right->constant.value * object->type->size;
         object = object->left;
     }
     const struct ir_type *type = object->type;

@@ -300,6 +300,8 @@ static void absorb(struct interp *run, struct loop *loop, struct path *path)
         add_head(loop, path, true);
         head = path;
     } else {
+        for (struct path *other = loop->heads.first; !head && other; other = other->next)
+            head = locks_look_alike(other, path) ? other : NULL;
         head = head ? head : loop->heads.first;
         head->needs_run |= path_widen(head, path, loop->round);
     }

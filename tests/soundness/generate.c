@@ -107,14 +107,14 @@ static const char *any_control(void)
     if (loop_depth && !below(4))
         return PICK("if ($c)\nbreak;\n", "if ($c)\ncontinue;\n");
     return PICK("if ($c) {\n$b}\n", "if ($c) {\n$b} else {\n$b}\n", "if ($c) {\n$b} else {\n$b}\n",
-                "for ($V = $k; $W < $k; $W++) {\nsee_signed(__LINE__, $W);\n$B}\n$p",
-                "for ($V = $e; $W > 0; $W -= 2) {\nsee_signed(__LINE__, $W);\n$B}\n$p",
-                "while ($c) {\n$p$B}\n", "do {\n$p$B} while ($c);\n",
+                "for ($V = $k; $W < $k; $W++) {\nsee_signed(__LINE__, $W);\n$x$B}\n$p",
+                "for ($V = $e; $W > 0; $W -= 2) {\nsee_signed(__LINE__, $W);\n$x$B}\n$p",
+                "while ($c) {\n$p$x$B}\n", "do {\n$p$x$B} while ($c);\n",
                 "switch ((long)$e) {\ncase 0:\n$bbreak;\ncase 1:\ncase -1:\n$bcase 3 ... 7:\n$b"
                 "break;\ndefault:\n$b}\n",
                 "switch ($V + 0) {\ncase 2:\ncase 5:\nsee_signed(__LINE__, $W);\nbreak;\ndefault:\n"
                 "see_signed(__LINE__, $W);\n}\n",
-                "if ($c)\nreturn $k;\n", "if ($c)\ngoto done;\n", "if ($c) {\n$pgoto $j;\n}\n");
+                "if ($c && input() % 2)\nreturn $k;\n", "if ($c)\ngoto done;\n", "if ($c && input() % 2) {\n$pgoto $j;\n}\n");
 }
 
 static const char *any_statement(unsigned depth)
@@ -175,6 +175,9 @@ static void expand(char code, unsigned depth, struct repeats *repeats)
         break;
     case 'f': /* now and then a recursion */
         printf("f%u", function && below(12) ? below(function) : below(2));
+        break;
+    case 'x':
+        fputs(below(8) ? "if (input() % 8 == 3)\nbreak;\n" : "", stdout);
         break;
     case 'j':
         printf("l%u", below(2));
@@ -259,7 +262,8 @@ static void emit_function(void)
            is_small && function > 1 ? "inline " : "", function);
     for (unsigned i = 2; i < VARIABLES; i++) {
         printf("%s v%u = ", any_type(), i);
-        emit(PICK("$k;\n", "$k;\n", "input();\n", "v0;\n"), 0);
+        emit(PICK("$k;\n", "input() & 7;\n", "input() % 3;\n", "input();\n", "v0;\n",
+"input() & 1 ? $k : $k;\n"), 0);
     }
     emit("int32_t cell = $k, array[4] = {$k, $k}, *ip = &cell;\n"
          "struct record own = {.a = $k, .next = &g0}, *q = p;\n"
@@ -287,7 +291,7 @@ int main(int argc, char **argv)
     printf("void run(int32_t v0, uint8_t v1, int64_t wide)\n{\n"
            "struct record own = {.next = &g1, .c = wide};\nint32_t cell = 0;\n");
     for (unsigned i = 0; i < FUNCTIONS; i++) {
-        printf("if (input() & 1)\nf%u", i);
+        printf("if (input() %% 3 == 1)\nf%u", i);
         emit(PICK("(v0, v1, &own, &cell);\n", "($k, $k, &own, &own.a);\n",
                   "(v0 & 7, $k, $g, &cell);\n"),
              0);

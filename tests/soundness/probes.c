@@ -14,7 +14,7 @@ __extension__ typedef __int128 wide_int;
 enum {
     MAX_LINES = 20000,
     MAX_LOCKS = 256,
-    RUNS = 400,
+    RUNS = 1500,
     PROBES_PER_RUN = 600,
 };
 

@@ -25,7 +25,7 @@ static struct prospect prospect_in(const struct track *track, const struct site 
     prospect.leads = ARENA_ARRAY(track->arena, bool, frame->body->block_count);
     if (spot_seen_from(site->spot, frame, &spot))
         prospect.creation = block_of(frame->body, spot.insn);
-    VEC_EACH (release, &site->releases)
+    VEC_EACH (release, &site->settlements)
         if (spot_seen_from(*release, frame, &spot))
             mark_blocks_leading_to(frame->body, block_of(frame->body, spot.insn), prospect.creation,
                                    prospect.leads);
@@ -90,6 +90,31 @@ static const struct step *last_jump(const step_vec *steps, uint32_t depth,
     return NULL;
 }
 
+static bool has_left(const step_vec *steps, size_t at, const struct step *step)
+{
+    for (size_t i = at + 1; i < steps->count; i++)
+        if (steps->items[i]->block == step->block)
+            return true;
+    return false;
+}
+
+/* Once the path is back at the creation, the object's fate is sealed. */
+static void keep_first_round(const struct track *track, const struct site *site, step_vec *steps,
+                             prospect_vec *prospects)
+{
+    for (size_t i = steps->count; i-- > 0;) {
+        const struct step *step = steps->items[i];
+
+        if (step->kind == STEP_BRANCH &&
+            step->block == prospect_in(track, site, step->frame, prospects).creation &&
+            i + 1 < steps->count && has_left(steps, i, step)) {
+            steps->items += i + 1;
+            steps->count -= i + 1;
+            return;
+        }
+    }
+}
+
 struct spot blame_leak(const struct track *track, const struct object *object, struct spot exit,
                        bool is_repeat, bool is_failure)
 {
@@ -100,7 +125,10 @@ struct spot blame_leak(const struct track *track, const struct object *object, s
     for (const struct step *step = exit.trace; step && step != object->history.created.trace;
          step = step->previous)
         VEC_PUSH_IN(track->arena, &steps, step);
-    for (size_t i = 0; object->site->releases.count && i < steps.count; i++) {
+    if (object->flags & FLAG_OFFERED && object->history.created.trace)
+        VEC_PUSH_IN(track->arena, &steps, object->history.created.trace);
+    keep_first_round(track, object->site, &steps, &prospects);
+    for (size_t i = 0; i < steps.count; i++) {
         const struct step *step = steps.items[i];
         struct prospect prospect;
 
@@ -113,5 +141,9 @@ struct spot blame_leak(const struct track *track, const struct object *object, s
     jump = is_repeat    ? last_jump(&steps, exit.frame->depth, IR_FROM_CONTINUE)
            : is_failure ? last_jump(&steps, exit.frame->depth, IR_FROM_GOTO)
                         : NULL;
-    return jump ? spot_at_exit(jump, jump->block) : exit;
+    if (jump)
+        return spot_at_exit(jump, jump->block);
+    return object->flags & FLAG_OFFERED && steps.count && VEC_LAST(&steps)->kind == STEP_BRANCH
+               ? first_jump_after(&steps, steps.count - 1)
+               : exit;
 }

@@ -84,6 +84,13 @@ static void fill_members(struct path *path, const struct life_call *call,
     struct location location;
 
     clear_members(path, object->value, type, &call->empty);
+    /* What has been read once is still known in a copy of the object. */
+    VEC_EACH (member, &call->kind->parts)
+        if (type)
+            path_member(path, object->value, type, *member);
+    VEC_EACH (member, &call->kind->about)
+        if (type)
+            path_member(path, object->value, type, *member);
     for (size_t i = 0; type && i < call->uses.count; i++)
         if (call->uses.items[i].kept_in && object->history.uses.items[i].id &&
             path_locate(path, object->value, type, call->uses.items[i].kept_in, &location))

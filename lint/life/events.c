@@ -199,14 +199,16 @@ void events_on_store(struct track *track, struct path *path, const struct access
     }
 }
 
-static bool compares(const struct path *path, struct value tested, struct value value,
-                     enum ir_expr_kind *op)
+/* The test of `value` for equality that `tested` is, or denies; or none. */
+static struct value comparison_of(const struct path *path, struct value tested, struct value value)
 {
-    struct origin origin = value_origin(path, value_uncast(path, tested));
+    struct origin origin = value_origin(path, tested = value_uncast(path, tested));
 
-    *op = origin.op;
-    return origin.kind == ORIGIN_OPERATOR && (origin.op == IR_EQ || origin.op == IR_NE) &&
-           (origin.left.id == value.id || origin.right.id == value.id);
+    if (origin.kind != ORIGIN_OPERATOR || origin.op != IR_EQ)
+        return (struct value){0};
+    return origin.left.id == value.id || origin.right.id == value.id
+               ? tested
+               : comparison_of(path, origin.left, value);
 }
 
 /* Of `if (counter)`, `if (counter > 0)` and the like. */
@@ -231,7 +233,7 @@ void events_on_edge(struct track *track, struct path *path, const struct ir_bloc
                     uint32_t edge, struct value tested)
 {
     const struct ir_body *body = path_frame(path)->body;
-    enum ir_expr_kind op;
+    struct value equal;
     struct object object;
 
     if (block->exit != IR_BRANCH)
@@ -243,8 +245,8 @@ void events_on_edge(struct track *track, struct path *path, const struct ir_bloc
             says_zero(body, block, edge)) {
             /* Only an overflow of the counter leads here. */
             object_forget(path, object.value);
-        } else if (compares(path, tested, object.history.host, &op)) {
-            bool differs = (op == IR_NE) == (path_is_zero(path, tested) == ANSWER_NO);
+        } else if ((equal = comparison_of(path, tested, object.history.host)).id) {
+            bool differs = path_is_zero(path, equal) == ANSWER_YES;
 
             object.flags =
                 (object.flags & ~(unsigned)FLAG_STRAY) | FLAG_TESTED | (differs ? FLAG_STRAY : 0);

@@ -35,6 +35,13 @@ static bool is_allocation(const struct track *track, const struct origin *origin
     return api && api->allocation.is_present;
 }
 
+static bool is_made_within(const struct origin *origin, const struct frame *frame)
+{
+    struct spot ignored;
+
+    return frame && spot_seen_from((struct spot){origin->frame}, frame, &ignored);
+}
+
 static enum reach farther(enum reach a, enum reach b)
 {
     return a > b ? a : b;
@@ -72,7 +79,7 @@ static enum reach reach_of_memory(const struct search *search, struct value addr
             return reach_of_value(search, root, depth + 1);
     } else if (owner.state == OBJECT_RELEASED) {
         return REACH_LOST;
-    } else if (is_allocation(search->track, &origin) &&
+    } else if (is_allocation(search->track, &origin) && is_made_within(&origin, search->frame) &&
                !memory_has_flag(search->path, root, MEMORY_SHARED)) {
         return reach_of_value(search, root, depth + 1);
     }
@@ -235,6 +242,8 @@ static void note_object(struct track *track, struct path *path, const struct acc
     if (object->state == OBJECT_LIVE && is_whole && is_cookie(lvalue) &&
         ir_root(lvalue)->kind == IR_LOCAL)
         object_escape(path, object, (struct escape){.call = event->insn});
+    if (is_whole && object->state == OBJECT_LIVE && ir_root(lvalue)->kind != IR_LOCAL)
+        site_settled_at(track, object->site, spot_of(path, event->insn, event->pos));
     object->history.is_in_array |= is_element(lvalue);
     if (is_whole || ir_is_integer(lvalue->type) || lvalue->kind == IR_MEMBER)
         object_add_holder(path, object, event->address);

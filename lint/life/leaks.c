@@ -372,14 +372,14 @@ static void weigh_suspect(struct track *track, struct suspect *suspect)
 
     suspect->is_guilty =
         (reach == REACH_LOST || (reach == REACH_KEPT && should_have_released(track, suspect))) &&
-        !went_through_destructor(track, suspect);
+        !object->site->is_released_wrongly && !went_through_destructor(track, suspect);
     suspect->reach = reach;
     suspect->is_note = is_mild(track, suspect);
     if (!suspect->is_guilty)
         return;
     if (object->flags & FLAG_REFUSED)
         suspect->blame = object->history.tested;
-    else if (object->kind->is_event && !object->site->releases.count)
+    else if (object->kind->is_event && !object->site->is_released && !suspect->is_partial)
         suspect->blame = object->history.created;
     else
         suspect->blame = blame_leak(track, object, suspect->exit, suspect->is_repeat,
@@ -399,7 +399,7 @@ static const char *leak_message(struct track *track, const struct suspect *suspe
         return arena_printf(track->arena,
                             "the new %s is neither accepted nor released on this path",
                             object->kind->noun);
-    if (!object->site->releases.count && (suspect->reach == REACH_LOST && !suspect->is_partial))
+    if (!object->site->is_released && (suspect->reach == REACH_LOST && !suspect->is_partial))
         return arena_printf(track->arena, "%s is never %s", title, verb);
     return arena_printf(track->arena,
                         suspect->is_repeat ? "%s is not %s before the loop's next round"
@@ -450,7 +450,7 @@ static bool ranks_before(const struct track *track, const struct suspect *a,
 /* An object that no path releases or keeps is one fault, however many exits there are. */
 static bool is_first_of_its_fault(const struct track *track, const struct suspect *suspect)
 {
-    if (suspect->object.site->releases.count || suspect->is_partial ||
+    if (suspect->object.site->is_released || suspect->is_partial ||
         suspect->object.flags & FLAG_OFFERED)
         return true;
     VEC_EACH (other, &track->suspects)
@@ -465,7 +465,7 @@ static bool is_first_of_its_fault(const struct track *track, const struct suspec
 static void judge_blocking(struct track *track, struct suspect *suspect)
 {
     const struct object *object = &suspect->object;
-    bool is_attached = object->history.host.id && !object->site->releases.count;
+    bool is_attached = object->history.host.id && !object->site->is_released;
 
     if (is_attached || object->kind->is_event || !suspect->is_guilty) {
         /* An event that is not acknowledged at all has both faults. */

@@ -165,3 +165,9 @@ struct site *site_at(struct track *track, struct spot spot, const struct life_ca
     VEC_PUSH_IN(track->arena, &track->sites, site);
     return site;
 }
+
+void site_settled_at(struct track *track, struct site *site, struct spot spot)
+{
+    if (map_add(&track->seen, hash_number(spot_key(spot), (uintptr_t)site)))
+        VEC_PUSH_IN(track->arena, &site->settlements, spot);
+}

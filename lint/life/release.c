@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "base/hash.h"
 #include "ir/walk.h"
 
 enum {
@@ -26,8 +25,8 @@ void release_mark(struct track *track, struct path *path, struct spot spot, stru
     bool stays = object->kind->is_counted || path_has_flag(path, PATH_LAST_USER);
 
     if (object->site) {
-        if (map_add(&track->seen, hash_number(spot_key(spot), (uintptr_t)object->site)))
-            VEC_PUSH_IN(track->arena, &object->site->releases, spot);
+        object->site->is_released = true;
+        site_settled_at(track, object->site, spot);
         leaks_on_settled(track, path, object);
     }
     object->state = stays ? OBJECT_SETTLED : OBJECT_RELEASED;
@@ -47,6 +46,7 @@ static void report_wrong_release(struct track *track, const struct object *objec
     const struct step *since = NULL;
     struct verdict verdict;
 
+    object->site->is_released_wrongly = true;
     if (!verdict_begin(track, &verdict, FAULT_WRONG_RELEASE, object->kind, spot, 0))
         return;
     verdict.finding.message =
@@ -305,6 +305,7 @@ void hand_over(struct track *track, struct path *path, const struct call_event *
                    spot_of(path, event->insn, event->insn->pos)) ||
         !object_at(track, path, value, &object) || object.state != OBJECT_LIVE)
         return;
+    site_settled_at(track, object.site, spot_of(path, event->insn, event->insn->pos));
     if (call->fails != FAILS_NEVER && event->insn->target)
         assume_failure(path_fork(path), call->fails, event->result);
     if (assume_success(path, call->fails, event->result))

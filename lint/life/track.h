@@ -43,8 +43,9 @@ struct site {
     const struct life_call *call; /* NULL for an offer */
     const struct life_kind *kind;
     struct spot spot;
-    uint64_t key; /* the same in every run, whatever the chain */
-    VEC(struct spot) releases;
+    uint64_t key;                 /* the same in every run, whatever the chain */
+    VEC(struct spot) settlements; /* where some path releases, stores or hands over its objects */
+    bool is_released, is_released_wrongly;
     /* Sets of endings of the run's own body, as bits. */
     unsigned released_at, kept_at;
 };
@@ -189,6 +190,8 @@ uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b);
 
 struct site *site_at(struct track *track, struct spot spot, const struct life_call *call,
                      const struct life_kind *kind);
+
+void site_settled_at(struct track *track, struct site *site, struct spot spot);
 
 /* operands.c */
 

@@ -86,6 +86,16 @@ static bool read_drivers(struct reading *in, const struct yaml_node *map, struct
            read_list(in, map, "kernel_only", &out->kernel_only);
 }
 
+static bool read_descriptor(struct reading *in, const struct yaml_node *map, struct channel *out)
+{
+    static const char *const KEYS[] = {"name", "descriptor", "function", "operations", NULL};
+
+    return yaml_check_keys(map, KEYS, in->err) && read_required(in, map, "name", &out->name) &&
+           read_text(in, map, "descriptor", &out->descriptor) &&
+           read_required(in, map, "function", &out->function) &&
+           read_list(in, map, "operations", &out->operations);
+}
+
 static bool read_channel(struct reading *in, const struct yaml_node *map, struct channel *out)
 {
     static const char *const KEYS[] = {"name",          "commands",   "except", "join",
@@ -116,7 +126,7 @@ static bool read_channels(struct reading *in, const struct yaml_node *list, stru
         return false;
     YAML_EACH (item, list) {
         struct channel channel = {0};
-        if (!read_channel(in, item, &channel))
+        if (!(yaml_get(item, "descriptor") ? read_descriptor : read_channel)(in, item, &channel))
             return false;
         VEC_PUSH_IN(in->arena, &out->channels, channel);
     }

@@ -20,6 +20,7 @@ struct channel {
     /* The kernel's rows: either records with these members, */
     const char *handler, *key;
     const char *table;                 /* or an array of functions that the command indexes */
+    const char *descriptor, *function; /* or, with no commands, one function behind a member */
     const char *entry, *destroy_entry; /* may be NULL */
     string_vec operations;             /* empty: any */
     const struct yaml_node *needs;     /* operation: another that the driver must have */

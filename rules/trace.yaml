@@ -48,6 +48,11 @@ channels:
     operations: [post_send, iw_connect, iw_accept, iw_reject, iw_create_listen, iw_destroy_listen]
     needs: {post_send: create_ah}
 
+  # These carry no command: the descriptor says which function answers.
+  - {name: read, descriptor: ibv_comp_channel.fd, function: ib_uverbs_comp_event_read}
+  - {name: read, descriptor: ibv_context.async_fd, function: ib_uverbs_async_event_read}
+  - {name: mmap, descriptor: ibv_context.cmd_fd, function: ib_uverbs_mmap, operations: [mmap]}
+
 # Every kind of object is destroyed by the same code, which ends in that kind's free function.
 objects:
   key: id
@@ -73,7 +78,9 @@ public:
   except: [ibv_cmd_*, ibv_icmd_*]
 
 # A path with one of these enters the kernel, though by no command.
-system_calls: [read, write, ioctl, mmap, munmap, poll, open, close, madvise, sendmsg, recvmsg]
+system_calls: [read, write, ioctl, mmap, munmap, madvise, poll, epoll_wait, open, openat, opendir,
+               close, socket, send, sendto, sendmsg, recv, recvfrom, recvmsg, nl_connect, nl_send*,
+               nl_recv*]
 
 # What these give is a failure, and what these test for.
 errors:

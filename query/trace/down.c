@@ -61,9 +61,9 @@ static bool follow_exit(struct route *route, const struct leg_exit *exit, const 
         route_end(route, state_before(exit), END_BYPASS, move->to.function->name);
         return false;
     }
-    if (move->exit == EXIT_COMMAND) {
+    if (move->kind == HOP_COMMAND) {
         follow_command(route, state_before(exit), *move);
-        return true;
+        return move->exit == EXIT_COMMAND;
     }
     route_add(route, state_before(exit), move);
     if (move->exit == EXIT_SYSTEM_CALL)

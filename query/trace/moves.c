@@ -209,9 +209,11 @@ static void move_in_user_space(struct mover *mover)
 
 static void add_command(struct mover *mover, const struct sent_command *command)
 {
+    bool is_minor = command->channel->descriptor && !mover->tracer->goals.count;
+
     add_move(mover, (struct move){{.driver = mover->from->driver},
                                   HOP_COMMAND,
-                                  EXIT_COMMAND,
+                                  is_minor ? EXIT_SYSTEM_CALL : EXIT_COMMAND,
                                   .through = command->name,
                                   .command = *command});
 }
@@ -229,7 +231,11 @@ static void move_into_kernel(struct mover *mover)
     }
     VEC_EACH (partner, &partners)
         add_command(mover, &partner->step->command);
-    if (!partners.count)
+    if (partners.count)
+        return;
+    if (step->command.channel)
+        add_command(mover, &step->command);
+    else
         add_move(mover, (struct move){{.dead_end = step->name},
                                       HOP_SYSTEM_CALL,
                                       EXIT_SYSTEM_CALL,

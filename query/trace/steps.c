@@ -36,6 +36,18 @@ static const struct symbol *member_behind_pointer(struct reader *reader,
     return query_symbol(reader->tracer->query, lvalue->field->symbol);
 }
 
+static struct sent_command channel_of_descriptor(struct reader *reader, const char *call,
+                                                 const struct ir_field *field)
+{
+    const struct symbol *member = query_symbol(reader->tracer->query, field->symbol);
+
+    VEC_EACH (channel, &reader->tracer->conventions->channels)
+        if (member && channel->descriptor && !strcmp(channel->name, call) &&
+            !strcmp(channel->descriptor, member->label))
+            return (struct sent_command){channel, channel->descriptor};
+    return (struct sent_command){0};
+}
+
 static void read_system_call(struct reader *reader, const struct ir_call *call, const char *name)
 {
     struct step step = {STEP_SYSTEM_CALL, .name = name};
@@ -44,6 +56,8 @@ static void read_system_call(struct reader *reader, const struct ir_call *call, 
         const struct ir_expr *argument = ir_strip_casts(call->args[i]);
         if (argument->kind == IR_ADDRESS)
             step.member = member_behind_pointer(reader, argument->left);
+        else if (argument->kind == IR_MEMBER && !step.command.channel)
+            step.command = channel_of_descriptor(reader, name, argument->field);
     }
     add_step(reader, step);
 }

@@ -19,9 +19,9 @@ struct step {
     const char *object;          /* that the call destroys */
     /* What a pointer is, a command is stored in or a system call is given, if that is a member. */
     const struct symbol *member;
-    symbol_vec targets; /* of a pointer */
-    const char *name;   /* of a pointer or a system call */
-    struct sent_command command;
+    symbol_vec targets;          /* of a pointer */
+    const char *name;            /* of a pointer or a system call */
+    struct sent_command command; /* also of a system call on a channel's descriptor */
 };
 
 struct function_steps {

@@ -117,6 +117,13 @@ const handler_vec *handlers_of(struct tracer *tracer, const struct channel *chan
         return handlers;
     handlers = ARENA_NEW(tracer->arena, handler_vec);
     map_put(&tracer->handlers, (uintptr_t)channel, handlers);
+    if (channel->descriptor) {
+        symbol_vec functions = symbols_of_convention(tracer, channel->function, KIND_FUNCTION);
+        VEC_EACH (function, &functions)
+            VEC_PUSH_IN(tracer->arena, handlers,
+                        (struct handler){{channel, channel->descriptor}, *function});
+        return handlers;
+    }
     symbol_vec tables = channel->table
                             ? symbols_of_convention(tracer, channel->table, KIND_VARIABLE)
                             : tables_filling(tracer, channel->handler);

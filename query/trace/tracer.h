@@ -30,12 +30,12 @@ struct state {
 /* A move that leaves one leg of the way, and may begin the next. */
 enum exit_kind {
     EXIT_NONE,
-    EXIT_DISPATCH,  /* from the library to a provider */
-    EXIT_COMMAND,   /* `to` is not known yet */
-    EXIT_OPERATION, /* from the kernel's core to a driver */
-    EXIT_DRIVER,    /* the same without an operation: a driver's own handler or free function */
-    EXIT_SYSTEM_CALL,
-    EXIT_GOAL, /* of an upward trace */
+    EXIT_DISPATCH,    /* from the library to a provider */
+    EXIT_COMMAND,     /* `to` is not known yet */
+    EXIT_OPERATION,   /* from the kernel's core to a driver */
+    EXIT_DRIVER,      /* the same without an operation: a driver's own handler or free function */
+    EXIT_SYSTEM_CALL, /* followed only where no command is sent */
+    EXIT_GOAL,        /* of an upward trace */
 };
 
 struct move {

@@ -114,7 +114,8 @@ static const char *any_control(void)
                 "break;\ndefault:\n$b}\n",
                 "switch ($V + 0) {\ncase 2:\ncase 5:\nsee_signed(__LINE__, $W);\nbreak;\ndefault:\n"
                 "see_signed(__LINE__, $W);\n}\n",
-                "if ($c && input() % 2)\nreturn $k;\n", "if ($c)\ngoto done;\n", "if ($c && input() % 2) {\n$pgoto $j;\n}\n");
+                "if ($c && input() % 2)\nreturn $k;\n", "if ($c)\ngoto done;\n",
+                "if ($c && input() % 2) {\n$pgoto $j;\n}\n");
 }
 
 static const char *any_statement(unsigned depth)
@@ -263,7 +264,8 @@ static void emit_function(void)
     for (unsigned i = 2; i < VARIABLES; i++) {
         printf("%s v%u = ", any_type(), i);
         emit(PICK("$k;\n", "input() & 7;\n", "input() % 3;\n", "input();\n", "v0;\n",
-"input() & 1 ? $k : $k;\n"), 0);
+                  "input() & 1 ? $k : $k;\n"),
+             0);
     }
     emit("int32_t cell = $k, array[4] = {$k, $k}, *ip = &cell;\n"
          "struct record own = {.a = $k, .next = &g0}, *q = p;\n"

@@ -40,12 +40,10 @@ static void follow_command(struct route *route, const struct state *from, struct
         return;
     VEC_EACH (tree, &tracer->query->trees)
         has_kernel |= is_kernel_tree(tracer->drivers, tree);
-    move.to =
-        (struct state){.dead_end = move.command.channel->joins_by_name
-                                       ? move.through
-                                       : arena_printf(tracer->arena, "%s %llu",
-                                                      move.command.channel->commands.globs.items[0],
-                                                      (unsigned long long)move.command.value)};
+    const struct channel *channel = move.command.channel;
+    const char *by_value = arena_printf(tracer->arena, "%p %llu", (const void *)channel,
+                                        (unsigned long long)move.command.value);
+    move.to = (struct state){.dead_end = channel->joins_by_name ? move.through : by_value};
     route_add(route, from, &move);
     route_end(route, &move.to, has_kernel ? END_NO_HANDLER : END_NO_KERNEL, NULL);
 }

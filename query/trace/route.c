@@ -115,7 +115,7 @@ static const char *note_for(struct tracer *tracer, const struct node *node, cons
 
     switch (hop->end) {
     case END_USER_SPACE:
-        return "never enters the kernel: it ends in user space, with no system call";
+        return "ends in user space: no system call, so from here it never enters the kernel";
     case END_UNKNOWN_POINTER:
         return arena_printf(tracer->arena, "no system call seen, but the targets of %s are unknown",
                             node->detail);

@@ -158,10 +158,10 @@ static void add_sender(struct climb *climb, const struct symbol *function)
     }
 }
 
-static void add_users_of(struct climb *climb, const struct symbol *constant)
+static void add_users_of(struct climb *climb, const struct symbol *symbol)
 {
     struct tracer *tracer = climb->tracer;
-    reference_vec uses = references_of(tracer->query, constant);
+    reference_vec uses = references_of(tracer->query, symbol);
 
     VEC_EACH (use, &uses) {
         const struct driver *owner = driver_of_file(tracer->drivers, use->place.file);
@@ -178,6 +178,12 @@ static void add_senders(struct climb *climb, const struct handler *handler,
     struct query *query = climb->tracer->query;
     const struct channel *channel = handler->command.channel;
 
+    if (channel->descriptor) {
+        symbol_vec members = symbols_of_convention(climb->tracer, channel->descriptor, KIND_MEMBER);
+        VEC_EACH (member, &members)
+            add_users_of(climb, *member);
+        return;
+    }
     if (channel->joins_by_name || !constants->count) {
         symbol_vec named = channel->joins_by_name
                                ? symbols_named(query, handler->command.name)

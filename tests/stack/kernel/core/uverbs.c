@@ -133,3 +133,8 @@ const struct uapi_definition write_commands[] = {
     {{IB_USER_VERBS_CMD_QUERY_PORT}, write_query_port},
     {{IB_USER_VERBS_CMD_POST_SEND}, write_post_send},
 };
+
+int ib_uverbs_async_event_read(struct ib_device *device)
+{
+    return 0;
+}

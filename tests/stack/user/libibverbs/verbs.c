@@ -58,3 +58,10 @@ int ibv_get_event(struct ibv_context *context)
 
     return read(context->fd, &event, sizeof event) > 0 ? event : -1;
 }
+
+int ibv_get_async_event(struct ibv_context *context)
+{
+    int event;
+
+    return read(context->async_fd, &event, sizeof event) > 0 ? event : -1;
+}

@@ -23,7 +23,7 @@ struct ibv_context_ops {
 };
 
 struct ibv_context {
-    int fd, driver;
+    int fd, async_fd, driver;
     struct ibv_context_ops ops;
     struct verbs_context_ops private_ops;
 };

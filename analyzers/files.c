@@ -51,8 +51,9 @@ static void load_tree_files(struct program *program, const struct program_tree *
         file->rank = (uint32_t)program->files.count;
         file->is_system = db_int(row, 2);
         file->is_public =
-            file->is_system ||
-            (!tree->is_whole && !strmap_find(&source_folders, path_folder(&scratch, file->path)));
+            file->is_system || (!tree->is_whole && !ends_with(file->path, ".c") &&
+                                (tree->world == WORLD_USER ||
+                                 !strmap_find(&source_folders, path_folder(&scratch, file->path))));
         map_put(&program->files, (uint64_t)file->id, file);
     }
     strmap_free(&source_folders);

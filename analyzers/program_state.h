@@ -23,7 +23,7 @@ struct program_file {
     const char *path;
     uint32_t rank; /* by tree and path */
     bool is_system;
-    bool is_public; /* a header apart from any source file, as in include/ */
+    bool is_public; /* a header that other code may include; in a kernel, one apart from sources */
     uint64_t bindings_hash;
 };
 

@@ -144,11 +144,18 @@ struct api_handover {
     int data;              /* the argument that the function is later called with, or API_NO_ARG */
 };
 
+/* The entry for calls whose first argument is written in one way. */
+struct api_special_case {
+    const char *first_arg;
+    const struct api_function *function;
+};
+
 struct api_function {
     const char *name;
     /* For a macro: the calls in its expansion that the entry is about. With none given: those
      * whose name holds the macro's (`__my_lock` for `my_lock`), or all if it is plumbing. */
     string_vec calls;
+    VEC(struct api_special_case) special_cases;
     VEC(struct api_lock_op) locks; /* in the order they happen */
     enum api_effect effect;
     enum api_result result;

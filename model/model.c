@@ -67,10 +67,20 @@ static struct api_function *function_named(struct tables *tables, const char *na
     if (entry->value)
         return entry->value;
     struct api_function *function = entry->value = api_function_new(arena, name);
-    if (ends_with(name, "*"))
+    const char *open = strchr(name, '(');
+
+    if (open && ends_with(name, ")")) {
+        struct api_function *general =
+            function_named(tables, arena_strndup(arena, name, (size_t)(open - name)), arena);
+
+        VEC_PUSH_IN(
+            arena, &general->special_cases,
+            (struct api_special_case){arena_strndup(arena, open + 1, strlen(open) - 2), function});
+    } else if (ends_with(name, "*")) {
         VEC_PUSH_IN(arena, &tables->prefixes, function);
-    else if (strchr(name, '.'))
+    } else if (strchr(name, '.')) {
         map_put(&tables->member_functions, dotted_key(name, arena), function);
+    }
     return function;
 }
 
@@ -286,12 +296,27 @@ const struct api_function *model_function(const struct model *model, enum world 
     return function;
 }
 
-static bool macro_covers(const struct api_function *macro, const char *callee)
+static bool lists_call(const struct api_function *macro, const char *callee)
 {
     VEC_EACH (name, &macro->calls)
         if (strcmp(*name, callee) == 0)
             return true;
-    return !macro->calls.count && (macro->is_plumbing || strstr(callee, macro->name));
+    return false;
+}
+
+static const struct api_function *direct_call(const struct model *model, enum world world,
+                                              const struct ir_call *call, const char *callee)
+{
+    const struct api_function *macro = call->from_macro && call->written_as
+                                           ? model_function(model, world, call->written_as)
+                                           : NULL;
+
+    if (macro && lists_call(macro, callee))
+        return macro;
+    const struct api_function *function = model_function(model, world, callee);
+    if (function || !macro || macro->calls.count)
+        return function;
+    return macro->is_plumbing || strstr(callee, macro->name) ? macro : NULL;
 }
 
 const struct api_function *model_call(const struct model *model, enum world world,
@@ -304,11 +329,12 @@ const struct api_function *model_call(const struct model *model, enum world worl
                        member_key(callee->field->owner, callee->field->name));
     if (callee->kind != IR_FUNCTION)
         return NULL;
-    const struct api_function *function = model_function(model, world, callee->global->name);
-    if (function || !call->from_macro || !call->written_as)
-        return function;
-    function = model_function(model, world, call->written_as);
-    return function && macro_covers(function, callee->global->name) ? function : NULL;
+    const struct api_function *function = direct_call(model, world, call, callee->global->name);
+    if (function && call->written_arg_count)
+        VEC_EACH (special, &function->special_cases)
+            if (strcmp(special->first_arg, call->written_args[0]) == 0)
+                return special->function;
+    return function;
 }
 
 const struct api_callback *model_callback(const struct model *model, enum world world,

@@ -59,8 +59,8 @@ uint64_t model_hash(const struct model *model);
 /* NULL if the model says nothing. Entries for one name add up; a later one overrides. */
 const struct api_function *model_function(const struct model *model, enum world world,
                                           const char *name);
-/* The entry for the function called; else that of the macro whose expansion holds the call; else,
- * for a call through a member, that of `struct_name.member`. */
+/* The entry of the macro whose expansion holds the call, if it lists the call; else that of the
+ * function called; else the macro's. For a call through a member, that of `struct_name.member`. */
 const struct api_function *model_call(const struct model *model, enum world world,
                                       const struct ir_call *call);
 

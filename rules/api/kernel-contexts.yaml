@@ -112,6 +112,16 @@ functions:
   - names: [prepare_to_wait, prepare_to_wait_exclusive, prepare_to_wait_event]
     task_state: not_running
     effect: args
+  # These are macros that store to current->__state.
+  - names: [set_current_state, __set_current_state, set_current_state(TASK_RUNNING),
+            __set_current_state(TASK_RUNNING)]
+    calls: [get_current]
+    task_state: not_running
+    returns: valid
+    effect: none
+    plumbing: true
+  - names: [set_current_state(TASK_RUNNING), __set_current_state(TASK_RUNNING)]
+    task_state: running
   - names: [finish_wait]
     task_state: running
     effect: args

@@ -47,3 +47,11 @@ void start(struct conn *conn)
     schedule_work(&conn->open);
     spin_unlock(&pool_lock);
 }
+
+void sleeps_by_hand(void)
+{
+    set_current_state(1);
+    mark();
+    set_current_state(TASK_RUNNING);
+    mark();
+}

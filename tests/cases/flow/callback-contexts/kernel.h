@@ -16,6 +16,9 @@ void init_timer_key(struct timer_list *timer, void (*function)(struct timer_list
 void schedule_work(struct work_struct *work);
 void prepare_to_wait(void);
 void schedule(void);
+long *get_current(void);
+#define TASK_RUNNING 0
+#define set_current_state(state) (*get_current() = (state))
 struct ib_cq *ib_alloc_cq(enum ib_poll_context context);
 void ib_process_cq_direct(struct ib_cq *cq);
 void mark(void);

@@ -19,6 +19,11 @@ struct path *path_fork(struct path *path)
     return copy;
 }
 
+bool path_is_blurred(const struct path *path)
+{
+    return path->is_blurred || path->run->over_budget;
+}
+
 void path_end(struct path *path)
 {
     path->is_ended = true;

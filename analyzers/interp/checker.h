@@ -108,6 +108,8 @@ const struct frame *path_frame(const struct path *path);
 /* A copy that goes on beside `path`; the checkers after this one see both. To split a call into
  * outcomes, fork and assume another result on each. */
 struct path *path_fork(struct path *path);
+/* True once the run is past its budget, or a loop has ended by forgetting memory on this path. */
+bool path_is_blurred(const struct path *path);
 /* The path goes no further. */
 void path_end(struct path *path);
 void path_set_result(struct path *path, struct value result);

@@ -272,6 +272,7 @@ static bool join_paths(struct path *into, struct path *other, uint32_t head, uns
     join.grew |= join_marks(into, other) && round <= LAST_ROUND_FOR_MARKS;
     join.grew |= (other->written_params & ~into->written_params) != 0;
     into->written_params |= other->written_params;
+    into->is_blurred |= other->is_blurred;
     if (into->memory_stamp != other->memory_stamp)
         into->memory_stamp = join.stamp;
     if (head)

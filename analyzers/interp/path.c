@@ -140,6 +140,7 @@ void forget_everything(struct path *path)
 {
     size_t first = find_reg(path, slot_of(path->run->active, 0));
     forget_regs(path, first, path->regs.count - first);
+    path->is_blurred = true;
     path->cells.count = path->facts.count = 0;
     path->memory_stamp = unique_stamp(path->run);
 }

@@ -104,6 +104,7 @@ struct path {
     uint32_t head;    /* as the state of a loop's head: its number */
     bool needs_run;   /* as such a state: the loop has not been run from it */
     bool was_reached; /* likewise: a path has come round to it */
+    bool is_blurred;  /* it has forgotten everything */
     bool is_ended;
 };
 

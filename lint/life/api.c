@@ -16,9 +16,9 @@ static const char *const FAULT_NAMES[] = {"leak",
                                           NULL};
 static const char *const FAILURE_NAMES[] = {
     "never", "null-pointer", "error-pointer", "nonzero", "zero", "negative", NULL};
-/* From ROLE_BORROWS on. */
-static const char *const ROLE_NAMES[] = {"borrows",     "frees",       "drops_reference",
-                                         "makes_error", "tests_error", NULL};
+static const char *const ROLE_NAMES[] = {
+    "none",        "borrows",     "frees",        "drops_reference",
+    "makes_error", "tests_error", "error_number", NULL};
 
 static const char *const KIND_KEYS[] = {"kind",   "noun",       "create", "release", "hand_over",
                                         "before", "is_counted", "parts",  "offer",   "is_event",
@@ -295,7 +295,7 @@ static bool read_role(struct loader *in, const struct yaml_node *row)
         !yaml_strings(yaml_get(row, "names"), in->arena, &names, in->err))
         return false;
     VEC_EACH (name, &names) {
-        struct role_pattern entry = {*name, (enum life_role)(ROLE_BORROWS + index)};
+        struct role_pattern entry = {*name, (enum life_role)index};
 
         if (strpbrk(*name, "*?["))
             VEC_PUSH_IN(in->arena, &in->api->role_patterns, entry);

@@ -97,6 +97,7 @@ enum life_role {
     ROLE_DROPS_REFERENCE,
     ROLE_MAKES_ERROR,
     ROLE_TESTS_ERROR,
+    ROLE_ERROR_NUMBER,
 };
 
 struct role_pattern {

@@ -90,26 +90,33 @@ static const struct step *last_jump(const step_vec *steps, uint32_t depth,
     return NULL;
 }
 
-static bool has_left(const step_vec *steps, size_t at, const struct step *step)
+/* Where the step leads by jumps that nobody wrote, up to the first that goes backwards. */
+static const struct ir_block *landing_of(const struct step *step)
 {
-    for (size_t i = at + 1; i < steps->count; i++)
-        if (steps->items[i]->block == step->block)
-            return true;
-    return false;
+    const struct ir_block *blocks = step->frame->body->blocks, *from = step->block;
+    const struct ir_block *to = &blocks[from->next[step->edge]];
+
+    while (to > from && to->exit == IR_JUMP && to->origin == IR_FROM_FLOW) {
+        from = to;
+        to = &blocks[to->next[0]];
+    }
+    return to;
 }
 
-/* Once the path is back at the creation, the object's fate is sealed. */
+/* Once the path is on its way round to the creation, the object's fate is sealed. */
 static void keep_first_round(const struct track *track, const struct site *site, step_vec *steps,
                              prospect_vec *prospects)
 {
     for (size_t i = steps->count; i-- > 0;) {
         const struct step *step = steps->items[i];
+        const struct ir_block *creation;
 
-        if (step->kind == STEP_BRANCH &&
-            step->block == prospect_in(track, site, step->frame, prospects).creation &&
-            i + 1 < steps->count && has_left(steps, i, step)) {
-            steps->items += i + 1;
-            steps->count -= i + 1;
+        if (step->kind != STEP_BRANCH)
+            continue;
+        creation = prospect_in(track, site, step->frame, prospects).creation;
+        if (creation && step->block >= creation && landing_of(step) <= creation) {
+            steps->items += i;
+            steps->count -= i;
             return;
         }
     }

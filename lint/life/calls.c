@@ -122,7 +122,7 @@ enum call_action before_call(void *context, struct path *path, const struct call
     switch (role_of(track, event, outline)) {
     case ROLE_BORROWS:
         check_arguments(track, path, event, true);
-        return outline && outline->body->type->kind == IR_TYPE_POINTER ? CALL_DEFAULT : CALL_OPAQUE;
+        return CALL_OPAQUE;
     case ROLE_FREES:
         return CALL_SKIP;
     case ROLE_DROPS_REFERENCE:

@@ -330,7 +330,8 @@ void events_check_held(struct track *track, struct path *path, const struct obje
         struct value record = object_is_on_host(&event) ? event.history.host : event.value;
 
         if (event.state != OBJECT_LIVE || !(event.kind->sources & kind_bit(released->kind)) ||
-            event.flags & (FLAG_ESCAPED | FLAG_STRAY))
+            event.flags & (FLAG_ESCAPED | FLAG_STRAY) ||
+            (event.history.holders && event.history.left_by))
             continue;
         if (record.id == released->value.id ||
             names_object(path, event.kind, record, event.history.type, released) ||

@@ -57,17 +57,6 @@ static bool has_failed_creation(const struct track *track, const struct path *pa
     return false;
 }
 
-/* `errno`, which is read through the result of a call. */
-static bool is_error_number(const struct path *path, struct value value)
-{
-    struct origin origin = value_origin(path, value_uncast(path, value));
-
-    if (origin.kind == ORIGIN_OPERATOR && origin.op == IR_SUB)
-        origin = value_origin(path, value_uncast(path, origin.right));
-    return origin.kind == ORIGIN_LOAD && !origin.field &&
-           value_origin(path, origin.left).kind == ORIGIN_CALL;
-}
-
 enum ending ending_of(const struct track *track, const struct path *path, struct value result)
 {
     const struct ir_type *type = path_frame(path)->body->type;
@@ -81,8 +70,7 @@ enum ending ending_of(const struct track *track, const struct path *path, struct
         return ENDING_ZERO;
     if (is_zero == ANSWER_NO)
         return path_bounds(path, result).low > 0 ? ENDING_POSITIVE : ENDING_FAILURE;
-    return is_error_number(path, result) || has_failed_creation(track, path) ? ENDING_FAILURE
-                                                                             : ENDING_UNKNOWN;
+    return has_failed_creation(track, path) ? ENDING_FAILURE : ENDING_UNKNOWN;
 }
 
 /* Zero is success, unless that is what the function returns when a creation fails. */
@@ -163,7 +151,8 @@ static void add_suspect(struct track *track, const struct path *path, struct sus
 {
     uint64_t key = hash_number((uintptr_t)suspect.exit.trace, spot_key(suspect.exit));
 
-    if (path_has_flag(path, PATH_EXCUSED) || track->suspects.count == SUSPECT_LIMIT ||
+    if (path_has_flag(path, PATH_EXCUSED) || !path_is_exact(path) ||
+        track->suspects.count == SUSPECT_LIMIT ||
         !map_add(&track->seen, evidence_key(SUSPECT_SEEN, suspect.object.site, key)))
         return;
     suspect.containers = containers_of(track, path, &suspect.object);
@@ -229,6 +218,16 @@ static void leave_callee(struct track *track, struct path *path, struct object *
         object_forget(path, object->value);
         return;
     }
+    /* Paths that differ only in what is over and out of sight can become one again. */
+    if (object->state != OBJECT_LIVE && !object->kind->is_event &&
+        !(object->flags & FLAG_REFUSED) &&
+        (object->state == OBJECT_SETTLED ||
+         object_reach(track, path, object, frame, result) == REACH_LOST)) {
+        object_forget(path, object->value);
+        return;
+    }
+    if (object->state != OBJECT_LIVE && object->state != OBJECT_FAILED)
+        return;
     left = path_alloc(path, sizeof *left);
     *left = (struct key_list){
         object->history.left_by,
@@ -258,7 +257,11 @@ static void leave_root(struct track *track, struct path *path, const struct obje
     enum reach reach;
 
     if (object->state != OBJECT_LIVE) {
-        if (object->history.released.frame)
+        const struct history *history = &object->history;
+
+        /* What one callee both made and released says nothing about this function. */
+        if (history->released.frame && !path_has_flag(path, PATH_EXCUSED) &&
+            spot_beside(history->released, history->created).frame == exit.frame)
             note_released(track, path, object, ending);
         return;
     }
@@ -289,7 +292,7 @@ void leaks_on_return(struct track *track, struct path *path, const struct ir_blo
             continue;
         if (!frame->caller)
             leave_root(track, path, &object, ending, spot_of(path, NULL, block->exit_pos), result);
-        else if (object.state == OBJECT_LIVE || object.state == OBJECT_FAILED)
+        else
             leave_callee(track, path, &object, ending, result);
     }
 }
@@ -342,7 +345,8 @@ static bool should_have_released(const struct track *track, const struct suspect
     unsigned failing = failing_endings(track), succeeding = succeeding_endings(track);
     bool is_temporary = site->released_at & succeeding && !(site->kept_at & succeeding);
 
-    if (suspect->is_repeat || suspect->object.flags & FLAG_OFFERED)
+    if (suspect->is_repeat || suspect->object.flags & FLAG_OFFERED ||
+        suspect->object.history.is_in_array)
         return false;
     if (!(failing & 1U << suspect->ending))
         return suspect->ending == ENDING_UNKNOWN && is_temporary;
@@ -362,7 +366,7 @@ static bool is_mild(const struct track *track, const struct suspect *suspect)
     if (strcmp(track->root->body->name, "main") != 0 || suspect->is_repeat ||
         !(failing & 1U << suspect->ending))
         return false;
-    return !(suspect->object.site->released_at & failing);
+    return suspect->reach != REACH_LOST || !(suspect->object.site->released_at & failing);
 }
 
 static void weigh_suspect(struct track *track, struct suspect *suspect)
@@ -447,14 +451,19 @@ static bool ranks_before(const struct track *track, const struct suspect *a,
     return a_fails != b_fails ? b_fails : a->blame.pos.line < b->blame.pos.line;
 }
 
-/* An object that no path releases or keeps is one fault, however many exits there are. */
+/* An object that no path releases or keeps is one fault, however many exits there are. So is one
+ * in the caller's memory that no failing path cares about. */
 static bool is_first_of_its_fault(const struct track *track, const struct suspect *suspect)
 {
-    if (suspect->object.site->is_released || suspect->is_partial ||
-        suspect->object.flags & FLAG_OFFERED)
+    const struct site *site = suspect->object.site;
+    bool is_cared_for = suspect->reach == REACH_LOST
+                            ? site->is_released || suspect->is_partial
+                            : (site->released_at & failing_endings(track)) != 0;
+
+    if (is_cared_for || suspect->object.flags & FLAG_OFFERED)
         return true;
     VEC_EACH (other, &track->suspects)
-        if ((*other)->is_guilty && (*other)->object.site == suspect->object.site &&
+        if ((*other)->is_guilty && (*other)->object.site == site &&
             ranks_before(track, *other, suspect))
             return false;
     return true;
@@ -467,6 +476,8 @@ static void judge_blocking(struct track *track, struct suspect *suspect)
     const struct object *object = &suspect->object;
     bool is_attached = object->history.host.id && !object->site->is_released;
 
+    if (object->history.is_in_array)
+        return;
     if (is_attached || object->kind->is_event || !suspect->is_guilty) {
         /* An event that is not acknowledged at all has both faults. */
         suspect->is_guilty &= object->kind->is_event;

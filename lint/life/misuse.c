@@ -141,7 +141,8 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
             return false;
         }
     }
-    report_misuse(track, &object, use, spot);
+    if (path_is_exact(path))
+        report_misuse(track, &object, use, spot);
     path_end(path);
     return false;
 }
@@ -191,7 +192,7 @@ bool check_released(struct track *track, struct path *path, const struct object 
     }
     if (is_null ? call->accepts_null : path_is_uninitialised(path, object->value) != ANSWER_YES)
         return true;
-    if (!path_has_flag(path, PATH_OBSCURED))
+    if (!path_has_flag(path, PATH_OBSCURED) && path_is_exact(path))
         report_missing(track, object, spot, is_null);
     path_end(path);
     return false;
@@ -205,16 +206,19 @@ static bool is_test(const struct ir_expr *expr)
     return expr->kind == IR_NOT || expr->kind == IR_EQ || expr->kind == IR_NE;
 }
 
-static bool is_tested_in_exit(const struct ir_body *body, const struct ir_expr *lvalue)
+/* As it is, or negated. */
+static bool is_returned(const struct ir_body *body, const struct ir_expr *lvalue)
 {
     for (uint32_t b = 0; b < body->reachable_count; b++) {
-        const struct ir_block *block = &body->blocks[b];
+        const struct ir_expr *value = body->blocks[b].value;
 
-        if (block->exit == IR_RETURN && block->value && !is_test(block->value) &&
-            ir_strip_casts(block->value) == lvalue)
-            return false;
+        if (body->blocks[b].exit != IR_RETURN || !value || is_test(value))
+            continue;
+        value = ir_strip_casts(value);
+        if ((value->kind == IR_NEGATE ? value->left : value) == lvalue)
+            return true;
     }
-    return true;
+    return false;
 }
 
 static void note_test(struct path *path, struct object *object, bool is_right, struct spot spot)
@@ -226,12 +230,28 @@ static void note_test(struct path *path, struct object *object, bool is_right, s
     object_put(path, object);
 }
 
+/* Whoever returns `errno` reports a failure, and its callers see one. */
+static void assume_error_number(const struct track *track, struct path *path,
+                                const struct access_event *event)
+{
+    struct origin origin = value_origin(path, event->pointer);
+    const struct ir_insn *insn = event->insn;
+
+    if (origin.kind == ORIGIN_CALL && origin.name &&
+        life_role_of(track->api, origin.name) == ROLE_ERROR_NUMBER &&
+        path_is_zero(path, event->value) == ANSWER_MAYBE &&
+        (insn ? insn->kind == IR_ASSIGN : is_returned(path_frame(path)->body, event->lvalue)))
+        path_assume_range(path, event->value, 1, MAX_ERRNO);
+}
+
 void misuse_on_read(struct track *track, struct path *path, const struct access_event *event)
 {
     const struct ir_body *body = path_frame(path)->body;
     const struct ir_insn *insn = event->insn;
     struct object object;
 
+    if (event->lvalue->kind == IR_DEREF && ir_is_integer(event->lvalue->type))
+        assume_error_number(track, path, event);
     if (!object_at(track, path, event->value, &object) || object.state != OBJECT_FAILED ||
         object.flags & FLAG_TESTED || life_role_of(track->api, body->name) == ROLE_TESTS_ERROR)
         return;
@@ -240,8 +260,7 @@ void misuse_on_read(struct track *track, struct path *path, const struct access_
         for (uint32_t i = 0; i < insn->call->arg_count; i++)
             if (is_test(insn->call->args[i]))
                 object_settle(track, path, &object);
-    } else if (insn ? insn->value && is_test(insn->value)
-                    : is_tested_in_exit(body, event->lvalue)) {
+    } else if (insn ? insn->value && is_test(insn->value) : !is_returned(body, event->lvalue)) {
         leaks_on_settled(track, path, &object);
         note_test(path, &object, object.site->call->fails == FAILS_NULL,
                   spot_of(path, insn, event->pos));

@@ -11,6 +11,7 @@ enum slot {
     SLOT_HISTORY = MARK_SOFT,
     SLOT_PATH_FLAGS,
     SLOT_SHARED,
+    SLOT_SIGNATURE, /* a sum over the states, which a join of different ones spoils */
 };
 
 enum {
@@ -20,6 +21,34 @@ enum {
     STATE_MASK = (1 << FLAGS_SHIFT) - 1,
     FLAGS_MASK = (1 << (KIND_SHIFT - FLAGS_SHIFT)) - 1,
 };
+
+static const uint64_t SPOILT = UINT64_MAX;
+
+static uint64_t signature_of(value_id value, uint64_t state)
+{
+    return state ? hash_number(state, value) : 0;
+}
+
+static void set_state(struct path *path, value_id value, uint64_t state)
+{
+    uint64_t signature = path_mark(path, 0, SLOT_SIGNATURE);
+
+    if (signature != SPOILT)
+        path_set_mark(path, 0, SLOT_SIGNATURE,
+                      signature - signature_of(value, path_mark(path, value, SLOT_STATE)) +
+                          signature_of(value, state));
+    path_set_mark(path, value, SLOT_STATE, state);
+}
+
+bool path_is_exact(const struct path *path)
+{
+    uint64_t signature = 0;
+
+    for (struct mark mark = {0}; path_next_mark(path, &mark);)
+        if (mark.slot == SLOT_STATE)
+            signature += signature_of(mark.value, mark.data);
+    return signature == path_mark(path, 0, SLOT_SIGNATURE) && !path_is_blurred(path);
+}
 
 static bool decode(const struct track *track, const struct path *path, value_id id, uint64_t data,
                    struct object *out)
@@ -70,15 +99,15 @@ void object_put(struct path *path, const struct object *object)
     if (!object->value.id)
         return;
     *history = object->history;
-    path_set_mark(path, object->value.id, SLOT_STATE,
-                  object->state | (uint64_t)object->flags << FLAGS_SHIFT |
-                      (uint64_t)object->kind->index << KIND_SHIFT | site << SITE_SHIFT);
+    set_state(path, object->value.id,
+              object->state | (uint64_t)object->flags << FLAGS_SHIFT |
+                  (uint64_t)object->kind->index << KIND_SHIFT | site << SITE_SHIFT);
     path_set_mark(path, object->value.id, SLOT_HISTORY, (uintptr_t)history);
 }
 
 void object_forget(struct path *path, struct value value)
 {
-    path_set_mark(path, value.id, SLOT_STATE, 0);
+    set_state(path, value.id, 0);
     path_set_mark(path, value.id, SLOT_HISTORY, 0);
 }
 
@@ -144,6 +173,8 @@ uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b)
     case SLOT_STATE:
     case SLOT_FREED:
         return a == b ? a : 0;
+    case SLOT_SIGNATURE:
+        return a == SPOILT ? b : b == SPOILT ? a : SPOILT;
     case SLOT_HISTORY:
         return a && b ? a : 0;
     default:

@@ -182,6 +182,9 @@ bool object_is_on_host(const struct object *object);
 /* "the queue pair 'ctx->qp'". */
 const char *object_title(const struct track *track, const struct object *object);
 
+/* False after a join with a path whose objects differ, or after memory was forgotten wholesale:
+ * such a path may have lost what explains its objects' states. */
+bool path_is_exact(const struct path *path);
 bool path_has_flag(const struct path *path, enum path_flag flag);
 void path_add_flag(struct path *path, enum path_flag flag);
 bool memory_has_flag(const struct path *path, struct value root, enum memory_flag flag);

@@ -172,7 +172,9 @@ tables:
               "rdma_get_*_port", "rdma_get_*_addr", "rdma_?et_*_ece", rdma_event_str]
     - role: borrows
       names: ["*printf", "*printf_chk", perror, puts, fputs, fflush, syslog, strerror, gai_strerror,
-              __errno_location, warn, warnx]
+              warn, warnx]
+    - {role: none, names: [ibv_cq_ex_to_cq]}
+    - {role: error_number, names: [__errno_location]}
     - {role: frees, names: [free]}
     - role: drops_reference
       names: ["atomic_fetch_sub*", "__atomic_*sub*", "__sync_*sub*", "*atomic_dec*"]

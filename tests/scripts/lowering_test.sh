@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Very long and very deep functions are lowered whole.
+# shellcheck source=tests/lib.sh
 source "$ROOT/tests/lib.sh"
 
 # repeat COUNT FORMAT: the format once for each number from 1 on.

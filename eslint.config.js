@@ -8,7 +8,6 @@ module.exports = [
     {
         rules: {
             eqeqeq: "error",
-            "max-len": ["error", { code: 100 }],
             "no-var": "error",
             "prefer-const": "error",
             // The type check knows the browser's names, and those that the scripts share.

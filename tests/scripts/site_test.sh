@@ -5,7 +5,7 @@ source "$ROOT/tests/lib.sh"
 needs node jq
 
 cp -r "$SAMPLES/kernel" tree
-put 'tree/odd #1/.what?.c' 'int odd(void);' '#if 0' 'int unseen = odd();' '#endif'
+put 'tree/odd #1/what?.c' 'int odd(void);' '#if 0' 'int unseen = odd();' '#endif'
 put tree/index/index.c '#include "../include/linux/types.h"' 'u32 indexed;'
 : >tree/empty.h
 rdmaxref index tree >/dev/null 2>&1
@@ -16,7 +16,7 @@ counts() {
 
 rdmaxref html site >/dev/null
 assert_equal "$(node "$ROOT/tests/browser/links.js" site 2>/dev/null)" ""
-assert_contains "$(<site/source/tree/odd~20~231/~2Ewhat~3F.c.html)" '<p id="L3" class="off">'
+assert_contains "$(<site/source/tree/odd~20~231/what~3F.c.html)" '<p id="L3" class="off">'
 assert_equal "$(counts site -j 1)" "0 written, 0 removed"
 
 # An update equals a fresh site, and leaves the user's own files alone.

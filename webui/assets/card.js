@@ -26,11 +26,11 @@
      * @param {boolean} isNamed
      */
     const callSection = (call, chains, isNamed) => {
-        const rows = call[4].flatMap((fact) => {
+        const rows = call[4].flatMap(/** @returns {Content[][]} */ (fact) => {
             const type = site.factTypes[fact[0]];
             const isUserData = type === "USER_DATA";
             if (VALUE_TYPES.includes(type))
-                return [[fact[2], [valueOf(fact), isUserData && [" ", tag("from user space")]]]];
+                return [[fact[2], [factValue(fact), isUserData && [" ", tag("from user space")]]]];
             const text = CONTEXT_TEXTS.get(type);
             return text ? [[tag(text), [fact[2], viaOf(fact, chains)]]] : [];
         });

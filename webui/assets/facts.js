@@ -24,7 +24,7 @@ function calleeOf([, , callee, flags]) {
 }
 
 /** @param {Fact} fact */
-function valueOf([, , , value, symbolic, assumes]) {
+function factValue([, , , value, symbolic, assumes]) {
     const isAddress = value === "4096-ptr_max";
     return [
         symbolic ? [element("b", "", symbolic), " "] : null,
@@ -57,7 +57,7 @@ function factTable(facts, chains) {
         site.factTypes[fact[0]],
         fact[1] >= 0 && fact[1],
         fact[2],
-        [valueOf(fact), viaOf(fact, chains)],
+        [factValue(fact), viaOf(fact, chains)],
     ]), "facts");
 }
 

@@ -92,7 +92,14 @@ interface Hop {
     repeats?: boolean;
 }
 
-type LockRow = [name: string, tree: string, kind: string, taken: number, outer: number, inner: number];
+type LockRow = [
+    name: string,
+    tree: string,
+    kind: string,
+    taken: number,
+    outer: number,
+    inner: number,
+];
 type LockOrder = [other: string, witness: Step[]];
 
 interface LockData {

@@ -19,8 +19,11 @@ function readData(location) {
 }
 
 const files = new Set(filesBelow(site));
-const keys = new Set(filesBelow(path.join(site, "data/symbols")).flatMap(readData)
-    .map(({ key }) => key));
+const keys = new Set(
+    filesBelow(path.join(site, "data/symbols"))
+        .flatMap(readData)
+        .map(({ key }) => key),
+);
 const anchors = new Map();
 const wanted = new Map();
 let count = 0;
@@ -33,14 +36,15 @@ for (const page of [...files].filter((file) => file.endsWith(".html"))) {
     for (const link of new Set(links)) {
         const [, file, key, anchor] = /^([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/.exec(link);
         const target = file ? path.join(path.dirname(page), file) : page;
-        if (!files.has(target) || (key && !keys.has(decodeURIComponent(key))) ||
-            (anchor && target === page && !anchors.get(page).has(anchor)))
+        if (
+            !files.has(target) ||
+            (key && !keys.has(decodeURIComponent(key))) ||
+            (anchor && target === page && !anchors.get(page).has(anchor))
+        )
             console.log(`${page}: ${link}`);
-        else if (anchor && target !== page)
-            wanted.set(`${page}: ${link}`, [target, anchor]);
+        else if (anchor && target !== page) wanted.set(`${page}: ${link}`, [target, anchor]);
     }
 }
 for (const [link, [target, anchor]] of wanted)
-    if (!anchors.get(target).has(anchor))
-        console.log(link);
+    if (!anchors.get(target).has(anchor)) console.log(link);
 console.error(`${count} links in ${anchors.size} pages`);

@@ -42,10 +42,15 @@ const countOf = (selector) => page.$$eval(selector, (found) => found.length);
 
 /** Waits for an element that matches and holds the text. */
 async function find(selector, text = "") {
-    const look = (all, part) => [...document.querySelectorAll(all)]
-        .find((found) => found.textContent.includes(part) && found.checkVisibility());
-    return page.waitForFunction(look, { polling: 20 }, selector, text).catch(async () =>
-        assert.fail(`no ${selector} with "${text}" in ${here()}:\n${await textOf("body")}`));
+    const look = (all, part) =>
+        [...document.querySelectorAll(all)].find(
+            (found) => found.textContent.includes(part) && found.checkVisibility(),
+        );
+    return page
+        .waitForFunction(look, { polling: 20 }, selector, text)
+        .catch(async () =>
+            assert.fail(`no ${selector} with "${text}" in ${here()}:\n${await textOf("body")}`),
+        );
 }
 
 async function follow(selector, text) {
@@ -110,7 +115,9 @@ test("filter references by role, and go back", async () => {
     await open("symbol.html?ib_wc.status");
     await find("#references .use", "read");
     await page.select("#references select", "write");
-    await page.waitForFunction(() => !/\bread\b/.test(document.querySelector(".use").parentNode.innerText));
+    await page.waitForFunction(
+        () => !/\bread\b/.test(document.querySelector(".use").parentNode.innerText),
+    );
     assert.equal(here(), "symbol.html?ib_wc.status&role=write#references");
     await page.goBack();
     await find("#references .use", "read");
@@ -196,14 +203,22 @@ const VIEWS = [
 
 async function assertAccessible() {
     await page.evaluate(fs.readFileSync(require.resolve("axe-core/axe.min.js"), "utf8"));
-    const { violations } = await page.evaluate(() => axe.run({
-        runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
-        preload: false,
-    }));
-    assert.deepEqual(violations.map(({ id, nodes }) => `${here()}: ${id}: ${nodes[0].html}`), []);
+    const { violations } = await page.evaluate(() =>
+        axe.run({
+            runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+            preload: false,
+        }),
+    );
+    assert.deepEqual(
+        violations.map(({ id, nodes }) => `${here()}: ${id}: ${nodes[0].html}`),
+        [],
+    );
 }
 
-for (const [theme, viewport] of [["light", DESKTOP], ["dark", { width: 375, height: 700 }]]) {
+for (const [theme, viewport] of [
+    ["light", DESKTOP],
+    ["dark", { width: 375, height: 700 }],
+]) {
     test(`WCAG AA, ${theme} and ${viewport.width} pixels wide`, async () => {
         await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: theme }]);
         await page.setViewport(viewport);

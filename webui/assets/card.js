@@ -26,20 +26,30 @@
      * @param {boolean} isNamed
      */
     const callSection = (call, chains, isNamed) => {
-        const rows = call[4].flatMap(/** @returns {Content[][]} */ (fact) => {
-            const type = site.factTypes[fact[0]];
-            const isUserData = type === "USER_DATA";
-            if (VALUE_TYPES.includes(type))
-                return [[fact[2], [factValue(fact), isUserData && [" ", tag("from user space")]]]];
-            const text = CONTEXT_TEXTS.get(type);
-            return text ? [[tag(text), [fact[2], viaOf(fact, chains)]]] : [];
-        });
-        return element("div", "call",
+        const rows = call[4].flatMap(
+            /** @returns {Content[][]} */ (fact) => {
+                const type = site.factTypes[fact[0]];
+                const isUserData = type === "USER_DATA";
+                if (VALUE_TYPES.includes(type))
+                    return [
+                        [fact[2], [factValue(fact), isUserData && [" ", tag("from user space")]]],
+                    ];
+                const text = CONTEXT_TEXTS.get(type);
+                return text ? [[tag(text), [fact[2], viaOf(fact, chains)]]] : [];
+            },
+        );
+        return element(
+            "div",
+            "call",
             (rows.length > 0 || isNamed) &&
                 element("h3", "", "At this call", isNamed && [" of ", calleeOf(call)]),
-            element("dl", "", rows.map(([term, value]) =>
-                [element("dt", "", term), element("dd", "", value)])),
-            targetList(call));
+            element(
+                "dl",
+                "",
+                rows.map(([term, value]) => [element("dt", "", term), element("dd", "", value)]),
+            ),
+            targetList(call),
+        );
     };
 
     /**
@@ -48,8 +58,7 @@
      */
     const callSections = async (link, key) => {
         const file = /** @type {HTMLElement | null} */ (link.closest(".code"))?.dataset.file;
-        if (!file || !link.dataset.call)
-            return null;
+        if (!file || !link.dataset.call) return null;
         const line = Number(link.closest("p")?.id.slice(1));
         const { calls, chains } = await loadCalls(file, line, Number(link.dataset.call));
         return calls.map((call) => callSection(call, chains, call[2] !== key));
@@ -59,7 +68,7 @@
     const contentFor = async (link) => {
         if (!link.search) {
             const line = document.getElementById(link.hash.slice(1));
-            const text = [...line?.childNodes ?? []].slice(1).map((node) => node.textContent);
+            const text = [...(line?.childNodes ?? [])].slice(1).map((node) => node.textContent);
             return [element("pre", "", text.join("").trim()), await callSections(link, "")];
         }
         const key = decodeURIComponent(link.search.slice(1));
@@ -85,8 +94,7 @@
         card.style.left = "0";
         card.style.maxHeight = "";
         const isBelow = card.offsetHeight + MARGIN < below || below > box.top;
-        card.style.maxHeight =
-            `${Math.min(card.offsetHeight, (isBelow ? below : box.top) - 2 * MARGIN)}px`;
+        card.style.maxHeight = `${Math.min(card.offsetHeight, (isBelow ? below : box.top) - 2 * MARGIN)}px`;
         const room = document.documentElement.clientWidth - card.offsetWidth - MARGIN;
         card.style.left = `${scrollX + Math.max(MARGIN, Math.min(box.left, room))}px`;
         card.style.top = `${scrollY + (isBelow ? box.bottom + 2 : box.top - card.offsetHeight - 2)}px`;
@@ -95,14 +103,12 @@
     /** @param {HTMLAnchorElement | null} link */
     const show = async (link) => {
         clearTimeout(timer);
-        if (link === anchor)
-            return;
+        if (link === anchor) return;
         anchor?.removeAttribute("aria-describedby");
         anchor = link;
         card.hidden = true;
-        const content = link && await contentFor(link).catch(failure);
-        if (!link || link !== anchor)
-            return;
+        const content = link && (await contentFor(link).catch(failure));
+        if (!link || link !== anchor) return;
         fill(card, content);
         card.hidden = false;
         link.setAttribute("aria-describedby", card.id);
@@ -112,8 +118,12 @@
     /** @param {Event} event */
     const linkOf = ({ target }) => {
         const link = target instanceof Element ? target.closest("a") : null;
-        const hasCard = link instanceof HTMLAnchorElement && !card.contains(link) && link.matches(
-            "main a[href*='symbol.html?']:not([href*='&']), .code p[id] a[href^='#']:not(:first-child)");
+        const hasCard =
+            link instanceof HTMLAnchorElement &&
+            !card.contains(link) &&
+            link.matches(
+                "main a[href*='symbol.html?']:not([href*='&']), .code p[id] a[href^='#']:not(:first-child)",
+            );
         return hasCard ? link : null;
     };
 
@@ -140,11 +150,9 @@
         }
     });
     addEventListener("keydown", (event) => {
-        if (card.hidden)
-            return;
+        if (card.hidden) return;
         if (event.key === "Escape") {
-            if (card.contains(document.activeElement))
-                anchor?.focus();
+            if (card.contains(document.activeElement)) anchor?.focus();
             show(null);
         } else if (event.key === "ArrowDown" && document.activeElement === anchor) {
             event.preventDefault();

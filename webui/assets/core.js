@@ -27,22 +27,24 @@ function loaded(name, value) {
  * @returns {Promise<any>}
  */
 function load(name) {
-    const request = requests.get(name) ?? new Promise((resolve, reject) => {
-        const script = document.createElement("script");
-        script.src = `${ROOT}data/${name}.js`;
-        script.onload = script.onerror = () => {
-            script.remove();
-            if (receivers.delete(name)) {
-                requests.delete(name);
-                reject(new Error(`data/${name}.js could not be loaded`));
-            }
-        };
-        receivers.set(name, (value) => {
-            receivers.delete(name);
-            resolve(value);
+    const request =
+        requests.get(name) ??
+        new Promise((resolve, reject) => {
+            const script = document.createElement("script");
+            script.src = `${ROOT}data/${name}.js`;
+            script.onload = script.onerror = () => {
+                script.remove();
+                if (receivers.delete(name)) {
+                    requests.delete(name);
+                    reject(new Error(`data/${name}.js could not be loaded`));
+                }
+            };
+            receivers.set(name, (value) => {
+                receivers.delete(name);
+                resolve(value);
+            });
+            document.head.append(script);
         });
-        document.head.append(script);
-    });
     requests.set(name, request);
     return request;
 }
@@ -70,8 +72,7 @@ function shardOf(text, count) {
  */
 function add(parent, ...content) {
     for (const item of content) {
-        if (Array.isArray(item))
-            item.forEach((part) => add(parent, part));
+        if (Array.isArray(item)) item.forEach((part) => add(parent, part));
         else if (item || item === 0)
             parent.append(typeof item === "number" ? item.toLocaleString("en") : item);
     }
@@ -95,9 +96,7 @@ function fill(parent, ...content) {
 function element(tag, attributes = "", ...content) {
     const made = document.createElement(tag);
     const all = typeof attributes === "string" ? { class: attributes } : attributes;
-    for (const [name, value] of Object.entries(all))
-        if (value)
-            made.setAttribute(name, value);
+    for (const [name, value] of Object.entries(all)) if (value) made.setAttribute(name, value);
     add(made, content);
     return made;
 }
@@ -118,10 +117,30 @@ function button(content, action) {
  * @param {string} className
  */
 function table(heads, rows, className) {
-    return element("table", className,
-        element("thead", "", element("tr", "", heads.map((head) => element("th", "", head)))),
-        element("tbody", "", rows.map((cells) =>
-            element("tr", "", cells.map((cell) => element("td", "", cell))))));
+    return element(
+        "table",
+        className,
+        element(
+            "thead",
+            "",
+            element(
+                "tr",
+                "",
+                heads.map((head) => element("th", "", head)),
+            ),
+        ),
+        element(
+            "tbody",
+            "",
+            rows.map((cells) =>
+                element(
+                    "tr",
+                    "",
+                    cells.map((cell) => element("td", "", cell)),
+                ),
+            ),
+        ),
+    );
 }
 
 /**
@@ -132,7 +151,11 @@ function table(heads, rows, className) {
  * @param {(value: string) => void} choose
  */
 function choice(label, options, chosen, choose) {
-    const select = element("select", "", options.map(([value, text]) => new Option(text, value)));
+    const select = element(
+        "select",
+        "",
+        options.map(([value, text]) => new Option(text, value)),
+    );
     select.value = chosen;
     select.onchange = () => choose(select.value);
     return element("label", "", label, " ", select);
@@ -145,9 +168,15 @@ function choice(label, options, chosen, choose) {
  */
 function fold(summary, makeContent, isOpen = false) {
     const details = element("details", "", element("summary", "", summary));
-    details.addEventListener("toggle", () => {
-        Promise.resolve(makeContent()).catch(failure).then((content) => add(details, content));
-    }, { once: true });
+    details.addEventListener(
+        "toggle",
+        () => {
+            Promise.resolve(makeContent())
+                .catch(failure)
+                .then((content) => add(details, content));
+        },
+        { once: true },
+    );
     details.open = isOpen;
     return details;
 }
@@ -223,19 +252,25 @@ function pageOf(file) {
  * @param {string} [text]
  */
 function placeLink(file, line, text) {
-    if (!file)
-        return null;
+    if (!file) return null;
     const page = pageOf(file);
     const short = pathOf(file).split("/").slice(-2).join("/");
-    return element(page ? "a" : "span",
+    return element(
+        page ? "a" : "span",
         { class: "place", href: page && `${page}#L${line}`, title: text ? "" : pathOf(file) },
-        text ?? `${short}:${line}`);
+        text ?? `${short}:${line}`,
+    );
 }
 
 /** @param {Step[]} steps */
 function stepList(steps) {
-    return element("ol", "steps", steps.map(([file, line, around]) =>
-        element("li", "", around && symbolLink(around), " ", placeLink(file, line))));
+    return element(
+        "ol",
+        "steps",
+        steps.map(([file, line, around]) =>
+            element("li", "", around && symbolLink(around), " ", placeLink(file, line)),
+        ),
+    );
 }
 
 /** The URL's query: a subject, then options, as in `?ib_post_send&role=call`. */
@@ -263,12 +298,10 @@ function route(render, container = MAIN) {
     let shown = "-";
     async function show() {
         const wanted = location.search;
-        if (wanted === shown)
-            return;
+        if (wanted === shown) return;
         shown = wanted;
         const content = await Promise.resolve(render()).catch(failure);
-        if (wanted !== shown)
-            return;
+        if (wanted !== shown) return;
         const controls = () => [...container.querySelectorAll("select")];
         const focused = controls().findIndex((control) => control === document.activeElement);
         fill(container, content);
@@ -286,7 +319,8 @@ function route(render, container = MAIN) {
 
 function switchTheme() {
     const { dataset } = document.documentElement;
-    const isDark = dataset.theme ? dataset.theme === "dark"
+    const isDark = dataset.theme
+        ? dataset.theme === "dark"
         : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = isDark ? "light" : "dark";
     try {

@@ -38,8 +38,7 @@ function factValue([, , , value, symbolic, assumes]) {
  * @param {Step[][]} chains
  */
 function viaOf([, , , , , , chain], chains) {
-    if (!chain)
-        return null;
+    if (!chain) return null;
     const steps = chains[chain - 1];
     const [, , origin] = steps[0];
     return fold(`via ${labelOf(origin ?? "")}`, () => stepList(steps));
@@ -53,22 +52,39 @@ function viaOf([, , , , , , chain], chains) {
 function factTable(facts, chains) {
     if (!facts.length)
         return element("p", "dim", "Nothing is known here beyond the arguments' types.");
-    return table(["Type", "Parameter", "Key", "Value"], facts.map((fact) => [
-        site.factTypes[fact[0]],
-        fact[1] >= 0 && fact[1],
-        fact[2],
-        [factValue(fact), viaOf(fact, chains)],
-    ]), "facts");
+    return table(
+        ["Type", "Parameter", "Key", "Value"],
+        facts.map((fact) => [
+            site.factTypes[fact[0]],
+            fact[1] >= 0 && fact[1],
+            fact[2],
+            [factValue(fact), viaOf(fact, chains)],
+        ]),
+        "facts",
+    );
 }
 
 /** @param {Call} call */
 function targetList([, , , flags, , ...targets]) {
     if (!targets.length)
         return flags & THROUGH_POINTER ? element("p", "dim", "Its targets are unknown.") : null;
-    return element("div", "",
+    return element(
+        "div",
+        "",
         element("h3", "", `Can run ${counted(targets.length, "function")}`),
-        element("ul", "names", targets.map(([key, edge]) => element("li", "",
-            symbolLink(key), site.edges[edge] !== "pointer" && [" ", tag(site.edges[edge])]))));
+        element(
+            "ul",
+            "names",
+            targets.map(([key, edge]) =>
+                element(
+                    "li",
+                    "",
+                    symbolLink(key),
+                    site.edges[edge] !== "pointer" && [" ", tag(site.edges[edge])],
+                ),
+            ),
+        ),
+    );
 }
 
 /** @param {SymbolData} symbol */
@@ -93,15 +109,21 @@ function offsetText(bits) {
 function tagsOf(symbol) {
     const kind = kindOf(symbol);
     const { value } = symbol;
-    const measure = value === undefined ? ""
-        : kind === "member" ? `offset ${offsetText(value)}`
-        : kind === "struct" || kind === "union" ? counted(Number(value), "byte")
-        : `value ${withHex(value)}`;
+    const measure =
+        value === undefined
+            ? ""
+            : kind === "member"
+              ? `offset ${offsetText(value)}`
+              : kind === "struct" || kind === "union"
+                ? counted(Number(value), "byte")
+                : `value ${withHex(value)}`;
     return [
         kind === "token" ? "unresolved name" : `${symbol.isStatic ? "static " : ""}${kind}`,
         measure,
         site.trees.length > 1 && site.trees[symbol.tree][0],
-    ].filter(Boolean).map((text) => [" ", tag(text)]);
+    ]
+        .filter(Boolean)
+        .map((text) => [" ", tag(text)]);
 }
 
 /**
@@ -109,13 +131,21 @@ function tagsOf(symbol) {
  * @param {string} comment
  */
 function documentation(comment) {
-    const text = comment.replace(/^\/\*+|\s*\*+\/$/g, "").replace(/^[ \t]*\* ?/gm, "").trim();
-    return element("div", "doc", text.split(/\n\s*\n|\n(?=\s*@[\w.]+ *:)/).map((paragraph) => {
-        const [, name, rest] = /^\s*@([\w.]+) *:([^]*)/.exec(paragraph) ?? [];
-        const isLaidOut = /\n\s*([-*+|]|\d+[.)]) /.test(paragraph);
-        return name ? element("p", "parameter", element("code", "", name), rest)
-            : element("p", isLaidOut ? "laid-out" : "", paragraph);
-    }));
+    const text = comment
+        .replace(/^\/\*+|\s*\*+\/$/g, "")
+        .replace(/^[ \t]*\* ?/gm, "")
+        .trim();
+    return element(
+        "div",
+        "doc",
+        text.split(/\n\s*\n|\n(?=\s*@[\w.]+ *:)/).map((paragraph) => {
+            const [, name, rest] = /^\s*@([\w.]+) *:([^]*)/.exec(paragraph) ?? [];
+            const isLaidOut = /\n\s*([-*+|]|\d+[.)]) /.test(paragraph);
+            return name
+                ? element("p", "parameter", element("code", "", name), rest)
+                : element("p", isLaidOut ? "laid-out" : "", paragraph);
+        }),
+    );
 }
 
 /** @param {SymbolData} symbol */

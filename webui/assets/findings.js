@@ -17,10 +17,14 @@
     const optionsOf = (values) => {
         /** @type {Map<string, number>} */
         const counts = new Map();
-        for (const value of values.sort())
-            counts.set(value, (counts.get(value) ?? 0) + 1);
-        return [["", "all"], ...[...counts].map(([value, count]) =>
-            /** @type {[string, string]} */ ([value, `${value} (${count})`]))];
+        for (const value of values.sort()) counts.set(value, (counts.get(value) ?? 0) + 1);
+        return [
+            ["", "all"],
+            ...[...counts].map(
+                ([value, count]) =>
+                    /** @type {[string, string]} */ ([value, `${value} (${count})`]),
+            ),
+        ];
     };
 
     const render = () => {
@@ -28,16 +32,24 @@
         const rule = options.get("rule") ?? "";
         const folder = options.get("folder") ?? "";
         for (const each of items) {
-            each.item.hidden = Boolean(rule && each.rule !== rule) ||
+            each.item.hidden =
+                Boolean(rule && each.rule !== rule) ||
                 Boolean(folder && !each.folders.includes(folder));
         }
-        return items.length > 0 && [
-            choice("Rule", optionsOf(items.map((each) => each.rule)), rule,
-                (value) => go(queryOf("", { rule: value, folder }))),
-            choice("Folder", optionsOf(items.flatMap((each) => each.folders)), folder,
-                (value) => go(queryOf("", { rule, folder: value }))),
-            element("span", "dim", items.filter(({ item }) => !item.hidden).length, " shown"),
-        ];
+        return (
+            items.length > 0 && [
+                choice("Rule", optionsOf(items.map((each) => each.rule)), rule, (value) =>
+                    go(queryOf("", { rule: value, folder })),
+                ),
+                choice(
+                    "Folder",
+                    optionsOf(items.flatMap((each) => each.folders)),
+                    folder,
+                    (value) => go(queryOf("", { rule, folder: value })),
+                ),
+                element("span", "dim", items.filter(({ item }) => !item.hidden).length, " shown"),
+            ]
+        );
     };
 
     const filters = element("p", "filters");

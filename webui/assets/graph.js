@@ -1,7 +1,14 @@
 // Draws one node with those that lead to it on its left, and those it leads to on its right.
 "use strict";
 
-const GRAPH = { rowHeight: 30, boxHeight: 24, gap: 70, letterWidth: 7.3, mostRows: 14, mostLetters: 42 };
+const GRAPH = {
+    rowHeight: 30,
+    boxHeight: 24,
+    gap: 70,
+    letterWidth: 7.3,
+    mostRows: 14,
+    mostLetters: 42,
+};
 
 /**
  * @param {string} name
@@ -22,22 +29,34 @@ function shape(name, attributes, ...content) {
  * @param {number} x
  */
 function graphColumn(nodes, moreHref, x) {
-    const shown = nodes.length <= GRAPH.mostRows ? nodes
-        : [...nodes.slice(0, GRAPH.mostRows - 1), { text: "and more…", href: moreHref }];
+    const shown =
+        nodes.length <= GRAPH.mostRows
+            ? nodes
+            : [...nodes.slice(0, GRAPH.mostRows - 1), { text: "and more…", href: moreHref }];
     const letters = Math.min(GRAPH.mostLetters, Math.max(...shown.map(({ text }) => text.length)));
     const width = shown.length ? letters * GRAPH.letterWidth + 20 : -GRAPH.gap;
-    const rows = shown.map((node, i) => ({ node, y: (i - (shown.length - 1) / 2) * GRAPH.rowHeight }));
+    const rows = shown.map((node, i) => ({
+        node,
+        y: (i - (shown.length - 1) / 2) * GRAPH.rowHeight,
+    }));
     return { rows, x, width, next: x + width + GRAPH.gap };
 }
 
 /** @param {ReturnType<typeof graphColumn>} column */
 function graphBoxes({ rows, x, width }) {
     return rows.map(({ node: { text, href, note }, y }) =>
-        shape(href ? "a" : "g", href ? { href } : { class: "centre" },
+        shape(
+            href ? "a" : "g",
+            href ? { href } : { class: "centre" },
             shape("title", {}, text, note && ` (${note})`),
             shape("rect", { x, y: y - GRAPH.boxHeight / 2, width, height: GRAPH.boxHeight, rx: 5 }),
-            shape("text", { x: x + 10, y: y + 4 },
-                text.length > GRAPH.mostLetters ? `…${text.slice(1 - GRAPH.mostLetters)}` : text)));
+            shape(
+                "text",
+                { x: x + 10, y: y + 4 },
+                text.length > GRAPH.mostLetters ? `…${text.slice(1 - GRAPH.mostLetters)}` : text,
+            ),
+        ),
+    );
 }
 
 /**
@@ -70,9 +89,21 @@ function drawGraph(label, centre, before, after) {
     const right = graphColumn(...after, middle.next);
     const width = right.next - GRAPH.gap + 1;
     const height = Math.max(left.rows.length, right.rows.length, 1) * GRAPH.rowHeight;
-    return element("div", "graph", shape("svg",
-        { width, height, viewBox: `0 ${-height / 2} ${width} ${height}`, role: "group", "aria-label": label },
-        left.rows.map(({ node, y }) => graphArrow(middle.x - GRAPH.gap, y, 0, node)),
-        right.rows.map(({ node, y }) => graphArrow(right.x - GRAPH.gap, 0, y, node)),
-        [left, middle, right].map(graphBoxes)));
+    return element(
+        "div",
+        "graph",
+        shape(
+            "svg",
+            {
+                width,
+                height,
+                viewBox: `0 ${-height / 2} ${width} ${height}`,
+                role: "group",
+                "aria-label": label,
+            },
+            left.rows.map(({ node, y }) => graphArrow(middle.x - GRAPH.gap, y, 0, node)),
+            right.rows.map(({ node, y }) => graphArrow(right.x - GRAPH.gap, 0, y, node)),
+            [left, middle, right].map(graphBoxes),
+        ),
+    );
 }

@@ -19,23 +19,40 @@
         const show = () => {
             const text = filter.value.trim().toLowerCase();
             const found = locks.filter((lock) =>
-                lock.slice(0, 3).join(" ").toLowerCase().includes(text));
-            fill(list,
-                element("p", { class: "about", role: "status" }, counted(found.length, "lock"),
-                    found.length > MOST_ROWS && `; these ${MOST_ROWS} are taken most often`),
-                found.length > 0 && table(
-                    ["Lock", "Kind", "Places", "Outer locks", "Inner locks"],
-                    found.slice(0, MOST_ROWS).map(([name, tree, kind, ...counts]) => [
-                        [element("a", { href: lockHref(name, tree) }, name),
-                            site.trees.length > 1 && [" ", tag(tree)]],
-                        kind,
-                        ...counts,
-                    ]), "data"));
+                lock.slice(0, 3).join(" ").toLowerCase().includes(text),
+            );
+            fill(
+                list,
+                element(
+                    "p",
+                    { class: "about", role: "status" },
+                    counted(found.length, "lock"),
+                    found.length > MOST_ROWS && `; these ${MOST_ROWS} are taken most often`,
+                ),
+                found.length > 0 &&
+                    table(
+                        ["Lock", "Kind", "Places", "Outer locks", "Inner locks"],
+                        found
+                            .slice(0, MOST_ROWS)
+                            .map(([name, tree, kind, ...counts]) => [
+                                [
+                                    element("a", { href: lockHref(name, tree) }, name),
+                                    site.trees.length > 1 && [" ", tag(tree)],
+                                ],
+                                kind,
+                                ...counts,
+                            ]),
+                        "data",
+                    ),
+            );
         };
         filter.oninput = show;
         show();
-        return [element("h1", "", "Locks and their order"),
-            element("p", "filters", element("label", "", "Filter ", filter)), list];
+        return [
+            element("h1", "", "Locks and their order"),
+            element("p", "filters", element("label", "", "Filter ", filter)),
+            list,
+        ];
     };
 
     /** @param {LockData} lock */
@@ -43,24 +60,60 @@
         /** @type {(orders: LockOrder[]) => GraphNode[]} */
         const nodes = (orders) => orders.map(([text]) => ({ text, href: lockHref(text, tree) }));
         /** @type {(id: string, title: string, orders: LockOrder[], reverse: LockOrder[]) => Content} */
-        const section = (id, title, orders, reverse) => orders.length > 0 &&
-            element("section", { id }, element("h2", "", title, " ", tag(orders.length)),
-                orders.map(([other, witness]) => element("div", "caller",
-                    element("h3", "", element("a", { class: "name", href: lockHref(other, tree) }, other),
-                        other !== name && reverse.some(([text]) => text === other) &&
-                            [" ", tag("in both orders")]),
-                    fold("Witness", () => stepList(witness), orders.length <= 5))));
+        const section = (id, title, orders, reverse) =>
+            orders.length > 0 &&
+            element(
+                "section",
+                { id },
+                element("h2", "", title, " ", tag(orders.length)),
+                orders.map(([other, witness]) =>
+                    element(
+                        "div",
+                        "caller",
+                        element(
+                            "h3",
+                            "",
+                            element("a", { class: "name", href: lockHref(other, tree) }, other),
+                            other !== name &&
+                                reverse.some(([text]) => text === other) && [
+                                    " ",
+                                    tag("in both orders"),
+                                ],
+                        ),
+                        fold("Witness", () => stepList(witness), orders.length <= 5),
+                    ),
+                ),
+            );
         return [
             element("h1", "path", name, " ", tag(kind), site.trees.length > 1 && [" ", tag(tree)]),
             outer.length + inner.length > 0 && [
-                drawGraph("The order of locks", name, [nodes(outer), "#outer"], [nodes(inner), "#inner"]),
-                element("p", "dim", "An arrow leads from a lock that is held to one taken under it."),
+                drawGraph(
+                    "The order of locks",
+                    name,
+                    [nodes(outer), "#outer"],
+                    [nodes(inner), "#inner"],
+                ),
+                element(
+                    "p",
+                    "dim",
+                    "An arrow leads from a lock that is held to one taken under it.",
+                ),
             ],
             section("outer", "Taken while these are held", outer, inner),
             section("inner", "Held while these are taken", inner, outer),
-            element("section", "", element("h2", "", "Taken in ", tag(taken.length)),
-                table(["Function", "Place"], taken.map(([file, line, around]) =>
-                    [around && symbolLink(around), placeLink(file, line)]), "data")),
+            element(
+                "section",
+                "",
+                element("h2", "", "Taken in ", tag(taken.length)),
+                table(
+                    ["Function", "Place"],
+                    taken.map(([file, line, around]) => [
+                        around && symbolLink(around),
+                        placeLink(file, line),
+                    ]),
+                    "data",
+                ),
+            ),
         ];
     };
 
@@ -68,13 +121,17 @@
         await siteIsLoaded();
         const { subject, options } = readQuery();
         document.title = `${subject || "Locks"} - rdmaxref`;
-        if (!subject)
-            return listLocks();
+        if (!subject) return listLocks();
         /** @type {LockData[]} */
         const shard = await load(`locks/${shardOf(subject, site.lockShards)}`);
-        const lock = shard.find(({ name, tree }) =>
-            name === subject && tree === (options.get("tree") ?? tree));
-        return lock ? showLock(lock) : [element("h1", "path", subject),
-            element("p", "", "No indexed function takes this lock.")];
+        const lock = shard.find(
+            ({ name, tree }) => name === subject && tree === (options.get("tree") ?? tree),
+        );
+        return lock
+            ? showLock(lock)
+            : [
+                  element("h1", "path", subject),
+                  element("p", "", "No indexed function takes this lock."),
+              ];
     });
 }

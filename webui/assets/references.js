@@ -42,8 +42,7 @@ async function inBatches(total, batch, addOne) {
         more.ariaBusy = "true";
         const count = Math.min(batch, total - shown);
         shown += count;
-        for (let i = 0; i < count; i++)
-            await addOne(list);
+        for (let i = 0; i < count; i++) await addOne(list);
         more.ariaBusy = "false";
         more.hidden = shown === total;
         fill(more, `Show more (${(total - shown).toLocaleString("en")} left)`);
@@ -57,20 +56,25 @@ async function inBatches(total, batch, addOne) {
  * @param {string} name
  */
 function withNameMarked(text, name) {
-    return text.split(/([\w$]+)/).reduce((/** @type {Content[]} */ parts, word) => {
-        const last = parts.length - 1;
-        if (word === name)
-            parts.push(element("mark", "", word), "");
-        else
-            parts[last] += word;
-        return parts;
-    }, [""]);
+    return text.split(/([\w$]+)/).reduce(
+        (/** @type {Content[]} */ parts, word) => {
+            const last = parts.length - 1;
+            if (word === name) parts.push(element("mark", "", word), "");
+            else parts[last] += word;
+            return parts;
+        },
+        [""],
+    );
 }
 
 /** @param {SymbolData} symbol */
 function usesByRole({ roles, uses }) {
-    return roles ?? site.roles.map((_, role) =>
-        Array.isArray(uses) ? uses.filter((use) => use[1] === role).length : 0);
+    return (
+        roles ??
+        site.roles.map((_, role) =>
+            Array.isArray(uses) ? uses.filter((use) => use[1] === role).length : 0,
+        )
+    );
 }
 
 /**
@@ -80,23 +84,35 @@ function usesByRole({ roles, uses }) {
 function useList(symbol, role) {
     const rows = eachRow(symbol.uses);
     const name = labelOf(symbol.key).replace(/.*\./, "");
-    const total = role ? usesByRole(symbol)[site.roles.indexOf(role)] ?? 0 : countOf(symbol.uses);
+    const total = role ? (usesByRole(symbol)[site.roles.indexOf(role)] ?? 0) : countOf(symbol.uses);
     let lastFile = "";
     let lastAround = "";
     return inBatches(total, 300, async (list) => {
         let use;
-        do
-            use = (await rows.next()).value;
+        do use = (await rows.next()).value;
         while (role && site.roles[use.row[1]] !== role);
-        const { row: [line, useRole, text], around, file } = use;
+        const {
+            row: [line, useRole, text],
+            around,
+            file,
+        } = use;
         if (file !== lastFile)
             add(list, element("h3", "file", element("a", { href: pageOf(file) }, pathOf(file))));
-        add(list, element("div", "use",
-            placeLink(file, line, `${line}`),
-            element("code", "", withNameMarked(text, name)),
-            element("span", "dim", site.roles[useRole]),
-            element("span", "", around && (around !== lastAround || file !== lastFile) &&
-                symbolLink(around))));
+        add(
+            list,
+            element(
+                "div",
+                "use",
+                placeLink(file, line, `${line}`),
+                element("code", "", withNameMarked(text, name)),
+                element("span", "dim", site.roles[useRole]),
+                element(
+                    "span",
+                    "",
+                    around && (around !== lastAround || file !== lastFile) && symbolLink(around),
+                ),
+            ),
+        );
         [lastFile, lastAround] = [file, around];
     });
 }
@@ -108,8 +124,10 @@ function useList(symbol, role) {
  */
 async function callerFacts(symbol, file, [line, column]) {
     const { calls, chains } = await loadCalls(file, line, column);
-    const own = calls.filter(([, , callee, , , ...targets]) =>
-        callee === symbol.key || targets.some(([key]) => key === symbol.key));
+    const own = calls.filter(
+        ([, , callee, , , ...targets]) =>
+            callee === symbol.key || targets.some(([key]) => key === symbol.key),
+    );
     return (own.length ? own : calls).map((call) => [
         call[2] !== symbol.key && element("p", "dim", "The call of ", calleeOf(call), ":"),
         factTable(call[4], chains),
@@ -124,10 +142,22 @@ function callerList(symbol) {
         const { row, around, file } = (await rows.next()).value;
         const edge = site.edges[row[2]];
         const isOpen = list.childElementCount < OPEN_AT_FIRST;
-        add(list, element("div", "caller",
-            element("h3", "", symbolLink(around), " ", placeLink(file, row[0]),
-                edge !== "direct" && [" ", tag(edge)]),
-            fold("Facts", () => callerFacts(symbol, file, row), isOpen)));
+        add(
+            list,
+            element(
+                "div",
+                "caller",
+                element(
+                    "h3",
+                    "",
+                    symbolLink(around),
+                    " ",
+                    placeLink(file, row[0]),
+                    edge !== "direct" && [" ", tag(edge)],
+                ),
+                fold("Facts", () => callerFacts(symbol, file, row), isOpen),
+            ),
+        );
     });
 }
 
@@ -141,8 +171,7 @@ async function someCallers(symbol, limit) {
     const edges = new Map();
     for await (const { row, around } of eachRow(symbol.callers)) {
         edges.set(around, row[2]);
-        if (edges.size > limit)
-            break;
+        if (edges.size > limit) break;
     }
     return [...edges];
 }

@@ -46,13 +46,16 @@
     };
 
     /** @returns {Item[]} */
-    const fileItems = () => Object.keys(site.files).filter(pageOf).map((file) => ({
-        text: pathOf(file),
-        lower: pathOf(file).toLowerCase(),
-        kind: "file",
-        weight: 3,
-        href: pageOf(file),
-    }));
+    const fileItems = () =>
+        Object.keys(site.files)
+            .filter(pageOf)
+            .map((file) => ({
+                text: pathOf(file),
+                lower: pathOf(file).toLowerCase(),
+                kind: "file",
+                weight: 3,
+                href: pageOf(file),
+            }));
 
     /**
      * The page where `text` would stand, and the next if that begins with it too.
@@ -61,10 +64,17 @@
      */
     const pagesFor = (index, text) => {
         const next = index.pages.findIndex(([first]) => first.toLowerCase() >= text);
-        const pages = next < 0 ? index.pages.slice(-1)
-            : index.pages.slice(Math.max(next - 1, 0), next + 1)
-                .filter(([first], i) => (i === 0 && next > 0) || next === 0 ||
-                    first.toLowerCase().startsWith(text.slice(0, 4)));
+        const pages =
+            next < 0
+                ? index.pages.slice(-1)
+                : index.pages
+                      .slice(Math.max(next - 1, 0), next + 1)
+                      .filter(
+                          ([first], i) =>
+                              (i === 0 && next > 0) ||
+                              next === 0 ||
+                              first.toLowerCase().startsWith(text.slice(0, 4)),
+                      );
         return pages.map(([, name]) => name);
     };
 
@@ -76,10 +86,14 @@
             itemsOfPage.set("", [...index.popular.map(itemOf), ...fileItems()]);
         const words = [...query.matchAll(/(?<=^|[_.])[^_.]/g)]
             .map((word) => query.slice(word.index))
-            .filter((text, i) => i === 0 || text.length > 2).slice(0, MOST_WORDS);
+            .filter((text, i) => i === 0 || text.length > 2)
+            .slice(0, MOST_WORDS);
         const names = query.includes("/") ? [] : words.flatMap((text) => pagesFor(index, text));
-        await Promise.all(names.filter((name) => !itemsOfPage.has(name)).map(async (name) =>
-            itemsOfPage.set(name, (await load(name)).map(itemOf))));
+        await Promise.all(
+            names
+                .filter((name) => !itemsOfPage.has(name))
+                .map(async (name) => itemsOfPage.set(name, (await load(name)).map(itemOf))),
+        );
         return new Set(["", ...names].flatMap((name) => itemsOfPage.get(name) ?? []));
     };
 
@@ -112,12 +126,9 @@
      */
     const closeness = (query, { lower }) => {
         const at = lower.indexOf(query);
-        if (at < 0)
-            return 0;
-        if (lower === query)
-            return 400;
-        if (lower.endsWith(`.${query}`) || lower.endsWith(`/${query}`))
-            return 330;
+        if (at < 0) return 0;
+        if (lower === query) return 400;
+        if (lower.endsWith(`.${query}`) || lower.endsWith(`/${query}`)) return 330;
         return at === 0 ? 320 : "_./".includes(lower[at - 1]) ? 310 : 290;
     };
 
@@ -130,11 +141,15 @@
         const isExact = found.some(({ score }) => score > 0);
         if (!isExact && query.length > 3 && query.length < 100) {
             const allowed = query.length > 8 ? 2 : 1;
-            found = found.map(({ item }) =>
-                ({ item, score: (allowed + 1 - typosIn(query, item.lower)) * 100 }));
+            found = found.map(({ item }) => ({
+                item,
+                score: (allowed + 1 - typosIn(query, item.lower)) * 100,
+            }));
         }
         const rank = (/** @type {{item: Item, score: number}} */ { item, score }) =>
-            score + 2 * item.weight - Math.abs(item.text.length - query.length) * (isExact ? 0.5 : 4);
+            score +
+            2 * item.weight -
+            Math.abs(item.text.length - query.length) * (isExact ? 0.5 : 4);
         const items = found.filter(({ score }) => score > 0).sort((a, b) => rank(b) - rank(a));
         return { isExact, items: items.slice(0, MOST_RESULTS).map(({ item }) => item) };
     };
@@ -161,24 +176,37 @@
     const marked = ({ text, lower }, query) => {
         const at = lower.indexOf(query);
         const end = at + query.length;
-        return at < 0 ? text
+        return at < 0
+            ? text
             : [text.slice(0, at), element("b", "", text.slice(at, end)), text.slice(end)];
     };
 
     const search = async () => {
         const typed = input.value;
         const [, name, line] = /** @type {string[]} */ (/^(.*?)(?::(\d*))?$/.exec(typed.trim()));
-        const query = name.toLowerCase().replace(/^(struct|union|enum) +|\(.*$/g, "")
-            .replace("->", ".").replace(/ +/g, "_");
+        const query = name
+            .toLowerCase()
+            .replace(/^(struct|union|enum) +|\(.*$/g, "")
+            .replace("->", ".")
+            .replace(/ +/g, "_");
         const { isExact, items } = best(query, query ? await candidatesFor(query) : new Set());
-        if (typed !== input.value)
-            return;
-        fill(list, items.map((item, i) => element("a", {
-            id: `result-${i}`,
-            role: "option",
-            tabindex: "-1",
-            href: item.href + (line && item.kind === "file" ? `#L${line}` : ""),
-        }, element("span", "", marked(item, query)), tag(item.kind))));
+        if (typed !== input.value) return;
+        fill(
+            list,
+            items.map((item, i) =>
+                element(
+                    "a",
+                    {
+                        id: `result-${i}`,
+                        role: "option",
+                        tabindex: "-1",
+                        href: item.href + (line && item.kind === "file" ? `#L${line}` : ""),
+                    },
+                    element("span", "", marked(item, query)),
+                    tag(item.kind),
+                ),
+            ),
+        );
         list.hidden = !items.length;
         fill(status, !items.length ? "Nothing has this name." : !isExact && "Close spellings");
         showPopup(query !== "");
@@ -195,12 +223,10 @@
     input.onblur = () => showPopup(false);
     popup.onmousedown = (event) => event.preventDefault();
     input.onkeydown = (event) => {
-        if (event.key === "Escape")
-            input.blur();
+        if (event.key === "Escape") input.blur();
         else if (event.key === "ArrowDown" || event.key === "ArrowUp")
             select(selected + (event.key === "ArrowDown" ? 1 : -1));
-        else
-            return;
+        else return;
         event.preventDefault();
     };
     form.onsubmit = async (event) => {
@@ -210,8 +236,7 @@
         input.blur();
     };
     addEventListener("keydown", (event) => {
-        if (event.key !== "/" || event.ctrlKey || event.target instanceof HTMLInputElement)
-            return;
+        if (event.key !== "/" || event.ctrlKey || event.target instanceof HTMLInputElement) return;
         event.preventDefault();
         input.focus();
         input.select();

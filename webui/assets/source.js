@@ -12,22 +12,28 @@
     const markLines = (isFollowed = true) => {
         code.querySelectorAll(".chosen").forEach((line) => line.classList.remove("chosen"));
         const [first, last] = chosenLines() ?? [1, 0];
-        for (let number = first, line; number <= last &&
-            (line = document.getElementById(`L${number}`)); number++)
+        for (
+            let number = first, line;
+            number <= last && (line = document.getElementById(`L${number}`));
+            number++
+        )
             line.classList.add("chosen");
-        if (isFollowed)
-            code.querySelector(".chosen")?.scrollIntoView();
+        if (isFollowed) code.querySelector(".chosen")?.scrollIntoView();
     };
 
     // A click on a line's number marks it where it is; with Shift, up to it.
     code.addEventListener("click", (event) => {
         const link = event.target;
-        if (!(link instanceof HTMLAnchorElement) || !link.matches("p[id] > a:first-child") ||
-            event.ctrlKey || event.metaKey)
+        if (
+            !(link instanceof HTMLAnchorElement) ||
+            !link.matches("p[id] > a:first-child") ||
+            event.ctrlKey ||
+            event.metaKey
+        )
             return;
         event.preventDefault();
         const line = Number(link.textContent);
-        const from = event.shiftKey ? chosenLines()?.[0] ?? line : line;
+        const from = event.shiftKey ? (chosenLines()?.[0] ?? line) : line;
         const [first, last] = [Math.min(from, line), Math.max(from, line)];
         history.replaceState(null, "", first === last ? `#L${first}` : `#L${first}-L${last}`);
         markLines(false);

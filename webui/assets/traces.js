@@ -16,8 +16,7 @@
         const first = new Map();
         for (const hop of hops) {
             const way = { hop, next: (hop.repeats && first.get(hop.id)?.next) || [] };
-            if (!hop.repeats)
-                first.set(hop.id, way);
+            if (!hop.repeats) first.set(hop.id, way);
             levels[hop.depth].push(way);
             levels[hop.depth + 1] = way.next;
         }
@@ -29,18 +28,32 @@
      * @param {boolean} isRepeated
      */
     const drawHop = (hop, isRepeated) => [
-        hop.crosses && element("div", "boundary", "system call: ",
-            element("code", "", hop.key ? `${hop.edge} ${hop.through}` : hop.through)),
-        element("div", "hop",
-            !hop.crosses && hop.through && element("div", "dim",
-                `through ${hop.edge === "table" ? "the table " : ""}`, element("code", "", hop.through)),
+        hop.crosses &&
+            element(
+                "div",
+                "boundary",
+                "system call: ",
+                element("code", "", hop.key ? `${hop.edge} ${hop.through}` : hop.through),
+            ),
+        element(
+            "div",
+            "hop",
+            !hop.crosses &&
+                hop.through &&
+                element(
+                    "div",
+                    "dim",
+                    `through ${hop.edge === "table" ? "the table " : ""}`,
+                    element("code", "", hop.through),
+                ),
             hop.key && symbolLink(hop.key),
             hop.driver && [" ", tag(hop.driver)],
             hop.edge === "macro" && [" ", tag("by a macro")],
             hop.place && [" ", placeLink(...hop.place)],
             hop.site && [" ", element("span", "dim", "called at ", placeLink(...hop.site))],
             isRepeated && [" ", tag("goes on as above")],
-            hop.note && element("div", "dim", hop.note)),
+            hop.note && element("div", "dim", hop.note),
+        ),
     ];
 
     /**
@@ -74,32 +87,63 @@
         const name = functions.find(([label]) => label === subject)?.[1];
         document.title = `${subject || "Traces"} - rdmaxref`;
         if (!name) {
-            return [title, element("p", "about", functions.length
-                ? "Choose a function of the libraries to follow it through a provider and the kernel."
-                : "The index has no library to follow. Index rdma-core together with the kernel."),
-            element("ul", "names", functions.map(([label]) => element("li", "",
-                element("a", { class: "name", href: queryOf(label, { provider }) }, label))))];
+            return [
+                title,
+                element(
+                    "p",
+                    "about",
+                    functions.length
+                        ? "Choose a function of the libraries to follow it through a provider and the kernel."
+                        : "The index has no library to follow. Index rdma-core together with the kernel.",
+                ),
+                element(
+                    "ul",
+                    "names",
+                    functions.map(([label]) =>
+                        element(
+                            "li",
+                            "",
+                            element(
+                                "a",
+                                { class: "name", href: queryOf(label, { provider }) },
+                                label,
+                            ),
+                        ),
+                    ),
+                ),
+            ];
         }
 
         /** @type {Hop[]} */
         const hops = await load(name);
         const present = drivers.filter((names) =>
-            hops.some(({ driver }) => driver && names.includes(driver)));
-        const chosen = provider === "all" ? undefined
-            : drivers.find((names) => names.includes(provider)) ?? present[0];
+            hops.some(({ driver }) => driver && names.includes(driver)),
+        );
+        const chosen =
+            provider === "all"
+                ? undefined
+                : (drivers.find((names) => names.includes(provider)) ?? present[0]);
         const isWanted = (/** @type {Hop} */ { driver }) =>
             !chosen || !driver || chosen.includes(driver);
-        if (chosen && !present.includes(chosen))
-            present.push(chosen);
+        if (chosen && !present.includes(chosen)) present.push(chosen);
         /** @type {(names: string[]) => [string, string]} */
         const optionOf = ([value]) => [value, value];
         return [
             title,
-            element("p", "filters",
-                choice("Function", functions.map(optionOf), subject,
-                    (label) => go(queryOf(label, { provider }))),
-                present.length > 0 && choice("Provider", [...present, ["all"]].map(optionOf),
-                    chosen?.[0] ?? "all", (value) => go(queryOf(subject, { provider: value })))),
+            element(
+                "p",
+                "filters",
+                choice("Function", functions.map(optionOf), subject, (label) =>
+                    go(queryOf(label, { provider })),
+                ),
+                present.length > 0 &&
+                    choice(
+                        "Provider",
+                        [...present, ["all"]].map(optionOf),
+                        chosen?.[0] ?? "all",
+                        (value) => go(queryOf(subject, { provider: value })),
+                    ),
+            ),
             element("div", "trace", drawWays(waysOf(hops), isWanted, new Set(), false)),
         ];
     };

@@ -64,7 +64,9 @@ static enum exit_status run(struct invocation *call)
     enum exit_status status = find_symbol(call, text, &lookup);
     if (status != STATUS_OK)
         return status;
-    reference_vec uses = query_references(call->query, &lookup, roles);
+    size_t pasted = 0;
+    reference_vec uses =
+        query_uses(call->query, &lookup, roles, option_given(call, "pasted") ? NULL : &pasted);
     if (option_given(call, "into"))
         status = keep_stores(call, &uses);
     if (status != STATUS_OK)
@@ -77,6 +79,9 @@ static enum exit_status run(struct invocation *call)
         print_uses(call, &lookup, &uses);
     }
     report_unresolved(call, &lookup, &uses);
+    if (pasted && !option_given(call, "into"))
+        notify("%zu place%s where a macro pastes the name together left out; --pasted lists all",
+               pasted, plural(pasted));
     if (uses.count)
         return STATUS_OK;
     return nothing_found(call, "no %suse of '%s'",
@@ -86,6 +91,7 @@ static enum exit_status run(struct invocation *call)
 static const struct command_option options[] = {
     {"role", 0, "ROLE,...", "only uses in these roles; repeatable"},
     {"into", 0, "STRUCT.MEMBER", "only uses in a value that is assigned to this member"},
+    {"pasted", 0, NULL, "also where a macro pastes an enumerator's name together"},
     {0},
 };
 

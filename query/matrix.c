@@ -36,11 +36,28 @@ static bool points_to_function(const struct definition *member)
     return member->type && strstr(member->type, "(*") && ends_with(member->type, ")");
 }
 
+typedef VEC(struct entry) entry_vec;
+
+/* In a struct that is mostly the drivers', what common code stores is a default and no column. */
+static void drop_defaults(entry_vec *entries)
+{
+    struct strmap columns = {0};
+    size_t of_drivers = 0, kept = 0;
+
+    VEC_EACH (entry, entries)
+        of_drivers += strmap_add(&columns, entry->column) && entry->filler.driver;
+    VEC_EACH (entry, entries)
+        if (entry->filler.driver || 2 * of_drivers <= columns.count)
+            entries->items[kept++] = *entry;
+    entries->count = kept;
+    strmap_free(&columns);
+}
+
 struct matrix query_matrix(struct drivers *drivers, const struct symbol *record)
 {
     struct query *query = drivers->query;
     symbol_vec members = symbols_owned_by(query, record);
-    VEC(struct entry) entries = {0};
+    entry_vec entries = {0};
     struct strmap positions = {0};
     struct matrix matrix = {0};
 
@@ -49,16 +66,16 @@ struct matrix query_matrix(struct drivers *drivers, const struct symbol *record)
         const filler_vec *fillers = fillers_of(drivers, *member);
         if (!definition || (!fillers->count && !points_to_function(definition)))
             continue;
-        VEC_EACH (filler, fillers) {
-            struct entry entry = {matrix.rows.count, column_of(drivers, filler), *filler};
-            if (!is_selected(query, filler))
-                continue;
-            VEC_PUSH(&entries, entry);
-            if (strmap_add(&positions, entry.column))
-                VEC_PUSH_IN(&query->arena, &matrix.columns, entry.column);
-        }
+        VEC_EACH (filler, fillers)
+            if (is_selected(query, filler))
+                VEC_PUSH(&entries,
+                         (struct entry){matrix.rows.count, column_of(drivers, filler), *filler});
         VEC_PUSH_IN(&query->arena, &matrix.rows, (struct matrix_row){*member, definition->place});
     }
+    drop_defaults(&entries);
+    VEC_EACH (entry, &entries)
+        if (strmap_add(&positions, entry->column))
+            VEC_PUSH_IN(&query->arena, &matrix.columns, entry->column);
     VEC_SORT(&matrix.columns, compare_strings);
     VEC_EACH (column, &matrix.columns)
         strmap_entry(&positions, *column)->number = column - matrix.columns.items;

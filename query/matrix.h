@@ -11,7 +11,7 @@ struct matrix_row {
 };
 
 struct matrix {
-    /* The drivers that fill any member of the struct; for other code, its file. */
+    /* The drivers that fill any member of the struct; unless most are drivers, other files too. */
     string_vec columns;
     VEC(struct matrix_row) rows; /* the members that are pointers to functions, in their order */
 };

@@ -114,7 +114,24 @@ static bool is_wanted(const struct reference *use, const struct lookup *lookup, 
            areas_hold(&lookup->token_areas, use->place.file);
 }
 
+static bool is_written_enumerator(const struct symbol *symbol, const reference_vec *uses)
+{
+    if (symbol->kind == KIND_ENUMERATOR)
+        VEC_EACH (use, uses)
+            if (!use->implied)
+                return true;
+    return false;
+}
+
 reference_vec query_references(struct query *query, const struct lookup *lookup, role_set roles)
+{
+    size_t pasted = 0;
+
+    return query_uses(query, lookup, roles, &pasted);
+}
+
+reference_vec query_uses(struct query *query, const struct lookup *lookup, role_set roles,
+                         size_t *pasted)
 {
     reference_vec found = {0};
     size_t kept = 0;
@@ -123,9 +140,15 @@ reference_vec query_references(struct query *query, const struct lookup *lookup,
         if ((*symbol)->tree->excluded)
             continue;
         reference_vec uses = references_of(query, *symbol);
-        VEC_EACH (use, &uses)
-            if (is_wanted(use, lookup, roles))
+        bool drops_pasted = pasted && is_written_enumerator(*symbol, &uses);
+        VEC_EACH (use, &uses) {
+            if (!is_wanted(use, lookup, roles))
+                continue;
+            if (drops_pasted && use->implied)
+                ++*pasted;
+            else
                 VEC_PUSH_IN(&query->arena, &found, *use);
+        }
     }
     VEC_SORT(&found, compare_references);
     VEC_EACH (use, &found)

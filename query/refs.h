@@ -26,6 +26,11 @@ bool parse_roles(const char *list, role_set *roles, struct error *err);
 
 /* The uses in selected files, by place. One place gives one result. */
 reference_vec query_references(struct query *query, const struct lookup *lookup, role_set roles);
+/* Tracepoints paste every name of an enum together, far from any code about one of them. So
+ * query_references() leaves out where an enumerator is only pasted, unless it is written nowhere.
+ * This one counts those in `pasted`, or keeps them if that is NULL. */
+reference_vec query_uses(struct query *query, const struct lookup *lookup, role_set roles,
+                         size_t *pasted);
 /* The uses of one symbol, selected or not, in no order. */
 reference_vec references_of(struct query *query, const struct symbol *symbol);
 /* The uses of anything on those lines, by place. */

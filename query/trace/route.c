@@ -37,14 +37,15 @@ struct node {
     unsigned depth; /* the least */
 };
 
-/* Upwards every way that was kept ends in the goal, so a function need not be told apart by them.
- */
+/* Upwards every way that was kept ends in the goal, so drivers need not be told apart. */
 static struct node *node_of(struct route *route, const struct state *state)
 {
     struct state key = *state;
 
     if (route->tracer->goals.count)
-        key.driver = NULL, key.object = NULL;
+        key.driver = NULL;
+    if (symbols_include(&route->tracer->goals, key.function))
+        key = (struct state){key.function};
     struct map_entry *entry = map_entry(&route->nodes, hash_state(&key));
     if (!entry->value) {
         struct node *node = ARENA_NEW(route->tracer->arena, struct node);

@@ -12,3 +12,6 @@ int poll(struct wc *wc, wqe_t *wqe)
         return post_recv(wc);
     return create_qp(wqe);
 }
+
+#define STATUS(name) WC_##name
+const int statuses[] = {STATUS(FLUSH_ERR), STATUS(RETRY_ERR)};

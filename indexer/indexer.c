@@ -93,8 +93,7 @@ bool index_tree(struct db_update *update, const struct tree_request *request,
         return false;
 
     struct strmap real_paths = {0};
-    run.naming = (struct tree_naming){tree_id_of(request->name), run.project.root,
-                                      run.project.build_folder, &real_paths};
+    run.naming = (struct tree_naming){tree_id_of(request->name), &run.project, &real_paths};
     bool ok = run_stages(&run, update->db, err);
     bool is_damaged = run.cache.is_damaged || db_is_damaged(run.cache.db);
     cache_close(&run.cache);

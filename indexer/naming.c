@@ -33,10 +33,11 @@ enum file_origin tree_path_of(const struct tree_naming *tree, const char *locati
                               const char **path)
 {
     /* The build folder comes first: the work folder may lie inside the tree. */
-    *path = tree->build_folder ? path_below(tree->build_folder, location) : NULL;
+    const char *build_folder = tree->project->build_folder;
+    *path = build_folder ? path_below(build_folder, location) : NULL;
     if (*path)
         return ORIGIN_GENERATED;
-    *path = path_below(tree->root, location);
+    *path = project_path_of(tree->project, location);
     if (*path)
         return ORIGIN_SOURCE;
     *path = location;

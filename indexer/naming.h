@@ -3,12 +3,13 @@
 #define INDEXER_NAMING_H
 
 #include "db/symbols.h"
+#include "indexer/project.h"
 #include "ir/ir.h"
 
 struct tree_naming {
     int64_t tree_id;
-    const char *root, *build_folder; /* as in struct project */
-    struct strmap *real_paths;       /* remembers tree_real_path() */
+    const struct project *project;
+    struct strmap *real_paths; /* remembers tree_real_path() */
 };
 
 enum file_origin {

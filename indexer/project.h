@@ -35,12 +35,19 @@ struct unit_command {
     const struct link_target *target; /* NULL if unknown, as in the kernel */
 };
 
+/* A source outside the root that a symbolic link makes part of the tree. */
+struct linked_file {
+    const char *location; /* real */
+    const char *path;     /* below the root, through the link */
+};
+
 struct project {
     const char *kind;         /* as in the `tree` table */
     const char *root;         /* absolute and real */
     const char *build_folder; /* real; where generated headers lie, if outside the root; or NULL */
     VEC(struct unit_command) units; /* sorted by path, without duplicates */
     string_vec other_files;         /* C sources and headers in scope that are no unit; real */
+    VEC(struct linked_file) linked_files; /* sorted by location */
     /* Macros that each file may define for itself without changing what shared headers declare:
      * the kernel's pr_fmt and KBUILD_MODNAME. */
     string_vec includer_macros;
@@ -51,6 +58,9 @@ struct project {
  * Says on stderr what takes long. */
 bool project_discover(const struct tree_request *request, const char *work_folder,
                       struct arena *arena, struct project *out, struct error *err);
+
+/* The path below the root of a real `location`, if need be through a link; or NULL. */
+const char *project_path_of(const struct project *project, const char *location);
 
 /* The request as `tree.options` stores it, and back. */
 char *tree_request_to_json(const struct tree_request *request, struct arena *arena);

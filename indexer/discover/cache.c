@@ -249,7 +249,7 @@ void cache_remove(const struct discovery *d, const struct cache *cache)
 uint64_t hash_source_names(const struct discovery *d, uint64_t seed, bool (*wants)(const char *))
 {
     VEC_EACH (path, &d->sources) {
-        const char *below = path_below(d->project->root, *path);
+        const char *below = project_path_of(d->project, *path);
         if (wants(*path))
             seed = hash_string(seed, below ? below : *path);
     }

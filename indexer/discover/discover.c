@@ -4,12 +4,21 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "indexer/discover/flags.h"
 #include "indexer/discover/walk.h"
+
+/* `name` below the root, real unless a link leads out of the tree. NULL if it does not exist. */
+static const char *scope_path(struct discovery *d, const char *name)
+{
+    const char *path = absolute_path(d->arena, d->project->root, name);
+    const char *real = path_real(d->arena, path);
+    return !real || path_below(d->project->root, real) ? real : path;
+}
 
 static bool add_named_scope(struct discovery *d, const char *name)
 {
     const char *root = d->project->root;
-    const char *path = path_real(d->arena, path_join(d->arena, root, name));
+    const char *path = scope_path(d, name);
     if (!path)
         return error_errno(d->err, "--only %s: not found in %s", name, root);
     if (!path_below(root, path))
@@ -21,10 +30,71 @@ static bool add_named_scope(struct discovery *d, const char *name)
 static void add_default_scope(struct discovery *d, const string_vec *defaults)
 {
     VEC_EACH (name, defaults) {
-        const char *path = path_real(d->arena, path_join(d->arena, d->project->root, *name));
+        const char *path = scope_path(d, *name);
         if (path)
             VEC_PUSH_IN(d->arena, &d->scope, path);
     }
+}
+
+static int compare_locations(const void *a, const void *b)
+{
+    return strcmp(((const struct linked_file *)a)->location,
+                  ((const struct linked_file *)b)->location);
+}
+
+/* Of several links to one file, the first by name counts. */
+static void add_linked_files(struct discovery *d, const struct strmap *links)
+{
+    struct project *project = d->project;
+    struct strmap paths = {0};
+    STRMAP_EACH (link, links) {
+        const char *path = path_below(project->root, link->key);
+        if (!path || path_below(project->root, link->value))
+            continue;
+        struct strmap_entry *best = strmap_entry(&paths, link->value);
+        if (!best->value || strcmp(path, best->value) < 0)
+            best->value = arena_strdup(d->arena, path);
+    }
+    project->linked_files.count = 0;
+    STRMAP_EACH (entry, &paths)
+        VEC_PUSH_IN(d->arena, &project->linked_files,
+                    (struct linked_file){arena_strdup(d->arena, entry->key), entry->value});
+    VEC_SORT(&project->linked_files, compare_locations);
+    strmap_free(&paths);
+}
+
+static void list_sources(struct discovery *d)
+{
+    struct strmap links = {0};
+    struct walk walk = {.wants = is_c_file,
+                        .skipped_folder = path_real(d->arena, d->work_folder),
+                        .through_links = &links};
+    d->sources = walk_files(&walk, &d->scope, d->arena);
+    add_linked_files(d, &links);
+    /* In a tree made of links, the headers outside the scope are links too. */
+    if (d->project->linked_files.count && !strings_hold(&d->scope, d->project->root)) {
+        walk_files(&walk, &(string_vec){&d->project->root, 1}, d->arena);
+        add_linked_files(d, &links);
+    }
+    strmap_free(&links);
+}
+
+const char *project_path_of(const struct project *project, const char *location)
+{
+    const char *path = path_below(project->root, location);
+    if (path || !project->linked_files.count)
+        return path;
+    const struct linked_file *file =
+        bsearch(&(struct linked_file){location}, project->linked_files.items,
+                project->linked_files.count, sizeof *file, compare_locations);
+    return file ? file->path : NULL;
+}
+
+const char *place_in_tree(const struct discovery *d, const char *location)
+{
+    const char *root = d->project->root;
+    const char *path = path_below(root, location) ? NULL : project_path_of(d->project, location);
+    return path ? path_join(d->arena, root, path) : location;
 }
 
 bool choose_scope(struct discovery *d, const string_vec *defaults)
@@ -38,9 +108,7 @@ bool choose_scope(struct discovery *d, const string_vec *defaults)
         add_default_scope(d, defaults);
     else if (!d->scope.count)
         VEC_PUSH_IN(d->arena, &d->scope, d->project->root);
-
-    struct walk walk = {.wants = is_c_file, .skipped_folder = path_real(d->arena, d->work_folder)};
-    d->sources = walk_files(&walk, &d->scope, d->arena);
+    list_sources(d);
     return true;
 }
 

@@ -33,6 +33,10 @@ bool looks_like_kernel(struct arena *arena, const char *folder);
 bool choose_scope(struct discovery *d, const string_vec *defaults);
 bool in_scope(const struct discovery *d, const char *path);
 
+/* The absolute path by which the tree knows a real one: below the root, unless no link leads there.
+ */
+const char *place_in_tree(const struct discovery *d, const char *location);
+
 /* Makes the work folder, and its name real. */
 bool open_work_folder(struct discovery *d);
 

@@ -91,21 +91,22 @@ static void add_units(struct discovery *d, const char *top, const string_vec *so
     string_vec common = common_flags(d, top);
     struct include_finder finder = {
         .root = top,
-        .walk = {.wants = is_includable, .entry_limit = entry_limit, .keeps_link_names = true},
+        .walk = {.wants = is_includable, .entry_limit = entry_limit},
         .given_flags = &common,
         .arena = d->arena,
     };
     finder.walk.skipped_folder = path_real(d->arena, d->work_folder);
     struct strmap folders = {0};
     VEC_EACH (source, sources) {
-        struct strmap_entry *entry = strmap_entry(&folders, path_folder(d->arena, *source));
+        struct strmap_entry *entry =
+            strmap_entry(&folders, path_folder(d->arena, place_in_tree(d, *source)));
         if (!entry->value)
             entry->value = ARENA_NEW(d->arena, string_vec);
         VEC_PUSH_IN(d->arena, (string_vec *)entry->value, *source);
     }
     STRMAP_EACH (folder, &folders) {
         const string_vec *files = folder->value;
-        string_vec found = find_include_flags(&finder, files->items, files->count);
+        string_vec found = find_include_flags(&finder, folder->key, files->items, files->count);
         VEC_EACH (file, files) {
             struct unit_command unit = {.path = *file, .directory = d->project->root};
             append_strings(d->arena, &unit.flags, &common);

@@ -78,7 +78,14 @@ static const string_vec *files_named(struct include_finder *finder, const char *
     if (!finder->walked) {
         finder->walked = true;
         string_vec starts = {&finder->root, 1};
+        struct strmap links = {0};
+        finder->walk.through_links = &links;
         string_vec files = walk_files(&finder->walk, &starts, finder->arena);
+        finder->walk.through_links = NULL;
+        STRMAP_EACH (link, &links)
+            VEC_PUSH_IN(finder->arena, &files, arena_strdup(finder->arena, link->key));
+        strmap_free(&links);
+        sort_unique_strings(&files);
         VEC_EACH (file, &files) {
             struct strmap_entry *entry = strmap_entry(&finder->files_by_name, path_base(*file));
             if (!entry->value)
@@ -222,11 +229,10 @@ static void enqueue(struct search *s, const char *path)
         VEC_PUSH(&s->queue, path);
 }
 
-string_vec find_include_flags(struct include_finder *finder, const char *const *sources,
-                              size_t count)
+string_vec find_include_flags(struct include_finder *finder, const char *folder,
+                              const char *const *sources, size_t count)
 {
-    struct search s = {.finder = finder};
-    s.folder = path_folder(&s.scratch, sources[0]);
+    struct search s = {.finder = finder, .folder = folder};
     for (size_t i = 0; i < count; i++)
         enqueue(&s, sources[i]);
 

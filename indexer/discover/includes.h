@@ -18,9 +18,9 @@ struct include_finder {
     struct strmap is_system;     /* name: whether this machine has such a header */
 };
 
-/* The flags that let `sources`, which lie in one folder, find the tree's headers. */
-string_vec find_include_flags(struct include_finder *finder, const char *const *sources,
-                              size_t count);
+/* The flags that let `sources`, which lie in `folder`, find the tree's headers. */
+string_vec find_include_flags(struct include_finder *finder, const char *folder,
+                              const char *const *sources, size_t count);
 void include_finder_free(struct include_finder *finder);
 
 #endif

@@ -53,7 +53,7 @@ static void add_makefiles(struct discovery *d, string_vec *inputs)
 
     struct strmap seen = {0};
     VEC_EACH (source, &d->sources) {
-        for (const char *folder = path_folder(d->arena, *source);
+        for (const char *folder = path_folder(d->arena, place_in_tree(d, *source));
              path_below(d->project->root, folder) && strmap_add(&seen, folder);
              folder = path_folder(d->arena, folder)) {
             VEC_PUSH_IN(d->arena, inputs, path_join(d->arena, folder, "Makefile"));

@@ -213,7 +213,7 @@ static bool dry_run(struct kbuild *k, const string_vec *folders)
 static bool has_unit_below(const struct discovery *d, const char *path)
 {
     VEC_EACH (unit, &d->project->units) {
-        if (path_below(path, unit->path))
+        if (path_below(path, place_in_tree(d, unit->path)))
             return true;
     }
     return false;
@@ -222,7 +222,7 @@ static bool has_unit_below(const struct discovery *d, const char *path)
 static bool has_source_below(const struct discovery *d, const char *path)
 {
     VEC_EACH (source, &d->sources) {
-        if (is_c_source(*source) && path_below(path, *source))
+        if (is_c_source(*source) && path_below(path, place_in_tree(d, *source)))
             return true;
     }
     return false;

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "base/map.h"
 
 struct walker {
     const struct walk *walk;
@@ -17,11 +16,21 @@ struct walker {
     string_vec files;
 };
 
-static void queue_folder(struct walker *w, const char *path)
+/* `way` is the path by which the walk came, and `real` the same without links. */
+static void queue_folder(struct walker *w, const char *way, const char *real)
 {
     const char *skipped = w->walk->skipped_folder;
-    if (!(skipped && !strcmp(path, skipped)) && strmap_add(&w->queued, path))
-        VEC_PUSH(&w->queue, path);
+    if ((skipped && !strcmp(real, skipped)) || strmap_find(&w->queued, real))
+        return;
+    strmap_put(&w->queued, real, (void *)way);
+    VEC_PUSH(&w->queue, real);
+}
+
+static void add_file(struct walker *w, const char *way, const char *real)
+{
+    VEC_PUSH_IN(w->arena, &w->files, real);
+    if (w->walk->through_links && strcmp(way, real) != 0)
+        strmap_put(w->walk->through_links, way, (void *)real);
 }
 
 static bool holds_a_start(const struct walker *w, const char *folder)
@@ -33,18 +42,13 @@ static bool holds_a_start(const struct walker *w, const char *folder)
     return false;
 }
 
-static void follow_link(struct walker *w, const char *link, bool wanted)
+static void follow_link(struct walker *w, const char *way, bool wanted)
 {
-    const char *real = path_real(w->arena, link);
-    if (!real)
-        return;
-    if (wanted && is_file(real)) {
-        VEC_PUSH_IN(w->arena, &w->files, real);
-        if (w->walk->keeps_link_names)
-            VEC_PUSH_IN(w->arena, &w->files, link);
-    } else if (path_base(link)[0] != '.' && is_folder(real) && !holds_a_start(w, real)) {
-        queue_folder(w, real);
-    }
+    const char *real = path_real(w->arena, way);
+    if (real && wanted && is_file(real))
+        add_file(w, way, real);
+    else if (real && path_base(way)[0] != '.' && is_folder(real) && !holds_a_start(w, real))
+        queue_folder(w, way, real);
 }
 
 static unsigned char type_of(struct walker *w, const char *folder, const struct dirent *entry)
@@ -57,6 +61,7 @@ static unsigned char type_of(struct walker *w, const char *folder, const struct 
 
 static void read_folder(struct walker *w, const char *path)
 {
+    const char *way = strmap_get(&w->queued, path);
     DIR *folder = opendir(path);
     if (!folder)
         return;
@@ -65,12 +70,13 @@ static void read_folder(struct walker *w, const char *path)
         bool hidden = name[0] == '.';
         bool wanted = (!hidden || w->walk->lists_hidden_files) && w->walk->wants(name);
         unsigned char type = type_of(w, path, entry);
-        if (type == DT_DIR && !hidden)
-            queue_folder(w, path_join(w->arena, path, name));
-        else if (type == DT_REG && wanted)
-            VEC_PUSH_IN(w->arena, &w->files, path_join(w->arena, path, name));
-        else if (type == DT_LNK)
-            follow_link(w, path_join(w->arena, path, name), wanted);
+        if (type == DT_LNK) {
+            follow_link(w, path_join(w->arena, way, name), wanted);
+        } else if (type == DT_DIR ? !hidden : type == DT_REG && wanted) {
+            const char *real = path_join(w->arena, path, name);
+            const char *next = way == path ? real : path_join(w->arena, way, name);
+            (type == DT_DIR ? queue_folder : add_file)(w, next, real);
+        }
     }
     closedir(folder);
 }
@@ -79,10 +85,11 @@ string_vec walk_files(const struct walk *walk, const string_vec *starts, struct 
 {
     struct walker w = {.walk = walk, .starts = starts, .arena = arena};
     VEC_EACH (start, starts) {
-        if (is_folder(*start))
-            queue_folder(&w, *start);
-        else if (walk->wants(path_base(*start)) && is_file(*start))
-            VEC_PUSH_IN(arena, &w.files, *start);
+        const char *real = path_real(arena, *start);
+        if (real && is_folder(real))
+            queue_folder(&w, strcmp(*start, real) != 0 ? *start : real, real);
+        else if (real && walk->wants(path_base(*start)) && is_file(real))
+            add_file(&w, *start, real);
     }
     for (size_t i = 0; i < w.queue.count && (!walk->entry_limit || w.entries < walk->entry_limit);
          i++)

@@ -4,17 +4,19 @@
 
 #include <stdbool.h>
 
+#include "base/map.h"
 #include "base/vec.h"
 
 struct walk {
     bool (*wants)(const char *name);
     const char *skipped_folder; /* real, or NULL */
     size_t entry_limit;         /* stop after looking at this many; 0 for no limit */
-    bool keeps_link_names;      /* list a linked file under the link's name, too */
+    /* If not NULL, gets each file that was reached through a link: its real path, by that path. */
+    struct strmap *through_links;
     bool lists_hidden_files;
 };
 
-/* Real paths, sorted, each once. `starts` are real files and folders. Hidden folders are left out.
+/* Real paths, sorted, each once. `starts` are files and folders. Hidden folders are left out.
  * Symbolic links are followed, except to a folder that was seen or that holds a start. */
 string_vec walk_files(const struct walk *walk, const string_vec *starts, struct arena *arena);
 

@@ -82,6 +82,10 @@ export RDMAXREF_DB="$PWD/my index/xref.db"
 rdmaxref index k=linux
 assert_equal "$(units) $(status_field units_with_errors)" "$all 0"
 
+cp -rs "$PWD/linux" links
+rdmaxref index k=links
+assert_equal "$(units) $(rdmaxref def --json log_line | jq -r .path)" "$all include/linux/printk.h"
+
 export RDMAXREF_DB=$PWD/other/xref.db
 mkdir tools
 ln -s "$(command -v rdmaxref)" "$(command -v make)" "$(command -v gcc)" tools

@@ -44,6 +44,12 @@ for name in 'with space' 'größe 树' "quote'\"\$x;%20" $'latin\xe9'; do
     rdmaxref status --json | iconv -f UTF-8 -t UTF-8 >/dev/null
 done
 
+cp -rs "$PWD/clean" linked-files
+assert_equal "$(answers linked-files)" "$expected"
+mkdir linked-folders
+ln -s ../clean/src ../clean/include linked-folders
+assert_equal "$(answers linked-folders)" "$expected"
+
 ln -s clean link
 chmod -R a-w clean
 before=$(fingerprint clean)

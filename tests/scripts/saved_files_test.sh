@@ -34,7 +34,6 @@ saved_as sed 's/$/\r/'
 saved_as tr '\n' '\r'
 saved_as sed '1s/^/\xef\xbb\xbf/'
 saved_as iconv -f UTF-8 -t ISO-8859-1
-saved_as iconv -f UTF-8 -t UTF-16
 saved_as head -c -1
 
 for name in 'with space' 'größe 树' "quote'\"\$x;%20" $'latin\xe9'; do

@@ -256,7 +256,8 @@ static int lower_subjects(void **state)
     assert_non_null(tu);
 
     struct strmap real_paths = {0};
-    struct tree_naming tree = {.tree_id = 1, .root = "/", .real_paths = &real_paths};
+    struct project project = {.root = "/"};
+    struct tree_naming tree = {.tree_id = 1, .project = &project, .real_paths = &real_paths};
     struct unit unit;
     unit_init(&unit, tu, &tree);
     struct lowering *lowering = lowering_new(&unit, NULL);

@@ -2,8 +2,9 @@
 # shellcheck source=tests/lib.sh
 source "$ROOT/tests/lib.sh"
 
+export RDMAXREF_DB=$PWD/index/xref.db
+
 answers() {
-    export RDMAXREF_DB=$PWD/index/xref.db
     rm -rf index
     rdmaxref index "app=$1" >&2
     status_field units_with_errors

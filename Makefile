@@ -1,4 +1,5 @@
 # make               builds $(BUILD)/rdmaxref
+# make packages      installs what building and indexing need
 # make demo          shows the main commands on the sample trees
 # make demo-kernel   does the same on Debian's Linux 6.12
 # make test          runs the tests; TESTS=word runs those whose path holds the word
@@ -56,7 +57,7 @@ FUZZERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
 SANITIZERS = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: all units replays fuzzers demo demo-kernel test sanitize fuzz lint format bench install uninstall \
+.PHONY: all units replays fuzzers packages demo demo-kernel test sanitize fuzz lint format bench install uninstall \
 	deb clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -68,6 +69,9 @@ units: $(UNIT_TESTS) replays
 replays: $(FUZZERS:_fuzz=_replay)
 
 fuzzers: $(FUZZERS)
+
+packages:
+	@scripts/install-packages build samples trees
 
 demo:
 	@scripts/install-packages build samples

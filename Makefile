@@ -68,7 +68,7 @@ units: $(UNIT_TESTS) replays
 
 replays: $(FUZZERS:_fuzz=_replay)
 
-fuzzers: $(FUZZERS)
+fuzzers: all $(FUZZERS)
 
 packages:
 	@scripts/install-packages build samples trees
@@ -93,7 +93,7 @@ sanitize:
 	@$(MAKE) -s test BUILD=$(BUILD)/sanitize CC=clang-19 CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link'
 
 fuzz:
-	@scripts/install-packages build sanitize
+	@scripts/install-packages build test sanitize
 	@$(MAKE) -s $(PARALLEL) fuzzers BUILD=$(BUILD)/sanitize CC=clang-19 \
 		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link'
 	@tests/fuzz/run $(BUILD)/sanitize $(FUZZ_SECONDS)

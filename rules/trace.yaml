@@ -38,13 +38,25 @@ channels:
     key: id
     destroy_entry: ib_uverbs_run_method
 
+  # The connection manager reaches a driver with a MAD, which takes an address handle, or through
+  # the iWARP calls. A command belongs to the first channel that has it.
   - name: write
-    commands: [UCMA_CMD_*]
-    join: value
+    commands: [UCMA_CMD_LISTEN]
     table: ucma_cmd_table
     entry: ucma_write
-    # The connection manager reaches a driver with a MAD, which takes an address handle, or
-    # through the iWARP calls.
+    operations: [iw_create_listen]
+
+  - name: write
+    commands: [UCMA_CMD_DISCONNECT]
+    table: ucma_cmd_table
+    entry: ucma_write
+    operations: [post_send, modify_qp]
+    needs: {post_send: create_ah, modify_qp: iw_connect}
+
+  - name: write
+    commands: [UCMA_CMD_*]
+    table: ucma_cmd_table
+    entry: ucma_write
     operations: [post_send, iw_connect, iw_accept, iw_reject, iw_create_listen, iw_destroy_listen]
     needs: {post_send: create_ah}
 

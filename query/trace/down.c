@@ -81,15 +81,16 @@ static bool follow_exit(struct route *route, const struct leg_exit *exit, const 
     return sends;
 }
 
-/* Where a driver has one of several operations, the others are not its way. */
+/* Where a driver has one of several operations, the others are not its way. Nor does it lack any
+ * of those that a channel merely allows. */
 static void drop_unfilled_operations(struct leg *leg)
 {
-    bool any_is_filled = false;
+    bool is_content = leg->channel && leg->channel->operations.count;
 
     VEC_EACH (exit, &leg->exits)
-        any_is_filled |= exit->is_chosen && exit->move.to.function;
+        is_content |= exit->is_chosen && exit->move.to.function;
     VEC_EACH (exit, &leg->exits)
-        if (any_is_filled && exit->move.exit == EXIT_OPERATION && !exit->move.to.function)
+        if (is_content && exit->move.exit == EXIT_OPERATION && !exit->move.to.function)
             exit->is_chosen = false;
 }
 

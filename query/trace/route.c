@@ -138,7 +138,7 @@ static const char *note_for(struct tracer *tracer, const struct node *node, cons
     case END_NO_KERNEL:
         return "enters the kernel, which is not indexed";
     case END_CORE:
-        return "the kernel's core does this without calling the driver";
+        return "ends in the kernel's core: no operation of the driver is on the way";
     default:
         return NULL;
     }

@@ -23,9 +23,9 @@ static void add_bound(struct path *path, struct value value, enum bound bound)
 static bool trust_one(void *context, struct path *path, struct value value,
                       const struct origin *origin)
 {
-    (void)context, (void)origin;
+    (void)context;
     if (!is_tainted(path, value))
-        return false;
+        return origin->kind == ORIGIN_OPERATOR || origin->kind == ORIGIN_JOIN;
     add_bound(path, value, BY_VARIABLE);
     return true;
 }
@@ -57,7 +57,7 @@ void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t 
     struct origin origin = value_origin(path, tested);
     int64_t constant;
 
-    if (block->exit != IR_BRANCH || !is_tainted(path, tested))
+    if (block->exit != IR_BRANCH)
         return;
     while (origin.kind == ORIGIN_OPERATOR &&
            (origin.op == IR_NOT || origin.op == IR_CAST ||

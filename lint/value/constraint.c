@@ -130,6 +130,7 @@ static void prepare(void *context)
         for (int round = 0; check->guard.members.count && round < COPY_ROUNDS; round++)
             for (size_t i = 0; i < lint->function_count; i++)
                 find_holders(&check->guard, lint->functions[i].body);
+    self->watch.follows_helpers = true;
     watch_prepare(&self->watch, NULL, CALLER_DEPTH);
 }
 
@@ -181,18 +182,18 @@ static void apply(const struct check *check, struct scope *scope)
 {
     struct lint_finding finding = {check->rule, .advice = check->advice, .is_note = check->is_note};
     const char *unknown = formula_unknown_constant(check->require);
-    struct blame blame = scope_blame(scope, check->blame ? check->blame : check->require);
+    struct blame blame = blame_here(scope->path, scope->event->insn->pos);
 
     if (!unknown)
         unknown = formula_unknown_constant(check->when);
     /* Built-in rules may name what older headers lack. In a team's own it is likely a slip. */
     if (unknown && !check->rule->is_built_in) {
-        blame = blame_here(scope->path, scope->event->insn->pos);
         finding.advice = "Name an enumerator, or give the value in the table 'constants'.";
         finding.message = arena_printf(scope->run->visit->arena,
                                        "not checked: the value of '%s' is unknown", unknown);
     } else if (scope_holds(scope, check->when) == ANSWER_YES &&
                scope_holds(scope, check->require) == ANSWER_NO) {
+        blame = scope_blame(scope, check->blame ? check->blame : check->require);
         finding.message = describe(check, scope);
         scope_add_origin(scope, &finding);
     }

@@ -97,6 +97,7 @@ static void prepare(void *context)
 {
     struct flag_tables *self = context;
 
+    self->watch.follows_helpers = true;
     watch_prepare(&self->watch, NULL, CALLER_DEPTH);
     VEC_EACH (table, &self->tables)
         VEC_EACH (row, &table->rows) {

@@ -1,4 +1,5 @@
 /* initialised: the members or bytes that a call reads have been written on every path to it. */
+#include "base/hash.h"
 #include "lint/value/checkers.h"
 #include "lint/value/scope.h"
 
@@ -6,6 +7,7 @@ enum {
     HELPER_SIZE_LIMIT = 400,
     ELEMENTS_CHECKED = 8,
     NESTING_NAMED = 4,
+    LOOPS_TOLD_APART = 1 << 20,
 };
 
 struct demand {
@@ -60,9 +62,12 @@ static void *configure(struct lint *lint, struct error *err)
     return watch_configure(lint, sizeof(struct demands), read_rule, err);
 }
 
-static void prepare(void *self)
+static void prepare(void *context)
 {
-    watch_prepare(self, NULL, 2);
+    struct watch *watch = context;
+
+    watch->follows_helpers = true;
+    watch_prepare(watch, NULL, 2);
 }
 
 static void print_member(struct strbuf *out, const struct formula *member)
@@ -117,7 +122,7 @@ static void check_members(const struct demand *demand, struct scope *scope, stru
 
         if (!term.location.type ||
             path_first_unwritten(scope->path, path_location_address(scope->path, &term.location),
-                                 term.type->size) < 0)
+                                 term.size) < 0)
             continue;
         strbuf_puts(&names, names.length ? ", '" : "'");
         print_member(&names, *member);
@@ -133,16 +138,16 @@ static void check_records(const struct demand *demand, struct scope *scope, stru
     struct location record = object->type && ir_is_record(object->type)
                                  ? object->location
                                  : scope_member(scope, object, "").location;
-    int64_t count = 1;
+    int64_t count = 1, size = watch_size_of(scope->run, scope->path, record.type);
 
     if (!record.type || (demand->count && !scope_constant(scope, demand->count, &count)))
         return;
     record = (struct location){path_location_address(scope->path, &record), NULL, record.type};
     for (int64_t i = 0; i < count && i < ELEMENTS_CHECKED; i++) {
         check_members(demand, scope, record);
-        if (record.type->size <= 0)
+        if (size <= 0)
             break;
-        record.address = path_offset(scope->path, record.address, record.type->size);
+        record.address = path_offset(scope->path, record.address, size);
     }
 }
 
@@ -181,6 +186,20 @@ static const char *name_byte(struct scope *scope, const struct ir_type *type, in
                 : arena_printf(arena, "byte %lld", (long long)offset);
 }
 
+/* The offset of a member that only some of the paths joined in this one have written; or -1. */
+static int64_t first_doubtful(struct path *path, struct value pointer, int64_t size)
+{
+    int64_t start = 0;
+    struct value base = value_base(path, pointer, &start);
+    struct stored stored;
+
+    for (uint32_t cursor = 0; path_next_stored(path, &cursor, &stored);)
+        if (stored.base.id == base.id && stored.field && stored.offset >= start &&
+            stored.offset < start + size && path_is_uninitialised(path, stored.value) != ANSWER_NO)
+            return stored.offset - start;
+    return -1;
+}
+
 static void check_bytes(const struct demand *demand, struct scope *scope, const struct term *object)
 {
     struct term size = scope_evaluate(scope, demand->size);
@@ -198,6 +217,8 @@ static void check_bytes(const struct demand *demand, struct scope *scope, const 
     if (bounds.high <= 0 || !object->value.id)
         return;
     offset = path_first_unwritten(scope->path, object->value, (int64_t)bounds.high);
+    if (offset < 0)
+        offset = first_doubtful(scope->path, object->value, (int64_t)bounds.high);
     if (offset >= 0)
         report(demand, scope, object->value, name_byte(scope, type, start + offset));
 }
@@ -273,11 +294,30 @@ static enum call_action before_call(void *context, struct path *path,
     return action == CALL_DEFAULT && may_fill_in_record(run, path, event) ? CALL_ENTER : action;
 }
 
+/* A loop that fills a request in runs at least once, or else the request would not be made. */
+static void on_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
+                    struct value tested, bool is_back)
+{
+    const struct ir_body *body = path_frame(path)->body;
+    uint32_t index = (uint32_t)(block - body->blocks);
+    uint32_t slot = SLOT_OWN_SOFT + (uint32_t)(hash_number(0, (uintptr_t)block) % LOOPS_TOLD_APART);
+
+    (void)context, (void)is_back;
+    if (block->exit != IR_BRANCH || block->origin != IR_FROM_LOOP || block->next[0] <= index ||
+        value_origin(path, tested).kind == ORIGIN_CONSTANT)
+        return;
+    if (edge == 0)
+        path_set_mark(path, 0, slot, 1);
+    else if (!path_mark(path, 0, slot))
+        path_end(path);
+}
+
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
     if (!watch_join(self, visit, hooks, sizeof(struct watch_run)))
         return false;
     hooks->before_call = before_call;
+    hooks->on_edge = on_edge;
     return true;
 }
 

@@ -98,7 +98,8 @@ static unsigned order_of_constant(const struct ir_expr *expr)
 
     if (value == 0 || value == UINT64_MAX || value == UINT32_MAX || value == UINT16_MAX)
         return 0;
-    return value <= UINT8_MAX || (size > 2 && value < UINT16_MAX && (value & UINT8_MAX))
+    return !expr->constant.name || value <= UINT8_MAX ||
+                   (size > 2 && value < UINT16_MAX && (value & UINT8_MAX))
                ? ORDER_HOST
                : ORDER_PLAIN;
 }

@@ -7,6 +7,7 @@
 
 enum {
     SLOT_PENDING,
+    SLOT_FAILED,               /* keeps the path apart from those where the call has succeeded */
     SLOT_SEEN = SLOT_OWN_SOFT, /* tested, on this path */
 };
 
@@ -149,11 +150,22 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
         settle(run, path, status);
 }
 
+static bool has_failed(struct path *path, const struct status *status)
+{
+    return result_has_failed(path, &status->result) == ANSWER_YES ||
+           path_is_zero(path, status->verdict) == ANSWER_NO;
+}
+
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
+    const struct status *status;
+
     results_edge(run, path, block, edge, tested, is_back);
     watch_walk_value(path, tested, settle_plain, run);
+    for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_SEEN));)
+        if (is_back || has_failed(path, status))
+            path_set_mark(path, mark.value, SLOT_FAILED, !is_back);
 }
 
 static void on_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
@@ -199,8 +211,7 @@ static void on_read(void *context, struct path *path, const struct access_event 
         if (is_in_output(path, status, event->address))
             report_loss(run, path, status, "its output is read before its result is tested");
     for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_SEEN));)
-        if (is_in_output(path, status, event->address) &&
-            result_has_failed(path, &status->result) == ANSWER_YES) {
+        if (is_in_output(path, status, event->address) && has_failed(path, status)) {
             report(run, status, blame_here(path, event->pos),
                    "its output is read on the path where it has failed");
             path_set_mark(path, mark.value, SLOT_SEEN, 0);
@@ -247,9 +258,7 @@ static void check_use(struct result_run *run, struct path *path, const struct ca
                         arena_printf(arena, "'%s' comes before any test that would show it", name));
     for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_SEEN));)
         if (syntax_is_listed(&status->policy->uses, name) &&
-            status->result.frame == path_frame(path) &&
-            (result_has_failed(path, &status->result) == ANSWER_YES ||
-             path_is_zero(path, status->verdict) == ANSWER_NO))
+            status->result.frame == path_frame(path) && has_failed(path, status))
             report(run, status, blame_here(path, event->insn->pos),
                    arena_printf(arena, "'%s' is reached on the path where it has", name));
 }
@@ -306,14 +315,13 @@ static void note_output(struct status_run *run, struct path *path, const struct 
                         struct status *status)
 {
     int fills = status->result.convention->fills;
-    struct location whole;
 
     if (fills < 0 || (uint32_t)fills >= event->call->arg_count ||
-        !path_locate(path, event->args[fills], event->call->args[fills]->type, "", &whole) ||
-        whole.type->size <= 0)
+        event->call->args[fills]->type->kind != IR_TYPE_POINTER)
         return;
     status->output = event->args[fills];
-    status->output_size = whole.type->size;
+    status->output_size =
+        watch_size_of(&run->results.base, path, event->call->args[fills]->type->target);
     status->output_was_set = run->output_was_set;
 }
 

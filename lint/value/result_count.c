@@ -48,6 +48,7 @@ struct bound {
     uint32_t local;
     struct ir_pos pos;
     const struct ir_insn *count_call; /* if it keeps the local below that call's count */
+    bool is_fixed;
 };
 
 struct count_run {
@@ -200,7 +201,8 @@ static void note_bound(struct count_run *run, struct path *path, const struct ir
 {
     const struct count *count = count_within(&run->results, path, limit);
     bool is_exact = results_find(&run->results, path, limit) != NULL;
-    struct bound bound = {path_frame(path), 0, pos, NULL};
+    struct bound bound = {path_frame(path), 0, pos, NULL,
+                          value_origin(path, limit).kind == ORIGIN_CONSTANT};
 
     variable = ir_strip_casts(variable);
     if (variable->kind != IR_LOCAL)
@@ -224,19 +226,23 @@ static void check_index(struct count_run *run, struct path *path, const struct c
     bool is_loop = false;
 
     if (count_within(&run->results, path, index) || variable->kind != IR_LOCAL ||
-        bounds.low != bounds.high || bounds.high < path_bounds(path, count->result.value).low)
+        bounds.high < path_bounds(path, count->result.value).low)
         return;
     VEC_EACH (bound, &run->bounds) {
         if (bound->frame != path_frame(path) || bound->local != variable->local)
             continue;
         if (bound->count_call == count->result.insn)
             return;
-        blame.pos = blame.inner_pos = bound->pos;
-        is_loop = true;
+        if (bound->is_fixed || bounds.low == bounds.high) {
+            blame.pos = blame.inner_pos = bound->pos;
+            is_loop = true;
+        }
     }
-    if (is_loop)
-        report(&run->results, count, blame,
-               "fills only as many entries as it returns, but this loop reads further", false);
+    if (!is_loop)
+        return;
+    path_set_mark(path, count->result.value.id, SLOT_LATEST, 0);
+    report(&run->results, count, blame,
+           "fills only as many entries as it returns, but this loop reads further", false);
 }
 
 static void on_operator(void *context, struct path *path, const struct ir_expr *expr,
@@ -372,9 +378,9 @@ static void start(struct scope *scope, const struct counted_call *kind)
         struct term entries = scope_evaluate(scope, kind->entries);
         struct term first = scope_member(scope, &entries, "");
 
-        if (first.type && first.type->size > 0) {
+        if (first.size > 0) {
             count->entries = entries.value;
-            count->entry_size = first.type->size;
+            count->entry_size = first.size;
             check_room(scope, count, &asked);
         }
     }

@@ -116,6 +116,7 @@ struct term scope_member(struct scope *scope, const struct term *owner, const ch
         term = value_term(scope->path, path_load(scope->path, &location), location.type);
     term.type = location.type;
     term.location = location;
+    term.size = watch_size_of(scope->run, scope->path, location.type);
     return term;
 }
 
@@ -260,13 +261,13 @@ static struct term sum(struct scope *scope, const struct formula *formula)
         return unknown_term();
     if (count == 1)
         return scope_member(scope, &element, formula->name);
-    if (count && (!first.type || first.type->size <= 0))
+    if (count && first.size <= 0)
         return unknown_term();
     for (int64_t i = 0; i < count; i++) {
         struct term part = scope_member(scope, &element, formula->name);
 
         number_apply(&total.range, IR_ADD, &part.range, true);
-        element.value = path_offset(scope->path, element.value, first.type->size);
+        element.value = path_offset(scope->path, element.value, first.size);
     }
     return total;
 }
@@ -391,15 +392,14 @@ void scope_overwrite(struct scope *scope, const struct formula *formula)
     int64_t offset = 0;
 
     if (term.location.type) {
-        path_overwrite(scope->path, path_location_address(scope->path, &term.location),
-                       term.type->size, 0);
+        path_overwrite(scope->path, path_location_address(scope->path, &term.location), term.size,
+                       0);
     } else if (term.value.id) {
         /* It may be an array, but a member must not take the rest of its record along. */
         struct term pointee = scope_member(scope, &term, "");
 
         value_base(scope->path, term.value, &offset);
-        path_overwrite(scope->path, term.value, offset && pointee.type ? pointee.type->size : -1,
-                       0);
+        path_overwrite(scope->path, term.value, offset && pointee.type ? pointee.size : -1, 0);
     }
 }
 
@@ -421,14 +421,32 @@ const char *scope_word(struct scope *scope, const wording *message)
     return strbuf_finish(&text, scope->run->visit->arena);
 }
 
-struct blame scope_blame(const struct scope *scope, const struct formula *subject)
+static const struct formula *first_operand(const struct formula *formula)
+{
+    const struct formula *found;
+
+    if (!formula || formula->kind == FORMULA_NAME || formula->kind == FORMULA_ARGUMENT ||
+        formula->kind == FORMULA_MEMBER)
+        return formula;
+    found = first_operand(formula->parts[0]);
+    return found ? found : first_operand(formula->parts[1]);
+}
+
+struct blame scope_blame(struct scope *scope, const struct formula *subject)
 {
     const struct ir_call *call = scope->event->call;
+    struct ir_pos pos = scope->event->insn->pos;
     int index = operation_argument(scope->row, subject);
+    struct blame blame =
+        blame_chooser(scope->path, pos,
+                      index >= 0 && (uint32_t)index < call->arg_count ? call->args[index] : NULL);
+    struct term term;
 
-    return blame_chooser(scope->path, scope->event->insn->pos,
-                         index >= 0 && (uint32_t)index < call->arg_count ? call->args[index]
-                                                                         : NULL);
+    if (blame.frame != blame.inner_frame || !blame.frame->caller || !first_operand(subject))
+        return blame;
+    term = scope_evaluate(scope, first_operand(subject));
+    return term.type && ir_is_integer(term.type) ? blame_giver(scope->path, pos, term.value)
+                                                 : blame;
 }
 
 void scope_add_origin(const struct scope *scope, struct lint_finding *finding)

@@ -10,6 +10,7 @@ struct term {
     struct value value;         /* none for what the program has not computed itself */
     const struct ir_type *type; /* or NULL */
     struct location location;   /* of a member; otherwise its type is NULL */
+    int64_t size;               /* of a member, or of what a pointer leads to; else 0 */
     symbol_id source;           /* the member that the value was read from, or 0 */
 };
 
@@ -42,7 +43,7 @@ void scope_overwrite(struct scope *scope, const struct formula *formula);
 /* In the run's arena. `{call}` is the name of the function called. */
 const char *scope_word(struct scope *scope, const wording *message);
 /* Blames whoever chose the first argument that `subject` reads. */
-struct blame scope_blame(const struct scope *scope, const struct formula *subject);
+struct blame scope_blame(struct scope *scope, const struct formula *subject);
 /* Adds a step for the call that gave the property which made() found, if it did. */
 void scope_add_origin(const struct scope *scope, struct lint_finding *finding);
 

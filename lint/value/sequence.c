@@ -41,7 +41,9 @@ struct cause {
     const char *call;
     struct blame blame;
     symbol_id object; /* the member that the object came from, or 0 */
+    /* After a step that counts only if it is taken on every path: its excuse and its frame. */
     uint64_t excuse;
+    const struct frame *first_frame;
 };
 
 static bool find_state(const struct machine *machine, const struct yaml_node *node,
@@ -131,9 +133,12 @@ static void *configure(struct lint *lint, struct error *err)
     return watch_configure(lint, sizeof(struct machines), read_rule, err);
 }
 
-static void prepare(void *self)
+static void prepare(void *context)
 {
-    watch_prepare(self, NULL, SEQUENCE_DEPTH);
+    struct watch *watch = context;
+
+    watch->follows_helpers = true;
+    watch_prepare(watch, NULL, SEQUENCE_DEPTH);
 }
 
 static uint32_t number_of(const struct watch_run *run, const struct machine *machine)
@@ -161,6 +166,19 @@ static uint64_t mended_key(const struct watch_run *run, const struct machine *ma
     return hash_number((uintptr_t)machine, (uint64_t)run->visit->function->file_id);
 }
 
+/* A helper that merely waits is not at fault: the function that brings both calls together is. */
+static void blame_common_caller(struct blame *blame, const struct frame *other)
+{
+    while (other != blame->frame && blame->frame->caller) {
+        if (other->depth > blame->frame->depth) {
+            other = other->caller;
+        } else {
+            blame->pos = blame->frame->call->pos;
+            blame->frame = blame->frame->caller;
+        }
+    }
+}
+
 static void report(struct scope *scope, const struct machine *machine,
                    const struct transition *step, struct blame blame, const char *ending)
 {
@@ -176,6 +194,8 @@ static void report(struct scope *scope, const struct machine *machine,
             &finding, arena,
             lint_place_on_path(scope->run->watch->lint, cause->blame.frame, cause->blame.pos),
             "it follows this call of '%s'", cause->call);
+        if (cause->first_frame)
+            blame_common_caller(&blame, cause->first_frame);
         if (cause->excuse)
             blame.excuse = cause->excuse;
     }
@@ -199,13 +219,17 @@ static void move(struct scope *scope, const struct machine *machine, const struc
     const struct cause *earlier = marked_cause(scope->path, SLOT_CAUSE + number);
     struct cause *cause = new_cause(scope, step);
 
-    if (step->on_every_path)
+    if (step->on_every_path) {
         cause->excuse = site_key(scope, machine);
-    else
+        cause->first_frame = path_frame(scope->path);
+    } else {
         watch_excuse(scope->run, site_key(scope, machine));
+    }
     /* A step out of a doubtful state is as doubtful. */
-    if (!cause->excuse && earlier && step->from != UINT64_MAX && !(step->from & 1))
+    if (!cause->excuse && earlier && step->from != UINT64_MAX && !(step->from & 1)) {
         cause->excuse = earlier->excuse;
+        cause->first_frame = earlier->first_frame;
+    }
     path_set_mark(scope->path, 0, SLOT_STATE + number, (uint64_t)step->to);
     path_set_mark(scope->path, 0, SLOT_CAUSE + number, (uintptr_t)cause);
 }

@@ -130,6 +130,15 @@ bool syntax_mentions_member(const struct ir_body *body, const string_vec *names)
     return search.is_found;
 }
 
+bool syntax_stores_member(const struct ir_body *body, const struct strmap *names)
+{
+    EACH_INSN (insn, body)
+        if (insn->target && insn->target->kind == IR_MEMBER &&
+            strmap_find(names, insn->target->field->name))
+            return true;
+    return false;
+}
+
 bool syntax_points_to(const struct ir_type *type, const char *name)
 {
     return type->kind == IR_TYPE_POINTER && ir_is_record(type->target) && type->target->name &&

@@ -36,6 +36,8 @@ int syntax_parameter(const struct ir_body *body, const struct ir_expr *expr);
 bool syntax_is_member(const struct ir_field *field, const char *name);
 bool syntax_is_any_member(const struct ir_field *field, const string_vec *names);
 bool syntax_mentions_member(const struct ir_body *body, const string_vec *names);
+/* True if it stores to a member of any struct whose name is a key. */
+bool syntax_stores_member(const struct ir_body *body, const struct strmap *names);
 /* True for a pointer to the record called `name`. */
 bool syntax_points_to(const struct ir_type *type, const char *name);
 /* Reads a list of `struct_name.member`. */

@@ -348,13 +348,21 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
         note_holder(path, event->address);
 }
 
+static bool note_cover(void *context, struct path *path, struct value value,
+                       const struct origin *origin)
+{
+    (void)context, (void)origin;
+    if (path_taint(path, value) & TAINT_LENGTH)
+        path_set_mark(path, 0, SLOT_COVERED, 1);
+    return true;
+}
+
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
     (void)run, (void)is_back;
     bounds_note_edge(path, block, edge, tested);
-    if (tested.id && (path_taint(path, tested) & TAINT_LENGTH))
-        path_set_mark(path, 0, SLOT_COVERED, 1);
+    watch_walk_value(path, tested, note_cover, NULL);
 }
 
 static void check_size(struct scope *scope, const struct formula *formula, wide_int most,

@@ -9,7 +9,8 @@
 const char *const WATCH_TABLES[] = {"operations", "results", "constants", "loggers", "parts", NULL};
 
 enum {
-    VALUE_WALK_DEPTH = 8
+    VALUE_WALK_DEPTH = 8,
+    HELPER_SIZE_LIMIT = 200,
 };
 
 struct held_finding {
@@ -36,6 +37,11 @@ static bool check_functions(struct watch *watch, struct error *err)
 
         watch->asks_for_sizes |=
             formula->kind == FORMULA_SIZE || formula->kind == FORMULA_FIRST_SIZE;
+        if ((formula->kind == FORMULA_MEMBER || formula->kind == FORMULA_NAME ||
+             formula->kind == FORMULA_SUM) &&
+            !strmap_find(&watch->member_numbers, formula->name))
+            strmap_entry(&watch->member_numbers, formula->name)->number =
+                (int64_t)(node - watch->formulas.nodes.items) + 1;
         if (formula->kind == FORMULA_CALLED &&
             !strmap_get(&watch->operations.by_name, formula->name))
             return yaml_error(formula->node, err, "the table 'operations' has no row named '%s'",
@@ -117,16 +123,49 @@ static uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b
     return slot < MARK_SOFT ? 0 : a ? a : b;
 }
 
-static void remember_record(void *context, struct path *path, const struct access_event *event)
+/* Paths that differ only in a member which was zero or unwritten before would be joined, and then
+ * neither of its values could be proved. */
+static void keep_apart(const struct watch *watch, struct path *path,
+                       const struct access_event *event)
 {
+    const struct strmap_entry *member =
+        event->lvalue->kind == IR_MEMBER
+            ? strmap_find(&watch->member_numbers, event->lvalue->field->name)
+            : NULL;
+    int64_t constant = 0;
+
+    if (member && event->value.id &&
+        value_origin(path, value_root(path, event->address)).kind == ORIGIN_LOCAL)
+        path_set_mark(
+            path, value_root(path, event->address).id, SLOT_CHOICE + (uint32_t)member->number,
+            path_is_constant(path, event->value, &constant) ? 2 * (uint64_t)constant + 1 : 2);
+}
+
+static void watch_store(void *context, struct path *path, const struct access_event *event)
+{
+    const struct watch_run *run = context;
     const struct ir_expr *value = event->insn ? event->insn->value : NULL;
     const struct ir_type *type = value ? ir_strip_casts(value)->type : NULL;
 
-    (void)context;
-    if (type && type != value->type && type->kind == IR_TYPE_POINTER &&
-        ir_is_record(type->target) && event->value.id)
+    keep_apart(run->watch, path, event);
+    if (run->watch->asks_for_sizes && type && type != value->type &&
+        type->kind == IR_TYPE_POINTER && ir_is_record(type->target) && event->value.id)
         path_set_mark(path, value_uncast(path, event->value).id, SLOT_RECORD,
                       (uintptr_t)type->target);
+}
+
+/* A mark on a local that is gone would keep paths apart for nothing. */
+static void forget_choices(struct path *path)
+{
+    for (struct mark mark = {0}; path_next_mark(path, &mark);) {
+        struct origin origin;
+
+        if (mark.slot < SLOT_CHOICE || mark.slot >= MARK_SOFT)
+            continue;
+        origin = value_origin(path, (struct value){mark.value});
+        if (origin.frame && origin.frame->depth > path_frame(path)->depth)
+            path_set_mark(path, mark.value, mark.slot, 0);
+    }
 }
 
 void watch_start_run(struct watch *watch, struct lint_visit *visit, struct checker *hooks,
@@ -140,8 +179,8 @@ void watch_start_run(struct watch *watch, struct lint_visit *visit, struct check
     hooks->before_call = watch_before_call;
     hooks->after_call = watch_after_call;
     hooks->merge = merge_marks;
-    if (watch->asks_for_sizes && !hooks->on_store)
-        hooks->on_store = remember_record;
+    if (watch->follows_helpers && !hooks->on_store)
+        hooks->on_store = watch_store;
     if (watch->tested_names.count)
         hooks->on_edge = watch_edge;
 }
@@ -175,6 +214,7 @@ void watch_release(void *self)
 
     operations_free(&watch->operations);
     strmap_free(&watch->conventions);
+    strmap_free(&watch->member_numbers);
     reach_free(&watch->reach);
     properties_free(&watch->properties);
     map_free(&watch->calls_in_folders);
@@ -201,6 +241,14 @@ const struct ir_layout *watch_layout(const struct watch_run *run, const struct p
                : NULL;
 }
 
+int64_t watch_size_of(const struct watch_run *run, const struct path *path,
+                      const struct ir_type *type)
+{
+    const struct ir_layout *layout = type && type->size < 0 ? watch_layout(run, path, type) : NULL;
+
+    return layout ? (int64_t)layout->size : type ? type->size : -1;
+}
+
 static bool has_known_effect(const struct watch *watch, const struct call_event *event)
 {
     operation_row_vec rows = operations_of_call(&watch->operations, event->call, event->callee);
@@ -216,6 +264,39 @@ bool watch_knows_call(const struct watch *watch, const struct call_event *event)
     return has_known_effect(watch, event) || watch_convention(watch, event->call, event->callee);
 }
 
+/* A summary keeps neither the choices among flags nor what is computed from a parameter. */
+static bool is_helper(const struct watch *watch, struct path *path, const struct call_event *event)
+{
+    const struct ir_body *body = reach_callee_body(watch->lint, event->callee);
+    bool is_leaf = true;
+
+    if (!body || event->api || body->is_variadic || syntax_size(body) > HELPER_SIZE_LIMIT ||
+        path_frame(path)->depth > CALLER_DEPTH)
+        return false;
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct ir_type *type = event->call->args[i]->type;
+
+        if (type->kind == IR_TYPE_POINTER && ir_is_record(type->target) &&
+            !type->target->is_const &&
+            value_origin(path, value_root(path, event->args[i])).kind == ORIGIN_LOCAL &&
+            syntax_stores_member(body, &watch->member_numbers))
+            return true;
+    }
+    EACH_INSN (insn, body)
+        is_leaf &= insn->kind != IR_CALL || watch_is_logger(watch, insn->call);
+    return is_leaf && event->insn->target && event->insn->target->type->kind != IR_TYPE_POINTER;
+}
+
+static void note_arguments(const struct watch_run *run, struct path *path,
+                           const struct call_event *event)
+{
+    struct call_event *copy = arena_copy(run->visit->arena, event, sizeof *event);
+
+    copy->args =
+        arena_copy(run->visit->arena, event->args, event->call->arg_count * sizeof *event->args);
+    path_set_mark(path, 0, SLOT_ARGUMENTS + path_frame(path)->depth + 1, (uintptr_t)copy);
+}
+
 enum call_action watch_before_call(void *context, struct path *path, const struct call_event *event)
 {
     const struct watch_run *run = context;
@@ -225,10 +306,13 @@ enum call_action watch_before_call(void *context, struct path *path, const struc
         return CALL_SKIP;
     if (watch_convention(watch, event->call, event->callee))
         return CALL_OPAQUE;
-    return reach_has_callee(run->is_learning ? &watch->properties.reach : &watch->reach, path,
-                            event)
-               ? CALL_ENTER
-               : CALL_DEFAULT;
+    if (!reach_has_callee(run->is_learning ? &watch->properties.reach : &watch->reach, path,
+                          event) &&
+        !(watch->follows_helpers && is_helper(watch, path, event)))
+        return CALL_DEFAULT;
+    if (watch->follows_helpers && event->call->arg_count)
+        note_arguments(run, path, event);
+    return CALL_ENTER;
 }
 
 void watch_after_call(void *context, struct path *path, const struct call_event *event)
@@ -237,6 +321,8 @@ void watch_after_call(void *context, struct path *path, const struct call_event 
     operation_row_vec rows =
         operations_of_call(&run->watch->operations, event->call, event->callee);
 
+    if (event->was_entered && run->watch->follows_helpers)
+        forget_choices(path);
     VEC_EACH (row, &rows) {
         struct scope scope = scope_of_call(run, path, *row, event);
         property_vec given = properties_evaluate(&scope);
@@ -372,6 +458,30 @@ struct blame blame_chooser(const struct path *path, struct ir_pos pos, const str
         blame.pos = call->pos;
         blame.frame = blame.frame->caller;
     }
+    return blame;
+}
+
+static bool is_argument(struct path *path, const struct frame *frame, struct value value)
+{
+    const struct call_event *event =
+        (const struct call_event *)(uintptr_t)path_mark(path, 0, SLOT_ARGUMENTS + frame->depth);
+    int64_t given, wanted;
+
+    for (uint32_t i = 0; event && event->insn == frame->call && i < event->call->arg_count; i++)
+        if (value_uncast(path, event->args[i]).id == value_uncast(path, value).id ||
+            (path_is_constant(path, event->args[i], &given) &&
+             path_is_constant(path, value, &wanted) && given == wanted && given > 1))
+            return true;
+    return false;
+}
+
+struct blame blame_giver(struct path *path, struct ir_pos pos, struct value value)
+{
+    struct blame blame = blame_here(path, pos);
+
+    for (; value.id && blame.frame->caller && is_argument(path, blame.frame, value);
+         blame.frame = blame.frame->caller)
+        blame.pos = blame.frame->call->pos;
     return blame;
 }
 

@@ -19,19 +19,23 @@ enum {
     CALLER_DEPTH = 3,
     /* Slots of marks. A checker's own lie below SLOT_PROPERTY, and from SLOT_OWN_SOFT on. */
     SLOT_PROPERTY = 1 << 20,
+    SLOT_CHOICE = 1 << 21, /* plus a member's number: what was last stored in it */
     SLOT_TESTED = MARK_SOFT,
-    SLOT_RECORD, /* the type of record that a value pointed to before it was cast */
-    SLOT_OWN_SOFT,
+    SLOT_RECORD,    /* the type of record that a value pointed to before it was cast */
+    SLOT_ARGUMENTS, /* plus the depth of a frame: the values that it was called with */
+    SLOT_OWN_SOFT = SLOT_ARGUMENTS + 256,
 };
 
 struct watch {
     struct lint *lint;
     struct formula_pool formulas;
     struct operations operations;
-    struct strmap conventions; /* call -> struct convention */
-    string_vec loggers;        /* patterns */
-    string_vec tested_names;   /* the members that some tested() asks about */
+    struct strmap conventions;    /* call -> struct convention */
+    string_vec loggers;           /* patterns */
+    string_vec tested_names;      /* the members that some tested() asks about */
+    struct strmap member_numbers; /* those that formulas read, from 1 */
     bool asks_for_sizes;
+    bool follows_helpers; /* steps into small functions that may work out an argument */
     struct reach reach;
     struct properties properties;
     struct map calls_in_folders; /* hashes of an operation and a folder that calls it */
@@ -74,6 +78,9 @@ const struct convention *watch_convention(const struct watch *watch, const struc
 /* NULL if it is unknown. */
 const struct ir_layout *watch_layout(const struct watch_run *run, const struct path *path,
                                      const struct ir_type *record);
+/* Also of a record that is only pointed to; -1 if it is unknown. */
+int64_t watch_size_of(const struct watch_run *run, const struct path *path,
+                      const struct ir_type *type);
 /* True if the tables describe the call, so that its body is of no interest. */
 bool watch_knows_call(const struct watch *watch, const struct call_event *event);
 /* True for a call that only prints or traces its arguments. */
@@ -107,6 +114,8 @@ struct blame blame_here(const struct path *path, struct ir_pos pos);
 /* The call that chose the value of `expr`, which is in the current frame: for as long as that is
  * just a parameter, the caller's. */
 struct blame blame_chooser(const struct path *path, struct ir_pos pos, const struct ir_expr *expr);
+/* Likewise by the value itself, which may have gone through memory on the way. */
+struct blame blame_giver(struct path *path, struct ir_pos pos, struct value value);
 struct lint_place watch_place(const struct watch_run *run, const struct path *path,
                               struct ir_pos pos);
 

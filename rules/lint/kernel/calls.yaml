@@ -59,5 +59,5 @@ tables:
     - {name: allocate, calls: [memdup_user], operands: {size: arg1}}
 
   loggers:
-    - ["trace_*", "__dynamic_*", "print_hex_dump*", "*_dbg", "*_debug", "*dprintk", "*_dump_*",
+    - ["trace_*", "__dynamic_*", "print_hex_dump*", "*_dbg", "*_debug", "*printk", "*_dump_*",
        "dump_*"]

@@ -209,5 +209,6 @@ tables:
     - [ibv_mr.lkey, rdma_cm_id.qp]
 
   loggers:
-    - [perror, puts, fputs, syslog, "*_log", "*_log_*", "log_*", "*_dbg", "*_debug", "debug_*",
+    - [perror, puts, fputs, fflush, syslog, "*printf",
+       "*_log", "*_log_*", "log_*", "*_dbg", "*_debug", "debug_*",
        "*_trace", "trace_*", "dump_*", "*_dump", "*_dump_*", "print_*", "*_print", "*_print_*"]

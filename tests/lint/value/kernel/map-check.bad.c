@@ -20,8 +20,6 @@ int message_send(struct message *m)
 	struct ib_send_wr wr = {&m->sge};
 
 	m->sge.addr = ib_dma_map_single(m->device, m->bytes, 64, DMA_TO_DEVICE); /* BUG: dma-map-unchecked */
-	if (!m->sge.addr)
-		return -ENOMEM;
 	return ib_post_send(m->qp, &wr, NULL);
 }
 

@@ -153,6 +153,21 @@ static void add_callers(struct demands *demands, size_t index, lock_class class,
     }
 }
 
+/* For a function that only unseen code calls. Whoever takes a lock is not called with it; and only
+ * a consumer's own code, which is seen if its handler is, holds a handler's lock. */
+static bool starts_without(const struct lock_survey *survey, const struct node *node,
+                           const struct site *demand, const struct lock_use *lock)
+{
+    if (!demand->handler)
+        return takes_it_somewhere(node, lock->class) && !node->exits.count;
+    if (name_matches(node->function->name, &demand->handler->calls[HANDLER_NEEDS]))
+        return false;
+    NODE_EACH (other, survey)
+        if (other->folder == node->folder && node_registration(other, demand->handler->member))
+            return true;
+    return false;
+}
+
 static void search_upwards(struct demands *demands, const struct site *demand,
                            const struct lock_use *lock)
 {
@@ -172,10 +187,8 @@ static void search_upwards(struct demands *demands, const struct site *demand,
     for (size_t i = 0; i < demands->needers.count; i++) {
         const struct node *node = demands->needers.items[i].node;
 
-        /* Whoever takes a lock is not called with it. */
         if (deferred_entry(node) || (is_hidden && is_callback(survey, node, lock->class)) ||
-            (takes_it_somewhere(node, lock->class) && !node->exits.count &&
-             !node->function->callers.count))
+            (!node->function->callers.count && starts_without(survey, node, demand, lock)))
             suspect(demands, i, lock);
     }
     map_free(&seen);

@@ -219,6 +219,9 @@ const struct ir_expr *lower_increment(struct builder *b, const struct ast *node,
 /* leaves.c */
 
 const struct ir_global *global_of(struct lowering *lowering, CXCursor declaration);
+/* Leaves out the length of a static local string in a header: it may hold the includer's name. */
+const struct ir_type *static_type_of(struct builder *b, const struct ast *node,
+                                     CXCursor declaration);
 const struct ir_expr *lower_name(struct builder *b, const struct ast *node);
 const struct ir_expr *lower_string(struct builder *b, const struct ast *node);
 /* A literal, sizeof, offsetof or a test of types. NULL if it is no constant. */

@@ -47,6 +47,17 @@ static const struct ir_expr *constant_variable(struct builder *b, const struct a
     return constant;
 }
 
+const struct ir_type *static_type_of(struct builder *b, const struct ast *node,
+                                     CXCursor declaration)
+{
+    const struct ir_type *type = type_of(b, node);
+    bool is_own_text =
+        b->is_shared && type->kind == IR_TYPE_ARRAY && type->target->size == 1 &&
+        clang_getCursorLinkage(declaration) == CXLinkage_NoLinkage &&
+        clang_Cursor_getVarDeclInitializer(declaration).kind == CXCursor_StringLiteral;
+    return is_own_text ? &text_type : type;
+}
+
 const struct ir_expr *lower_name(struct builder *b, const struct ast *node)
 {
     CXCursor declaration = clang_getCursorReferenced(node->cursor);
@@ -63,12 +74,14 @@ const struct ir_expr *lower_name(struct builder *b, const struct ast *node)
     }
 
     const struct ir_global *global = global_of(b->lowering, declaration);
-    if (!global)
-        return emit_opaque(b, node, "a name that is not declared");
+    if (!global) { /* a static local's initializer may name a `const` local */
+        const struct ir_expr *constant = lower_constant(b, node);
+        return constant ? constant : emit_opaque(b, node, "a name that is not declared");
+    }
     bool is_function = declaration.kind == CXCursor_FunctionDecl;
     const struct ir_type *type =
         is_function ? pointer_to(b->types, type_from(b->types, clang_getCursorType(declaration)))
-                    : type_of(b, node);
+                    : static_type_of(b, node, declaration);
     struct ir_expr *expr =
         make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL, type, position_of(b, node), NULL, NULL);
     expr->global = global;

@@ -67,7 +67,7 @@ static void lower_static_object(struct builder *b, const struct ir_global *globa
 {
     struct ir_body *body = b->body;
     body->is_initializer = true;
-    body->type = type_of(b, b->root);
+    body->type = static_type_of(b, b->root, b->root->cursor);
     struct ir_expr *object = make_expr(b, IR_GLOBAL, body->type, body->pos, NULL, NULL);
     object->global = global;
     const struct ast *initializer = initializer_of(b->root);

@@ -15,7 +15,7 @@ const DESKTOP = { width: 1280, height: 800 };
 
 let browser;
 let page;
-let complaints = [];
+const complaints = [];
 
 before(async () => {
     browser = await puppeteer.launch({
@@ -42,12 +42,13 @@ const countOf = (selector) => page.$$eval(selector, (found) => found.length);
 
 /** Waits for an element that matches and holds the text. */
 async function find(selector, text = "") {
+    const timeout = 15000;
     const look = (all, part) =>
         [...document.querySelectorAll(all)].find(
             (found) => found.textContent.includes(part) && found.checkVisibility(),
         );
     return page
-        .waitForFunction(look, { polling: 20 }, selector, text)
+        .waitForFunction(look, { polling: 20, timeout }, selector, text)
         .catch(async () =>
             assert.fail(`no ${selector} with "${text}" in ${here()}:\n${await textOf("body")}`),
         );
@@ -158,10 +159,12 @@ test("the overviews lead to the code", async () => {
     await open("locks.html");
     await follow("td a", "handler_mutex");
     await find("#inner .steps a.place");
-    await open("traces.html");
-    await follow(".names a", "TRACED");
+    await open("../stack/traces.html");
+    await follow(".names a", "ibv_create_qp");
+    await find(".hop");
+    await page.select(".filters label + label select", "soft");
     await find(".boundary", "system call");
-    await find(".kernel .hop", "DRIVER");
+    await find(".kernel .hop", "soft_create_qp");
 });
 
 test("markup in a comment, a string, a file's name or a tree's name stays text", async () => {
@@ -196,7 +199,7 @@ const VIEWS = [
     ["symbol.html?ib_create_qp", ".facts"],
     ["symbol.html?ib_device_ops", "#members"],
     ["matrix.html", ".matrix"],
-    ["traces.html?TRACED", ".hop"],
+    ["../stack/traces.html?ibv_create_qp&provider=all", ".hop"],
     ["locks.html", "td"],
     ["findings.html", "select"],
 ];

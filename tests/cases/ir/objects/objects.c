@@ -15,7 +15,7 @@ enum { MODE_FAST = 2 };
 
 static int open_it(void)
 {
-    static int calls = 1;
+    const int one = 1; static int calls = one;
     return calls++;
 }
 

@@ -13,3 +13,8 @@ const char *const ref_role_names[ROLE_COUNT] = {
     [ROLE_COMPARE] = "compare", [ROLE_STORE] = "store", [ROLE_ARGUMENT] = "argument",
     [ROLE_RETURN] = "return",   [ROLE_CASE] = "case",   [ROLE_INDEX] = "index",
 };
+
+bool is_tag_kind(enum symbol_kind kind)
+{
+    return kind == KIND_STRUCT || kind == KIND_UNION || kind == KIND_ENUM;
+}

@@ -2,6 +2,8 @@
 #ifndef DB_SYMBOLS_H
 #define DB_SYMBOLS_H
 
+#include <stdbool.h>
+
 enum symbol_kind {
     KIND_FUNCTION,
     KIND_PROTOTYPE, /* of a definition row only */
@@ -34,6 +36,8 @@ enum ref_role {
     ROLE_INDEX,
     ROLE_COUNT
 };
+
+bool is_tag_kind(enum symbol_kind kind);
 
 extern const char *const symbol_kind_names[KIND_COUNT];
 extern const char *const ref_role_names[ROLE_COUNT];

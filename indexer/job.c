@@ -20,10 +20,12 @@ static const char *extract(struct attempt *attempt, struct parsed *parsed)
     const string_vec *flags = &attempt->command->flags;
     struct outcome *outcome = &attempt->delivery->outcome;
     if (attempt->pch) {
+        const struct parse_error *error = outcome->errors.items;
         if (outcome->error_count)
-            return outcome->errors.items[0].message;
+            return arena_printf(attempt->arena, "%s:%u: %s", error->location, error->line,
+                                error->message);
         const char *objection =
-            check_macros(attempt->pch, parser->extractor.project, &parsed->reading, flags, outcome,
+            check_macros(&attempt->pch, parser->extractor.project, &parsed->reading, flags, outcome,
                          &attempt->borrowed, attempt->arena);
         if (objection)
             return objection;
@@ -72,6 +74,7 @@ void index_unit(struct parser *parser, const struct unit_command *command,
         map_free(&attempt.borrowed);
         if (!objection || !pch)
             return;
+        pch = attempt.pch;
         if (getenv("RDMAXREF_DEBUG"))
             fprintf(stderr, "%s: not with %s precompiled header: %s\n", command->path,
                     pch->parent ? "this" : "any", objection);

@@ -25,7 +25,7 @@ void links_encode(const struct part *part, int64_t tree_id, struct strbuf *out)
             continue;
         if (symbol->is_unbound)
             put_link(out, (struct link){LINK_OBJECT, symbol->id});
-        if (def->kind == KIND_STRUCT || def->kind == KIND_UNION || def->kind == KIND_ENUM)
+        if (is_tag_kind(def->kind))
             put_link(out, (struct link){LINK_TAG, symbol_id_in(tree_id, def->kind, symbol->name),
                                         symbol->id});
         if (def->written_name)

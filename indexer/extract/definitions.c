@@ -163,7 +163,7 @@ const char *extract_definition(struct extraction *extraction, const struct ast *
         return NULL;
     }
 
-    bool is_tag = symbol->kind >= KIND_STRUCT && symbol->kind <= KIND_ENUM;
+    bool is_tag = is_tag_kind(symbol->kind);
     bool is_written = !symbol->is_unnamed && is_written_at(unit, place, symbol->name);
     if (is_tag && !clang_isCursorDefinition(cursor)) {
         if (is_written)

@@ -89,7 +89,8 @@ static void check_declared(struct extraction *extraction, const struct unit_symb
                            CXCursor declaration)
 {
     struct unit *unit = extraction->unit;
-    if (!unit->borrowed || !map_add(&extraction->checked, symbol->id))
+    if (!unit->borrowed || starts_with(symbol->name, "__builtin_") ||
+        !map_add(&extraction->checked, symbol->id))
         return;
     bool borrowed = is_borrowed(unit, symbol->home);
     if (symbol->is_unbound && (symbol->kind == KIND_FUNCTION || symbol->kind == KIND_VARIABLE)) {

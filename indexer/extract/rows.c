@@ -48,6 +48,13 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
     struct file_reading *file = open_file(extraction, place);
     if (!file || place.file->is_system)
         return;
+    /* To a header, a tag that only its includer defines is a bare name. */
+    struct unit_symbol bare = {.kind = symbol->kind, .name = symbol->name, .is_unbound = true};
+    if (is_tag_kind(symbol->kind) && !place.file->is_main && symbol->home &&
+        symbol->home->is_main) {
+        bare.id = symbol_id_in(extraction->unit->tree->tree_id, bare.kind, bare.name);
+        symbol = &bare;
+    }
     ref.pos = (struct ir_pos){place.line, place.column};
     ref.symbol = symbol->id;
     if (place.file != extraction->file)

@@ -1,5 +1,7 @@
 #include "indexer/pch/build.h"
 
+#include <string.h>
+
 #include "base/file.h"
 #include "base/hash.h"
 #include "indexer/lower/lower.h"
@@ -7,14 +9,55 @@
 #include "indexer/progress.h"
 
 enum {
-    ATTEMPTS = 3
+    ATTEMPTS = 4
 };
 
-static bool write_list(const char *path, const string_vec *headers)
+/* libclang's writer loses a parent's macro if this header declares something of the same name, as
+ * in `int min`, unless the macro is touched too. So such names are pushed and popped. */
+struct clashes {
+    struct strmap names;
+    const struct pch_manifest *macros;
+    bool has_grown;
+};
+
+static enum CXChildVisitResult note_clash(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    struct clashes *clashes = data;
+    if (cursor.kind > CXCursor_LastDecl && cursor.kind != CXCursor_LabelStmt)
+        return CXChildVisit_Recurse;
+    CXString spelling = clang_getCursorSpelling(cursor);
+    const char *name = clang_getCString(spelling);
+    if (name && manifest_has(clashes->macros, name_hash(name, strlen(name)), MENTION_DEFINES))
+        clashes->has_grown |= strmap_add(&clashes->names, name);
+    clang_disposeString(spelling);
+    return CXChildVisit_Recurse;
+}
+
+static bool find_clashes(struct clashes *clashes, const struct parsed *parsed)
+{
+    clashes->has_grown = false;
+    if (clashes->macros)
+        clang_visitChildren(clang_getTranslationUnitCursor(parsed->unit.tu), note_clash, clashes);
+    return clashes->has_grown;
+}
+
+/* Most of them are plain words, and listing those at once saves a second parse. */
+static void add_likely_clashes(struct clashes *clashes, const struct pch_manifest *parent)
+{
+    for (; parent; parent = parent->parent)
+        VEC_EACH (word, &parent->plain_macros)
+            strmap_add(&clashes->names, *word);
+}
+
+static bool write_list(const char *path, const string_vec *headers, const struct clashes *clashes)
 {
     struct strbuf text = {0};
     VEC_EACH (header, headers)
         strbuf_printf(&text, "#include %s\n", *header);
+    STRMAP_EACH (name, &clashes->names)
+        strbuf_printf(&text, "#pragma push_macro(\"%s\")\n#pragma pop_macro(\"%s\")\n", name->key,
+                      name->key);
     struct error unwritten;
     bool ok = file_write(path, text.data, text.length, &unwritten);
     strbuf_free(&text);
@@ -49,17 +92,19 @@ static void drop_offenders(const struct reading *reading, string_vec *headers)
 }
 
 static bool parse_cleanly(struct parser *parser, const struct parse_request *request,
-                          string_vec headers, struct parsed *parsed, struct arena *arena)
+                          string_vec headers, struct clashes *clashes, struct parsed *parsed,
+                          struct arena *arena)
 {
     headers.items = arena_copy(arena, (void *)headers.items, headers.count * sizeof *headers.items);
     for (int attempt = 0; attempt < ATTEMPTS && headers.count; attempt++) {
         struct outcome outcome = {0};
-        if (!write_list(request->path, &headers) ||
+        if (!write_list(request->path, &headers, clashes) ||
             !parse(parser, request, parsed, &outcome, arena))
             return false;
-        if (!outcome.error_count)
+        if (outcome.error_count)
+            drop_offenders(&parsed->reading, &headers);
+        else if (!find_clashes(clashes, parsed))
             return true;
-        drop_offenders(&parsed->reading, &headers);
         parsed_free(parsed);
     }
     return false;
@@ -105,7 +150,12 @@ bool build_pch(struct parser *parser, const struct pch *pch, const struct pch_ma
                                     .pch_path = parent ? parent->path : NULL,
                                     .makes_pch = true};
     struct parsed parsed;
-    if (!parse_cleanly(parser, &request, pch->headers, &parsed, arena))
+    struct clashes clashes = {.macros = parent};
+    if (parent)
+        add_likely_clashes(&clashes, parent);
+    bool ok = parse_cleanly(parser, &request, pch->headers, &clashes, &parsed, arena);
+    strmap_free(&clashes.names);
+    if (!ok)
         return false;
 
     extract_parts(
@@ -122,7 +172,7 @@ bool build_pch(struct parser *parser, const struct pch *pch, const struct pch_ma
                                     .parent = parent,
                                     .flags = pch->flags,
                                     .first = manifest_size(parent)};
-    bool ok = save(parser, &parsed, &manifest, folder, arena);
+    ok = save(parser, &parsed, &manifest, folder, arena);
     parsed_free(&parsed);
     return ok;
 }

@@ -19,6 +19,7 @@ struct replay {
     struct header_state *states;
     mention_vec mentions;
     const char *objection;
+    uint32_t first_at_fault;
     struct arena *arena;
 };
 
@@ -55,10 +56,13 @@ static const char *location_of(const struct replay *replay, uint32_t number)
     return manifest_header(replay->pch, number)->location;
 }
 
-static void object(struct replay *replay, const char *who, const char *how, const char *what)
+static void object(struct replay *replay, uint32_t number, const char *how, const char *what)
 {
-    if (!replay->objection)
-        replay->objection = arena_printf(replay->arena, "%s %s %s", who, how, what);
+    if (replay->objection && replay->first_at_fault <= number)
+        return;
+    replay->first_at_fault = number;
+    replay->objection =
+        arena_printf(replay->arena, "%s %s %s", location_of(replay, number), how, what);
 }
 
 static void include(struct replay *replay, uint32_t number)
@@ -69,9 +73,9 @@ static void include(struct replay *replay, uint32_t number)
         return;
     state->is_included = true;
     if (state->changed_by)
-        object(replay, header->location, "would have seen", state->changed_by);
+        object(replay, number, "would have seen", state->changed_by);
     if (header->is_unusable)
-        object(replay, header->location, "tests", "a macro of its includer");
+        object(replay, number, "tests", "a macro of its includer");
 
     VEC_EACH (included, &header->includes)
         include(replay, *included);
@@ -88,8 +92,7 @@ static void check_needs(struct replay *replay, bool *is_checked)
         is_checked[number] = true;
         VEC_EACH (needed, &manifest_header(replay->pch, number)->needs)
             if (!replay->states[*needed].is_included)
-                object(replay, location_of(replay, number), "used a macro of",
-                       location_of(replay, *needed));
+                object(replay, number, "used a macro of", location_of(replay, *needed));
     }
 }
 
@@ -140,7 +143,7 @@ static void replay_event(struct replay *replay, const struct event *event, bool 
             !replay->states[number].is_included &&
             (!is_includer_macro(includer_macros, macro->name) ||
              is_tested_only(replay->unit, event)))
-            object(replay, macro->name, "came too early from", macro->home->location);
+            object(replay, number, "came too early with", macro->name);
     } else {
         const struct unit_file *file = event->inclusion->file;
         if (!file || !manifest_find(replay->pch, file->location, &number) ||
@@ -149,7 +152,7 @@ static void replay_event(struct replay *replay, const struct event *event, bool 
         include(replay, number);
         check_needs(replay, is_checked);
         if (file->reading && has_content(file->reading) && !file->is_system)
-            object(replay, file->location, "has no guard, and was read", "once too often");
+            object(replay, number, "has no guard, and was read", "once too often");
     }
 }
 
@@ -171,18 +174,18 @@ static void conclude(struct replay *replay, struct outcome *outcome, struct map 
             map_add(borrowed, (uintptr_t)header->location);
         VEC_EACH (overridden, &header->overrides)
             if (replay->states[*overridden].is_included)
-                object(replay, header->location, "redefines a macro of",
-                       location_of(replay, *overridden));
+                object(replay, number, "redefines a macro of", location_of(replay, *overridden));
     }
     for (const struct pch_manifest *level = replay->pch; level; level = level->parent)
         VEC_PUSH_IN(replay->arena, &outcome->probes, level->probes_id);
     outcome->pch = replay->pch->key;
 }
 
-const char *check_macros(const struct pch_manifest *pch, const struct project *project,
+const char *check_macros(const struct pch_manifest **chain, const struct project *project,
                          const struct reading *reading, const string_vec *flags,
                          struct outcome *outcome, struct map *borrowed, struct arena *arena)
 {
+    const struct pch_manifest *pch = *chain;
     struct replay replay = {.pch = pch,
                             .project = project,
                             .unit = reading->unit,
@@ -197,5 +200,7 @@ const char *check_macros(const struct pch_manifest *pch, const struct project *p
         replay_event(&replay, *event, is_checked);
     conclude(&replay, outcome, borrowed);
     VEC_FREE(&replay.mentions);
+    while (replay.objection && (*chain)->first > replay.first_at_fault)
+        *chain = (*chain)->parent;
     return replay.objection;
 }

@@ -17,9 +17,9 @@
 const char *check_folders(const struct pch_manifest *pch, const string_vec *flags,
                           struct probes *probes, struct strmap *probed, struct arena *arena);
 
-/* After it. Adds what the unit really includes of `pch` to `outcome`, and the rest to `borrowed`.
- */
-const char *check_macros(const struct pch_manifest *pch, const struct project *project,
+/* After it. Adds what the unit really includes of `*chain` to `outcome`, and the rest to
+ * `borrowed`. An objection moves `*chain` back to the first level that is at fault. */
+const char *check_macros(const struct pch_manifest **chain, const struct project *project,
                          const struct reading *reading, const string_vec *flags,
                          struct outcome *outcome, struct map *borrowed, struct arena *arena);
 

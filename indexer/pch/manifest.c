@@ -36,21 +36,50 @@ bool manifest_find(const struct pch_manifest *manifest, const char *location, ui
     return false;
 }
 
+static size_t first_mention(const mention_vec *all, int64_t name)
+{
+    size_t low = 0;
+    for (size_t high = all->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (all->items[middle].name < name)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void manifest_mentions(const struct pch_manifest *manifest, int64_t name, mention_vec *found)
 {
     for (found->count = 0; manifest; manifest = manifest->parent) {
         const mention_vec *all = &manifest->mentions;
-        size_t low = 0;
-        for (size_t high = all->count; low < high;) {
-            size_t middle = low + (high - low) / 2;
-            if (all->items[middle].name < name)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        for (; low < all->count && all->items[low].name == name; low++)
-            VEC_PUSH(found, all->items[low]);
+        for (size_t i = first_mention(all, name); i < all->count && all->items[i].name == name; i++)
+            VEC_PUSH(found, all->items[i]);
     }
+}
+
+bool manifest_has(const struct pch_manifest *manifest, int64_t name, enum mention_flag flag)
+{
+    for (; manifest; manifest = manifest->parent) {
+        const mention_vec *all = &manifest->mentions;
+        for (size_t i = first_mention(all, name); i < all->count && all->items[i].name == name; i++)
+            if (all->items[i].flags & flag)
+                return true;
+    }
+    return false;
+}
+
+static void put_strings(struct strbuf *out, const string_vec *strings)
+{
+    put_varint(out, strings->count);
+    VEC_EACH (string, strings)
+        put_string(out, *string);
+}
+
+static void get_strings(struct reader *in, string_vec *strings, struct arena *arena)
+{
+    for (size_t left = get_count(in); left; left--)
+        VEC_PUSH_IN(arena, strings, arena_strdup(arena, get_string(in)));
 }
 
 /* The file never leaves this machine, so arrays are stored as they lie in memory. */
@@ -90,9 +119,8 @@ static void put_tables(const struct pch_manifest *manifest, struct strbuf *out)
         put_string(out, entry->key);
         put_u64(out, entry->number);
     }
-    put_varint(out, manifest->flags.count);
-    VEC_EACH (flag, &manifest->flags)
-        put_string(out, *flag);
+    put_strings(out, &manifest->flags);
+    put_strings(out, &manifest->plain_macros);
 }
 
 static void get_tables(struct pch_manifest *manifest, struct reader *in, struct pch_shelf *shelf)
@@ -119,8 +147,8 @@ static void get_tables(struct pch_manifest *manifest, struct reader *in, struct 
         struct strmap_entry *entry = strmap_entry(&manifest->cleanups, get_string(in));
         entry->number = (int64_t)get_u64(in);
     }
-    for (size_t left = get_count(in); left; left--)
-        VEC_PUSH_IN(arena, &manifest->flags, arena_strdup(arena, get_string(in)));
+    get_strings(in, &manifest->flags, arena);
+    get_strings(in, &manifest->plain_macros, arena);
 }
 
 bool manifest_save(const struct pch_manifest *manifest, const char *folder, struct error *err)

@@ -18,17 +18,18 @@ struct pch_header {
     header_vec needs;     /* it used their macros */
     header_vec precedes;  /* they found a macro undefined that this one defines */
     header_vec overrides; /* it redefines a macro of theirs */
-    bool is_unusable;     /* it tests a macro that each unit may define for itself */
+    bool is_unusable;     /* before any #include, it tests a macro that its includer may define */
 };
 
 enum mention_flag {
     MENTION_FOUND_UNDEFINED = 1,
-    MENTION_DEFINES = 2, /* and leaves it defined */
+    MENTION_DEFINES = 2,
+    MENTION_KEEPS_DEFINED = 4, /* it has no #undef for it */
 };
 
 struct pch_mention {
     uint32_t name; /* name_hash() */
-    uint32_t header : 30, flags : 2;
+    uint32_t header : 29, flags : 3;
 };
 
 typedef VEC(struct pch_mention) mention_vec;
@@ -51,8 +52,9 @@ struct pch_manifest {
     header_vec forced;    /* by -include */
     mention_vec mentions; /* sorted */
     VEC(struct pch_lookup) lookups;
-    struct strmap cleanups; /* for lowering_add_cleanups(); its parents' too */
-    struct map numbers;     /* of its own headers, by location */
+    string_vec plain_macros; /* named by a word in lower case */
+    struct strmap cleanups;  /* for lowering_add_cleanups(); its parents' too */
+    struct map numbers;      /* of its own headers, by location */
 };
 
 /* The manifests that a worker has read. */
@@ -74,6 +76,7 @@ const struct pch_manifest *manifest_load(struct pch_shelf *shelf, int64_t key);
 uint32_t manifest_size(const struct pch_manifest *manifest);
 const struct pch_header *manifest_header(const struct pch_manifest *manifest, uint32_t number);
 bool manifest_find(const struct pch_manifest *manifest, const char *location, uint32_t *number);
+bool manifest_has(const struct pch_manifest *manifest, int64_t name, enum mention_flag flag);
 /* Replaces the contents of `found`, which is on the heap. */
 void manifest_mentions(const struct pch_manifest *manifest, int64_t name, mention_vec *found);
 

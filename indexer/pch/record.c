@@ -68,14 +68,8 @@ static struct open_file *open_file(struct recorder *recorder, const struct unit_
 
 static bool is_defined(const struct recorder *recorder, int64_t name)
 {
-    mention_vec found = {0};
-    bool is_defined = map_find(&recorder->defined, name);
-    if (!is_defined)
-        manifest_mentions(recorder->manifest->parent, name, &found);
-    VEC_EACH (mention, &found)
-        is_defined |= mention->flags & MENTION_DEFINES;
-    VEC_FREE(&found);
-    return is_defined;
+    return map_find(&recorder->defined, name) ||
+           manifest_has(recorder->manifest->parent, name, MENTION_KEEPS_DEFINED);
 }
 
 /* The preprocessor leaves no trace of a test that fails, so those are found in the text. */
@@ -107,8 +101,9 @@ static void flag_mentions(struct recorder *recorder, const struct reading *readi
         if (event->kind == EVENT_DEFINE && open) {
             int64_t name = hash_of(unit_symbol_of(recorder->unit, event->definition));
             map_add(&recorder->defined, name);
-            if (!VEC_SEARCH(&open->mentions->undefined, &name, compare_ids))
-                map_entry(&open->flags, name)->number |= MENTION_DEFINES;
+            bool is_kept = !VEC_SEARCH(&open->mentions->undefined, &name, compare_ids);
+            map_entry(&open->flags, name)->number |=
+                MENTION_DEFINES | (is_kept ? MENTION_KEEPS_DEFINED : 0);
         } else if (event->kind == EVENT_INCLUDE) {
             const struct unit_file *file = event->inclusion->file;
             if (file && file->reading && file->reading->entries &&
@@ -148,13 +143,15 @@ static bool is_includers(const struct recorder *recorder, const struct unit_symb
 static void record_definition(struct recorder *recorder, struct pch_header *header, uint32_t number,
                               const struct unit_symbol *macro, mention_vec *found)
 {
+    if (!macro->name[strspn(macro->name, "abcdefghijklmnopqrstuvwxyz")])
+        VEC_PUSH_IN(recorder->arena, &recorder->manifest->plain_macros, macro->name);
     manifest_mentions(recorder->manifest, hash_of(macro), found);
     VEC_EACH (mention, found) {
         if (mention->header == number)
             continue;
         if (mention->flags & MENTION_FOUND_UNDEFINED && !is_includers(recorder, macro))
             link_to(recorder, &header->precedes, mention->header);
-        if (mention->flags & MENTION_DEFINES && mention->header < number)
+        if (mention->flags & MENTION_KEEPS_DEFINED && mention->header < number)
             link_to(recorder, &header->overrides, mention->header);
     }
 }
@@ -174,10 +171,11 @@ static void record_events(struct recorder *recorder, const struct unit_file *fil
             if (number_of(recorder, event->inclusion->file, &other))
                 link_to(recorder, &header->includes, other);
         } else if (number_of(recorder, event->use->macro->home, &other) && other != number) {
-            if (!is_includers(recorder, event->use->macro))
-                link_to(recorder, &header->needs, other);
-            else if (is_tested_only(recorder->unit, event))
-                header->is_unusable = true;
+            bool is_own = is_includers(recorder, event->use->macro);
+            if (is_own && !is_tested_only(recorder->unit, event))
+                continue;
+            link_to(recorder, &header->needs, other);
+            header->is_unusable |= is_own && !header->includes.count;
         }
     }
     VEC_FREE(&found);

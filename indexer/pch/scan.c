@@ -50,6 +50,8 @@ static void read_includes(struct scanned_file *file, const struct strbuf *text, 
     struct token first = lexer_next_code(&start);
     int depth = file->is_guarded && opens_conditional(&first) ? -1 : 0;
     for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
+        if (depth < 0 && token.text != first.text && !token.in_directive)
+            file->is_guarded = false; /* something follows the guard's end */
         if (token.kind != TOKEN_DIRECTIVE)
             continue;
         depth += opens_conditional(&token) - token_is_directive(&token, "endif");

@@ -100,7 +100,7 @@ static void declare(struct guesser *guesser, const struct declaration *found,
         guess = add(guesser, found->name, found->is_function ? KIND_FUNCTION : KIND_VARIABLE,
                     found->is_static ? guesser->file_id : guesser->tree_id, NULL);
         guess->symbol.is_static = found->is_static;
-        if (found->is_function ? !has_body : found->is_extern && !found->has_value)
+        if (!found->has_value && (found->is_function ? !has_body : found->is_extern))
             guess->def.kind = KIND_PROTOTYPE;
     }
     guess->def.first_line = found->first->line;
@@ -180,9 +180,13 @@ static void read_tag(struct guesser *guesser, enum symbol_kind kind,
 
 static void read_keyword(struct guesser *guesser, struct declaration *found)
 {
-    /* The words before were macros that stand alone. */
-    if (found->is_complete && !is_reserved(guesser->at) && !at(guesser, "asm"))
+    /* The words before were macros that stand alone, or another #if branch's head for a body. */
+    if (found->is_complete && !is_reserved(guesser->at) && !at(guesser, "asm")) {
+        found->has_value = true;
+        if (found->is_function && guesser->at->line > guesser->at[-1].line + 1)
+            declare(guesser, found, guesser->at - 1);
         *found = (struct declaration){.record = found->record, .first = guesser->at};
+    }
 
     for (enum symbol_kind kind = KIND_STRUCT; kind <= KIND_ENUM; kind++) {
         if (at(guesser, symbol_kind_names[kind])) {

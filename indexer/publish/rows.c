@@ -12,7 +12,10 @@ static const char INSERT_BODY[] = "INSERT INTO body VALUES (?, ?, ?, ?, ?, ?)";
 static const char INSERT_LAYOUT[] = "INSERT OR IGNORE INTO layout VALUES (?, ?, ?)";
 static const char INSERT_BINDING[] = "INSERT INTO binding VALUES (?, ?, ?)";
 
+/* Each returns symbols that may be left without a use. A member may come back under another owner.
+ */
 static const char *const DELETE_ROWS[] = {
+    "SELECT owner_id FROM def JOIN symbol ON id = symbol_id WHERE file_id = ?",
     "DELETE FROM ref WHERE file_id = ? RETURNING symbol_id",
     "DELETE FROM def WHERE file_id = ? RETURNING symbol_id",
     "DELETE FROM body WHERE file_id = ? RETURNING symbol_id",

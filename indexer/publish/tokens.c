@@ -31,6 +31,19 @@ static void note_taken(struct completion *completion)
         map_add(&completion->taken, key_of(use->line, use->column));
 }
 
+/* The word after which a macro names its function belongs to that definition. */
+static void note_written_names(struct completion *completion)
+{
+    const struct token *token = completion->tokens.items + 1;
+    VEC_EACH (def, &completion->part->defs) {
+        while (def->written_name && token->kind && token->line < def->pos.line)
+            token++;
+        for (; def->written_name && token->kind && token->line == def->pos.line; token++)
+            if (token_is(token, def->written_name))
+                map_add(&completion->taken, key_of(token->line, token->column));
+    }
+}
+
 static void add_symbol(struct completion *completion, const struct part_symbol *symbol)
 {
     if (map_add(&completion->named, symbol->id))
@@ -159,6 +172,7 @@ void add_from_tokens(struct part *part, const struct tree_file *file, int64_t tr
     while (VEC_LAST(&completion.tokens).kind != TOKEN_END);
 
     note_taken(&completion);
+    note_written_names(&completion);
     add_guesses(&completion, file);
     add_leftover_names(&completion);
     part_tidy(part);

@@ -93,8 +93,14 @@ enum api_result {
     API_RESULT_VALID, /* a valid pointer */
     API_RESULT_VALID_OR_NULL,
     API_RESULT_VALID_OR_ERROR,
-    API_RESULT_LENGTH, /* of the string `result_arg` */
-    API_RESULT_UP_TO,  /* 0 to the value of `result_arg` */
+    API_RESULT_LENGTH,  /* of the string `result_arg` */
+    API_RESULT_UP_TO,   /* 0 to the value of `result_arg` */
+    API_RESULT_SWAPPED, /* `result_arg` with its bytes in the opposite order */
+    /* Whether the first two arguments' sum, difference or product, which is stored through the
+     * third, does not fit there. */
+    API_RESULT_SUM_OVERFLOWS,
+    API_RESULT_DIFFERENCE_OVERFLOWS,
+    API_RESULT_PRODUCT_OVERFLOWS,
 };
 
 enum api_task_state {

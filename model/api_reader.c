@@ -127,8 +127,11 @@ static bool read_result(const struct yaml_node *node, struct api_function *funct
                         struct error *err)
 {
     static const char *const POINTERS[] = {"valid", "valid_or_null", "valid_or_error", NULL};
-    static const char *const KEYS[] = {"arg", "range", "length_of", "up_to", NULL};
+    static const char *const KEYS[] = {"arg",     "range",       "length_of", "up_to",
+                                       "swapped", "overflow_of", NULL};
+    static const char *const OPERATIONS[] = {"sum", "difference", "product", NULL};
     int pointer = 0;
+    int operation = 0;
 
     if (!node)
         return true;
@@ -141,12 +144,20 @@ static bool read_result(const struct yaml_node *node, struct api_function *funct
     if (!yaml_check_keys(node, KEYS, err))
         return false;
     if (node->count != 1)
-        return yaml_error(node, err, "give exactly one of arg, range, length_of and up_to");
+        return yaml_error(
+            node, err, "give exactly one of arg, range, length_of, up_to, swapped and overflow_of");
+    if (yaml_get(node, "overflow_of")) {
+        if (!yaml_choice(node->items[0], OPERATIONS, &operation, err))
+            return false;
+        function->result = (enum api_result)(API_RESULT_SUM_OVERFLOWS + operation);
+        return true;
+    }
     if (yaml_get(node, "range"))
         return read_range(node->items[0], function, err);
-    function->result = yaml_get(node, "arg")     ? API_RESULT_ARG
-                       : yaml_get(node, "up_to") ? API_RESULT_UP_TO
-                                                 : API_RESULT_LENGTH;
+    function->result = yaml_get(node, "arg")       ? API_RESULT_ARG
+                       : yaml_get(node, "up_to")   ? API_RESULT_UP_TO
+                       : yaml_get(node, "swapped") ? API_RESULT_SWAPPED
+                                                   : API_RESULT_LENGTH;
     return read_arg(node, node->items[0]->key, &function->result_arg, err);
 }
 

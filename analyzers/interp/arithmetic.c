@@ -9,6 +9,8 @@ enum {
     FEW_PAIRS = 64,
 };
 
+#define PRODUCT_LIMIT ((wide_int)1 << 120)
+
 static wide_int least(wide_int a, wide_int b)
 {
     return a < b ? a : b;
@@ -120,33 +122,49 @@ static void add_everything(struct number_builder *out)
     builder_add_span(out, 0, width_mask(out->width));
 }
 
-/* For operators that are monotonic in each operand, the extremes lie at the corners. */
-static void add_corners(struct number_builder *out, struct interval a, enum ir_expr_kind op,
-                        struct interval b)
+static wide_int bounded_product(wide_int x, wide_int y)
 {
-    const wide_int limit = (wide_int)1 << 120;
-    struct interval all = {limit, -limit};
+    wide_int size = x < 0 ? -x : x;
+    bool is_huge = size >> 32 && (y < 0 ? -y : y) > PRODUCT_LIMIT / size;
+    if (is_huge)
+        return (x < 0) == (y < 0) ? PRODUCT_LIMIT : -PRODUCT_LIMIT;
+    return x * y;
+}
+
+/* For operators that are monotonic in each operand, the extremes lie at the corners. */
+static struct interval corners(struct interval a, enum ir_expr_kind op, struct interval b)
+{
+    struct interval all = {0, 0};
     for (unsigned corner = 0; corner < 4; corner++) {
         wide_int x = corner & 1 ? a.high : a.low;
         wide_int y = corner & 2 ? b.high : b.low;
-        if (op == IR_SHL)
-            y = (wide_int)1 << y;
-        if (op == IR_DIV) {
+        if (op == IR_DIV)
             x /= y;
-        } else if (op == IR_SHR) {
+        else if (op == IR_SHR)
             x >>= y;
-        } else if ((x >> 62 > 0 || x >> 62 < -1) && (y >> 56 > 0 || y >> 56 < -1)) {
-            add_everything(out);
-            return;
-        } else {
-            x *= y;
-        }
-        all = (struct interval){least(all.low, x), greatest(all.high, x)};
+        else
+            x = bounded_product(x, op == IR_SHL ? (wide_int)1 << y : y);
+        all = corner ? (struct interval){least(all.low, x), greatest(all.high, x)}
+                     : (struct interval){x, x};
     }
-    if (all.low <= -limit || all.high >= limit)
+    return all;
+}
+
+struct interval interval_apply(struct interval a, enum ir_expr_kind op, struct interval b)
+{
+    if (op == IR_ADD)
+        return (struct interval){a.low + b.low, a.high + b.high};
+    return op == IR_SUB ? (struct interval){a.low - b.high, a.high - b.low} : corners(a, op, b);
+}
+
+static void add_exact(struct number_builder *out, struct interval a, enum ir_expr_kind op,
+                      struct interval b)
+{
+    struct interval exact = interval_apply(a, op, b);
+    if (exact.low <= -PRODUCT_LIMIT || exact.high >= PRODUCT_LIMIT)
         add_everything(out);
     else
-        builder_add(out, all.low, all.high);
+        builder_add(out, exact.low, exact.high);
 }
 
 static void add_remainders(struct number_builder *out, struct interval a, struct interval b)
@@ -162,18 +180,12 @@ static void add_pair(struct number_builder *out, struct interval a, enum ir_expr
                      struct interval b)
 {
     switch (op) {
-    case IR_ADD:
-        builder_add(out, a.low + b.low, a.high + b.high);
-        break;
-    case IR_SUB:
-        builder_add(out, a.low - b.high, a.high - b.low);
-        break;
     case IR_DIV:
         /* A path that divides by zero has ended. */
         if (b.low < 0)
-            add_corners(out, a, op, (struct interval){b.low, least(b.high, -1)});
+            add_exact(out, a, op, (struct interval){b.low, least(b.high, -1)});
         if (b.high > 0)
-            add_corners(out, a, op, (struct interval){greatest(b.low, 1), b.high});
+            add_exact(out, a, op, (struct interval){greatest(b.low, 1), b.high});
         break;
     case IR_MOD:
         add_remainders(out, a, b);
@@ -188,10 +200,10 @@ static void add_pair(struct number_builder *out, struct interval a, enum ir_expr
         add_everything(out);
         break;
     default:
-        if (op != IR_MUL && b.high >= out->width)
+        if ((op == IR_SHL || op == IR_SHR) && b.high >= out->width)
             add_everything(out);
         else
-            add_corners(out, a, op, b);
+            add_exact(out, a, op, b);
     }
 }
 

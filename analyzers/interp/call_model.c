@@ -83,6 +83,13 @@ static void write_memory(struct path *path, const struct call_event *event, valu
     }
 }
 
+static void swap_bytes(const struct number *source, unsigned width, struct number *out)
+{
+    unsigned unused = POINTER_WIDTH - width;
+    number_with_bits(out, width, __builtin_bswap64(source->ones) >> unused,
+                     __builtin_bswap64(source->zeros) >> unused);
+}
+
 static bool result_range(struct path *path, const struct call_event *event, unsigned width,
                          struct number *out)
 {
@@ -100,6 +107,9 @@ static bool result_range(struct path *path, const struct call_event *event, unsi
     case API_RESULT_UP_TO:
         number_between(out, width, 0, number_bounds(range_of(path, arg, &other), false).high);
         return arg;
+    case API_RESULT_SWAPPED:
+        swap_bytes(range_of(path, arg, &other), width, out);
+        return arg && width_of(path->run, arg) == width;
     case API_RESULT_LENGTH:
         describe(path, arg, &string);
         if (string.string_length) {
@@ -202,6 +212,40 @@ static void apply_locks(struct path *path, const struct call_event *event, bool 
     }
 }
 
+/* The path goes on with a result that fits; one on which it does not is added to `out`. */
+static void check_overflow(struct path *path, const struct call_event *event, value_id overflows,
+                           struct path_list *out)
+{
+    static const enum ir_expr_kind OPERATORS[] = {IR_ADD, IR_SUB, IR_MUL};
+    struct interp *run = path->run;
+    const struct value *args = event->args;
+    const struct ir_type *pointer = event->call->arg_count == 3 ? event->call->args[2]->type : NULL;
+    if (!pointer || pointer->kind != IR_TYPE_POINTER || pointer->target->kind != IR_TYPE_INT ||
+        !scalar_width(pointer->target)) {
+        call_unknown_code(path, event);
+        return;
+    }
+    const struct ir_type *type = pointer->target;
+    unsigned width = scalar_width(type);
+    enum ir_expr_kind op = OPERATORS[event->api->result - API_RESULT_SUM_OVERFLOWS];
+    value_id wrapped =
+        value_operator(run, op, value_resize(run, args[0].id, width, args[0].is_signed),
+                       value_resize(run, args[1].id, width, args[1].is_signed), type->is_signed);
+    struct target target = {.at = extent_at(run, args[2].id, type->size)};
+    write_target(path, &target, type, wrapped);
+
+    struct interval exact =
+        interval_apply(path_bounds(path, args[0]), op, path_bounds(path, args[1]));
+    struct interval room = number_bounds(&run->any[width], type->is_signed);
+    if (exact.low < room.low || exact.high > room.high) {
+        struct path *failed = path_copy(path);
+        assume_truth(failed, overflows, true);
+        list_add(out, failed);
+    }
+    assume_truth(path, overflows, false);
+    path_assume_range(path, typed(wrapped, type), exact.low, exact.high);
+}
+
 static bool has_condition(const struct api_function *api)
 {
     VEC_EACH (op, &api->locks)
@@ -229,6 +273,8 @@ void apply_model(struct path *path, const struct call_event *event, struct path_
         path->task_state = api->task_state;
         path->not_running_call = run->call_index;
     }
+    if (api->result >= API_RESULT_SUM_OVERFLOWS)
+        check_overflow(path, event, result, out);
     if (has_condition(api)) {
         struct path *zero = path_copy(path);
         if (!result || assume_truth(zero, result, false))

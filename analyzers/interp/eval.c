@@ -224,6 +224,20 @@ static value_id eval_binary(struct path *path, const struct ir_expr *expr, unsig
     return value_resize(run, result, width, false);
 }
 
+static value_id eval_address(struct path *path, const struct ir_expr *lvalue)
+{
+    struct target target = locate_part(path, lvalue);
+    if (target.is_reg)
+        return value_unknown(path, POINTER_WIDTH);
+    value_id address = address_of(path->run, &target.at);
+    struct number scratch;
+    /* A member of a container is as valid as any other, though it lies before the base. */
+    if (lvalue->kind == IR_MEMBER && lvalue->field->bit_offset && target.at.offset < 0 &&
+        !path->run->is_quiet && number_is_any(range_of(path, address, &scratch)))
+        set_fact(path, address, &path->run->valid_pointer);
+    return address;
+}
+
 value_id eval(struct path *path, const struct ir_expr *expr)
 {
     unsigned width = scalar_width(expr->type);
@@ -233,11 +247,8 @@ value_id eval(struct path *path, const struct ir_expr *expr)
         return eval_constant(path->run, expr, width);
     if (expr->kind == IR_FUNCTION)
         return function_address(path->run, expr->global);
-    if (expr->kind == IR_ADDRESS) {
-        struct target target = locate_part(path, expr->left);
-        return target.is_reg ? value_unknown(path, POINTER_WIDTH)
-                             : address_of(path->run, &target.at);
-    }
+    if (expr->kind == IR_ADDRESS)
+        return eval_address(path, expr->left);
     if (expr->right)
         return eval_binary(path, expr, width);
     return expr->left ? eval_unary(path, expr, width) : value_of_type(path, expr->type);

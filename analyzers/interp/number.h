@@ -46,6 +46,10 @@ wide_int bits_as_integer(uint64_t bits, unsigned width, bool is_signed);
 bool bits_apply(uint64_t *left, enum ir_expr_kind op, uint64_t right, unsigned width,
                 bool is_signed);
 
+/* The bounds of a sum, difference or product that does not wrap around. Those of a product stop
+ * far beyond any type's. */
+struct interval interval_apply(struct interval a, enum ir_expr_kind op, struct interval b);
+
 void number_any(struct number *out, unsigned width);
 void number_none(struct number *out, unsigned width);
 void number_constant(struct number *out, unsigned width, uint64_t bits);

@@ -64,6 +64,37 @@ void derive_range(const struct node_key *key, const struct number *left, const s
     }
 }
 
+/* What the path has assumed of `a < b`. */
+static enum answer assumed_less(const struct path *path, value_id a, value_id b, bool is_signed)
+{
+    struct node_key key = {.kind = ORIGIN_OPERATOR,
+                           .op = IR_LT,
+                           .width = INT_WIDTH,
+                           .is_signed = is_signed,
+                           .left = a,
+                           .right = b};
+    const struct number *truth = fact_about(path, value_find(path->run, &key));
+    return !truth ? ANSWER_MAYBE : truth->spans[0].low ? ANSWER_YES : ANSWER_NO;
+}
+
+/* `end - start` does not wrap around once the two have been compared. False if they have not. */
+static bool ordered_difference(const struct path *path, const struct node_key *key,
+                               const struct number *left, const struct number *right,
+                               struct number *out)
+{
+    for (unsigned is_signed = 0; is_signed < 2; is_signed++) {
+        bool is_greater = assumed_less(path, key->right, key->left, is_signed) == ANSWER_YES;
+        if (!is_greater && assumed_less(path, key->left, key->right, is_signed) != ANSWER_NO)
+            continue;
+        struct interval exact =
+            interval_apply(number_bounds(left, is_signed), IR_SUB, number_bounds(right, is_signed));
+        number_between(out, key->width, exact.low > is_greater ? exact.low : is_greater,
+                       exact.high);
+        return true;
+    }
+    return false;
+}
+
 static const struct number *look(const struct path *path, value_id id, struct number *scratch,
                                  unsigned depth)
 {
@@ -81,6 +112,8 @@ static const struct number *look(const struct path *path, value_id id, struct nu
     const struct number *right = NULL;
     if (node->key.kind == ORIGIN_OPERATOR && node->key.right)
         right = look(path, node->key.right, &right_scratch, depth - 1);
+    if (node->key.op == IR_SUB && ordered_difference(path, &node->key, left, right, scratch))
+        return number_meet(scratch, own) ? scratch : own;
     if (left == node_of(path->run, node->key.left)->range &&
         (!right || right == node_of(path->run, node->key.right)->range))
         return own;

@@ -90,7 +90,15 @@ static void add_value_row(struct writer *writer, const struct known *known,
 {
     if (!is_narrowed(known->range, type))
         return;
-    add_number_row(writer, "PARAM_VALUE", known->range, style_of(type));
+    struct number range = *known->range;
+    struct number zero;
+    /* For a multiple of 256, "0,256-1024" is closer to the truth than "0-1024". */
+    if (range.count < NUMBER_MAX_SPANS && (range.zeros & 1) && number_contains(&range, 0)) {
+        number_constant(&zero, range.width, 0);
+        number_restrict(&range, IR_NE, &zero, false);
+        number_join(&range, &zero);
+    }
+    add_number_row(writer, "PARAM_VALUE", &range, style_of(type));
     VEC_LAST(&writer->rows).symbolic = names_text(writer, known, type);
 }
 

@@ -154,12 +154,13 @@ static void number_steps(struct builder *builder)
         for (uint32_t i = 0; i < block->insn_count; i++, builder->step++) {
             const struct ir_insn *insn = &block->insns[i];
             ir_walk_insn(insn, note_mention, builder);
-            if (!insn->target || insn->target->kind != IR_LOCAL)
+            const struct ir_expr *written = insn->target ? ir_root(insn->target) : NULL;
+            if (!written || written->kind != IR_LOCAL)
                 continue;
-            struct local_shape *local = &builder->shape->locals[insn->target->local];
+            struct local_shape *local = &builder->shape->locals[written->local];
             local->is_assigned = true;
             local->is_counter |=
-                insn->kind == IR_ASSIGN && counts_from(body, insn->value, insn->target->local);
+                insn->kind == IR_ASSIGN && counts_from(body, insn->value, written->local);
         }
         ir_walk_expr(block->value, note_mention, builder);
     }

@@ -33,7 +33,9 @@ static struct source source_of(struct path *path, const struct ir_expr *arg, val
     if (node->key.kind == ORIGIN_PARAM && expr->kind != IR_ADDRESS)
         return (struct source){.param = (int32_t)node->key.index};
     if (expr->kind == IR_LOCAL && expr->local < body->param_count)
-        return (struct source){.param = (int32_t)expr->local, .is_modified = true};
+        return (struct source){.param = (int32_t)expr->local,
+                               .is_modified =
+                                   path->run->active->shape->locals[expr->local].is_assigned};
     const char *callee = node_of(path->run, id)->returned_by;
     return (struct source){.param = NO_PARAM,
                            .callee = expr->kind == IR_ADDRESS ? NULL

@@ -67,6 +67,11 @@ value_id value_intern(struct interp *run, const struct node_key *key, bool *is_n
     return *slot;
 }
 
+value_id value_find(const struct interp *run, const struct node_key *key)
+{
+    return *table_slot(run, key);
+}
+
 const struct number *keep_range(struct interp *run, const struct number *range)
 {
     if (number_is_any(range))

@@ -38,6 +38,8 @@ static inline bool is_kind(const struct interp *run, value_id id, enum origin_ki
 void values_reset(struct interp *run);
 /* Finds the value, or adds it with any range; `is_new` may be NULL. */
 value_id value_intern(struct interp *run, const struct node_key *key, bool *is_new);
+/* 0 if there is none. */
+value_id value_find(const struct interp *run, const struct node_key *key);
 const struct number *keep_range(struct interp *run, const struct number *range);
 /* A stamp that nothing else has. */
 uint64_t unique_stamp(struct interp *run);

@@ -10,7 +10,11 @@ functions:
     plumbing: true
   - names: [__builtin_object_size, __builtin_dynamic_object_size, __builtin_prefetch,
             __builtin_return_address, __builtin_frame_address, __builtin_assume,
-            __builtin_bswap16, __builtin_bswap32, __builtin_bswap64, __builtin_va_end]
+            __builtin_va_end]
+    effect: none
+    plumbing: true
+  - names: [__builtin_bswap16, __builtin_bswap32, __builtin_bswap64]
+    returns: {swapped: 0}
     effect: none
     plumbing: true
   - names: [__builtin_clz, __builtin_clzl, __builtin_clzll, __builtin_ctz, __builtin_ctzl,
@@ -19,8 +23,16 @@ functions:
     returns: {range: [0, 64]}
     effect: none
     plumbing: true
-  - names: [__builtin_add_overflow, __builtin_sub_overflow, __builtin_mul_overflow]
-    writes: {to: 2}
+  - names: [__builtin_add_overflow]
+    returns: {overflow_of: sum}
+    effect: none
+    plumbing: true
+  - names: [__builtin_sub_overflow]
+    returns: {overflow_of: difference}
+    effect: none
+    plumbing: true
+  - names: [__builtin_mul_overflow]
+    returns: {overflow_of: product}
     effect: none
     plumbing: true
   - names: [__builtin_va_start, __builtin_va_copy]

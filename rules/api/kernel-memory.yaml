@@ -79,6 +79,16 @@ functions:
             xa_load, idr_find, radix_tree_lookup, rb_first, rb_last, rb_next, rb_prev, sg_next,
             __udelay, __const_udelay, __ndelay, capable, net_ratelimit]
     effect: none
+  # These are assembly, which says nothing of the result.
+  - names: [fls, variable_ffs, __arch_hweight32]
+    returns: {range: [0, 32]}
+  - names: [fls64, __arch_hweight64]
+    returns: {range: [0, 64]}
+  - names: [__fls, variable__ffs, variable_ffz]
+    returns: {range: [0, 63]}
+  - names: [__arch_swab32, __arch_swab64]
+    returns: {swapped: 0}
+    effect: none
   - names: [find_first_bit, find_first_zero_bit, find_next_bit, find_next_zero_bit, find_last_bit]
     returns: {up_to: 1}
     units: {result: bit, 1: bit}

@@ -36,6 +36,8 @@ functions:
   - names: [uverbs_attr_get_len, uverbs_attr_get_enum_id, uverbs_attr_ptr_get_array_size]
     returns_user_data: true
     effect: none
+  - names: [uverbs_attr_get_len]
+    returns: {range: [-4095, 65535]}
   - names: [ib_umem_num_pages, ib_umem_num_dma_blocks]
     units: {result: page}
 

@@ -87,7 +87,10 @@ static const char *any_call(void)
                 "$v = fetch($e, $i);\n", "if (!fetch($v, &cell))\nsee_int(__LINE__, cell);\n",
                 "$v = clamp($e, $k, $e);\n", "put($r, $e);\n", "op = $f;\n", "$r->op = $f;\n",
                 "$v = op($e, $k, $r, $i);\n", "if (q->op)\n$v = q->op($k, $e, $r, $i);\n",
-                "own.in = pair($e, $k);\n", "disturb();\n", "$v = input();\n", "$l = input();\n",
+                "own.in = pair($e, $k);\n", "disturb();\n",
+                "if (__builtin_mul_overflow($e + 0, $v + 0, $i))\n$p",
+                "if (!__builtin_sub_overflow($v + 0, $k, &cell))\nsee_int(__LINE__, cell);\n",
+                "$v = __builtin_bswap32($e);\n", "$v = input();\n", "$l = input();\n",
                 "q = choose($v, $r, $r);\n");
 }
 
@@ -115,6 +118,7 @@ static const char *any_control(void)
                 "switch ($V + 0) {\ncase 2:\ncase 5:\nsee_signed(__LINE__, $W);\nbreak;\ndefault:\n"
                 "see_signed(__LINE__, $W);\n}\n",
                 "if ($c && input() % 2)\nreturn $k;\n", "if ($c)\ngoto done;\n",
+                "if ($V $o v0)\nsee_signed(__LINE__, $W - v0);\n",
                 "if ($c && input() % 2) {\n$pgoto $j;\n}\n");
 }
 

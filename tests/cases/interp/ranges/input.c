@@ -77,3 +77,20 @@ void correlated(int x)
     if (!ret)
         see(x);
 }
+
+void differences(unsigned char length, unsigned char used)
+{
+    if (length > used)
+        see(length - used);
+    see(length * 256);
+}
+
+void built_ins(unsigned short count, unsigned long size)
+{
+    unsigned long bytes;
+    unsigned char small;
+    see(__builtin_mul_overflow(count, 8, &bytes));
+    if (!__builtin_add_overflow(count, 200, &small))
+        see(small);
+    see_wide(__builtin_bswap32(size & 0xff));
+}

@@ -5,7 +5,7 @@
 
 int64_t name_hash(const char *name, size_t length)
 {
-    return (int64_t)(hash_bytes(0, name, length) >> 33);
+    return (int64_t)(hash_bytes(0, name, length) >> (64 - NAME_HASH_BITS));
 }
 
 static bool is_condition(const struct token *directive)

@@ -22,7 +22,10 @@ struct mention_cache {
     struct arena arena;
 };
 
-/* 31 bits. */
+enum {
+    NAME_HASH_BITS = 42
+};
+
 int64_t name_hash(const char *name, size_t length);
 
 /* `content` is the hash of `text`. */

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "base/vec.h"
+#include "indexer/mentions.h"
 #include "indexer/naming.h"
 
 /* Headers are numbered along the chain: a manifest's own follow its parent's. */
@@ -28,8 +29,8 @@ enum mention_flag {
 };
 
 struct pch_mention {
-    uint32_t name; /* name_hash() */
-    uint32_t header : 29, flags : 3;
+    int64_t name : NAME_HASH_BITS + 1;
+    uint64_t header : 18, flags : 3;
 };
 
 typedef VEC(struct pch_mention) mention_vec;

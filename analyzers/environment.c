@@ -3,7 +3,13 @@
 #include "analyzers/layouts.h"
 #include "analyzers/schedule.h"
 #include "analyzers/summaries.h"
+#include "analyzers/summary_locks.h"
 #include "base/hash.h"
+
+/* Calls further into a cycle count as unknown code. */
+enum {
+    MAX_PROVISIONAL_DEPTH = 2
+};
 
 /* Each is about a symbol, or a layout's key. These numbers are stored. */
 enum question {
@@ -70,15 +76,40 @@ static bool give_is_inline(void *context, const struct ir_body *caller, symbol_i
     return is_applied_inline(program_find(environment->program, symbol));
 }
 
+static const struct summary *provisional_summary(struct environment *environment,
+                                                 const struct function *function)
+{
+    if (!function || function->is_initializer || function->variant ||
+        environment->depth == MAX_PROVISIONAL_DEPTH)
+        return NULL;
+    if (!map_add(&environment->provisional, (uint64_t)function->symbol))
+        return map_get(&environment->provisional, (uint64_t)function->symbol);
+    const struct interp_request request = {
+        .body = program_decode(environment->program, function, environment->scratch),
+        .env = &environment->env,
+        .wants_summary = true};
+    struct interp *interp = interp_new();
+    struct interp_result result;
+
+    environment->depth++;
+    interp_run(interp, &request, environment->scratch, &result);
+    environment->depth--;
+    interp_free(interp);
+    const struct summary *summary = without_acquisitions(result.summary, environment->scratch);
+    map_put(&environment->provisional, (uint64_t)function->symbol, (void *)summary);
+    return summary;
+}
+
 static const struct summary *give_summary(void *context, const struct ir_body *caller,
                                           symbol_id symbol)
 {
-    const struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
+    struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
     const struct function *function =
         summarised(environment->program, symbol, environment->horizon);
 
     (void)caller;
-    return function ? summary_of(environment->program, function) : NULL;
+    return function ? summary_of(environment->program, function)
+                    : provisional_summary(environment, program_find(environment->program, symbol));
 }
 
 static size_t give_targets(void *context, const struct ir_body *caller, const struct ir_call *call,
@@ -137,6 +168,7 @@ void environment_begin(struct environment *environment, struct program *program,
 struct blob environment_end(struct environment *environment, struct arena *arena)
 {
     map_free(&environment->asked);
+    map_free(&environment->provisional);
     return blob_finish(&environment->questions, arena);
 }
 
@@ -157,9 +189,11 @@ const struct interp_env *program_env(const struct program *program, enum world w
 static uint64_t function_answer(struct program *program, symbol_id symbol, uint32_t horizon)
 {
     const struct function *function = program_find(program, symbol);
-    uint64_t hash = is_applied_inline(function) ? function->state->stamp : 0;
+    const struct function *first = summarised(program, symbol, horizon);
+    bool body_is_run = function && !function->variant && (function->is_inline || !first);
+    uint64_t hash = body_is_run ? function->state->stamp : 0;
 
-    for (function = summarised(program, symbol, horizon); function; function = function->variant)
+    for (function = first; function; function = function->variant)
         hash = hash_number(hash, function->state->memo.summary_hash);
     return hash;
 }

@@ -16,6 +16,11 @@ struct environment {
     bool takes_notes;
     struct map asked;
     struct strbuf questions;
+
+    /* For a function beyond the horizon, a summary is made on the spot, in `scratch`. */
+    struct arena *scratch;
+    struct map provisional; /* by symbol */
+    unsigned depth;
 };
 
 /* Makes those that program_env() gives. */

@@ -1,11 +1,12 @@
-/* A recursive call has no summary yet and counts as unknown code, so one run of each function is
- * enough, and sound. */
+/* A call that closes a cycle gets a provisional summary from the environment, so one run of each
+ * function is enough. */
 #include "analyzers/summaries.h"
 
 #include "analyzers/call_graph.h"
 #include "analyzers/environment.h"
 #include "analyzers/findings.h"
 #include "analyzers/schedule.h"
+#include "analyzers/summary_locks.h"
 
 static const char READ_SUMMARY[] = "SELECT data FROM flow_summary WHERE body_id = ?";
 static const char WRITE_SUMMARY[] = "INSERT OR REPLACE INTO flow_summary VALUES (?, ?)";
@@ -22,6 +23,7 @@ static struct interp_result run_plainly(struct program *program, const struct fu
                                            .wants_sites = program->stores && has_sites(function)};
 
     environment_begin(&environment, program, function->world, function->state->plain_position);
+    environment.scratch = &worker->scratch;
     interp_run(worker->interp, &request, &worker->scratch, &result);
     *questions = environment_end(&environment, &worker->kept);
     return result;
@@ -60,7 +62,9 @@ static void summarise(struct program *program, struct function *function, struct
     const struct interp_result result = run_plainly(program, function, worker, &run->questions);
 
     run->answers = answers_hash(program, run->questions, state->plain_position);
-    keep_summary(program, function, result.summary, worker);
+    keep_summary(program, function,
+                 without_doubtful_locks(result.summary, function->symbol, &worker->scratch),
+                 worker);
     state->memo_changed = true;
     if (program->stores && has_sites(function)) {
         const struct findings findings = findings_make(function, &result, NULL, &worker->kept);

@@ -233,7 +233,8 @@ bool api_read_function(const struct yaml_node *entry, struct api_function *funct
     static const char *const KEYS[] = {
         "names",      "calls",         "locks",    "effect",        "returns",
         "allocates",  "writes",        "units",    "task_state",    "returns_user_data",
-        "calls_back", "never_returns", "plumbing", "replaces_body", NULL};
+        "calls_back", "never_returns", "plumbing", "replaces_body", "task_state_if_zero",
+        NULL};
     static const char *const EFFECTS[] = {"unknown", "none", "args", "shared", NULL};
     static const char *const TASK_STATES[] = {"unchanged", "not_running", "running", NULL};
     const struct yaml_node *locks = yaml_get(entry, "locks");
@@ -252,6 +253,7 @@ bool api_read_function(const struct yaml_node *entry, struct api_function *funct
            (!handovers || read_items(handovers, read_handover, function, arena, err)) &&
            read_choice(yaml_get(entry, "effect"), EFFECTS, &function->effect, err) &&
            read_choice(yaml_get(entry, "task_state"), TASK_STATES, &function->task_state, err) &&
+           yaml_bool(yaml_get(entry, "task_state_if_zero"), &function->task_state_if_zero, err) &&
            read_result(yaml_get(entry, "returns"), function, err) &&
            read_allocation(yaml_get(entry, "allocates"), &function->allocation, err) &&
            read_write(yaml_get(entry, "writes"), &function->write, err) &&

@@ -251,7 +251,7 @@ static bool has_condition(const struct api_function *api)
     VEC_EACH (op, &api->locks)
         if (op->when != API_ALWAYS)
             return true;
-    return false;
+    return api->task_state_if_zero;
 }
 
 void apply_model(struct path *path, const struct call_event *event, struct path_list *out)
@@ -282,6 +282,8 @@ void apply_model(struct path *path, const struct call_event *event, struct path_
         list_add(out, zero);
         if (result)
             assume_truth(path, result, true);
+        if (api->task_state_if_zero)
+            path->task_state = API_TASK_RUNNING;
     }
     apply_locks(path, event, false);
     list_add(out, path);

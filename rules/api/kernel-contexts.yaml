@@ -15,9 +15,14 @@ callbacks:
   - members: [net_device_ops.ndo_start_xmit, net_device_ops.ndo_tx_timeout,
               net_device_ops.ndo_set_rx_mode]
     context: softirq
-  - members: [net_device_ops.*, file_operations.*, notifier_block.notifier_call, sock.*, proto.*,
-              proto_ops.*]
+  - members: [sock.sk_data_ready, sock.sk_state_change, sock.sk_write_space, sock.sk_error_report]
+    context: softirq
+  # A socket's family is chosen at run time, and nearly all families lie outside the RDMA code.
+  - members: [proto.*, proto_ops.*]
+    context: process
+  - members: [net_device_ops.*, file_operations.*, notifier_block.notifier_call]
     open: true
+    per_object: true
 
   # RDMA
   - members: [ib_cqe.done]
@@ -112,6 +117,8 @@ functions:
   - names: [prepare_to_wait, prepare_to_wait_exclusive, prepare_to_wait_event]
     task_state: not_running
     effect: args
+  - names: [prepare_to_wait_event]
+    task_state_if_zero: true
   # These are macros that store to current->__state.
   - names: [set_current_state, __set_current_state, set_current_state(TASK_RUNNING),
             __set_current_state(TASK_RUNNING)]

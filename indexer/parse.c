@@ -1,11 +1,8 @@
 #include "indexer/parse.h"
 
-#include <string.h>
-
-#include "base/source.h"
-
 enum {
-    ERRORS_KEPT = 20
+    ERRORS_KEPT = 20,
+    ATTEMPTS = 3
 };
 
 /* They come last: see docs/indexing.md. */
@@ -62,35 +59,45 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
     return code;
 }
 
-/* True if the compiler must be given other text for this file. */
-static bool normalise(struct parser *parser, const char *location, struct strbuf *text,
-                      bool has_changed)
+/* True if the compiler has yet to be given it in place of the file. */
+static bool offer_text(struct parser *parser, const char *location)
 {
-    VEC_EACH (file, &parser->normalised)
-        has_changed = has_changed && strcmp(file->Filename, location) != 0;
-    if (has_changed)
-        VEC_PUSH(&parser->normalised,
-                 (struct CXUnsavedFile){xstrdup(location), strbuf_text(text), text->length});
-    else
-        strbuf_free(text);
-    return has_changed;
+    const struct source_text *source = source_text_of(&parser->texts, location);
+    struct CXUnsavedFile offer = {location, strbuf_text(&source->text), source->text.length};
+    VEC_EACH (file, &parser->normalised) {
+        if (file->Filename == location) {
+            *file = offer;
+            return false;
+        }
+    }
+    if (source->was_normalised)
+        VEC_PUSH(&parser->normalised, offer);
+    return source->was_normalised;
 }
 
-static bool normalise_headers(struct parser *parser, const struct reading *reading)
+static bool is_later(struct timespec a, struct timespec b)
 {
-    bool any = false;
+    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
+/* False if the compiler may have read other text than ours. */
+static bool take_texts(struct parser *parser, const struct reading *reading,
+                       struct timespec started)
+{
+    bool is_same = true;
     VEC_EACH (each, &reading->files) {
-        const struct unit_file *file = *each;
-        if (map_find(&parser->normal_texts, file->reading->content))
-            continue;
-        struct strbuf text = {0};
-        strbuf_add(&text, file->text, file->length);
-        bool has_changed = source_normalise(&text);
-        if (!has_changed)
-            map_add(&parser->normal_texts, file->reading->content);
-        any |= normalise(parser, file->location, &text, has_changed);
+        struct unit_file *file = *each;
+        uint64_t earlier = source_text_of(&parser->texts, file->location)->content;
+        struct error unreadable;
+        source_text_refresh(&parser->texts, file->location, &unreadable);
+        const struct source_text *source = source_text_of(&parser->texts, file->location);
+        if (offer_text(parser, file->location) || source->content != earlier ||
+            is_later(source->changed_at, started))
+            is_same = false;
+        file->reading->content = source->content;
+        unit_file_text(reading->unit, file, &file->length);
     }
-    return any;
+    return is_same;
 }
 
 static void note_error(struct unit *unit, CXDiagnostic diagnostic, const char *main_path,
@@ -123,17 +130,17 @@ static void note_errors(struct unit *unit, const char *main_path, struct outcome
 bool parse(struct parser *parser, const struct parse_request *request, struct parsed *parsed,
            struct outcome *outcome, struct arena *arena)
 {
-    struct strbuf text = {0};
     struct error err;
-    bool has_changed;
-    if (!source_read(request->path, &text, &has_changed, &err)) {
+    const char *location = tree_known_path(parser->tree, request->path);
+    if (!source_text_refresh(&parser->texts, location, &err)) {
         outcome_fail(outcome, request->path, err.message, arena);
-        strbuf_free(&text);
         return false;
     }
-    normalise(parser, request->path, &text, has_changed);
+    offer_text(parser, location);
 
-    for (;;) {
+    for (int attempt = 1;; attempt++) {
+        struct timespec started;
+        clock_gettime(CLOCK_REALTIME, &started);
         CXTranslationUnit tu = NULL;
         enum CXErrorCode code = run_compiler(parser, request, &tu);
         if (code != CXError_Success) {
@@ -141,8 +148,9 @@ bool parse(struct parser *parser, const struct parse_request *request, struct pa
             return false;
         }
         unit_init(&parsed->unit, tu, parser->tree);
+        parsed->unit.texts = &parser->texts;
         read_files(&parsed->reading, &parsed->unit);
-        if (!normalise_headers(parser, &parsed->reading))
+        if (take_texts(parser, &parsed->reading, started) || attempt == ATTEMPTS)
             break;
         parsed_free(parsed);
     }

@@ -10,8 +10,8 @@ struct parser {
     CXIndex index;
     struct extractor extractor;
     struct strmap probed;
-    struct map normal_texts;              /* hashes of texts that needed no normalising */
-    VEC(struct CXUnsavedFile) normalised; /* the files that did */
+    struct source_texts texts;
+    VEC(struct CXUnsavedFile) normalised; /* those that differ from their files */
 };
 
 struct parse_request {

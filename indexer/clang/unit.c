@@ -61,6 +61,11 @@ struct unit_file *unit_file_of(struct unit *unit, CXFile handle)
 
 const char *unit_file_text(struct unit *unit, struct unit_file *file, size_t *length)
 {
+    if (!file->text && unit->texts) {
+        const struct strbuf *text = &source_text_of(unit->texts, file->location)->text;
+        file->text = strbuf_text(text);
+        file->length = text->length;
+    }
     if (!file->text)
         file->text = clang_getFileContents(unit->tu, file->handle, &file->length);
     if (!file->text)

@@ -7,6 +7,7 @@
 #include "db/symbols.h"
 #include "indexer/clang/libclang.h"
 #include "indexer/naming.h"
+#include "indexer/texts.h"
 #include "ir/ir.h"
 
 struct unit_file {
@@ -22,7 +23,8 @@ struct unit_file {
 struct unit {
     CXTranslationUnit tu;
     const struct tree_naming *tree;
-    struct arena arena; /* lives as long as the unit */
+    struct source_texts *texts; /* NULL to ask libclang for them */
+    struct arena arena;         /* lives as long as the unit */
     struct unit_file *main;
     VEC(struct unit_file *) files;
     struct map files_by_handle;

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/hash.h"
-
 struct file_reading *reading_of(struct unit *unit, struct unit_file *file)
 {
     if (!file->reading)
@@ -18,9 +16,6 @@ static void note_entry(CXFile handle, CXSourceLocation *stack, unsigned depth, C
     struct unit_file *file = unit_file_of(reading->unit, handle);
     if (!file || reading_of(reading->unit, file)->entries++)
         return;
-    size_t length;
-    const char *text = unit_file_text(reading->unit, file, &length);
-    file->reading->content = hash_bytes(0, text, length);
     VEC_PUSH_IN(&reading->unit->arena, &reading->files, file);
 }
 
@@ -88,9 +83,8 @@ static bool is_precompiled(CXSourceLocation location)
     return location.int_data >= 1U << 30;
 }
 
-static void note_skipped_ranges(struct unit *unit)
+static void note_skipped(struct unit *unit, CXSourceRangeList *list)
 {
-    CXSourceRangeList *list = clang_getAllSkippedRanges(unit->tu);
     for (unsigned i = 0; i < list->count; i++) {
         CXSourceLocation location = clang_getRangeStart(list->ranges[i]);
         if (is_precompiled(location))
@@ -103,6 +97,31 @@ static void note_skipped_ranges(struct unit *unit)
                         (struct line_range){start.line + 1, end.line - 1});
     }
     clang_disposeSourceRangeList(list);
+}
+
+static bool has_conditions(const struct unit_file *file)
+{
+    return memmem(file->text, file->length, "endif", strlen("endif"));
+}
+
+/* Asking for all ranges opens every file of a precompiled header; asking by file gives only its
+ * first entry, and searches all ranges each time. */
+static void note_skipped_ranges(const struct reading *reading)
+{
+    enum {
+        FEW_FILES = 100
+    };
+    struct unit *unit = reading->unit;
+    bool asks_by_file = reading->files.count <= FEW_FILES;
+    VEC_EACH (file, &reading->files)
+        asks_by_file = asks_by_file && (*file)->reading->entries == 1;
+    if (!asks_by_file) {
+        note_skipped(unit, clang_getAllSkippedRanges(unit->tu));
+        return;
+    }
+    VEC_EACH (file, &reading->files)
+        if (has_conditions(*file))
+            note_skipped(unit, clang_getSkippedRanges(unit->tu, (*file)->handle));
 }
 
 /* A line is inactive if every entry into its file skipped it. */
@@ -131,7 +150,7 @@ void read_contents(struct reading *reading)
 {
     struct unit *unit = reading->unit;
     clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), note_cursor, reading);
-    note_skipped_ranges(unit);
+    note_skipped_ranges(reading);
     VEC_EACH (file, &reading->files)
         find_inactive_lines((*file)->reading, &unit->arena);
 }

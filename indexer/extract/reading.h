@@ -39,7 +39,7 @@ struct event {
 
 struct file_reading {
     unsigned entries; /* times it was read; 0 if only a precompiled header did */
-    uint64_t content; /* hash of its text */
+    uint64_t content; /* hash of its text; set by the parser */
     VEC(CXCursor) declarations;
     VEC(struct event *) events;
     line_range_vec skipped; /* by any of the entries */

@@ -1,0 +1,30 @@
+/* A worker's own copies of the files that its units read, normalised (base/source.h). Asking
+ * libclang for a file's text makes it search all that the precompiled headers hold. */
+#ifndef INDEXER_TEXTS_H
+#define INDEXER_TEXTS_H
+
+#include <time.h>
+
+#include "base/error.h"
+#include "base/map.h"
+#include "base/strbuf.h"
+
+struct source_text {
+    struct strbuf text; /* empty if it cannot be read */
+    uint64_t content;   /* its hash */
+    bool was_normalised;
+    struct timespec changed_at;
+};
+
+/* Zeroed, it is empty. */
+struct source_texts {
+    struct strmap by_location;
+};
+
+/* Reads the file unless it is known. */
+const struct source_text *source_text_of(struct source_texts *texts, const char *location);
+/* Reads it again too if it has changed since. That ends the life of the old bytes. False if it
+ * cannot be read. */
+bool source_text_refresh(struct source_texts *texts, const char *location, struct error *err);
+
+#endif

@@ -5,30 +5,55 @@
 #include "base/hash.h"
 #include "webui/writer.h"
 
+/* Facts and steps mostly repeat from call to call, so each is written once and named by number. */
 struct stretch {
     struct writer *writer;
     struct open_file *open;
     struct json_writer json;
-    VEC(flow_place_vec) chains; /* the calls of a function mostly share theirs */
-    struct map chain_numbers;
+    VEC(const struct flow_fact *) facts;
+    VEC(const struct flow_place *) steps;
+    struct map fact_numbers, step_numbers; /* by hash; from 1 */
     size_t next_mention;
 };
 
-static int64_t chain_number(struct stretch *stretch, const flow_place_vec *via)
+static uint64_t hash_step(uint64_t seed, const struct flow_place *step)
 {
-    uint64_t hash = 0;
-    VEC_EACH (step, via)
-        hash = hash_number(hash_number(hash, (uint64_t)step->function_id), step->line);
-    struct map_entry *entry = map_entry(&stretch->chain_numbers, hash);
-    if (!entry->number) {
-        VEC_PUSH_IN(&stretch->writer->scratch, &stretch->chains, *via);
-        entry->number = (int64_t)stretch->chains.count;
-    }
-    return entry->number;
+    const int64_t parts[] = {step->file_id, step->function_id, step->line};
+    return hash_bytes(seed, parts, sizeof parts);
 }
 
-/* [type, parameter, key, value, symbolic, assumes indexed callers, chain]; what is empty at the
- * end is left out, and chains count from 1. */
+static int64_t step_number(struct stretch *stretch, const struct flow_place *step)
+{
+    struct map_entry *entry = map_entry(&stretch->step_numbers, hash_step(0, step));
+    if (!entry->number) {
+        VEC_PUSH_IN(&stretch->writer->scratch, &stretch->steps, step);
+        entry->number = (int64_t)stretch->steps.count;
+    }
+    return entry->number - 1;
+}
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+static int64_t fact_number(struct stretch *stretch, const struct flow_fact *fact)
+{
+    const int numbers[] = {(int)fact->type, fact->param, fact->assumes_indexed_callers};
+    uint64_t hash = hash_string(hash_bytes(0, numbers, sizeof numbers), or_empty(fact->key));
+    hash = hash_string(hash_string(hash, or_empty(fact->value)), or_empty(fact->symbolic));
+    VEC_EACH (step, &fact->via)
+        hash = hash_step(hash, step);
+    struct map_entry *entry = map_entry(&stretch->fact_numbers, hash);
+    if (!entry->number) {
+        VEC_PUSH_IN(&stretch->writer->scratch, &stretch->facts, fact);
+        entry->number = (int64_t)stretch->facts.count;
+    }
+    return entry->number - 1;
+}
+
+/* [type, parameter, key, value, symbolic, assumes indexed callers, steps...]; what is empty at the
+ * end is left out. */
 static void write_fact(struct stretch *stretch, const struct flow_fact *fact)
 {
     struct json_writer *json = &stretch->json;
@@ -36,14 +61,14 @@ static void write_fact(struct stretch *stretch, const struct flow_fact *fact)
     jw_array(json, NULL);
     jw_int(json, NULL, fact->type);
     jw_int(json, NULL, fact->param);
-    jw_string(json, NULL, fact->key ? fact->key : "");
-    jw_string(json, NULL, fact->value ? fact->value : "");
+    jw_string(json, NULL, or_empty(fact->key));
+    jw_string(json, NULL, or_empty(fact->value));
     if (has_flag || fact->symbolic)
-        jw_string(json, NULL, fact->symbolic ? fact->symbolic : "");
+        jw_string(json, NULL, or_empty(fact->symbolic));
     if (has_flag)
         jw_int(json, NULL, fact->assumes_indexed_callers);
-    if (fact->via.count)
-        jw_int(json, NULL, chain_number(stretch, &fact->via));
+    VEC_EACH (step, &fact->via)
+        jw_int(json, NULL, step_number(stretch, step));
     jw_end(json);
 }
 
@@ -96,7 +121,7 @@ static void write_call(struct stretch *stretch, const struct flow_call *call)
     jw_array(json, NULL);
     flow_fact_vec facts = flow_facts(writer->db, call, true, &writer->scratch);
     VEC_EACH (fact, &facts)
-        write_fact(stretch, fact);
+        jw_int(json, NULL, fact_number(stretch, fact));
     jw_end(json);
 
     flow_target_vec targets = flow_targets(writer->db, call, &writer->scratch);
@@ -127,14 +152,19 @@ static const struct flow_call *write_stretch(struct stretch *stretch, const stru
         if (!call->is_plumbing)
             write_call(stretch, call);
     jw_end(json);
-    jw_array(json, "chains");
-    VEC_EACH (chain, &stretch->chains)
-        write_chain(json, NULL, writer->catalog, chain);
+    jw_array(json, "facts");
+    VEC_EACH (fact, &stretch->facts)
+        write_fact(stretch, *fact);
+    jw_end(json);
+    jw_array(json, "steps");
+    VEC_EACH (step, &stretch->steps)
+        write_step(json, writer->catalog, (*step)->file_id, (*step)->line, (*step)->function_id);
     jw_end(json);
     jw_end(json);
     data_end(writer->output, &writer->buffer, name);
-    stretch->chains.count = 0;
-    map_free(&stretch->chain_numbers);
+    stretch->facts.count = stretch->steps.count = 0;
+    map_free(&stretch->fact_numbers);
+    map_free(&stretch->step_numbers);
     return call;
 }
 

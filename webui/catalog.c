@@ -262,12 +262,3 @@ void write_step(struct json_writer *json, const struct catalog *catalog, int64_t
     write_symbol_key(json, NULL, catalog_symbol(catalog, function_id));
     jw_end(json);
 }
-
-void write_chain(struct json_writer *json, const char *key, const struct catalog *catalog,
-                 const flow_place_vec *steps)
-{
-    jw_array(json, key);
-    VEC_EACH (step, steps)
-        write_step(json, catalog, step->file_id, step->line, step->function_id);
-    jw_end(json);
-}

@@ -99,7 +99,5 @@ void write_symbol_key(struct json_writer *json, const char *key, const struct si
 /* [file, line, function]; the file is null if it is not known. */
 void write_step(struct json_writer *json, const struct catalog *catalog, int64_t file_id,
                 uint32_t line, int64_t function_id);
-void write_chain(struct json_writer *json, const char *key, const struct catalog *catalog,
-                 const flow_place_vec *steps);
 
 #endif

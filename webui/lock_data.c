@@ -17,16 +17,12 @@ static const char *class_key(struct arena *arena, const char *tree, const char *
     return arena_printf(arena, "%s\n%s", tree, name);
 }
 
-static void write_orders(struct json_writer *json, const char *key, const struct catalog *catalog,
-                         const order_vec *orders, bool are_inner)
+static void write_places(struct json_writer *json, const char *key, const struct catalog *catalog,
+                         const flow_place_vec *places)
 {
     jw_array(json, key);
-    VEC_EACH (order, orders) {
-        jw_array(json, NULL);
-        jw_string(json, NULL, are_inner ? (*order)->taken : (*order)->held);
-        write_chain(json, NULL, catalog, &(*order)->witness);
-        jw_end(json);
-    }
+    VEC_EACH (place, places)
+        write_step(json, catalog, place->file_id, place->line, place->function_id);
     jw_end(json);
 }
 
@@ -42,8 +38,14 @@ static void write_lock(struct json_writer *json, const struct catalog *catalog,
         write_step(json, catalog, taken->place.file_id, taken->place.line,
                    taken->place.function_id);
     jw_end(json);
-    write_orders(json, "outer", catalog, &lock->outer, false);
-    write_orders(json, "inner", catalog, &lock->inner, true);
+    jw_array(json, "outer");
+    VEC_EACH (order, &lock->outer)
+        jw_string(json, NULL, (*order)->held);
+    jw_end(json);
+    jw_object(json, "inner");
+    VEC_EACH (order, &lock->inner)
+        write_places(json, (*order)->taken, catalog, &(*order)->witness);
+    jw_end(json);
     jw_end(json);
 }
 

@@ -39,10 +39,14 @@ static void begin_line(struct listing *listing)
         listing->next_inactive++;
     bool is_inactive = listing->next_inactive < inactive->count &&
                        inactive->items[listing->next_inactive].first <= line;
-    if (line % LINES_IN_GROUP == 1)
-        put_html(&listing->page, line == 1 ? "<div>" : "</div><div>");
-    strbuf_printf(listing->page.html, "<p id=\"L%u\"%s><a href=\"#L%u\">%u</a>", line,
-                  is_inactive ? " class=\"off\"" : "", line, line);
+    struct page *page = &listing->page;
+    bool starts_group = line % LINES_IN_GROUP == 1;
+    if (starts_group)
+        put_html(page, line == 1 ? "<div>" : "</div><div>");
+    strbuf_printf(page->html, "<p id=\"L%u\"", line);
+    if (starts_group)
+        strbuf_printf(page->html, " style=\"counter-reset:line %u\"", line - 1);
+    put_html(page, is_inactive ? " class=\"off\">" : ">");
     listing->is_in_line = true;
 }
 

@@ -8,7 +8,7 @@
 
 enum {
     LINES_IN_CALL_DATA = 500,
-    LOCK_SHARDS = 64,
+    LOCK_SHARDS = 128,
 };
 
 struct writer {

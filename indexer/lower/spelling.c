@@ -202,6 +202,8 @@ static bool is_whole_expansion(struct builder *b, const struct ast *node,
     const struct ast *parent = node->parent;
     if (!parent || (node->next && starts_inside(b, node->next, macro)))
         return false;
+    if (node != parent->first && starts_inside(b, parent->first, macro))
+        return false;
     if (!(node == parent->first && node->next) && starts_inside(b, parent, macro))
         return false;
     while (node->last)

@@ -248,7 +248,7 @@ static bool may_fill_in_record(const struct watch_run *run, struct path *path,
         const struct ir_type *type = event->call->args[i]->type;
         struct origin origin;
 
-        if (type->kind != IR_TYPE_POINTER || !ir_is_record(type->target))
+        if (!syntax_is_record_pointer(type))
             continue;
         origin = value_origin(path, value_root(path, event->args[i]));
         if (origin.kind == ORIGIN_LOCAL && origin.frame &&
@@ -277,7 +277,7 @@ static enum call_action before_call(void *context, struct path *path,
 {
     struct watch_run *run = context;
     const struct demands *self = (const struct demands *)run->watch;
-    enum call_action action = watch_before_call(context, path, event);
+    enum call_action action = watch_action(run, path, event);
 
     VEC_EACH (demand, &self->all) {
         const struct operation_row *row =
@@ -289,9 +289,10 @@ static enum call_action before_call(void *context, struct path *path,
                 apply(demand, &scope);
             while (scope_next_item(&scope));
     }
-    if (action == CALL_ENTER && !passes_own_memory(path, event))
-        return CALL_DEFAULT;
-    return action == CALL_DEFAULT && may_fill_in_record(run, path, event) ? CALL_ENTER : action;
+    if (action > CALL_ENTER)
+        return action;
+    return (action == CALL_ENTER && passes_own_memory(path, event)) || may_fill_in_record(run, path, event)
+               ? watch_enter(run, event) : CALL_DEFAULT;
 }
 
 /* A loop that fills a request in runs at least once, or else the request would not be made. */

@@ -219,7 +219,8 @@ static bool callers_are_run(const struct watch_run *run)
     int distance =
         reach_distance(&run->watch->properties.reach, run->visit->function->body->symbol);
 
-    return watch_root_is_called(run) && distance >= 0 && distance < CALLER_DEPTH;
+    return watch_root_is_called(run) && distance >= 0 && distance < CALLER_DEPTH &&
+           syntax_size(run->visit->function->body) <= run->watch->properties.reach.size_limit;
 }
 
 property_vec properties_evaluate(struct scope *scope)

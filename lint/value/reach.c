@@ -5,6 +5,10 @@ enum {
     FEW_TARGETS = 4
 };
 
+enum {
+    USUAL_SIZE_LIMIT = 160
+};
+
 static bool can_be_stepped(const struct edge *edge)
 {
     const struct edge *first = edge, *last = edge;
@@ -24,6 +28,8 @@ void reach_build(struct reach *reach, const struct lint *lint, seed_test *is_see
 {
     VEC(const struct function *) queue = {0};
 
+    if (!reach->size_limit)
+        reach->size_limit = USUAL_SIZE_LIMIT;
     for (size_t i = 0; i < lint->function_count; i++) {
         const struct lint_function *function = &lint->functions[i];
 
@@ -36,7 +42,7 @@ void reach_build(struct reach *reach, const struct lint *lint, seed_test *is_see
         const struct function *function = queue.items[i];
         int distance = reach_distance(reach, function->symbol);
 
-        if (distance == depth)
+        if (distance == depth || syntax_size(program_body(lint->program, function)) > reach->size_limit)
             continue;
         VEC_EACH (edge, &function->callers) {
             const struct function *caller = (*edge)->caller;
@@ -75,6 +81,17 @@ bool reach_has_callee(const struct reach *reach, const struct path *path,
         if (reach_distance(reach, edges[i].callee->symbol) >= 0)
             return true;
     return false;
+}
+
+bool reach_can_enter(const struct reach *reach, const struct lint *lint, const struct path *path,
+                     const struct call_event *event)
+{
+    const struct ir_body *body;
+
+    if (!reach_has_callee(reach, path, event))
+        return false;
+    body = reach_callee_body(lint, event->callee);
+    return !body || syntax_size(body) <= reach->size_limit;
 }
 
 void reach_find_callbacks(const struct lint *lint, const string_vec *members, struct map *functions)

@@ -7,6 +7,7 @@
 #include "lint/value/syntax.h"
 
 struct reach {
+    size_t size_limit; /* a larger function is never stepped into, so its callers add nothing */
     struct map distances; /* symbol -> the calls from it down to a seed */
 };
 
@@ -20,6 +21,10 @@ int reach_distance(const struct reach *reach, symbol_id function);
 /* True if the call can run one of the functions. */
 bool reach_has_callee(const struct reach *reach, const struct path *path,
                       const struct call_event *event);
+
+/* True if it can, and they are small enough to be stepped into. */
+bool reach_can_enter(const struct reach *reach, const struct lint *lint, const struct path *path,
+                     const struct call_event *event);
 
 /* Adds the symbols of the functions that are stored in any of the members. */
 void reach_find_callbacks(const struct lint *lint, const string_vec *members,

@@ -84,7 +84,7 @@ static bool has_status(void *watch, const struct ir_body *body)
 
 static void prepare(void *self)
 {
-    watch_prepare(self, has_status, 2);
+    results_prepare(self, has_status);
 }
 
 static void report(struct result_run *run, const struct status *status, struct blame blame,

@@ -57,7 +57,7 @@ static bool calls_described_function(void *watch, const struct ir_body *body)
 
 static void prepare(void *self)
 {
-    watch_prepare(self, calls_described_function, 2);
+    results_prepare(self, calls_described_function);
 }
 
 static const struct conventions *instance(const struct result_run *run)
@@ -72,6 +72,7 @@ static void report(struct result_run *run, const struct result *result, struct b
 
     finding.message = arena_printf(run->base.visit->arena, "'%s' %s%s", result->name,
                                    convention_text(result->convention), problem);
+    finding.fault = result_excuse(result, is_note);
     blame.trace = NULL;
     result_add_origin(run, result, &finding);
     watch_report(&run->base, &blame, &finding);
@@ -156,9 +157,21 @@ static bool is_errno(const struct result_run *run, const struct ir_body *body,
     return call && syntax_is_listed(&instance(run)->errno_accessors, syntax_call_name(call->call));
 }
 
+/* Logging code saves errno and puts it back. */
+static bool only_saves_errno(const struct result_run *run, const struct ir_body *body, const struct ir_insn *read)
+{
+    if (!read || read->kind != IR_ASSIGN || read->target->kind != IR_LOCAL)
+        return false;
+    EACH_INSN (insn, body)
+        if (insn->kind == IR_ASSIGN && insn->value->kind == IR_LOCAL &&
+            insn->value->local == read->target->local && is_errno(run, body, insn->target))
+            return true;
+    return false;
+}
+
 static void on_read(void *run, struct path *path, const struct access_event *event)
 {
-    if (last_call(path) && is_errno(run, path_frame(path)->body, event->lvalue))
+    if (last_call(path) && is_errno(run, path_frame(path)->body, event->lvalue) && !only_saves_errno(run, path_frame(path)->body, event->insn))
         use_errno(run, path, event->pos);
 }
 

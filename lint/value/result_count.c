@@ -90,7 +90,7 @@ static void prepare(void *context)
     VEC_EACH (kind, &self->all)
         if (kind->pairing.rule)
             pairing_check(&self->watch, &kind->pairing);
-    watch_prepare(&self->watch, NULL, 2);
+    results_prepare(&self->watch, NULL);
 }
 
 static void report(struct result_run *run, const struct count *count, struct blame blame,
@@ -424,13 +424,13 @@ static enum call_action before_call(void *context, struct path *path,
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         struct count *count = count_of_entry(path, event->args[i], &index);
 
-        if (count)
+        if (count && syntax_is_record_pointer(event->call->args[i]->type))
             count->entries_are_used = true;
         if (count && index >= path_bounds(path, count->result.value).low)
-            return CALL_ENTER;
+            return watch_enter(&run->base, event);
         count = results_find(run, path, event->args[i]);
         if (count && !count->kind->must_finish)
-            action = CALL_ENTER;
+            return watch_enter(&run->base, event);
     }
     return action;
 }

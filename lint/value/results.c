@@ -3,11 +3,17 @@
 #include "base/hash.h"
 
 enum {
-    WRAPPER_SIZE_LIMIT = 250,
+    WRAPPER_SIZE_LIMIT = 60,
     CONVERSIONS_FOLLOWED = 6,
 };
 
 static const struct ir_type INT_TYPE = {.kind = IR_TYPE_INT, .is_signed = true, .size = 4};
+
+void results_prepare(struct watch *watch, seed_test *is_seed)
+{
+    watch->reach.size_limit = WRAPPER_SIZE_LIMIT;
+    watch_prepare(watch, is_seed, 2);
+}
 
 bool results_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size,
                   test_hook *on_test)
@@ -140,15 +146,12 @@ enum call_action results_enter_wrappers(void *context, struct path *path,
                                         const struct call_event *event)
 {
     struct watch_run *run = context;
-    enum call_action action = watch_before_call(run, path, event);
-    const struct ir_body *body;
+    enum call_action action = watch_action(run, path, event);
+    const struct ir_body *body = reach_callee_body(run->watch->lint, event->callee);
 
-    if (action != CALL_ENTER || !event->callee)
+    if (action != CALL_ENTER)
         return action;
-    body = reach_callee_body(run->watch->lint, event->callee);
-    return body && ir_is_integer(body->type) && syntax_size(body) <= WRAPPER_SIZE_LIMIT
-               ? CALL_ENTER
-               : CALL_DEFAULT;
+    return !body || ir_is_integer(body->type) ? watch_enter(run, event) : CALL_DEFAULT;
 }
 
 enum answer result_has_failed(struct path *path, const struct result *result)

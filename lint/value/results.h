@@ -30,6 +30,7 @@ struct result_run {
     test_hook *on_test;
 };
 
+void results_prepare(struct watch *watch, seed_test *is_seed);
 /* Like watch_join(); sets the hooks for operators and edges, which call `on_test`. */
 bool results_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size,
                   test_hook *on_test);

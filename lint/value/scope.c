@@ -293,8 +293,7 @@ static const struct ir_layout *layout_at(struct scope *scope, const struct term 
     for (uint32_t i = 0; event && pointer->value.id && i < event->call->arg_count; i++) {
         const struct ir_type *type = ir_strip_casts(event->call->args[i])->type;
 
-        if (event->args[i].id == pointer->value.id && type->kind == IR_TYPE_POINTER &&
-            ir_is_record(type->target))
+        if (event->args[i].id == pointer->value.id && syntax_is_record_pointer(type))
             record = type->target;
     }
     return watch_layout(scope->run, scope->path, record);

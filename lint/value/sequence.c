@@ -21,7 +21,7 @@ struct transition {
     const struct formula *when, *outcome, *object;
     wording report;
     const char *advice;
-    bool is_note, on_every_path, across_calls, mends;
+    bool is_note, is_doubtful, excuses, across_calls, mends;
 };
 
 struct machine {
@@ -41,7 +41,7 @@ struct cause {
     const char *call;
     struct blame blame;
     symbol_id object; /* the member that the object came from, or 0 */
-    /* After a step that counts only if it is taken on every path: its excuse and its frame. */
+    /* After a step that is doubtful: its excuse and its frame. */
     uint64_t excuse;
     const struct frame *first_frame;
 };
@@ -82,7 +82,7 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node,
 {
     static const char *const KEYS[] = {
         "on",     "calls", "from",          "to",           "when",  "object", "outcome", "report",
-        "advice", "note",  "on_every_path", "across_calls", "mends", NULL};
+        "advice", "note",  "doubtful", "excuses", "across_calls", "mends", NULL};
     struct formula_pool *pool = &watch->formulas;
     struct transition step = {0};
     size_t first = pool->nodes.count;
@@ -96,7 +96,8 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node,
         !wording_read(pool, yaml_get(node, "report"), &step.report, err) ||
         !yaml_string(yaml_get(node, "advice"), &step.advice, err) ||
         !yaml_bool(yaml_get(node, "note"), &step.is_note, err) ||
-        !yaml_bool(yaml_get(node, "on_every_path"), &step.on_every_path, err) ||
+        !yaml_bool(yaml_get(node, "doubtful"), &step.is_doubtful, err) ||
+!yaml_bool(yaml_get(node, "excuses"), &step.excuses, err) ||
         !yaml_bool(yaml_get(node, "across_calls"), &step.across_calls, err) ||
         !yaml_bool(yaml_get(node, "mends"), &step.mends, err))
         return false;
@@ -219,14 +220,15 @@ static void move(struct scope *scope, const struct machine *machine, const struc
     const struct cause *earlier = marked_cause(scope->path, SLOT_CAUSE + number);
     struct cause *cause = new_cause(scope, step);
 
-    if (step->on_every_path) {
+    if (step->excuses)
+        watch_excuse(scope->run, site_key(scope, machine));
+    if (step->excuses && earlier && earlier->excuse && step->from != UINT64_MAX)
+        watch_excuse(scope->run, earlier->excuse);
+    if (step->is_doubtful) {
         cause->excuse = site_key(scope, machine);
         cause->first_frame = path_frame(scope->path);
-    } else {
-        watch_excuse(scope->run, site_key(scope, machine));
-    }
-    /* A step out of a doubtful state is as doubtful. */
-    if (!cause->excuse && earlier && step->from != UINT64_MAX && !(step->from & 1)) {
+    } else if (earlier && step->outcome && !(step->from & 1)) {
+        /* What merely follows from a doubtful state is as doubtful. */
         cause->excuse = earlier->excuse;
         cause->first_frame = earlier->first_frame;
     }
@@ -310,6 +312,10 @@ static void after_call(void *context, struct path *path, const struct call_event
 
     watch_after_call(run, path, event);
     VEC_EACH (machine, &self->all) {
+        const struct cause *cause = marked_cause(path, SLOT_CAUSE + number_of(run, machine));
+
+        if (is_lost && cause && cause->excuse)
+            watch_excuse(run, cause->excuse);
         if (is_lost)
             path_set_mark(path, 0, SLOT_STATE + number_of(run, machine), 0);
         VEC_EACH (row, &rows) {

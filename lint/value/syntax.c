@@ -139,9 +139,14 @@ bool syntax_stores_member(const struct ir_body *body, const struct strmap *names
     return false;
 }
 
+bool syntax_is_record_pointer(const struct ir_type *type)
+{
+    return type->kind == IR_TYPE_POINTER && ir_is_record(type->target);
+}
+
 bool syntax_points_to(const struct ir_type *type, const char *name)
 {
-    return type->kind == IR_TYPE_POINTER && ir_is_record(type->target) && type->target->name &&
+    return syntax_is_record_pointer(type) && type->target->name &&
            strcmp(type->target->name, name) == 0;
 }
 

@@ -38,6 +38,7 @@ bool syntax_is_any_member(const struct ir_field *field, const string_vec *names)
 bool syntax_mentions_member(const struct ir_body *body, const string_vec *names);
 /* True if it stores to a member of any struct whose name is a key. */
 bool syntax_stores_member(const struct ir_body *body, const struct strmap *names);
+bool syntax_is_record_pointer(const struct ir_type *type);
 /* True for a pointer to the record called `name`. */
 bool syntax_points_to(const struct ir_type *type, const char *name);
 /* Reads a list of `struct_name.member`. */

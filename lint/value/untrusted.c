@@ -145,6 +145,7 @@ static void prepare(void *context)
 
     VEC_EACH (kind, &self->all)
         reach_find_callbacks(self->watch.lint, &kind->callbacks, &kind->callback_functions);
+    self->watch.reach.size_limit = CALLEE_SIZE_LIMIT;
     watch_prepare(&self->watch, takes_input, 1);
 }
 
@@ -446,7 +447,7 @@ static enum call_action before_call(void *context, struct path *path,
                    !program_function_of(body)->is_inline &&
                    path_frame(path)->depth < CALL_DEPTH_LIMIT &&
                    syntax_size(body) <= CALLEE_SIZE_LIMIT && passes_input(run, path, event)
-               ? CALL_ENTER
+               ? watch_enter(&run->base, event)
                : CALL_DEFAULT;
 }
 

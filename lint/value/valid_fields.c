@@ -6,6 +6,7 @@
  * other, only for reads where the condition is known to fail. */
 #include <string.h>
 
+#include "base/hash.h"
 #include "lint/value/checkers.h"
 #include "lint/value/scope.h"
 
@@ -34,6 +35,7 @@ struct record_kinds {
     struct watch watch;
     VEC(struct record_kind) all;
     struct reach fillers;
+    struct map stored_members; /* by folder */
 };
 
 struct suspect {
@@ -157,11 +159,31 @@ static bool fills_records(void *context, const struct ir_body *body)
     return operations_any_watched(&watch->operations, body);
 }
 
+static uint64_t store_key(const struct lint_function *function, const struct ir_field *field)
+{
+    return hash_number(function_folder(function->function), (uint64_t)field->symbol);
+}
+
+static void find_stores(struct record_kinds *self, const struct lint_function *function)
+{
+    EACH_INSN (insn, function->body)
+        VEC_EACH (kind, &self->all) {
+            const struct ir_expr *member = insn->target ? record_member(kind, insn->target) : NULL;
+
+            if (member)
+                map_add(&self->stored_members, store_key(function, member->field));
+        }
+}
+
 static void prepare(void *context)
 {
     struct record_kinds *self = context;
 
+    self->watch.reach.size_limit = SIZE_MAX;
     watch_prepare(&self->watch, reads_members, CALLER_DEPTH + 1);
+    for (size_t i = 0; i < self->watch.lint->function_count; i++)
+        if (reach_distance(&self->watch.reach, self->watch.lint->functions[i].body->symbol) == 0)
+            find_stores(self, &self->watch.lint->functions[i]);
     reach_build(&self->fillers, self->watch.lint, fills_records, self, 1);
     VEC_EACH (kind, &self->all)
         reach_find_callbacks(self->watch.lint, &kind->callbacks, &kind->callback_functions);
@@ -265,6 +287,12 @@ static bool was_set_here(struct path *path, struct value value)
     return kind != ORIGIN_LOAD && kind != ORIGIN_UNKNOWN && kind != ORIGIN_CALL;
 }
 
+/* A record that went through code which sets the member may have it whatever the condition. */
+static bool is_set_nearby(const struct watch_run *run, const struct ir_field *field)
+{
+    return map_find(&instance(run)->stored_members, store_key(run->visit->function, field));
+}
+
 static void judge_read(struct watch_run *run, struct path *path, const struct record_kind *kind,
                        const struct ir_expr *member, const struct access_event *event)
 {
@@ -280,7 +308,7 @@ static void judge_read(struct watch_run *run, struct path *path, const struct re
             continue;
         answer = is_valid(run, path, &suspect);
         if (answer == ANSWER_YES ||
-            (answer == ANSWER_MAYBE && !is_fresh(run, path, kind, record.address)))
+            (!is_fresh(run, path, kind, record.address) && (answer == ANSWER_MAYBE || is_set_nearby(run, member->field))))
             continue;
         suspect.blame = blame_read(run, path, &suspect, event->pos);
         path_set_mark(path, event->value.id, SLOT_SUSPECT,
@@ -429,6 +457,24 @@ static bool passes_length(const struct watch *watch, struct path *path,
     return !watch;
 }
 
+/* Code that is not followed is taken to leave a record alone, so that what was tested stays so. */
+static bool passes_record(const struct watch_run *run, const struct call_event *event)
+{
+    for (uint32_t i = 0; i < event->call->arg_count; i++)
+        VEC_EACH (kind, &instance(run)->all)
+            if (is_record_pointer(kind, event->call->args[i]->type))
+                return true;
+    return false;
+}
+
+static bool is_filler(const struct watch_run *run, const struct call_event *event)
+{
+    VEC_EACH (kind, &instance(run)->all)
+        if (operations_match(&run->watch->operations, kind->filler, event))
+            return true;
+    return false;
+}
+
 static bool wants_to_follow(const struct watch_run *run, struct path *path,
                             const struct call_event *event)
 {
@@ -438,22 +484,20 @@ static bool wants_to_follow(const struct watch_run *run, struct path *path,
         if (suspect && suspect->kind->holder)
             return true;
         VEC_EACH (kind, &instance(run)->all)
-            if (is_record_pointer(kind, event->call->args[i]->type) ||
-                (is_fresh(run, path, kind, event->args[i]) &&
-                 reach_has_callee(&run->watch->reach, path, event)))
+            if (is_fresh(run, path, kind, event->args[i]) && reach_has_callee(&run->watch->reach, path, event))
                 return true;
     }
-    return reach_has_callee(&instance(run)->fillers, path, event);
+    return passes_record(run, event) || reach_can_enter(&instance(run)->fillers, run->watch->lint, path, event);
 }
 
 static enum call_action before_call(void *context, struct path *path,
                                     const struct call_event *event)
 {
     struct watch_run *run = context;
-    enum call_action action = watch_before_call(run, path, event);
+    enum call_action action = watch_action(run, path, event);
 
     if (watch_is_logger(run->watch, event->call) || only_converts(event))
-        return CALL_OPAQUE;
+        return passes_record(run, event) ? CALL_SKIP : CALL_OPAQUE;
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct suspect *suspect = suspect_of(path, value_root(path, event->args[i]));
 
@@ -463,8 +507,10 @@ static enum call_action before_call(void *context, struct path *path,
             use_pointee(run, path, event->args[i], event->insn->pos);
     }
     if (watch_knows_call(run->watch, event))
-        return action;
-    return wants_to_follow(run, path, event) ? CALL_ENTER : CALL_DEFAULT;
+        return passes_record(run, event) && !is_filler(run, event) ? CALL_SKIP : action;
+    if (wants_to_follow(run, path, event) && (!event->callee || reach_callee_body(run->watch->lint, event->callee)))
+        return watch_enter(run, event);
+    return passes_record(run, event) ? CALL_SKIP : CALL_DEFAULT;
 }
 
 static bool pass_on_suspicion(void *context, struct path *path, struct value value,
@@ -527,6 +573,7 @@ static void release(void *context)
     VEC_EACH (kind, &self->all)
         map_free(&kind->callback_functions);
     reach_free(&self->fillers);
+    map_free(&self->stored_members);
     watch_release(self);
 }
 

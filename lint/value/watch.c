@@ -10,7 +10,9 @@ const char *const WATCH_TABLES[] = {"operations", "results", "constants", "logge
 
 enum {
     VALUE_WALK_DEPTH = 8,
-    HELPER_SIZE_LIMIT = 200,
+    HELPER_SIZE_LIMIT = 80,
+    ENTERED_SIZE_LIMIT = 3000,
+    PATHS_KEPT_APART = 8,
 };
 
 struct held_finding {
@@ -149,7 +151,7 @@ static void watch_store(void *context, struct path *path, const struct access_ev
 
     keep_apart(run->watch, path, event);
     if (run->watch->asks_for_sizes && type && type != value->type &&
-        type->kind == IR_TYPE_POINTER && ir_is_record(type->target) && event->value.id)
+        syntax_is_record_pointer(type) && event->value.id)
         path_set_mark(path, value_uncast(path, event->value).id, SLOT_RECORD,
                       (uintptr_t)type->target);
 }
@@ -175,6 +177,7 @@ void watch_start_run(struct watch *watch, struct lint_visit *visit, struct check
 
     run->watch = watch;
     run->visit = visit;
+    visit->request.max_paths = PATHS_KEPT_APART;
     hooks->context = run;
     hooks->before_call = watch_before_call;
     hooks->after_call = watch_after_call;
@@ -276,7 +279,7 @@ static bool is_helper(const struct watch *watch, struct path *path, const struct
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct ir_type *type = event->call->args[i]->type;
 
-        if (type->kind == IR_TYPE_POINTER && ir_is_record(type->target) &&
+        if (syntax_is_record_pointer(type) &&
             !type->target->is_const &&
             value_origin(path, value_root(path, event->args[i])).kind == ORIGIN_LOCAL &&
             syntax_stores_member(body, &watch->member_numbers))
@@ -297,22 +300,36 @@ static void note_arguments(const struct watch_run *run, struct path *path,
     path_set_mark(path, 0, SLOT_ARGUMENTS + path_frame(path)->depth + 1, (uintptr_t)copy);
 }
 
-enum call_action watch_before_call(void *context, struct path *path, const struct call_event *event)
+enum call_action watch_enter(struct watch_run *run, const struct call_event *event)
 {
-    const struct watch_run *run = context;
+    const struct ir_body *body = reach_callee_body(run->watch->lint, event->callee);
+
+    run->entered_size += body ? syntax_size(body) : HELPER_SIZE_LIMIT;
+    return run->entered_size <= ENTERED_SIZE_LIMIT ? CALL_ENTER : CALL_DEFAULT;
+}
+
+enum call_action watch_action(const struct watch_run *run, struct path *path, const struct call_event *event)
+{
     const struct watch *watch = run->watch;
 
     if (has_known_effect(watch, event))
         return CALL_SKIP;
     if (watch_convention(watch, event->call, event->callee))
         return CALL_OPAQUE;
-    if (!reach_has_callee(run->is_learning ? &watch->properties.reach : &watch->reach, path,
-                          event) &&
-        !(watch->follows_helpers && is_helper(watch, path, event)))
-        return CALL_DEFAULT;
-    if (watch->follows_helpers && event->call->arg_count)
+    return reach_can_enter(run->is_learning ? &watch->properties.reach : &watch->reach, watch->lint, path, event) ||
+        (watch->follows_helpers && is_helper(watch, path, event)) ? CALL_ENTER : CALL_DEFAULT;
+}
+
+enum call_action watch_before_call(void *context, struct path *path, const struct call_event *event)
+{
+    struct watch_run *run = context;
+    enum call_action action = watch_action(run, path, event);
+
+    if (action != CALL_ENTER)
+        return action;
+    if (run->watch->follows_helpers && event->call->arg_count)
         note_arguments(run, path, event);
-    return CALL_ENTER;
+    return watch_enter(run, event);
 }
 
 void watch_after_call(void *context, struct path *path, const struct call_event *event)

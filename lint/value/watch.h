@@ -50,6 +50,7 @@ struct watch_run {
     struct watch *watch;
     struct lint_visit *visit;
     VEC(const struct property *) properties;
+    size_t entered_size; /* of the bodies stepped into, once for each path */
     bool is_learning; /* the pass that finds where objects are kept */
 };
 
@@ -66,6 +67,12 @@ void watch_start_run(struct watch *watch, struct lint_visit *visit, struct check
                      size_t size);
 void watch_finish(void *watch);
 void watch_release(void *watch);
+
+/* CALL_ENTER while the run can afford it: what callees add is worth a bounded effort only. */
+enum call_action watch_enter(struct watch_run *run, const struct call_event *event);
+/* What the tables say about the call; CALL_ENTER if it may do something that the checker watches.
+ * Unlike watch_before_call(), it spends nothing. */
+enum call_action watch_action(const struct watch_run *run, struct path *path, const struct call_event *event);
 
 /* Hooks, which those of a checker call in turn. */
 enum call_action watch_before_call(void *run, struct path *path, const struct call_event *event);

@@ -93,6 +93,7 @@ tables:
       writes: ["*arg1"]
       gives: {max_inline_data: "made(arg0, max_inline_data)", sq_sig_all: "made(arg0, sq_sig_all)"}
       to: "*arg1"
+    - {name: create-driver-qp, calls: [mlx5dv_create_qp, efadv_create_qp_ex, efadv_create_driver_qp]}
     - {name: use-for-sends, calls: [ibv_create_qp, ibv_create_qp_ex], gives: {sends: 1},
        to: arg1->send_cq}
     - {name: use-for-sends, calls: [rdma_create_qp], gives: {sends: 1}, to: arg2->send_cq}
@@ -197,6 +198,7 @@ tables:
     - {name: poll-cq, calls: [ibv_poll_cq], operands: {cq: arg0, asked: arg1, entries: arg2},
        writes: [entries]}
     - {name: take-completion, calls: [ibv_poll_cq, rdma_get_send_comp, rdma_get_recv_comp]}
+    - {name: finish-requests, calls: [ibv_wr_complete]}
     - {name: await-send, calls: [rdma_get_send_comp]}
     - {name: arm-cq, calls: [ibv_req_notify_cq], operands: {cq: arg0}}
     - {name: await-cq-event, calls: [ibv_get_cq_event]}

@@ -29,11 +29,14 @@ rules:
         - {on: arm-cq, object: cq, from: [start, new, woken], to: armed}
         - {on: poll-cq, object: cq, from: start, to: polled}
         - {on: poll-cq, object: cq, from: woken, to: spent}
-        - {on: poll-cq, object: cq, from: [armed, armed-late, not-empty], when: asked != 2,
-           outcome: result == asked, to: not-empty}
-        - {on: poll-cq, object: cq, from: [armed-late, not-empty], to: armed}
-        # One request at a time has one completion at a time.
-        - {on: post-send, from: not-empty, to: armed}
+        # A loop that empties the CQ may be left early, as on an error.
+        - {on: poll-cq, object: cq, from: not-empty, to: armed, excuses: true}
+        # Two entries are those of a send and a receive, as when one request is made at a time.
+        - {on: poll-cq, object: cq, from: [armed, armed-late], when: asked != 2,
+           outcome: result == asked, to: not-empty, doubtful: true}
+        - {on: poll-cq, object: cq, from: armed-late, to: armed}
+        - {on: post-send, from: not-empty, to: armed, excuses: true}
+        - {on: finish-requests, from: not-empty, to: armed, excuses: true}
         - on: await-cq-event
           from: new
           report: this waits for an event of a CQ that was never armed

@@ -122,7 +122,8 @@ rules:
             same(made(qp, qp_state), IBV_QPS_SQD)
           any: true
         - name: an XRC or driver QP
-          when: known(made(qp, qp_type)) && made(qp, qp_type) > IBV_QPT_RAW_PACKET
+          when: (known(made(qp, qp_type)) || called(create-driver-qp)) &&
+            made(qp, qp_type) > IBV_QPT_RAW_PACKET
           any: true
         - name: moving a sending XRC QP to RTR
           when: attr->qp_state == IBV_QPS_RTR && made(qp, qp_type) == IBV_QPT_XRC_SEND

@@ -47,8 +47,9 @@ rules:
       - {on: post-send, when: "made(qp, qp_type) == IBV_QPT_UD", object: request,
          members: [wr.ud.ah, wr.ud.remote_qpn, wr.ud.remote_qkey]}
 
-      - {on: create-qp, object: attr, members: [send_cq, recv_cq, srq, sq_sig_all, cap.max_send_wr,
-                                                cap.max_send_sge, cap.max_inline_data]}
+      - {on: create-qp, when: attr->qp_type <= IBV_QPT_RAW_PACKET, object: attr,
+         members: [send_cq, recv_cq, srq, sq_sig_all, cap.max_send_wr, cap.max_send_sge,
+                   cap.max_inline_data]}
       - {on: connect-or-accept, object: param,
          members: [private_data_len, responder_resources, initiator_depth, rnr_retry_count]}
 

@@ -19,9 +19,10 @@ rules:
         - on: post-send
           from: [start, silent]
           when: "!(flags & IBV_SEND_SIGNALED) && made(qp, sq_sig_all) == 0"
-          on_every_path: true # every Nth send may be signaled
+          doubtful: true # every Nth send may be signaled
           to: silent
-        - {on: post-send, to: signaled}
+        - {on: post-send, to: signaled, excuses: true}
+        - {on: finish-requests, to: signaled}
         - on: await-send
           from: silent
           report: "'{call}' waits for ever: the send was posted without IBV_SEND_SIGNALED"

@@ -175,7 +175,8 @@ static struct formula *parse_primary(struct parser *parser)
     if (strcmp(word, "result") == 0)
         return add(parser, (struct formula){FORMULA_RESULT});
     return add(parser,
-               (struct formula){isupper((unsigned char)word[0]) ? FORMULA_CONSTANT : FORMULA_NAME,
+               (struct formula){isupper((unsigned char)word[strspn(word, "_")]) ? FORMULA_CONSTANT
+                                                                                : FORMULA_NAME,
                                 .name = word});
 }
 

@@ -4,6 +4,8 @@
 #include "lint/value/scope.h"
 
 enum {
+    SLOT_COPIED = SLOT_OWN_SOFT, /* a doubtful value that came from some other variable */
+    SLOT_ENTERED,                /* plus the number of a loop */
     HELPER_SIZE_LIMIT = 400,
     ELEMENTS_CHECKED = 8,
     NESTING_NAMED = 4,
@@ -195,7 +197,9 @@ static int64_t first_doubtful(struct path *path, struct value pointer, int64_t s
 
     for (uint32_t cursor = 0; path_next_stored(path, &cursor, &stored);)
         if (stored.base.id == base.id && stored.field && stored.offset >= start &&
-            stored.offset < start + size && path_is_uninitialised(path, stored.value) != ANSWER_NO)
+            stored.offset < start + size &&
+            path_is_uninitialised(path, stored.value) != ANSWER_NO &&
+            !path_mark(path, stored.value.id, SLOT_COPIED))
             return stored.offset - start;
     return -1;
 }
@@ -291,8 +295,10 @@ static enum call_action before_call(void *context, struct path *path,
     }
     if (action > CALL_ENTER)
         return action;
-    return (action == CALL_ENTER && passes_own_memory(path, event)) || may_fill_in_record(run, path, event)
-               ? watch_enter(run, event) : CALL_DEFAULT;
+    return (action == CALL_ENTER && passes_own_memory(path, event)) ||
+                   may_fill_in_record(run, path, event)
+               ? watch_enter(run, event)
+               : CALL_DEFAULT;
 }
 
 /* A loop that fills a request in runs at least once, or else the request would not be made. */
@@ -301,7 +307,7 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
 {
     const struct ir_body *body = path_frame(path)->body;
     uint32_t index = (uint32_t)(block - body->blocks);
-    uint32_t slot = SLOT_OWN_SOFT + (uint32_t)(hash_number(0, (uintptr_t)block) % LOOPS_TOLD_APART);
+    uint32_t slot = SLOT_ENTERED + (uint32_t)(hash_number(0, (uintptr_t)block) % LOOPS_TOLD_APART);
 
     (void)context, (void)is_back;
     if (block->exit != IR_BRANCH || block->origin != IR_FROM_LOOP || block->next[0] <= index ||
@@ -313,11 +319,19 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
         path_end(path);
 }
 
+static void on_store(void *run, struct path *path, const struct access_event *event)
+{
+    watch_store(run, path, event);
+    if (event->value.id && path_is_uninitialised(path, event->value) == ANSWER_MAYBE)
+        path_set_mark(path, event->value.id, SLOT_COPIED, 1);
+}
+
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
     if (!watch_join(self, visit, hooks, sizeof(struct watch_run)))
         return false;
     hooks->before_call = before_call;
+    hooks->on_store = on_store;
     hooks->on_edge = on_edge;
     return true;
 }

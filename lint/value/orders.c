@@ -211,6 +211,16 @@ static void infer_from_store(struct orders *orders, const struct ir_body *body,
     if (source && order_is_swap(orders, source->call) && key &&
         variable_key(body, syntax_resolve(body, source->call->args[0])) == key)
         store(orders, key, ORDER_IN_PLACE);
+    /* One that only ever gets host values, and is swapped on its way out, just has the wrong type.
+     */
+    if (source && order_is_swap(orders, source->call) &&
+        declared_order(orders, body, insn->target) == ORDER_BIG) {
+        uint64_t from = variable_key(body, syntax_resolve(body, source->call->args[0]));
+
+        if ((stored_in(orders, from) & ~ORDER_IS_CONVERTED) == ORDER_HOST &&
+            declared_order(orders, body, syntax_resolve(body, source->call->args[0])) == ORDER_BIG)
+            store(orders, from, ORDER_IN_PLACE);
+    }
     if (declared_order(orders, body, insn->target) == ORDER_BIG)
         store(orders, variable_key(body, ir_strip_casts(insn->value)), ORDER_IS_CONVERTED);
     store(orders, key, order_of(orders, body, insn->value));

@@ -42,7 +42,8 @@ void reach_build(struct reach *reach, const struct lint *lint, seed_test *is_see
         const struct function *function = queue.items[i];
         int distance = reach_distance(reach, function->symbol);
 
-        if (distance == depth || syntax_size(program_body(lint->program, function)) > reach->size_limit)
+        if (distance == depth ||
+            syntax_size(program_body(lint->program, function)) > reach->size_limit)
             continue;
         VEC_EACH (edge, &function->callers) {
             const struct function *caller = (*edge)->caller;

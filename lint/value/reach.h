@@ -7,7 +7,7 @@
 #include "lint/value/syntax.h"
 
 struct reach {
-    size_t size_limit; /* a larger function is never stepped into, so its callers add nothing */
+    size_t size_limit;    /* a larger function is never stepped into, so its callers add nothing */
     struct map distances; /* symbol -> the calls from it down to a seed */
 };
 

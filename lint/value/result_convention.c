@@ -158,7 +158,8 @@ static bool is_errno(const struct result_run *run, const struct ir_body *body,
 }
 
 /* Logging code saves errno and puts it back. */
-static bool only_saves_errno(const struct result_run *run, const struct ir_body *body, const struct ir_insn *read)
+static bool only_saves_errno(const struct result_run *run, const struct ir_body *body,
+                             const struct ir_insn *read)
 {
     if (!read || read->kind != IR_ASSIGN || read->target->kind != IR_LOCAL)
         return false;
@@ -171,7 +172,8 @@ static bool only_saves_errno(const struct result_run *run, const struct ir_body 
 
 static void on_read(void *run, struct path *path, const struct access_event *event)
 {
-    if (last_call(path) && is_errno(run, path_frame(path)->body, event->lvalue) && !only_saves_errno(run, path_frame(path)->body, event->insn))
+    if (last_call(path) && is_errno(run, path_frame(path)->body, event->lvalue) &&
+        !only_saves_errno(run, path_frame(path)->body, event->insn))
         use_errno(run, path, event->pos);
 }
 

@@ -14,6 +14,10 @@ enum {
     SAMPLE_ASKED = 4,
 };
 
+/* Beside the pointer in a mark: the signs that the count can have. Paths on which they differ stay
+ * apart, and if they have to be joined the count is no longer followed. */
+static const uint64_t SIGN_BITS = 7;
+
 enum reason {
     ERROR_HANDLED,
     SHORT_HANDLED,
@@ -40,6 +44,7 @@ struct count {
     int64_t entry_size;
     struct blame last_test; /* its frame is NULL before any */
     bool entries_are_used;
+    unsigned handled; /* a bit for each reason, once some path has done so */
 };
 
 /* A comparison of a local with something: the condition of a loop over the entries, perhaps. */
@@ -112,7 +117,7 @@ static struct count *next_count(const struct path *path, struct mark *mark)
 {
     while (path_next_mark(path, mark))
         if (mark->slot == SLOT_LATEST)
-            return (struct count *)(uintptr_t)mark->data;
+            return (struct count *)(uintptr_t)(mark->data & ~SIGN_BITS);
     return NULL;
 }
 
@@ -127,8 +132,9 @@ static bool is_undecided(const struct path *path, const struct count *count)
            !path_mark(path, count->result.value.id, SLOT_DECIDED);
 }
 
-static void excuse(struct result_run *run, const struct count *count, enum reason reason)
+static void excuse(struct result_run *run, struct count *count, enum reason reason)
 {
+    count->handled |= 1U << reason;
     watch_excuse(&run->base, result_excuse(&count->result, (int)reason));
 }
 
@@ -163,6 +169,11 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
 
     results_edge(run, path, block, edge, tested, is_back);
     for (struct mark mark = {0}; (count = next_count(path, &mark));) {
+        struct interval bounds = path_bounds(path, count->result.value);
+        uint64_t signs = (bounds.low >= 0) | (bounds.high <= 0) << 1 |
+                         (path_is_zero(path, count->result.value) == ANSWER_NO) << 2;
+
+        path_set_mark(path, mark.value, SLOT_LATEST, (uintptr_t)count | signs);
         if (is_error(path, count) != ANSWER_MAYBE)
             path_set_mark(path, mark.value, SLOT_DECIDED, 1);
         if (is_error(path, count) == ANSWER_YES)
@@ -440,11 +451,11 @@ static void report_unhandled(struct result_run *run, const struct count *count, 
     struct blame blame = blame_last_test(count);
 
     blame.excuse = result_excuse(&count->result, ERROR_HANDLED);
-    if (count->kind->must_finish || is_swallowed)
+    if ((count->kind->must_finish || is_swallowed) && !(count->handled >> ERROR_HANDLED & 1))
         report(run, count, blame, "fails with a negative number, which nothing tells from a count",
                !count->kind->must_finish && !count->entries_are_used);
     blame.excuse = result_excuse(&count->result, SHORT_HANDLED);
-    if (count->kind->must_finish)
+    if (count->kind->must_finish && !(count->handled >> SHORT_HANDLED & 1))
         report(run, count, blame,
                "may do less than was asked, but its count is never compared with that", false);
 }
@@ -456,9 +467,9 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
 
     (void)block;
     if (count && is_error(path, count) != ANSWER_NO)
-        excuse(run, count, ERROR_HANDLED);
+        watch_excuse(run, result_excuse(&count->result, ERROR_HANDLED));
     if (count && path_bounds(path, count->result.value).high > 0)
-        excuse(run, count, SHORT_HANDLED);
+        watch_excuse(run, result_excuse(&count->result, SHORT_HANDLED));
     if (path_frame(path)->caller)
         return;
     for (struct mark mark = {0}; (count = next_count(path, &mark));)

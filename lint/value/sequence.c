@@ -80,9 +80,9 @@ static bool read_states(const struct machine *machine, const struct yaml_node *n
 static bool read_transition(struct watch *watch, const struct yaml_node *node,
                             struct machine *machine, struct error *err)
 {
-    static const char *const KEYS[] = {
-        "on",     "calls", "from",          "to",           "when",  "object", "outcome", "report",
-        "advice", "note",  "doubtful", "excuses", "across_calls", "mends", NULL};
+    static const char *const KEYS[] = {"on",       "calls",   "from",         "to",     "when",
+                                       "object",   "outcome", "report",       "advice", "note",
+                                       "doubtful", "excuses", "across_calls", "mends",  NULL};
     struct formula_pool *pool = &watch->formulas;
     struct transition step = {0};
     size_t first = pool->nodes.count;
@@ -97,7 +97,7 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node,
         !yaml_string(yaml_get(node, "advice"), &step.advice, err) ||
         !yaml_bool(yaml_get(node, "note"), &step.is_note, err) ||
         !yaml_bool(yaml_get(node, "doubtful"), &step.is_doubtful, err) ||
-!yaml_bool(yaml_get(node, "excuses"), &step.excuses, err) ||
+        !yaml_bool(yaml_get(node, "excuses"), &step.excuses, err) ||
         !yaml_bool(yaml_get(node, "across_calls"), &step.across_calls, err) ||
         !yaml_bool(yaml_get(node, "mends"), &step.mends, err))
         return false;
@@ -220,7 +220,7 @@ static void move(struct scope *scope, const struct machine *machine, const struc
     const struct cause *earlier = marked_cause(scope->path, SLOT_CAUSE + number);
     struct cause *cause = new_cause(scope, step);
 
-    if (step->excuses)
+    if (step->excuses && step->from == UINT64_MAX)
         watch_excuse(scope->run, site_key(scope, machine));
     if (step->excuses && earlier && earlier->excuse && step->from != UINT64_MAX)
         watch_excuse(scope->run, earlier->excuse);
@@ -336,7 +336,11 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
     struct watch_run *run = context;
     struct scope scope = {.run = run, .path = path};
 
-    (void)block;
+    /* After an error that a function gives up on, its callers cannot count on any state. */
+    if (block->value && ir_strip_casts(block->value)->kind == IR_CONST &&
+        path_in_range(path, result, INT64_MIN, -1) == ANSWER_YES)
+        VEC_EACH (machine, &((const struct machines *)run->watch)->all)
+            path_set_mark(path, 0, SLOT_STATE + number_of(run, machine), 0);
     if (path_frame(path)->caller || watch_root_is_called(run) ||
         strcmp(path_frame(path)->body->name, "main") == 0 ||
         path_in_range(path, result, INT64_MIN, -1) == ANSWER_YES)

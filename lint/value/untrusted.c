@@ -4,15 +4,16 @@
 
 #include "base/hash.h"
 #include "ir/print.h"
-#include "lint/value/bounds.h"
 #include "lint/value/checkers.h"
+#include "lint/value/inputs.h"
 #include "lint/value/scope.h"
 
 enum {
-    SLOT_HOLDS_INPUT = SLOT_AFTER_BOUNDS, /* on the address of an object */
-    SLOT_SOURCE,                          /* on the path: the latest struct source */
-    SLOT_RECEIVED,                        /* on the path: a message has arrived */
-    SLOT_COVERED,                         /* on the path: a length was tested */
+    SLOT_HOLDS_INPUT = SLOT_AFTER_INPUTS, /* on an object in which some input was stored */
+    SLOT_UNCOVERED, /* on the path: the excuse for a read that came too early */
+    SLOT_SOURCE,    /* on the path: the latest struct source */
+    SLOT_RECEIVED,  /* on the path: a message has arrived */
+    SLOT_COVERED,   /* on the path: a length was tested */
     CALLEE_SIZE_LIMIT = 700,
     CALL_DEPTH_LIMIT = 4,
     LARGEST_ALLOCATION = INT32_MAX - 1,
@@ -22,7 +23,8 @@ struct input_kind {
     const struct lint_rule *rule;
     const char *chooser;
     const struct operation *filler, *receiver, *copier, *allocator;
-    const struct formula *buffer, *size, *is_received, *copy_size, *allocation_size;
+    const struct formula *buffer, *size, *is_received, *copy_size, *allocation_size,
+        *allocation_matters;
     formula_vec copy_buffers;
     string_vec members, lengths, pointers, wire_types, callbacks, macro_variables;
     struct map callback_functions;
@@ -46,6 +48,9 @@ struct record_verdict {
 struct input_run {
     struct watch_run base;
     VEC(struct record_verdict) records;
+    /* The latest call to pass input in structs by value, and a bit for each of those. */
+    const struct ir_insn *copied_call;
+    uint32_t copied_arguments;
 };
 
 /* Reads `key: {on or calls, ...}`; the formulas come next. */
@@ -62,7 +67,7 @@ static bool read_calls(struct watch *watch, const struct yaml_node *settings,
     static const char *const FILL_KEYS[] = {"on", "calls", "buffer", "size", NULL};
     static const char *const RECEIVE_KEYS[] = {"on", "calls", "when", NULL};
     static const char *const COPY_KEYS[] = {"on", "calls", "buffers", "size", NULL};
-    static const char *const ALLOCATE_KEYS[] = {"on", "calls", "size", NULL};
+    static const char *const ALLOCATE_KEYS[] = {"on", "calls", "size", "when", NULL};
     const struct yaml_node *fills = yaml_get(settings, "fills"),
                            *copies = yaml_get(settings, "copies");
     const struct yaml_node *receives = yaml_get(settings, "receives");
@@ -81,7 +86,8 @@ static bool read_calls(struct watch *watch, const struct yaml_node *settings,
            formula_read_list(pool, yaml_get(copies, "buffers"), &kind->copy_buffers, err) &&
            read_call(watch, allocates, ALLOCATE_KEYS, &kind->allocator, err) &&
            (!allocates || yaml_require(allocates, "size", err)) &&
-           formula_read(pool, yaml_get(allocates, "size"), &kind->allocation_size, err);
+           formula_read(pool, yaml_get(allocates, "size"), &kind->allocation_size, err) &&
+           formula_read(pool, yaml_get(allocates, "when"), &kind->allocation_matters, err);
 }
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
@@ -166,12 +172,6 @@ static void note_source(struct input_run *run, struct path *path, const struct i
 
     path_set_mark(path, 0, SLOT_SOURCE,
                   (uintptr_t)arena_copy(run->base.visit->arena, &source, sizeof source));
-}
-
-static void note_holder(struct path *path, struct value address)
-{
-    if (address.id)
-        path_set_mark(path, value_root(path, address).id, SLOT_HOLDS_INPUT, 1);
 }
 
 static void report(struct input_run *run, struct path *path, struct value culprit,
@@ -299,71 +299,109 @@ static void check_cover(struct input_run *run, struct path *path, const struct i
     finding.advice = "Compare the length that was received with the size of the header first.";
     finding.fault = (uint64_t)run->base.visit->function->body->symbol;
     lint_add_step(&finding, arena, latest_source(path)->place, "the message arrives here");
+    /* The buffer itself is long enough, so a test that comes later is in time. */
+    blame.excuse = hash_number(finding.fault, (uintptr_t)event->lvalue);
     watch_report(&run->base, &blame, &finding);
     path_set_mark(path, 0, SLOT_COVERED, 1);
+    path_set_mark(path, 0, SLOT_UNCOVERED, blame.excuse);
+}
+
+static void take(struct input_run *run, struct path *path, const struct input_kind *kind,
+                 const struct access_event *event, uint8_t taint)
+{
+    path_add_taint(path, event->value, taint, 0);
+    if (taint != TAINT_LENGTH || !latest_source(path))
+        note_source(run, path, kind, event->pos);
+}
+
+static void read_for_kind(struct input_run *run, struct path *path, const struct input_kind *kind,
+                          const struct access_event *event)
+{
+    const struct ir_expr *lvalue = event->lvalue;
+    const struct ir_field *field = lvalue->kind == IR_MEMBER ? lvalue->field : NULL;
+
+    if (lvalue->kind == IR_LOCAL &&
+        is_macro_input(kind, &path_frame(path)->body->locals[lvalue->local]))
+        take(run, path, kind, event, TAINT_UNTRUSTED);
+    if (!field || value_origin(path, event->value).kind != ORIGIN_LOAD)
+        return;
+    if (syntax_is_any_member(field, &kind->members)) {
+        take(run, path, kind, event, TAINT_UNTRUSTED);
+    } else if (syntax_is_any_member(field, &kind->lengths)) {
+        take(run, path, kind, event, TAINT_LENGTH);
+    } else if (syntax_is_any_member(field, &kind->pointers)) {
+        take(run, path, kind, event, 0);
+        inputs_add(path, event->value, -1, true);
+    } else if (lies_in_message(run, path, kind, event)) {
+        path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
+        check_cover(run, path, kind, event);
+    }
 }
 
 static void on_read(void *context, struct path *path, const struct access_event *event)
 {
     struct input_run *run = context;
-    const struct ir_field *field = event->lvalue->kind == IR_MEMBER ? event->lvalue->field : NULL;
+    const struct input *input = event->address.id ? inputs_at(path, event->address) : NULL;
 
-    if (event->lvalue->kind == IR_LOCAL && event->value.id)
-        VEC_EACH (kind, &instance(run)->all)
-            if (kind->rule->is_on &&
-                is_macro_input(kind, &path_frame(path)->body->locals[event->lvalue->local])) {
-                path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
-                note_source(run, path, kind, event->pos);
-            }
-    if (!field || !event->value.id || value_origin(path, event->value).kind != ORIGIN_LOAD)
+    if (!event->value.id)
         return;
-    VEC_EACH (kind, &instance(run)->all) {
-        bool is_pointer = syntax_is_any_member(field, &kind->pointers);
-
-        if (!kind->rule->is_on)
-            continue;
-        if (is_pointer || syntax_is_any_member(field, &kind->members)) {
-            path_add_taint(path, event->value, is_pointer ? 0 : TAINT_UNTRUSTED, 0);
-            note_source(run, path, kind, event->pos);
-            if (is_pointer)
-                path_set_mark(path, event->value.id, SLOT_HOLDS_INPUT, (uintptr_t)kind);
-        } else if (syntax_is_any_member(field, &kind->lengths)) {
-            path_add_taint(path, event->value, TAINT_LENGTH, 0);
-            if (!latest_source(path))
-                note_source(run, path, kind, event->pos);
-        } else if (lies_in_message(run, path, kind, event) ||
-                   (event->address.id && path_mark(path, value_root(path, event->address).id,
-                                                   SLOT_HOLDS_INPUT) == (uintptr_t)kind)) {
-            path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
-            check_cover(run, path, kind, event);
-        }
+    if (input && ir_is_integer(event->lvalue->type) &&
+        value_origin(path, event->value).kind == ORIGIN_LOAD) {
+        path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
+        if (input->needs_cover && latest_source(path))
+            check_cover(run, path, latest_source(path)->kind, event);
     }
+    VEC_EACH (kind, &instance(run)->all)
+        if (kind->rule->is_on)
+            read_for_kind(run, path, kind, event);
 }
 
 static void on_store(void *run, struct path *path, const struct access_event *event)
 {
+    const struct ir_expr *source = event->insn ? event->insn->value : NULL;
+
     (void)run;
-    if (event->value.id && (path_taint(path, event->value) & TAINT_UNTRUSTED) &&
-        event->address.id &&
-        !path_mark(path, value_root(path, event->address).id, SLOT_HOLDS_INPUT))
-        note_holder(path, event->address);
+    if (!event->address.id)
+        return;
+    if (source && ir_is_lvalue(source) && ir_is_record(source->type))
+        inputs_copy(path, event->address, path_address(path, source), source->type->size);
+    else if (event->value.id && (path_taint(path, event->value) & TAINT_UNTRUSTED))
+        path_set_mark(path, value_root(path, event->address).id, SLOT_HOLDS_INPUT, 1);
+}
+
+/* A struct that is passed by value is a new object in the callee. */
+static void on_entry(void *context, struct path *path)
+{
+    const struct input_run *run = context;
+    const struct frame *frame = path_frame(path);
+
+    for (uint32_t i = 0; frame->caller && i < frame->body->param_count && i < API_MAX_ARGS; i++) {
+        struct ir_expr parameter = {
+            .kind = IR_LOCAL, .type = frame->body->locals[i].type, .local = i};
+
+        if (run->copied_call == frame->call && run->copied_arguments >> i & 1)
+            inputs_add(path, path_address(path, &parameter), parameter.type->size, false);
+    }
 }
 
 static bool note_cover(void *context, struct path *path, struct value value,
                        const struct origin *origin)
 {
-    (void)context, (void)origin;
-    if (path_taint(path, value) & TAINT_LENGTH)
-        path_set_mark(path, 0, SLOT_COVERED, 1);
+    (void)origin;
+    if (!(path_taint(path, value) & TAINT_LENGTH))
+        return true;
+    if (path_mark(path, 0, SLOT_UNCOVERED))
+        watch_excuse(context, path_mark(path, 0, SLOT_UNCOVERED));
+    path_set_mark(path, 0, SLOT_COVERED, 1);
     return true;
 }
 
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
-    (void)run, (void)is_back;
+    (void)is_back;
     bounds_note_edge(path, block, edge, tested);
-    watch_walk_value(path, tested, note_cover, NULL);
+    watch_walk_value(path, tested, note_cover, run);
 }
 
 static void check_size(struct scope *scope, const struct formula *formula, wide_int most,
@@ -401,8 +439,10 @@ static bool check_call(struct input_run *run, struct path *path, const struct in
         return true;
     }
     scope.row = operations_match(operations, kind->allocator, event);
-    if (scope.row)
+    if (scope.row && scope_holds(&scope, kind->allocation_matters) != ANSWER_NO)
         check_size(&scope, kind->allocation_size, LARGEST_ALLOCATION, "the size for");
+    else if (scope.row)
+        bounds_trust(path, scope_evaluate(&scope, kind->allocation_size).value);
     return scope.row != NULL;
 }
 
@@ -418,7 +458,7 @@ static bool passes_input(const struct input_run *run, struct path *path,
         if (!root.id)
             continue;
         if ((path_taint(path, event->args[i]) & (TAINT_UNTRUSTED | TAINT_LENGTH)) ||
-            path_mark(path, root.id, SLOT_HOLDS_INPUT))
+            path_mark(path, root.id, SLOT_HOLDS_INPUT) || inputs_within(path, root))
             return true;
         if (event->call->args[i]->type->kind == IR_TYPE_POINTER &&
             (path_mark(path, 0, SLOT_RECEIVED) ||
@@ -429,26 +469,52 @@ static bool passes_input(const struct input_run *run, struct path *path,
     return false;
 }
 
+static void note_copied_arguments(struct input_run *run, struct path *path,
+                                  const struct call_event *event)
+{
+    for (uint32_t i = 0; i < event->call->arg_count && i < API_MAX_ARGS; i++) {
+        const struct ir_expr *arg = event->call->args[i];
+        struct value address = ir_is_record(arg->type) && ir_is_lvalue(arg)
+                                   ? path_address(path, arg)
+                                   : (struct value){0};
+
+        if (!address.id || !inputs_at(path, address))
+            continue;
+        run->copied_arguments =
+            (run->copied_call == event->insn ? run->copied_arguments : 0) | 1U << i;
+        run->copied_call = event->insn;
+        inputs_trust(path, address);
+    }
+}
+
+static bool is_filler(const struct input_run *run, const struct call_event *event)
+{
+    VEC_EACH (kind, &instance(run)->all)
+        if (operations_match(&run->base.watch->operations, kind->filler, event))
+            return true;
+    return false;
+}
+
 static enum call_action before_call(void *context, struct path *path,
                                     const struct call_event *event)
 {
     struct input_run *run = context;
     const struct ir_body *body;
-    bool is_known = false;
+    bool is_known = false, is_entered;
 
     VEC_EACH (kind, &instance(run)->all)
         if (latest_source(path) && latest_source(path)->kind == kind)
             is_known |= check_call(run, path, kind, event);
-    if (is_known || watch_knows_call(run->base.watch, event) ||
+    if (is_known || is_filler(run, event) || watch_knows_call(run->base.watch, event) ||
         watch_is_logger(run->base.watch, event->call))
-        return CALL_OPAQUE;
+        return watch_is_logger(run->base.watch, event->call) ? CALL_SKIP : CALL_OPAQUE;
     body = reach_callee_body(run->base.watch->lint, event->callee);
-    return body && !(event->api && event->api->replaces_body) &&
-                   !program_function_of(body)->is_inline &&
-                   path_frame(path)->depth < CALL_DEPTH_LIMIT &&
-                   syntax_size(body) <= CALLEE_SIZE_LIMIT && passes_input(run, path, event)
-               ? watch_enter(&run->base, event)
-               : CALL_DEFAULT;
+    is_entered = body && !(event->api && event->api->replaces_body) &&
+                 !program_function_of(body)->is_inline &&
+                 path_frame(path)->depth < CALL_DEPTH_LIMIT &&
+                 syntax_size(body) <= CALLEE_SIZE_LIMIT && passes_input(run, path, event);
+    note_copied_arguments(run, path, event);
+    return is_entered ? watch_enter(&run->base, event) : CALL_DEFAULT;
 }
 
 static void fill(struct input_run *run, struct scope *scope, const struct input_kind *kind)
@@ -458,21 +524,37 @@ static void fill(struct input_run *run, struct scope *scope, const struct input_
 
     if (!buffer.id)
         return;
-    if (kind->size && !scope_constant(scope, kind->size, &size))
-        size = -1;
-    path_overwrite(scope->path, buffer, size, TAINT_UNTRUSTED);
-    note_holder(scope->path, buffer);
+    if (kind->size) {
+        struct term term = scope_evaluate(scope, kind->size);
+        struct interval bounds = number_bounds(&term.range, true);
+
+        size = bounds.low >= 0 && bounds.high < INT32_MAX ? (int64_t)bounds.high : -1;
+    }
+    path_overwrite(scope->path, buffer, size, 0);
+    inputs_add(scope->path, buffer, size, false);
     note_source(run, scope->path, kind, scope->event->insn->pos);
 }
 
 /* Code that was not followed may have judged the input, if its answer is wanted. */
 static void trust_unseen(struct input_run *run, struct path *path, const struct call_event *event)
 {
-    if (event->was_entered || !event->insn->target ||
-        watch_is_logger(run->base.watch, event->call) || (event->api && event->api->replaces_body))
+    const struct api_write *write = event->api ? &event->api->write : NULL;
+    int64_t size = 0;
+
+    if (write && write->kind == API_WRITE_COPY && write->size >= 0 && write->to >= 0 &&
+        write->from >= 0 && event->call->arg_count > 2 && write->size < 3 && write->to < 3 &&
+        write->from < 3 && path_is_constant(path, event->args[write->size], &size))
+        inputs_copy(path, event->args[write->to], event->args[write->from], size);
+    if (event->was_entered || watch_is_logger(run->base.watch, event->call) ||
+        (event->api && event->api->replaces_body))
         return;
-    for (uint32_t i = 0; i < event->call->arg_count; i++)
-        bounds_trust(path, event->args[i]);
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        if (event->call->args[i]->type->kind == IR_TYPE_POINTER)
+            inputs_trust(path, event->args[i]);
+        watch_walk_value(path, event->args[i], note_cover, run);
+        if (event->insn->target)
+            bounds_trust(path, event->args[i]);
+    }
 }
 
 static void after_call(void *context, struct path *path, const struct call_event *event)
@@ -504,6 +586,7 @@ static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
     if (!watch_join(self, visit, hooks, sizeof(struct input_run)))
         return false;
+    hooks->on_entry = on_entry;
     hooks->before_call = before_call;
     hooks->after_call = after_call;
     hooks->on_dereference = on_dereference;

@@ -11,7 +11,9 @@
 #include "lint/value/scope.h"
 
 enum {
-    SLOT_FRESH = SLOT_OWN_SOFT, /* plus a kind's number: this object holds unchecked records */
+    SLOT_VERDICT,
+    SLOT_JUDGED = SLOT_OWN_SOFT,
+    SLOT_FRESH, /* plus a kind's number: this object holds unchecked records */
     SLOT_SUSPECT = SLOT_FRESH + (1 << 20),
 };
 
@@ -36,6 +38,12 @@ struct record_kinds {
     VEC(struct record_kind) all;
     struct reach fillers;
     struct map stored_members; /* by folder */
+};
+
+struct field_run {
+    struct watch_run base;
+    const struct ir_body *judged_body;
+    bool passes_condition_on;
 };
 
 struct suspect {
@@ -307,8 +315,8 @@ static void judge_read(struct watch_run *run, struct path *path, const struct re
         if (!covers(check, suspect.member) || (check->is_note && !kind->rule->shows_notes))
             continue;
         answer = is_valid(run, path, &suspect);
-        if (answer == ANSWER_YES ||
-            (!is_fresh(run, path, kind, record.address) && (answer == ANSWER_MAYBE || is_set_nearby(run, member->field))))
+        if (answer == ANSWER_YES || (!is_fresh(run, path, kind, record.address) &&
+                                     (answer == ANSWER_MAYBE || is_set_nearby(run, member->field))))
             continue;
         suspect.blame = blame_read(run, path, &suspect, event->pos);
         path_set_mark(path, event->value.id, SLOT_SUSPECT,
@@ -349,7 +357,8 @@ static void report(struct watch_run *run, struct path *path, const struct suspec
     struct lint_finding finding = {suspect->kind->rule, .advice = check->advice,
                                    .is_note = check->is_note};
 
-    if (is_valid(run, path, suspect) == ANSWER_YES)
+    if (is_valid(run, path, suspect) == ANSWER_YES ||
+        (path_mark(path, 0, SLOT_JUDGED) && !path_mark(path, 0, SLOT_VERDICT)))
         return;
     finding.message = arena_printf(run->visit->arena, "'%s' %s", suspect->member, check->message);
     /* One missing test is one fault, however many reads follow it. */
@@ -387,10 +396,34 @@ static void on_dereference(void *run, struct path *path, struct value pointer,
     use_pointee(run, path, pointer, lvalue->pos);
 }
 
+static bool is_condition(const struct watch_run *run, const struct ir_field *field)
+{
+    VEC_EACH (kind, &instance(run)->all) {
+        const char *name = kind->checks.count ? first_name(kind->checks.items->require) : NULL;
+
+        if (field && name && !kind->holder && strcmp(field->name, name) == 0 &&
+            syntax_is_listed(&kind->records, field->owner))
+            return true;
+    }
+    return false;
+}
+
+/* Paths that found the condition otherwise stay apart; if they cannot, nothing is proved. */
+static bool note_verdict(void *run, struct path *path, struct value value,
+                         const struct origin *origin)
+{
+    if (is_condition(run, origin->field)) {
+        path_set_mark(path, 0, SLOT_VERDICT, 1 + path_is_zero(path, value));
+        path_set_mark(path, 0, SLOT_JUDGED, 1);
+    }
+    return true;
+}
+
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
     watch_edge(run, path, block, edge, tested, is_back);
+    watch_walk_value(path, tested, note_verdict, run);
     if (tested.id &&
         !watch_only_logs(((struct watch_run *)run)->watch, path_frame(path)->body, block))
         watch_walk_value(path, tested, use_value, run);
@@ -404,14 +437,33 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
         watch_walk_value(path, right, use_value, run);
 }
 
+/* A function that translates a record member by member leaves the test to its reader. */
+static bool passes_condition_on(struct field_run *run, const struct ir_body *body)
+{
+    if (run->judged_body == body)
+        return run->passes_condition_on;
+    run->judged_body = body;
+    run->passes_condition_on = false;
+    EACH_INSN (insn, body) {
+        const struct ir_expr *value = insn->kind == IR_ASSIGN ? ir_strip_casts(insn->value) : NULL;
+
+        run->passes_condition_on |= value && value->kind == IR_MEMBER &&
+                                    insn->target->kind == IR_MEMBER &&
+                                    is_condition(&run->base, value->field);
+    }
+    return run->passes_condition_on;
+}
+
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
     struct watch_run *run = context;
     const struct ir_expr *source = event->insn ? event->insn->value : NULL;
 
-    if (event->lvalue->kind != IR_LOCAL)
+    if (event->lvalue->kind != IR_LOCAL && event->value.id &&
+        !passes_condition_on(context, path_frame(path)->body))
         watch_walk_value(path, event->value, use_value, run);
-    if (source && ir_is_lvalue(source) && ir_is_record(source->type))
+    if (event->lvalue->kind == IR_LOCAL && source && ir_is_lvalue(source) &&
+        ir_is_record(source->type))
         VEC_EACH (kind, &instance(run)->all)
             if (syntax_is_listed(&kind->records, source->type->name) &&
                 is_fresh(run, path, kind, path_address(path, source)))
@@ -484,10 +536,12 @@ static bool wants_to_follow(const struct watch_run *run, struct path *path,
         if (suspect && suspect->kind->holder)
             return true;
         VEC_EACH (kind, &instance(run)->all)
-            if (is_fresh(run, path, kind, event->args[i]) && reach_has_callee(&run->watch->reach, path, event))
+            if (is_fresh(run, path, kind, event->args[i]) &&
+                reach_has_callee(&run->watch->reach, path, event))
                 return true;
     }
-    return passes_record(run, event) || reach_can_enter(&instance(run)->fillers, run->watch->lint, path, event);
+    return passes_record(run, event) ||
+           reach_can_enter(&instance(run)->fillers, run->watch->lint, path, event);
 }
 
 static enum call_action before_call(void *context, struct path *path,
@@ -508,7 +562,8 @@ static enum call_action before_call(void *context, struct path *path,
     }
     if (watch_knows_call(run->watch, event))
         return passes_record(run, event) && !is_filler(run, event) ? CALL_SKIP : action;
-    if (wants_to_follow(run, path, event) && (!event->callee || reach_callee_body(run->watch->lint, event->callee)))
+    if (wants_to_follow(run, path, event) &&
+        (!event->callee || reach_callee_body(run->watch->lint, event->callee)))
         return watch_enter(run, event);
     return passes_record(run, event) ? CALL_SKIP : CALL_DEFAULT;
 }
@@ -530,6 +585,10 @@ static void after_call(void *context, struct path *path, const struct call_event
     struct value result = event->result;
 
     watch_after_call(run, path, event);
+    if (is_filler(run, event)) {
+        path_set_mark(path, 0, SLOT_VERDICT, 0);
+        path_set_mark(path, 0, SLOT_JUDGED, 0);
+    }
     if (only_converts(event) && result.id)
         watch_walk_value(path, event->args[0], pass_on_suspicion, &result);
     VEC_EACH (kind, &instance(run)->all)
@@ -551,8 +610,8 @@ static bool takes_records(const struct record_kinds *self, const struct ir_body 
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!takes_records(self, visit->function->body) ||
-        !watch_join(self, visit, hooks, sizeof(struct watch_run)))
+    if (!takes_records(self, visit->function->body) || watch_root_is_logger(self, visit) ||
+        !watch_join(self, visit, hooks, sizeof(struct field_run)))
         return false;
     hooks->on_entry = on_entry;
     hooks->before_call = before_call;

@@ -143,7 +143,7 @@ static void keep_apart(const struct watch *watch, struct path *path,
             path_is_constant(path, event->value, &constant) ? 2 * (uint64_t)constant + 1 : 2);
 }
 
-static void watch_store(void *context, struct path *path, const struct access_event *event)
+void watch_store(void *context, struct path *path, const struct access_event *event)
 {
     const struct watch_run *run = context;
     const struct ir_expr *value = event->insn ? event->insn->value : NULL;
@@ -190,7 +190,11 @@ void watch_start_run(struct watch *watch, struct lint_visit *visit, struct check
 
 bool watch_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size)
 {
-    if (reach_distance(&watch->reach, visit->function->body->symbol) < 0)
+    const struct ir_body *body = visit->function->body;
+
+    /* The rules are for the users of an API, and not for the functions that make it up. */
+    if (reach_distance(&watch->reach, body->symbol) < 0 ||
+        strmap_get(&watch->conventions, body->written_name ? body->written_name : body->name))
         return false;
     watch_start_run(watch, visit, hooks, size);
     return true;
@@ -279,8 +283,7 @@ static bool is_helper(const struct watch *watch, struct path *path, const struct
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct ir_type *type = event->call->args[i]->type;
 
-        if (syntax_is_record_pointer(type) &&
-            !type->target->is_const &&
+        if (syntax_is_record_pointer(type) && !type->target->is_const &&
             value_origin(path, value_root(path, event->args[i])).kind == ORIGIN_LOCAL &&
             syntax_stores_member(body, &watch->member_numbers))
             return true;
@@ -308,7 +311,8 @@ enum call_action watch_enter(struct watch_run *run, const struct call_event *eve
     return run->entered_size <= ENTERED_SIZE_LIMIT ? CALL_ENTER : CALL_DEFAULT;
 }
 
-enum call_action watch_action(const struct watch_run *run, struct path *path, const struct call_event *event)
+enum call_action watch_action(const struct watch_run *run, struct path *path,
+                              const struct call_event *event)
 {
     const struct watch *watch = run->watch;
 
@@ -316,8 +320,11 @@ enum call_action watch_action(const struct watch_run *run, struct path *path, co
         return CALL_SKIP;
     if (watch_convention(watch, event->call, event->callee))
         return CALL_OPAQUE;
-    return reach_can_enter(run->is_learning ? &watch->properties.reach : &watch->reach, watch->lint, path, event) ||
-        (watch->follows_helpers && is_helper(watch, path, event)) ? CALL_ENTER : CALL_DEFAULT;
+    return reach_can_enter(run->is_learning ? &watch->properties.reach : &watch->reach, watch->lint,
+                           path, event) ||
+                   (watch->follows_helpers && is_helper(watch, path, event))
+               ? CALL_ENTER
+               : CALL_DEFAULT;
 }
 
 enum call_action watch_before_call(void *context, struct path *path, const struct call_event *event)
@@ -400,15 +407,25 @@ static bool has_format_string(const struct ir_call *call)
     return last->kind == IR_ADDRESS && ir_root(last->left)->kind == IR_STRING;
 }
 
+static bool is_logger_name(const struct watch *watch, const char *name)
+{
+    VEC_EACH (pattern, &watch->loggers)
+        if (fnmatch(*pattern, name, FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
 bool watch_is_logger(const struct watch *watch, const struct ir_call *call)
 {
     const struct ir_global *callee = syntax_callee(call);
 
-    VEC_EACH (pattern, &watch->loggers)
-        if (fnmatch(*pattern, call->written_as, FNM_CASEFOLD) == 0 ||
-            (callee && fnmatch(*pattern, callee->name, FNM_CASEFOLD) == 0))
-            return true;
-    return has_format_string(call);
+    return has_format_string(call) || is_logger_name(watch, call->written_as) ||
+           (callee && call->from_macro && is_logger_name(watch, callee->name));
+}
+
+bool watch_root_is_logger(const struct watch *watch, const struct lint_visit *visit)
+{
+    return is_logger_name(watch, visit->function->body->name);
 }
 
 static bool block_only_logs(const struct watch *watch, const struct ir_body *body,

@@ -51,7 +51,7 @@ struct watch_run {
     struct lint_visit *visit;
     VEC(const struct property *) properties;
     size_t entered_size; /* of the bodies stepped into, once for each path */
-    bool is_learning; /* the pass that finds where objects are kept */
+    bool is_learning;    /* the pass that finds where objects are kept */
 };
 
 typedef bool rule_reader(void *instance, const struct lint_rule *rule, struct error *err);
@@ -72,11 +72,13 @@ void watch_release(void *watch);
 enum call_action watch_enter(struct watch_run *run, const struct call_event *event);
 /* What the tables say about the call; CALL_ENTER if it may do something that the checker watches.
  * Unlike watch_before_call(), it spends nothing. */
-enum call_action watch_action(const struct watch_run *run, struct path *path, const struct call_event *event);
+enum call_action watch_action(const struct watch_run *run, struct path *path,
+                              const struct call_event *event);
 
 /* Hooks, which those of a checker call in turn. */
 enum call_action watch_before_call(void *run, struct path *path, const struct call_event *event);
 void watch_after_call(void *run, struct path *path, const struct call_event *event);
+void watch_store(void *run, struct path *path, const struct access_event *event);
 void watch_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                 struct value tested, bool is_back);
 
@@ -92,6 +94,7 @@ int64_t watch_size_of(const struct watch_run *run, const struct path *path,
 bool watch_knows_call(const struct watch *watch, const struct call_event *event);
 /* True for a call that only prints or traces its arguments. */
 bool watch_is_logger(const struct watch *watch, const struct ir_call *call);
+bool watch_root_is_logger(const struct watch *watch, const struct lint_visit *visit);
 /* True if all that the block's branch decides is what gets logged. */
 bool watch_only_logs(const struct watch *watch, const struct ir_body *body,
                      const struct ir_block *block);

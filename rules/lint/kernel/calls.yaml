@@ -53,11 +53,13 @@ tables:
     - {name: copy, calls: [kmemdup, kmemdup_noprof], operands: {from: arg0, size: arg1}}
     - {name: copy, calls: [skb_put, skb_pull], operands: {size: arg1}}
     - name: allocate
-      calls: [kmalloc, kmalloc_noprof, kzalloc, kzalloc_noprof, vmalloc, vmalloc_noprof, vzalloc,
-              vzalloc_noprof, __kvmalloc_node_noprof]
+      calls: [kmalloc, kmalloc_noprof, kzalloc, kzalloc_noprof]
+      operands: {size: arg0, flags: arg1}
+    - name: allocate
+      calls: [vmalloc, vmalloc_noprof, vzalloc, vzalloc_noprof, __kvmalloc_node_noprof]
       operands: {size: arg0}
     - {name: allocate, calls: [memdup_user], operands: {size: arg1}}
 
   loggers:
-    - ["trace_*", "__dynamic_*", "print_hex_dump*", "*_dbg", "*_debug", "*printk", "*_dump_*",
-       "dump_*"]
+    - ["trace_*", "perf_trace_*", "__dynamic_*", "print_hex_dump*", "*_dbg", "*_debug", "*printk", 
+       "*_dump_*", "dump_*"]

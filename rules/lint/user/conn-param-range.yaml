@@ -27,6 +27,7 @@ rules:
           (most(param->private_data_len) <= 180 && (same(made(id, port_space), RDMA_PS_UDP) ||
           same(made(id, qp_type), IBV_QPT_UD)))
         message: "{most(param->private_data_len)} bytes of private data do not fit into '{call}'"
+        unless_tested: sockaddr.sa_family # with AF_IB the limits are others
         advice: Send at most 56 bytes, or 180 with RDMA_PS_UDP, and the rest once connected.
       - on: accept
         require: >-

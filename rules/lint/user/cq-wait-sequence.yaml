@@ -25,16 +25,17 @@ rules:
       states: [new, polled, woken, spent, armed, armed-late, not-empty]
       steps:
         - {on: create-cq, from: start, when: channel != 0, to: new}
-        - {on: arm-cq, object: cq, from: [polled, spent], to: armed-late, mends: true}
+        - {on: arm-cq, object: cq, from: [polled, spent], to: armed-late, mends: true,
+           doubtful: true}
         - {on: arm-cq, object: cq, from: [start, new, woken], to: armed}
         - {on: poll-cq, object: cq, from: start, to: polled}
         - {on: poll-cq, object: cq, from: woken, to: spent}
         # A loop that empties the CQ may be left early, as on an error.
         - {on: poll-cq, object: cq, from: not-empty, to: armed, excuses: true}
+        - {on: poll-cq, object: cq, from: armed-late, to: armed, excuses: true}
         # Two entries are those of a send and a receive, as when one request is made at a time.
-        - {on: poll-cq, object: cq, from: [armed, armed-late], when: asked != 2,
+        - {on: poll-cq, object: cq, from: armed, when: asked != 2,
            outcome: result == asked, to: not-empty, doubtful: true}
-        - {on: poll-cq, object: cq, from: armed-late, to: armed}
         - {on: post-send, from: not-empty, to: armed, excuses: true}
         - {on: finish-requests, from: not-empty, to: armed, excuses: true}
         - on: await-cq-event

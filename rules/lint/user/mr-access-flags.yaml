@@ -25,9 +25,8 @@ rules:
         advice: Add IBV_ACCESS_ON_DEMAND and give a range, or drop IBV_ACCESS_HUGETLB.
       - on: register-mr
         when: same(length, -1)
-        require: (access & IBV_ACCESS_ON_DEMAND) && address == 0
-        blame: access
-        message: "'{call}' fails: the whole address space takes IBV_ACCESS_ON_DEMAND and address 0"
+        require: address == 0
+        message: "'{call}' fails: the whole address space starts at address 0"
         advice: Register address 0 with IBV_ACCESS_ON_DEMAND.
       - on: post-receive
         when: "!same(length, 0)"

@@ -62,7 +62,7 @@ static const char *own_compile_commands(const struct discovery *d)
 static void point_to_enclosing_kernel(const struct discovery *d)
 {
     const char *root = d->project->root;
-    for (const char *above = root; above[1];) {
+    for (const char *above = root; above && above[1];) {
         above = path_folder(d->arena, above);
         if (looks_like_kernel(d->arena, above)) {
             discovery_note(d, "this is part of a kernel; for its flags, index %s with --only %s",

@@ -48,6 +48,54 @@ static bool surely_sleeps(const struct summary *summary, const struct outcome *o
     return true;
 }
 
+static bool releases_class_of(const struct outcome *outcome, const struct lock *lock)
+{
+    for (uint32_t i = 0; i < outcome->lock_count; i++)
+        if (outcome->locks[i].is_release && lock_same_class(&outcome->locks[i].lock, lock))
+            return true;
+    return false;
+}
+
+static bool releases_two(const struct summary *summary, const struct lock *lock)
+{
+    for (const struct outcome *outcome = summary->outcomes;
+         outcome < summary->outcomes + summary->outcome_count; outcome++)
+        for (const struct summary_lock *other = outcome->locks;
+             other < outcome->locks + outcome->lock_count; other++)
+            if (other->is_release && other->lock.function == lock->function &&
+                lock_same_class(&other->lock, lock) &&
+                !place_equal(&other->lock.place, &lock->place))
+                return true;
+    return false;
+}
+
+static void add_release(struct outcome *outcome, struct summary_lock release)
+{
+    uint32_t at = 0;
+
+    while (at < outcome->lock_count &&
+           !(outcome->locks[at].is_release &&
+             place_equal(&outcome->locks[at].lock.place, &release.lock.place)))
+        at++;
+    if (at == outcome->lock_count)
+        outcome->locks[outcome->lock_count++] = release;
+    outcome->locks[at].is_certain = true;
+}
+
+/* A function that unlocks two queues, or one if they are the same, leaves neither locked. */
+static void pair_releases(const struct summary *summary, const struct outcome *outcome,
+                          struct outcome *kept)
+{
+    for (const struct outcome *other = summary->outcomes;
+         other < summary->outcomes + summary->outcome_count; other++)
+        for (const struct summary_lock *lock = other->locks;
+             lock < other->locks + other->lock_count; lock++)
+            if (lock->is_release && lock->lock.place.root == PLACE_PARAM &&
+                releases_two(summary, &lock->lock) && releases_class_of(outcome, &lock->lock) &&
+                look_alike(summary, outcome, other))
+                add_release(kept, *lock);
+}
+
 /* With `function` 0, no acquisition stays. */
 static const struct summary *pruned(const struct summary *summary, symbol_id function,
                                     struct arena *arena)
@@ -55,20 +103,24 @@ static const struct summary *pruned(const struct summary *summary, symbol_id fun
     if (!summary)
         return NULL;
     struct summary *copy = arena_copy(arena, summary, sizeof *summary);
+    size_t room = 0;
 
+    for (uint32_t i = 0; i < summary->outcome_count; i++)
+        room += summary->outcomes[i].lock_count;
     copy->outcomes = ARENA_ARRAY(arena, struct outcome, summary->outcome_count);
     for (uint32_t i = 0; i < summary->outcome_count; i++) {
         const struct outcome *outcome = &summary->outcomes[i];
         struct outcome *kept = &copy->outcomes[i];
 
         *kept = *outcome;
-        kept->locks = ARENA_ARRAY(arena, struct summary_lock, outcome->lock_count);
+        kept->locks = ARENA_ARRAY(arena, struct summary_lock, room);
         kept->lock_count = 0;
         for (const struct summary_lock *lock = outcome->locks;
              lock < outcome->locks + outcome->lock_count; lock++)
             if (lock->is_release || (function && (lock->lock.function == function ||
                                                   !is_doubtful(summary, outcome, &lock->lock))))
                 kept->locks[kept->lock_count++] = *lock;
+        pair_releases(summary, outcome, kept);
         if (outcome->task_state == API_TASK_NOT_RUNNING &&
             !(function && surely_sleeps(summary, outcome)))
             kept->task_state = API_TASK_UNCHANGED;

@@ -65,3 +65,25 @@ void told_by_the_result(struct id *id)
     if (wrapper(id) == 0)
         mark();
 }
+
+static void lock_pair(struct id *a, struct id *b)
+{
+    pthread_mutex_lock(&a->lock);
+    if (a != b)
+        pthread_mutex_lock(&b->lock);
+}
+
+static void unlock_pair(struct id *a, struct id *b)
+{
+    if (a != b)
+        pthread_mutex_unlock(&b->lock);
+    pthread_mutex_unlock(&a->lock);
+}
+
+void under_and_after_a_pair(struct id *a, struct id *b)
+{
+    lock_pair(a, b);
+    mark();
+    unlock_pair(a, b);
+    mark();
+}

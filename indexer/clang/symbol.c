@@ -82,29 +82,47 @@ static int64_t scope_of(struct unit *unit, CXCursor cursor, const struct unit_sy
 
 struct declarator_search {
     CXCursor tag, declarator;
-    bool passed, found;
+    bool found;
 };
 
-static enum CXChildVisitResult find_declarator(CXCursor cursor, CXCursor parent, CXClientData data)
+/* By its type: a precompiled record's children do not come in the order of the source. */
+static enum CXVisitorResult find_declarator(CXCursor field, CXClientData data)
+{
+    struct declarator_search *search = data;
+    CXType type = clang_getCanonicalType(clang_getCursorType(field));
+    while (type.kind == CXType_Pointer || type.kind == CXType_ConstantArray ||
+           type.kind == CXType_IncompleteArray)
+        type = type.kind == CXType_Pointer ? clang_getPointeeType(type)
+                                           : clang_getArrayElementType(type);
+    search->declarator = field;
+    search->found = clang_getTypeDeclaration(type).data[0] == search->tag.data[0];
+    return search->found ? CXVisit_Break : CXVisit_Continue;
+}
+
+static enum CXChildVisitResult find_enumerator(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
-    struct declarator_search *search = data;
-    if (!search->passed) {
-        search->passed = clang_equalCursors(cursor, search->tag);
+    if (cursor.kind != CXCursor_EnumConstantDecl)
         return CXChildVisit_Continue;
-    }
-    search->declarator = cursor;
-    search->found = cursor.kind == CXCursor_FieldDecl;
+    *(CXCursor *)data = cursor;
     return CXChildVisit_Break;
 }
 
-static enum CXChildVisitResult find_first_name(CXCursor cursor, CXCursor parent, CXClientData data)
+static enum CXVisitorResult find_field(CXCursor field, CXClientData data)
 {
-    (void)parent;
-    if (cursor.kind != CXCursor_FieldDecl && cursor.kind != CXCursor_EnumConstantDecl)
-        return is_record(cursor.kind) ? CXChildVisit_Recurse : CXChildVisit_Continue;
-    *(CXCursor *)data = cursor;
-    return CXChildVisit_Break;
+    *(CXCursor *)data = field;
+    return CXVisit_Break;
+}
+
+static const char *first_name_in(struct unit *unit, CXCursor tag)
+{
+    CXCursor first = clang_getNullCursor();
+    if (is_record(tag.kind))
+        clang_Type_visitFields(clang_getCursorType(tag), find_field, &first);
+    else
+        clang_visitChildren(tag, find_enumerator, &first);
+    const char *name = take_string(&unit->arena, clang_getCursorSpelling(first));
+    return strchr(name, '(') ? "" : name; /* an anonymous member is spelled with its path */
 }
 
 static const char *declarator_after(struct unit *unit, CXCursor tag)
@@ -133,7 +151,7 @@ static void name_unnamed_tag(struct unit *unit, CXCursor tag, struct unit_symbol
     CXCursor parent = clang_getCursorLexicalParent(tag);
     struct declarator_search search = {.tag = tag};
     if (is_record(parent.kind))
-        clang_visitChildren(parent, find_declarator, &search);
+        clang_Type_visitFields(clang_getCursorType(parent), find_declarator, &search);
     if (search.found) {
         const struct unit_symbol *member = unit_symbol_of(unit, search.declarator);
         symbol->name = arena_printf(&unit->arena, "%s.%s", member->owner->name, member->name);
@@ -142,14 +160,11 @@ static void name_unnamed_tag(struct unit *unit, CXCursor tag, struct unit_symbol
     }
 
     const char *declarator = declarator_after(unit, tag);
-    CXCursor first = clang_getNullCursor();
-    clang_visitChildren(tag, find_first_name, &first);
     symbol->name = declarator ? declarator : "(unnamed)";
     scope = (int64_t)hash_string(scope, symbol->name);
     if (!declarator && symbol->kind != KIND_ENUM)
         scope = (int64_t)hash_number(scope, place_of(unit, tag).line);
-    symbol->id = symbol_id_in(scope, symbol->kind,
-                              take_string(&unit->arena, clang_getCursorSpelling(first)));
+    symbol->id = symbol_id_in(scope, symbol->kind, first_name_in(unit, tag));
 }
 
 static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)

@@ -5,7 +5,8 @@ source "$ROOT/tests/lib.sh"
 guarded() {
     put "tree/include/$1.h" "#ifndef $1_H" "#define $1_H" "${@:2}" '#endif'
 }
-guarded mark 'void mark(int value);' '#define LEVEL 1' '#define NESTED LEVEL'
+guarded mark 'struct nest { int first; struct { int inner; } outer; int last; };' \
+    'void mark(int value);' '#define LEVEL 1' '#define NESTED LEVEL'
 guarded config '#ifdef FAST' '#define SPEED 2' '#else' '#define SPEED 1' '#endif'
 guarded before '#ifdef LATE' 'enum { BEFORE = 2 };' '#else' 'enum { BEFORE = 1 };' '#endif'
 guarded late '#define LATE' 'int late(char c);' 'struct late { int member; };'
@@ -22,7 +23,7 @@ unit() {
 for name in u{1..12}; do
     unit "$name" '' '#include <mark.h>' '#include <config.h>' '#include <before.h>' \
         '#include <late.h>' '#include <after.h>' '#include <plain.h>' \
-        "void $name(void) { mark(SPEED + BEFORE + AFTER); }"
+        "void $name(struct nest *nest) { mark(SPEED + BEFORE + AFTER + nest->outer.inner); }"
 done
 unit defines '' '#define FAST' '#include <mark.h>' '#include <config.h>' 'void defines(void) { mark(SPEED); }'
 unit flag -DFAST '#include <mark.h>' '#include <config.h>' 'void flag(void) { mark(SPEED); }'

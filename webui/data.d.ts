@@ -50,7 +50,7 @@ type Fact = [
     value: string,
     symbolic?: string,
     assumesIndexedCallers?: number,
-    chain?: number,
+    ...steps: number[],
 ];
 /** Flags: 1 if the callee is a symbol's key, 2 if the call goes through a pointer. */
 type Call = [
@@ -58,13 +58,15 @@ type Call = [
     column: number,
     callee: string,
     flags: number,
-    facts: Fact[],
+    facts: number[],
     ...targets: [key: string, edge: number][],
 ];
 
+/** Calls name their facts, and facts their steps, by index. */
 interface CallData {
     calls: Call[];
-    chains: Step[][];
+    facts: Fact[];
+    steps: Step[];
 }
 
 /** A name in these is its label, a letter for its kind, and one for how much it is used. */
@@ -74,6 +76,8 @@ interface SearchData {
 }
 
 interface TraceList {
+    /** Those that are no kernel. */
+    trees: number[];
     functions: [label: string, name: string][];
     drivers: [provider: string, driver: string][];
 }
@@ -89,7 +93,6 @@ interface Hop {
     driver?: string;
     note?: string;
     crosses?: boolean;
-    repeats?: boolean;
 }
 
 type LockRow = [
@@ -100,15 +103,15 @@ type LockRow = [
     outer: number,
     inner: number,
 ];
-type LockOrder = [other: string, witness: Step[]];
 
 interface LockData {
     name: string;
     tree: string;
     kind: string;
     taken: Step[];
-    outer: LockOrder[];
-    inner: LockOrder[];
+    outer: string[];
+    /** With a witness for each. */
+    inner: Record<string, Step[]>;
 }
 
 type Content = Node | string | number | false | null | undefined | Content[];

@@ -17,7 +17,7 @@ enum {
 };
 
 /* Without the blanks around it, and cut between characters. */
-static const char *excerpt(struct arena *arena, const char *start, const char *end, size_t limit)
+static char *excerpt(struct arena *arena, const char *start, const char *end, size_t limit)
 {
     while (start < end && isspace((unsigned char)*start))
         start++;
@@ -51,6 +51,22 @@ static const char *find_in(struct span span, const char *text)
     return memmem(span.start, (size_t)(span.end - span.start), text, strlen(text));
 }
 
+/* Blanks that only line a declaration up with its neighbours become one. */
+static char *without_padding(char *text)
+{
+    char *out = text;
+    for (const char *in = text; *in;) {
+        size_t blanks = strspn(in, " \t");
+        bool is_padding = blanks && out > text && out[-1] != '\n';
+        size_t length = blanks ? blanks : 1;
+        memmove(out, is_padding ? " " : in, is_padding ? 1 : length);
+        out += is_padding ? 1 : length;
+        in += length;
+    }
+    *out = '\0';
+    return text;
+}
+
 static const char *declaration_of(struct arena *arena, const struct file_text *text,
                                   const struct site_definition *definition)
 {
@@ -65,7 +81,8 @@ static const char *declaration_of(struct arena *arena, const struct file_text *t
         span.end = span.start + DECLARATION_LIMIT + 1;
     const char *brace = definition->kind == KIND_MACRO ? NULL : find_in(span, "{");
     bool has_body = brace && (first < last || definition->kind == KIND_FUNCTION);
-    return excerpt(arena, span.start, has_body ? brace : span.end, DECLARATION_LIMIT);
+    return without_padding(
+        excerpt(arena, span.start, has_body ? brace : span.end, DECLARATION_LIMIT));
 }
 
 /* The comment that has the lines above a definition to itself. */

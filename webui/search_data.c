@@ -13,7 +13,8 @@
 enum {
     LEAST_IN_PAGE = 800,
     USUAL_REST_OF_PAGE = 600,
-    MOST_WORDS = 6, /* of one name */
+    MOST_WORDS = 6,    /* of one name */
+    LEAST_LETTERS = 3, /* from a later word to the name's end */
     POPULAR_COUNT = 5000,
 };
 
@@ -72,7 +73,8 @@ static void add_entries(entry_vec *entries, const struct name *name)
         word += strspn(word, "_");
         if (!*word)
             break;
-        add_entry(entries, name, word);
+        if (count == 0 || (isalpha((unsigned char)*word) && strlen(word) >= LEAST_LETTERS))
+            add_entry(entries, name, word);
     }
 }
 

@@ -12,6 +12,9 @@ enum {
     SYMBOLS_IN_SHARD = 128 /* at most, on average */
 };
 
+/* Most pages of the database are read many times, in no order. */
+static const char READER_SETTINGS[] = "PRAGMA mmap_size = 2000000000";
+
 typedef void overview_writer(struct writer *writer);
 
 /* The slowest first. */
@@ -171,9 +174,11 @@ bool site_write(const struct site_request *request, struct site_totals *totals, 
     for (unsigned i = 0; ok && i < request->threads; i++) {
         struct db *db = db_open(request->db_path, err);
         ok = db != NULL;
-        if (ok)
-            site.writers[i] = (struct writer){
-                &site.catalog, request->report, conventions, output, db, query_open(db)};
+        if (!ok)
+            break;
+        db_script(db, READER_SETTINGS);
+        site.writers[i] = (struct writer){&site.catalog, request->report, conventions, output, db,
+                                          query_open(db)};
     }
     if (ok)
         write_all_parts(&site, request);

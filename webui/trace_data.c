@@ -38,8 +38,7 @@ static void write_hop(struct json_writer *json, const struct catalog *catalog,
             jw_string(json, texts[i].key, texts[i].text);
     if (hop->kind == HOP_COMMAND || hop->kind == HOP_SYSTEM_CALL)
         jw_bool(json, "crosses", true);
-    if (hop->end == END_REPEATED)
-        jw_bool(json, "repeats", true);
+
     jw_end(json);
 }
 
@@ -97,6 +96,11 @@ void write_traces(struct writer *writer)
             jw_end(&json);
         }
     }
+    jw_end(&json);
+    jw_array(&json, "trees");
+    VEC_EACH (tree, &writer->catalog->trees)
+        if (!is_kernel_tree(drivers, query_tree(writer->query, tree->id)))
+            jw_int(&json, NULL, (int64_t)tree->index);
     jw_end(&json);
     jw_array(&json, "drivers");
     VEC_EACH (driver, &drivers->all) {

@@ -147,7 +147,7 @@ test("mark a range of lines", async () => {
     await open(`${VERBS}#L5-L7`);
     assert.equal(await countOf(".chosen"), 3);
     await page.keyboard.down("Shift");
-    await page.click("#L9 > a");
+    await page.click("#L9", { offset: { x: 20, y: 10 } });
     await page.keyboard.up("Shift");
     assert.equal(here(), `${VERBS}#L5-L9`);
 });

@@ -22,12 +22,13 @@
 
     /**
      * @param {Call} call
-     * @param {Step[][]} chains
+     * @param {CallData} data
      * @param {boolean} isNamed
      */
-    const callSection = (call, chains, isNamed) => {
+    const callSection = (call, data, isNamed) => {
         const rows = call[4].flatMap(
-            /** @returns {Content[][]} */ (fact) => {
+            /** @returns {Content[][]} */ (index) => {
+                const fact = data.facts[index];
                 const type = site.factTypes[fact[0]];
                 const isUserData = type === "USER_DATA";
                 if (VALUE_TYPES.includes(type))
@@ -35,7 +36,7 @@
                         [fact[2], [factValue(fact), isUserData && [" ", tag("from user space")]]],
                     ];
                 const text = CONTEXT_TEXTS.get(type);
-                return text ? [[tag(text), [fact[2], viaOf(fact, chains)]]] : [];
+                return text ? [[tag(text), [fact[2], viaOf(fact, data)]]] : [];
             },
         );
         return element(
@@ -60,16 +61,15 @@
         const file = /** @type {HTMLElement | null} */ (link.closest(".code"))?.dataset.file;
         if (!file || !link.dataset.call) return null;
         const line = Number(link.closest("p")?.id.slice(1));
-        const { calls, chains } = await loadCalls(file, line, Number(link.dataset.call));
-        return calls.map((call) => callSection(call, chains, call[2] !== key));
+        const { calls, data } = await loadCalls(file, line, Number(link.dataset.call));
+        return calls.map((call) => callSection(call, data, call[2] !== key));
     };
 
     /** @param {HTMLAnchorElement} link */
     const contentFor = async (link) => {
         if (!link.search) {
-            const line = document.getElementById(link.hash.slice(1));
-            const text = [...(line?.childNodes ?? [])].slice(1).map((node) => node.textContent);
-            return [element("pre", "", text.join("").trim()), await callSections(link, "")];
+            const text = document.getElementById(link.hash.slice(1))?.textContent;
+            return [element("pre", "", text?.trim()), await callSections(link, "")];
         }
         const key = decodeURIComponent(link.search.slice(1));
         const [namesakes, calls] = await Promise.all([loadNamesakes(key), callSections(link, key)]);
@@ -121,9 +121,7 @@
         const hasCard =
             link instanceof HTMLAnchorElement &&
             !card.contains(link) &&
-            link.matches(
-                "main a[href*='symbol.html?']:not([href*='&']), .code p[id] a[href^='#']:not(:first-child)",
-            );
+            link.matches("main a[href*='symbol.html?']:not([href*='&']), .code p[id] a[href^='#']");
         return hasCard ? link : null;
     };
 

@@ -15,7 +15,7 @@ async function loadCalls(file, line, column) {
     /** @type {CallData} */
     const data = await load(`calls/${file}-${Math.floor(line / site.linesInCallData)}`);
     const calls = data.calls.filter((call) => call[0] === line && call[1] === column);
-    return { calls, chains: data.chains };
+    return { calls, data };
 }
 
 /** @param {Call} call */
@@ -35,21 +35,22 @@ function factValue([, , , value, symbolic, assumes]) {
 
 /**
  * @param {Fact} fact
- * @param {Step[][]} chains
+ * @param {CallData} data
  */
-function viaOf([, , , , , , chain], chains) {
-    if (!chain) return null;
-    const steps = chains[chain - 1];
+function viaOf([, , , , , , ...chain], data) {
+    if (!chain.length) return null;
+    const steps = chain.map((index) => data.steps[index]);
     const [, , origin] = steps[0];
     return fold(`via ${labelOf(origin ?? "")}`, () => stepList(steps));
 }
 
 /**
  * Every row of caller information.
- * @param {Fact[]} facts
- * @param {Step[][]} chains
+ * @param {Call} call
+ * @param {CallData} data
  */
-function factTable(facts, chains) {
+function factTable(call, data) {
+    const facts = call[4].map((index) => data.facts[index]);
     if (!facts.length)
         return element("p", "dim", "Nothing is known here beyond the arguments' types.");
     return table(
@@ -58,7 +59,7 @@ function factTable(facts, chains) {
             site.factTypes[fact[0]],
             fact[1] >= 0 && fact[1],
             fact[2],
-            [factValue(fact), viaOf(fact, chains)],
+            [factValue(fact), viaOf(fact, data)],
         ]),
         "facts",
     );

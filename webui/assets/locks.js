@@ -55,18 +55,37 @@
         ];
     };
 
+    /**
+     * @param {string} name
+     * @param {string | null} tree or null for any
+     */
+    const loadLock = async (name, tree) => {
+        /** @type {LockData[]} */
+        const shard = await load(`locks/${shardOf(name, site.lockShards)}`);
+        return shard.find((lock) => lock.name === name && lock.tree === (tree ?? lock.tree));
+    };
+
     /** @param {LockData} lock */
-    const showLock = ({ name, tree, kind, taken, outer, inner }) => {
-        /** @type {(orders: LockOrder[]) => GraphNode[]} */
-        const nodes = (orders) => orders.map(([text]) => ({ text, href: lockHref(text, tree) }));
-        /** @type {(id: string, title: string, orders: LockOrder[], reverse: LockOrder[]) => Content} */
-        const section = (id, title, orders, reverse) =>
-            orders.length > 0 &&
+    const showLock = (lock) => {
+        const { name, tree, kind, taken, outer } = lock;
+        const inner = Object.keys(lock.inner);
+        /** @type {(others: string[]) => GraphNode[]} */
+        const nodes = (others) => others.map((text) => ({ text, href: lockHref(text, tree) }));
+        /** @type {(held: string, then: string) => Promise<Content>} */
+        const witness = async (held, then) => {
+            const steps = (await loadLock(held, tree))?.inner[then];
+            return steps
+                ? stepList(steps)
+                : element("p", "dim", "No indexed function takes this lock.");
+        };
+        /** @type {(id: string, title: string, others: string[]) => Content} */
+        const section = (id, title, others) =>
+            others.length > 0 &&
             element(
                 "section",
                 { id },
-                element("h2", "", title, " ", tag(orders.length)),
-                orders.map(([other, witness]) =>
+                element("h2", "", title, " ", tag(others.length)),
+                others.map((other, i) =>
                     element(
                         "div",
                         "caller",
@@ -75,12 +94,14 @@
                             "",
                             element("a", { class: "name", href: lockHref(other, tree) }, other),
                             other !== name &&
-                                reverse.some(([text]) => text === other) && [
-                                    " ",
-                                    tag("in both orders"),
-                                ],
+                                outer.includes(other) &&
+                                inner.includes(other) && [" ", tag("in both orders")],
                         ),
-                        fold("Witness", () => stepList(witness), orders.length <= 5),
+                        fold(
+                            "Witness",
+                            () => (id === "outer" ? witness(other, name) : witness(name, other)),
+                            i === 0,
+                        ),
                     ),
                 ),
             );
@@ -99,8 +120,8 @@
                     "An arrow leads from a lock that is held to one taken under it.",
                 ),
             ],
-            section("outer", "Taken while these are held", outer, inner),
-            section("inner", "Held while these are taken", inner, outer),
+            section("outer", "Taken while these are held", outer),
+            section("inner", "Held while these are taken", inner),
             element(
                 "section",
                 "",
@@ -122,11 +143,7 @@
         const { subject, options } = readQuery();
         document.title = `${subject || "Locks"} - rdmaxref`;
         if (!subject) return listLocks();
-        /** @type {LockData[]} */
-        const shard = await load(`locks/${shardOf(subject, site.lockShards)}`);
-        const lock = shard.find(
-            ({ name, tree }) => name === subject && tree === (options.get("tree") ?? tree),
-        );
+        const lock = await loadLock(subject, options.get("tree"));
         return lock
             ? showLock(lock)
             : [

@@ -123,14 +123,14 @@ function useList(symbol, role) {
  * @param {CallerRow} row
  */
 async function callerFacts(symbol, file, [line, column]) {
-    const { calls, chains } = await loadCalls(file, line, column);
+    const { calls, data } = await loadCalls(file, line, column);
     const own = calls.filter(
         ([, , callee, , , ...targets]) =>
             callee === symbol.key || targets.some(([key]) => key === symbol.key),
     );
     return (own.length ? own : calls).map((call) => [
         call[2] !== symbol.key && element("p", "dim", "The call of ", calleeOf(call), ":"),
-        factTable(call[4], chains),
+        factTable(call, data),
     ]);
 }
 

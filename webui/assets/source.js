@@ -23,16 +23,15 @@
 
     // A click on a line's number marks it where it is; with Shift, up to it.
     code.addEventListener("click", (event) => {
-        const link = event.target;
+        const row = event.target;
         if (
-            !(link instanceof HTMLAnchorElement) ||
-            !link.matches("p[id] > a:first-child") ||
-            event.ctrlKey ||
-            event.metaKey
+            !(row instanceof HTMLParagraphElement) ||
+            !row.id ||
+            event.offsetX > parseFloat(getComputedStyle(row).paddingLeft)
         )
             return;
-        event.preventDefault();
-        const line = Number(link.textContent);
+        getSelection()?.removeAllRanges();
+        const line = Number(row.id.slice(1));
         const from = event.shiftKey ? (chosenLines()?.[0] ?? line) : line;
         const [first, last] = [Math.min(from, line), Math.max(from, line)];
         history.replaceState(null, "", first === last ? `#L${first}` : `#L${first}-L${last}`);

@@ -207,8 +207,9 @@
     /**
      * @param {SymbolData} symbol
      * @param {number} namesakes
+     * @param {TraceList} traces
      */
-    const introduction = (symbol, namesakes) => [
+    const introduction = (symbol, namesakes, traces) => [
         namesakes > 1 &&
             element(
                 "p",
@@ -222,6 +223,18 @@
         declarationOf(symbol),
         symbol.owner && element("p", "", "Part of ", symbolLink(symbol.owner)),
         symbol.runsAs && element("p", "", "Its body is compiled as ", symbolLink(symbol.runsAs)),
+        traces.functions.some(([label]) => label === labelOf(symbol.key)) &&
+            kindOf(symbol) === "function" &&
+            traces.trees.includes(symbol.tree) &&
+            element(
+                "p",
+                "",
+                element(
+                    "a",
+                    { href: `traces.html${queryOf(labelOf(symbol.key), {})}` },
+                    "Follow it down to the driver",
+                ),
+            ),
         symbol.comment && documentation(symbol.comment),
     ];
 
@@ -279,7 +292,7 @@
             element("h1", "path", label || "Symbol", symbol && tagsOf(symbol)),
             !all.length && element("p", "", "The index has no such symbol. Press / to search."),
             symbol
-                ? introduction(symbol, resolved.length)
+                ? introduction(symbol, resolved.length, await load("traces"))
                 : resolved.length > 0 && namesakeTable(resolved),
             layOut(sections.flatMap((section) => section || [])),
         ];

@@ -5,18 +5,16 @@
     /** @typedef {{hop: Hop, next: Way[]}} Way */
 
     /**
-     * The hops come parents first, each with its depth. A repeated one shares the children of the
-     * first that is like it.
+     * The hops come parents first, each with its depth. Those with one id share their children.
      * @param {Hop[]} hops
      */
     const waysOf = (hops) => {
         /** @type {Way[][]} */
         const levels = [[]];
-        /** @type {Map<number, Way>} */
-        const first = new Map();
+        /** @type {Map<number, Way[]>} */
+        const children = new Map(hops.map(({ id }) => [id, []]));
         for (const hop of hops) {
-            const way = { hop, next: (hop.repeats && first.get(hop.id)?.next) || [] };
-            if (!hop.repeats) first.set(hop.id, way);
+            const way = { hop, next: (hop.key && children.get(hop.id)) || [] };
             levels[hop.depth].push(way);
             levels[hop.depth + 1] = way.next;
         }

@@ -44,21 +44,23 @@ static void report(const struct walk *walk, const struct walk_call *call)
 {
     const struct reentry *self = walk->context;
     struct draft draft = {walk->survey, walk->visit->arena, {.rule = self->rule->rule}};
-    const char *lock = self->kind->lock ? handler_lock(walk->survey, self->kind, walk->root).text : NULL;
+    const char *lock =
+        self->kind->lock ? handler_lock(walk->survey, self->kind, walk->root).text : NULL;
     chain_vec chain = walk_chain(walk, call);
     size_t blamed = 0;
 
     /* A function that others call too is right as it is. */
-    while (blamed + 1 < chain.count && is_only_below(walk->survey, chain.items[blamed + 1]->node,
-                                                      walk->root))
+    while (blamed + 1 < chain.count &&
+           is_only_below(walk->survey, chain.items[blamed + 1]->node, walk->root))
         blamed++;
     step_registered(&draft, walk->root, node_registration(walk->root, self->kind->member),
                     lock ? arena_printf(draft.arena, "and runs under its object's '%s'", lock)
                          : "and its object is busy while it runs");
     step_calls(&draft, &chain);
-    const char *effect = self->for_destroying
-                             ? "destroys the handler's own id, and waits for the handler to return"
-                             : arena_printf(draft.arena, "takes '%s', which the handler runs under", lock);
+    const char *effect =
+        self->for_destroying
+            ? "destroys the handler's own id, and waits for the handler to return"
+            : arena_printf(draft.arena, "takes '%s', which the handler runs under", lock);
 
     if (chain.count > 1)
         lint_add_step(&draft.finding, draft.arena, site_place(walk->survey, VEC_LAST(&chain)),

@@ -165,7 +165,7 @@ static void plan_walks(struct safety *safety, struct class_takings *takings, enu
         struct taking *taking = takings->in[state].items[i];
         struct taking **list = &safety->by_root[taking->chain.items[0]->node->function->index];
 
-        if (i == CHAINS_TRIED && state < OPEN_TO_HARDIRQ)
+        if (i == CHAINS_TRIED)
             break;
         taking->next = *list;
         *list = taking;

@@ -1,8 +1,9 @@
 /* Two classes of locks are taken in one order only.
  *
  * The graph gives every pair (held, taken) that might occur. Only pairs that might also occur the
- * other way round are walked. A pair that is confirmed both ways is reported once, at the rarer
- * order, since the code that goes against the habit is the code to mend. */
+ * other way round are walked, each from a few of its nearest roots. A pair that is confirmed both
+ * ways is reported once, at the rarer order, since the code that goes against the habit is the code
+ * to mend. */
 #include <pthread.h>
 #include <string.h>
 
@@ -11,6 +12,25 @@
 #include "lint/context/checkers.h"
 #include "lint/context/reach.h"
 #include "lint/context/steps.h"
+
+enum {
+    ROOTS_TRIED = 3 /* for each pair */
+};
+
+/* How far below the call under the first lock the second is taken. */
+enum distance {
+    IN_THE_CALL,
+    IN_THE_CALLEE,
+    FURTHER_DOWN,
+    DISTANCE_COUNT
+};
+
+struct pair {
+    lock_class held, taken;
+    bool is_found;
+};
+
+typedef VEC(struct pair) pair_vec;
 
 /* One way in which `taken` is waited for under `held`. */
 struct witness {
@@ -26,7 +46,11 @@ typedef VEC(struct witness) witness_vec;
 struct orders {
     const struct lock_rule *rule;
     const struct lock_reach *reach;
+    uint64_t **under;    /* by held class: those that might be taken under it */
     uint64_t **suspects; /* by held class: those that might be taken both under it and over it */
+    lock_class *classes; /* by number */
+    pair_vec *plans;     /* by root: what its walk looks for */
+    struct map roots;    /* by pair_key(): how many functions may have the pair */
     pthread_mutex_t mutex;
     witness_vec witnesses;
     struct arena arena;
@@ -36,7 +60,7 @@ struct search {
     struct orders *orders;
     const struct handler_kind *handler;
     struct lock_use handler_lock;
-    struct map found; /* pairs */
+    pair_vec *plan;
 };
 
 static bool counts(const struct orders *orders, const struct lock_use *lock)
@@ -54,12 +78,32 @@ static const struct handler_kind *handler_kind_of(const struct lock_survey *surv
     return NULL;
 }
 
-static void add_pairs(struct orders *orders, uint64_t **under, const struct site *site,
-                      const struct lock_use *held)
+static void each_call_under_a_lock(const struct lock_survey *survey,
+                                   void (*visit)(void *context, const struct site *site,
+                                                 const struct lock_use *held),
+                                   void *context)
 {
+    NODE_EACH (node, survey) {
+        const struct handler_kind *handler = handler_kind_of(survey, node);
+        struct lock_use around =
+            handler ? handler_lock(survey, handler, node) : (struct lock_use){0};
+
+        SITE_EACH (site, node) {
+            VEC_EACH (held, &site->held)
+                visit(context, site, held);
+            if (handler)
+                visit(context, site, &around);
+        }
+    }
+}
+
+static void add_pairs(void *context, const struct site *site, const struct lock_use *held)
+{
+    struct orders *orders = context;
+
     if (!counts(orders, held))
         return;
-    uint64_t **set = &under[class_number(orders->reach, held->class)];
+    uint64_t **set = &orders->under[class_number(orders->reach, held->class)];
 
     if (!*set)
         *set = ARENA_ARRAY(&orders->arena, uint64_t, orders->reach->words);
@@ -68,23 +112,10 @@ static void add_pairs(struct orders *orders, uint64_t **under, const struct site
 
 static void find_suspects(struct orders *orders)
 {
-    const struct lock_survey *survey = orders->rule->survey;
     size_t count = orders->reach->class_count;
-    uint64_t **under = ARENA_ARRAY(&orders->arena, uint64_t *, count);
+    uint64_t **under = orders->under = ARENA_ARRAY(&orders->arena, uint64_t *, count);
 
-    NODE_EACH (node, survey) {
-        const struct handler_kind *handler = handler_kind_of(survey, node);
-
-        SITE_EACH (site, node) {
-            VEC_EACH (held, &site->held)
-                add_pairs(orders, under, site, held);
-            if (handler) {
-                struct lock_use held = handler_lock(survey, handler, node);
-
-                add_pairs(orders, under, site, &held);
-            }
-        }
-    }
+    each_call_under_a_lock(orders->rule->survey, add_pairs, orders);
     orders->suspects = ARENA_ARRAY(&orders->arena, uint64_t *, count);
     for (size_t held = 0; held < count; held++) {
         for (size_t taken = 0; under[held] && taken < count; taken++) {
@@ -103,24 +134,78 @@ static const uint64_t *suspects_under(const struct orders *orders, const struct 
     return counts(orders, held) ? orders->suspects[class_number(orders->reach, held->class)] : NULL;
 }
 
-static uint64_t pair_key(size_t held, size_t taken)
+static uint64_t pair_key(lock_class held, lock_class taken)
 {
-    return (uint64_t)held << 32 | taken;
+    return hash_number(held, taken);
 }
 
-/* Whether `set` has a suspect that this root has not yet been seen to take under `held`. */
-static bool has_open_suspect(const struct search *search, const struct lock_use *held,
-                             const uint64_t *set)
+static enum distance distance_to(const struct lock_survey *survey, const struct site *site,
+                                 lock_class class)
 {
-    const struct lock_reach *reach = search->orders->reach;
-    const uint64_t *suspects = set ? suspects_under(search->orders, held) : NULL;
+    const struct function *callee = site_callee(site);
 
-    for (size_t word = 0; suspects && word < reach->words; word++)
-        for (uint64_t bits = suspects[word] & set[word]; bits; bits &= bits - 1)
-            if (!map_find(&search->found, pair_key(class_number(reach, held->class),
-                                                   word * 64 + (size_t)__builtin_ctzll(bits))))
-                return true;
-    return false;
+    if (find_class(&site->taken, class))
+        return IN_THE_CALL;
+    if (callee)
+        SITE_EACH (below, node_of(survey, callee))
+            if (find_class(&below->taken, class))
+                return IN_THE_CALLEE;
+    return FURTHER_DOWN;
+}
+
+struct planner {
+    struct orders *orders;
+    enum distance distance;
+    struct map counted; /* pairs with their roots */
+    uint64_t *set;
+};
+
+static void plan_site(void *context, const struct site *site, const struct lock_use *held)
+{
+    struct planner *planner = context;
+    struct orders *orders = planner->orders;
+    const uint64_t *suspects = suspects_under(orders, held);
+    uint32_t root = site->node->function->index;
+
+    if (!suspects)
+        return;
+    memset(planner->set, 0, orders->reach->words * sizeof *planner->set);
+    site_may_take(orders->reach, site, planner->set);
+    for (size_t word = 0; word < orders->reach->words; word++) {
+        for (uint64_t bits = suspects[word] & planner->set[word]; bits; bits &= bits - 1) {
+            lock_class taken = orders->classes[word * 64 + (size_t)__builtin_ctzll(bits)];
+            uint64_t key = pair_key(held->class, taken);
+
+            if (distance_to(orders->rule->survey, site, taken) == planner->distance &&
+                map_add(&planner->counted, hash_number(key, root)) &&
+                map_entry(&orders->roots, key)->number++ < ROOTS_TRIED)
+                VEC_PUSH_IN(&orders->arena, &orders->plans[root],
+                            (struct pair){held->class, taken});
+        }
+    }
+}
+
+static void plan_walks(struct orders *orders)
+{
+    const struct lock_survey *survey = orders->rule->survey;
+    struct planner planner = {.orders = orders,
+                              .set = ARENA_ARRAY(&orders->arena, uint64_t, orders->reach->words)};
+
+    orders->plans = ARENA_ARRAY(&orders->arena, pair_vec, survey->node_count);
+    orders->classes = ARENA_ARRAY(&orders->arena, lock_class, orders->reach->class_count);
+    MAP_EACH (entry, &orders->reach->numbers)
+        orders->classes[class_number(orders->reach, entry->key)] = entry->key;
+    for (; planner.distance < DISTANCE_COUNT; planner.distance++)
+        each_call_under_a_lock(survey, plan_site, &planner);
+    map_free(&planner.counted);
+}
+
+static struct pair *open_pair(const struct search *search, lock_class held, lock_class taken)
+{
+    VEC_EACH (pair, search->plan)
+        if (pair->held == held && pair->taken == taken && !pair->is_found)
+            return pair;
+    return NULL;
 }
 
 static void record(struct walk *walk, const struct walk_call *call, const struct lock_use *held,
@@ -130,11 +215,11 @@ static void record(struct walk *walk, const struct walk_call *call, const struct
     struct orders *orders = search->orders;
     struct witness witness = {walk->root, *held, *taken};
 
-    if (!counts(orders, taken) ||
-        !set_has(suspects_under(orders, held), class_number(orders->reach, taken->class)) ||
-        !map_add(&search->found, pair_key(class_number(orders->reach, held->class),
-                                          class_number(orders->reach, taken->class))))
+    struct pair *pair = open_pair(search, held->class, taken->class);
+
+    if (!pair || !counts(orders, taken))
         return;
+    pair->is_found = true;
     chain_vec chain = walk_chain(walk, call);
 
     witness.handler = held == &search->handler_lock ? search->handler : NULL;
@@ -181,33 +266,14 @@ static bool inspect(struct walk *walk, const struct walk_call *call)
 static bool wants(struct walk *walk, const struct walk_call *call, const struct node *callee)
 {
     const struct search *search = walk->context;
-    const uint64_t *set = search->orders->reach->sets[callee->function->index];
 
-    VEC_EACH (hold, &call->holds)
-        if (has_open_suspect(search, hold->use, set))
+    VEC_EACH (pair, search->plan) {
+        bool is_held = search->handler && pair->held == search->handler_lock.class;
+
+        VEC_EACH (hold, &call->holds)
+            is_held |= hold->use->class == pair->held;
+        if (is_held && !pair->is_found && node_may_take(search->orders->reach, callee, pair->taken))
             return true;
-    return search->handler && has_open_suspect(search, &search->handler_lock, set);
-}
-
-static bool is_root(const struct search *search, const struct node *node, struct arena *arena)
-{
-    const struct lock_reach *reach = search->orders->reach;
-    uint64_t *set = NULL;
-
-    if (search->handler &&
-        has_open_suspect(search, &search->handler_lock, reach->sets[node->function->index]))
-        return true;
-    SITE_EACH (site, node) {
-        VEC_EACH (held, &site->held) {
-            if (!suspects_under(search->orders, held))
-                continue;
-            if (!set)
-                set = ARENA_ARRAY(arena, uint64_t, reach->words);
-            memset(set, 0, reach->words * sizeof *set);
-            site_may_take(reach, site, set);
-            if (has_open_suspect(search, held, set))
-                return true;
-        }
     }
     return false;
 }
@@ -217,14 +283,14 @@ static void check_root(void *context, struct lint_visit *visit)
     struct orders *orders = context;
     const struct lock_survey *survey = orders->rule->survey;
     const struct node *node = node_of(survey, visit->function->function);
-    struct search search = {orders, handler_kind_of(survey, node)};
+    struct search search = {orders, handler_kind_of(survey, node),
+                            .plan = &orders->plans[node->function->index]};
     struct walk walk = {survey, visit, &search, NULL, inspect, wants};
 
     if (search.handler)
         search.handler_lock = handler_lock(survey, search.handler, node);
-    if (is_root(&search, node, visit->arena))
+    if (search.plan->count)
         walk_run(&walk);
-    map_free(&search.found);
 }
 
 /* By the unordered pair, then by direction, then the shortest first. */
@@ -291,19 +357,17 @@ static void report(const struct orders *orders, const struct witness *rare,
 }
 
 /* A handler cannot help running under its lock, so the other order is the one to mend. */
-static size_t weight(const struct witness *first, const struct witness *end)
+static int64_t weight(const struct orders *orders, const struct witness *witness)
 {
-    size_t total = 0;
-
-    for (; first < end; first++)
-        total += first->handler ? SIZE_MAX >> 32 : 1;
-    return total;
+    if (witness->handler)
+        return INT64_MAX;
+    return map_find(&orders->roots, pair_key(witness->held.class, witness->taken.class))->number;
 }
 
 static void judge_pair(const struct orders *orders, const struct witness *first,
                        const struct witness *middle, const struct witness *end)
 {
-    bool first_is_rare = weight(first, middle) <= weight(middle, end);
+    bool first_is_rare = middle < end && weight(orders, first) <= weight(orders, middle);
 
     for (const struct witness *a = first; a < middle; a++) {
         for (const struct witness *b = middle; b < end; b++) {
@@ -320,6 +384,7 @@ void check_order(const struct lock_rule *rule)
     struct orders orders = {rule, lock_reach_of(rule->lint), .mutex = PTHREAD_MUTEX_INITIALIZER};
 
     find_suspects(&orders);
+    plan_walks(&orders);
     lint_each_function(rule->lint, check_root, &orders);
     VEC_SORT(&orders.witnesses, compare_witnesses);
     for (size_t i = 0; i < orders.witnesses.count;) {
@@ -335,5 +400,6 @@ void check_order(const struct lock_rule *rule)
         judge_pair(&orders, first, &all[middle], &all[i]);
     }
     VEC_FREE(&orders.witnesses);
+    map_free(&orders.roots);
     arena_free(&orders.arena);
 }

@@ -40,6 +40,17 @@ bool site_reaches(const struct lock_survey *survey, const struct site *site, con
     return false;
 }
 
+/* A pointer that leads into another folder may lead to any driver. Followed, it would put every
+ * lock below every other. */
+static bool carries_locks(const struct lock_survey *survey, const struct edge *edge)
+{
+    const struct site *site = site_passing(survey, edge);
+
+    return site && !site->handler &&
+           (edge->kind != EDGE_POINTER ||
+            site->node->folder == node_of(survey, edge->callee)->folder);
+}
+
 static bool waits_for(const struct lock_use *lock)
 {
     return lock->class && !lock->is_try && !lock_kind_nests(lock->kind);
@@ -73,8 +84,8 @@ void site_may_take(const struct lock_reach *reach, const struct site *site, uint
     VEC_EACH (lock, &site->taken)
         if (waits_for(lock))
             set_add(set, class_number(reach, lock->class));
-    for (uint32_t i = 0; i < site->edge_count && !site->handler; i++)
-        if (site_passing(reach->survey, &site->edges[i]))
+    for (uint32_t i = 0; i < site->edge_count; i++)
+        if (carries_locks(reach->survey, &site->edges[i]))
             add_all(reach, set, reach->sets[site->edges[i].callee->index]);
 }
 
@@ -110,7 +121,7 @@ static void spread_to_callers(struct lock_reach *reach, node_vec *queue)
         VEC_EACH (edge, &function->callers) {
             const struct site *site = site_passing(reach->survey, *edge);
 
-            if (!site || site->handler ||
+            if (!carries_locks(reach->survey, *edge) ||
                 !add_all(reach, set_of(reach, site->node), reach->sets[function->index]) ||
                 is_queued[(*edge)->caller->index])
                 continue;

@@ -8,10 +8,11 @@
 
 enum {
     MAX_FRAMES = 20,
-    MAX_PATHS = 12,
-    MAX_STEPS = 200000,
-    ENTRIES_OF_A_CALLEE = 3, /* below one call of the root, with the same constant arguments */
-    MAX_LEGS = 200,
+    MAX_PATHS = 4,
+    MAX_STEPS = 30000,
+    ENTRIES_OF_A_CALLEE = 3,   /* below one call of the root, with the same constant arguments */
+    ENTRIES_BELOW_A_CALL = 48, /* of the root */
+    MAX_LEGS = 32,
     MAX_POINTERS_IN_A_CHAIN = 3,
     MAX_KNOWN_MEMBERS = 16,
     MAX_ORIGIN_DEPTH = 16,
@@ -338,6 +339,8 @@ static enum call_action before_call(void *context, struct path *path,
         return pass_over;
     if (map_entry(&walk->state->seen, hash_constants(&call, callee))->number++ >=
         ENTRIES_OF_A_CALLEE)
+        return pass_over;
+    if (map_entry(&walk->state->seen, (uintptr_t)call.root_site)->number++ >= ENTRIES_BELOW_A_CALL)
         return pass_over;
     return CALL_ENTER;
 }

@@ -13,7 +13,7 @@
 #include "db/format.h"
 
 /* Changes stay in memory until the commit: a large log left by a killed run slows every reader. */
-static const char WRITER_SETTINGS[] = "PRAGMA cache_size = -300000; PRAGMA temp_store = MEMORY;"
+static const char WRITER_SETTINGS[] = "PRAGMA cache_size = -300000;"
                                       "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 0";
 
 static bool in_memory(const struct db_update *update)

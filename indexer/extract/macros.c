@@ -84,6 +84,11 @@ static void extract_use(struct extraction *extraction, const struct macro_use *u
     if ((!extraction->file->is_main || (home && !home->is_main)) &&
         is_includer_macro(extraction->includer_macros, use->macro->name))
         return;
+    /* An include guard, on a second entry that the compiler mostly spares itself. */
+    if (home == extraction->file &&
+        unit_place(extraction->unit, clang_getCursorLocation(use->definition)).offset >
+            use->place.offset)
+        return;
     bool is_constant = use->gives_number && !use->gives_more && use->role_as_constant != ROLE_READ;
     add_ref(extraction, use->place, use->macro,
             (struct part_ref){.role = is_constant ? use->role_as_constant : ROLE_EXPAND});

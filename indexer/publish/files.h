@@ -52,6 +52,9 @@ void remove_file_rows(struct row_writer *writer, int64_t file_id);
 void write_symbols(struct row_writer *writer);
 void remove_orphans(struct row_writer *writer);
 
+/* write.c */
+void write_files(struct run *run, struct row_writer *writer, const tree_file_vec *files);
+
 /* units.c */
 void write_units(struct run *run, struct db *db);
 

@@ -1,9 +1,6 @@
 /* Brings a tree's rows in line with its units' outcomes. A file's rows depend on its text, its
  * parts and its bindings alone, and are written again only when the hash of those changes. */
-#include <stdio.h>
-
 #include "base/hash.h"
-#include "base/source.h"
 #include "fingerprint.h"
 #include "indexer/publish/files.h"
 
@@ -96,46 +93,6 @@ static void gather_files(struct publication *publication)
     }
 }
 
-static void load_parts(struct run *run, const struct tree_file *file, struct part *part,
-                       struct arena *arena)
-{
-    struct strbuf bytes = {0};
-    VEC_EACH (id, &file->parts) {
-        run->cache.is_damaged |=
-            !cache_read_part(&run->cache, *id, &bytes) ||
-            !part_decode_into(part, arena_copy(arena, strbuf_text(&bytes), bytes.length),
-                              bytes.length, id == file->parts.items, arena);
-    }
-    if (file->parts.count > 1)
-        part_tidy(part);
-    strbuf_free(&bytes);
-}
-
-static void write_file(struct publication *publication, struct tree_file *file, struct arena *arena)
-{
-    struct run *run = publication->run;
-    struct strbuf text = {0};
-    struct error err;
-    if (!source_read(file->location, &text, NULL, &err)) {
-        fprintf(stderr, "rdmaxref: not indexed: %s\n", err.message);
-        strbuf_truncate(&text, 0);
-    } else if (hash_bytes(0, strbuf_text(&text), text.length) != file->content) {
-        fprintf(stderr, "rdmaxref: %s changed while it was indexed; run `index` again\n",
-                file->location);
-        file->parts.count = file->state = 0;
-    }
-
-    struct part part = {0};
-    load_parts(run, file, &part, arena);
-    if (!run->cache.is_damaged) {
-        if (file->origin != ORIGIN_SYSTEM)
-            add_from_tokens(&part, file, run->naming.tree_id, &text, arena);
-        write_file_rows(&publication->writer, file, &part, &text);
-    }
-    strbuf_free(&text);
-    arena_reset(arena);
-}
-
 /* Sorting all rows once is several times faster than keeping an index in order. Returns the
  * statements that make the indexes again. */
 static string_vec drop_indexes(struct db *db, struct arena *arena)
@@ -150,6 +107,20 @@ static string_vec drop_indexes(struct db *db, struct arena *arena)
     return creates;
 }
 
+/* SQLite sorts in runs of its cache's size: short ones suit the CPU's cache, and its threads. */
+static void create_indexes(struct run *run, struct db *db, const string_vec *statements)
+{
+    if (!statements->count)
+        return;
+    int64_t cache_size = db_scalar(db, "PRAGMA cache_size", "");
+    db_script(db, arena_printf(run->arena, "PRAGMA cache_size = -4000; PRAGMA threads = %u",
+                               run->options->jobs > 1 ? run->options->jobs : 0));
+    VEC_EACH (statement, statements)
+        db_script(db, *statement);
+    db_script(db, arena_printf(run->arena, "PRAGMA cache_size = %lld; PRAGMA threads = 0",
+                               (long long)cache_size));
+}
+
 static void write_changed_files(struct publication *publication, struct db *db)
 {
     struct run *run = publication->run;
@@ -157,23 +128,19 @@ static void write_changed_files(struct publication *publication, struct db *db)
         const struct tree_file *file = map_get(&publication->files_by_id, entry->key);
         if (!file || file->state != (uint64_t)entry->number)
             remove_file_rows(&publication->writer, (int64_t)entry->key);
-        run->report->files_changed += !file;
     }
 
     string_vec indexes =
         db_scalar(db, ANY_FILE, "") ? (string_vec){0} : drop_indexes(db, run->arena);
-    struct arena arena = {0};
+    tree_file_vec changed = {0};
     VEC_EACH (file, &publication->files) {
         const struct map_entry *old = map_find(&publication->stored, (*file)->id);
-        if (old && (*file)->state == (uint64_t)old->number)
-            continue;
-        write_file(publication, *file, &arena);
-        run->report->files_changed++;
+        if (!old || (*file)->state != (uint64_t)old->number)
+            VEC_PUSH_IN(run->arena, &changed, *file);
     }
-    arena_free(&arena);
+    write_files(run, &publication->writer, &changed);
     write_symbols(&publication->writer);
-    VEC_EACH (index, &indexes)
-        db_script(db, *index);
+    create_indexes(run, db, &indexes);
     remove_orphans(&publication->writer);
 }
 

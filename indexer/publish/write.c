@@ -1,0 +1,88 @@
+/* Writes files' rows in order. While one thread writes a file, the others prepare the next ones. */
+#include <pthread.h>
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "base/source.h"
+#include "indexer/publish/files.h"
+
+struct pipeline {
+    struct run *run;
+    struct row_writer *writer;
+    const tree_file_vec *files;
+    pthread_mutex_t cache_lock, turn_lock;
+    pthread_cond_t turn_changed;
+    size_t turn; /* the file that is written next */
+};
+
+static bool load_parts(struct pipeline *pipeline, const struct tree_file *file, struct part *part,
+                       struct arena *arena)
+{
+    struct cache *cache = &pipeline->run->cache;
+    struct strbuf bytes = {0};
+    bool ok = true;
+    VEC_EACH (id, &file->parts) {
+        pthread_mutex_lock(&pipeline->cache_lock);
+        ok = ok && cache_read_part(cache, *id, &bytes) &&
+             part_decode_into(part, arena_copy(arena, strbuf_text(&bytes), bytes.length),
+                              bytes.length, id == file->parts.items, arena);
+        cache->is_damaged |= !ok;
+        pthread_mutex_unlock(&pipeline->cache_lock);
+    }
+    if (ok && file->parts.count > 1)
+        part_tidy(part);
+    strbuf_free(&bytes);
+    return ok;
+}
+
+static void load_text(struct tree_file *file, struct strbuf *text)
+{
+    struct error err;
+    if (!source_read(file->location, text, NULL, &err)) {
+        fprintf(stderr, "rdmaxref: not indexed: %s\n", err.message);
+        strbuf_truncate(text, 0);
+    } else if (hash_bytes(0, strbuf_text(text), text->length) != file->content) {
+        fprintf(stderr, "rdmaxref: %s changed while it was indexed; run `index` again\n",
+                file->location);
+        file->parts.count = file->state = 0;
+    }
+}
+
+static void write_file(void *context, size_t index, unsigned thread)
+{
+    (void)thread;
+    struct pipeline *pipeline = context;
+    struct tree_file *file = pipeline->files->items[index];
+    struct arena arena = {0};
+    struct strbuf text = {0};
+    struct part part = {0};
+    load_text(file, &text);
+    bool ok = load_parts(pipeline, file, &part, &arena);
+    if (ok && file->origin != ORIGIN_SYSTEM)
+        add_from_tokens(&part, file, pipeline->writer->tree_id, &text, &arena);
+
+    pthread_mutex_lock(&pipeline->turn_lock);
+    while (pipeline->turn != index)
+        pthread_cond_wait(&pipeline->turn_changed, &pipeline->turn_lock);
+    if (ok)
+        write_file_rows(pipeline->writer, file, &part, &text);
+    pipeline->turn++;
+    pthread_cond_broadcast(&pipeline->turn_changed);
+    pthread_mutex_unlock(&pipeline->turn_lock);
+
+    strbuf_free(&text);
+    arena_free(&arena);
+}
+
+void write_files(struct run *run, struct row_writer *writer, const tree_file_vec *files)
+{
+    struct pipeline pipeline = {run,
+                                writer,
+                                files,
+                                PTHREAD_MUTEX_INITIALIZER,
+                                PTHREAD_MUTEX_INITIALIZER,
+                                PTHREAD_COND_INITIALIZER};
+    /* Writing is the slower half, so more threads would only wait. */
+    parallel_for(files->count, run->options->jobs > 1 ? 3 : 1, write_file, &pipeline);
+}

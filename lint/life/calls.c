@@ -6,7 +6,9 @@
 
 enum {
     NEAR_ENOUGH = 4,    /* calls between a callee and the API */
-    WEIGHT_LIMIT = 900, /* of a callee that creates or releases */
+    EDGE_BUDGET = 2500, /* past it, only light callees are entered */
+ LIGHT_WEIGHT = 30,
+ WEIGHT_LIMIT = 400, /* of a callee that creates or releases */
     HELPER_BLOCKS = 80, /* of one that is only given an object */
     HELPER_DEPTH = 4,
 };
@@ -71,7 +73,8 @@ static bool is_worth_entering(const struct track *track, const struct path *path
     struct object object;
     bool is_const;
 
-    if (outline->distance < NEAR_ENOUGH && outline->weight <= WEIGHT_LIMIT)
+    if (outline->distance < NEAR_ENOUGH &&
+        outline->weight <= (track->edges < EDGE_BUDGET ? WEIGHT_LIMIT : LIGHT_WEIGHT))
         return true;
     if (outline->body->reachable_count > HELPER_BLOCKS || path_frame(path)->depth >= HELPER_DEPTH)
         return false;
@@ -129,8 +132,12 @@ enum call_action before_call(void *context, struct path *path, const struct call
         return CALL_OPAQUE;
     case ROLE_NONE:
         if (outline && !(event->api && event->api->replaces_body) &&
-            is_worth_entering(track, path, event, outline))
+            is_worth_entering(track, path, event, outline)) {
+            if (outline->creates && map_add(&track->seen, (uintptr_t)outline))
+                VEC_PUSH_IN(track->arena, &track->entered, outline->body);
             return CALL_ENTER;
+        }
+
         if (!outline)
             check_arguments(track, path, event, false);
         return CALL_DEFAULT;
@@ -232,8 +239,11 @@ static void after_unfollowed(struct track *track, struct path *path, const struc
             path_add_flag(path, PATH_OBSCURED);
         memory_share(track, path, event->args[i]);
     }
-    if (powers.creates)
+    if (powers.creates) {
         path_add_flag(path, PATH_OBSCURED);
+        if (outline_of(track, path, event))
+            state_fact(track, fact_uncovered(outline_of(track, path, event)->body));
+    }
     EACH_OBJECT (object, track, path)
         if (object.state != OBJECT_SETTLED)
             pass_unfollowed(track, path, event, &object, &powers);

@@ -112,6 +112,42 @@ void forget_earlier_rounds(struct track *track, struct path *path, const struct 
     }
 }
 
+/* In something that the loop has made or fetched for it: the node of a list. */
+static bool is_in_new_memory(const struct path *path, const struct object *object,
+                             const struct ir_block *head, const struct ir_block *latch)
+{
+    for (const struct holder *holder = object->history.holders; holder; holder = holder->next) {
+        struct value root = value_root(path, holder->address);
+        struct origin origin = value_origin(path, root);
+
+        if (!memory_is_freed(path, root) &&
+            (origin.kind == ORIGIN_JOIN ||
+             spot_lies_in_loop((struct spot){origin.frame, .insn = origin.insn}, path_frame(path),
+                               head, latch)))
+            return true;
+    }
+    return false;
+}
+
+void forget_finished(struct track *track, struct path *path, const struct ir_block *head,
+                     const struct ir_block *latch)
+{
+    struct object object;
+
+    EACH_OBJECT (object, track, path) {
+        if (!object.site || !spot_lies_in_loop(object.history.created, path_frame(path), head, latch))
+            continue;
+        if (object.state == OBJECT_LIVE) {
+            if (!object.history.is_in_array && !is_in_new_memory(path, &object, head, latch))
+                continue;
+            members_learn_object(track, path, &object);
+        }
+        /* An untested failure that has been stored is judged at the return. */
+        if (object.state != OBJECT_FAILED || object.flags & FLAG_TESTED)
+            object_forget(path, object.value);
+    }
+}
+
 static void succeed(struct track *track, struct path *path, const struct call_event *event,
                     const struct life_call *call, struct object object)
 {
@@ -132,6 +168,7 @@ static void succeed(struct track *track, struct path *path, const struct call_ev
             object.history.host = event->args[call->object.arg];
     }
     forget_earlier_rounds(track, path, object.site);
+    track->has_events |= call->kind->is_event;
     object.state = OBJECT_LIVE;
     object.value = operand;
     if (call->is_on_host) {

@@ -35,6 +35,11 @@ static bool is_allocation(const struct track *track, const struct origin *origin
     return api && api->allocation.is_present;
 }
 
+static uint64_t shared_key(struct value memory)
+{
+    return hash_string(memory.id, "shared");
+}
+
 static bool is_made_within(const struct origin *origin, const struct frame *frame)
 {
     struct spot ignored;
@@ -66,7 +71,7 @@ static enum reach reach_of_memory(const struct search *search, struct value addr
     struct origin origin = value_origin(search->path, root);
     struct object owner = {0};
 
-    if (memory_has_flag(search->path, root, MEMORY_FREED))
+    if (memory_is_freed(search->path, root))
         return REACH_LOST;
     if (origin.kind == ORIGIN_LOCAL)
         return reach_of_local(search, &origin);
@@ -80,7 +85,7 @@ static enum reach reach_of_memory(const struct search *search, struct value addr
     } else if (owner.state == OBJECT_RELEASED) {
         return REACH_LOST;
     } else if (is_allocation(search->track, &origin) && is_made_within(&origin, search->frame) &&
-               !memory_has_flag(search->path, root, MEMORY_SHARED)) {
+               !map_find(&search->track->seen, shared_key(root))) {
         return reach_of_value(search, root, depth + 1);
     }
     return points_into(search->path, search->result, root) ? REACH_RETURNED : REACH_KEPT;
@@ -250,13 +255,13 @@ static void note_object(struct track *track, struct path *path, const struct acc
     object_put(path, object);
 }
 
-void memory_share(const struct track *track, struct path *path, struct value pointer)
+void memory_share(struct track *track, struct path *path, struct value pointer)
 {
     struct value root = value_root(path, pointer);
     struct origin origin = value_origin(path, root);
 
     if (is_allocation(track, &origin))
-        memory_add_flag(path, root, MEMORY_SHARED);
+        map_add(&track->seen, shared_key(root));
 }
 
 /* A copy of an event's record is as good as the record. */

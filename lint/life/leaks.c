@@ -11,7 +11,8 @@
 #include "ir/walk.h"
 
 enum {
-    SUSPECT_LIMIT = 512
+    SUSPECT_LIMIT = 512,
+ CALLER_LEVELS = 3,
 };
 
 /* Facts of one run. */
@@ -124,7 +125,7 @@ static const struct escape *standing_escapes(struct track *track, const struct p
 
     for (const struct escape *escape = object->history.escapes; escape; escape = escape->next) {
         struct value root = value_root(path, escape->container);
-        bool is_gone = memory_has_flag(path, root, MEMORY_FREED) ||
+        bool is_gone = memory_is_freed(path, root) ||
                        value_origin(path, root).kind == ORIGIN_LOCAL;
         struct escape *copy;
 
@@ -411,6 +412,25 @@ static const char *leak_message(struct track *track, const struct suspect *suspe
                         title, verb);
 }
 
+/* A caller that can release the kind, and was not followed through the call, may clean up. */
+static void add_unseen_callers(struct track *track, struct verdict *verdict,
+                               const struct outline *callee, const struct life_kind *kind,
+                               unsigned levels)
+{
+    VEC_EACH (caller, &callee->callers) {
+        kind_set releases = (*caller)->own_releases;
+
+        VEC_EACH (other, &(*caller)->callees)
+            releases |= *other == callee ? 0 : (*other)->releases;
+        if (releases & kind_bit(kind)) {
+            VEC_PUSH_IN(track->arena, &verdict->unless, fact_uncovered(callee->body));
+            VEC_PUSH_IN(track->arena, &verdict->unless, fact_uncovered(track->root->body));
+        } else if (levels > 1) {
+            add_unseen_callers(track, verdict, *caller, kind, levels - 1);
+        }
+    }
+}
+
 static void report_leak(struct track *track, const struct suspect *suspect)
 {
     const struct object *object = &suspect->object;
@@ -427,6 +447,8 @@ static void report_leak(struct track *track, const struct suspect *suspect)
     verdict.claim = left;
     if (!suspect->is_repeat)
         VEC_PUSH_IN(track->arena, &verdict.unless, left);
+    if (suspect->reach != REACH_LOST || object_is_on_host(object))
+        add_unseen_callers(track, &verdict, track->root, object->kind, CALLER_LEVELS);
     if (object->flags & FLAG_STRAY)
         VEC_PUSH_IN(track->arena, &verdict.needs, fact_shared_channel(object->kind));
     for (const struct key_list *key = object->history.left_by; key; key = key->next)

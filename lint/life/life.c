@@ -4,7 +4,10 @@
 #include "ir/walk.h"
 
 enum {
-    ROOT_DISTANCE = 3 /* a function farther from the API only repeats what its callees show */
+    ROOT_DISTANCE = 3, /* a function farther from the API only repeats what its callees show */
+ PATH_LIMIT = 16,
+ STEP_LIMIT = 40000,
+ STEPS_PER_BLOCK = 100,
 };
 
 static void on_dereference(void *context, struct path *path, struct value pointer,
@@ -21,17 +24,28 @@ static void on_read(void *context, struct path *path, const struct access_event 
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
     holders_on_store(context, path, event);
-    if (ir_is_integer(event->lvalue->type))
+    if (((struct track *)context)->has_events && ir_is_integer(event->lvalue->type))
         events_on_store(context, path, event);
 }
 
 static void on_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
+    struct track *track = context;
+
     if (block->exit == IR_JUMP && !is_back)
         return;
+    track->edges++;
+    if (!path_is_exact(path)) {
+        track->has_dropped_paths = true;
+        path_end(path);
+        return;
+    }
+    if (is_back)
+        forget_finished(track, path, &path_frame(path)->body->blocks[block->next[edge]], block);
     release_on_edge(context, path, block, edge, is_back);
-    events_on_edge(context, path, block, edge, tested);
+    if (track->has_events)
+ events_on_edge(context, path, block, edge, tested);
     offers_on_edge(context, path, block, tested);
 }
 
@@ -99,8 +113,14 @@ static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 
     if (life->api.infers_results)
         find_doubts(&track);
-    if (track.root->distance > ROOT_DISTANCE && !track.doubts.count)
+    if (track.root->distance > ROOT_DISTANCE && !track.doubts.count) {
+        VEC_EACH (callee, &track.root->callees)
+            if ((*callee)->distance <= ROOT_DISTANCE)
+                verdicts_state(&life->verdicts, fact_uncovered((*callee)->body));
         return false;
+    }
+    visit->request.max_paths = PATH_LIMIT;
+    visit->request.max_steps = STEP_LIMIT + STEPS_PER_BLOCK * (uint64_t)track.root->body->block_count;
     *hooks = (struct checker){.context = arena_copy(visit->arena, &track, sizeof track),
                               .before_call = before_call,
                               .after_call = after_call,
@@ -119,6 +139,9 @@ static void leave(void *context, struct lint_visit *visit, const struct interp_r
 
     (void)visit;
     (void)result;
+    VEC_EACH (body, &track->entered)
+        if (track->has_dropped_paths)
+            state_fact(track, fact_uncovered(*body));
     leaks_judge(track);
     teardown_conclude(track);
     map_free(&track->site_at);

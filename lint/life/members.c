@@ -16,6 +16,7 @@ enum fact {
     FACT_SEVERAL,
     FACT_NOTICED,
     FACT_LEFT,
+    FACT_UNCOVERED,
 };
 
 static uint64_t fact_of(enum fact fact, uint64_t a, uint64_t b)
@@ -53,6 +54,11 @@ uint64_t fact_noticed(const struct object *object)
 uint64_t fact_left(const struct object *object, const struct ir_body *body, enum ending ending)
 {
     return fact_of(FACT_LEFT, hash_number(object->site->key, (uintptr_t)body), ending);
+}
+
+uint64_t fact_uncovered(const struct ir_body *body)
+{
+    return fact_of(FACT_UNCOVERED, (uintptr_t)body, 0);
 }
 
 static void learn_uses(struct track *track, struct path *path, const link_vec *links,

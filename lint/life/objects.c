@@ -10,7 +10,6 @@ enum slot {
     SLOT_FREED,
     SLOT_HISTORY = MARK_SOFT,
     SLOT_PATH_FLAGS,
-    SLOT_SHARED,
     SLOT_SIGNATURE, /* a sum over the states, which a join of different ones spoils */
 };
 
@@ -24,9 +23,12 @@ enum {
 
 static const uint64_t SPOILT = UINT64_MAX;
 
-static uint64_t signature_of(value_id value, uint64_t state)
+/* To lose a mark of a release costs a finding at worst, so those do not count. */
+static uint64_t signature_of(uint64_t state)
 {
-    return state ? hash_number(state, value) : 0;
+    bool matters = (state & STATE_MASK) == OBJECT_LIVE && !(state >> FLAGS_SHIFT & FLAG_COUNTED);
+
+    return matters || (state & STATE_MASK) == OBJECT_FAILED ? hash_number(0, state) : 0;
 }
 
 static void set_state(struct path *path, value_id value, uint64_t state)
@@ -35,8 +37,8 @@ static void set_state(struct path *path, value_id value, uint64_t state)
 
     if (signature != SPOILT)
         path_set_mark(path, 0, SLOT_SIGNATURE,
-                      signature - signature_of(value, path_mark(path, value, SLOT_STATE)) +
-                          signature_of(value, state));
+                      signature - signature_of(path_mark(path, value, SLOT_STATE)) +
+                          signature_of(state));
     path_set_mark(path, value, SLOT_STATE, state);
 }
 
@@ -46,7 +48,7 @@ bool path_is_exact(const struct path *path)
 
     for (struct mark mark = {0}; path_next_mark(path, &mark);)
         if (mark.slot == SLOT_STATE)
-            signature += signature_of(mark.value, mark.data);
+            signature += signature_of(mark.data);
     return signature == path_mark(path, 0, SLOT_SIGNATURE) && !path_is_blurred(path);
 }
 
@@ -154,15 +156,15 @@ void path_add_flag(struct path *path, enum path_flag flag)
     path_set_mark(path, 0, slot, path_mark(path, 0, slot) | flag);
 }
 
-bool memory_has_flag(const struct path *path, struct value root, enum memory_flag flag)
+bool memory_is_freed(const struct path *path, struct value root)
 {
-    return root.id && path_mark(path, root.id, flag == MEMORY_FREED ? SLOT_FREED : SLOT_SHARED);
+    return root.id && path_mark(path, root.id, SLOT_FREED);
 }
 
-void memory_add_flag(struct path *path, struct value root, enum memory_flag flag)
+void memory_set_freed(struct path *path, struct value root)
 {
     if (root.id)
-        path_set_mark(path, root.id, flag == MEMORY_FREED ? SLOT_FREED : SLOT_SHARED, 1);
+        path_set_mark(path, root.id, SLOT_FREED, 1);
 }
 
 /* Whatever is in doubt after a join is dropped, or resolved towards silence. */

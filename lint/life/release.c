@@ -235,15 +235,6 @@ void release_object(struct track *track, struct path *path, const struct call_ev
         path_store(path, &location, path_constant(path, location.type, 0));
 }
 
-static bool lies_in_loop(struct spot spot, const struct frame *frame, const struct ir_block *head,
-                         const struct ir_block *latch)
-{
-    const struct ir_block *block =
-        spot_seen_from(spot, frame, &spot) ? block_of(frame->body, spot.insn) : NULL;
-
-    return block && block >= head && block <= latch;
-}
-
 /* Of what one call has released in the rounds of a loop, the last stands for all. */
 static void forget_older_twins(struct track *track, struct path *path, const struct object *last)
 {
@@ -268,7 +259,7 @@ void release_on_edge(struct track *track, struct path *path, const struct ir_blo
             object_forget(path, object.value);
             path_add_flag(path, PATH_EXCUSED);
         } else if (is_back && !object.site && !(object.flags & FLAG_EARLIER_ROUND) &&
-                   lies_in_loop(object.history.released, frame,
+                   spot_lies_in_loop(object.history.released, frame,
                                 &frame->body->blocks[block->next[edge]], block)) {
             object.flags |= FLAG_EARLIER_ROUND;
             object_put(path, &object);
@@ -292,7 +283,7 @@ void release_memory(struct track *track, struct path *path, const struct call_ev
     teardown_on_free(track, path, memory, spot);
     EACH_OBJECT (object, track, path)
         if (object.state == OBJECT_LIVE && object_is_behind(path, &object, memory))
-            memory_add_flag(path, value_root(path, memory), MEMORY_FREED);
+            memory_set_freed(path, value_root(path, memory));
 }
 
 void hand_over(struct track *track, struct path *path, const struct call_event *event,

@@ -65,6 +65,15 @@ const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn
     return NULL;
 }
 
+bool spot_lies_in_loop(struct spot spot, const struct frame *frame, const struct ir_block *head,
+                         const struct ir_block *latch)
+{
+    const struct ir_block *block =
+        spot_seen_from(spot, frame, &spot) ? block_of(frame->body, spot.insn) : NULL;
+
+    return block && block >= head && block <= latch;
+}
+
 /* Blocks are in reverse post-order, so each sweep settles one level of loops. */
 void mark_blocks_leading_to(const struct ir_body *body, const struct ir_block *target,
                             const struct ir_block *barrier, bool *flags)

@@ -79,7 +79,7 @@ static void read_api_call(struct outline *outline, const struct life_call *api,
     if (api->action == ACTION_CREATE)
         outline->creates |= kind_bit(api->kind);
     else
-        outline->releases |= kind_bit(api->kind);
+        outline->own_releases = outline->releases |= kind_bit(api->kind);
     if (api->count.arg >= 0 && (uint32_t)api->count.arg < call->arg_count &&
         ir_strip_casts(call->args[api->count.arg])->kind != IR_CONST)
         outline->takes_count = true;

@@ -15,6 +15,7 @@ struct outline {
     const struct ir_body *body;
     outline_vec callees, callers;
     kind_set creates, releases; /* itself or through its callees */
+    kind_set own_releases;
     uint8_t distance;           /* in calls, to one that creates or releases; or FAR_AWAY */
     uint32_t weight;            /* blocks, with those of the callees that matter */
     bool is_called;             /* by name */

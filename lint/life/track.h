@@ -137,11 +137,6 @@ enum path_flag {
     PATH_LAST_USER = 4, /* it depends on a count of references */
 };
 
-enum memory_flag {
-    MEMORY_SHARED = 1,
-    MEMORY_FREED = 2,
-};
-
 struct suspect;
 
 struct track {
@@ -156,6 +151,9 @@ struct track {
     struct map doubts;  /* survey_doubtful_call() by instruction */
     VEC(struct suspect *) suspects;
     VEC(struct build *) builds;
+    VEC(const struct ir_body *) entered;
+    uint64_t edges; /* taken so far, by all paths */
+    bool has_events, has_dropped_paths;
     unsigned endings, endings_after_failure;
 };
 
@@ -187,8 +185,8 @@ const char *object_title(const struct track *track, const struct object *object)
 bool path_is_exact(const struct path *path);
 bool path_has_flag(const struct path *path, enum path_flag flag);
 void path_add_flag(struct path *path, enum path_flag flag);
-bool memory_has_flag(const struct path *path, struct value root, enum memory_flag flag);
-void memory_add_flag(struct path *path, struct value root, enum memory_flag flag);
+bool memory_is_freed(const struct path *path, struct value root);
+void memory_set_freed(struct path *path, struct value root);
 uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b);
 
 struct site *site_at(struct track *track, struct spot spot, const struct life_call *call,
@@ -224,6 +222,8 @@ uint64_t spot_key(struct spot spot);
 bool spot_seen_from(struct spot spot, const struct frame *frame, struct spot *out);
 /* The spot, or the call that leads to it, in the innermost function that also leads to `other`. */
 struct spot spot_beside(struct spot spot, struct spot other);
+bool spot_lies_in_loop(struct spot spot, const struct frame *frame, const struct ir_block *head,
+ const struct ir_block *latch);
 struct lint_place spot_place(const struct track *track, struct spot spot);
 const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn *insn);
 /* One flag for each block: it leads to `target` without passing `barrier`, which may be NULL. */
@@ -263,8 +263,8 @@ bool object_is_in_global(const struct track *track, const struct path *path,
 void object_add_holder(struct path *path, struct object *object, struct value address);
 /* Notes a store of an object, or of memory that may come to hold one. */
 void holders_on_store(struct track *track, struct path *path, const struct access_event *event);
-/* If it is a new allocation, others may now know of it. */
-void memory_share(const struct track *track, struct path *path, struct value pointer);
+/* If it is a new allocation, others may now know of it; that holds on all paths. */
+void memory_share(struct track *track, struct path *path, struct value pointer);
 /* True if the way to the lvalue has an index that varies. */
 bool is_element(const struct ir_expr *lvalue);
 /* Identifies the memory that an address lies in; all globals are one. */
@@ -279,6 +279,9 @@ bool assume_failure(struct path *path, enum life_failure fails, struct value res
 bool assume_success(struct path *path, enum life_failure fails, struct value result);
 /* The site creates again: what it made before is judged, and no longer followed. */
 void forget_earlier_rounds(struct track *track, struct path *path, const struct site *site);
+/* A loop comes round: what it has made and is done with is no longer followed. */
+void forget_finished(struct track *track, struct path *path, const struct ir_block *head,
+ const struct ir_block *latch);
 void create_object(struct track *track, struct path *path, const struct call_event *event,
                    const struct life_call *call);
 
@@ -341,6 +344,8 @@ uint64_t fact_several(const struct ir_body *body, const struct life_kind *kind);
 uint64_t fact_noticed(const struct object *object);
 /* The fact that a caller deals with the object after the function has ended so. */
 uint64_t fact_left(const struct object *object, const struct ir_body *body, enum ending ending);
+/* The fact that some caller was not followed through the function. */
+uint64_t fact_uncovered(const struct ir_body *body);
 /* The fact that some channel serves several objects. */
 uint64_t fact_shared_channel(const struct life_kind *kind);
 

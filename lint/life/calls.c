@@ -7,8 +7,8 @@
 enum {
     NEAR_ENOUGH = 4,    /* calls between a callee and the API */
     EDGE_BUDGET = 2500, /* past it, only light callees are entered */
- LIGHT_WEIGHT = 30,
- WEIGHT_LIMIT = 400, /* of a callee that creates or releases */
+    LIGHT_WEIGHT = 30,
+    WEIGHT_LIMIT = 400, /* of a callee that creates or releases */
     HELPER_BLOCKS = 80, /* of one that is only given an object */
     HELPER_DEPTH = 4,
 };

@@ -135,7 +135,8 @@ void forget_finished(struct track *track, struct path *path, const struct ir_blo
     struct object object;
 
     EACH_OBJECT (object, track, path) {
-        if (!object.site || !spot_lies_in_loop(object.history.created, path_frame(path), head, latch))
+        if (!object.site ||
+            !spot_lies_in_loop(object.history.created, path_frame(path), head, latch))
             continue;
         if (object.state == OBJECT_LIVE) {
             if (!object.history.is_in_array && !is_in_new_memory(path, &object, head, latch))

@@ -12,7 +12,7 @@
 
 enum {
     SUSPECT_LIMIT = 512,
- CALLER_LEVELS = 3,
+    CALLER_LEVELS = 3,
 };
 
 /* Facts of one run. */
@@ -125,8 +125,7 @@ static const struct escape *standing_escapes(struct track *track, const struct p
 
     for (const struct escape *escape = object->history.escapes; escape; escape = escape->next) {
         struct value root = value_root(path, escape->container);
-        bool is_gone = memory_is_freed(path, root) ||
-                       value_origin(path, root).kind == ORIGIN_LOCAL;
+        bool is_gone = memory_is_freed(path, root) || value_origin(path, root).kind == ORIGIN_LOCAL;
         struct escape *copy;
 
         if (is_gone && !escape->may_release && !(object->flags & FLAG_OFFERED))

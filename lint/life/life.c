@@ -5,9 +5,9 @@
 
 enum {
     ROOT_DISTANCE = 3, /* a function farther from the API only repeats what its callees show */
- PATH_LIMIT = 16,
- STEP_LIMIT = 40000,
- STEPS_PER_BLOCK = 100,
+    PATH_LIMIT = 16,
+    STEP_LIMIT = 40000,
+    STEPS_PER_BLOCK = 100,
 };
 
 static void on_dereference(void *context, struct path *path, struct value pointer,
@@ -45,7 +45,7 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
         forget_finished(track, path, &path_frame(path)->body->blocks[block->next[edge]], block);
     release_on_edge(context, path, block, edge, is_back);
     if (track->has_events)
- events_on_edge(context, path, block, edge, tested);
+        events_on_edge(context, path, block, edge, tested);
     offers_on_edge(context, path, block, tested);
 }
 
@@ -120,7 +120,8 @@ static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
         return false;
     }
     visit->request.max_paths = PATH_LIMIT;
-    visit->request.max_steps = STEP_LIMIT + STEPS_PER_BLOCK * (uint64_t)track.root->body->block_count;
+    visit->request.max_steps =
+        STEP_LIMIT + STEPS_PER_BLOCK * (uint64_t)track.root->body->block_count;
     *hooks = (struct checker){.context = arena_copy(visit->arena, &track, sizeof track),
                               .before_call = before_call,
                               .after_call = after_call,

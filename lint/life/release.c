@@ -260,7 +260,7 @@ void release_on_edge(struct track *track, struct path *path, const struct ir_blo
             path_add_flag(path, PATH_EXCUSED);
         } else if (is_back && !object.site && !(object.flags & FLAG_EARLIER_ROUND) &&
                    spot_lies_in_loop(object.history.released, frame,
-                                &frame->body->blocks[block->next[edge]], block)) {
+                                     &frame->body->blocks[block->next[edge]], block)) {
             object.flags |= FLAG_EARLIER_ROUND;
             object_put(path, &object);
             forget_older_twins(track, path, &object);

@@ -66,7 +66,7 @@ const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn
 }
 
 bool spot_lies_in_loop(struct spot spot, const struct frame *frame, const struct ir_block *head,
-                         const struct ir_block *latch)
+                       const struct ir_block *latch)
 {
     const struct ir_block *block =
         spot_seen_from(spot, frame, &spot) ? block_of(frame->body, spot.insn) : NULL;

@@ -223,7 +223,7 @@ bool spot_seen_from(struct spot spot, const struct frame *frame, struct spot *ou
 /* The spot, or the call that leads to it, in the innermost function that also leads to `other`. */
 struct spot spot_beside(struct spot spot, struct spot other);
 bool spot_lies_in_loop(struct spot spot, const struct frame *frame, const struct ir_block *head,
- const struct ir_block *latch);
+                       const struct ir_block *latch);
 struct lint_place spot_place(const struct track *track, struct spot spot);
 const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn *insn);
 /* One flag for each block: it leads to `target` without passing `barrier`, which may be NULL. */
@@ -281,7 +281,7 @@ bool assume_success(struct path *path, enum life_failure fails, struct value res
 void forget_earlier_rounds(struct track *track, struct path *path, const struct site *site);
 /* A loop comes round: what it has made and is done with is no longer followed. */
 void forget_finished(struct track *track, struct path *path, const struct ir_block *head,
- const struct ir_block *latch);
+                     const struct ir_block *latch);
 void create_object(struct track *track, struct path *path, const struct call_event *event,
                    const struct life_call *call);
 

@@ -57,7 +57,7 @@ struct life_call {
     struct life_operand object;
     bool is_on_host; /* the resource has no handle: `object` is what it is attached to */
     VEC(struct life_operand) uses;
-    struct life_operand channel, count;
+    struct life_operand channel, count, length;
     string_vec empty;          /* members of a new object that are NULL */
     string_vec with;           /* members whose objects are released too */
     string_vec not_counted_by; /* functions whose result is no `count` */
@@ -98,6 +98,7 @@ enum life_role {
     ROLE_MAKES_ERROR,
     ROLE_TESTS_ERROR,
     ROLE_ERROR_NUMBER,
+    ROLE_CANNOT_FAIL,
 };
 
 struct role_pattern {

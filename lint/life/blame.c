@@ -142,7 +142,8 @@ struct spot blame_leak(const struct track *track, const struct object *object, s
         if (step->kind != STEP_BRANCH || step->block->next_count < 2)
             continue;
         prospect = prospect_in(track, object->site, step->frame, &prospects);
-        if (turns_away(step, &prospect))
+        /* A callee that made it and returned it has done no wrong. */
+        if (turns_away(step, &prospect) && !(prospect.creation && step->frame->depth > exit.frame->depth && !(object->flags & FLAG_OFFERED) && !is_repeat))
             return first_jump_after(&steps, i);
     }
     jump = is_repeat    ? last_jump(&steps, exit.frame->depth, IR_FROM_CONTINUE)

@@ -121,6 +121,8 @@ enum call_action before_call(void *context, struct path *path, const struct call
 
     if (api_call(track, path, event))
         return life_call_of(track->api, event->call, event->callee) ? CALL_SKIP : CALL_OPAQUE;
+    if (track->has_events)
+        events_before_call(track, path, event);
     outline = outline_of(track, path, event);
     switch (role_of(track, event, outline)) {
     case ROLE_BORROWS:
@@ -156,7 +158,7 @@ static void add_powers(struct powers *powers, const struct outline *outline)
 {
     if (outline) {
         powers->creates |= outline->creates;
-        powers->releases |= outline->releases;
+        powers->releases |= outline->drops_reference ? ~(kind_set)0 : outline->releases;
     } else {
         powers->is_unknown = true;
     }
@@ -271,6 +273,7 @@ void after_call(void *context, struct path *path, const struct call_event *event
 {
     struct track *track = context;
     const struct life_call *call = api_call(track, path, event);
+    const struct outline *outline;
     enum life_role role;
 
     if (call) {
@@ -279,13 +282,15 @@ void after_call(void *context, struct path *path, const struct call_event *event
         after_api_call(track, path, event, call);
         return;
     }
-    role = role_of(track, event, outline_of(track, path, event));
+    outline = outline_of(track, path, event);
+    role = role_of(track, event, outline);
     if (role == ROLE_FREES)
         release_memory(track, path, event);
     else if (role == ROLE_TESTS_ERROR)
         misuse_after_error_test(track, path, event);
     else if (role == ROLE_DROPS_REFERENCE)
         path_add_flag(path, PATH_LAST_USER);
-    if (role == ROLE_DROPS_REFERENCE || (role == ROLE_NONE && !event->was_entered))
+    if (role == ROLE_DROPS_REFERENCE ||
+        (role == ROLE_NONE && (!event->was_entered || (outline && outline->drops_reference))))
         after_unfollowed(track, path, event);
 }

@@ -202,9 +202,17 @@ static void fail(struct track *track, struct path *path, const struct call_event
             path_store(path, &location, object.value);
         }
     }
-    EACH_OBJECT (known, track, path)
-        if (known.site == object.site && known.state == OBJECT_FAILED)
+    if (operand_location(path, event, &call->length, &location))
+        path_store(path, &location, path_constant(path, location.type, 0));
+    EACH_OBJECT (known, track, path) {
+        bool is_lost = known.state == OBJECT_LIVE && known.kind->is_event && call->is_on_host &&
+                       !(known.flags & FLAG_COUNTED);
+
+        if (known.site == object.site && is_lost)
+            leaks_on_repeat(track, path, &known);
+        if (known.site == object.site && (is_lost || known.state == OBJECT_FAILED))
             object_forget(path, known.value);
+    }
     object_put(path, &object);
 }
 

@@ -172,6 +172,13 @@ static bool is_increment(const struct ir_body *body, const struct ir_insn *insn)
     return sum && sum->kind == IR_ADD && ir_strip_casts(sum->right)->kind == IR_CONST;
 }
 
+static void leave_to_counter(struct track *track, struct path *path, struct object *object,
+                             const struct ir_insn *insn)
+{
+    release_mark(track, path, spot_of(path, insn, insn->pos), object);
+    object_settle(track, path, object);
+}
+
 /* A counter in a variable is followed. One in memory takes the event over, if some release reads
  * it. */
 void events_on_store(struct track *track, struct path *path, const struct access_event *event)
@@ -193,10 +200,19 @@ void events_on_store(struct track *track, struct path *path, const struct access
             object_put(path, &object);
         } else if (lvalue->kind == IR_DEREF ||
                    map_find(&track->life->survey.counters, counter_key(lvalue))) {
-            release_mark(track, path, spot_of(path, event->insn, event->pos), &object);
-            object_settle(track, path, &object);
+            leave_to_counter(track, path, &object, event->insn);
         }
     }
+}
+
+void events_before_call(struct track *track, struct path *path, const struct call_event *event)
+{
+    struct object object;
+
+    if (map_find(&track->life->survey.counters, addressed_counter(event->call)))
+        EACH_OBJECT (object, track, path)
+            if (object.state == OBJECT_LIVE && is_counted_kind(&object))
+                leave_to_counter(track, path, &object, event->insn);
 }
 
 /* The test of `value` for equality that `tested` is, or denies; or none. */

@@ -105,15 +105,19 @@ static enum reach reach_of_value(const struct search *search, struct value value
     return reach;
 }
 
-static bool is_overwritten(const struct path *path, struct value address)
+/* Two creations for one member are mostly alternatives that no real path takes both of, so only
+ * NULL, or the next object of the same site, is taken to replace it. */
+static bool is_overwritten(const struct search *search, const struct object *object,
+                           struct value address)
 {
     int64_t offset = 0;
-    struct value base = value_base(path, address, &offset);
+    struct value base = value_base(search->path, address, &offset);
     struct stored cell;
 
-    for (uint32_t cursor = 0; path_next_stored(path, &cursor, &cell);)
+    for (uint32_t cursor = 0; path_next_stored(search->path, &cursor, &cell);)
         if (cell.was_written && cell.base.id == base.id && cell.offset == offset)
-            return true;
+            return !search->frame || object->kind->is_event || object->state != OBJECT_LIVE ||
+                   value_origin(search->path, cell.value).kind == ORIGIN_CONSTANT;
     return false;
 }
 
@@ -128,7 +132,7 @@ enum reach object_reach(const struct track *track, struct path *path, const stru
     reach = reach_of_value(&search,
                            object_is_on_host(object) ? object->history.host : object->value, 0);
     for (const struct holder *holder = object->history.holders; holder; holder = holder->next)
-        if (!is_overwritten(path, holder->address))
+        if (!is_overwritten(&search, object, holder->address))
             reach = farther(reach, reach_of_memory(&search, holder->address, 0));
     return reach;
 }
@@ -244,8 +248,11 @@ static void note_object(struct track *track, struct path *path, const struct acc
     else if (lvalue->kind == IR_LOCAL && lvalue->type->kind == IR_TYPE_POINTER &&
              lvalue->type->target->kind == IR_TYPE_POINTER)
         object->flags |= FLAG_MOVED;
-    if (object->state == OBJECT_LIVE && is_whole && is_cookie(lvalue) &&
-        ir_root(lvalue)->kind == IR_LOCAL)
+    object->history.is_cookie |= is_whole && is_cookie(lvalue);
+    /* A pointer into it that is stored links it into a list. */
+    if (object->state == OBJECT_LIVE &&
+        (is_whole ? is_cookie(lvalue) && ir_root(lvalue)->kind == IR_LOCAL
+                  : ir_root(lvalue)->kind != IR_LOCAL && !points_into(path, event->address, object->value)))
         object_escape(path, object, (struct escape){.call = event->insn});
     if (is_whole && object->state == OBJECT_LIVE && ir_root(lvalue)->kind != IR_LOCAL)
         site_settled_at(track, object->site, spot_of(path, event->insn, event->pos));
@@ -335,7 +342,7 @@ static void add_step(struct linker *linker, struct value address, const struct i
         push_link(linker,
                   (struct link){ALL_GLOBALS, hash_number(route, (uint64_t)origin.global->symbol),
                                 is_direct && !field});
-    if (!field || push_link(linker, (struct link){root.id, route, is_direct, owner}))
+    if (!field || push_link(linker, (struct link){root.id, route, is_direct, owner, origin.kind == ORIGIN_LOCAL}))
         add_links(linker, root, route, depth + 1);
 }
 

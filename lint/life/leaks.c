@@ -202,6 +202,16 @@ void leaks_on_repeat(struct track *track, struct path *path, const struct object
                     (struct suspect){*earlier, exit, .ending = ENDING_UNKNOWN, .is_repeat = true});
 }
 
+/* What has no handle can be settled by a caller, of a function that never does so itself. */
+static bool may_be_left(const struct track *track, const struct object *object,
+                        const struct frame *frame)
+{
+    const struct outline *outline = survey_find(&track->life->survey, frame->body);
+
+    return object_is_on_host(object) && (object->flags & FLAG_COUNTED || !outline ||
+                                         !(outline->releases & kind_bit(object->kind)));
+}
+
 /* What a callee has lost is found in its own run, unless its callers can still settle it. */
 static void leave_callee(struct track *track, struct path *path, struct object *object,
                          enum ending ending, struct value result)
@@ -212,7 +222,7 @@ static void leave_callee(struct track *track, struct path *path, struct object *
 
     if (!spot_seen_from(object->history.created, frame, &ignored))
         return;
-    if (object->state == OBJECT_LIVE && !object_is_on_host(object) && !object->history.escapes &&
+    if (object->state == OBJECT_LIVE && !may_be_left(track, object, frame) && !object->history.escapes &&
         !(object->flags & FLAG_OFFERED) &&
         object_reach(track, path, object, frame, result) == REACH_LOST) {
         object_forget(path, object->value);
@@ -342,6 +352,7 @@ static bool went_through_destructor(const struct track *track, const struct susp
 static bool should_have_released(const struct track *track, const struct suspect *suspect)
 {
     const struct site *site = suspect->object.site;
+    const struct history *history = &suspect->object.history;
     unsigned failing = failing_endings(track), succeeding = succeeding_endings(track);
     bool is_temporary = site->released_at & succeeding && !(site->kept_at & succeeding);
 
@@ -350,8 +361,13 @@ static bool should_have_released(const struct track *track, const struct suspect
         return false;
     if (!(failing & 1U << suspect->ending))
         return suspect->ending == ENDING_UNKNOWN && is_temporary;
-    if (is_temporary || site->released_at & failing || track->api->failure_undoes)
+    if (is_temporary || site->released_at & failing)
         return true;
+    /* References and attachments are mostly given back by whoever ends their use. */
+    if (site->kind->is_counted || object_is_on_host(&suspect->object) || history->is_cookie)
+        return false;
+    if (track->api->failure_undoes)
+        return history->name_depth == 0 || site->spot.frame->depth == 0;
     VEC_EACH (container, &suspect->containers)
         if (has_evidence_at(track, CONTAINER_UNWOUND, NULL, *container, failing))
             return true;
@@ -376,7 +392,7 @@ static void weigh_suspect(struct track *track, struct suspect *suspect)
 
     suspect->is_guilty =
         (reach == REACH_LOST || (reach == REACH_KEPT && should_have_released(track, suspect))) &&
-        !object->site->is_released_wrongly && !went_through_destructor(track, suspect);
+        !object->site->is_released_wrongly && !went_through_destructor(track, suspect) && trace_is_consistent(track, suspect->exit.trace);
     suspect->reach = reach;
     suspect->is_note = is_mild(track, suspect);
     if (!suspect->is_guilty)

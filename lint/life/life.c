@@ -24,6 +24,8 @@ static void on_read(void *context, struct path *path, const struct access_event 
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
     holders_on_store(context, path, event);
+    if (ir_is_integer(event->lvalue->type))
+ consistency_on_store(context, event->lvalue);
     if (((struct track *)context)->has_events && ir_is_integer(event->lvalue->type))
         events_on_store(context, path, event);
 }
@@ -43,6 +45,7 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
     }
     if (is_back)
         forget_finished(track, path, &path_frame(path)->body->blocks[block->next[edge]], block);
+    consistency_on_edge(track, path, block, tested);
     release_on_edge(context, path, block, edge, is_back);
     if (track->has_events)
         events_on_edge(context, path, block, edge, tested);
@@ -58,6 +61,8 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
         misuse_on_return(context, path, result);
     if (!frame->caller || frame->is_stepped)
         leaks_on_return(context, path, block, result);
+    if (frame->is_stepped)
+        path_clear_flag(path, PATH_LAST_USER);
 }
 
 static void release(void *self)

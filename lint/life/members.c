@@ -16,6 +16,7 @@ enum fact {
     FACT_SEVERAL,
     FACT_NOTICED,
     FACT_LEFT,
+    FACT_GOES_FIRST,
     FACT_UNCOVERED,
 };
 
@@ -61,6 +62,11 @@ uint64_t fact_uncovered(const struct ir_body *body)
     return fact_of(FACT_UNCOVERED, (uintptr_t)body, 0);
 }
 
+uint64_t fact_goes_first(const struct link *link, struct spot spot)
+{
+    return fact_of(FACT_GOES_FIRST, link->route, spot_key(spot));
+}
+
 static void learn_uses(struct track *track, struct path *path, const link_vec *links,
                        struct value used)
 {
@@ -97,6 +103,7 @@ static void learn_shared_channel(struct track *track, struct path *path,
 void members_learn_object(struct track *track, struct path *path, const struct object *object)
 {
     link_vec links = links_to(track, path, object->value);
+    struct object owner;
 
     VEC_EACH (link, &links) {
         if (!link->is_direct)
@@ -104,7 +111,7 @@ void members_learn_object(struct track *track, struct path *path, const struct o
         state_fact(track, fact_filled(link));
         state_fact(track, fact_of(FACT_MADE_AS, link->route, object->kind->index));
         VEC_EACH (other, &links)
-            if (other != link && other->is_direct && other->base == link->base)
+            if (other != link && other->is_direct && other->base == link->base && !link->is_local && !object_at(track, path, (struct value){link->base}, &owner))
                 state_fact(track, fact_of(FACT_ALIAS, link->route, other->route));
     }
     VEC_EACH (used, &object->history.uses)

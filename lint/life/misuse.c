@@ -64,7 +64,7 @@ static void report_failed(struct track *track, const struct object *object, enum
         report_mistest(track, object);
         return;
     }
-    if (!verdict_begin(track, &verdict, is_release ? FAULT_NULL_RELEASE : FAULT_UNCHECKED,
+    if (!verdict_begin(track, &verdict, is_release && track->api->rules[FAULT_NULL_RELEASE][object->kind->index] ? FAULT_NULL_RELEASE : FAULT_UNCHECKED,
                        object->kind, at, 0))
         return;
     if (is_release)
@@ -141,7 +141,17 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
             return false;
         }
     }
-    if (path_is_exact(path))
+    /* A loop that empties a list seems to find the same head in each round. */
+    if (object.flags & FLAG_EARLIER_ROUND && value_origin(path, object.value).kind != ORIGIN_PARAM) {
+        object_forget(path, object.value);
+        return true;
+    }
+    if (use == USE_RELEASE &&
+        has_unknown_guard(track, spot, object.state == OBJECT_FAILED ? object.history.created : object.history.released)) {
+        path_end(path);
+        return false;
+    }
+    if (path_is_exact(path) && trace_is_consistent(track, spot.trace))
         report_misuse(track, &object, use, spot);
     path_end(path);
     return false;
@@ -192,18 +202,60 @@ bool check_released(struct track *track, struct path *path, const struct object 
     }
     if (is_null ? call->accepts_null : path_is_uninitialised(path, object->value) != ANSWER_YES)
         return true;
-    if (!path_has_flag(path, PATH_OBSCURED) && path_is_exact(path))
+    if (!track->api->rules[FAULT_NULL_RELEASE][object->kind->index])
+        return false;
+    if (!path_has_flag(path, PATH_OBSCURED) && path_is_exact(path) && trace_is_consistent(track, spot.trace))
         report_missing(track, object, spot, is_null);
     path_end(path);
     return false;
 }
 
-static bool is_test(const struct ir_expr *expr)
+enum test {
+    TEST_NONE,
+    TEST_NULL,
+    TEST_OTHER, /* against another pointer */
+};
+
+/* How `expr` tests that very lvalue; `is_condition` if its truth is what counts. */
+static enum test test_of(const struct ir_expr *expr, const struct ir_expr *lvalue, bool is_condition)
 {
-    for (; expr->kind == IR_CAST; expr = expr->left)
-        if (expr->type->kind == IR_TYPE_BOOL)
-            return true;
-    return expr->kind == IR_NOT || expr->kind == IR_EQ || expr->kind == IR_NE;
+    enum test test;
+
+    if (expr == lvalue)
+        return is_condition ? TEST_NULL : TEST_NONE;
+    if (expr->kind == IR_CAST)
+        return test_of(expr->left, lvalue, is_condition || expr->type->kind == IR_TYPE_BOOL);
+    if (expr->kind == IR_NOT)
+        return test_of(expr->left, lvalue, true);
+    if (expr->kind == IR_AND || expr->kind == IR_OR) {
+        test = test_of(expr->left, lvalue, false);
+        return test ? test : test_of(expr->right, lvalue, false);
+    }
+    if (expr->kind < IR_EQ || expr->kind > IR_GE)
+        return TEST_NONE;
+    for (unsigned side = 0; side < 2; side++) {
+        const struct ir_expr *other = ir_strip_casts(side ? expr->left : expr->right);
+
+        test = test_of(side ? expr->right : expr->left, lvalue, true);
+        if (test)
+            return other->kind == IR_CONST && !other->constant.value ? test : TEST_OTHER;
+    }
+    return TEST_NONE;
+}
+
+static enum test test_in(const struct ir_body *body, const struct ir_insn *insn,
+                         const struct ir_expr *lvalue)
+{
+    enum test test = TEST_NONE;
+
+    if (insn && insn->kind != IR_CALL)
+        return insn->value ? test_of(insn->value, lvalue, false) : TEST_NONE;
+    for (uint32_t i = 0; insn && !test && i < insn->call->arg_count; i++)
+        test = test_of(insn->call->args[i], lvalue, false);
+    for (uint32_t b = 0; !insn && !test && b < body->reachable_count; b++)
+        if (body->blocks[b].value)
+            test = test_of(body->blocks[b].value, lvalue, body->blocks[b].exit == IR_BRANCH);
+    return test;
 }
 
 /* As it is, or negated. */
@@ -212,7 +264,7 @@ static bool is_returned(const struct ir_body *body, const struct ir_expr *lvalue
     for (uint32_t b = 0; b < body->reachable_count; b++) {
         const struct ir_expr *value = body->blocks[b].value;
 
-        if (body->blocks[b].exit != IR_RETURN || !value || is_test(value))
+        if (body->blocks[b].exit != IR_RETURN || !value)
             continue;
         value = ir_strip_casts(value);
         if ((value->kind == IR_NEGATE ? value->left : value) == lvalue)
@@ -249,22 +301,23 @@ void misuse_on_read(struct track *track, struct path *path, const struct access_
     const struct ir_body *body = path_frame(path)->body;
     const struct ir_insn *insn = event->insn;
     struct object object;
+    enum test test;
 
     if (event->lvalue->kind == IR_DEREF && ir_is_integer(event->lvalue->type))
         assume_error_number(track, path, event);
     if (!object_at(track, path, event->value, &object) || object.state != OBJECT_FAILED ||
         object.flags & FLAG_TESTED || life_role_of(track->api, body->name) == ROLE_TESTS_ERROR)
         return;
-    if (insn && insn->kind == IR_CALL) {
-        /* check(p != NULL): whether that returns is not known. */
-        for (uint32_t i = 0; i < insn->call->arg_count; i++)
-            if (is_test(insn->call->args[i]))
-                object_settle(track, path, &object);
-    } else if (insn ? insn->value && is_test(insn->value) : !is_returned(body, event->lvalue)) {
-        leaks_on_settled(track, path, &object);
+    test = test_in(body, insn, event->lvalue);
+    if (test == TEST_NONE)
+        return;
+    leaks_on_settled(track, path, &object);
+    /* check(p != NULL): whether that returns is not known. */
+    if (test == TEST_OTHER || (insn && insn->kind == IR_CALL))
+        object_settle(track, path, &object);
+    else
         note_test(path, &object, object.site->call->fails == FAILS_NULL,
                   spot_of(path, insn, event->pos));
-    }
 }
 
 void misuse_after_error_test(struct track *track, struct path *path, const struct call_event *event)

@@ -156,6 +156,11 @@ void path_add_flag(struct path *path, enum path_flag flag)
     path_set_mark(path, 0, slot, path_mark(path, 0, slot) | flag);
 }
 
+void path_clear_flag(struct path *path, enum path_flag flag)
+{
+    path_set_mark(path, 0, SLOT_PATH_FLAGS, path_mark(path, 0, SLOT_PATH_FLAGS) & ~(uint64_t)flag);
+}
+
 bool memory_is_freed(const struct path *path, struct value root)
 {
     return root.id && path_mark(path, root.id, SLOT_FREED);

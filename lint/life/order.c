@@ -22,10 +22,14 @@ static bool begin_inversion(struct track *track, struct verdict *verdict,
         spot_beside(wrong->released, wrong->later ? *wrong->later : user->history.created);
     const struct step *since = NULL;
 
-    if (!verdict_begin(track, verdict, FAULT_ORDER, wrong->kind, at, variant))
+    if (!trace_is_consistent(track, (wrong->later ? wrong->later : &wrong->released)->trace) || !verdict_begin(track, verdict, FAULT_ORDER, wrong->kind, at, variant))
         return false;
     verdict->finding.message =
         arena_printf(track->arena, "%s is released while %s still uses it", wrong->title, title);
+    /* The later release is then only for what the usual one has left. */
+    VEC_EACH (link, &user->history.links)
+        if (wrong->later && link->is_direct)
+            VEC_PUSH_IN(track->arena, &verdict->unless, fact_goes_first(link, wrong->released));
     verdict->finding.advice = arena_printf(track->arena, "Release %s first.", title);
     verdict_step_created(track, verdict, &since, user);
     verdict_step(track, verdict, &since, wrong->released,
@@ -153,6 +157,9 @@ void order_on_release(struct track *track, struct path *path, const struct objec
     EACH_OBJECT (other, track, path) {
         if (other.state == OBJECT_RELEASED && other.kind == released->kind)
             state_fact(track, fact_several(other.history.released.frame->body, other.kind));
+        if (other.state == OBJECT_RELEASED && other.kind->before & kind_bit(released->kind))
+            VEC_EACH (link, &other.history.links)
+                state_fact(track, fact_goes_first(link, spot));
         if (other.state == OBJECT_LIVE && !(other.flags & (FLAG_BLOCKING | FLAG_ESCAPED)) &&
             uses(&other, released->value)) {
             other.flags |= FLAG_BLOCKING;

@@ -157,6 +157,23 @@ static void release_from_host(struct track *track, struct path *path,
     }
 }
 
+/* The function has the right release too, and picks one by a test that is not followed. */
+static bool chooses_release(const struct track *track, struct spot spot, const struct life_kind *kind)
+{
+    const struct outline *outline = survey_find(&track->life->survey, spot.frame->body);
+
+    return outline && outline->own_releases & kind_bit(kind) &&
+           has_unknown_guard(track, spot, (struct spot){0});
+}
+
+static bool is_list(const struct object *object)
+{
+    const struct ir_type *type = object->history.type;
+
+    return object->kind->next ||
+           (type && type->kind == IR_TYPE_POINTER && type->target->kind == IR_TYPE_POINTER);
+}
+
 /* False if it is not to be released after all. */
 static bool identify(struct track *track, struct path *path, const struct life_call *call,
                      struct spot spot, struct object *object)
@@ -166,12 +183,13 @@ static bool identify(struct track *track, struct path *path, const struct life_c
     if (object_at(track, path, object->value, &known)) {
         known.history.type = object->history.type;
         *object = known;
-        if (known.kind != call->kind && known.state == OBJECT_LIVE && known.site->call)
+        if (known.kind != call->kind && known.state == OBJECT_LIVE && known.site->call && !chooses_release(track, spot, known.kind))
             report_wrong_release(track, &known, spot, false);
         return known.state != OBJECT_SETTLED;
     }
     if (find_moved_from(track, path, object->value, false, 0, &known) && known.kind == call->kind) {
-        report_wrong_release(track, &known, spot, true);
+        if (is_list(&known))
+            report_wrong_release(track, &known, spot, true);
         release_mark(track, path, spot, &known);
         return false;
     }

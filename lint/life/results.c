@@ -47,6 +47,8 @@ static struct convention convention_of_call(const struct reader_of *in, const st
         return (struct convention){known->fails == FAILS_ERROR_POINTER, known->fails == FAILS_NULL};
     if (role_of_call(in, call) == ROLE_MAKES_ERROR)
         return (struct convention){.error = true};
+    if (role_of_call(in, call) == ROLE_CANNOT_FAIL)
+        return (struct convention){0};
     if (modelled && modelled->result == API_RESULT_VALID_OR_ERROR)
         return (struct convention){.error = true};
     if (modelled && (modelled->result == API_RESULT_VALID_OR_NULL ||
@@ -77,7 +79,7 @@ static bool same_lvalue(const struct ir_expr *a, const struct ir_expr *b)
 
 /* What happens to a value in the function, following copies. */
 struct treatment {
-    bool is_error_tested, is_null_tested, is_returned;
+    bool is_error_tested, is_null_tested, is_returned, is_passed;
 };
 
 static bool is_null_test_of(const struct ir_body *body, const struct ir_expr *test,
@@ -105,6 +107,8 @@ static void follow(const struct reader_of *in, const struct ir_expr *lvalue, uns
     EACH_INSN (insn, body) {
         if (insn->kind == IR_ASSIGN && depth < COPY_DEPTH && same_lvalue(insn->value, lvalue))
             follow(in, insn->target, depth + 1, out);
+        for (uint32_t i = 0; insn->kind == IR_CALL && i < insn->call->arg_count; i++)
+            out->is_passed |= same_lvalue(insn->call->args[i], lvalue);
         if (insn->kind == IR_CALL && insn->call->arg_count == 1 &&
             same_lvalue(insn->call->args[0], lvalue) &&
             role_of_call(in, insn->call) == ROLE_TESTS_ERROR)
@@ -184,6 +188,9 @@ const struct life_call *survey_doubtful_call(const struct survey *survey,
     if (made.error == made.null)
         return NULL;
     follow(&in, insn->target, 0, &treatment);
+    /* What only goes from one call into the next is commonly tested there. */
+    if (treatment.is_passed && !treatment.is_null_tested && !treatment.is_error_tested && insn->call->from_macro)
+        return NULL;
     if (made.error)
         return treatment.is_error_tested ? NULL : &api->returns_error;
     return treatment.is_error_tested && !treatment.is_null_tested ? &api->returns_null : NULL;

@@ -47,6 +47,13 @@ uint64_t counter_key(const struct ir_expr *lvalue)
     return lvalue->kind == IR_GLOBAL ? hash_string(1, lvalue->global->name) : 0;
 }
 
+uint64_t addressed_counter(const struct ir_call *call)
+{
+    const struct ir_expr *arg = call->arg_count ? ir_strip_casts(call->args[0]) : NULL;
+
+    return arg && arg->kind == IR_ADDRESS ? counter_key(arg->left) : 0;
+}
+
 const struct ir_expr *defining_expr(const struct ir_body *body, const struct ir_expr *expr)
 {
     for (unsigned depth = 0; depth < IR_DEPTH_LIMIT; depth++) {
@@ -108,6 +115,8 @@ static void read_call(struct reading *reading, const struct ir_call *call)
         read_api_call(reading->outline, known, call);
         return;
     }
+    if (function && life_role_of(api, function->name) == ROLE_DROPS_REFERENCE)
+        reading->outline->drops_reference = true;
     if (!function)
         read_indirect_call(reading, call);
     else if (life_role_of(api, function->name) != ROLE_BORROWS &&
@@ -228,6 +237,10 @@ static void note_counters_in(struct survey *survey, const struct ir_body *body)
 {
     for (uint32_t b = 0; b < body->reachable_count; b++)
         ir_walk_block(&body->blocks[b], note_counter, survey);
+    /* An atomic one is read by a call. */
+    EACH_INSN (insn, body)
+        if (insn->kind == IR_CALL && insn->target && addressed_counter(insn->call))
+            map_add(&survey->counters, addressed_counter(insn->call));
 }
 
 /* A count may be read by the function that releases, or by a caller that passes it down. */
@@ -260,6 +273,8 @@ static void read_counting(void *context, struct lint_visit *visit)
     EACH_INSN (insn, visit->function->body)
         if (insn->kind == IR_ASSIGN)
             note_counting(&reading, insn->target);
+        else if (insn->kind == IR_CALL && map_find(&surveyor->survey->counters, addressed_counter(insn->call)))
+            reading.outline->counts = true;
 }
 
 void survey_take(struct survey *survey, const struct life_api *api, struct lint *lint)

@@ -20,6 +20,7 @@ struct outline {
     uint32_t weight;    /* blocks, with those of the callees that matter */
     bool is_called;     /* by name */
     bool is_handed_out; /* its address is taken in some function */
+    bool drops_reference; /* and so may release anything, if only later */
     bool dispatches;    /* it calls through a pointer */
     bool takes_count;   /* it releases a number of resources that is no constant */
     bool counts;        /* it sets a member or global that may count resources */
@@ -51,6 +52,9 @@ struct outline *survey_callee(const struct survey *survey, const struct interp_e
 
 /* For a member or a global; otherwise 0. */
 uint64_t counter_key(const struct ir_expr *lvalue);
+
+/* Likewise, for what the first argument is the address of. */
+uint64_t addressed_counter(const struct ir_call *call);
 
 /* Follows temporaries to the expression that defines them, and strips casts. */
 const struct ir_expr *defining_expr(const struct ir_body *body, const struct ir_expr *expr);

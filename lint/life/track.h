@@ -95,6 +95,7 @@ struct link {
     uint64_t route;
     bool is_direct; /* through one member */
     uint64_t owner; /* then, a hash of the name of its struct; or 0 */
+    bool is_local;  /* the base is a variable */
 };
 
 typedef VEC(struct link) link_vec;
@@ -117,6 +118,7 @@ struct history {
     const char *blocked_name;
     const struct life_kind *blocked_kind;
     const struct ir_local *variable, *counter;
+    bool is_cookie; /* stored as a number or a `void *` */
     bool is_in_array; /* at an index that varies */
     bool is_copied;   /* into a second variable */
 };
@@ -184,6 +186,7 @@ const char *object_title(const struct track *track, const struct object *object)
  * such a path may have lost what explains its objects' states. */
 bool path_is_exact(const struct path *path);
 bool path_has_flag(const struct path *path, enum path_flag flag);
+void path_clear_flag(struct path *path, enum path_flag flag);
 void path_add_flag(struct path *path, enum path_flag flag);
 bool memory_is_freed(const struct path *path, struct value root);
 void memory_set_freed(struct path *path, struct value root);
@@ -346,6 +349,8 @@ uint64_t fact_noticed(const struct object *object);
 uint64_t fact_left(const struct object *object, const struct ir_body *body, enum ending ending);
 /* The fact that some caller was not followed through the function. */
 uint64_t fact_uncovered(const struct ir_body *body);
+/* The fact that on some path, what the link leads to goes before the release at `spot`. */
+uint64_t fact_goes_first(const struct link *link, struct spot spot);
 /* The fact that some channel serves several objects. */
 uint64_t fact_shared_channel(const struct life_kind *kind);
 
@@ -366,6 +371,8 @@ void teardown_finish(struct life *life);
 /* True if the call has been dealt with: its kind is released by number. */
 bool release_counted(struct track *track, struct path *path, const struct call_event *event,
                      const struct life_call *call);
+/* A call that is given the address of a counter is taken to count. */
+void events_before_call(struct track *track, struct path *path, const struct call_event *event);
 void events_on_store(struct track *track, struct path *path, const struct access_event *event);
 void report_held_event(struct track *track, const struct object *event, const struct spot *later);
 void events_on_edge(struct track *track, struct path *path, const struct ir_block *block,
@@ -396,6 +403,17 @@ void leaks_on_repeat(struct track *track, struct path *path, const struct object
 void leaks_on_settled(struct track *track, const struct path *path, const struct object *object);
 /* After the run. */
 void leaks_judge(struct track *track);
+
+/* consistency.c */
+
+void consistency_on_store(struct track *track, const struct ir_expr *lvalue);
+/* Notes a branch on something that the run knows nothing about. */
+void consistency_on_edge(struct track *track, struct path *path, const struct ir_block *block,
+                         struct value tested);
+/* True if such a branch, since `cause`, stands right before the spot and could have avoided it. */
+bool has_unknown_guard(const struct track *track, struct spot spot, struct spot cause);
+/* False if the path has found one unchanged setting to be both true and false. */
+bool trace_is_consistent(const struct track *track, const struct step *trace);
 
 /* blame.c */
 

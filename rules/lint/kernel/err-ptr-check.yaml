@@ -17,4 +17,4 @@ rules:
       if (IS_ERR(pd))
           return PTR_ERR(pd);
     checker: life-cycle
-    settings: {finds: [unchecked, null-release], infer_results: true}
+    settings: {finds: unchecked, infer_results: true}

@@ -132,5 +132,7 @@ tables:
     - {role: frees, names: [kfree, kvfree, vfree, kfree_sensitive]}
     - role: drops_reference
       names: [kref_put, "kref_put_*", "refcount_dec_*", "refcount_sub_*", "atomic_dec_*"]
+    # These fail only for an attribute that is not mandatory, or a file without a context.
+    - {role: cannot_fail, names: ["uverbs_attr_get*", ib_uverbs_get_ucontext]}
     - {role: makes_error, names: [ERR_PTR, ERR_CAST]}
     - {role: tests_error, names: [IS_ERR, IS_ERR_OR_NULL, PTR_ERR_OR_ZERO]}

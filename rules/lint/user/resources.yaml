@@ -4,11 +4,11 @@ tables:
   resources:
     - kind: device-list
       noun: device list
-      create: {names: [ibv_get_device_list]}
+      create: {names: [ibv_get_device_list], length: "*arg0"}
       release: {names: [ibv_free_device_list]}
     - kind: context-list
       noun: device list
-      create: {names: [rdma_get_devices]}
+      create: {names: [rdma_get_devices], length: "*arg0"}
       release: {names: [rdma_free_devices]}
     - kind: address-list
       noun: address list

@@ -130,6 +130,7 @@ static bool index_given_sources(struct session *session)
         if (!mkdtemp(folder))
             return error_errno(&call->error, "cannot make a temporary folder like %s", folder);
         session->temporary_folder = folder;
+        db_forgo_durability();
         call->db_path = path_join(&call->arena, folder, "xref.db");
     }
     return index_sources(call, true, NULL) && open_index(call);

@@ -61,6 +61,17 @@ static bool index_trees(struct indexing *indexing)
     return true;
 }
 
+static bool analyse(struct indexing *indexing, const struct model *model)
+{
+    struct db *db = indexing->update.db;
+    double started = seconds_now();
+    if (!analyze_program(db, model, indexing->options.jobs, &indexing->call->error))
+        return false;
+    if (!indexing->options.quiet)
+        fprintf(stderr, "analysis of %s: done (%.1f s)\n", db_path(db), seconds_now() - started);
+    return true;
+}
+
 static bool choose_trees(struct indexing *indexing)
 {
     struct invocation *call = indexing->call;
@@ -86,8 +97,7 @@ static bool update_index(struct indexing *indexing)
     struct model *model = model_for_index(db, NULL, MODEL_FOR_ANALYSIS, &call->error);
     if (!model)
         return false;
-    bool ok =
-        index_trees(indexing) && analyze_program(db, model, indexing->options.jobs, &call->error);
+    bool ok = index_trees(indexing) && analyse(indexing, model);
     model_free(model);
     return ok;
 }

@@ -77,6 +77,13 @@ static char *uri_of(struct arena *arena, const char *path, const char *parameter
     return strbuf_finish(&uri, arena);
 }
 
+static bool is_durable = true;
+
+void db_forgo_durability(void)
+{
+    is_durable = false;
+}
+
 struct db *db_connect(const char *path, enum db_access access, struct error *err)
 {
     struct db *db = xcalloc(1, sizeof *db);
@@ -92,6 +99,8 @@ struct db *db_connect(const char *path, enum db_access access, struct error *err
         return NULL;
     }
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    if (access == DB_READ_WRITE)
+        db_script(db, is_durable ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = OFF");
     return db;
 }
 

@@ -65,6 +65,9 @@ int64_t db_scalar(struct db *db, const char *sql, const char *types, ...);
 /* Runs several statements without arguments. */
 void db_script(struct db *db, const char *sql);
 
+/* For a process that writes only what it will remove: no later connection waits for the disk. */
+void db_forgo_durability(void);
+
 enum db_access {
     DB_READ_ONLY,
     DB_READ_FROZEN, /* takes no locks, for a folder that cannot be written */

@@ -64,7 +64,7 @@ static bool reopen(struct db_update *update, struct error *err)
     if (!update->db)
         return false;
     db_script(update->db, WRITER_SETTINGS);
-    db_script(update->db, "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE");
+    db_script(update->db, "BEGIN IMMEDIATE");
     return db_format_migrate(update->db, DB_FORMAT_VERSION, assets, err);
 }
 

@@ -9,8 +9,7 @@
 #include "fingerprint.h"
 
 static const char SETTINGS[] = "PRAGMA page_size = 16384; PRAGMA locking_mode = EXCLUSIVE;"
-                               "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                               "PRAGMA secure_delete = OFF";
+                               "PRAGMA journal_mode = WAL; PRAGMA secure_delete = OFF";
 static const char SCHEMA[] =
     "BEGIN;"
     "CREATE TABLE IF NOT EXISTS maker (fingerprint INTEGER);"

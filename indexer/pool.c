@@ -22,7 +22,7 @@ enum {
     STALL_SECONDS = 20, /* without using the CPU, as in reading a FIFO */
     STACK_BYTES = 512 << 20,
     RETIRE_KIB = 700 << 10,
-    MEMORY_MIB = 3072,
+    MEMORY_MIB = 2048,
     TICK_MS = 250,
 };
 

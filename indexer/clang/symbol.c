@@ -80,23 +80,30 @@ static int64_t scope_of(struct unit *unit, CXCursor cursor, const struct unit_sy
     return (int64_t)hash_number(hash_number(function->id, file_scope(unit, cursor)), distance);
 }
 
-struct declarator_search {
-    CXCursor tag, declarator;
-    bool found;
-};
-
-/* By its type: a precompiled record's children do not come in the order of the source. */
-static enum CXVisitorResult find_declarator(CXCursor field, CXClientData data)
+static enum CXVisitorResult note_declarator(CXCursor field, CXClientData data)
 {
-    struct declarator_search *search = data;
+    struct unit *unit = data;
     CXType type = clang_getCanonicalType(clang_getCursorType(field));
     while (type.kind == CXType_Pointer || type.kind == CXType_ConstantArray ||
            type.kind == CXType_IncompleteArray)
         type = type.kind == CXType_Pointer ? clang_getPointeeType(type)
                                            : clang_getArrayElementType(type);
-    search->declarator = field;
-    search->found = clang_getTypeDeclaration(type).data[0] == search->tag.data[0];
-    return search->found ? CXVisit_Break : CXVisit_Continue;
+    uint64_t tag = (uintptr_t)clang_getTypeDeclaration(type).data[0];
+    if (tag && !map_find(&unit->declarators, tag))
+        map_put(&unit->declarators, tag, arena_copy(&unit->arena, &field, sizeof field));
+    return CXVisit_Continue;
+}
+
+/* The first member that has the tag as its type, or NULL. Found by its type, because a
+ * precompiled record's children do not come in the order of the source. */
+static const CXCursor *declarator_of(struct unit *unit, CXCursor tag)
+{
+    CXCursor parent = clang_getCursorLexicalParent(tag);
+    if (!is_record(parent.kind))
+        return NULL;
+    if (map_add(&unit->declarators, (uintptr_t)parent.data[0] + 1))
+        clang_Type_visitFields(clang_getCursorType(parent), note_declarator, unit);
+    return map_get(&unit->declarators, (uintptr_t)tag.data[0]);
 }
 
 static enum CXChildVisitResult find_enumerator(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -148,12 +155,9 @@ static void name_unnamed_tag(struct unit *unit, CXCursor tag, struct unit_symbol
                              int64_t scope)
 {
     symbol->is_unnamed = true;
-    CXCursor parent = clang_getCursorLexicalParent(tag);
-    struct declarator_search search = {.tag = tag};
-    if (is_record(parent.kind))
-        clang_Type_visitFields(clang_getCursorType(parent), find_declarator, &search);
-    if (search.found) {
-        const struct unit_symbol *member = unit_symbol_of(unit, search.declarator);
+    const CXCursor *field = declarator_of(unit, tag);
+    if (field) {
+        const struct unit_symbol *member = unit_symbol_of(unit, *field);
         symbol->name = arena_printf(&unit->arena, "%s.%s", member->owner->name, member->name);
         symbol->id = symbol_id_in(member->id, symbol->kind, "");
         return;

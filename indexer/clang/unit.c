@@ -26,6 +26,7 @@ void unit_free(struct unit *unit)
     VEC_FREE(&unit->files);
     map_free(&unit->files_by_handle);
     map_free(&unit->symbols);
+    map_free(&unit->declarators);
     arena_free(&unit->arena);
 }
 

@@ -28,7 +28,8 @@ struct unit {
     struct unit_file *main;
     VEC(struct unit_file *) files;
     struct map files_by_handle;
-    struct map symbols; /* by declaration */
+    struct map symbols;     /* by declaration */
+    struct map declarators; /* members by their type's declaration; at +1, records that were seen */
     /* With a precompiled header, the locations of its files that the unit does not include. */
     const struct map *borrowed;
 };

@@ -178,7 +178,6 @@ static void conclude(struct replay *replay, struct outcome *outcome, struct map 
     }
     for (const struct pch_manifest *level = replay->pch; level; level = level->parent)
         VEC_PUSH_IN(replay->arena, &outcome->probes, level->probes_id);
-    outcome->pch = replay->pch->key;
 }
 
 const char *check_macros(const struct pch_manifest **chain, const struct project *project,
@@ -186,6 +185,7 @@ const char *check_macros(const struct pch_manifest **chain, const struct project
                          struct outcome *outcome, struct map *borrowed, struct arena *arena)
 {
     const struct pch_manifest *pch = *chain;
+    outcome->pch = pch->key;
     struct replay replay = {.pch = pch,
                             .project = project,
                             .unit = reading->unit,

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "indexer/run.h"
 
 /* `key` or the last of its parents that is built and up to date; else 0. */
@@ -55,14 +56,14 @@ void sweep_pchs(struct run *run)
         last_current(run, unit->outcome.pch);
 
     DIR *folder = opendir(run->pch_folder);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
         char *suffix;
         uint64_t key = strtoull(entry->d_name, &suffix, 16);
         /* A dash marks what the compiler was writing when it was killed. */
         if (key && (!map_find(&run->cache.live, key) || strchr(suffix, '-')))
-            unlinkat(dirfd(folder), entry->d_name, 0);
+            unlink(path_join(run->arena, run->pch_folder, entry->d_name));
     }
-    if (folder)
-        closedir(folder);
-    map_free(&run->current_pchs);
+    closedir(folder);
 }

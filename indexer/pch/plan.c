@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "indexer/flags.h"
+#include "indexer/mentions.h"
 #include "indexer/pch/scan.h"
 
 struct member {
@@ -195,6 +196,20 @@ static void plan_group(struct planner *planner, struct span span)
     }
 }
 
+/* A macro that the shared headers test, like DEBUG, needs a chain of its own. */
+static uint64_t group_of(const struct planner *planner, const struct scanner *scanner,
+                         const string_vec *flags)
+{
+    uint64_t group = 0;
+    VEC_EACH (flag, flags) {
+        size_t length = flag_macro_length(*flag);
+        bool is_tested = length && map_find(&scanner->tested, name_hash(*flag + 2, length));
+        if (!is_adjustable(*flag) || (is_tested && !is_includer_flag(planner, *flag)))
+            group = hash_string(group, *flag);
+    }
+    return group;
+}
+
 pch_vec plan_pchs(const struct project *project, struct pch **chosen, struct arena *arena)
 {
     struct planner planner = {.project = project, .arena = arena};
@@ -203,13 +218,12 @@ pch_vec plan_pchs(const struct project *project, struct pch **chosen, struct are
     VEC_EACH (command, &project->units) {
         struct member member = {.command = command, .chosen = chosen++};
         member.folder = hash_bytes(0, command->path, path_base(command->path) - command->path);
-        VEC_EACH (flag, &command->flags)
-            if (!is_adjustable(*flag))
-                member.group = hash_string(member.group, *flag);
         *member.chosen = NULL;
         if (scan_unit(&scanner, command, &member.headers))
             VEC_PUSH(&members, member);
     }
+    VEC_EACH (member, &members)
+        member->group = group_of(&planner, &scanner, &member->command->flags);
     VEC_SORT(&members, compare_members);
 
     for (size_t start = 0, end = 0; start < members.count; start = end) {

@@ -6,14 +6,17 @@
 #include "base/lexer.h"
 #include "base/source.h"
 #include "indexer/flags.h"
+#include "indexer/mentions.h"
 
 enum {
-    DEPTH_LIMIT = 32
+    DEPTH_LIMIT = 32,
+    SAMPLED_HEADERS = 300, /* the first ones are those that all units share */
 };
 
 struct scanned_file {
     const char *path;
-    bool exists, is_guarded;
+    bool exists, is_guarded, is_sampled;
+    id_vec tested;
     string_vec includes; /* as written, with their quotes or brackets */
 };
 
@@ -49,7 +52,11 @@ static void read_includes(struct scanned_file *file, const struct strbuf *text, 
     struct lexer start = lexer;
     struct token first = lexer_next_code(&start);
     int depth = file->is_guarded && opens_conditional(&first) ? -1 : 0;
+    bool in_condition = false;
     for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
+        in_condition = token.in_directive ? in_condition : opens_conditional(&token);
+        if (in_condition && token.kind == TOKEN_NAME)
+            VEC_PUSH_IN(arena, &file->tested, name_hash(token.text, token.length));
         if (depth < 0 && token.text != first.text && !token.in_directive)
             file->is_guarded = false; /* something follows the guard's end */
         if (token.kind != TOKEN_DIRECTIVE)
@@ -63,7 +70,7 @@ static void read_includes(struct scanned_file *file, const struct strbuf *text, 
     }
 }
 
-static const struct scanned_file *scan_file(struct scanner *scanner, const char *path, bool is_main)
+static struct scanned_file *scan_file(struct scanner *scanner, const char *path, bool is_main)
 {
     struct strmap_entry *entry = strmap_entry(&scanner->files, path);
     if (entry->value)
@@ -80,11 +87,11 @@ static const struct scanned_file *scan_file(struct scanner *scanner, const char 
     return file;
 }
 
-static const struct scanned_file *find_header(struct unit_scan *scan, const char *includer,
-                                              const char *written)
+static struct scanned_file *find_header(struct unit_scan *scan, const char *includer,
+                                        const char *written)
 {
     const char *name = arena_strndup(&scan->scratch, written + 1, strlen(written) - 2);
-    const struct scanned_file *file = NULL;
+    struct scanned_file *file = NULL;
     if (*written == '"') {
         const char *folder = path_folder(&scan->scratch, includer);
         file = scan_file(scan->scanner, path_join(&scan->scratch, folder, name), false);
@@ -95,13 +102,28 @@ static const struct scanned_file *find_header(struct unit_scan *scan, const char
     return file && file->exists ? file : NULL;
 }
 
+static void sample_tests(struct unit_scan *scan, struct scanned_file *header)
+{
+    struct scanner *scanner = scan->scanner;
+    if (!header || header->is_sampled || scanner->sampled == SAMPLED_HEADERS)
+        return;
+    header->is_sampled = true;
+    scanner->sampled++;
+    VEC_EACH (name, &header->tested)
+        map_add(&scanner->tested, *name);
+    VEC_EACH (written, &header->includes)
+        sample_tests(scan, find_header(scan, header->path, *written));
+}
+
 static bool add_includes(struct unit_scan *scan, const struct scanned_file *file, unsigned depth)
 {
     VEC_EACH (written, &file->includes) {
         bool is_quoted = **written == '"';
-        const struct scanned_file *header = find_header(scan, file->path, *written);
+        struct scanned_file *header = find_header(scan, file->path, *written);
         if (!header && is_quoted)
             return false;
+        if (!is_quoted)
+            sample_tests(scan, header);
         const char *spelling =
             is_quoted ? arena_printf(&scan->scratch, "\"%s\"", header->path) : *written;
         spelling = strmap_entry(&scan->scanner->spellings, spelling)->key;
@@ -129,6 +151,7 @@ bool scan_unit(struct scanner *scanner, const struct unit_command *unit, string_
 
 void scanner_free(struct scanner *scanner)
 {
+    map_free(&scanner->tested);
     strmap_free(&scanner->files);
     strmap_free(&scanner->spellings);
     arena_free(&scanner->arena);

@@ -9,6 +9,8 @@
 struct scanner {
     struct strmap files;     /* by path */
     struct strmap spellings; /* interned */
+    struct map tested; /* name_hash() of the macros that a sample of the shared headers tests */
+    size_t sampled;
     struct arena arena;
 };
 

@@ -334,8 +334,9 @@ guess_vec guess_definitions(const token_vec *tokens, int64_t file_id, int64_t tr
 {
     struct guesser guesser = {.file_id = file_id, .tree_id = tree_id, .arena = arena};
     token_vec code = read_directives(&guesser, tokens);
-    for (guesser.at = code.items + 1; guesser.at->kind;)
-        read_declaration(&guesser, NULL);
+    if (code.count)
+        for (guesser.at = code.items + 1; guesser.at->kind;)
+            read_declaration(&guesser, NULL);
     VEC_FREE(&code);
     return guesser.guesses;
 }

@@ -146,6 +146,16 @@ static bool is_macro_internal(const struct ast *node, const struct unit_symbol *
     return false;
 }
 
+/* As in EXPORT_SYMBOL(name), which declares again what stands above it. */
+static bool repeats_definition(struct unit *unit, CXCursor cursor, struct place place)
+{
+    if (!is_in_expansion(clang_getCursorLocation(cursor)))
+        return false;
+    struct place defined =
+        unit_place(unit, clang_getCursorLocation(clang_getCursorDefinition(cursor)));
+    return defined.file == place.file && defined.offset < place.offset;
+}
+
 const char *extract_definition(struct extraction *extraction, const struct ast *node)
 {
     struct unit *unit = extraction->unit;
@@ -182,9 +192,8 @@ const char *extract_definition(struct extraction *extraction, const struct ast *
                            .first_line = is_whole ? extent.start.line : place.line,
                            .last_line = is_whole ? extent.end.line : place.line};
     describe(extraction, cursor, place, symbol, &def);
-    if (!symbol->is_unnamed) {
+    if (!symbol->is_unnamed &&
+        !(def.kind == KIND_PROTOTYPE && repeats_definition(unit, cursor, place)))
         add_def(extraction, place, symbol, def);
-        return def.written_name;
-    }
-    return NULL;
+    return def.written_name;
 }

@@ -11,12 +11,6 @@ static struct macro_use *macro_use_at(struct place place)
                : NULL;
 }
 
-/* The top bit of clang's encoding marks a location inside a macro's expansion. */
-static bool is_in_expansion(CXSourceLocation location)
-{
-    return location.int_data >> 31;
-}
-
 static bool is_pasted(CXSourceLocation location)
 {
     CXFile file;

@@ -88,3 +88,9 @@ struct extent extent_of(struct unit *unit, CXCursor cursor)
     return (struct extent){unit_place(unit, clang_getRangeStart(range)),
                            unit_place(unit, clang_getRangeEnd(range))};
 }
+
+/* The top bit of clang's encoding marks a location inside a macro's expansion. */
+bool is_in_expansion(CXSourceLocation location)
+{
+    return location.int_data >> 31;
+}

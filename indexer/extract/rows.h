@@ -35,6 +35,8 @@ bool is_includer_macro(const string_vec *includer_macros, const char *name);
 /* Whether a use of a macro is a condition after which its file does not define that macro. */
 bool is_tested_only(struct unit *unit, const struct event *use);
 
+bool is_in_expansion(CXSourceLocation location);
+
 struct extent {
     struct place start, end;
 };

@@ -22,3 +22,8 @@ static int HANDLER(START)(void)
 }
 
 int (*start)(void) = HANDLER(START);
+
+#define EXPORT(name)              \
+    extern __typeof__(name) name; \
+    void *exported_##name = &name
+EXPORT(start);

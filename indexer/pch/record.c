@@ -147,7 +147,7 @@ static void record_definition(struct recorder *recorder, struct pch_header *head
         VEC_PUSH_IN(recorder->arena, &recorder->manifest->plain_macros, macro->name);
     manifest_mentions(recorder->manifest, hash_of(macro), found);
     VEC_EACH (mention, found) {
-        if (mention->header == number)
+        if (manifest_header(recorder->manifest, mention->header)->location == header->location)
             continue;
         if (mention->flags & MENTION_FOUND_UNDEFINED && !is_includers(recorder, macro))
             link_to(recorder, &header->precedes, mention->header);

@@ -15,9 +15,28 @@ static bool is_tainted(const struct path *path, struct value value)
     return value.id && (path_taint(path, value) & (TAINT_UNTRUSTED | TAINT_LENGTH));
 }
 
+static uint32_t slot_at(const struct origin *origin)
+{
+    return SLOT_BOUNDED_AT +
+           (uint32_t)((uint64_t)origin->offset % (SLOT_AFTER_BOUNDS - SLOT_BOUNDED_AT));
+}
+
 static void add_bound(struct path *path, struct value value, enum bound bound)
 {
+    struct origin origin = value_origin(path, value);
+
     path_set_mark(path, value.id, SLOT_BOUNDED, path_mark(path, value.id, SLOT_BOUNDED) | bound);
+    if (origin.kind == ORIGIN_LOAD)
+        path_set_mark(path, origin.left.id, slot_at(&origin), value.id);
+}
+
+void bounds_recall(struct path *path, struct value value)
+{
+    struct origin origin = value_origin(path, value);
+    uint64_t bounded = path_mark(path, origin.left.id, slot_at(&origin));
+
+    if (bounded && bounded != value.id)
+        add_bound(path, value, BY_VARIABLE);
 }
 
 static bool trust_one(void *context, struct path *path, struct value value,

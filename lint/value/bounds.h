@@ -11,12 +11,15 @@ enum {
     TAINT_UNTRUSTED = TAINT_FIRST_FREE,
     TAINT_LENGTH = TAINT_FIRST_FREE << 1, /* never more than the buffer, but perhaps too little */
     SLOT_BOUNDED = SLOT_OWN_SOFT,
-    SLOT_AFTER_BOUNDS,
+    SLOT_BOUNDED_AT, /* on an object, plus an offset: the value there that was bounded */
+    SLOT_AFTER_BOUNDS = SLOT_BOUNDED_AT + (1 << 16),
 };
 
 /* For a hook on edges. */
 void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t edge,
                       struct value tested);
+/* For a value just read: if a join has made it a new one, the old one's bound still holds. */
+void bounds_recall(struct path *path, struct value value);
 /* Takes all that the value is computed from for bounded. */
 void bounds_trust(struct path *path, struct value value);
 

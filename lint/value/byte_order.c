@@ -100,6 +100,22 @@ static bool is_token(const struct byte_order *self, const struct ir_expr *expr)
            (call && syntax_is_listed(&self->token_calls, syntax_call_name(call->call)));
 }
 
+/* A device's own structures are often dumped as they are; what the API hands out is for reading. */
+static bool is_from_api(const struct byte_order *self, const struct ir_expr *expr)
+{
+    return is_among(self, expr, &self->facts.big_members) ||
+           syntax_defining_call(self->function->body, expr);
+}
+
+/* A port or a key that a call has just returned is never kept as an opaque token. */
+static bool is_short_result(const struct byte_order *self, const struct ir_expr *expr)
+{
+    const struct ir_insn *call = syntax_defining_call(self->function->body, expr);
+
+    return call && call->target->type->size == 2 && !order_is_swap(&self->orders, call->call) &&
+           order(self, expr) == ORDER_BIG;
+}
+
 static void note_token_use(struct byte_order *self, enum token_use use)
 {
     map_entry(&self->token_uses, (uint64_t)self->function->file_id)->number |= use;
@@ -200,7 +216,8 @@ static void check_store(struct byte_order *self, const struct ir_insn *insn)
 
     if (wanted)
         check_transfer(self, insn->value, wanted, text_of(self, insn->target), insn, into_token);
-    else if (insn->target->kind != IR_LOCAL && is_token(self, insn->value) &&
+    else if (insn->target->kind != IR_LOCAL &&
+             (is_token(self, insn->value) || is_short_result(self, insn->value)) &&
              order(self, insn->value) == ORDER_BIG &&
              !order_is_converted_later(&self->orders, body, insn->target))
         report_big(self, insn->value, insn->pos, "handed on", true);
@@ -250,10 +267,13 @@ static void check_call(struct byte_order *self, const struct ir_insn *insn)
         else if (wanted)
             check_transfer(self, arg, wanted, name, insn,
                            syntax_is_listed(&self->token_calls, name));
-        else if (conversion && strchr("diu", conversion) && order(self, arg) == ORDER_BIG)
+        else if (conversion &&
+                 order(self, is_from_api(self, arg) ? ir_strip_casts(arg) : arg) == ORDER_BIG &&
+                 strchr(is_from_api(self, arg) ? "diuxX" : "diu", conversion))
             report_big(self, arg, arg->pos, "printed as a number", false);
-        else if (!syntax_callee(call) && is_token(self, arg) && order(self, arg) == ORDER_BIG &&
-                 ir_strip_casts(arg) != arg)
+        else if (i < call->param_count &&
+                 !reach_callee_body(self->watch.lint, syntax_callee(call)) && is_token(self, arg) &&
+                 order(self, arg) == ORDER_BIG)
             report_big(self, arg, arg->pos, "handed on", true);
     }
 }
@@ -263,6 +283,9 @@ static void check_exit(struct byte_order *self, const struct ir_block *block)
     if (!block->value)
         return;
     ir_walk_expr(block->value, check_expr, self);
+    if (block->exit == IR_RETURN && block->value->type->size > 2 &&
+        is_short_result(self, block->value) && !self->function->function->callers.count)
+        report_big(self, block->value, block->exit_pos, "returned as a number", false);
     if (block->exit == IR_SWITCH && order(self, block->value) == ORDER_BIG)
         for (uint32_t i = 0; i + 1 < block->next_count; i++)
             if (block->cases[i].low && block->cases[i].low <= UINT8_MAX) {

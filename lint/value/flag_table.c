@@ -1,5 +1,6 @@
 /* flag-table: which flags a call needs and allows depends on other values, by a table. A mask is
  * reported only if it suits no row that may apply. */
+#include "base/hash.h"
 #include "lint/value/checkers.h"
 #include "lint/value/scope.h"
 
@@ -14,7 +15,7 @@ struct flag_set {
 
 struct flag_row {
     const char *name;
-    const struct formula *when;
+    const struct formula *when, *fallback;
     struct flag_set required, optional;
     bool allows_any;
 };
@@ -23,6 +24,7 @@ struct flag_table {
     const struct lint_rule *rule;
     const struct operation *operation;
     const struct formula *when, *mask;
+    formula_vec keys;
     VEC(struct flag_row) rows;
 };
 
@@ -45,12 +47,14 @@ static bool read_flags(struct formula_pool *pool, const struct yaml_node *node,
 static bool read_row(struct formula_pool *pool, const struct yaml_node *node,
                      struct flag_table *table, struct error *err)
 {
-    static const char *const KEYS[] = {"name", "when", "required", "optional", "any", NULL};
+    static const char *const KEYS[] = {"name", "when",     "required", "optional",
+                                       "any",  "fallback", NULL};
     struct flag_row row = {0};
 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "name", err) ||
         !yaml_string(yaml_get(node, "name"), &row.name, err) ||
         !formula_read(pool, yaml_get(node, "when"), &row.when, err) ||
+        !formula_read(pool, yaml_get(node, "fallback"), &row.fallback, err) ||
         !read_flags(pool, yaml_get(node, "required"), &row.required, err) ||
         !read_flags(pool, yaml_get(node, "optional"), &row.optional, err) ||
         !yaml_bool(yaml_get(node, "any"), &row.allows_any, err))
@@ -61,7 +65,7 @@ static bool read_row(struct formula_pool *pool, const struct yaml_node *node,
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"on", "calls", "when", "mask", "rows", NULL};
+    static const char *const KEYS[] = {"on", "calls", "when", "mask", "rows", "keys", NULL};
     struct flag_tables *self = context;
     struct formula_pool *pool = &self->watch.formulas;
     const struct yaml_node *node = rule->settings;
@@ -72,6 +76,7 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
         !yaml_require(node, "rows", err) || !yaml_expect(yaml_get(node, "rows"), YAML_LIST, err) ||
         !(table.operation = operations_select(&self->watch.operations, node, err)) ||
         !formula_read(pool, yaml_get(node, "when"), &table.when, err) ||
+        !formula_read_list(pool, yaml_get(node, "keys"), &table.keys, err) ||
         !formula_read(pool, yaml_get(node, "mask"), &table.mask, err))
         return false;
     YAML_EACH (row, yaml_get(node, "rows"))
@@ -145,7 +150,8 @@ static int size_of(const struct misfit *misfit)
     return __builtin_popcountll(misfit->missing | misfit->forbidden);
 }
 
-static void report(const struct flag_table *table, struct scope *scope, const struct misfit *misfit)
+static void report(const struct flag_table *table, struct scope *scope, const struct misfit *misfit,
+                   uint64_t excuse)
 {
     struct lint_finding finding = {.rule = table->rule};
     struct blame blame = scope_blame(scope, table->mask);
@@ -163,14 +169,29 @@ static void report(const struct flag_table *table, struct scope *scope, const st
     }
     strbuf_printf(&text, " for %s", misfit->row->name);
     finding.message = strbuf_finish(&text, scope->run->visit->arena);
+    blame.excuse = excuse;
     scope_add_origin(scope, &finding);
     watch_report(scope->run, &blame, &finding);
+}
+
+static uint64_t purpose_of(const struct flag_table *table, struct scope *scope)
+{
+    uint64_t hash = function_folder(scope->run->visit->function->function);
+
+    VEC_EACH (key, &table->keys) {
+        int64_t value = -1;
+
+        scope_constant(scope, *key, &value);
+        hash = hash_number(hash, (uint64_t)value);
+    }
+    return hash_string(hash, table->rule->id);
 }
 
 static void apply(const struct flag_table *table, struct scope *scope)
 {
     struct term mask = scope_evaluate(scope, table->mask);
     struct misfit nearest = {0};
+    bool fits_fallback = false;
 
     if (scope_holds(scope, table->when) != ANSWER_YES)
         return;
@@ -181,13 +202,21 @@ static void apply(const struct flag_table *table, struct scope *scope)
 
         if (scope_holds(scope, row->when) == ANSWER_NO)
             continue;
-        if (!size_of(&misfit))
+        if (!size_of(&misfit) &&
+            (!row->fallback || scope_holds(scope, row->fallback) != ANSWER_YES)) {
+            if (!row->fallback)
+                watch_excuse(scope->run, purpose_of(table, scope));
             return;
-        if (!nearest.row || size_of(&misfit) < size_of(&nearest))
+        }
+        fits_fallback |= !size_of(&misfit);
+        if (!row->fallback && (!nearest.row || size_of(&misfit) < size_of(&nearest)))
             nearest = misfit;
     }
+    /* A call that tries and fails is the one to mend. */
+    if (nearest.row && !fits_fallback)
+        watch_excuse(scope->run, purpose_of(table, scope));
     if (nearest.row)
-        report(table, scope, &nearest);
+        report(table, scope, &nearest, fits_fallback ? purpose_of(table, scope) : 0);
 }
 
 static enum call_action before_call(void *context, struct path *path,

@@ -188,20 +188,28 @@ static const char *name_byte(struct scope *scope, const struct ir_type *type, in
                 : arena_printf(arena, "byte %lld", (long long)offset);
 }
 
-/* The offset of a member that only some of the paths joined in this one have written; or -1. */
-static int64_t first_doubtful(struct path *path, struct value pointer, int64_t size)
+/* Also one that only some of the paths joined in this one have written. A member that was set from
+ * another variable counts as written, whatever is thought of that variable. */
+static int64_t first_unwritten(struct path *path, struct value pointer, int64_t size)
 {
-    int64_t start = 0;
+    int64_t start = 0, from = 0, first;
     struct value base = value_base(path, pointer, &start);
     struct stored stored;
 
-    for (uint32_t cursor = 0; path_next_stored(path, &cursor, &stored);)
-        if (stored.base.id == base.id && stored.field && stored.offset >= start &&
-            stored.offset < start + size &&
-            path_is_uninitialised(path, stored.value) != ANSWER_NO &&
-            !path_mark(path, stored.value.id, SLOT_COPIED))
-            return stored.offset - start;
-    return -1;
+    for (uint32_t cursor = 0; path_next_stored(path, &cursor, &stored);) {
+        int64_t at = stored.offset - start;
+
+        if (stored.base.id != base.id || !stored.field || at < from || at >= size ||
+            path_is_uninitialised(path, stored.value) == ANSWER_NO)
+            continue;
+        first = path_first_unwritten(path, path_offset(path, pointer, from), at - from);
+        if (first >= 0 || !path_mark(path, stored.value.id, SLOT_COPIED))
+            return first >= 0 ? from + first : at;
+        from = at + stored.field->type->size;
+    }
+    first = from < size ? path_first_unwritten(path, path_offset(path, pointer, from), size - from)
+                        : -1;
+    return first >= 0 ? from + first : -1;
 }
 
 static void check_bytes(const struct demand *demand, struct scope *scope, const struct term *object)
@@ -220,9 +228,7 @@ static void check_bytes(const struct demand *demand, struct scope *scope, const 
         bounds.high = bounds.low;
     if (bounds.high <= 0 || !object->value.id)
         return;
-    offset = path_first_unwritten(scope->path, object->value, (int64_t)bounds.high);
-    if (offset < 0)
-        offset = first_doubtful(scope->path, object->value, (int64_t)bounds.high);
+    offset = first_unwritten(scope->path, object->value, (int64_t)bounds.high);
     if (offset >= 0)
         report(demand, scope, object->value, name_byte(scope, type, start + offset));
 }
@@ -255,9 +261,8 @@ static bool may_fill_in_record(const struct watch_run *run, struct path *path,
         if (!syntax_is_record_pointer(type))
             continue;
         origin = value_origin(path, value_root(path, event->args[i]));
-        if (origin.kind == ORIGIN_LOCAL && origin.frame &&
-            path_first_unwritten(path, value_root(path, event->args[i]),
-                                 origin.frame->body->locals[origin.index].type->size) >= 0)
+        if ((origin.kind == ORIGIN_LOCAL || origin.kind == ORIGIN_CALL) &&
+            path_first_unwritten(path, value_root(path, event->args[i]), -1) >= 0)
             return true;
     }
     return false;
@@ -322,7 +327,7 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
 static void on_store(void *run, struct path *path, const struct access_event *event)
 {
     watch_store(run, path, event);
-    if (event->value.id && path_is_uninitialised(path, event->value) == ANSWER_MAYBE)
+    if (event->value.id && path_is_uninitialised(path, event->value) != ANSWER_NO)
         path_set_mark(path, event->value.id, SLOT_COPIED, 1);
 }
 

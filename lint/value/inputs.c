@@ -12,7 +12,7 @@ void inputs_add(struct path *path, struct value address, int64_t size, bool need
 
     input->size = size;
     input->needs_cover = needs_cover;
-    if (address.id)
+    if (address.id && (size >= 0 || !input->start))
         path_set_mark(path, base.id, SLOT_INPUT, (uintptr_t)input);
 }
 

@@ -146,7 +146,8 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
     bool success;
 
     /* A loop over the entries is not where an error was meant to be seen. */
-    if (!other.id || !count->last_test.frame) {
+    if (!other.id ||
+        (!count->last_test.frame && (count->kind->must_finish || !test->type->is_signed))) {
         count->last_test = blame_here(path, pos);
         count->last_test.trace = NULL;
     }

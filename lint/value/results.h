@@ -34,7 +34,7 @@ void results_prepare(struct watch *watch, seed_test *is_seed);
 /* Like watch_join(); sets the hooks for operators and edges, which call `on_test`. */
 bool results_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size,
                   test_hook *on_test);
-void results_leave(void *run, struct lint_visit *visit, const struct interp_result *outcome);
+void results_leave(void *context, struct lint_visit *visit, const struct interp_result *outcome);
 void results_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
                       struct value right);
 void results_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
@@ -49,7 +49,7 @@ void *results_hand_over(struct result_run *run, struct path *path, const struct 
 void *results_find(const struct result_run *run, struct path *path, struct value value);
 
 /* Steps only into small functions that may pass a result on. */
-enum call_action results_enter_wrappers(void *run, struct path *path,
+enum call_action results_enter_wrappers(void *context, struct path *path,
                                         const struct call_event *event);
 enum answer result_has_failed(struct path *path, const struct result *result);
 /* Names the call that now answers for the result, and one of a checker's reasons. */

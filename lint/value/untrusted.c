@@ -314,6 +314,17 @@ static void take(struct input_run *run, struct path *path, const struct input_ki
         note_source(run, path, kind, event->pos);
 }
 
+/* False for a number that the program itself has put there. */
+static bool is_found_in_place(const struct path *path, const struct access_event *event)
+{
+    struct origin origin = value_origin(path, event->value);
+    int64_t offset = 0;
+
+    return ir_is_integer(event->lvalue->type) && origin.kind == ORIGIN_LOAD && event->address.id &&
+           value_base(path, event->address, &offset).id == origin.left.id &&
+           offset == origin.offset;
+}
+
 static void read_for_kind(struct input_run *run, struct path *path, const struct input_kind *kind,
                           const struct access_event *event)
 {
@@ -332,8 +343,9 @@ static void read_for_kind(struct input_run *run, struct path *path, const struct
     } else if (syntax_is_any_member(field, &kind->pointers)) {
         take(run, path, kind, event, 0);
         inputs_add(path, event->value, -1, true);
-    } else if (lies_in_message(run, path, kind, event)) {
+    } else if (is_found_in_place(path, event) && lies_in_message(run, path, kind, event)) {
         path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
+        bounds_recall(path, event->value);
         check_cover(run, path, kind, event);
     }
 }
@@ -345,9 +357,9 @@ static void on_read(void *context, struct path *path, const struct access_event 
 
     if (!event->value.id)
         return;
-    if (input && ir_is_integer(event->lvalue->type) &&
-        value_origin(path, event->value).kind == ORIGIN_LOAD) {
+    if (input && is_found_in_place(path, event)) {
         path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
+        bounds_recall(path, event->value);
         if (input->needs_cover && latest_source(path))
             check_cover(run, path, latest_source(path)->kind, event);
     }
@@ -545,6 +557,12 @@ static void trust_unseen(struct input_run *run, struct path *path, const struct 
         write->from >= 0 && event->call->arg_count > 2 && write->size < 3 && write->to < 3 &&
         write->from < 3 && path_is_constant(path, event->args[write->size], &size))
         inputs_copy(path, event->args[write->to], event->args[write->from], size);
+    /* Whatever makes a buffer from a size makes one that is large enough. */
+    for (uint32_t i = 0; i < event->call->arg_count && event->insn->target &&
+                         event->insn->target->type->kind == IR_TYPE_POINTER &&
+                         event->insn->target->type->target->kind == IR_TYPE_VOID;
+         i++)
+        bounds_trust(path, event->args[i]);
     if (event->was_entered || watch_is_logger(run->base.watch, event->call) ||
         (event->api && event->api->replaces_body))
         return;

@@ -13,7 +13,8 @@
 enum {
     SLOT_VERDICT,
     SLOT_JUDGED = SLOT_OWN_SOFT,
-    SLOT_FRESH, /* plus a kind's number: this object holds unchecked records */
+    SLOT_CONDITION, /* on a parameter: a branch has tested its record */
+    SLOT_FRESH,     /* plus a kind's number: this object holds unchecked records */
     SLOT_SUSPECT = SLOT_FRESH + (1 << 20),
 };
 
@@ -43,7 +44,7 @@ struct record_kinds {
 struct field_run {
     struct watch_run base;
     const struct ir_body *judged_body;
-    bool passes_condition_on;
+    bool only_translates;
 };
 
 struct suspect {
@@ -301,12 +302,61 @@ static bool is_set_nearby(const struct watch_run *run, const struct ir_field *fi
     return map_find(&instance(run)->stored_members, store_key(run->visit->function, field));
 }
 
+/* What a function was handed does not change under it, whatever calls seem to have done. */
+static bool was_tested_before(struct path *path, const struct suspect *suspect)
+{
+    return suspect->check == suspect->kind->checks.items &&
+           path_mark(path, suspect->record.address.id, SLOT_CONDITION) &&
+           path_mark(path, 0, SLOT_VERDICT) == 1 + ANSWER_YES;
+}
+
+static bool is_condition(const struct watch_run *run, const struct ir_field *field)
+{
+    VEC_EACH (kind, &instance(run)->all) {
+        const char *name = kind->checks.count ? first_name(kind->checks.items->require) : NULL;
+
+        if (field && name && !kind->holder && strcmp(field->name, name) == 0 &&
+            syntax_is_listed(&kind->records, field->owner))
+            return true;
+    }
+    return false;
+}
+
+static bool is_condition_read(const struct watch_run *run, const struct ir_body *body,
+                              const struct ir_expr *expr)
+{
+    for (expr = expr ? syntax_resolve(body, expr) : NULL; expr && expr->kind > IR_CAST;)
+        expr = syntax_resolve(body, expr->left);
+    return expr && expr->kind == IR_MEMBER && is_condition(run, expr->field);
+}
+
+/* A function that translates a record member by member leaves the test to its reader. */
+static bool only_translates(struct field_run *run, const struct ir_body *body)
+{
+    if (run->judged_body == body)
+        return run->only_translates;
+    run->judged_body = body;
+    run->only_translates = false;
+    EACH_INSN (insn, body)
+        run->only_translates |= insn->kind == IR_ASSIGN && insn->target->kind == IR_MEMBER &&
+                                is_condition_read(&run->base, body, insn->value);
+    for (uint32_t i = 0; i < body->reachable_count; i++) {
+        const struct ir_block *block = &body->blocks[i];
+
+        if (block->exit == IR_SWITCH ||
+            (block->exit == IR_BRANCH && is_condition_read(&run->base, body, block->value)))
+            run->only_translates = false;
+    }
+    return run->only_translates;
+}
+
 static void judge_read(struct watch_run *run, struct path *path, const struct record_kind *kind,
                        const struct ir_expr *member, const struct access_event *event)
 {
     struct location record = {path_address(path, member->left), NULL, member->left->type};
 
-    if (!record.address.id || was_set_here(path, event->value))
+    if (!record.address.id || was_set_here(path, event->value) ||
+        only_translates((struct field_run *)run, path_frame(path)->body))
         return;
     VEC_EACH (check, &kind->checks) {
         struct suspect suspect = {kind, check, record, member->field->name};
@@ -315,8 +365,9 @@ static void judge_read(struct watch_run *run, struct path *path, const struct re
         if (!covers(check, suspect.member) || (check->is_note && !kind->rule->shows_notes))
             continue;
         answer = is_valid(run, path, &suspect);
-        if (answer == ANSWER_YES || (!is_fresh(run, path, kind, record.address) &&
-                                     (answer == ANSWER_MAYBE || is_set_nearby(run, member->field))))
+        if (answer == ANSWER_YES || (answer == ANSWER_MAYBE && was_tested_before(path, &suspect)) ||
+            (!is_fresh(run, path, kind, record.address) &&
+             (answer == ANSWER_MAYBE || is_set_nearby(run, member->field))))
             continue;
         suspect.blame = blame_read(run, path, &suspect, event->pos);
         path_set_mark(path, event->value.id, SLOT_SUSPECT,
@@ -396,18 +447,6 @@ static void on_dereference(void *run, struct path *path, struct value pointer,
     use_pointee(run, path, pointer, lvalue->pos);
 }
 
-static bool is_condition(const struct watch_run *run, const struct ir_field *field)
-{
-    VEC_EACH (kind, &instance(run)->all) {
-        const char *name = kind->checks.count ? first_name(kind->checks.items->require) : NULL;
-
-        if (field && name && !kind->holder && strcmp(field->name, name) == 0 &&
-            syntax_is_listed(&kind->records, field->owner))
-            return true;
-    }
-    return false;
-}
-
 /* Paths that found the condition otherwise stay apart; if they cannot, nothing is proved. */
 static bool note_verdict(void *run, struct path *path, struct value value,
                          const struct origin *origin)
@@ -415,6 +454,8 @@ static bool note_verdict(void *run, struct path *path, struct value value,
     if (is_condition(run, origin->field)) {
         path_set_mark(path, 0, SLOT_VERDICT, 1 + path_is_zero(path, value));
         path_set_mark(path, 0, SLOT_JUDGED, 1);
+        if (value_origin(path, origin->left).kind == ORIGIN_PARAM)
+            path_set_mark(path, origin->left.id, SLOT_CONDITION, 1);
     }
     return true;
 }
@@ -437,31 +478,15 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
         watch_walk_value(path, right, use_value, run);
 }
 
-/* A function that translates a record member by member leaves the test to its reader. */
-static bool passes_condition_on(struct field_run *run, const struct ir_body *body)
-{
-    if (run->judged_body == body)
-        return run->passes_condition_on;
-    run->judged_body = body;
-    run->passes_condition_on = false;
-    EACH_INSN (insn, body) {
-        const struct ir_expr *value = insn->kind == IR_ASSIGN ? ir_strip_casts(insn->value) : NULL;
-
-        run->passes_condition_on |= value && value->kind == IR_MEMBER &&
-                                    insn->target->kind == IR_MEMBER &&
-                                    is_condition(&run->base, value->field);
-    }
-    return run->passes_condition_on;
-}
-
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
     struct watch_run *run = context;
     const struct ir_expr *source = event->insn ? event->insn->value : NULL;
 
-    if (event->lvalue->kind != IR_LOCAL && event->value.id &&
-        !passes_condition_on(context, path_frame(path)->body))
+    if (event->lvalue->kind != IR_LOCAL && event->value.id)
         watch_walk_value(path, event->value, use_value, run);
+    if (source && ir_is_lvalue(source) && ir_is_record(source->type))
+        use_pointee(run, path, path_address(path, source), event->pos);
     if (event->lvalue->kind == IR_LOCAL && source && ir_is_lvalue(source) &&
         ir_is_record(source->type))
         VEC_EACH (kind, &instance(run)->all)

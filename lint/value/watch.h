@@ -65,8 +65,8 @@ void watch_prepare(struct watch *watch, seed_test *is_seed, int depth);
 bool watch_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size);
 void watch_start_run(struct watch *watch, struct lint_visit *visit, struct checker *hooks,
                      size_t size);
-void watch_finish(void *watch);
-void watch_release(void *watch);
+void watch_finish(void *self);
+void watch_release(void *self);
 
 /* CALL_ENTER while the run can afford it: what callees add is worth a bounded effort only. */
 enum call_action watch_enter(struct watch_run *run, const struct call_event *event);
@@ -76,10 +76,11 @@ enum call_action watch_action(const struct watch_run *run, struct path *path,
                               const struct call_event *event);
 
 /* Hooks, which those of a checker call in turn. */
-enum call_action watch_before_call(void *run, struct path *path, const struct call_event *event);
-void watch_after_call(void *run, struct path *path, const struct call_event *event);
-void watch_store(void *run, struct path *path, const struct access_event *event);
-void watch_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
+enum call_action watch_before_call(void *context, struct path *path,
+                                   const struct call_event *event);
+void watch_after_call(void *context, struct path *path, const struct call_event *event);
+void watch_store(void *context, struct path *path, const struct access_event *event);
+void watch_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
                 struct value tested, bool is_back);
 
 const struct convention *watch_convention(const struct watch *watch, const struct ir_call *call,

@@ -16,8 +16,9 @@ rules:
     settings:
       big_types: [__be16, __be32, __be64]
       # Older headers gave these plain types.
-      big_members: [ibv_wc.imm_data, ibv_send_wr.imm_data, sockaddr_in.sin_port,
-                    sockaddr_in6.sin6_port]
+      big_members: [ibv_wc.imm_data, ibv_send_wr.imm_data, ibv_device_attr.node_guid,
+                    ibv_device_attr.sys_image_guid, ibv_gid.global.subnet_prefix,
+                    ibv_gid.global.interface_id, sockaddr_in.sin_port, sockaddr_in6.sin6_port]
       mild_members: [sockaddr_in.sin_port, sockaddr_in6.sin6_port]
       host_members: [ibv_port_attr.lid, ibv_port_attr.sm_lid, ibv_ah_attr.dlid, ibv_wc.slid,
                      ibv_wc.byte_len, ibv_wc.qp_num, ibv_wc.src_qp, ibv_wc.invalidated_rkey,

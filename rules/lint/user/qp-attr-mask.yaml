@@ -18,6 +18,7 @@ rules:
       on: modify-qp
       mask: mask
       when: known(attr->qp_state)
+      keys: [attr->qp_state, "made(qp, qp_type)"]
       rows:
         - name: moving an RC QP to INIT
           when: attr->qp_state == IBV_QPS_INIT && made(qp, qp_type) == IBV_QPT_RC &&
@@ -82,34 +83,42 @@ rules:
           required: [IBV_QP_STATE]
           optional: [IBV_QP_CUR_STATE]
 
-        # A QP may also stay in its state, unless this path has just seen it in the one before.
+        # A QP may also stay in its state, unless this path has just seen it in the one before,
+        # or nothing else in the folder brings it there.
         - name: an RC QP that stays in INIT
+          fallback: "1"
           when: attr->qp_state == IBV_QPS_INIT && made(qp, qp_type) == IBV_QPT_RC &&
             qp->qp_type == IBV_QPT_RC && !same(made(qp, qp_state), IBV_QPS_RESET)
           optional: [IBV_QP_STATE, IBV_QP_PKEY_INDEX, IBV_QP_PORT, IBV_QP_ACCESS_FLAGS]
         - name: a UC QP that stays in INIT
+          fallback: "1"
           when: attr->qp_state == IBV_QPS_INIT && made(qp, qp_type) == IBV_QPT_UC &&
             qp->qp_type == IBV_QPT_UC && !same(made(qp, qp_state), IBV_QPS_RESET)
           optional: [IBV_QP_STATE, IBV_QP_PKEY_INDEX, IBV_QP_PORT, IBV_QP_ACCESS_FLAGS]
         - name: a UD QP that stays in INIT
+          fallback: "1"
           when: attr->qp_state == IBV_QPS_INIT && made(qp, qp_type) == IBV_QPT_UD &&
             qp->qp_type == IBV_QPT_UD && !same(made(qp, qp_state), IBV_QPS_RESET)
           optional: [IBV_QP_STATE, IBV_QP_PKEY_INDEX, IBV_QP_PORT, IBV_QP_QKEY]
         - name: an RC QP that stays in RTS
+          fallback: called(create-bare-qp)
           when: attr->qp_state == IBV_QPS_RTS && made(qp, qp_type) == IBV_QPT_RC &&
             qp->qp_type == IBV_QPT_RC && !same(made(qp, qp_state), IBV_QPS_RTR)
           optional: [IBV_QP_STATE, IBV_QP_CUR_STATE, IBV_QP_ALT_PATH, IBV_QP_ACCESS_FLAGS,
                      IBV_QP_MIN_RNR_TIMER, IBV_QP_PATH_MIG_STATE]
         - name: a UC QP that stays in RTS
+          fallback: called(create-bare-qp)
           when: attr->qp_state == IBV_QPS_RTS && made(qp, qp_type) == IBV_QPT_UC &&
             qp->qp_type == IBV_QPT_UC && !same(made(qp, qp_state), IBV_QPS_RTR)
           optional: [IBV_QP_STATE, IBV_QP_CUR_STATE, IBV_QP_ALT_PATH, IBV_QP_ACCESS_FLAGS,
                      IBV_QP_PATH_MIG_STATE]
         - name: a UD QP that stays in RTS
+          fallback: called(create-bare-qp)
           when: attr->qp_state == IBV_QPS_RTS && made(qp, qp_type) == IBV_QPT_UD &&
             qp->qp_type == IBV_QPT_UD && !same(made(qp, qp_state), IBV_QPS_RTR)
           optional: [IBV_QP_STATE, IBV_QP_CUR_STATE, IBV_QP_QKEY]
         - name: a change of attributes alone
+          fallback: "0"
           when: "!(mask & IBV_QP_STATE) && (attr->qp_state == IBV_QPS_RESET ||
             !known(made(qp, qp_state)) || made(qp, qp_state) == attr->qp_state)"
           optional: [IBV_QP_CUR_STATE, IBV_QP_ACCESS_FLAGS, IBV_QP_PKEY_INDEX, IBV_QP_PORT,

@@ -17,15 +17,15 @@ static const char *const FAULT_NAMES[] = {"leak",
 static const char *const FAILURE_NAMES[] = {
     "never", "null-pointer", "error-pointer", "nonzero", "zero", "negative", NULL};
 static const char *const ROLE_NAMES[] = {
-    "none",        "borrows",     "frees",        "drops_reference",
-    "makes_error", "tests_error", "error_number", "cannot_fail", NULL};
+    "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
+    "error_number", "cannot_fail", NULL};
 
 static const char *const KIND_KEYS[] = {"kind",   "noun",       "create", "release", "hand_over",
                                         "before", "is_counted", "parts",  "offer",   "is_event",
                                         "about",  "channel_of", "next",   "type",    NULL};
 static const char *const *const CALL_KEYS[] = {
-    [ACTION_CREATE] =
-        (const char *const[]){"names", "object", "on", "fails", "uses", "empty", "channel", "length", NULL},
+    [ACTION_CREATE] = (const char *const[]){"names", "object", "on", "fails", "uses", "empty",
+                                            "channel", "length", NULL},
     [ACTION_RELEASE] =
         (const char *const[]){"names", "object", "on", "fails", "uses", "with", "clears",
                               "accepts_null", "count", "not_counted_by", NULL},
@@ -125,7 +125,7 @@ static struct life_call new_call(const struct life_kind *kind, enum life_action 
                               .object.arg = action == ACTION_CREATE ? API_RESULT : 0,
                               .channel.arg = API_NO_ARG,
                               .length.arg = API_NO_ARG,
-.count.arg = API_NO_ARG};
+                              .count.arg = API_NO_ARG};
 }
 
 static bool name_call(struct loader *in, const struct yaml_node *node, struct life_kind *kind,

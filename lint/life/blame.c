@@ -122,6 +122,19 @@ static void keep_first_round(const struct track *track, const struct site *site,
     }
 }
 
+/* Clean-up code finds what is in memory by tests that the run often cannot decide. */
+static bool is_doubtful_turn(const struct track *track, const struct object *object,
+                             const step_vec *steps, size_t at, struct spot exit)
+{
+    const struct step *turn = steps->items[at];
+    step_vec earlier = {steps->items + at, steps->count - at};
+
+    return object->history.holders && !object->kind->is_event && !(object->flags & FLAG_OFFERED) &&
+           (is_unknown_branch(track, turn) || turn->block->origin == IR_FROM_LOOP) &&
+           (turn->frame->depth > exit.frame->depth ||
+            last_jump(&earlier, exit.frame->depth, IR_FROM_GOTO));
+}
+
 struct spot blame_leak(const struct track *track, const struct object *object, struct spot exit,
                        bool is_repeat, bool is_failure)
 {
@@ -143,8 +156,11 @@ struct spot blame_leak(const struct track *track, const struct object *object, s
             continue;
         prospect = prospect_in(track, object->site, step->frame, &prospects);
         /* A callee that made it and returned it has done no wrong. */
-        if (turns_away(step, &prospect) && !(prospect.creation && step->frame->depth > exit.frame->depth && !(object->flags & FLAG_OFFERED) && !is_repeat))
-            return first_jump_after(&steps, i);
+        if (turns_away(step, &prospect) &&
+            !(prospect.creation && step->frame->depth > exit.frame->depth &&
+              !(object->flags & FLAG_OFFERED) && !is_repeat))
+            return is_doubtful_turn(track, object, &steps, i, exit) ? (struct spot){0}
+                                                                    : first_jump_after(&steps, i);
     }
     jump = is_repeat    ? last_jump(&steps, exit.frame->depth, IR_FROM_CONTINUE)
            : is_failure ? last_jump(&steps, exit.frame->depth, IR_FROM_GOTO)

@@ -225,13 +225,35 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
     object_put(path, object);
 }
 
+/* Of the calls that the model describes, those like list_add() keep a pointer into an object. */
+static void link_into_lists(struct track *track, struct path *path, const struct call_event *event)
+{
+    struct object object;
+
+    for (uint32_t i = 0; !event->api->locks.count && i < event->call->arg_count; i++) {
+        const struct ir_expr *arg = event->call->args[i];
+
+        if (arg->kind != IR_ADDRESS || !ir_is_record(arg->left->type) ||
+            arg->type->target->is_const)
+            continue;
+        memory_share(track, path, event->args[i]);
+        if (object_under(track, path, event->args[i], &object) && object.state == OBJECT_LIVE &&
+            !object.kind->is_event) {
+            object_escape(path, &object, (struct escape){.call = event->insn});
+            object_put(path, &object);
+        }
+    }
+}
+
 static void after_unfollowed(struct track *track, struct path *path, const struct call_event *event)
 {
     struct powers powers = powers_of(track, path, event);
     struct object object;
 
-    if (event->api && !event->api->handovers.count && !powers.releases)
+    if (event->api && !event->api->handovers.count && !powers.releases) {
+        link_into_lists(track, path, event);
         return;
+    }
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct ir_type *type = event->call->args[i]->type;
 

@@ -81,7 +81,8 @@ static bool is_unknown(const struct track *track, const struct path *path, struc
         return is_unknown(track, path, origin.left, depth + 1) ||
                is_unknown(track, path, origin.right, depth + 1);
     return origin.kind == ORIGIN_LOAD || origin.kind == ORIGIN_JOIN ||
-           (origin.kind != ORIGIN_CONSTANT && origin.kind != ORIGIN_PARAM && path_frame(path)->caller);
+           (origin.kind != ORIGIN_CONSTANT && origin.kind != ORIGIN_PARAM &&
+            path_frame(path)->caller);
 }
 
 void consistency_on_edge(struct track *track, struct path *path, const struct ir_block *block,
@@ -92,6 +93,11 @@ void consistency_on_edge(struct track *track, struct path *path, const struct ir
     if (step && step->block == block && block->origin != IR_FROM_LOOP &&
         is_unknown(track, path, tested, 0))
         map_add(&track->seen, (uintptr_t)step);
+}
+
+bool is_unknown_branch(const struct track *track, const struct step *step)
+{
+    return map_find(&track->seen, (uintptr_t)step) != NULL;
 }
 
 bool has_unknown_guard(const struct track *track, struct spot spot, struct spot cause)
@@ -105,7 +111,7 @@ bool has_unknown_guard(const struct track *track, struct spot spot, struct spot 
             continue;
         if (step->block->origin == IR_FROM_GOTO)
             return false;
-        if (!map_find(&track->seen, (uintptr_t)step))
+        if (!is_unknown_branch(track, step))
             continue;
         leads = ARENA_ARRAY(track->arena, bool, body->block_count);
         mark_blocks_leading_to(body, block_of(body, effect.insn), NULL, leads);

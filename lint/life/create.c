@@ -139,7 +139,9 @@ void forget_finished(struct track *track, struct path *path, const struct ir_blo
             !spot_lies_in_loop(object.history.created, path_frame(path), head, latch))
             continue;
         if (object.state == OBJECT_LIVE) {
-            if (!object.history.is_in_array && !is_in_new_memory(path, &object, head, latch))
+            if (!object.history.is_in_array &&
+                (object.kind->is_event || !object_is_on_host(&object)) &&
+                !is_in_new_memory(path, &object, head, latch))
                 continue;
             members_learn_object(track, path, &object);
         }

@@ -78,8 +78,8 @@ static enum reach reach_of_memory(const struct search *search, struct value addr
     if (depth == HOLDER_DEPTH)
         return REACH_KEPT;
     if (object_at(search->track, search->path, root, &owner) && owner.site) {
-        if (owner.state == OBJECT_RELEASED)
-            return REACH_LOST;
+        if (owner.state == OBJECT_RELEASED || owner.state == OBJECT_SETTLED)
+            return owner.state == OBJECT_SETTLED ? REACH_RETURNED : REACH_LOST;
         if (owner.state == OBJECT_LIVE && !owner.history.escapes && !owner.history.holders)
             return reach_of_value(search, root, depth + 1);
     } else if (owner.state == OBJECT_RELEASED) {
@@ -132,7 +132,7 @@ enum reach object_reach(const struct track *track, struct path *path, const stru
     reach = reach_of_value(&search,
                            object_is_on_host(object) ? object->history.host : object->value, 0);
     for (const struct holder *holder = object->history.holders; holder; holder = holder->next)
-        if (!is_overwritten(&search, object, holder->address))
+        if (object->kind->is_counted || !is_overwritten(&search, object, holder->address))
             reach = farther(reach, reach_of_memory(&search, holder->address, 0));
     return reach;
 }
@@ -252,10 +252,13 @@ static void note_object(struct track *track, struct path *path, const struct acc
     /* A pointer into it that is stored links it into a list. */
     if (object->state == OBJECT_LIVE &&
         (is_whole ? is_cookie(lvalue) && ir_root(lvalue)->kind == IR_LOCAL
-                  : ir_root(lvalue)->kind != IR_LOCAL && !points_into(path, event->address, object->value)))
+                  : ir_root(lvalue)->kind != IR_LOCAL &&
+                        !points_into(path, event->address, object->value)))
         object_escape(path, object, (struct escape){.call = event->insn});
     if (is_whole && object->state == OBJECT_LIVE && ir_root(lvalue)->kind != IR_LOCAL)
         site_settled_at(track, object->site, spot_of(path, event->insn, event->pos));
+    object->history.is_stored_by_root |=
+        !path_frame(path)->caller && ir_root(lvalue)->kind != IR_LOCAL;
     object->history.is_in_array |= is_element(lvalue);
     if (is_whole || ir_is_integer(lvalue->type) || lvalue->kind == IR_MEMBER)
         object_add_holder(path, object, event->address);
@@ -342,7 +345,8 @@ static void add_step(struct linker *linker, struct value address, const struct i
         push_link(linker,
                   (struct link){ALL_GLOBALS, hash_number(route, (uint64_t)origin.global->symbol),
                                 is_direct && !field});
-    if (!field || push_link(linker, (struct link){root.id, route, is_direct, owner, origin.kind == ORIGIN_LOCAL}))
+    if (!field || push_link(linker, (struct link){root.id, route, is_direct, owner,
+                                                  origin.kind == ORIGIN_LOCAL}))
         add_links(linker, root, route, depth + 1);
 }
 

@@ -48,14 +48,21 @@ static bool has_evidence(const struct track *track, enum evidence evidence, cons
     return map_find(&track->seen, evidence_key(evidence, a, b)) != NULL;
 }
 
+/* One that has not been made up for by a later creation. */
 static bool has_failed_creation(const struct track *track, const struct path *path)
 {
+    uint32_t failed = 0, made = 0;
     struct object object;
 
-    EACH_OBJECT (object, track, path)
-        if (object.state == OBJECT_FAILED && object.flags & FLAG_TESTED)
-            return true;
-    return false;
+    EACH_OBJECT (object, track, path) {
+        uint32_t *latest = object.state == OBJECT_FAILED && object.flags & FLAG_TESTED ? &failed
+                           : object.state == OBJECT_LIVE                               ? &made
+                                                                                       : NULL;
+
+        if (latest && object.site->index >= *latest)
+            *latest = object.site->index + 1;
+    }
+    return failed && failed >= made;
 }
 
 enum ending ending_of(const struct track *track, const struct path *path, struct value result)
@@ -222,8 +229,8 @@ static void leave_callee(struct track *track, struct path *path, struct object *
 
     if (!spot_seen_from(object->history.created, frame, &ignored))
         return;
-    if (object->state == OBJECT_LIVE && !may_be_left(track, object, frame) && !object->history.escapes &&
-        !(object->flags & FLAG_OFFERED) &&
+    if (object->state == OBJECT_LIVE && !may_be_left(track, object, frame) &&
+        !object->history.escapes && !(object->flags & FLAG_OFFERED) &&
         object_reach(track, path, object, frame, result) == REACH_LOST) {
         object_forget(path, object->value);
         return;
@@ -353,6 +360,9 @@ static bool should_have_released(const struct track *track, const struct suspect
 {
     const struct site *site = suspect->object.site;
     const struct history *history = &suspect->object.history;
+    /* References and attachments are mostly given back by whoever ends their use. */
+    bool is_lent =
+        site->kind->is_counted || (object_is_on_host(&suspect->object) && !site->kind->is_event);
     unsigned failing = failing_endings(track), succeeding = succeeding_endings(track);
     bool is_temporary = site->released_at & succeeding && !(site->kept_at & succeeding);
 
@@ -361,13 +371,14 @@ static bool should_have_released(const struct track *track, const struct suspect
         return false;
     if (!(failing & 1U << suspect->ending))
         return suspect->ending == ENDING_UNKNOWN && is_temporary;
+    if (!is_temporary && !suspect->is_partial)
+        return false;
     if (is_temporary || site->released_at & failing)
-        return true;
-    /* References and attachments are mostly given back by whoever ends their use. */
-    if (site->kind->is_counted || object_is_on_host(&suspect->object) || history->is_cookie)
+        return !is_lent || site->spot.frame->depth == 0;
+    if (is_lent || history->is_cookie)
         return false;
     if (track->api->failure_undoes)
-        return history->name_depth == 0 || site->spot.frame->depth == 0;
+        return history->is_stored_by_root || site->spot.frame->depth == 0;
     VEC_EACH (container, &suspect->containers)
         if (has_evidence_at(track, CONTAINER_UNWOUND, NULL, *container, failing))
             return true;
@@ -392,7 +403,8 @@ static void weigh_suspect(struct track *track, struct suspect *suspect)
 
     suspect->is_guilty =
         (reach == REACH_LOST || (reach == REACH_KEPT && should_have_released(track, suspect))) &&
-        !object->site->is_released_wrongly && !went_through_destructor(track, suspect) && trace_is_consistent(track, suspect->exit.trace);
+        !object->site->is_released_wrongly && !went_through_destructor(track, suspect) &&
+        trace_is_consistent(track, suspect->exit.trace);
     suspect->reach = reach;
     suspect->is_note = is_mild(track, suspect);
     if (!suspect->is_guilty)
@@ -404,6 +416,7 @@ static void weigh_suspect(struct track *track, struct suspect *suspect)
     else
         suspect->blame = blame_leak(track, object, suspect->exit, suspect->is_repeat,
                                     failing_endings(track) & 1U << suspect->ending);
+    suspect->is_guilty = suspect->blame.frame != NULL;
 }
 
 static const char *leak_message(struct track *track, const struct suspect *suspect)

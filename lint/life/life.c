@@ -25,7 +25,7 @@ static void on_store(void *context, struct path *path, const struct access_event
 {
     holders_on_store(context, path, event);
     if (ir_is_integer(event->lvalue->type))
- consistency_on_store(context, event->lvalue);
+        consistency_on_store(context, event->lvalue);
     if (((struct track *)context)->has_events && ir_is_integer(event->lvalue->type))
         events_on_store(context, path, event);
 }

@@ -67,6 +67,14 @@ uint64_t fact_goes_first(const struct link *link, struct spot spot)
     return fact_of(FACT_GOES_FIRST, link->route, spot_key(spot));
 }
 
+/* Structs of the API are embedded in many others, so this holds within one file only. */
+static uint64_t fact_alias(const struct track *track, struct spot spot, const struct link *a,
+                           const struct link *b)
+{
+    return fact_of(FACT_ALIAS, hash_number(a->route, (uint64_t)spot_place(track, spot).file_id),
+                   b->route);
+}
+
 static void learn_uses(struct track *track, struct path *path, const link_vec *links,
                        struct value used)
 {
@@ -111,8 +119,9 @@ void members_learn_object(struct track *track, struct path *path, const struct o
         state_fact(track, fact_filled(link));
         state_fact(track, fact_of(FACT_MADE_AS, link->route, object->kind->index));
         VEC_EACH (other, &links)
-            if (other != link && other->is_direct && other->base == link->base && !link->is_local && !object_at(track, path, (struct value){link->base}, &owner))
-                state_fact(track, fact_of(FACT_ALIAS, link->route, other->route));
+            if (other != link && other->is_direct && other->base == link->base && !link->is_local &&
+                !object_at(track, path, (struct value){link->base}, &owner))
+                state_fact(track, fact_alias(track, object->history.created, link, other));
     }
     VEC_EACH (used, &object->history.uses)
         if (links.count)
@@ -162,8 +171,7 @@ static void check_alias(struct track *track, struct path *path, const struct obj
     VEC_EACH (link, &released->history.links)
         VEC_EACH (other, &earlier->history.links)
             if (link->base == other->base && link->is_direct && other->is_direct)
-                VEC_PUSH_IN(track->arena, &verdict.needs,
-                            fact_of(FACT_ALIAS, link->route, other->route));
+                VEC_PUSH_IN(track->arena, &verdict.needs, fact_alias(track, spot, link, other));
     if (!verdict.needs.count || !spot_is_unconditional(track, spot, member_name(path, released)) ||
         !spot_is_unconditional(track, first, member_name(path, earlier)))
         return;

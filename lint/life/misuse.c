@@ -64,7 +64,10 @@ static void report_failed(struct track *track, const struct object *object, enum
         report_mistest(track, object);
         return;
     }
-    if (!verdict_begin(track, &verdict, is_release && track->api->rules[FAULT_NULL_RELEASE][object->kind->index] ? FAULT_NULL_RELEASE : FAULT_UNCHECKED,
+    if (!verdict_begin(track, &verdict,
+                       is_release && track->api->rules[FAULT_NULL_RELEASE][object->kind->index]
+                           ? FAULT_NULL_RELEASE
+                           : FAULT_UNCHECKED,
                        object->kind, at, 0))
         return;
     if (is_release)
@@ -142,12 +145,15 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
         }
     }
     /* A loop that empties a list seems to find the same head in each round. */
-    if (object.flags & FLAG_EARLIER_ROUND && value_origin(path, object.value).kind != ORIGIN_PARAM) {
+    if (object.flags & FLAG_EARLIER_ROUND &&
+        value_origin(path, object.value).kind != ORIGIN_PARAM) {
         object_forget(path, object.value);
         return true;
     }
     if (use == USE_RELEASE &&
-        has_unknown_guard(track, spot, object.state == OBJECT_FAILED ? object.history.created : object.history.released)) {
+        has_unknown_guard(track, spot,
+                          object.state == OBJECT_FAILED ? object.history.created
+                                                        : object.history.released)) {
         path_end(path);
         return false;
     }
@@ -204,7 +210,8 @@ bool check_released(struct track *track, struct path *path, const struct object 
         return true;
     if (!track->api->rules[FAULT_NULL_RELEASE][object->kind->index])
         return false;
-    if (!path_has_flag(path, PATH_OBSCURED) && path_is_exact(path) && trace_is_consistent(track, spot.trace))
+    if (!path_has_flag(path, PATH_OBSCURED) && path_is_exact(path) &&
+        trace_is_consistent(track, spot.trace))
         report_missing(track, object, spot, is_null);
     path_end(path);
     return false;
@@ -217,7 +224,8 @@ enum test {
 };
 
 /* How `expr` tests that very lvalue; `is_condition` if its truth is what counts. */
-static enum test test_of(const struct ir_expr *expr, const struct ir_expr *lvalue, bool is_condition)
+static enum test test_of(const struct ir_expr *expr, const struct ir_expr *lvalue,
+                         bool is_condition)
 {
     enum test test;
 

@@ -22,7 +22,8 @@ static bool begin_inversion(struct track *track, struct verdict *verdict,
         spot_beside(wrong->released, wrong->later ? *wrong->later : user->history.created);
     const struct step *since = NULL;
 
-    if (!trace_is_consistent(track, (wrong->later ? wrong->later : &wrong->released)->trace) || !verdict_begin(track, verdict, FAULT_ORDER, wrong->kind, at, variant))
+    if (!trace_is_consistent(track, (wrong->later ? wrong->later : &wrong->released)->trace) ||
+        !verdict_begin(track, verdict, FAULT_ORDER, wrong->kind, at, variant))
         return false;
     verdict->finding.message =
         arena_printf(track->arena, "%s is released while %s still uses it", wrong->title, title);
@@ -86,10 +87,8 @@ static bool uses(const struct object *user, struct value used)
     return false;
 }
 
-/* Each round of a loop works on objects of its own. */
-static bool are_in_one_loop(const struct track *track, struct spot earlier, struct spot later)
+static bool lies_on_cycle(const struct track *track, struct spot first, struct spot second)
 {
-    struct spot first = spot_beside(earlier, later), second = spot_beside(later, earlier);
     const struct ir_body *body = first.frame->body;
     const struct ir_block *from = block_of(body, second.insn);
     bool *leads = ARENA_ARRAY(track->arena, bool, body->block_count);
@@ -98,6 +97,29 @@ static bool are_in_one_loop(const struct track *track, struct spot earlier, stru
     for (uint32_t i = 0; from && i < from->next_count; i++)
         if (leads[from->next[i]])
             return true;
+    return false;
+}
+
+/* Each round of a loop works on objects of its own. */
+static bool are_in_one_loop(const struct track *track, struct spot earlier, struct spot later)
+{
+    for (const struct frame *frame = spot_beside(earlier, later).frame; frame;
+         frame = frame->caller)
+        if (spot_seen_from(earlier, frame, &earlier) && spot_seen_from(later, frame, &later) &&
+            lies_on_cycle(track, earlier, later))
+            return true;
+    return false;
+}
+
+/* So does each call of one destructor. */
+static bool are_in_twin_calls(struct spot earlier, struct spot later)
+{
+    uint32_t common = spot_beside(earlier, later).frame->depth;
+
+    for (const struct frame *a = earlier.frame; a->depth > common; a = a->caller)
+        for (const struct frame *b = later.frame; b->depth > common; b = b->caller)
+            if (a->body == b->body)
+                return true;
     return false;
 }
 
@@ -135,7 +157,7 @@ static void check_foreign_pair(struct track *track, struct path *path, const str
                 if (link->is_direct && used->is_direct)
                     neighbour = link;
             }
-    if ((!is_own_member && !needs.count) ||
+    if ((!is_own_member && !needs.count) || are_in_twin_calls(wrong.released, spot) ||
         (gone->flags & FLAG_EARLIER_ROUND && are_in_one_loop(track, wrong.released, spot)))
         return;
     if (neighbour && !is_own_member)
@@ -157,7 +179,8 @@ void order_on_release(struct track *track, struct path *path, const struct objec
     EACH_OBJECT (other, track, path) {
         if (other.state == OBJECT_RELEASED && other.kind == released->kind)
             state_fact(track, fact_several(other.history.released.frame->body, other.kind));
-        if (other.state == OBJECT_RELEASED && other.kind->before & kind_bit(released->kind))
+        if (other.state == OBJECT_RELEASED && !(other.flags & FLAG_EARLIER_ROUND) &&
+            other.kind->before & kind_bit(released->kind))
             VEC_EACH (link, &other.history.links)
                 state_fact(track, fact_goes_first(link, spot));
         if (other.state == OBJECT_LIVE && !(other.flags & (FLAG_BLOCKING | FLAG_ESCAPED)) &&

@@ -158,12 +158,12 @@ static void release_from_host(struct track *track, struct path *path,
 }
 
 /* The function has the right release too, and picks one by a test that is not followed. */
-static bool chooses_release(const struct track *track, struct spot spot, const struct life_kind *kind)
+static bool chooses_release(const struct track *track, struct spot spot,
+                            const struct life_kind *kind)
 {
     const struct outline *outline = survey_find(&track->life->survey, spot.frame->body);
 
-    return outline && outline->own_releases & kind_bit(kind) &&
-           has_unknown_guard(track, spot, (struct spot){0});
+    return outline && outline->own_releases & kind_bit(kind) && kind->type;
 }
 
 static bool is_list(const struct object *object)
@@ -183,7 +183,8 @@ static bool identify(struct track *track, struct path *path, const struct life_c
     if (object_at(track, path, object->value, &known)) {
         known.history.type = object->history.type;
         *object = known;
-        if (known.kind != call->kind && known.state == OBJECT_LIVE && known.site->call && !chooses_release(track, spot, known.kind))
+        if (known.kind != call->kind && known.state == OBJECT_LIVE && known.site->call &&
+            !chooses_release(track, spot, known.kind))
             report_wrong_release(track, &known, spot, false);
         return known.state != OBJECT_SETTLED;
     }

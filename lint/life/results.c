@@ -189,7 +189,8 @@ const struct life_call *survey_doubtful_call(const struct survey *survey,
         return NULL;
     follow(&in, insn->target, 0, &treatment);
     /* What only goes from one call into the next is commonly tested there. */
-    if (treatment.is_passed && !treatment.is_null_tested && !treatment.is_error_tested && insn->call->from_macro)
+    if (treatment.is_passed && !treatment.is_null_tested && !treatment.is_error_tested &&
+        insn->call->from_macro)
         return NULL;
     if (made.error)
         return treatment.is_error_tested ? NULL : &api->returns_error;

@@ -273,7 +273,8 @@ static void read_counting(void *context, struct lint_visit *visit)
     EACH_INSN (insn, visit->function->body)
         if (insn->kind == IR_ASSIGN)
             note_counting(&reading, insn->target);
-        else if (insn->kind == IR_CALL && map_find(&surveyor->survey->counters, addressed_counter(insn->call)))
+        else if (insn->kind == IR_CALL &&
+                 map_find(&surveyor->survey->counters, addressed_counter(insn->call)))
             reading.outline->counts = true;
 }
 

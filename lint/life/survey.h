@@ -16,14 +16,14 @@ struct outline {
     outline_vec callees, callers;
     kind_set creates, releases; /* itself or through its callees */
     kind_set own_releases;
-    uint8_t distance;   /* in calls, to one that creates or releases; or FAR_AWAY */
-    uint32_t weight;    /* blocks, with those of the callees that matter */
-    bool is_called;     /* by name */
-    bool is_handed_out; /* its address is taken in some function */
+    uint8_t distance;     /* in calls, to one that creates or releases; or FAR_AWAY */
+    uint32_t weight;      /* blocks, with those of the callees that matter */
+    bool is_called;       /* by name */
+    bool is_handed_out;   /* its address is taken in some function */
     bool drops_reference; /* and so may release anything, if only later */
-    bool dispatches;    /* it calls through a pointer */
-    bool takes_count;   /* it releases a number of resources that is no constant */
-    bool counts;        /* it sets a member or global that may count resources */
+    bool dispatches;      /* it calls through a pointer */
+    bool takes_count;     /* it releases a number of resources that is no constant */
+    bool counts;          /* it sets a member or global that may count resources */
     bool returns_error, returns_null;
     bool is_queued;
 };

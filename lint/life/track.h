@@ -119,6 +119,7 @@ struct history {
     const struct life_kind *blocked_kind;
     const struct ir_local *variable, *counter;
     bool is_cookie; /* stored as a number or a `void *` */
+    bool is_stored_by_root;
     bool is_in_array; /* at an index that varies */
     bool is_copied;   /* into a second variable */
 };
@@ -410,6 +411,7 @@ void consistency_on_store(struct track *track, const struct ir_expr *lvalue);
 /* Notes a branch on something that the run knows nothing about. */
 void consistency_on_edge(struct track *track, struct path *path, const struct ir_block *block,
                          struct value tested);
+bool is_unknown_branch(const struct track *track, const struct step *step);
 /* True if such a branch, since `cause`, stands right before the spot and could have avoided it. */
 bool has_unknown_guard(const struct track *track, struct spot spot, struct spot cause);
 /* False if the path has found one unchanged setting to be both true and false. */
@@ -417,7 +419,8 @@ bool trace_is_consistent(const struct track *track, const struct step *trace);
 
 /* blame.c */
 
-/* The jump or return that took the path past the object's release. `exit` is where it ended. */
+/* The jump or return that took the path past the object's release. `exit` is where it ended.
+ * It has no frame if the path was cleaning up, and skipped the release for an unknown reason. */
 struct spot blame_leak(const struct track *track, const struct object *object, struct spot exit,
                        bool is_repeat, bool is_failure);
 

@@ -1,0 +1,15 @@
+/* A channel with one CQ; nothing acknowledges its events. */
+#include <infiniband/verbs.h>
+
+int sleep_on(struct ibv_cq *cq)
+{
+    struct ibv_cq *woken;
+    void *cookie;
+
+    if (ibv_get_cq_event(cq->channel, &woken, &cookie))
+        return -1;
+    if (woken != cq)
+        return -1;
+    ibv_ack_cq_events(cq, 1);
+    return ibv_req_notify_cq(cq, 0);
+}

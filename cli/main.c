@@ -108,6 +108,8 @@ static enum exit_status dispatch(struct invocation *call, char **words)
 int main(int argc, char **argv)
 {
     struct invocation call = {0};
+
+    db_prepare_process();
     enum exit_status status = dispatch(&call, argv + (argc > 0));
 
     if (call.db && !db_ok(call.db, &call.error))

@@ -11,7 +11,8 @@
 #include "base/vec.h"
 
 enum {
-    BUSY_TIMEOUT_MS = 30000
+    BUSY_TIMEOUT_MS = 30000,
+    ROWS_OF_SMALL_QUESTION = 600,
 };
 
 struct db_rows {
@@ -28,6 +29,7 @@ struct db {
     struct arena arena;
     struct map idle; /* by the address of the SQL */
     VEC(struct db_rows *) statements;
+    unsigned rows_until_growth; /* 0 once the cache has its full size */
     bool failed, is_damaged;
     struct error failure;
 };
@@ -91,7 +93,10 @@ struct db *db_connect(const char *path, enum db_access access, struct error *err
 
     int flags =
         access == DB_READ_WRITE ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
-    const char *uri = uri_of(&db->arena, path, access == DB_READ_FROZEN ? "?immutable=1" : "");
+    const char *uri = uri_of(&db->arena, path,
+                             access == DB_READ_FROZEN  ? "?immutable=1"
+                             : access == DB_READ_QUICK ? "?readonly_shm=1"
+                                                       : "");
     if (sqlite3_open_v2(uri, &db->handle, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)) {
         note_failure(db);
         db_ok(db, err);
@@ -132,8 +137,22 @@ char *db_work_folder(struct arena *arena, const char *db_path)
     return arena_printf(arena, "%s.work", db_path);
 }
 
+void db_start_small(struct db *db)
+{
+    db_script(db, "PRAGMA cache_size = 12");
+    db->rows_until_growth = ROWS_OF_SMALL_QUESTION;
+}
+
+static void grow_cache(struct db *db)
+{
+    db->rows_until_growth = 0;
+    db_script(db, "PRAGMA cache_size = -8000");
+}
+
 struct sqlite3 *db_handle(struct db *db)
 {
+    if (db->rows_until_growth)
+        grow_cache(db);
     return db->handle;
 }
 
@@ -196,6 +215,8 @@ struct db_rows *db_query(struct db *db, const char *sql, const char *types, ...)
 
 bool db_next(struct db_rows *rows)
 {
+    if (rows->db->rows_until_growth && !--rows->db->rows_until_growth)
+        grow_cache(rows->db);
     if (rows->running && !rows->db->failed) {
         int result = sqlite3_step(rows->statement);
         if (result == SQLITE_ROW)

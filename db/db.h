@@ -23,6 +23,9 @@ struct db;
 struct db_rows;
 struct sqlite3;
 
+/* Saves a short process some time. It must come before anything else here. */
+void db_prepare_process(void);
+
 /* Opens an index for reading. The connection sees one state until it is closed, whatever `index`
  * publishes meanwhile. Says so if the file is missing, foreign, damaged or too new. */
 struct db *db_open(const char *path, struct error *err);
@@ -70,12 +73,16 @@ void db_forgo_durability(void);
 
 enum db_access {
     DB_READ_ONLY,
+    DB_READ_QUICK,  /* fails unless the lock files are there, and does not rewrite them */
     DB_READ_FROZEN, /* takes no locks, for a folder that cannot be written */
     DB_READ_WRITE,
 };
 
 /* For db/ itself and the indexer's cache: any SQLite file, unchecked. */
 struct db *db_connect(const char *path, enum db_access access, struct error *err);
+/* Each page that the cache takes costs a page fault, and those are a fifth of a small question's
+ * time. This keeps the cache tiny until many rows were read. */
+void db_start_small(struct db *db);
 /* The name that db_path() and messages give, for a file that is built under another. */
 void db_set_path(struct db *db, const char *path);
 

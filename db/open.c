@@ -1,9 +1,19 @@
 /* Opening an index for reading. */
 #include <errno.h>
+#include <sqlite3.h>
 #include <sys/stat.h>
 
 #include "db/format.h"
 #include "db/update.h"
+
+/* Both pools are touched whole when they are made, and the statistics take a lock for each
+ * allocation. */
+void db_prepare_process(void)
+{
+    sqlite3_config(SQLITE_CONFIG_LOOKASIDE, 0, 0);
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
 
 static struct db *open_snapshot(const char *path, enum db_access access, int *version,
                                 struct error *err)
@@ -17,6 +27,7 @@ static struct db *open_snapshot(const char *path, enum db_access access, int *ve
         db_close(db);
         return NULL;
     }
+    db_start_small(db);
     return db;
 }
 
@@ -43,7 +54,9 @@ struct db *db_open(const char *path, struct error *err)
 
     /* SQLite's locks are files beside the database. Where they cannot be made, nobody writes. */
     int version;
-    struct db *db = open_snapshot(path, DB_READ_ONLY, &version, err);
+    struct db *db = open_snapshot(path, DB_READ_QUICK, &version, err);
+    if (!db)
+        db = open_snapshot(path, DB_READ_ONLY, &version, err);
     if (!db)
         db = open_snapshot(path, DB_READ_FROZEN, &version, err);
     if (!db || version == DB_FORMAT_VERSION)

@@ -64,11 +64,41 @@ static bool is_held_at(const struct site *site, const struct lock_use *lock)
 /* The caller does the opposite somewhere, though the interpreter could not tie the two. */
 static bool may_undo(const struct node *caller, const struct lock_use *lock)
 {
-    if (lock->is_release)
-        return false;
-    SITE_EACH (site, caller)
+    SITE_EACH (site, caller) {
+        if (lock->is_release && lock->class && find_class(&site->taken, lock->class))
+            return true;
         VEC_EACH (held, &site->held)
-            if (held->is_release && held->kind == lock->kind && held->class == lock->class)
+            if (!lock->is_release && held->is_release && held->kind == lock->kind &&
+                held->class == lock->class)
+                return true;
+    }
+    return false;
+}
+
+/* A callee returns with such a lock in an object of its own finding, which no summary can say. */
+static bool may_come_from_a_callee(const struct lock_survey *survey, const struct node *node,
+                                   const struct lock_use *lock)
+{
+    SITE_EACH (site, node)
+        if (site_callee(site) && !find_class(&site->taken, lock->class))
+            VEC_EACH (exit, &node_of(survey, site_callee(site))->exits)
+                if (find_class(&exit->locks, lock->class))
+                    return true;
+    return false;
+}
+
+/* It comes from a callee that can give the same result without it. */
+static bool may_not_be_taken(const struct lock_survey *survey, const struct site *site)
+{
+    if (site->effect != LOCKS_CHANGED)
+        return false;
+    const struct node *callee = node_of(survey, site_callee(site));
+
+    VEC_EACH (with, &callee->exits)
+        VEC_EACH (without, &callee->exits)
+            if (with->locks.count && !without->locks.count && (with->results & without->results) &&
+                (with->results != RESULT_ZERO || without->results == RESULT_ZERO) &&
+                (with->results & without->results) != RESULT_ERROR)
                 return true;
     return false;
 }
@@ -147,7 +177,9 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
 
     map_free(&judge->asked);
     judge->asked = (struct map){0};
-    if (lock->is_release && is_vague_wrapper(judge->survey, &node->sites[lock->site], true))
+    if (lock->is_release ? is_vague_wrapper(judge->survey, &node->sites[lock->site], true) ||
+                               may_come_from_a_callee(judge->survey, node, lock)
+                         : may_not_be_taken(judge->survey, &node->sites[lock->site]))
         return false;
     if (lock->is_release)
         return takes_it_first(node, lock) ? is_expected != ANSWER_YES

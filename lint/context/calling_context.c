@@ -98,6 +98,8 @@ static enum site_role role_of(void *context, const struct site *site)
 
     if (match)
         return call_may_be_in_set(*match, site->insn->call) ? SITE_HITS : SITE_STOPS;
+    if (site->assumption)
+        return SITE_STOPS;
     return waits_for_a_lock(self, site) ? SITE_HITS : SITE_PASSES;
 }
 
@@ -159,7 +161,7 @@ static void spread_restrictions(struct context_rule *self)
         for (uint32_t i = 0; i < site->edge_count && role_of(self, site) == SITE_PASSES; i++) {
             const struct function *callee = site->edges[i].callee;
 
-            if (!site_passing(self->survey, &site->edges[i]) || self->is_restricted[callee->index])
+            if (!site_followed(self->survey, &site->edges[i]) || self->is_restricted[callee->index])
                 continue;
             self->is_restricted[callee->index] = true;
             SITE_EACH (below, node_of(self->survey, callee))
@@ -176,7 +178,7 @@ static bool is_meant_for_it(const struct context_rule *self, const struct node *
     size_t callers = 0, restricted = 0, forbidden = 0;
 
     VEC_EACH (edge, &node->function->callers) {
-        const struct site *site = site_passing(self->survey, *edge);
+        const struct site *site = site_followed(self->survey, *edge);
 
         callers += site != NULL;
         restricted +=
@@ -308,6 +310,8 @@ static void clear_the_flag(struct walk *walk, struct path *path)
 
     if (!method || method->arg == API_NO_ARG || (uint32_t)method->arg >= body->param_count)
         return;
+    if (method->null_arg != API_NO_ARG && (uint32_t)method->null_arg < body->param_count)
+        path_assume_range(path, path_param(path, (uint32_t)method->null_arg), 0, 0);
     struct value flags = path_param(path, (uint32_t)method->arg);
 
     if (method->within)

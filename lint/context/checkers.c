@@ -1,5 +1,7 @@
 #include "lint/context/checkers.h"
 
+#include "lint/context/call_set.h"
+
 enum {
     ALL_KINDS = (1 << LOCK_KIND_COUNT) - 1
 };
@@ -80,13 +82,24 @@ static void *configure_reentry(struct lint *lint, struct error *err)
     return read_tasks(lint, KEYS, check_self_destruction, err);
 }
 
+static void find_nested_classes(struct lock_rule *rule)
+{
+    NODE_EACH (node, rule->survey)
+        SITE_EACH (site, node)
+            VEC_EACH (lock, &site->taken)
+                if (name_matches(site->insn->call->written_as, &rule->nesting_calls))
+                    map_add(&rule->nested_classes, lock->class);
+}
+
 static void run_tasks(void *instance)
 {
     VEC_EACH (task, (task_vec *)instance) {
         if (!task->rule.rule->is_on)
             continue;
         task->rule.survey = lock_survey_of(task->rule.lint);
+        find_nested_classes(&task->rule);
         task->check(&task->rule);
+        map_free(&task->rule.nested_classes);
     }
 }
 

@@ -17,7 +17,14 @@ struct lock_rule {
     string_vec nesting_calls;
     /* Globs of the folders whose structs hold locks that unseen code takes too. */
     string_vec public_paths;
+    struct map nested_classes;
 };
+
+/* One of the `nesting_calls` takes a lock of the class, so its locks play different parts. */
+static inline bool is_nested_somewhere(const struct lock_rule *rule, lock_class class)
+{
+    return map_find(&rule->nested_classes, class) != NULL;
+}
 
 void check_balance(const struct lock_rule *rule);
 void check_not_retaken(const struct lock_rule *rule);

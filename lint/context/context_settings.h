@@ -10,6 +10,7 @@ struct method_row {
     int arg;            /* or API_NO_ARG */
     const char *within; /* the flags are this member of what `arg` points to; or NULL */
     int64_t bits;
+    int null_arg;     /* one that is NULL when the flag is clear, or API_NO_ARG */
     const char *flag; /* its name, for messages */
 };
 

@@ -1,5 +1,7 @@
 /* A lock that is held is not taken again. Roots are the functions that hold a lock around a call
  * which can take one of its class. */
+#include <string.h>
+
 #include "base/hash.h"
 #include "lint/context/call_set.h"
 #include "lint/context/checkers.h"
@@ -61,6 +63,11 @@ static void report(const struct walk *walk, const struct walk_call *call, const 
             : arena_printf(draft.arena,
                            "'%s' takes a '%s' while one is held, which may be the same",
                            site_name(chain.items[blamed]), hold->use->name);
+    /* With its identity lost, only the same spelling in plain calls speaks for one lock. */
+    draft.finding.is_note =
+        is_same != ANSWER_YES && (chain.count == 1 || !hold->address.id || call->site->handler ||
+                                  strcmp(hold->use->text, taken->use.text) != 0 ||
+                                  is_nested_somewhere(rule, hold->use->class));
     /* A lock that was added to a helper is one fault, however many callers hold it. */
     draft.finding.fault = hash_number(
         hash_number(VEC_LAST(&chain)->node->function->index, VEC_LAST(&chain)->insn->pos.line),
@@ -117,7 +124,7 @@ static bool may_retake(const struct search *search, const struct site *site,
     if (find_class(&site->taken, lock->class))
         return true;
     for (uint32_t i = 0; i < site->edge_count; i++)
-        if (site_passing(search->rule->survey, &site->edges[i]) &&
+        if (site_followed(search->rule->survey, &site->edges[i]) &&
             node_may_take(search->reach, node_of(search->rule->survey, site->edges[i].callee),
                           lock->class))
             return true;

@@ -7,6 +7,11 @@
 #include "lint/context/reach.h"
 #include "lint/context/steps.h"
 
+enum {
+    PENDING_FINDING = 1, /* a mark's slot */
+    NEAR_A_PUT = 2,      /* calls */
+};
+
 struct reentry {
     const struct lock_rule *rule;
     const struct handler_kind *kind;
@@ -40,7 +45,7 @@ static bool is_own_object(const struct walk *walk, const struct walk_call *call)
            (place.root == PLACE_GLOBAL && place.load_count == 1);
 }
 
-static void report(const struct walk *walk, const struct walk_call *call)
+static struct lint_finding describe(const struct walk *walk, const struct walk_call *call)
 {
     const struct reentry *self = walk->context;
     struct draft draft = {walk->survey, walk->visit->arena, {.rule = self->rule->rule}};
@@ -71,16 +76,46 @@ static void report(const struct walk *walk, const struct walk_call *call)
     if (!self->for_destroying)
         draft.finding.advice = "Inside a handler, use the form that expects the lock to be held, "
                                "or make the call from a work item.";
-    lint_report(self->rule->lint, &draft.finding);
+    return draft.finding;
+}
+
+static bool follows_a_last_put(const struct walk *walk, const struct walk_call *call)
+{
+    chain_vec chain = walk_chain(walk, call);
+
+    VEC_EACH (link, &chain)
+        for (const struct site *site = (*link)->node->sites; site <= *link; site++)
+            if (site->assumption && site->assumption->frees && *link - site <= NEAR_A_PUT)
+                return true;
+    return false;
+}
+
+/* A put that destroys the id is believed to be the last only if the handler goes on to return
+ * non-zero, which says that it is done with the id. */
+static void report_pending(struct walk *walk, struct path *path, struct value result)
+{
+    const struct reentry *self = walk->context;
+    uint64_t pending = path_mark(path, 0, PENDING_FINDING);
+
+    if (pending && path_is_zero(path, result) == ANSWER_NO)
+        lint_report(self->rule->lint, (const struct lint_finding *)(uintptr_t)pending);
 }
 
 static bool inspect(struct walk *walk, const struct walk_call *call)
 {
+    const struct reentry *self = walk->context;
     enum site_role role = role_of(walk->context, call->site);
 
-    if (role == SITE_HITS && is_own_object(walk, call))
-        report(walk, call);
-    return role != SITE_PASSES;
+    if (role != SITE_HITS || !is_own_object(walk, call))
+        return role != SITE_PASSES;
+    struct lint_finding finding = describe(walk, call);
+
+    if (follows_a_last_put(walk, call))
+        path_set_mark(call->path, 0, PENDING_FINDING,
+                      (uintptr_t)arena_copy(walk->visit->arena, &finding, sizeof finding));
+    else
+        lint_report(self->rule->lint, &finding);
+    return true;
 }
 
 static bool wants(struct walk *walk, const struct walk_call *call, const struct node *callee)
@@ -93,7 +128,8 @@ static void check_handler(void *context, struct lint_visit *visit)
 {
     struct reentry *self = context;
     const struct node *node = node_of(self->rule->survey, visit->function->function);
-    struct walk walk = {self->rule->survey, visit, self, NULL, inspect, wants};
+    struct walk walk = {self->rule->survey,       visit, self, NULL, inspect, wants, report_pending,
+                        .follows_last_puts = true};
 
     if (self->reaches[node->function->index] && node->body->param_count &&
         node_registration(node, self->kind->member))

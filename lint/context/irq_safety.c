@@ -110,10 +110,11 @@ static void spread(struct safety *safety, enum state state)
     }
     for (size_t i = 0; i < queue.count; i++) {
         SITE_EACH (site, queue.items[i]) {
-            for (uint32_t j = 0; j < site->edge_count && !any_masks(state, &site->held); j++) {
+            for (uint32_t j = 0;
+                 j < site->edge_count && !site->assumption && !any_masks(state, &site->held); j++) {
                 const struct function *callee = site->edges[j].callee;
 
-                if (!site_passing(survey, &site->edges[j]) || arrivals[callee->index].has_come)
+                if (!site_followed(survey, &site->edges[j]) || arrivals[callee->index].has_come)
                     continue;
                 arrivals[callee->index] = (struct arrival){true, site, NULL};
                 VEC_PUSH(&queue, node_of(survey, callee));

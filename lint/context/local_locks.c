@@ -62,7 +62,9 @@ static bool distrust_summaries(const struct waves *waves, const struct lint_visi
 
                 if (!has_run && callee != node && waves->number < WAVES)
                     return false;
-                site->effect = has_run && callee->exits.count ? LOCKS_CHANGED : LOCKS_DOUBTED;
+                /* In a recursion the summary acts, but justifies no finding. */
+                if (has_run)
+                    site->effect = callee->exits.count ? LOCKS_CHANGED : LOCKS_DOUBTED;
             }
         }
     }

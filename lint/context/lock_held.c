@@ -11,6 +11,10 @@
 #include "lint/context/checkers.h"
 #include "lint/context/steps.h"
 
+enum {
+    CALLERS_WALKED = 1 /* above the call to report, whose arguments may rule the demand out */
+};
+
 static const char DEFINING_FILES[] =
     "SELECT f.path FROM symbol AS s"
     "  JOIN def AS d ON d.symbol_id = s.id JOIN file AS f ON f.id = d.file_id"
@@ -21,7 +25,7 @@ struct suspicion {
     const struct lock_use *lock;
     const struct node *top;
     chain_vec chain;
-    size_t blamed;
+    size_t blamed, walked_from;
     struct suspicion *next;
     bool is_confirmed;
 };
@@ -36,7 +40,7 @@ struct needer {
 
 struct demands {
     const struct lock_rule *rule;
-    struct suspicion **suspicions; /* by the function that would be blamed */
+    struct suspicion **suspicions; /* by the function that the walk starts in */
     VEC(struct needer) needers;
 };
 
@@ -48,6 +52,19 @@ static bool always_holds(const struct site *site, lock_class class)
         if (lock->class == class && !lock->is_release)
             paths += lock->paths;
     return paths && paths >= site->paths;
+}
+
+/* It asserts the lock before this call, or releases it without taking it: it counts on it. */
+static bool counts_on_it(const struct site *site, lock_class class)
+{
+    for (const struct site *earlier = site->node->sites; earlier < site; earlier++)
+        if (!earlier->handler && find_class(&earlier->asserted, class))
+            return true;
+    VEC_EACH (exit, &site->node->exits)
+        VEC_EACH (lock, &exit->locks)
+            if (lock->is_release && lock->class == class && !site->node->strays.count)
+                return true;
+    return false;
 }
 
 /* Also where the library that would show it is not indexed. */
@@ -130,8 +147,10 @@ static void suspect(struct demands *demands, size_t top, const struct lock_use *
         if (!at)
             break;
     }
+    suspicion->walked_from =
+        suspicion->blamed > CALLERS_WALKED ? suspicion->blamed - CALLERS_WALKED : 0;
     struct suspicion **list =
-        &demands->suspicions[suspicion->chain.items[suspicion->blamed]->node->function->index];
+        &demands->suspicions[suspicion->chain.items[suspicion->walked_from]->node->function->index];
 
     suspicion->next = *list;
     *list = suspicion;
@@ -142,9 +161,9 @@ static void add_callers(struct demands *demands, size_t index, lock_class class,
     const struct lock_survey *survey = demands->rule->survey;
 
     VEC_EACH (edge, &demands->needers.items[index].node->function->callers) {
-        const struct site *site = site_passing(survey, *edge);
+        const struct site *site = site_followed(survey, *edge);
 
-        if (!site || site->handler)
+        if (!site || site->handler || counts_on_it(site, class))
             continue;
         if (always_holds(site, class) || starts_with_lock(survey, site->node, class))
             demands->needers.items[index].has_holding_caller = true;
@@ -210,9 +229,11 @@ static bool holds_now(const struct walk *walk, const struct walk_call *call, loc
 
 static bool inspect(struct walk *walk, const struct walk_call *call)
 {
+    if (call->site->handler && path_is_zero(call->path, call->event->args[0]) == ANSWER_YES)
+        return true;
     for (struct suspicion *each = walk->context; each; each = each->next)
         if (call->site == VEC_LAST(&each->chain) &&
-            call->root_site == each->chain.items[each->blamed] &&
+            call->root_site == each->chain.items[each->walked_from] &&
             !holds_now(walk, call, each->lock->class))
             each->is_confirmed = true;
     return false;
@@ -221,9 +242,9 @@ static bool inspect(struct walk *walk, const struct walk_call *call)
 static bool wants(struct walk *walk, const struct walk_call *call, const struct node *callee)
 {
     for (const struct suspicion *each = walk->context; each; each = each->next)
-        for (size_t i = each->blamed + 1; i < each->chain.count && !each->is_confirmed; i++)
+        for (size_t i = each->walked_from + 1; i < each->chain.count && !each->is_confirmed; i++)
             if (each->chain.items[i]->node == callee &&
-                call->root_site == each->chain.items[each->blamed])
+                call->root_site == each->chain.items[each->walked_from])
                 return true;
     return false;
 }

@@ -8,13 +8,14 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "lint/context/call_set.h"
+
 #include "lint/context/checkers.h"
 #include "lint/context/reach.h"
 #include "lint/context/steps.h"
 
 enum {
-    ROOTS_TRIED = 3 /* for each pair */
+    ROOTS_TRIED = 3,   /* for each pair */
+    LONGEST_CHAIN = 5, /* calls; longer ones seldom run as a whole */
 };
 
 /* How far below the call under the first lock the second is taken. */
@@ -65,7 +66,9 @@ struct search {
 
 static bool counts(const struct orders *orders, const struct lock_use *lock)
 {
-    return !lock->is_release && !lock->is_wrapped && has_kind(orders->rule->kinds, lock->kind) &&
+    return !lock->is_release && !lock->is_wrapped &&
+           !is_nested_somewhere(orders->rule, lock->class) &&
+           has_kind(orders->rule->kinds, lock->kind) &&
            map_find(&orders->reach->numbers, lock->class);
 }
 
@@ -246,20 +249,19 @@ static bool is_new_object(const struct walk_call *call)
 static bool inspect(struct walk *walk, const struct walk_call *call)
 {
     struct search *search = walk->context;
-    const struct lock_rule *rule = search->orders->rule;
     struct acquisition taken;
 
     if (!call->holds.count && !search->handler)
         return true;
     if (!walk_acquisition(walk, call, &taken))
         return call->site->handler != NULL;
-    if (is_new_object(call) || name_matches(site_name(call->site), &rule->nesting_calls))
+    if (is_new_object(call))
         return true;
     if (search->handler)
         record(walk, call, &search->handler_lock, &taken.use);
     VEC_EACH (hold, &call->holds)
-        if (!name_matches(site_name(&walk->root->sites[hold->use->site]), &rule->nesting_calls))
-            record(walk, call, hold->use, &taken.use);
+
+        record(walk, call, hold->use, &taken.use);
     return true;
 }
 
@@ -267,6 +269,8 @@ static bool wants(struct walk *walk, const struct walk_call *call, const struct 
 {
     const struct search *search = walk->context;
 
+    if (walk_chain(walk, call).count >= LONGEST_CHAIN)
+        return false;
     VEC_EACH (pair, search->plan) {
         bool is_held = search->handler && pair->held == search->handler_lock.class;
 

@@ -20,7 +20,7 @@ bool *reach_upwards(const struct lock_survey *survey, struct arena *arena,
     }
     for (size_t i = 0; i < found.count; i++) {
         VEC_EACH (edge, &found.items[i]->function->callers) {
-            const struct site *site = site_passing(survey, *edge);
+            const struct site *site = site_followed(survey, *edge);
 
             if (!site || flags[(*edge)->caller->index] || role(context, site) != SITE_PASSES)
                 continue;
@@ -35,20 +35,16 @@ bool *reach_upwards(const struct lock_survey *survey, struct arena *arena,
 bool site_reaches(const struct lock_survey *survey, const struct site *site, const bool *flags)
 {
     for (uint32_t i = 0; i < site->edge_count; i++)
-        if (flags[site->edges[i].callee->index] && site_passing(survey, &site->edges[i]))
+        if (flags[site->edges[i].callee->index] && site_followed(survey, &site->edges[i]))
             return true;
     return false;
 }
 
-/* A pointer that leads into another folder may lead to any driver. Followed, it would put every
- * lock below every other. */
 static bool carries_locks(const struct lock_survey *survey, const struct edge *edge)
 {
-    const struct site *site = site_passing(survey, edge);
+    const struct site *site = site_followed(survey, edge);
 
-    return site && !site->handler &&
-           (edge->kind != EDGE_POINTER ||
-            site->node->folder == node_of(survey, edge->callee)->folder);
+    return site && !site->handler && !site->assumption;
 }
 
 static bool waits_for(const struct lock_use *lock)

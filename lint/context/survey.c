@@ -3,20 +3,34 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "ir/walk.h"
 #include "lint/context/balance.h"
 #include "lint/context/call_set.h"
 #include "lint/context/local_locks.h"
 
-const char *const SURVEY_TABLES[] = {"handlers", "lock_destroyers", NULL};
+const char *const SURVEY_TABLES[] = {"handlers", "lock_destroyers", "lock_types", "assumptions",
+                                     NULL};
+
+enum {
+    LIKELY_TARGETS = 2
+};
+
+static bool read_names(struct lint *lint, const char *table, string_vec *names, struct error *err)
+{
+    lint_row_vec rows = lint_table(lint, table);
+
+    VEC_EACH (row, &rows)
+        if (!yaml_strings(*row, lint->arena, names, err))
+            return false;
+    return true;
+}
 
 bool read_survey_tables(struct lint *lint, struct lock_survey *survey, struct error *err)
 {
-    lint_row_vec rows = lint_table(lint, "lock_destroyers");
-
-    VEC_EACH (row, &rows)
-        if (!yaml_strings(*row, lint->arena, &survey->lock_destroyers, err))
-            return false;
-    return handler_kinds_read(lint, &survey->handlers, err);
+    return read_names(lint, "lock_destroyers", &survey->lock_destroyers, err) &&
+           read_names(lint, "lock_types", &survey->lock_types, err) &&
+           assumptions_read(lint, &survey->assumptions, err) &&
+           handler_kinds_read(lint, &survey->handlers, err);
 }
 
 struct node *next_node(const struct lock_survey *survey, struct node *after)
@@ -43,6 +57,34 @@ struct site *site_passing(const struct lock_survey *survey, const struct edge *e
     return &caller->sites[edge->site];
 }
 
+static bool is_open_member(const struct lock_survey *survey, const struct ir_call *call)
+{
+    const struct ir_expr *pointer = ir_strip_casts(call->callee);
+    const struct api_callback *callback =
+        pointer->kind == IR_MEMBER && pointer->field->owner
+            ? model_callback(survey->lint.model, survey->lint.world, pointer->field->owner,
+                             pointer->field->name)
+            : NULL;
+
+    return callback && callback->is_open;
+}
+
+struct site *site_followed(const struct lock_survey *survey, const struct edge *edge)
+{
+    struct site *site = site_passing(survey, edge);
+
+    if (!site || edge->kind == EDGE_DIRECT)
+        return site;
+    bool is_at_home = node_of(survey, edge->callee)->folder == site->node->folder;
+
+    if (edge->kind != EDGE_POINTER)
+        return is_at_home || !site->targets_at_home ? site : NULL;
+    if (site->targets_at_home ? !is_at_home || site->targets_at_home > LIKELY_TARGETS
+                              : site->edge_count > LIKELY_TARGETS)
+        return NULL;
+    return is_open_member(survey, site->insn->call) ? NULL : site;
+}
+
 const struct function *site_callee(const struct site *site)
 {
     for (uint32_t i = 0; i < site->edge_count; i++)
@@ -67,12 +109,6 @@ lock_class class_named(const struct lock_survey *survey, const char *name, const
     return hash_string(0, name);
 }
 
-static bool names_a_lock(const char *type)
-{
-    return (strstr(type, "lock") && !strstr(type, "block") && !strstr(type, "clock")) ||
-           strstr(type, "mutex");
-}
-
 struct lock_use lock_use_of(const struct lock_survey *survey, const struct lock *lock,
                             const struct node *user, struct arena *arena)
 {
@@ -93,7 +129,7 @@ struct lock_use lock_use_of(const struct lock_survey *survey, const struct lock 
     } else if (lock->owner) {
         use.name = arena_printf(arena, "%s.%s", lock->owner, lock->member);
         use.class = class_named(survey, use.name, user);
-        use.is_wrapped = names_a_lock(lock->owner);
+        use.is_wrapped = name_matches(lock->owner, &survey->lock_types);
     }
     return use;
 }
@@ -197,8 +233,11 @@ static void list_sites(void *context, struct lint_visit *visit)
                               .node = node,
                               .block = i,
                               .edges = edge};
-            for (; edge != end && edge->site == node->site_count; edge++)
+            for (; edge != end && edge->site == node->site_count; edge++) {
                 site->edge_count++;
+                site->targets_at_home += node_of(survey, edge->callee)->folder == node->folder;
+            }
+            site->assumption = assumption_for_call(&survey->assumptions, callee_name(insn->call));
             relate_to_handlers(survey, site);
             node->site_count++;
         }

@@ -8,6 +8,7 @@
 #define LINT_CONTEXT_SURVEY_H
 
 #include "base/map.h"
+#include "lint/context/assumptions.h"
 #include "lint/context/handlers.h"
 
 /* Locks that are the same member of the same struct, or the same global. 0 is unknown. */
@@ -41,8 +42,10 @@ struct site {
     struct node *node;
     const struct edge *edges;
     uint32_t edge_count, block;
+    uint32_t targets_at_home;           /* in the caller's folder */
     const struct handler_kind *handler; /* if the table `handlers` names the callee */
     enum handler_relation relation;
+    const struct assumption *assumption; /* about its result, or NULL */
 
     enum lock_effect effect;
     uint32_t paths; /* that reach it; 0 in a function that has nothing to do with locks */
@@ -96,7 +99,8 @@ struct lock_survey {
     struct node *nodes; /* by the index of their function */
     size_t node_count;
     handler_kind_vec handlers;
-    string_vec lock_destroyers;
+    string_vec lock_destroyers, lock_types;
+    assumption_vec assumptions;
     VEC(struct imbalance) imbalances;
     struct map sites; /* by the address of their instruction */
     struct arena arena, *thread_arenas;
@@ -128,6 +132,9 @@ static inline struct node *node_of(const struct lock_survey *survey,
 struct site *site_of_call(const struct lock_survey *survey, const struct ir_insn *insn);
 /* The call behind an edge, if the callee runs under the caller's locks; else NULL. */
 struct site *site_passing(const struct lock_survey *survey, const struct edge *edge);
+/* The same, but only if that call is likely to go that way. A pointer with many targets is chosen
+ * by data that we do not follow, and one into another folder may lead to any driver. */
+struct site *site_followed(const struct lock_survey *survey, const struct edge *edge);
 /* The function that the call names, if it has a body. */
 const struct function *site_callee(const struct site *site);
 

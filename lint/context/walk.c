@@ -16,6 +16,7 @@ enum {
     MAX_POINTERS_IN_A_CHAIN = 3,
     MAX_KNOWN_MEMBERS = 16,
     MAX_ORIGIN_DEPTH = 16,
+    MAX_CALLERS_SEARCHED = 256,
 };
 
 /* One run of the interpreter: from the root, or from the target of a pointer. */
@@ -32,6 +33,7 @@ struct walk_state {
     VEC(struct leg *) legs;
     const struct leg *leg;
     struct map seen;
+    struct map members; /* their assumptions, by symbol */
     hold_vec holds;
 };
 
@@ -257,24 +259,23 @@ static void add_leg(const struct walk *walk, const struct walk_call *call, const
     VEC_PUSH_IN(arena, &state->legs, leg);
 }
 
-static bool has_target_in(const struct walk *walk, const struct site *site, uint64_t folder)
+/* Recursion is held back by state that we do not follow. */
+static bool leads_back(const struct function *callee, const struct function *caller)
 {
-    for (uint32_t i = 0; i < site->edge_count; i++)
-        if (node_of(walk->survey, site->edges[i].callee)->folder == folder)
+    size_t looked_at = 0;
+
+    VEC_EACH (edge, &caller->callers) {
+        if ((*edge)->caller == callee)
             return true;
+        VEC_EACH (above, &(*edge)->caller->callers) {
+            if ((*above)->caller == callee && (*above)->kind == EDGE_DIRECT &&
+                (*edge)->kind == EDGE_DIRECT)
+                return true;
+            if (++looked_at == MAX_CALLERS_SEARCHED)
+                return false;
+        }
+    }
     return false;
-}
-
-/* A driver that calls into the core is called back through its own table, and no other driver's.
- * Gives the folder of the nearest function on the chain that has a target of its own, or 0. */
-static uint64_t home_of_targets(const struct walk *walk, const struct walk_call *call)
-{
-    chain_vec chain = chain_to(walk, path_frame(call->path), call->site);
-
-    while (chain.count--)
-        if (has_target_in(walk, call->site, chain.items[chain.count]->node->folder))
-            return chain.items[chain.count]->node->folder;
-    return 0;
 }
 
 static bool is_argument(const struct walk_call *call, const struct function *function)
@@ -292,26 +293,25 @@ static bool is_argument(const struct walk_call *call, const struct function *fun
 static bool follow_edges(struct walk *walk, const struct walk_call *call, bool can_enter)
 {
     const struct site *site = call->site;
-    bool needs_entering = false, knows_home = false;
-    uint64_t home = 0;
+    bool needs_entering = false;
 
     for (const struct edge *edge = site->edges; edge < site->edges + site->edge_count; edge++) {
         const struct node *target = node_of(walk->survey, edge->callee);
 
         if (edge->kind == EDGE_DIRECT || (edge->kind == EDGE_POINTER && call->event->callee) ||
-            !site_passing(walk->survey, edge) || !walk->wants(walk, call, target))
+            !site_followed(walk->survey, edge) || !walk->wants(walk, call, target))
             continue;
-        if (can_enter && is_argument(call, edge->callee)) {
+        if (can_enter && is_argument(call, edge->callee))
             needs_entering = true;
-            continue;
-        }
-        if (!knows_home)
-            home = home_of_targets(walk, call);
-        knows_home = true;
-        if (!home || target->folder == home)
+        else
             add_leg(walk, call, edge);
     }
     return needs_entering;
+}
+
+static bool is_assumed(const struct walk *walk, const struct site *site)
+{
+    return site && site->assumption && !(site->assumption->frees && walk->follows_last_puts);
 }
 
 static enum call_action before_call(void *context, struct path *path,
@@ -328,8 +328,14 @@ static enum call_action before_call(void *context, struct path *path,
     collect_holds(walk, &call);
     enum call_action pass_over = call.site->effect == LOCKS_DOUBTED ? CALL_OPAQUE : CALL_DEFAULT;
 
+    if (path_frame(path)->depth && is_vague_wrapper(walk->survey, call.site, true)) {
+        path_end(path);
+        return pass_over;
+    }
     if (walk->inspect(walk, &call))
         return pass_over;
+    if (is_assumed(walk, call.site))
+        return call.site->assumption->frees ? CALL_SKIP : pass_over;
     const struct function *named =
         event->callee ? program_find(walk->survey->lint.program, event->callee->symbol) : NULL;
     const struct node *callee = named ? node_of(walk->survey, named) : NULL;
@@ -337,12 +343,50 @@ static enum call_action before_call(void *context, struct path *path,
 
     if (!(follow_edges(walk, &call, can_enter) || (can_enter && walk->wants(walk, &call, callee))))
         return pass_over;
-    if (map_entry(&walk->state->seen, hash_constants(&call, callee))->number++ >=
-        ENTRIES_OF_A_CALLEE)
+    if (leads_back(named, call.site->node->function) ||
+        map_entry(&walk->state->seen, hash_constants(&call, callee))->number++ >=
+            ENTRIES_OF_A_CALLEE)
         return pass_over;
     if (map_entry(&walk->state->seen, (uintptr_t)call.root_site)->number++ >= ENTRIES_BELOW_A_CALL)
         return pass_over;
     return CALL_ENTER;
+}
+
+static void after_call(void *context, struct path *path, const struct call_event *event)
+{
+    const struct walk *walk = context;
+    const struct site *site = site_of_call(walk->survey, event->insn);
+
+    if (is_assumed(walk, site))
+        assumption_apply(site->assumption, path, event->result, true);
+}
+
+static void on_read(void *context, struct path *path, const struct access_event *event)
+{
+    const struct walk *walk = context;
+
+    if (event->lvalue->kind != IR_MEMBER)
+        return;
+    const struct ir_field *field = event->lvalue->field;
+    uint64_t key = (uint64_t)field->symbol;
+
+    if (map_add(&walk->state->members, key))
+        map_put(&walk->state->members, key,
+                (void *)assumption_for_member(&walk->survey->assumptions, field));
+    const struct assumption *assumption = map_get(&walk->state->members, key);
+
+    if (assumption)
+        assumption_apply(assumption, path, event->value, false);
+}
+
+static void on_return(void *context, struct path *path, const struct ir_block *block,
+                      struct value result)
+{
+    struct walk *walk = context;
+
+    (void)block;
+    if (walk->end && !walk->state->leg->pointers && !path_frame(path)->depth)
+        walk->end(walk, path, result);
 }
 
 static void on_entry(void *context, struct path *path)
@@ -360,7 +404,12 @@ void walk_run(struct walk *walk)
     struct leg first = {.node = node_of(walk->survey, walk->visit->function->function),
                         .related_params = 1};
     struct checker hooks[] = {pairing_hooks(walk->survey),
-                              {.context = walk, .on_entry = on_entry, .before_call = before_call}};
+                              {.context = walk,
+                               .on_entry = on_entry,
+                               .before_call = before_call,
+                               .after_call = after_call,
+                               .on_read = on_read,
+                               .on_return = on_return}};
     struct lint_visit visit = *walk->visit;
 
     walk->root = first.node;
@@ -380,5 +429,6 @@ void walk_run(struct walk *walk)
         lint_interpret(&lint, &visit, &result);
     }
     map_free(&state.seen);
+    map_free(&state.members);
     VEC_FREE(&state.holds);
 }

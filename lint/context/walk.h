@@ -38,6 +38,10 @@ struct walk {
     bool (*inspect)(struct walk *walk, const struct walk_call *call);
     bool (*wants)(struct walk *walk, const struct walk_call *call, const struct node *callee);
 
+    /* At the root's returns; may be NULL. */
+    void (*end)(struct walk *walk, struct path *path, struct value result);
+    bool follows_last_puts; /* into what frees an object when its last reference goes */
+
     const struct node *root; /* set by walk_run() */
     struct walk_state *state;
 };

@@ -39,9 +39,9 @@ tables:
   atomic_methods:
     - members: [ib_device_ops.post_send, ib_device_ops.post_recv, ib_device_ops.post_srq_recv,
                 ib_device_ops.poll_cq, ib_device_ops.req_notify_cq, ib_device_ops.modify_ah,
-                ib_device_ops.query_ah, ib_device_ops.map_mr_sg]
+                ib_device_ops.query_ah]
     - {members: [ib_device_ops.create_ah], arg: 1, within: flags, lacks_bits: 1,
-       flag: RDMA_CREATE_AH_SLEEPABLE}
+       flag: RDMA_CREATE_AH_SLEEPABLE, null_arg: 2}
     - {members: [ib_device_ops.destroy_ah], arg: 1, lacks_bits: 1, flag: RDMA_DESTROY_AH_SLEEPABLE}
 
   sleeping:

@@ -76,3 +76,4 @@ rules:
 tables:
   # A lock that is still held when its object goes is held for nobody.
   lock_destroyers: [free, pthread_mutex_destroy, pthread_spin_destroy, pthread_rwlock_destroy]
+  lock_types: ["*spinlock*", "*spin_lock*", "*genlock*", "*_lock", "*lock_t", "*mutex*"]

@@ -2,13 +2,22 @@
  *
  * Those with other locks or marks do, for as long as the bound allows. Others do if a variable
  * tells them apart and a later branch on it could recover something: `ret` is 0 on one and an error
- * on the other. All else is joined at once, so straight code is run by a single path. */
+ * on the other. All else is joined at once, so straight code is run by a single path.
+ *
+ * A path's state is read once, into hashes, however many paths it is compared with. */
 #include "analyzers/interp/held.h"
 #include "analyzers/interp/path.h"
 
 enum {
-    TOLD_APART = 1 << 10, /* in a distance: each variable that tells the paths apart */
-    OTHER_KEY = 1 << 30,
+    TOLD_APART = 1, /* distances: this, and one for each variable that tells the paths apart */
+    OTHER_RESULT = 1 << 8,
+    OTHER_KEY = 1 << 16,
+};
+
+enum value_class {
+    CLASS_NONE,
+    CLASS_FAILURE,
+    CLASS_ZERO, /* and for checkers, each other constant above it */
 };
 
 uint64_t path_key(const struct path *path)
@@ -16,144 +25,133 @@ uint64_t path_key(const struct path *path)
     return hash_locks(path) + hash_marks(path);
 }
 
-static bool is_failure(const struct number *range)
+static uint64_t mix(uint64_t a, uint64_t b)
 {
-    return range->width >= INT_WIDTH && range->spans[0].low > width_mask(range->width) - MAX_ERRNO;
+    uint64_t hash = (a * 0x9e3779b97f4a7c15U + b) * 0xff51afd7ed558ccdU;
+    return hash ^ hash >> 32;
 }
 
-static bool is_zero(const struct number *range)
+static uint64_t class_of(const struct path *path, value_id id)
 {
-    return !range->spans[range->count - 1].high;
+    if (node_of(path->run, id)->root != id)
+        return CLASS_NONE;
+    struct number scratch;
+    const struct number *range = range_of(path, id, &scratch);
+    uint64_t low = range->spans[0].low;
+    if (range->width >= INT_WIDTH && low > width_mask(range->width) - MAX_ERRNO)
+        return CLASS_FAILURE;
+    bool is_constant = range->count == 1 && range->spans[0].high == low;
+    return is_constant && (!low || path->run->request.checker_count) ? CLASS_ZERO + low : CLASS_NONE;
 }
 
-static bool tells_apart(const struct path *first, value_id a, const struct path *second, value_id b)
+static void add_class(struct looks *looks, uint64_t where, uint64_t class)
 {
-    struct number first_scratch;
-    struct number second_scratch;
-    const struct number *x = range_of(first, a, &first_scratch);
-    const struct number *y = range_of(second, b, &second_scratch);
-    if (x == y || x->width != y->width)
-        return false;
-    if (first->run->request.checker_count)
-        return !number_overlaps(x, y) || (a != b && (is_zero(x) || is_zero(y)));
-    return is_zero(x) != is_zero(y) || is_failure(x) != is_failure(y);
+    if (!class)
+        return;
+    uint64_t hash = mix(where, class);
+    looks->classes += hash;
+    looks->sketch ^= UINT64_C(1) << hash % 64;
 }
 
-struct difference {
-    unsigned values;         /* places that hold different values */
-    unsigned telling_values; /* of those, the ones that tell the paths apart */
-    unsigned telling_facts;  /* places that hold one value, in ranges that do */
-};
-
-static void compare_values(const struct path *first, value_id a, const struct path *second,
-                           value_id b, struct difference *difference)
+static const struct looks *looks_of(struct path *path)
 {
-    difference->values += a != b;
-    if (tells_apart(first, a, second, b))
-        ++*(a != b ? &difference->telling_values : &difference->telling_facts);
-}
-
-static void compare_cells(const struct path *first, const struct path *second,
-                          struct difference *difference)
-{
-    const struct interp *run = first->run;
-    for (size_t i = 0, j = 0; i < first->cells.count || j < second->cells.count;) {
-        const struct cell *a = i < first->cells.count ? &first->cells.items[i] : NULL;
-        const struct cell *b = j < second->cells.count ? &second->cells.items[j] : NULL;
-        int order = !a ? 1 : !b ? -1 : COMPARE(a->at.base, b->at.base);
-        if (!order)
-            order = COMPARE(a->at.offset, b->at.offset);
-        i += order <= 0;
-        j += order >= 0;
-        const struct cell *cell = order <= 0 ? a : b;
-        if (order || !a->value || !b->value)
-            difference->values +=
-                cell->was_written && cell->kind == CELL_VALUE &&
-                (run->request.checker_count || !is_shared(node_of(run, cell->at.base)));
-        else if (run->request.checker_count)
-            compare_values(first, a->value, second, b->value, difference);
+    const struct interp *run = path->run;
+    struct looks *looks = &path->looks;
+    if (looks->is_known)
+        return looks;
+    *looks = (struct looks){.is_known = true, .key = path_key(path), .values = path->written_params};
+    VEC_EACH (reg, &path->regs) {
+        uint64_t class = class_of(path, reg->value);
+        looks->values += mix(reg->slot, reg->value);
+        if (reg == &VEC_LAST(&path->regs) && reg->slot % (1 << SLOT_DEPTH_SHIFT) == RESULT_LOCAL)
+            looks->result = class;
         else
-            difference->values += a->value != b->value;
+            add_class(looks, reg->slot, class);
     }
+    VEC_EACH (cell, &path->cells) {
+        if (cell->kind != CELL_VALUE)
+            continue;
+        uint64_t where = mix(cell->at.base, (uint64_t)cell->at.offset);
+        if (cell->was_written)
+            looks->values += mix(where, cell->value);
+        if (run->request.checker_count)
+            add_class(looks, where, class_of(path, cell->value));
+    }
+    return looks;
 }
 
-/* Below TOLD_APART, nothing worth a path is lost by joining them. */
-static unsigned distance(const struct path *first, const struct path *second)
+/* 0 if nothing worth a path is lost by joining them. */
+static unsigned distance(const struct looks *a, const struct looks *b)
 {
-    if (first->key != second->key)
-        return OTHER_KEY;
-    struct difference difference = {.values = first->written_params != second->written_params};
-    for (size_t i = 0, j = 0; i < first->regs.count && j < second->regs.count;) {
-        const struct reg *a = &first->regs.items[i];
-        const struct reg *b = &second->regs.items[j];
-        if (a->slot == b->slot) {
-            /* A result is about to be tested, by a caller whose facts we cannot see. */
-            bool is_result = a->slot % (1 << SLOT_DEPTH_SHIFT) == RESULT_LOCAL;
-            unsigned telling = difference.telling_values + difference.telling_facts;
-            compare_values(first, a->value, second, b->value, &difference);
-            if (is_result && difference.telling_values + difference.telling_facts > telling)
-                difference.telling_values += 4;
-        }
-        i += a->slot <= b->slot;
-        j += b->slot <= a->slot;
-    }
-    compare_cells(first, second, &difference);
-    unsigned telling =
-        difference.telling_values + (difference.values ? difference.telling_facts : 0);
-    return telling * TOLD_APART + (difference.values < TOLD_APART ? difference.values : 0);
+    /* A result is about to be tested, by a caller whose facts we cannot see. */
+    unsigned apart = (a->key != b->key ? OTHER_KEY : 0) + (a->result != b->result ? OTHER_RESULT : 0);
+    if (a->classes != b->classes && a->values != b->values)
+        apart += TOLD_APART + (unsigned)__builtin_popcountll(a->sketch ^ b->sketch);
+    return apart;
+}
+
+static void merge_into(struct path *into, struct path *other)
+{
+    path_merge(into, other);
+    into->looks.is_known = false;
 }
 
 /* Makes room for a path with a new key; false if all keys differ. */
 static bool join_two_alike(struct path_list *waiting)
 {
-    for (struct path *first = waiting->first; first; first = first->next) {
+    struct path *into = NULL;
+    struct path *before_other = NULL;
+    unsigned least = OTHER_KEY;
+    for (struct path *first = waiting->first; first && !into; first = first->next) {
         for (struct path *before = first; before->next; before = before->next) {
-            struct path *second = before->next;
-            if (second->key != first->key)
-                continue;
-            before->next = second->next;
-            if (waiting->last == second)
-                waiting->last = before;
-            waiting->count--;
-            path_merge(first, second);
-            return true;
+            unsigned apart = distance(&first->looks, &before->next->looks);
+            if (apart < least) {
+                least = apart;
+                into = first;
+                before_other = before;
+            }
         }
     }
-    return false;
+    if (!into)
+        return false;
+    struct path *other = before_other->next;
+    before_other->next = other->next;
+    if (waiting->last == other)
+        waiting->last = before_other;
+    waiting->count--;
+    merge_into(into, other);
+    return true;
 }
 
 void arrive(struct path_list *waiting, struct path *path)
 {
     const struct interp *run = path->run;
-    if (path->is_ended) {
-        path_release(path);
+    path->looks.is_known = false;
+    if (path->is_ended || !waiting->first) {
+        list_add(waiting, path);
         return;
     }
-    path->key = path_key(path);
-    struct path *nearest = NULL;
+    struct path *nearest = waiting->first;
     unsigned least = UINT32_MAX;
-    for (struct path *other = waiting->first; other && least >= TOLD_APART; other = other->next) {
-        unsigned apart = distance(other, path);
+    for (struct path *other = waiting->first; other && least; other = other->next) {
+        unsigned apart = distance(looks_of(other), looks_of(path));
         if (apart < least) {
             least = apart;
             nearest = other;
         }
     }
     uint32_t limit = run->over_budget ? 1 : run->request.max_paths;
-    bool has_room = waiting->count < limit ||
-                    (least == OTHER_KEY && (join_two_alike(waiting) || waiting->count < 2 * limit));
-    if (!nearest || (least >= TOLD_APART && has_room)) {
+    if (least && (waiting->count < limit ||
+                  (least >= OTHER_KEY && (join_two_alike(waiting) || waiting->count < 2 * limit))))
         list_add(waiting, path);
-        return;
-    }
-    path_merge(nearest, path);
-    if (least == OTHER_KEY)
-        nearest->key = path_key(nearest);
+    else
+        merge_into(nearest, path);
 }
 
 void bound_paths(struct interp *run, struct path_list *paths)
 {
-    if (paths->count <= (run->over_budget ? 1 : run->request.max_paths))
+    /* As many as may have been let through where they last met, for their keys. */
+    if (paths->count <= 2 * (run->over_budget ? 1 : run->request.max_paths))
         return;
     struct path_list all = *paths;
     *paths = (struct path_list){0};

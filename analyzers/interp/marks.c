@@ -27,6 +27,8 @@ static size_t find_mark(const struct path *path, uint64_t rank)
 
 static uint64_t data_of(const struct path *path, value_id value, uint32_t slot)
 {
+if (!node_of(path->run, value)->was_marked)
+ return 0;
     size_t at = find_mark(path, rank_of(value, slot));
     const struct mark *mark = at < path->marks.count ? &path->marks.items[at] : NULL;
     return mark && mark->value == value && mark->slot == slot ? mark->data : 0;
@@ -35,10 +37,15 @@ static uint64_t data_of(const struct path *path, value_id value, uint32_t slot)
 static void put_mark(struct path *path, struct mark mark)
 {
     size_t at = find_mark(path, rank_of(mark.value, mark.slot));
-    if (data_of(path, mark.value, mark.slot))
+    struct mark *old = at < path->marks.count ? &path->marks.items[at] : NULL;
+bool is_there = old && old->value == mark.value && old->slot == mark.slot;
+if (is_there && mark.data)
+ old->data = mark.data;
+else if (is_there)
         VEC_REMOVE(&path->marks, at, 1);
-    if (mark.data)
+else if (mark.data)
         VEC_INSERT(&path->marks, at, mark);
+node_of(path->run, mark.value)->was_marked |= mark.data != 0;
 }
 
 uint64_t path_mark(const struct path *path, value_id value, uint32_t slot)
@@ -54,8 +61,14 @@ void path_set_mark(struct path *path, value_id value, uint32_t slot, uint64_t da
 bool path_next_mark(const struct path *path, struct mark *mark)
 {
     uint64_t rank = mark->data ? rank_of(mark->value, own_slot(path, mark->slot)) + 1 : 0;
-    for (size_t at = find_mark(path, rank); at < path->marks.count; at++) {
+    /* Unless the marks were changed, the search ends where the last one did. */
+size_t at = path->run->next_mark;
+const struct mark *last = at && at <= path->marks.count ? &path->marks.items[at - 1] : NULL;
+if (!last || rank_of(last->value, last->slot) + 1 != rank)
+ at = rank ? find_mark(path, rank) : 0;
+for (; at < path->marks.count; at++) {
         if (path->marks.items[at].slot / MARK_SLOT_LIMIT == path->run->checker) {
+ path->run->next_mark = at + 1;
             *mark = path->marks.items[at];
             mark->slot %= MARK_SLOT_LIMIT;
             return true;
@@ -67,8 +80,10 @@ bool path_next_mark(const struct path *path, struct mark *mark)
 /* The first of the value's marks, or NULL. Its soft ones need not come last. */
 static const struct mark *first_mark(const struct path *path, value_id id)
 {
-    size_t at = find_mark(path, rank_of(id, 0));
-    return id && at < path->marks.count && path->marks.items[at].value == id
+    if (!id || !node_of(path->run, id)->was_marked)
+ return NULL;
+size_t at = find_mark(path, rank_of(id, 0));
+    return at < path->marks.count && path->marks.items[at].value == id
                ? &path->marks.items[at]
                : NULL;
 }
@@ -80,7 +95,7 @@ static const struct mark *next_of_value(const struct path *path, const struct ma
 
 bool has_marks(const struct path *path, value_id id)
 {
-    return path->marks.count && first_mark(path, id);
+    return first_mark(path, id);
 }
 
 static bool has_hard_marks(const struct path *path, value_id id)
@@ -131,22 +146,26 @@ void join_marks_of(const struct path *first, value_id a, const struct path *seco
                      (struct mark){joined, mark->slot, merge_data(run, mark->slot, 0, mark->data)});
 }
 
+static uint64_t rank_at(const struct path *path, size_t index)
+{
+    const struct mark *mark = index < path->marks.count ? &path->marks.items[index] : NULL;
+    return mark ? rank_of(mark->value, mark->slot) : UINT64_MAX;
+}
+
 bool join_marks(struct path *into, const struct path *other)
 {
     struct interp *run = into->run;
     size_t of_joined_values = run->joined_marks.count;
-    VEC_EACH (mark, &into->marks) {
-        uint64_t data =
-            merge_data(run, mark->slot, mark->data, data_of(other, mark->value, mark->slot));
-        if (data != mark->data)
-            VEC_PUSH(&run->joined_marks, (struct mark){mark->value, mark->slot, data});
-    }
-    VEC_EACH (mark, &other->marks) {
-        uint64_t data =
-            data_of(into, mark->value, mark->slot) ? 0 : merge_data(run, mark->slot, 0, mark->data);
-        if (data)
-            VEC_PUSH(&run->joined_marks, (struct mark){mark->value, mark->slot, data});
-    }
+for (size_t i = 0, j = 0; i < into->marks.count || j < other->marks.count;) {
+ uint64_t first = rank_at(into, i);
+ uint64_t second = rank_at(other, j);
+ struct mark mark = first <= second ? into->marks.items[i] : other->marks.items[j];
+ uint64_t a = first <= second ? into->marks.items[i++].data : 0;
+ uint64_t b = second <= first ? other->marks.items[j++].data : 0;
+ mark.data = merge_data(run, mark.slot, a, b);
+ if (mark.data != a)
+  VEC_PUSH(&run->joined_marks, mark);
+}
     bool changed = run->joined_marks.count > of_joined_values;
     for (size_t i = run->joined_marks.count; i--;)
         put_mark(into, run->joined_marks.items[i]);

@@ -247,7 +247,7 @@ static void run_block(struct solver *solver, struct path_list paths)
 static struct path *head_for(const struct loop *loop, uint64_t key)
 {
     struct path *head = loop->heads.first;
-    while (head && head->key != key)
+    while (head && head->looks.key != key)
         head = head->next;
     return head;
 }
@@ -269,8 +269,8 @@ static void enter_loop(struct solver *solver, uint32_t end)
     for (struct path *path = solver->waiting[solver->rank].first; path; path = path->next) {
         if (run->over_budget)
             forget_everything(path);
-        path->key = path_key(path);
-        struct path *head = head_for(loop, path->key);
+        path->looks.key = path_key(path);
+        struct path *head = head_for(loop, path->looks.key);
         if (head) {
             path_merge(head, path_copy(path));
             head->needs_run = true;
@@ -293,7 +293,8 @@ static bool older_object_escaped(const struct interp *run, struct loop *loop)
 
 static void absorb(struct interp *run, struct loop *loop, struct path *path)
 {
-    struct path *head = head_for(loop, path->key);
+    path->looks.key = path_key(path);
+struct path *head = head_for(loop, path->looks.key);
     bool has_room = loop->round <= LAST_ROUND_FOR_NEW_HEADS && !run->over_budget &&
                     loop->heads.count < run->request.max_paths;
     if (!head && (has_room || !loop->heads.first)) {

@@ -36,7 +36,8 @@ struct node {
     uint8_t uninitialised; /* an answer */
     bool is_object;        /* the start of an object that no other such value points into */
     bool has_escaped;      /* code that we do not follow may have this pointer */
-    bool was_compared;     /* with a bound */
+    bool was_narrowed, was_marked; /* on any path: if not, there is no need to look */
+bool was_compared;     /* with a bound */
 };
 
 /* A scalar local whose address is never taken. Slots of later frames are greater. */
@@ -85,6 +86,16 @@ struct cell {
     bool was_written;
 };
 
+/* A path as arrive.c compares it with others. */
+struct looks {
+    bool is_known;
+    uint64_t key;     /* its locks and marks */
+    uint64_t result;  /* the class of what is being returned */
+    uint64_t classes; /* which variables are zero, an error, a constant */
+    uint64_t sketch;  /* the same, so that similar paths differ in few bits */
+    uint64_t values;
+};
+
 struct path {
     struct interp *run;
     struct path *next;
@@ -97,7 +108,7 @@ struct path {
     const struct step *trace;
     uint64_t memory_stamp; /* changes with memory, so that a later load is another value */
     uint64_t last_stamp;
-    uint64_t key; /* a hash of what keeps paths apart, as of the last arrival */
+    struct looks looks; /* while it waits for others */
     uint32_t written_params;
     enum api_task_state task_state;
     uint32_t not_running_call;
@@ -154,6 +165,7 @@ struct interp {
     bool has_hooks;   /* false while a checker itself evaluates */
     bool is_quiet;    /* likewise true: nothing is learnt from a dereference */
     struct path_list forks;
+size_t next_mark; /* where path_next_mark() stopped */
 
     /* What the body does on any path, for its summary. */
     struct param_effect *param_effects;

@@ -41,7 +41,8 @@ static uint64_t class_of(const struct path *path, value_id id)
     if (range->width >= INT_WIDTH && low > width_mask(range->width) - MAX_ERRNO)
         return CLASS_FAILURE;
     bool is_constant = range->count == 1 && range->spans[0].high == low;
-    return is_constant && (!low || path->run->request.checker_count) ? CLASS_ZERO + low : CLASS_NONE;
+    return is_constant && (!low || path->run->request.checker_count) ? CLASS_ZERO + low
+                                                                     : CLASS_NONE;
 }
 
 static void add_class(struct looks *looks, uint64_t where, uint64_t class)
@@ -59,7 +60,8 @@ static const struct looks *looks_of(struct path *path)
     struct looks *looks = &path->looks;
     if (looks->is_known)
         return looks;
-    *looks = (struct looks){.is_known = true, .key = path_key(path), .values = path->written_params};
+    *looks =
+        (struct looks){.is_known = true, .key = path_key(path), .values = path->written_params};
     VEC_EACH (reg, &path->regs) {
         uint64_t class = class_of(path, reg->value);
         looks->values += mix(reg->slot, reg->value);
@@ -84,7 +86,8 @@ static const struct looks *looks_of(struct path *path)
 static unsigned distance(const struct looks *a, const struct looks *b)
 {
     /* A result is about to be tested, by a caller whose facts we cannot see. */
-    unsigned apart = (a->key != b->key ? OTHER_KEY : 0) + (a->result != b->result ? OTHER_RESULT : 0);
+    unsigned apart =
+        (a->key != b->key ? OTHER_KEY : 0) + (a->result != b->result ? OTHER_RESULT : 0);
     if (a->classes != b->classes && a->values != b->values)
         apart += TOLD_APART + (unsigned)__builtin_popcountll(a->sketch ^ b->sketch);
     return apart;

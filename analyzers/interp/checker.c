@@ -188,10 +188,10 @@ enum answer path_in_range(const struct path *path, struct value value, wide_int 
 enum answer path_is_zero(const struct path *path, struct value value)
 {
     struct number scratch;
-const struct number *range = range_of(path, value.id, &scratch);
-if (!number_contains(range, 0))
- return ANSWER_NO;
-return number_is_constant(range, NULL) ? ANSWER_YES : ANSWER_MAYBE;
+    const struct number *range = range_of(path, value.id, &scratch);
+    if (!number_contains(range, 0))
+        return ANSWER_NO;
+    return number_is_constant(range, NULL) ? ANSWER_YES : ANSWER_MAYBE;
 }
 
 enum answer path_is_error(const struct path *path, struct value value)

@@ -31,6 +31,6 @@ struct held_lock lock_of_call(struct path *path, const struct call_event *event,
                               const struct api_lock_op *op);
 /* A lock in the summary of the function that is being called, as the caller sees it. */
 struct held_lock lock_of_summary(struct path *path, const struct call_event *event,
-                                 const struct summary_lock *lock);
+                                 const struct summary_lock *from);
 
 #endif

@@ -42,7 +42,9 @@ static void read_table(struct table *table, const struct ir_body *body, struct a
         return;
     for (uint32_t i = 0; i < body->blocks[0].insn_count; i++) {
         const struct ir_insn *insn = &body->blocks[0].insns[i];
-        if (insn->target && ir_root(insn->target)->kind == IR_LOCAL)
+        if (!insn->target)
+            return;
+        if (ir_root(insn->target)->kind == IR_LOCAL)
             continue;
         struct entry entry = {.value = insn->value};
         if (insn->kind != IR_ASSIGN || !offset_of_part(insn->target, &entry.offset))

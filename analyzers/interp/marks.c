@@ -27,8 +27,8 @@ static size_t find_mark(const struct path *path, uint64_t rank)
 
 static uint64_t data_of(const struct path *path, value_id value, uint32_t slot)
 {
-if (!node_of(path->run, value)->was_marked)
- return 0;
+    if (!node_of(path->run, value)->was_marked)
+        return 0;
     size_t at = find_mark(path, rank_of(value, slot));
     const struct mark *mark = at < path->marks.count ? &path->marks.items[at] : NULL;
     return mark && mark->value == value && mark->slot == slot ? mark->data : 0;
@@ -38,14 +38,14 @@ static void put_mark(struct path *path, struct mark mark)
 {
     size_t at = find_mark(path, rank_of(mark.value, mark.slot));
     struct mark *old = at < path->marks.count ? &path->marks.items[at] : NULL;
-bool is_there = old && old->value == mark.value && old->slot == mark.slot;
-if (is_there && mark.data)
- old->data = mark.data;
-else if (is_there)
+    bool is_there = old && old->value == mark.value && old->slot == mark.slot;
+    if (is_there && mark.data)
+        old->data = mark.data;
+    else if (is_there)
         VEC_REMOVE(&path->marks, at, 1);
-else if (mark.data)
+    else if (mark.data)
         VEC_INSERT(&path->marks, at, mark);
-node_of(path->run, mark.value)->was_marked |= mark.data != 0;
+    node_of(path->run, mark.value)->was_marked |= mark.data != 0;
 }
 
 uint64_t path_mark(const struct path *path, value_id value, uint32_t slot)
@@ -62,13 +62,13 @@ bool path_next_mark(const struct path *path, struct mark *mark)
 {
     uint64_t rank = mark->data ? rank_of(mark->value, own_slot(path, mark->slot)) + 1 : 0;
     /* Unless the marks were changed, the search ends where the last one did. */
-size_t at = path->run->next_mark;
-const struct mark *last = at && at <= path->marks.count ? &path->marks.items[at - 1] : NULL;
-if (!last || rank_of(last->value, last->slot) + 1 != rank)
- at = rank ? find_mark(path, rank) : 0;
-for (; at < path->marks.count; at++) {
+    size_t at = path->run->next_mark;
+    const struct mark *last = at && at <= path->marks.count ? &path->marks.items[at - 1] : NULL;
+    if (!last || rank_of(last->value, last->slot) + 1 != rank)
+        at = rank ? find_mark(path, rank) : 0;
+    for (; at < path->marks.count; at++) {
         if (path->marks.items[at].slot / MARK_SLOT_LIMIT == path->run->checker) {
- path->run->next_mark = at + 1;
+            path->run->next_mark = at + 1;
             *mark = path->marks.items[at];
             mark->slot %= MARK_SLOT_LIMIT;
             return true;
@@ -81,11 +81,10 @@ for (; at < path->marks.count; at++) {
 static const struct mark *first_mark(const struct path *path, value_id id)
 {
     if (!id || !node_of(path->run, id)->was_marked)
- return NULL;
-size_t at = find_mark(path, rank_of(id, 0));
-    return at < path->marks.count && path->marks.items[at].value == id
-               ? &path->marks.items[at]
-               : NULL;
+        return NULL;
+    size_t at = find_mark(path, rank_of(id, 0));
+    return at < path->marks.count && path->marks.items[at].value == id ? &path->marks.items[at]
+                                                                       : NULL;
 }
 
 static const struct mark *next_of_value(const struct path *path, const struct mark *mark)
@@ -156,16 +155,16 @@ bool join_marks(struct path *into, const struct path *other)
 {
     struct interp *run = into->run;
     size_t of_joined_values = run->joined_marks.count;
-for (size_t i = 0, j = 0; i < into->marks.count || j < other->marks.count;) {
- uint64_t first = rank_at(into, i);
- uint64_t second = rank_at(other, j);
- struct mark mark = first <= second ? into->marks.items[i] : other->marks.items[j];
- uint64_t a = first <= second ? into->marks.items[i++].data : 0;
- uint64_t b = second <= first ? other->marks.items[j++].data : 0;
- mark.data = merge_data(run, mark.slot, a, b);
- if (mark.data != a)
-  VEC_PUSH(&run->joined_marks, mark);
-}
+    for (size_t i = 0, j = 0; i < into->marks.count || j < other->marks.count;) {
+        uint64_t first = rank_at(into, i);
+        uint64_t second = rank_at(other, j);
+        struct mark mark = first <= second ? into->marks.items[i] : other->marks.items[j];
+        uint64_t a = first <= second ? into->marks.items[i++].data : 0;
+        uint64_t b = second <= first ? other->marks.items[j++].data : 0;
+        mark.data = merge_data(run, mark.slot, a, b);
+        if (mark.data != a)
+            VEC_PUSH(&run->joined_marks, mark);
+    }
     bool changed = run->joined_marks.count > of_joined_values;
     for (size_t i = run->joined_marks.count; i--;)
         put_mark(into, run->joined_marks.items[i]);

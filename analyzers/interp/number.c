@@ -278,11 +278,11 @@ static void intersect(const struct number *a, const struct number *b, struct num
 bool number_overlaps(const struct number *a, const struct number *b)
 {
     uint64_t bits;
-if (number_is_constant(a, &bits))
- return number_contains(b, bits);
-if (number_is_constant(b, &bits))
- return number_contains(a, bits);
-struct number common;
+    if (number_is_constant(a, &bits))
+        return number_contains(b, bits);
+    if (number_is_constant(b, &bits))
+        return number_contains(a, bits);
+    struct number common;
     intersect(a, b, &common);
     return common.count;
 }

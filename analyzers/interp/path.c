@@ -154,7 +154,8 @@ static size_t find_fact(const struct path *path, value_id id)
 
 const struct number *fact_about(const struct path *path, value_id id)
 {
-    if (!node_of(path->run, id)->was_narrowed || !path->facts.count || VEC_LAST(&path->facts).value < id)
+    if (!node_of(path->run, id)->was_narrowed || !path->facts.count ||
+        VEC_LAST(&path->facts).value < id)
         return NULL;
     const struct fact *fact = &path->facts.items[find_fact(path, id)];
     return fact->value == id ? fact->range : NULL;
@@ -163,7 +164,7 @@ const struct number *fact_about(const struct path *path, value_id id)
 void set_fact(struct path *path, value_id id, const struct number *range)
 {
     size_t at = find_fact(path, id);
-node_of(path->run, id)->was_narrowed = true;
+    node_of(path->run, id)->was_narrowed = true;
     if (at < path->facts.count && path->facts.items[at].value == id)
         path->facts.items[at].range = range;
     else

@@ -113,8 +113,8 @@ static const struct number *look(const struct path *path, value_id id, struct nu
     if (node->key.kind == ORIGIN_OPERATOR && node->key.right)
         right = look(path, node->key.right, &right_scratch, depth - 1);
     if (node->key.kind != ORIGIN_OPERATOR && left == &path->run->valid_pointer)
- return fact ? fact : left;
-if (node->key.op == IR_SUB && ordered_difference(path, &node->key, left, right, scratch))
+        return fact ? fact : left;
+    if (node->key.op == IR_SUB && ordered_difference(path, &node->key, left, right, scratch))
         return number_meet(scratch, own) ? scratch : own;
     if (left == node_of(path->run, node->key.left)->range &&
         (!right || right == node_of(path->run, node->key.right)->range))
@@ -269,10 +269,10 @@ bool assume_within(struct path *path, value_id id, const struct number *range)
 bool assume_truth(struct path *path, value_id id, bool is_nonzero)
 {
     struct number allowed;
-number_constant(&allowed, width_of(path->run, id), 0);
-if (is_nonzero) {
- allowed.spans[0] = (struct span){1, allowed.zeros};
- allowed.zeros = 0;
-}
+    number_constant(&allowed, width_of(path->run, id), 0);
+    if (is_nonzero) {
+        allowed.spans[0] = (struct span){1, allowed.zeros};
+        allowed.zeros = 0;
+    }
     return assume_within(path, id, &allowed);
 }

@@ -117,7 +117,7 @@ static void add_user_data_row(struct writer *writer, const struct known *known,
 static bool has_telling_bits(const struct number *range)
 {
     uint64_t possible = ~range->zeros & width_mask(range->width);
-    if (range->count == 1 && range->ones >> (range->width - 1) && !range->zeros)
+    if (range->count == 1 && range->ones > width_mask(range->width) / 2 && !range->zeros)
         return false;
     return range->ones || (possible & (possible + 1)) ||
            (possible != width_mask(range->width) &&

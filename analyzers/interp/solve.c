@@ -82,10 +82,8 @@ static void follow_edge(struct solver *solver, struct path *path, const struct i
     }
     struct path_list *waiting = &solver->waiting[next->rank];
     if (is_back) {
-        struct loop *loop = solver->loop;
-        while (loop->rank != next->rank)
-            loop = loop->outer;
-        waiting = &loop->returning;
+        for (struct loop *loop = solver->loop; loop && loop->rank >= next->rank; loop = loop->outer)
+            waiting = &loop->returning;
     }
     if (next->is_join || is_back) {
         drop_dead_regs(path, next->first_step, next->live);
@@ -294,7 +292,7 @@ static bool older_object_escaped(const struct interp *run, struct loop *loop)
 static void absorb(struct interp *run, struct loop *loop, struct path *path)
 {
     path->looks.key = path_key(path);
-struct path *head = head_for(loop, path->looks.key);
+    struct path *head = head_for(loop, path->looks.key);
     bool has_room = loop->round <= LAST_ROUND_FOR_NEW_HEADS && !run->over_budget &&
                     loop->heads.count < run->request.max_paths;
     if (!head && (has_room || !loop->heads.first)) {

@@ -33,11 +33,11 @@ struct node {
     uint32_t visit;
     uint8_t depth; /* of operators */
     uint8_t taint, pointee_taint, unit;
-    uint8_t uninitialised; /* an answer */
-    bool is_object;        /* the start of an object that no other such value points into */
-    bool has_escaped;      /* code that we do not follow may have this pointer */
+    uint8_t uninitialised;         /* an answer */
+    bool is_object;                /* the start of an object that no other such value points into */
+    bool has_escaped;              /* code that we do not follow may have this pointer */
     bool was_narrowed, was_marked; /* on any path: if not, there is no need to look */
-bool was_compared;     /* with a bound */
+    bool was_compared;             /* with a bound */
 };
 
 /* A scalar local whose address is never taken. Slots of later frames are greater. */
@@ -165,7 +165,7 @@ struct interp {
     bool has_hooks;   /* false while a checker itself evaluates */
     bool is_quiet;    /* likewise true: nothing is learnt from a dereference */
     struct path_list forks;
-size_t next_mark; /* where path_next_mark() stopped */
+    size_t next_mark; /* where path_next_mark() stopped */
 
     /* What the body does on any path, for its summary. */
     struct param_effect *param_effects;

@@ -115,6 +115,8 @@ static bool is_for_unseen_callers(const struct node *node)
 {
     const struct function *function = node->function;
 
+    if (ends_with(function->path, ".h"))
+        return true;
     return !function->callers.count && !node->registrations.count && !function->entries.count &&
            strcmp(function->name, "main") != 0;
 }
@@ -169,6 +171,29 @@ static bool takes_it_first(const struct node *node, const struct lock_use *lock)
     return false;
 }
 
+static bool returns_an_object(const struct lock_survey *survey, const struct site *site)
+{
+    const struct function *callee = site_callee(site);
+    const struct ir_body *body = callee ? node_of(survey, callee)->body : NULL;
+
+    return body && !callee->is_inline && body->type->kind == IR_TYPE_POINTER;
+}
+
+/* A lock that comes with an object goes wherever that object is handed. */
+static bool travels_with_an_object(const struct judge *judge, const struct node *node,
+                                   const struct exit *exit, const struct lock_use *lock)
+{
+    const struct ir_expr *result = node->sites[lock->site].insn->target;
+
+    if (!lock->is_release)
+        return exit->results != RESULT_ERROR && result && result->type->kind == IR_TYPE_POINTER;
+    SITE_EACH (site, node)
+        if (returns_an_object(judge->survey, site) && !takes_it_first(node, lock) &&
+            map_find(&judge->one_sided, side_key(node, lock->class, false)))
+            return true;
+    return false;
+}
+
 static bool is_mistake(struct judge *judge, const struct node *node, const struct exit *exit,
                        const struct lock_use *lock)
 {
@@ -180,6 +205,8 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
     if (lock->is_release ? is_vague_wrapper(judge->survey, &node->sites[lock->site], true) ||
                                may_come_from_a_callee(judge->survey, node, lock)
                          : may_not_be_taken(judge->survey, &node->sites[lock->site]))
+        return false;
+    if (travels_with_an_object(judge, node, exit, lock))
         return false;
     if (lock->is_release)
         return takes_it_first(node, lock) ? is_expected != ANSWER_YES

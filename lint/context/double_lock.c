@@ -8,6 +8,10 @@
 #include "lint/context/reach.h"
 #include "lint/context/steps.h"
 
+enum {
+    SHORT_CHAIN = 3 /* calls */
+};
+
 struct search {
     const struct lock_rule *rule;
     const struct lock_reach *reach;
@@ -64,10 +68,10 @@ static void report(const struct walk *walk, const struct walk_call *call, const 
                            "'%s' takes a '%s' while one is held, which may be the same",
                            site_name(chain.items[blamed]), hold->use->name);
     /* With its identity lost, only the same spelling in plain calls speaks for one lock. */
-    draft.finding.is_note =
-        is_same != ANSWER_YES && (chain.count == 1 || !hold->address.id || call->site->handler ||
-                                  strcmp(hold->use->text, taken->use.text) != 0 ||
-                                  is_nested_somewhere(rule, hold->use->class));
+    draft.finding.is_note = is_same != ANSWER_YES &&
+                            (chain.count == 1 || chain.count > SHORT_CHAIN || !hold->address.id ||
+                             call->site->handler || strcmp(hold->use->text, taken->use.text) != 0 ||
+                             is_nested_somewhere(rule, hold->use->class));
     /* A lock that was added to a helper is one fault, however many callers hold it. */
     draft.finding.fault = hash_number(
         hash_number(VEC_LAST(&chain)->node->function->index, VEC_LAST(&chain)->insn->pos.line),

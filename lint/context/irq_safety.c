@@ -18,7 +18,8 @@ enum state {
 };
 
 enum {
-    CHAINS_TRIED = 4 /* for each class and state */
+    CHAINS_TRIED = 4,  /* for each class and state */
+    LONGEST_CHAIN = 6, /* calls from an interrupt; longer ones seldom run as a whole */
 };
 
 /* How a function gets into a state: by a call, or as an entry. */
@@ -166,8 +167,10 @@ static void plan_walks(struct safety *safety, struct class_takings *takings, enu
         struct taking *taking = takings->in[state].items[i];
         struct taking **list = &safety->by_root[taking->chain.items[0]->node->function->index];
 
-        if (i == CHAINS_TRIED)
+        if (i == (state < OPEN_TO_HARDIRQ ? CHAINS_TRIED : 4 * CHAINS_TRIED))
             break;
+        if (state < OPEN_TO_HARDIRQ && taking->chain.count > LONGEST_CHAIN)
+            continue;
         taking->next = *list;
         *list = taking;
     }

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "ir/print.h"
 #include "lint/value/checkers.h"
+#include "lint/value/input_kinds.h"
 #include "lint/value/inputs.h"
 #include "lint/value/scope.h"
 
@@ -14,25 +15,8 @@ enum {
     SLOT_SOURCE,    /* on the path: the latest struct source */
     SLOT_RECEIVED,  /* on the path: a message has arrived */
     SLOT_COVERED,   /* on the path: a length was tested */
-    CALLEE_SIZE_LIMIT = 700,
     CALL_DEPTH_LIMIT = 4,
     LARGEST_ALLOCATION = INT32_MAX - 1,
-};
-
-struct input_kind {
-    const struct lint_rule *rule;
-    const char *chooser;
-    const struct operation *filler, *receiver, *copier, *allocator;
-    const struct formula *buffer, *size, *is_received, *copy_size, *allocation_size,
-        *allocation_matters;
-    formula_vec copy_buffers;
-    string_vec members, lengths, pointers, wire_types, callbacks, macro_variables;
-    struct map callback_functions;
-};
-
-struct input_kinds {
-    struct watch watch;
-    VEC(struct input_kind) all;
 };
 
 struct source {
@@ -52,108 +36,6 @@ struct input_run {
     const struct ir_insn *copied_call;
     uint32_t copied_arguments;
 };
-
-/* Reads `key: {on or calls, ...}`; the formulas come next. */
-static bool read_call(struct watch *watch, const struct yaml_node *node, const char *const *keys,
-                      const struct operation **out, struct error *err)
-{
-    return !node || (yaml_check_keys(node, keys, err) &&
-                     (*out = operations_select(&watch->operations, node, err)));
-}
-
-static bool read_calls(struct watch *watch, const struct yaml_node *settings,
-                       struct input_kind *kind, struct error *err)
-{
-    static const char *const FILL_KEYS[] = {"on", "calls", "buffer", "size", NULL};
-    static const char *const RECEIVE_KEYS[] = {"on", "calls", "when", NULL};
-    static const char *const COPY_KEYS[] = {"on", "calls", "buffers", "size", NULL};
-    static const char *const ALLOCATE_KEYS[] = {"on", "calls", "size", "when", NULL};
-    const struct yaml_node *fills = yaml_get(settings, "fills"),
-                           *copies = yaml_get(settings, "copies");
-    const struct yaml_node *receives = yaml_get(settings, "receives");
-    const struct yaml_node *allocates = yaml_get(settings, "allocates");
-    struct formula_pool *pool = &watch->formulas;
-
-    return read_call(watch, fills, FILL_KEYS, &kind->filler, err) &&
-           (!fills || yaml_require(fills, "buffer", err)) &&
-           formula_read(pool, yaml_get(fills, "buffer"), &kind->buffer, err) &&
-           formula_read(pool, yaml_get(fills, "size"), &kind->size, err) &&
-           read_call(watch, receives, RECEIVE_KEYS, &kind->receiver, err) &&
-           formula_read(pool, yaml_get(receives, "when"), &kind->is_received, err) &&
-           read_call(watch, copies, COPY_KEYS, &kind->copier, err) &&
-           (!copies || yaml_require(copies, "size", err)) &&
-           formula_read(pool, yaml_get(copies, "size"), &kind->copy_size, err) &&
-           formula_read_list(pool, yaml_get(copies, "buffers"), &kind->copy_buffers, err) &&
-           read_call(watch, allocates, ALLOCATE_KEYS, &kind->allocator, err) &&
-           (!allocates || yaml_require(allocates, "size", err)) &&
-           formula_read(pool, yaml_get(allocates, "size"), &kind->allocation_size, err) &&
-           formula_read(pool, yaml_get(allocates, "when"), &kind->allocation_matters, err);
-}
-
-static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
-{
-    static const char *const KEYS[] = {"chooser",  "fills",     "members",         "lengths",
-                                       "pointers", "receives",  "wire_types",      "callbacks",
-                                       "copies",   "allocates", "macro_variables", NULL};
-    struct input_kinds *self = context;
-    struct arena *arena = self->watch.lint->arena;
-    const struct yaml_node *node = rule->settings;
-    struct input_kind kind = {.rule = rule, .chooser = "somebody else"};
-
-    if (!yaml_check_keys(node, KEYS, err) ||
-        !yaml_string(yaml_get(node, "chooser"), &kind.chooser, err) ||
-        !syntax_read_members(yaml_get(node, "members"), arena, &kind.members, err) ||
-        !syntax_read_members(yaml_get(node, "lengths"), arena, &kind.lengths, err) ||
-        !syntax_read_members(yaml_get(node, "pointers"), arena, &kind.pointers, err) ||
-        !syntax_read_members(yaml_get(node, "callbacks"), arena, &kind.callbacks, err) ||
-        !yaml_strings(yaml_get(node, "wire_types"), arena, &kind.wire_types, err) ||
-        !yaml_strings(yaml_get(node, "macro_variables"), arena, &kind.macro_variables, err) ||
-        !read_calls(&self->watch, node, &kind, err))
-        return false;
-    VEC_PUSH_IN(arena, &self->all, kind);
-    return true;
-}
-
-static void *configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct input_kinds), read_rule, err);
-}
-
-static bool is_macro_input(const struct input_kind *kind, const struct ir_local *local)
-{
-    return local->from_macro && syntax_is_listed(&kind->macro_variables, local->name);
-}
-
-static bool takes_input(void *context, const struct ir_body *body)
-{
-    const struct input_kinds *self = context;
-
-    VEC_EACH (kind, &self->all) {
-        if (!kind->rule->is_on)
-            continue;
-        for (uint32_t i = 0; i < body->local_count && kind->macro_variables.count; i++)
-            if (is_macro_input(kind, &body->locals[i]))
-                return true;
-        if (syntax_mentions_member(body, &kind->members) ||
-            syntax_mentions_member(body, &kind->lengths) ||
-            syntax_mentions_member(body, &kind->pointers) ||
-            operations_has_call(&self->watch.operations, kind->filler, body) ||
-            (map_find(&kind->callback_functions, (uint64_t)body->symbol) &&
-             operations_has_call(&self->watch.operations, kind->receiver, body)))
-            return true;
-    }
-    return false;
-}
-
-static void prepare(void *context)
-{
-    struct input_kinds *self = context;
-
-    VEC_EACH (kind, &self->all)
-        reach_find_callbacks(self->watch.lint, &kind->callbacks, &kind->callback_functions);
-    self->watch.reach.size_limit = CALLEE_SIZE_LIMIT;
-    watch_prepare(&self->watch, takes_input, 1);
-}
 
 static const struct input_kinds *instance(const struct input_run *run)
 {
@@ -239,14 +121,6 @@ static void on_dereference(void *run, struct path *path, struct value pointer,
         report(run, path, bounds_culprit(path, origin.right, -1), lvalue, lvalue->pos, "an offset");
 }
 
-static bool has_wire_type(const struct input_kind *kind, const struct ir_type *type)
-{
-    VEC_EACH (name, &kind->wire_types)
-        if (ir_has_typedef(type, *name))
-            return true;
-    return false;
-}
-
 /* A record that crosses the wire has numbers in a fixed byte order, and no pointers. */
 static bool is_wire_record(struct input_run *run, const struct path *path,
                            const struct input_kind *kind, const struct ir_type *record)
@@ -265,7 +139,7 @@ static bool is_wire_record(struct input_run *run, const struct path *path,
             verdict.is_wire = false;
             break;
         }
-        verdict.is_wire |= has_wire_type(kind, layout->fields[i].type);
+        verdict.is_wire |= input_kind_has_type(kind, layout->fields[i].type);
     }
     VEC_PUSH_IN(run->base.visit->arena, &run->records, verdict);
     return verdict.is_wire;
@@ -332,7 +206,7 @@ static void read_for_kind(struct input_run *run, struct path *path, const struct
     const struct ir_field *field = lvalue->kind == IR_MEMBER ? lvalue->field : NULL;
 
     if (lvalue->kind == IR_LOCAL &&
-        is_macro_input(kind, &path_frame(path)->body->locals[lvalue->local]))
+        input_kind_has_variable(kind, &path_frame(path)->body->locals[lvalue->local]))
         take(run, path, kind, event, TAINT_UNTRUSTED);
     if (!field || value_origin(path, event->value).kind != ORIGIN_LOAD)
         return;
@@ -615,22 +489,13 @@ static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
     return true;
 }
 
-static void release(void *context)
-{
-    struct input_kinds *self = context;
-
-    VEC_EACH (kind, &self->all)
-        map_free(&kind->callback_functions);
-    watch_release(self);
-}
-
 const struct lint_checker untrusted_input_checker = {
     .name = "untrusted-input",
     .tables = WATCH_TABLES,
     .pass = "untrusted-input",
-    .configure = configure,
-    .prepare = prepare,
+    .configure = input_kinds_configure,
+    .prepare = input_kinds_prepare,
     .join = join,
     .finish = watch_finish,
-    .release = release,
+    .release = input_kinds_release,
 };

@@ -4,10 +4,8 @@
  * when it is used, if the condition is still open then: a copy made early, or a value that is only
  * logged, does no harm. A function answers for the records that it saw being filled in; for any
  * other, only for reads where the condition is known to fail. */
-#include <string.h>
-
-#include "base/hash.h"
 #include "lint/value/checkers.h"
+#include "lint/value/record_kinds.h"
 #include "lint/value/scope.h"
 
 enum {
@@ -16,29 +14,6 @@ enum {
     SLOT_CONDITION, /* on a parameter: a branch has tested its record */
     SLOT_FRESH,     /* plus a kind's number: this object holds unchecked records */
     SLOT_SUSPECT = SLOT_FRESH + (1 << 20),
-};
-
-struct field_check {
-    string_vec members, except;
-    const struct formula *when, *require;
-    const char *message, *advice;
-    bool is_note;
-};
-
-struct record_kind {
-    const struct lint_rule *rule;
-    string_vec records, callbacks, readers;
-    const char *holder; /* the record that these lie in, whenever they come from outside */
-    const struct operation *filler;
-    VEC(struct field_check) checks;
-    struct map callback_functions;
-};
-
-struct record_kinds {
-    struct watch watch;
-    VEC(struct record_kind) all;
-    struct reach fillers;
-    struct map stored_members; /* by folder */
 };
 
 struct field_run {
@@ -55,157 +30,9 @@ struct suspect {
     struct blame blame;
 };
 
-static bool read_check(struct formula_pool *pool, const struct yaml_node *node,
-                       struct record_kind *kind, struct error *err)
-{
-    static const char *const KEYS[] = {"members", "except", "when", "require",
-                                       "message", "advice", "note", NULL};
-    struct field_check check = {0};
-
-    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "require", err) ||
-        !yaml_strings(yaml_get(node, "members"), pool->arena, &check.members, err) ||
-        !yaml_strings(yaml_get(node, "except"), pool->arena, &check.except, err) ||
-        !formula_read(pool, yaml_get(node, "when"), &check.when, err) ||
-        !formula_read(pool, yaml_get(node, "require"), &check.require, err) ||
-        !yaml_string(yaml_get(node, "message"), &check.message, err) ||
-        !yaml_string(yaml_get(node, "advice"), &check.advice, err) ||
-        !yaml_bool(yaml_get(node, "note"), &check.is_note, err))
-        return false;
-    if (!check.members.count == !check.except.count)
-        return yaml_error(node, err, "give either 'members' or 'except'");
-    if (!check.message)
-        check.message =
-            arena_printf(pool->arena, "is used where '%s' may not hold", check.require->node->text);
-    VEC_PUSH_IN(pool->arena, &kind->checks, check);
-    return true;
-}
-
-static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
-{
-    static const char *const KEYS[] = {"records",   "holder",  "on",     "calls",
-                                       "callbacks", "readers", "checks", NULL};
-    struct record_kinds *self = context;
-    struct formula_pool *pool = &self->watch.formulas;
-    const struct yaml_node *node = rule->settings;
-    struct record_kind kind = {.rule = rule};
-
-    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "records", err) ||
-        !yaml_require(node, "checks", err) ||
-        !yaml_expect(yaml_get(node, "checks"), YAML_LIST, err) ||
-        !yaml_strings(yaml_get(node, "records"), pool->arena, &kind.records, err) ||
-        !yaml_string(yaml_get(node, "holder"), &kind.holder, err) ||
-        !yaml_strings(yaml_get(node, "readers"), pool->arena, &kind.readers, err) ||
-        !syntax_read_members(yaml_get(node, "callbacks"), pool->arena, &kind.callbacks, err))
-        return false;
-    if ((yaml_get(node, "on") || yaml_get(node, "calls")) &&
-        !(kind.filler = operations_select(&self->watch.operations, node, err)))
-        return false;
-    YAML_EACH (check, yaml_get(node, "checks"))
-        if (!read_check(pool, check, &kind, err))
-            return false;
-    VEC_PUSH_IN(pool->arena, &self->all, kind);
-    return true;
-}
-
-static void *configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct record_kinds), read_rule, err);
-}
-
-static bool covers(const struct field_check *check, const char *member)
-{
-    return check->members.count ? syntax_is_listed(&check->members, member)
-                                : !syntax_is_listed(&check->except, member);
-}
-
-/* The member of one of the records that the lvalue is, or lies in; or NULL. */
-static const struct ir_expr *record_member(const struct record_kind *kind,
-                                           const struct ir_expr *lvalue)
-{
-    for (; lvalue->kind == IR_MEMBER || lvalue->kind == IR_INDEX; lvalue = lvalue->left)
-        if (lvalue->kind == IR_MEMBER && syntax_is_listed(&kind->records, lvalue->field->owner))
-            return lvalue;
-    return NULL;
-}
-
-static bool is_record_pointer(const struct record_kind *kind, const struct ir_type *type)
-{
-    VEC_EACH (record, &kind->records)
-        if (syntax_points_to(type, *record))
-            return true;
-    return kind->holder && syntax_points_to(type, kind->holder);
-}
-
-struct member_search {
-    const struct record_kinds *self;
-    bool is_found;
-};
-
-static void look_for_member(void *context, const struct ir_expr *expr)
-{
-    struct member_search *search = context;
-
-    if (expr->kind == IR_MEMBER)
-        VEC_EACH (kind, &search->self->all)
-            if (kind->rule->is_on && syntax_is_listed(&kind->records, expr->field->owner))
-                VEC_EACH (check, &kind->checks)
-                    search->is_found |= covers(check, expr->field->name);
-}
-
-static bool reads_members(void *self, const struct ir_body *body)
-{
-    struct member_search search = {self, false};
-
-    for (uint32_t i = 0; i < body->reachable_count && !search.is_found; i++)
-        ir_walk_block(&body->blocks[i], look_for_member, &search);
-    return search.is_found;
-}
-
-static bool fills_records(void *context, const struct ir_body *body)
-{
-    const struct watch *watch = context;
-
-    return operations_any_watched(&watch->operations, body);
-}
-
-static uint64_t store_key(const struct lint_function *function, const struct ir_field *field)
-{
-    return hash_number(function_folder(function->function), (uint64_t)field->symbol);
-}
-
-static void find_stores(struct record_kinds *self, const struct lint_function *function)
-{
-    EACH_INSN (insn, function->body)
-        VEC_EACH (kind, &self->all) {
-            const struct ir_expr *member = insn->target ? record_member(kind, insn->target) : NULL;
-
-            if (member)
-                map_add(&self->stored_members, store_key(function, member->field));
-        }
-}
-
-static void prepare(void *context)
-{
-    struct record_kinds *self = context;
-
-    self->watch.reach.size_limit = SIZE_MAX;
-    watch_prepare(&self->watch, reads_members, CALLER_DEPTH + 1);
-    for (size_t i = 0; i < self->watch.lint->function_count; i++)
-        if (reach_distance(&self->watch.reach, self->watch.lint->functions[i].body->symbol) == 0)
-            find_stores(self, &self->watch.lint->functions[i]);
-    reach_build(&self->fillers, self->watch.lint, fills_records, self, 1);
-    VEC_EACH (kind, &self->all)
-        reach_find_callbacks(self->watch.lint, &kind->callbacks, &kind->callback_functions);
-}
-
-static const struct record_kinds *instance(const struct watch_run *run)
-{
-    return (const struct record_kinds *)run->watch;
-}
-
 static uint32_t fresh_slot(const struct watch_run *run, const struct record_kind *kind)
 {
-    return SLOT_FRESH + (uint32_t)(kind - instance(run)->all.items);
+    return SLOT_FRESH + (uint32_t)(kind - record_kinds_of(run)->all.items);
 }
 
 static void make_fresh(const struct watch_run *run, struct path *path,
@@ -221,29 +48,6 @@ static bool is_fresh(const struct watch_run *run, struct path *path, const struc
     return pointer.id && path_mark(path, value_root(path, pointer).id, fresh_slot(run, kind));
 }
 
-static const char *first_name(const struct formula *formula)
-{
-    const char *name;
-
-    if (!formula || formula->kind == FORMULA_NAME)
-        return formula ? formula->name : NULL;
-    name = first_name(formula->parts[0]);
-    return name ? name : first_name(formula->parts[1]);
-}
-
-/* True if the body looks at the member that the condition is mainly about. */
-static bool minds_condition(const struct watch_run *run, const struct record_kind *kind,
-                            const struct field_check *check, const struct ir_body *body)
-{
-    const char *name = first_name(check->require);
-    string_vec members = {0};
-
-    VEC_EACH (record, &kind->records)
-        VEC_PUSH_IN(run->visit->arena, &members,
-                    arena_printf(run->visit->arena, "%s.%s", *record, name ? name : ""));
-    return syntax_mentions_member(body, &members);
-}
-
 static void on_entry(void *context, struct path *path)
 {
     const struct watch_run *run = context;
@@ -251,14 +55,14 @@ static void on_entry(void *context, struct path *path)
 
     if (path_frame(path)->caller)
         return;
-    VEC_EACH (kind, &instance(run)->all)
+    VEC_EACH (kind, &record_kinds_of(run)->all)
         for (uint32_t i = 0; i < body->param_count; i++) {
             const struct ir_type *type = body->locals[i].type;
 
-            if (is_record_pointer(kind, type) &&
+            if (record_kind_is_pointer(kind, type) &&
                 (map_find(&kind->callback_functions, (uint64_t)body->symbol) ||
                  (!kind->holder && !watch_root_is_called(run) && kind->checks.count &&
-                  minds_condition(run, kind, kind->checks.items, body)) ||
+                  record_kind_is_minded(run, kind, kind->checks.items, body)) ||
                  (kind->holder && !watch_root_is_called(run) &&
                   syntax_points_to(type, kind->holder))))
                 make_fresh(run, path, kind, path_param(path, i));
@@ -280,7 +84,7 @@ static struct blame blame_read(const struct watch_run *run, struct path *path,
 {
     struct blame blame = blame_here(path, pos);
 
-    while (!minds_condition(run, suspect->kind, suspect->check, blame.frame->body)) {
+    while (!record_kind_is_minded(run, suspect->kind, suspect->check, blame.frame->body)) {
         if (!blame.frame->caller)
             return blame_here(path, pos);
         blame.pos = blame.frame->call->pos;
@@ -296,12 +100,6 @@ static bool was_set_here(struct path *path, struct value value)
     return kind != ORIGIN_LOAD && kind != ORIGIN_UNKNOWN && kind != ORIGIN_CALL;
 }
 
-/* A record that went through code which sets the member may have it whatever the condition. */
-static bool is_set_nearby(const struct watch_run *run, const struct ir_field *field)
-{
-    return map_find(&instance(run)->stored_members, store_key(run->visit->function, field));
-}
-
 /* What a function was handed does not change under it, whatever calls seem to have done. */
 static bool was_tested_before(struct path *path, const struct suspect *suspect)
 {
@@ -310,24 +108,12 @@ static bool was_tested_before(struct path *path, const struct suspect *suspect)
            path_mark(path, 0, SLOT_VERDICT) == 1 + ANSWER_YES;
 }
 
-static bool is_condition(const struct watch_run *run, const struct ir_field *field)
-{
-    VEC_EACH (kind, &instance(run)->all) {
-        const char *name = kind->checks.count ? first_name(kind->checks.items->require) : NULL;
-
-        if (field && name && !kind->holder && strcmp(field->name, name) == 0 &&
-            syntax_is_listed(&kind->records, field->owner))
-            return true;
-    }
-    return false;
-}
-
 static bool is_condition_read(const struct watch_run *run, const struct ir_body *body,
                               const struct ir_expr *expr)
 {
     for (expr = expr ? syntax_resolve(body, expr) : NULL; expr && expr->kind > IR_CAST;)
         expr = syntax_resolve(body, expr->left);
-    return expr && expr->kind == IR_MEMBER && is_condition(run, expr->field);
+    return expr && expr->kind == IR_MEMBER && record_kinds_is_condition(run, expr->field);
 }
 
 /* A function that translates a record member by member leaves the test to its reader. */
@@ -362,12 +148,13 @@ static void judge_read(struct watch_run *run, struct path *path, const struct re
         struct suspect suspect = {kind, check, record, member->field->name};
         enum answer answer;
 
-        if (!covers(check, suspect.member) || (check->is_note && !kind->rule->shows_notes))
+        if (!field_check_covers(check, suspect.member) ||
+            (check->is_note && !kind->rule->shows_notes))
             continue;
         answer = is_valid(run, path, &suspect);
         if (answer == ANSWER_YES || (answer == ANSWER_MAYBE && was_tested_before(path, &suspect)) ||
             (!is_fresh(run, path, kind, record.address) &&
-             (answer == ANSWER_MAYBE || is_set_nearby(run, member->field))))
+             (answer == ANSWER_MAYBE || record_kinds_set_nearby(run, member->field))))
             continue;
         suspect.blame = blame_read(run, path, &suspect, event->pos);
         path_set_mark(path, event->value.id, SLOT_SUSPECT,
@@ -383,9 +170,9 @@ static void on_read(void *context, struct path *path, const struct access_event 
 
     if (!event->value.id)
         return;
-    VEC_EACH (kind, &instance(run)->all) {
+    VEC_EACH (kind, &record_kinds_of(run)->all) {
         const struct ir_expr *member =
-            kind->rule->is_on ? record_member(kind, event->lvalue) : NULL;
+            kind->rule->is_on ? record_kind_member(kind, event->lvalue) : NULL;
 
         if (member)
             judge_read(run, path, kind, member, event);
@@ -451,7 +238,7 @@ static void on_dereference(void *run, struct path *path, struct value pointer,
 static bool note_verdict(void *run, struct path *path, struct value value,
                          const struct origin *origin)
 {
-    if (is_condition(run, origin->field)) {
+    if (record_kinds_is_condition(run, origin->field)) {
         path_set_mark(path, 0, SLOT_VERDICT, 1 + path_is_zero(path, value));
         path_set_mark(path, 0, SLOT_JUDGED, 1);
         if (value_origin(path, origin->left).kind == ORIGIN_PARAM)
@@ -489,7 +276,7 @@ static void on_store(void *context, struct path *path, const struct access_event
         use_pointee(run, path, path_address(path, source), event->pos);
     if (event->lvalue->kind == IR_LOCAL && source && ir_is_lvalue(source) &&
         ir_is_record(source->type))
-        VEC_EACH (kind, &instance(run)->all)
+        VEC_EACH (kind, &record_kinds_of(run)->all)
             if (syntax_is_listed(&kind->records, source->type->name) &&
                 is_fresh(run, path, kind, path_address(path, source)))
                 make_fresh(run, path, kind, event->address);
@@ -538,15 +325,15 @@ static bool passes_length(const struct watch *watch, struct path *path,
 static bool passes_record(const struct watch_run *run, const struct call_event *event)
 {
     for (uint32_t i = 0; i < event->call->arg_count; i++)
-        VEC_EACH (kind, &instance(run)->all)
-            if (is_record_pointer(kind, event->call->args[i]->type))
+        VEC_EACH (kind, &record_kinds_of(run)->all)
+            if (record_kind_is_pointer(kind, event->call->args[i]->type))
                 return true;
     return false;
 }
 
 static bool is_filler(const struct watch_run *run, const struct call_event *event)
 {
-    VEC_EACH (kind, &instance(run)->all)
+    VEC_EACH (kind, &record_kinds_of(run)->all)
         if (operations_match(&run->watch->operations, kind->filler, event))
             return true;
     return false;
@@ -560,13 +347,13 @@ static bool wants_to_follow(const struct watch_run *run, struct path *path,
 
         if (suspect && suspect->kind->holder)
             return true;
-        VEC_EACH (kind, &instance(run)->all)
+        VEC_EACH (kind, &record_kinds_of(run)->all)
             if (is_fresh(run, path, kind, event->args[i]) &&
                 reach_has_callee(&run->watch->reach, path, event))
                 return true;
     }
     return passes_record(run, event) ||
-           reach_can_enter(&instance(run)->fillers, run->watch->lint, path, event);
+           reach_can_enter(&record_kinds_of(run)->fillers, run->watch->lint, path, event);
 }
 
 static enum call_action before_call(void *context, struct path *path,
@@ -616,26 +403,16 @@ static void after_call(void *context, struct path *path, const struct call_event
     }
     if (only_converts(event) && result.id)
         watch_walk_value(path, event->args[0], pass_on_suspicion, &result);
-    VEC_EACH (kind, &instance(run)->all)
+    VEC_EACH (kind, &record_kinds_of(run)->all)
         if (kind->filler && operations_match(&run->watch->operations, kind->filler, event))
             for (uint32_t i = 0; i < event->call->arg_count; i++)
-                if (is_record_pointer(kind, event->call->args[i]->type))
+                if (record_kind_is_pointer(kind, event->call->args[i]->type))
                     make_fresh(run, path, kind, event->args[i]);
-}
-
-static bool takes_records(const struct record_kinds *self, const struct ir_body *body)
-{
-    VEC_EACH (kind, &self->all)
-        for (uint32_t i = 0; i < body->local_count; i++)
-            if (is_record_pointer(kind, body->locals[i].type))
-                return true;
-    return reach_distance(&self->fillers, body->symbol) >= 0 ||
-           reach_distance(&self->watch.reach, body->symbol) == 0;
 }
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!takes_records(self, visit->function->body) || watch_root_is_logger(self, visit) ||
+    if (!record_kinds_occur_in(self, visit->function->body) || watch_root_is_logger(self, visit) ||
         !watch_join(self, visit, hooks, sizeof(struct field_run)))
         return false;
     hooks->on_entry = on_entry;
@@ -650,24 +427,13 @@ static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
     return true;
 }
 
-static void release(void *context)
-{
-    struct record_kinds *self = context;
-
-    VEC_EACH (kind, &self->all)
-        map_free(&kind->callback_functions);
-    reach_free(&self->fillers);
-    map_free(&self->stored_members);
-    watch_release(self);
-}
-
 const struct lint_checker valid_fields_checker = {
     .name = "valid-fields",
     .tables = WATCH_TABLES,
     .pass = "valid-fields",
-    .configure = configure,
-    .prepare = prepare,
+    .configure = record_kinds_configure,
+    .prepare = record_kinds_prepare,
     .join = join,
     .finish = watch_finish,
-    .release = release,
+    .release = record_kinds_release,
 };

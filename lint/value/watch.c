@@ -1,8 +1,5 @@
 #include "lint/value/watch.h"
 
-#include <fnmatch.h>
-#include <string.h>
-
 #include "base/hash.h"
 #include "lint/value/scope.h"
 
@@ -10,16 +7,8 @@ const char *const WATCH_TABLES[] = {"operations", "results", "constants", "logge
 
 enum {
     VALUE_WALK_DEPTH = 8,
-    HELPER_SIZE_LIMIT = 80,
-    ENTERED_SIZE_LIMIT = 3000,
-    PATHS_KEPT_APART = 8,
-};
 
-struct held_finding {
-    struct lint_finding finding;
-    uint64_t fault; /* the rule and the innermost place */
-    uint64_t excuse;
-    bool blames_caller;
+    PATHS_KEPT_APART = 8,
 };
 
 static bool read_loggers(struct watch *watch, struct error *err)
@@ -125,51 +114,6 @@ static uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b
     return slot < MARK_SOFT ? 0 : a ? a : b;
 }
 
-/* Paths that differ only in a member which was zero or unwritten before would be joined, and then
- * neither of its values could be proved. */
-static void keep_apart(const struct watch *watch, struct path *path,
-                       const struct access_event *event)
-{
-    const struct strmap_entry *member =
-        event->lvalue->kind == IR_MEMBER
-            ? strmap_find(&watch->member_numbers, event->lvalue->field->name)
-            : NULL;
-    int64_t constant = 0;
-
-    if (member && event->value.id &&
-        value_origin(path, value_root(path, event->address)).kind == ORIGIN_LOCAL)
-        path_set_mark(
-            path, value_root(path, event->address).id, SLOT_CHOICE + (uint32_t)member->number,
-            path_is_constant(path, event->value, &constant) ? 2 * (uint64_t)constant + 1 : 2);
-}
-
-void watch_store(void *context, struct path *path, const struct access_event *event)
-{
-    const struct watch_run *run = context;
-    const struct ir_expr *value = event->insn ? event->insn->value : NULL;
-    const struct ir_type *type = value ? ir_strip_casts(value)->type : NULL;
-
-    keep_apart(run->watch, path, event);
-    if (run->watch->asks_for_sizes && type && type != value->type &&
-        syntax_is_record_pointer(type) && event->value.id)
-        path_set_mark(path, value_uncast(path, event->value).id, SLOT_RECORD,
-                      (uintptr_t)type->target);
-}
-
-/* A mark on a local that is gone would keep paths apart for nothing. */
-static void forget_choices(struct path *path)
-{
-    for (struct mark mark = {0}; path_next_mark(path, &mark);) {
-        struct origin origin;
-
-        if (mark.slot < SLOT_CHOICE || mark.slot >= MARK_SOFT)
-            continue;
-        origin = value_origin(path, (struct value){mark.value});
-        if (origin.frame && origin.frame->depth > path_frame(path)->depth)
-            path_set_mark(path, mark.value, mark.slot, 0);
-    }
-}
-
 void watch_start_run(struct watch *watch, struct lint_visit *visit, struct checker *hooks,
                      size_t size)
 {
@@ -198,21 +142,6 @@ bool watch_join(struct watch *watch, struct lint_visit *visit, struct checker *h
         return false;
     watch_start_run(watch, visit, hooks, size);
     return true;
-}
-
-void watch_finish(void *self)
-{
-    struct watch *watch = self;
-    struct map has_own_finding = {0};
-
-    VEC_EACH (held, &watch->findings)
-        if (!held->blames_caller && !map_find(&watch->excuses, held->excuse))
-            map_add(&has_own_finding, held->fault);
-    VEC_EACH (held, &watch->findings)
-        if (!map_find(&watch->excuses, held->excuse) &&
-            (!held->blames_caller || !map_find(&has_own_finding, held->fault)))
-            lint_report(watch->lint, &held->finding);
-    map_free(&has_own_finding);
 }
 
 void watch_release(void *self)
@@ -256,107 +185,6 @@ int64_t watch_size_of(const struct watch_run *run, const struct path *path,
     return layout ? (int64_t)layout->size : type ? type->size : -1;
 }
 
-static bool has_known_effect(const struct watch *watch, const struct call_event *event)
-{
-    operation_row_vec rows = operations_of_call(&watch->operations, event->call, event->callee);
-
-    VEC_EACH (row, &rows)
-        if ((*row)->has_known_effect)
-            return true;
-    return false;
-}
-
-bool watch_knows_call(const struct watch *watch, const struct call_event *event)
-{
-    return has_known_effect(watch, event) || watch_convention(watch, event->call, event->callee);
-}
-
-/* A summary keeps neither the choices among flags nor what is computed from a parameter. */
-static bool is_helper(const struct watch *watch, struct path *path, const struct call_event *event)
-{
-    const struct ir_body *body = reach_callee_body(watch->lint, event->callee);
-    bool is_leaf = true;
-
-    if (!body || event->api || body->is_variadic || syntax_size(body) > HELPER_SIZE_LIMIT ||
-        path_frame(path)->depth > CALLER_DEPTH)
-        return false;
-    for (uint32_t i = 0; i < event->call->arg_count; i++) {
-        const struct ir_type *type = event->call->args[i]->type;
-
-        if (syntax_is_record_pointer(type) && !type->target->is_const &&
-            value_origin(path, value_root(path, event->args[i])).kind == ORIGIN_LOCAL &&
-            syntax_stores_member(body, &watch->member_numbers))
-            return true;
-    }
-    EACH_INSN (insn, body)
-        is_leaf &= insn->kind != IR_CALL || watch_is_logger(watch, insn->call);
-    return is_leaf && event->insn->target && event->insn->target->type->kind != IR_TYPE_POINTER;
-}
-
-static void note_arguments(const struct watch_run *run, struct path *path,
-                           const struct call_event *event)
-{
-    struct call_event *copy = arena_copy(run->visit->arena, event, sizeof *event);
-
-    copy->args =
-        arena_copy(run->visit->arena, event->args, event->call->arg_count * sizeof *event->args);
-    path_set_mark(path, 0, SLOT_ARGUMENTS + path_frame(path)->depth + 1, (uintptr_t)copy);
-}
-
-enum call_action watch_enter(struct watch_run *run, const struct call_event *event)
-{
-    const struct ir_body *body = reach_callee_body(run->watch->lint, event->callee);
-
-    run->entered_size += body ? syntax_size(body) : HELPER_SIZE_LIMIT;
-    return run->entered_size <= ENTERED_SIZE_LIMIT ? CALL_ENTER : CALL_DEFAULT;
-}
-
-enum call_action watch_action(const struct watch_run *run, struct path *path,
-                              const struct call_event *event)
-{
-    const struct watch *watch = run->watch;
-
-    if (has_known_effect(watch, event))
-        return CALL_SKIP;
-    if (watch_convention(watch, event->call, event->callee))
-        return CALL_OPAQUE;
-    return reach_can_enter(run->is_learning ? &watch->properties.reach : &watch->reach, watch->lint,
-                           path, event) ||
-                   (watch->follows_helpers && is_helper(watch, path, event))
-               ? CALL_ENTER
-               : CALL_DEFAULT;
-}
-
-enum call_action watch_before_call(void *context, struct path *path, const struct call_event *event)
-{
-    struct watch_run *run = context;
-    enum call_action action = watch_action(run, path, event);
-
-    if (action != CALL_ENTER)
-        return action;
-    if (run->watch->follows_helpers && event->call->arg_count)
-        note_arguments(run, path, event);
-    return watch_enter(run, event);
-}
-
-void watch_after_call(void *context, struct path *path, const struct call_event *event)
-{
-    struct watch_run *run = context;
-    operation_row_vec rows =
-        operations_of_call(&run->watch->operations, event->call, event->callee);
-
-    if (event->was_entered && run->watch->follows_helpers)
-        forget_choices(path);
-    VEC_EACH (row, &rows) {
-        struct scope scope = scope_of_call(run, path, *row, event);
-        property_vec given = properties_evaluate(&scope);
-
-        VEC_EACH (written, &(*row)->writes)
-            scope_overwrite(&scope, *written);
-        properties_give(&scope, &given);
-    }
-}
-
 static void walk_value(struct path *path, struct value value, value_visitor *visit, void *context,
                        int depth)
 {
@@ -397,168 +225,7 @@ void watch_edge(void *context, struct path *path, const struct ir_block *block, 
         watch_walk_value(path, tested, mark_tested, run->watch);
 }
 
-static bool has_format_string(const struct ir_call *call)
-{
-    const struct ir_expr *last;
-
-    if (!call->param_count || call->arg_count <= call->param_count)
-        return false;
-    last = ir_strip_casts(call->args[call->param_count - 1]);
-    return last->kind == IR_ADDRESS && ir_root(last->left)->kind == IR_STRING;
-}
-
-static bool is_logger_name(const struct watch *watch, const char *name)
-{
-    VEC_EACH (pattern, &watch->loggers)
-        if (fnmatch(*pattern, name, FNM_CASEFOLD) == 0)
-            return true;
-    return false;
-}
-
-bool watch_is_logger(const struct watch *watch, const struct ir_call *call)
-{
-    const struct ir_global *callee = syntax_callee(call);
-
-    return has_format_string(call) || is_logger_name(watch, call->written_as) ||
-           (callee && call->from_macro && is_logger_name(watch, callee->name));
-}
-
-bool watch_root_is_logger(const struct watch *watch, const struct lint_visit *visit)
-{
-    return is_logger_name(watch, visit->function->body->name);
-}
-
-static bool block_only_logs(const struct watch *watch, const struct ir_body *body,
-                            const struct ir_block *block)
-{
-    for (uint32_t i = 0; i < block->insn_count; i++) {
-        const struct ir_insn *insn = &block->insns[i];
-        const struct ir_expr *target = insn->target;
-
-        if (insn->kind == IR_CALL
-                ? !watch_is_logger(watch, insn->call) && !target
-                : target && (target->kind != IR_LOCAL || (body->locals[target->local].name &&
-                                                          !body->locals[target->local].from_macro)))
-            return false;
-    }
-    return block->next_count > 0;
-}
-
-/* Blocks are in reverse post-order, so the arms have met once the earliest open one is alone. */
-bool watch_only_logs(const struct watch *watch, const struct ir_body *body,
-                     const struct ir_block *block)
-{
-    uint32_t start = (uint32_t)(block - body->blocks), at = start;
-    uint64_t open = 0;
-    bool logs = false;
-
-    for (;;) {
-        for (uint32_t i = 0; i < block->next_count; i++) {
-            if (block->next[i] <= at || block->next[i] - start >= 64)
-                return false;
-            open |= UINT64_C(1) << (block->next[i] - start);
-        }
-        at = start + (uint32_t)__builtin_ctzll(open);
-        block = &body->blocks[at];
-        open &= open - 1;
-        for (uint32_t i = 0; i < block->insn_count; i++)
-            logs |= block->insns[i].kind == IR_CALL && watch_is_logger(watch, block->insns[i].call);
-        if (!open || !block_only_logs(watch, body, block))
-            return !open && logs;
-    }
-}
-
 bool watch_root_is_called(const struct watch_run *run)
 {
     return reach_is_called(run->visit->function->body);
-}
-
-struct blame blame_here(const struct path *path, struct ir_pos pos)
-{
-    return (struct blame){path_frame(path), pos, path_frame(path), pos, path_trace(path)};
-}
-
-struct blame blame_chooser(const struct path *path, struct ir_pos pos, const struct ir_expr *expr)
-{
-    struct blame blame = blame_here(path, pos);
-
-    while (expr && blame.frame->caller) {
-        const struct ir_insn *call = blame.frame->call;
-        int parameter = syntax_parameter(blame.frame->body, expr);
-
-        if (parameter < 0 || (uint32_t)parameter >= call->call->arg_count)
-            break;
-        expr = call->call->args[parameter];
-        blame.pos = call->pos;
-        blame.frame = blame.frame->caller;
-    }
-    return blame;
-}
-
-static bool is_argument(struct path *path, const struct frame *frame, struct value value)
-{
-    const struct call_event *event =
-        (const struct call_event *)(uintptr_t)path_mark(path, 0, SLOT_ARGUMENTS + frame->depth);
-    int64_t given, wanted;
-
-    for (uint32_t i = 0; event && event->insn == frame->call && i < event->call->arg_count; i++)
-        if (value_uncast(path, event->args[i]).id == value_uncast(path, value).id ||
-            (path_is_constant(path, event->args[i], &given) &&
-             path_is_constant(path, value, &wanted) && given == wanted && given > 1))
-            return true;
-    return false;
-}
-
-struct blame blame_giver(struct path *path, struct ir_pos pos, struct value value)
-{
-    struct blame blame = blame_here(path, pos);
-
-    for (; value.id && blame.frame->caller && is_argument(path, blame.frame, value);
-         blame.frame = blame.frame->caller)
-        blame.pos = blame.frame->call->pos;
-    return blame;
-}
-
-struct lint_place watch_place(const struct watch_run *run, const struct path *path,
-                              struct ir_pos pos)
-{
-    return lint_place_on_path(run->watch->lint, path_frame(path), pos);
-}
-
-static uint64_t hash_place(uint64_t seed, struct lint_place place)
-{
-    return hash_number(hash_number(seed, (uint64_t)place.file_id), place.line);
-}
-
-void watch_report(struct watch_run *run, const struct blame *blame, struct lint_finding *finding)
-{
-    struct watch *watch = run->watch;
-    struct lint_place inner = lint_place(watch->lint, blame->inner_frame->body, blame->inner_pos);
-    uint64_t seed = hash_string(finding->is_note, finding->rule->id), key;
-    struct held_finding held = {.fault = hash_place(seed, inner), .excuse = blame->excuse};
-
-    if (!finding->rule->is_on || (finding->is_note && !finding->rule->shows_notes))
-        return;
-    finding->place = lint_place_on_path(watch->lint, blame->frame, blame->pos);
-    key = hash_place(seed, finding->place);
-    held.blames_caller = held.fault != key;
-    key = hash_number(hash_number(key, blame->excuse), run->visit->function->index);
-    pthread_mutex_lock(&watch->mutex);
-    if (map_add(&watch->reported, key)) {
-        lint_add_trace(watch->lint, finding, run->visit->arena, NULL, blame->trace);
-        if (blame->frame != blame->inner_frame)
-            lint_add_step(finding, run->visit->arena,
-                          lint_place_on_path(watch->lint, blame->inner_frame, blame->inner_pos),
-                          "it takes effect here");
-        held.finding = finding_copy(finding, &watch->findings_arena);
-        VEC_PUSH(&watch->findings, held);
-    }
-    pthread_mutex_unlock(&watch->mutex);
-}
-
-void watch_excuse(struct watch_run *run, uint64_t excuse)
-{
-    pthread_mutex_lock(&run->watch->mutex);
-    map_add(&run->watch->excuses, excuse);
-    pthread_mutex_unlock(&run->watch->mutex);
 }

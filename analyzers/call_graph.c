@@ -13,11 +13,6 @@ static struct function *first_body(const struct program *program, symbol_id symb
     return map_get(&program->by_symbol, (uint64_t)symbol);
 }
 
-bool has_sites(const struct function *function)
-{
-    return function->state->outline.calls.count && !function->is_system;
-}
-
 static void mark_used(const struct program *program, symbol_id symbol, function_list *pending)
 {
     for (struct function *body = first_body(program, symbol); body && !body->is_used;

@@ -13,7 +13,4 @@ void add_entry(struct program *program, symbol_id function, struct entry entry);
 
 const struct edge *edges_at(const struct function *function, uint32_t site, size_t *count);
 
-/* True if it has calls whose facts are stored. */
-bool has_sites(const struct function *function);
-
 #endif

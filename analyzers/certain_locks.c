@@ -1,6 +1,5 @@
 /* The locks that every caller holds. A function starts with those of the first call that reaches
  * it, and each further call can only take some away, so the worklist ends. */
-#include "analyzers/call_graph.h"
 #include "analyzers/inheritance.h"
 
 /* Fewer locks are still a true answer, and a deep chain of lockers stays linear. */
@@ -159,7 +158,7 @@ static void drain(struct propagation *propagation)
             if (site->is_unreached)
                 continue;
             gather(propagation, edge, site);
-            if (!has_sites(caller) || caller->has_errors)
+            if (!caller->has_sites || caller->has_errors)
                 propagation->at_site.count = 0;
             hand_down(propagation, edge->callee);
         }

@@ -2,7 +2,6 @@
  * that caller is given. So there is no fixpoint to reach, and each function is run once. */
 #include "analyzers/entry_values.h"
 
-#include "analyzers/call_graph.h"
 #include "analyzers/environment.h"
 #include "analyzers/findings.h"
 #include "analyzers/schedule.h"
@@ -22,7 +21,7 @@ struct entry_values {
 
 static bool passes_arguments(const struct edge *edge)
 {
-    return edge->passes_arguments && edge->caller->is_used && has_sites(edge->caller);
+    return edge->passes_arguments && edge->caller->is_used && edge->caller->has_sites;
 }
 
 static bool closes_cycle(const struct edge *edge)
@@ -185,7 +184,7 @@ static void finish(struct program *program, struct function *function, struct wo
     struct function_state *state = function->state;
     struct memo *memo = &state->memo;
 
-    if (!has_sites(function))
+    if (!function->has_sites)
         return;
     uint64_t callers = hash_callers(program, function), basis = hash_basis(function);
     bool still_holds =

@@ -60,12 +60,16 @@ static struct site_facts facts_of(struct collector *collector, uint32_t number)
     struct site_facts facts = {number, site->is_reached};
     struct arena *arena = &collector->scratch;
 
-    for (const struct value_fact *fact = site->facts; fact < site->facts + site->fact_count; fact++)
+    for (uint32_t i = 0; i < site->fact_count; i++) {
+        const struct value_fact *fact = &site->facts[i];
+
         VEC_PUSH_IN(arena, &facts.values,
                     (struct flow_fact){fact_type_named(fact->type), (int)fact->param, fact->key,
                                        fact->value, fact->symbolic,
                                        .enumeration = enumeration_of(site, fact)});
-    for (const struct site_lock *held = site->held; held < site->held + site->held_count; held++) {
+    }
+    for (uint32_t i = 0; i < site->held_count; i++) {
+        const struct site_lock *held = &site->held[i];
         const struct named_lock named = lock_name(&held->lock, arena);
 
         VEC_PUSH_IN(arena, &facts.own,
@@ -145,7 +149,7 @@ static bool mark_assumed(struct collector *collector, struct site_facts *facts,
     VEC_EACH (fact, &facts->values)
         fact->assumes_indexed_callers =
             !has_fact(plain, fact) && !is_certain_param(collector, facts, args, fact->param);
-    for (size_t i = 0; plain_args && i < plain_args->args.count; i++)
+    for (size_t i = 0; plain_args && i < plain_args->args.count && i < args->args.count; i++)
         args->args.items[i].is_assumed =
             !blob_equal(args->args.items[i].known, plain_args->args.items[i].known) &&
             !is_certain_param(collector, facts, args, (int)i);

@@ -26,7 +26,7 @@ static int compare_places(const void *left, const void *right)
     const struct function *a = left, *b = right;
 
     if (a->file_id != b->file_id)
-        return COMPARE(a->state->file->rank, b->state->file->rank);
+        return COMPARE(a->index, b->index);
     if (a->line != b->line)
         return COMPARE(a->line, b->line);
     return a->symbol != b->symbol ? COMPARE(a->symbol, b->symbol) : compare_body_ids(a, b);
@@ -151,6 +151,8 @@ static void arrange(struct program *program)
         function->is_static = outline->is_static;
         function->has_errors = outline->has_errors;
         function->is_inline = outline->is_small_inline;
+        function->has_sites = outline->calls.count && !function->is_system;
+        function->index = function->state->file->rank; /* until they are sorted */
     }
     VEC_SORT(&program->functions, compare_places);
     for (size_t i = program->functions.count; i-- > 0;) {

@@ -64,6 +64,7 @@ static struct source *intern(struct inheritance *inheritance, const struct funct
 
     if (!entry->value) {
         source.id = (uint32_t)hash;
+        source.class_hash = hash_string(0, source.class);
         entry->value = arena_copy(&inheritance->arena, &source, sizeof source);
         VEC_PUSH_IN(&inheritance->arena, &inheritance->sources, entry->value);
     }

@@ -16,19 +16,25 @@ struct source {
     bool is_one_object; /* a global, or a lock without an address */
     uint32_t id;        /* the same from one update to the next */
     uint64_t identity;  /* shared by the spellings of one lock */
-    VEC(struct reach) seeds;
+    uint64_t class_hash;
+    VEC(struct seed) seeds;
 };
 
 /* A source gets to a function; along the shortest chain, if there are several. */
 struct reach {
     const struct source *source;
-    struct function *function;
     const struct edge *edge; /* the last call; NULL if `entry` is how it gets here */
     const struct entry *entry;
     struct reach *above; /* the caller's; NULL if it starts in the caller, */
     uint32_t start_line; /* in this line */
     uint32_t depth;
     bool is_shown, is_stored;
+};
+
+/* Where a source first gets into a function, by its index. */
+struct seed {
+    struct reach reach;
+    uint32_t function;
 };
 
 /* A lock that every caller holds. */
@@ -47,7 +53,7 @@ struct heir {
     bool ends_something; /* not all that it inherits gets to all its calls */
     uint32_t left_out;
     certain_vec certain;
-    VEC(struct reach *) reaches;
+    VEC(struct reach *) reaches; /* by depth, then by key */
 };
 
 struct inheritance {

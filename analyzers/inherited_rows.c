@@ -1,6 +1,4 @@
 /* Picks, from all that reaches a function, the rows that its calls show, and stores them. */
-#include <string.h>
-
 #include "analyzers/inheritance.h"
 #include "analyzers/store.h"
 
@@ -8,15 +6,6 @@
 enum {
     MAX_HALF_LOCKED = 16
 };
-
-static int compare_reaches(const void *left, const void *right)
-{
-    const struct reach *a = *(struct reach *const *)left, *b = *(struct reach *const *)right;
-    int order =
-        a->depth != b->depth ? COMPARE(a->depth, b->depth) : strcmp(a->source->key, b->source->key);
-
-    return order ? order : COMPARE(a->source->id, b->source->id);
-}
 
 static void keep_chain(struct reach *reach)
 {
@@ -39,7 +28,6 @@ static void choose_rows(struct heir *heir, const struct function *function, stru
     uint32_t halves = 0;
     bool has_atomic = false;
 
-    VEC_SORT(&heir->reaches, compare_reaches);
     VEC_EACH (lock, &heir->certain)
         if (!lock->is_class_only)
             is_first_of(seen, function, lock->source->identity);

@@ -28,9 +28,10 @@ struct ordering {
     VEC(struct order *) orders;
 };
 
-static uint64_t order_key(int64_t tree_id, const char *held, const char *taken)
+/* An order's key is this plus the hash of the class that is held. */
+static uint64_t taken_key(int64_t tree_id, const char *taken)
 {
-    return hash_string(hash_string((uint64_t)tree_id, held), taken);
+    return hash_string((uint64_t)tree_id, taken);
 }
 
 static uint32_t depth_of(const struct order *order)
@@ -38,11 +39,10 @@ static uint32_t depth_of(const struct order *order)
     return order->reach ? order->reach->depth : 0;
 }
 
-static void add_order(struct ordering *ordering, struct order order)
+static void add_order(struct ordering *ordering, uint64_t key, struct order order)
 {
     struct arena *arena = &ordering->inheritance->arena;
-    struct map_entry *entry =
-        map_entry(&ordering->by_classes, order_key(order.tree_id, order.held, order.taken));
+    struct map_entry *entry = map_entry(&ordering->by_classes, key);
 
     if (!entry->value) {
         entry->value = arena_copy(arena, &order, sizeof order);
@@ -62,18 +62,20 @@ static void add_orders(struct ordering *ordering, const struct function *functio
                        const struct site_locks *site, const struct named_lock *taken)
 {
     const struct heir *heir = &ordering->inheritance->heirs[function->index];
+    uint64_t key = taken_key(function->tree_id, taken->class);
 
     VEC_EACH (use, &site->held)
         if (takes_part(&use->lock->lock))
-            add_order(ordering,
+            add_order(ordering, key + hash_string(0, use->lock->class),
                       (struct order){function->tree_id, use->lock->class, taken->class, function,
                                      site->line, .held_line = use->lock->lock.pos.line});
     VEC_EACH (reach, &heir->reaches) {
         const struct source *source = (*reach)->source;
 
         if (takes_part(source->lock) && release_effect(heir, site, source, NULL) == STILL_HELD)
-            add_order(ordering, (struct order){function->tree_id, source->class, taken->class,
-                                               function, site->line, *reach});
+            add_order(ordering, key + source->class_hash,
+                      (struct order){function->tree_id, source->class, taken->class, function,
+                                     site->line, *reach});
     }
 }
 
@@ -102,8 +104,9 @@ static void store_changes(struct ordering *ordering)
     struct strbuf witness = {0};
 
     for (struct db_rows *row = db_query(db, ORDERS, ""); db_next(row);) {
-        struct order *order = map_get(&ordering->by_classes,
-                                      order_key(db_int(row, 0), db_text(row, 1), db_text(row, 2)));
+        struct order *order =
+            map_get(&ordering->by_classes,
+                    taken_key(db_int(row, 0), db_text(row, 2)) + hash_string(0, db_text(row, 1)));
         struct blob stored;
 
         stored.bytes = db_blob(row, 3, &stored.length);

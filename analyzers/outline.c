@@ -320,8 +320,8 @@ static void find_tracked_locals(struct maker *maker)
 
 static void outline_block(struct maker *maker, const struct ir_block *block, uint32_t *site)
 {
-    for (const struct ir_insn *insn = block->insns; insn < block->insns + block->insn_count;
-         insn++) {
+    for (uint32_t i = 0; i < block->insn_count; i++) {
+        const struct ir_insn *insn = &block->insns[i];
         bool leaks;
 
         if (insn->kind == IR_CALL)

@@ -61,6 +61,7 @@ struct function {
     bool is_system;           /* from a header outside the tree */
     bool is_inline;           /* small enough to be applied at each call */
     bool is_used;             /* false for a header's function that no source file needs */
+    bool has_sites;           /* it has calls whose facts are stored */
     bool is_open;             /* code outside the index may call it too */
     struct function *variant; /* the next body of the same symbol, compiled with another meaning */
 

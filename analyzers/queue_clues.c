@@ -106,8 +106,8 @@ void find_queue_clues(const struct ir_body *body, const struct api_callback *cal
 
     for (const struct ir_block *block = body->blocks; block < body->blocks + body->block_count;
          block++) {
-        for (const struct ir_insn *insn = block->insns; insn < block->insns + block->insn_count;
-             insn++) {
+        for (uint32_t i = 0; i < block->insn_count; i++) {
+            const struct ir_insn *insn = &block->insns[i];
             if (insn->kind == IR_ASSIGN)
                 search_assignment(&search, insn);
             else if (insn->kind == IR_CALL)

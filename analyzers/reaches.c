@@ -1,6 +1,7 @@
 /* Where each lock can be held and each context can prevail: a breadth-first search for each source,
  * so that the chain which explains it is the shortest. */
-#include "analyzers/call_graph.h"
+#include <string.h>
+
 #include "analyzers/inheritance.h"
 
 /* A function that so many locks reach learns of no further ones, which bounds the cost. */
@@ -8,18 +9,40 @@ enum {
     MAX_REACHES = 512
 };
 
-typedef VEC(struct reach *) reach_list;
+/* The search runs in every update, so what its inner loop reads lies close together. */
+struct way {
+    const struct edge *edge;
+    uint32_t callee;
+    bool can_stop;
+};
 
-static void add_seed(struct inheritance *inheritance, struct source *source, struct reach seed)
+struct tally {
+    const struct source *last_source;
+    uint32_t count;
+    VEC(struct way) ways;
+};
+
+struct arrival {
+    struct reach *reach;
+    uint32_t function, depth;
+};
+
+struct search {
+    struct inheritance *inheritance;
+    struct tally *tallies; /* by the functions' indexes */
+    VEC(struct arrival) arrivals;
+};
+
+static void add_seed(struct inheritance *inheritance, struct source *source, struct seed seed)
 {
-    seed.source = source;
+    seed.reach.source = source;
     VEC_PUSH_IN(&inheritance->arena, &source->seeds, seed);
 }
 
 static void seed_entry(struct inheritance *inheritance, struct function *function,
                        const struct entry *entry)
 {
-    const struct reach seed = {.function = function, .entry = entry};
+    const struct seed seed = {{.entry = entry}, function->index};
 
     if (entry->context >= CONTEXT_SOFTIRQ) {
         const char *key = arena_printf(
@@ -39,7 +62,7 @@ static void seed_edge(struct inheritance *inheritance, const struct edge *edge)
     const struct function *caller = edge->caller;
     const struct site_locks *site =
         site_locks_find(&inheritance->heirs[caller->index].locks, edge->site);
-    struct reach seed = {.function = edge->callee, .edge = edge, .depth = 1};
+    struct seed seed = {{.edge = edge, .depth = 1}, edge->callee->index};
 
     if (site->is_unreached)
         return;
@@ -50,17 +73,12 @@ static void seed_edge(struct inheritance *inheritance, const struct edge *edge)
                                                 edge->receiver->member)),
                  seed);
     VEC_EACH (use, &site->held) {
-        seed.start_line = use->lock->lock.pos.line;
+        seed.reach.start_line = use->lock->lock.pos.line;
         add_seed(inheritance, source_of_lock(inheritance, caller, use->lock), seed);
     }
-    seed.start_line = site->not_running_line;
-    if (seed.start_line)
+    seed.reach.start_line = site->not_running_line;
+    if (seed.reach.start_line)
         add_seed(inheritance, source_of_context(inheritance, caller, IN_SLEEPING_STATE, ""), seed);
-}
-
-static bool leads_on(const struct edge *edge)
-{
-    return edge->passes_context && has_sites(edge->callee);
 }
 
 const struct certain_lock *certain_lock_of(const struct heir *heir, const struct source *source)
@@ -97,55 +115,106 @@ static bool passes(const struct inheritance *inheritance, const struct reach *re
            release_effect(heir, site, source, certain ? &certain->place : NULL) != RELEASED;
 }
 
-static void arrive(struct inheritance *inheritance, const struct reach *reach, reach_list *queue)
+static void arrive(struct search *search, const struct reach *reach, uint32_t function)
 {
-    struct heir *heir = &inheritance->heirs[reach->function->index];
+    struct tally *tally = &search->tallies[function];
+    const struct source *source = reach->source;
 
-    if ((heir->reaches.count && VEC_LAST(&heir->reaches)->source == reach->source) ||
-        (heir->reaches.count >= MAX_REACHES && reach->source->lock &&
-         !certain_lock_of(heir, reach->source)))
+    if (tally->last_source == source ||
+        (tally->count >= MAX_REACHES && source->lock &&
+         !certain_lock_of(&search->inheritance->heirs[function], source)))
         return;
-    struct reach *kept = arena_copy(&inheritance->arena, reach, sizeof *reach);
-
-    VEC_PUSH_IN(&inheritance->arena, &heir->reaches, kept);
-    VEC_PUSH(queue, kept);
+    tally->last_source = source;
+    tally->count++;
+    VEC_PUSH(&search->arrivals,
+             (struct arrival){arena_copy(&search->inheritance->arena, reach, sizeof *reach),
+                              function, reach->depth});
 }
 
-static void spread(struct inheritance *inheritance, const struct source *source, reach_list *queue)
+static void spread(struct search *search, const struct source *source)
 {
-    queue->count = 0;
-    VEC_EACH (seed, &source->seeds)
-        arrive(inheritance, seed, queue);
-    for (size_t next = 0; next < queue->count; next++) {
-        struct reach *reach = queue->items[next];
+    size_t next = search->arrivals.count;
 
-        VEC_EACH (edge, &reach->function->calls)
-            if (leads_on(edge) && passes(inheritance, reach, edge))
-                arrive(inheritance,
-                       &(struct reach){source, edge->callee, edge, .above = reach,
-                                       .depth = reach->depth + 1},
-                       queue);
+    VEC_EACH (seed, &source->seeds)
+        arrive(search, &seed->reach, seed->function);
+    for (; next < search->arrivals.count; next++) {
+        const struct arrival from = search->arrivals.items[next];
+
+        VEC_EACH (way, &search->tallies[from.function].ways)
+            if (search->tallies[way->callee].last_source != source &&
+                (!way->can_stop || passes(search->inheritance, from.reach, way->edge)))
+                arrive(search,
+                       &(struct reach){source, .edge = way->edge, .above = from.reach,
+                                       .depth = from.depth + 1},
+                       way->callee);
     }
+}
+
+static void prepare(struct search *search, struct function *function)
+{
+    struct inheritance *inheritance = search->inheritance;
+    struct heir *heir = &inheritance->heirs[function->index];
+
+    VEC_EACH (site, &heir->locks.sites)
+        heir->ends_something |= site->is_unreached || site->is_running || site->released.count;
+    VEC_EACH (entry, &function->entries)
+        seed_entry(inheritance, function, entry);
+    VEC_EACH (edge, &function->calls) {
+        if (!edge->passes_context || !edge->callee->has_sites)
+            continue;
+        seed_edge(inheritance, edge);
+        VEC_PUSH_IN(
+            &inheritance->arena, &search->tallies[function->index].ways,
+            (struct way){edge, edge->callee->index, heir->ends_something || edge->is_per_object});
+    }
+}
+
+/* A counting sort by depth, which keeps the order of the sources. */
+static void hand_out(const struct search *search)
+{
+    struct inheritance *inheritance = search->inheritance;
+    size_t function_count = inheritance->program->functions.count;
+    size_t *starts = xcalloc(function_count + 2, sizeof *starts);
+    struct arrival *sorted = xcalloc(search->arrivals.count + 1, sizeof *sorted);
+
+    VEC_EACH (arrival, &search->arrivals)
+        starts[arrival->depth + 1]++;
+    for (size_t depth = 1; depth <= function_count; depth++)
+        starts[depth] += starts[depth - 1];
+    VEC_EACH (arrival, &search->arrivals)
+        sorted[starts[arrival->depth]++] = *arrival;
+    for (size_t i = 0; i < search->arrivals.count; i++) {
+        struct heir *heir = &inheritance->heirs[sorted[i].function];
+
+        if (!heir->reaches.count)
+            heir->reaches.items = ARENA_ARRAY(&inheritance->arena, struct reach *,
+                                              search->tallies[sorted[i].function].count);
+        heir->reaches.items[heir->reaches.count++] = sorted[i].reach;
+    }
+    free(starts);
+    free(sorted);
+}
+
+static int compare_sources(const void *left, const void *right)
+{
+    const struct source *a = *(struct source *const *)left, *b = *(struct source *const *)right;
+    int order = strcmp(a->key, b->key);
+
+    return order ? order : COMPARE(a->id, b->id);
 }
 
 void find_reaches(struct inheritance *inheritance)
 {
-    reach_list queue = {0};
+    const function_vec *functions = &inheritance->program->functions;
+    struct search search = {inheritance, xcalloc(functions->count + 1, sizeof(struct tally))};
 
-    VEC_EACH (function, &inheritance->program->functions) {
-        struct heir *heir = &inheritance->heirs[function->index];
-
-        if (!heir->is_entered || !has_sites(function))
-            continue;
-        VEC_EACH (site, &heir->locks.sites)
-            heir->ends_something |= site->is_unreached || site->is_running || site->released.count;
-        VEC_EACH (entry, &function->entries)
-            seed_entry(inheritance, function, entry);
-        VEC_EACH (edge, &function->calls)
-            if (leads_on(edge))
-                seed_edge(inheritance, edge);
-    }
+    VEC_EACH (function, functions)
+        if (inheritance->heirs[function->index].is_entered && function->has_sites)
+            prepare(&search, function);
+    VEC_SORT(&inheritance->sources, compare_sources);
     VEC_EACH (source, &inheritance->sources)
-        spread(inheritance, *source, &queue);
-    VEC_FREE(&queue);
+        spread(&search, *source);
+    hand_out(&search);
+    VEC_FREE(&search.arrivals);
+    free(search.tallies);
 }

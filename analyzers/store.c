@@ -97,9 +97,12 @@ static void store_site(struct program *program, const struct ir_body *body,
 
     if (is_plumbing && callee && starts_with(callee->name, "__"))
         return;
+    const char *text = callee ? NULL : pointer_text(call, member, scratch);
+
+    if (callee && starts_with(callee->name, "__builtin_")) /* it may have no row in `symbol` */
+        text = callee->name;
     db_run(program->db, ADD_SITE, "liiinnssi", function->body_id, number, insn->pos.line,
-           insn->pos.column, callee ? callee->symbol : 0, member ? member->symbol : 0,
-           callee ? NULL : pointer_text(call, member, scratch),
+           insn->pos.column, callee ? callee->symbol : 0, member ? member->symbol : 0, text,
            call->from_macro ? call->written_as : NULL, is_plumbing);
 }
 
@@ -143,15 +146,14 @@ void store_findings(struct program *program, const struct function *function,
     pthread_mutex_unlock(&program->lock);
 }
 
-static uint64_t hash_links(const struct function *function, const struct holding *holdings,
-                           size_t count)
+static uint64_t hash_links(const struct function *function, const holding_vec *holdings)
 {
     uint64_t hash = 0;
 
     VEC_EACH (target, &function->state->targets)
         hash += hash_number((uint64_t)target->function,
                             (uint64_t)target->site * EDGE_KIND_COUNT + target->kind);
-    for (const struct holding *holding = holdings; holding < holdings + count; holding++) {
+    VEC_EACH (holding, holdings) {
         const int64_t row[] = {holding->member,     holding->function,        holding->pos.line,
                                holding->pos.column, holding->origin->body_id, holding->origin_line};
 
@@ -161,10 +163,10 @@ static uint64_t hash_links(const struct function *function, const struct holding
 }
 
 static void store_links_of(struct db *db, const struct function *function,
-                           const struct holding *holdings, size_t count)
+                           const holding_vec *holdings)
 {
     struct function_state *state = function->state;
-    uint64_t hash = hash_links(function, holdings, count);
+    uint64_t hash = hash_links(function, holdings);
 
     if (hash == state->memo.links_hash)
         return;
@@ -175,7 +177,7 @@ static void store_links_of(struct db *db, const struct function *function,
     VEC_EACH (target, &state->targets)
         db_run(db, ADD_TARGET, "lils", function->body_id, target->site, target->function,
                edge_kind_names[target->kind]);
-    for (const struct holding *holding = holdings; holding < holdings + count; holding++)
+    VEC_EACH (holding, holdings)
         db_run(db, ADD_HOLDING, "liillli", function->body_id, holding->pos.line,
                holding->pos.column, holding->member, holding->function, holding->origin->body_id,
                holding->origin_line);
@@ -191,8 +193,8 @@ void store_links(struct program *program)
 
         while (next < holdings->count && holdings->items[next].store == function)
             next++;
-        store_links_of(program->db, function, next > first ? &holdings->items[first] : NULL,
-                       next - first);
+        store_links_of(program->db, function,
+                       &(holding_vec){next > first ? &holdings->items[first] : NULL, next - first});
     }
 }
 

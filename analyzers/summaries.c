@@ -2,7 +2,6 @@
  * function is enough. */
 #include "analyzers/summaries.h"
 
-#include "analyzers/call_graph.h"
 #include "analyzers/environment.h"
 #include "analyzers/findings.h"
 #include "analyzers/schedule.h"
@@ -20,7 +19,7 @@ static struct interp_result run_plainly(struct program *program, const struct fu
     const struct interp_request request = {.body = worker_body(program, worker, function),
                                            .env = &environment.env,
                                            .wants_summary = true,
-                                           .wants_sites = program->stores && has_sites(function)};
+                                           .wants_sites = program->stores && function->has_sites};
 
     environment_begin(&environment, program, function->world, function->state->plain_position);
     environment.scratch = &worker->scratch;
@@ -51,7 +50,7 @@ static void summarise(struct program *program, struct function *function, struct
     struct run_memo *run = &state->memo.plain;
 
     /* Nothing that is used can ask for the summary of a function that is not. */
-    if (!function->is_used && !(program->stores && has_sites(function))) {
+    if (!function->is_used && !(program->stores && function->has_sites)) {
         state->memo_changed |= run->answers != 0;
         run->answers = state->memo.summary_hash = 0;
         return;
@@ -66,7 +65,7 @@ static void summarise(struct program *program, struct function *function, struct
                  without_doubtful_locks(result.summary, function->symbol, &worker->scratch),
                  worker);
     state->memo_changed = true;
-    if (program->stores && has_sites(function)) {
+    if (program->stores && function->has_sites) {
         const struct findings findings = findings_make(function, &result, NULL, &worker->kept);
 
         state->plain = arena_copy(&worker->kept, &findings, sizeof findings);

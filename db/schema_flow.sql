@@ -22,7 +22,7 @@ CREATE TABLE site (
     col        INTEGER NOT NULL,
     callee_id  INTEGER,          -- NULL for a call through a pointer
     member_id  INTEGER,          -- the member that such a call goes through, if any
-    pointer    TEXT,             -- of such a call: `struct_name.member`, or the expression
+    pointer    TEXT,             -- of such a call: `struct_name.member`, or the expression; a built-in's name
     macro      TEXT,             -- the macro whose expansion holds the call
     plumbing   INTEGER NOT NULL, -- 1: a macro's own check; those with reserved names have no row
     PRIMARY KEY (body_id, number)

@@ -16,10 +16,11 @@ static struct place place_of(struct unit *unit, CXCursor cursor)
     return unit_place(unit, clang_getCursorLocation(cursor));
 }
 
+/* System headers count as one file: which of them defines `off_t` depends on their order. */
 static int64_t file_scope(struct unit *unit, CXCursor cursor)
 {
     const struct unit_file *file = place_of(unit, cursor).file;
-    return tree_file_id(unit->tree, file ? file->path : "");
+    return tree_file_id(unit->tree, !file ? "" : file->is_system ? "/" : file->path);
 }
 
 static bool is_record(enum CXCursorKind kind)

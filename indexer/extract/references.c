@@ -83,7 +83,7 @@ static void check_declared(struct extraction *extraction, const struct unit_symb
                            CXCursor declaration)
 {
     struct unit *unit = extraction->unit;
-    if (!unit->borrowed || starts_with(symbol->name, "__builtin_") ||
+    if (!unit->borrowed || extraction->file->is_system || starts_with(symbol->name, "__builtin_") ||
         !map_add(&extraction->checked, symbol->id))
         return;
     bool borrowed = is_borrowed(unit, symbol->home);

@@ -65,6 +65,7 @@ struct builder {
     ir_body_vec *out;
 
     struct unit_file *file;
+    const char *header_name; /* "/name.h" if it is in a header, else NULL */
     bool is_shared; /* in a header, whose meaning must not depend on its includer */
     struct map positions, invocations;
 

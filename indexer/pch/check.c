@@ -56,6 +56,18 @@ static const char *location_of(const struct replay *replay, uint32_t number)
     return manifest_header(replay->pch, number)->location;
 }
 
+/* A header without a guard may stand at several levels. */
+static bool is_read(const struct replay *replay, uint32_t number)
+{
+    if (replay->states[number].is_included)
+        return true;
+    const char *location = location_of(replay, number);
+    for (const struct pch_manifest *level = replay->pch; level; level = level->parent)
+        if (manifest_find(level, location, &number) && replay->states[number].is_included)
+            return true;
+    return false;
+}
+
 static void object(struct replay *replay, uint32_t number, const char *how, const char *what)
 {
     if (replay->objection && replay->first_at_fault <= number)
@@ -91,7 +103,7 @@ static void check_needs(struct replay *replay, bool *is_checked)
             continue;
         is_checked[number] = true;
         VEC_EACH (needed, &manifest_header(replay->pch, number)->needs)
-            if (!replay->states[*needed].is_included)
+            if (!is_read(replay, *needed))
                 object(replay, number, "used a macro of", location_of(replay, *needed));
     }
 }
@@ -136,12 +148,12 @@ static void replay_event(struct replay *replay, const struct event *event, bool 
     uint32_t number;
     if (event->kind == EVENT_DEFINE) {
         const char *name = unit_symbol_of(replay->unit, event->definition)->name;
-        define(replay, name, strlen(name), is_includer_macro(includer_macros, name));
+        if (!event->place.file->is_system)
+            define(replay, name, strlen(name), is_includer_macro(includer_macros, name));
     } else if (event->kind == EVENT_USE) {
         const struct unit_symbol *macro = event->use->macro;
         if (macro->home && manifest_find(replay->pch, macro->home->location, &number) &&
-            !replay->states[number].is_included &&
-            (!is_includer_macro(includer_macros, macro->name) ||
+            !is_read(replay, number) && !event->place.file->is_system && (!is_includer_macro(includer_macros, macro->name) ||
              is_tested_only(replay->unit, event)))
             object(replay, number, "came too early with", macro->name);
     } else {
@@ -164,13 +176,7 @@ static void conclude(struct replay *replay, struct outcome *outcome, struct map 
             VEC_PUSH_IN(replay->arena, &outcome->parts, header->part_id);
             continue;
         }
-        uint32_t earlier;
-        const struct pch_manifest *level = replay->pch;
-        bool is_read = false;
-        for (; level && !is_read; level = level->parent)
-            is_read = manifest_find(level, header->location, &earlier) &&
-                      replay->states[earlier].is_included;
-        if (!is_read)
+        if (!is_read(replay, number))
             map_add(borrowed, (uintptr_t)header->location);
         VEC_EACH (overridden, &header->overrides)
             if (replay->states[*overridden].is_included)

@@ -105,6 +105,7 @@ static void put_tables(const struct pch_manifest *manifest, struct strbuf *out)
         PUT_ARRAY(out, &header->needs);
         PUT_ARRAY(out, &header->precedes);
         PUT_ARRAY(out, &header->overrides);
+        put_varint(out, header->is_system);
         put_varint(out, header->is_unusable);
     }
     PUT_ARRAY(out, &manifest->forced);
@@ -133,6 +134,7 @@ static void get_tables(struct pch_manifest *manifest, struct reader *in, struct 
         GET_ARRAY(in, &header.needs, arena);
         GET_ARRAY(in, &header.precedes, arena);
         GET_ARRAY(in, &header.overrides, arena);
+        header.is_system = get_varint(in);
         header.is_unusable = get_varint(in);
         map_entry(&manifest->numbers, (uintptr_t)header.location)->number = manifest_size(manifest);
         VEC_PUSH_IN(arena, &manifest->headers, header);

@@ -33,6 +33,14 @@ static void link_to(struct recorder *recorder, header_vec *list, uint32_t number
         VEC_PUSH_IN(recorder->arena, list, number);
 }
 
+/* The system's headers test each other's macros all the time, and are written for any order. */
+static void depend(struct recorder *recorder, const struct pch_header *header, header_vec *list,
+                   uint32_t number)
+{
+    if (!header->is_system || !manifest_header(recorder->manifest, number)->is_system)
+        link_to(recorder, list, number);
+}
+
 static bool number_of(const struct recorder *recorder, const struct unit_file *file,
                       uint32_t *number)
 {
@@ -46,7 +54,7 @@ static void add_headers(struct recorder *recorder, const struct reading *reading
         const struct unit_file *file = *each;
         if (file->is_main)
             continue;
-        struct pch_header header = {.location = file->location, .part_id = file->reading->part_id};
+        struct pch_header header = {.location = file->location, .part_id = file->reading->part_id, .is_system = file->is_system};
         /* One without a guard was read by a parent too. */
         uint32_t earlier;
         if (number_of(recorder, file, &earlier))
@@ -150,9 +158,9 @@ static void record_definition(struct recorder *recorder, struct pch_header *head
         if (manifest_header(recorder->manifest, mention->header)->location == header->location)
             continue;
         if (mention->flags & MENTION_FOUND_UNDEFINED && !is_includers(recorder, macro))
-            link_to(recorder, &header->precedes, mention->header);
+            depend(recorder, header, &header->precedes, mention->header);
         if (mention->flags & MENTION_KEEPS_DEFINED && mention->header < number)
-            link_to(recorder, &header->overrides, mention->header);
+            depend(recorder, header, &header->overrides, mention->header);
     }
 }
 
@@ -174,7 +182,7 @@ static void record_events(struct recorder *recorder, const struct unit_file *fil
             bool is_own = is_includers(recorder, event->use->macro);
             if (is_own && !is_tested_only(recorder->unit, event))
                 continue;
-            link_to(recorder, &header->needs, other);
+            depend(recorder, header, &header->needs, other);
             header->is_unusable |= is_own && !header->includes.count;
         }
     }

@@ -16,6 +16,7 @@ enum {
 struct scanned_file {
     const char *path;
     bool exists, is_guarded, is_sampled;
+    bool sets_features; /* it starts with _GNU_SOURCE or the like */
     id_vec tested;
     string_vec includes; /* as written, with their quotes or brackets */
 };
@@ -62,6 +63,10 @@ static void read_includes(struct scanned_file *file, const struct strbuf *text, 
         if (token.kind != TOKEN_DIRECTIVE)
             continue;
         depth += opens_conditional(&token) - token_is_directive(&token, "endif");
+        if (!file->includes.count && token_is_directive(&token, "define")) {
+            token = lexer_next_code(&lexer);
+            file->sets_features |= token.kind == TOKEN_NAME && *token.text == '_' && memmem(token.text, token.length, "_SOURCE", strlen("_SOURCE"));
+        }
         if (depth > 0 || !token_is_directive(&token, "include"))
             continue;
         token = lexer_next_code(&lexer);
@@ -143,10 +148,11 @@ bool scan_unit(struct scanner *scanner, const struct unit_command *unit, string_
     struct unit_scan scan = {.scanner = scanner, .headers = headers};
     scan.quoted_folders = search_folders(&unit->flags, true, &scan.scratch);
     scan.angled_folders = search_folders(&unit->flags, false, &scan.scratch);
-    bool is_whole = add_includes(&scan, scan_file(scanner, unit->path, true), 0);
+    const struct scanned_file *file = scan_file(scanner, unit->path, true);
+    bool is_fit = !file->sets_features && add_includes(&scan, file, 0);
     map_free(&scan.seen);
     arena_free(&scan.scratch);
-    return is_whole;
+    return is_fit;
 }
 
 void scanner_free(struct scanner *scanner)

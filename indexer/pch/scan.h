@@ -16,7 +16,8 @@ struct scanner {
 
 /* The guarded headers that the unit includes outside any #if, itself or through its "quoted"
  * headers, in order and each once. Each is spelled `<name>` or `"/absolute/path"`; equal ones have
- * equal addresses. False if a quoted header is missing. */
+ * equal addresses. False if no precompiled header would serve: a quoted header is missing, or the
+ * unit chooses the C library's features. */
 bool scan_unit(struct scanner *scanner, const struct unit_command *unit, string_vec *headers);
 void scanner_free(struct scanner *scanner);
 

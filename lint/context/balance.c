@@ -218,7 +218,7 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
         if (!has_change(other, lock) && (other->has_released || other->results == RESULT_ERROR))
             balanced_results |= other->results;
     /* A result that merely might be 0 does not clash with a success that keeps the lock. */
-    if (exit->results == RESULT_ZERO && balanced_results == ANY_RESULT)
+    if (exit->results == RESULT_ZERO && balanced_results == ANY_RESULT && !has_direct_callers(node))
         return false;
     if (is_expected == ANSWER_MAYBE)
         return (exit->results & balanced_results) || exit->results == RESULT_ERROR;

@@ -9,7 +9,7 @@ tables:
       frees: true
     # Objects of user space are driven from system calls, where sleeping is allowed.
     - {calls: [rdma_is_kernel_res], value: nonzero}
-    - {members: [ib_cq.uobject, ib_qp.uobject, ib_srq.uobject], value: zero}
+    - {members: [ib_cq.uobject, ib_qp.uobject, ib_srq.uobject, "*_cq.umem"], value: zero}
     # Whoever asked for a request to wait knew that it may.
     - {members: ["*.wait", "*.waiting", "*.can_sleep", "*.may_sleep", "*.sleepable"], value: zero}
 

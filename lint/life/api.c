@@ -18,11 +18,11 @@ static const char *const FAILURE_NAMES[] = {
     "never", "null-pointer", "error-pointer", "nonzero", "zero", "negative", NULL};
 static const char *const ROLE_NAMES[] = {
     "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
-    "error_number", "cannot_fail", NULL};
+    "error_number", "cannot_fail", "keeps", "rebinds",         NULL};
 
-static const char *const KIND_KEYS[] = {"kind",   "noun",       "create", "release", "hand_over",
-                                        "before", "is_counted", "parts",  "offer",   "is_event",
-                                        "about",  "channel_of", "next",   "type",    NULL};
+static const char *const KIND_KEYS[] = {
+    "kind",  "noun",     "create", "release",    "hand_over", "before", "is_counted",    "parts",
+    "offer", "is_event", "about",  "channel_of", "next",      "type",   "owns_elements", NULL};
 static const char *const *const CALL_KEYS[] = {
     [ACTION_CREATE] = (const char *const[]){"names", "object", "on", "fails", "uses", "empty",
                                             "channel", "length", NULL},
@@ -106,7 +106,9 @@ static bool read_operand(struct loader *in, const struct yaml_node *node, struct
 
 static bool read_uses(struct loader *in, const struct yaml_node *node, struct life_call *call)
 {
-    if (node && node->kind != YAML_MAP && !yaml_expect(node, YAML_LIST, in->err))
+    if (!node)
+        return true;
+    if (node->kind != YAML_MAP && !yaml_expect(node, YAML_LIST, in->err))
         return false;
     YAML_EACH (item, node) {
         struct life_operand used = {.kept_in = node->kind == YAML_MAP ? item->key : NULL};
@@ -250,6 +252,7 @@ static bool read_kind(struct loader *in, const struct yaml_node *row)
            yaml_string(yaml_get(row, "type"), &kind->type, err) &&
            yaml_string(yaml_get(row, "next"), &kind->next, err) &&
            yaml_bool(yaml_get(row, "is_counted"), &kind->is_counted, err) &&
+           yaml_bool(yaml_get(row, "owns_elements"), &kind->owns_elements, err) &&
            yaml_bool(yaml_get(row, "is_event"), &kind->is_event, err) &&
            yaml_strings(yaml_get(row, "parts"), in->arena, &kind->parts, err) &&
            yaml_strings(yaml_get(row, "about"), in->arena, &kind->about, err) &&

@@ -80,6 +80,7 @@ struct life_kind {
     kind_set before;      /* those that it may use, and so must not outlive */
     bool is_counted;      /* a reference: the object outlives its release */
     const char *type;     /* kinds with one type can be mistaken for each other; or NULL */
+    bool owns_elements;   /* nothing can be made from them after its release */
     const char *next;     /* of a linked list */
     string_vec parts;     /* members that point to memory released with it */
     const struct life_offer *offer;
@@ -99,6 +100,8 @@ enum life_role {
     ROLE_TESTS_ERROR,
     ROLE_ERROR_NUMBER,
     ROLE_CANNOT_FAIL,
+    ROLE_KEEPS,
+    ROLE_REBINDS,
 };
 
 struct role_pattern {

@@ -10,6 +10,7 @@ enum {
     LIGHT_WEIGHT = 30,
     WEIGHT_LIMIT = 400, /* of a callee that creates or releases */
     HELPER_BLOCKS = 80, /* of one that is only given an object */
+    ACCESSOR_BLOCKS = 6,
     HELPER_DEPTH = 4,
 };
 
@@ -71,6 +72,8 @@ static bool is_worth_entering(const struct track *track, const struct path *path
 {
     struct value container;
     struct object object;
+    bool is_accessor = outline->body->type->kind == IR_TYPE_POINTER &&
+                       outline->body->reachable_count <= ACCESSOR_BLOCKS;
     bool is_const;
 
     if (outline->distance < NEAR_ENOUGH &&
@@ -85,7 +88,7 @@ static bool is_worth_entering(const struct track *track, const struct path *path
         if (may_count || (object.state != OBJECT_SETTLED &&
                           is_given(path, event, &object, &container, &is_const) &&
                           (!container.id || object.state != OBJECT_LIVE || outline->dispatches ||
-                           object.flags & FLAG_OFFERED)))
+                           is_accessor || object.flags & FLAG_OFFERED)))
             return true;
     }
     return false;
@@ -126,6 +129,7 @@ enum call_action before_call(void *context, struct path *path, const struct call
     outline = outline_of(track, path, event);
     switch (role_of(track, event, outline)) {
     case ROLE_BORROWS:
+    case ROLE_REBINDS:
         check_arguments(track, path, event, true);
         return CALL_OPAQUE;
     case ROLE_FREES:
@@ -214,6 +218,9 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
             path_add_flag(path, PATH_OBSCURED);
         return;
     }
+    /* Where a callee has put the object, the way to it may be longer than is followed. */
+    is_passed |= !powers->is_unknown && may_release && object->history.holders &&
+                 object->site->spot.frame->depth > 0;
     if (is_passed ? is_const && !(object->flags & FLAG_OFFERED)
                   : !may_release || !may_use_globals ||
                         !((object_is_on_host(object) && !powers->is_unknown) ||
@@ -225,23 +232,16 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
     object_put(path, object);
 }
 
-/* Of the calls that the model describes, those like list_add() keep a pointer into an object. */
-static void link_into_lists(struct track *track, struct path *path, const struct call_event *event)
+static void keep_argument(struct track *track, struct path *path, const struct call_event *event)
 {
     struct object object;
 
-    for (uint32_t i = 0; !event->api->locks.count && i < event->call->arg_count; i++) {
-        const struct ir_expr *arg = event->call->args[i];
-
-        if (arg->kind != IR_ADDRESS || !ir_is_record(arg->left->type) ||
-            arg->type->target->is_const)
-            continue;
-        memory_share(track, path, event->args[i]);
-        if (object_under(track, path, event->args[i], &object) && object.state == OBJECT_LIVE &&
-            !object.kind->is_event) {
-            object_escape(path, &object, (struct escape){.call = event->insn});
-            object_put(path, &object);
-        }
+    if (!event->call->arg_count)
+        return;
+    memory_share(track, path, event->args[0]);
+    if (object_under(track, path, event->args[0], &object) && object.state == OBJECT_LIVE) {
+        object_escape(path, &object, (struct escape){.call = event->insn});
+        object_put(path, &object);
     }
 }
 
@@ -250,10 +250,8 @@ static void after_unfollowed(struct track *track, struct path *path, const struc
     struct powers powers = powers_of(track, path, event);
     struct object object;
 
-    if (event->api && !event->api->handovers.count && !powers.releases) {
-        link_into_lists(track, path, event);
+    if (event->api && !event->api->handovers.count && !powers.releases)
         return;
-    }
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct ir_type *type = event->call->args[i]->type;
 
@@ -308,6 +306,10 @@ void after_call(void *context, struct path *path, const struct call_event *event
     role = role_of(track, event, outline);
     if (role == ROLE_FREES)
         release_memory(track, path, event);
+    else if (role == ROLE_KEEPS)
+        keep_argument(track, path, event);
+    else if (role == ROLE_REBINDS)
+        path_add_flag(path, PATH_REBOUND);
     else if (role == ROLE_TESTS_ERROR)
         misuse_after_error_test(track, path, event);
     else if (role == ROLE_DROPS_REFERENCE)

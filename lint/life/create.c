@@ -67,8 +67,13 @@ static bool check_inputs(struct track *track, struct path *path, const struct ca
         VEC_PUSH_IN(track->arena, &object->history.uses, used);
     }
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        struct origin origin = value_origin(path, event->args[i]);
         bool is_needed = i == 0 && !call->uses.count;
+        struct object list;
 
+        if (origin.kind == ORIGIN_LOAD && object_under(track, path, origin.left, &list) &&
+            list.kind->owns_elements && !check_use(track, path, list.value, USE_ARGUMENT, spot))
+            return false;
         if (event->call->args[i]->type->kind == IR_TYPE_POINTER &&
             !check_use(track, path, event->args[i], is_needed ? USE_ARGUMENT : USE_OPTIONAL, spot))
             return false;

@@ -7,7 +7,8 @@
 #include "ir/walk.h"
 
 enum {
-    SUM_DEPTH = 4
+    SUM_DEPTH = 4,
+    CHAIN_DEPTH = 3,
 };
 
 static bool is_counted_kind(const struct object *object)
@@ -322,6 +323,40 @@ static bool are_neighbours(const struct track *track, const struct path *path, s
     return false;
 }
 
+/* It was read from a struct that has no other member of its type. */
+static bool is_only_one(const struct track *track, const struct path *path,
+                        const struct origin *origin)
+{
+    const struct ir_field *field = origin->kind == ORIGIN_LOAD ? origin->field : NULL;
+    const struct ir_layout *layout;
+    unsigned count = 0;
+
+    if (!field || !field->owner || !field->type->target || !field->type->target->name)
+        return false;
+    layout =
+        track->env->layout(track->env->context, path_frame(path)->body,
+                           &(struct ir_type){IR_TYPE_STRUCT, .size = -1, .name = field->owner});
+    for (uint32_t i = 0; layout && i < layout->field_count; i++) {
+        const struct ir_type *target = layout->fields[i].type->target;
+
+        count += target && target->name && strcmp(target->name, field->type->target->name) == 0;
+    }
+    return count == 1;
+}
+
+/* As in `event->id->context->id`. */
+static bool is_found_through(const struct path *path, struct origin origin, struct value record)
+{
+    for (unsigned loads = 0; origin.kind == ORIGIN_LOAD && loads < CHAIN_DEPTH; loads++) {
+        struct value base = value_root(path, origin.left);
+
+        if (base.id == record.id)
+            return true;
+        origin = value_origin(path, base);
+    }
+    return false;
+}
+
 static bool is_on_channel(const struct track *track, struct path *path, const struct object *event,
                           const struct object *object)
 {
@@ -334,8 +369,12 @@ static bool is_on_channel(const struct track *track, struct path *path, const st
     if (path_member(path, object->value, object->history.type, event->kind->channel_member).id ==
         channel.id)
         return true;
-    return !object->site && (!object_is_on_host(event) || is_counted_kind(event)) &&
-           are_neighbours(track, path, object->value, channel);
+    if (object->site || !is_only_one(track, path, &origin))
+        return false;
+    return is_found_through(path, origin,
+                            object_is_on_host(event) ? event->history.host : event->value) ||
+           ((!object_is_on_host(event) || is_counted_kind(event)) &&
+            are_neighbours(track, path, object->value, channel));
 }
 
 void events_check_held(struct track *track, struct path *path, const struct object *released)

@@ -121,6 +121,16 @@ static bool is_overwritten(const struct search *search, const struct object *obj
     return false;
 }
 
+/* What is put into a member of another object may go with that. */
+static bool is_left_to_library(const struct track *track, const struct path *path,
+                               const struct object *object, const struct holder *holder)
+{
+    struct object owner;
+
+    return !object->history.host.id && object_under(track, path, holder->address, &owner) &&
+           owner.state == OBJECT_RELEASED;
+}
+
 enum reach object_reach(const struct track *track, struct path *path, const struct object *object,
                         const struct frame *frame, struct value result)
 {
@@ -132,7 +142,9 @@ enum reach object_reach(const struct track *track, struct path *path, const stru
     reach = reach_of_value(&search,
                            object_is_on_host(object) ? object->history.host : object->value, 0);
     for (const struct holder *holder = object->history.holders; holder; holder = holder->next)
-        if (object->kind->is_counted || !is_overwritten(&search, object, holder->address))
+        if (is_left_to_library(track, path, object, holder))
+            reach = REACH_RETURNED;
+        else if (object->kind->is_counted || !is_overwritten(&search, object, holder->address))
             reach = farther(reach, reach_of_memory(&search, holder->address, 0));
     return reach;
 }

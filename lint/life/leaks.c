@@ -32,6 +32,8 @@ struct suspect {
     enum ending ending;
     bool is_repeat;
     key_vec containers;
+    link_vec present;             /* the members that are filled, if no caller can be asked */
+    key_vec obstacles;            /* if there are any, it is guilty only by one of these facts */
     const struct escape *escapes; /* those whose container is still there */
     bool is_partial;              /* other paths hand the object on */
     bool is_guilty, is_note;
@@ -287,7 +289,12 @@ static void leave_root(struct track *track, struct path *path, const struct obje
     if (reach != REACH_LOST)
         object->site->kept_at |= 1U << ending;
     if (reach != REACH_RETURNED || object->flags & FLAG_BLOCKING)
-        add_suspect(track, path, (struct suspect){*object, exit, .reach = reach, .ending = ending});
+        add_suspect(track, path,
+                    (struct suspect){*object, exit, .reach = reach, .ending = ending,
+                                     .present = reach == REACH_KEPT && !track->root->is_called &&
+                                                        ending == ENDING_FAILURE
+                                                    ? teardown_present(track, path)
+                                                    : (link_vec){0}});
 }
 
 void leaks_on_return(struct track *track, struct path *path, const struct ir_block *block,
@@ -371,7 +378,8 @@ static bool should_have_released(const struct track *track, const struct suspect
         return false;
     if (!(failing & 1U << suspect->ending))
         return suspect->ending == ENDING_UNKNOWN && is_temporary;
-    if (!is_temporary && !suspect->is_partial)
+    if (!is_temporary &&
+        (!suspect->is_partial || (site->kind->is_event && site->spot.frame->depth)))
         return false;
     if (is_temporary || site->released_at & failing)
         return !is_lent || site->spot.frame->depth == 0;
@@ -379,6 +387,10 @@ static bool should_have_released(const struct track *track, const struct suspect
         return false;
     if (track->api->failure_undoes)
         return history->is_stored_by_root || site->spot.frame->depth == 0;
+    /* With two holders, it is shared or cached. */
+    VEC_EACH (container, &suspect->containers)
+        if (*container != suspect->containers.items[0])
+            return false;
     VEC_EACH (container, &suspect->containers)
         if (has_evidence_at(track, CONTAINER_UNWOUND, NULL, *container, failing))
             return true;
@@ -400,11 +412,16 @@ static void weigh_suspect(struct track *track, struct suspect *suspect)
 {
     const struct object *object = &suspect->object;
     enum reach reach = reach_with_escapes(track, suspect);
+    bool is_owed =
+        reach == REACH_LOST || (reach == REACH_KEPT && should_have_released(track, suspect));
 
+    if (!is_owed && reach == REACH_KEPT && !object->history.is_in_array)
+        suspect->obstacles = teardown_obstacles(track, &suspect->present);
     suspect->is_guilty =
-        (reach == REACH_LOST || (reach == REACH_KEPT && should_have_released(track, suspect))) &&
-        !object->site->is_released_wrongly && !went_through_destructor(track, suspect) &&
-        trace_is_consistent(track, suspect->exit.trace);
+        (is_owed || suspect->obstacles.count) && !object->site->is_released_wrongly &&
+        !went_through_destructor(track, suspect) && trace_is_consistent(track, suspect->exit.trace);
+    if (object->kind->is_counted && object->history.holders && object->site->spot.frame->depth)
+        suspect->is_guilty = false;
     suspect->reach = reach;
     suspect->is_note = is_mild(track, suspect);
     if (!suspect->is_guilty)
@@ -473,6 +490,7 @@ static void report_leak(struct track *track, const struct suspect *suspect)
     verdict.finding.message = leak_message(track, suspect);
     verdict.finding.is_note = suspect->is_note;
     verdict.claim = left;
+    verdict.needs = suspect->obstacles;
     if (!suspect->is_repeat)
         VEC_PUSH_IN(track->arena, &verdict.unless, left);
     if (suspect->reach != REACH_LOST || object_is_on_host(object))
@@ -528,7 +546,8 @@ static void judge_blocking(struct track *track, struct suspect *suspect)
 
     if (object->history.is_in_array)
         return;
-    if (is_attached || object->kind->is_event || !suspect->is_guilty) {
+    if (is_attached || object->kind->is_event ||
+        (!suspect->is_guilty && !object->site->is_released)) {
         /* An event that is not acknowledged at all has both faults. */
         suspect->is_guilty &= object->kind->is_event;
         if (suspect->reach != REACH_RETURNED || !suspect->escapes)

@@ -110,12 +110,23 @@ static void find_doubts(struct track *track)
     }
 }
 
+static bool is_part_of_api(const struct life_api *api, const struct ir_body *body)
+{
+    const struct life_call *call =
+        strmap_get(&api->calls, body->written_name ? body->written_name : body->name);
+
+    return call && call->action == ACTION_CREATE && call->kind->is_event;
+}
+
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
     struct life *life = self;
     struct track track = {life, &life->api, visit->request.env,
                           &life->survey.outlines[visit->function->index], visit->arena};
 
+    /* The API's own source hands its events on in ways of its own. */
+    if (is_part_of_api(&life->api, track.root->body))
+        return false;
     if (life->api.infers_results)
         find_doubts(&track);
     if (track.root->distance > ROOT_DISTANCE && !track.doubts.count) {
@@ -145,9 +156,12 @@ static void leave(void *context, struct lint_visit *visit, const struct interp_r
 
     (void)visit;
     (void)result;
-    VEC_EACH (body, &track->entered)
-        if (track->has_dropped_paths)
+    if (track->has_dropped_paths) {
+        VEC_EACH (body, &track->entered)
             state_fact(track, fact_uncovered(*body));
+        VEC_EACH (callee, &track->root->callees)
+            state_fact(track, fact_uncovered((*callee)->body));
+    }
     leaks_judge(track);
     teardown_conclude(track);
     map_free(&track->site_at);

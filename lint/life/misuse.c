@@ -7,8 +7,9 @@
 
 static const char *subject(const struct track *track, const struct object *object)
 {
-    if (object->history.name)
-        return arena_printf(track->arena, "'%s'", object->history.name);
+    if (object->history.name || !object->site)
+        return arena_printf(track->arena, "'%s'",
+                            object->history.name ? object->history.name : object->kind->noun);
     return arena_printf(track->arena, "the result of '%s'",
                         call_name(object->site->spot.insn->call));
 }
@@ -24,9 +25,10 @@ static void add_use(struct track *track, struct verdict *verdict, const struct s
 {
     struct lint_place place = spot_place(track, spot), *at = &verdict->finding.place;
     bool is_elsewhere = place.line != at->line || place.file_id != at->file_id;
-    const char *text = use == USE_DEREFERENCE ? "it is dereferenced here"
-                                              : arena_printf(track->arena, "it is given to '%s'",
-                                                             call_name(spot.insn->call));
+    const char *text =
+        use == USE_DEREFERENCE || !spot.insn
+            ? "it is dereferenced here"
+            : arena_printf(track->arena, "it is given to '%s'", call_name(spot.insn->call));
 
     verdict_step(track, verdict, since, spot, is_elsewhere ? text : NULL);
 }

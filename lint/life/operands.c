@@ -17,9 +17,16 @@ bool operand_location(struct path *path, const struct call_event *event,
 {
     const struct ir_expr *arg = argument(event, operand);
 
-    return arg && operand->members && arg->type->kind == IR_TYPE_POINTER &&
-           path_is_zero(path, event->args[operand->arg]) != ANSWER_YES &&
-           path_locate(path, event->args[operand->arg], arg->type, operand->members, out);
+    if (!arg || !operand->members || arg->type->kind != IR_TYPE_POINTER ||
+        path_is_zero(path, event->args[operand->arg]) == ANSWER_YES ||
+        !path_locate(path, event->args[operand->arg], arg->type, operand->members, out))
+        return false;
+    /* `&link->id` is a member, and memory should know which. */
+    if (!out->field && arg->kind == IR_ADDRESS && arg->left->kind == IR_MEMBER) {
+        out->field = arg->left->field;
+        out->address = path_offset(path, out->address, -(int64_t)(out->field->bit_offset / 8));
+    }
+    return true;
 }
 
 struct value operand_value(struct path *path, const struct call_event *event,

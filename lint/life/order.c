@@ -174,6 +174,8 @@ void order_on_release(struct track *track, struct path *path, const struct objec
 {
     struct object other;
 
+    if (path_has_flag(path, PATH_REBOUND))
+        return;
     if (released->flags & FLAG_BLOCKING)
         report_blocking(track, released, &spot);
     EACH_OBJECT (other, track, path) {

@@ -294,7 +294,7 @@ void release_memory(struct track *track, struct path *path, const struct call_ev
     struct object object;
 
     if (object_at(track, path, memory, &object) && object.state == OBJECT_LIVE &&
-        track->api->rules[FAULT_WRONG_RELEASE][object.kind->index] && object.site->call) {
+        object.site->call && is_list(&object)) {
         report_wrong_release(track, &object, spot, false);
         release_mark(track, path, spot, &object);
         return;

@@ -39,6 +39,11 @@ static uint64_t fact_optional(uint64_t route)
     return hash_string(route, "optional");
 }
 
+static uint64_t fact_required(uint64_t route)
+{
+    return hash_string(route, "required");
+}
+
 static key_vec direct_routes(const link_vec *links, struct arena *arena)
 {
     key_vec routes = {0};
@@ -136,6 +141,35 @@ void teardown_conclude(struct track *track)
                     state_fact(track, fact_optional(member->route));
 }
 
+link_vec teardown_present(struct track *track, struct path *path)
+{
+    link_vec present = {0};
+    struct object object;
+
+    EACH_OBJECT (object, track, path) {
+        link_vec links =
+            object.state == OBJECT_LIVE ? links_to(track, path, object.value) : (link_vec){0};
+
+        VEC_EACH (link, &links)
+            if (link->is_direct)
+                VEC_PUSH_IN(track->arena, &present, *link);
+    }
+    return present;
+}
+
+key_vec teardown_obstacles(struct track *track, const link_vec *present)
+{
+    key_vec routes = direct_routes(present, track->arena), facts = {0};
+
+    VEC_EACH (build, &track->builds)
+        VEC_EACH (member, &(*build)->made)
+            VEC_EACH (link, present)
+                if (link->base == member->base && !has_key(&routes, member->route) &&
+                    !has_key(&facts, fact_required(member->route)))
+                    VEC_PUSH_IN(track->arena, &facts, fact_required(member->route));
+    return facts;
+}
+
 static void note_emptied(struct track *track, struct emptied emptied, const link_vec *links,
                          struct spot spot)
 {
@@ -163,9 +197,12 @@ static void check_optional(struct track *track, const struct path *path,
 
     if (track->root->is_called || !(kinds & (kinds - 1)) ||
         path_is_zero(path, released->value) != ANSWER_MAYBE ||
-        !verdict_begin(track, &verdict, FAULT_NULL_RELEASE, released->kind,
-                       spot_beside(spot, (struct spot){0}), spot_key(spot)) ||
         !spot_is_unconditional(track, spot, NULL))
+        return;
+    VEC_EACH (link, &released->history.links)
+        state_fact(track, fact_required(link->route));
+    if (!verdict_begin(track, &verdict, FAULT_NULL_RELEASE, released->kind,
+                       spot_beside(spot, (struct spot){0}), spot_key(spot)))
         return;
     VEC_EACH (link, &released->history.links)
         if (link->is_direct)

@@ -137,6 +137,7 @@ struct object {
 enum path_flag {
     PATH_EXCUSED = 1,   /* a release failed, or a defensive branch was taken: leaks do not count */
     PATH_OBSCURED = 2,  /* code that was not followed may have filled in members */
+    PATH_REBOUND = 8,   /* some object no longer uses what it was made with */
     PATH_LAST_USER = 4, /* it depends on a count of references */
 };
 
@@ -363,6 +364,10 @@ void teardown_on_release(struct track *track, struct path *path, const struct li
                          const struct object *released);
 void teardown_on_free(struct track *track, struct path *path, struct value memory,
                       struct spot spot);
+/* The members that hold an object now. */
+link_vec teardown_present(struct track *track, struct path *path);
+/* After the run: the facts that a destructor needs a member which is not among those. */
+key_vec teardown_obstacles(struct track *track, const link_vec *present);
 /* After the run, and after all runs. */
 void teardown_conclude(struct track *track);
 void teardown_finish(struct life *life);

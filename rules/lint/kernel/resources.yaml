@@ -129,6 +129,7 @@ tables:
               ib_cm_listen, ib_cm_init_qp_attr, iw_cm_listen, iw_cm_connect, iw_cm_accept,
               ib_umem_find_best_pgsz, ib_umem_copy_from, "ib_dma_sync_*", "rdma_read_gid_*",
               "rdma_rw_ctx_wrs", rdma_rw_ctx_post]
+    - {role: keeps, names: ["list_add*", "list_move*", "hlist_add*", llist_add]}
     - {role: frees, names: [kfree, kvfree, vfree, kfree_sensitive]}
     - role: drops_reference
       names: [kref_put, "kref_put_*", "refcount_dec_*", "refcount_sub_*", "atomic_dec_*"]

@@ -4,6 +4,7 @@ tables:
   resources:
     - kind: device-list
       noun: device list
+      owns_elements: true
       create: {names: [ibv_get_device_list], length: "*arg0"}
       release: {names: [ibv_free_device_list]}
     - kind: context-list
@@ -167,7 +168,7 @@ tables:
     - role: borrows
       names: ["ibv_*", "___ibv_*", rdma_bind_addr, "rdma_resolve_*", rdma_listen, rdma_connect,
               rdma_establish, rdma_accept, rdma_reject, rdma_reject_ece, rdma_disconnect,
-              rdma_notify, rdma_set_option, rdma_migrate_id, "rdma_join_multicast*",
+              rdma_notify, rdma_set_option, "rdma_join_multicast*",
               rdma_leave_multicast, rdma_init_qp_attr, "rdma_post_*", "rdma_get_*_comp",
               "rdma_get_*_port", "rdma_get_*_addr", "rdma_?et_*_ece", rdma_event_str]
     - role: borrows
@@ -175,6 +176,7 @@ tables:
               warn, warnx]
     - {role: none, names: [ibv_cq_ex_to_cq]}
     - {role: error_number, names: [__errno_location]}
+    - {role: rebinds, names: [rdma_migrate_id]}
     - {role: frees, names: [free]}
     - role: drops_reference
       names: ["atomic_fetch_sub*", "__atomic_*sub*", "__sync_*sub*", "*atomic_dec*"]

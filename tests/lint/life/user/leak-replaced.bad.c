@@ -1,0 +1,12 @@
+/* A second attempt replaces what the first has made. */
+#include <infiniband/verbs.h>
+
+struct ibv_cq *deep_queue(struct ibv_context *context, int wanted)
+{
+    struct ibv_cq *cq = ibv_create_cq(context, wanted, NULL, NULL, 0);
+
+    if (cq && cq->cqe < 2 * wanted) {
+        return ibv_create_cq(context, 2 * wanted, NULL, NULL, 0); /* BUG: resource-leak */
+    }
+    return cq;
+}

@@ -49,10 +49,10 @@ static void read_edges(struct query *query, const char *sql, const struct symbol
             .function = query_symbol(query, db_int(row, 5)),
             .kind = edge_kind_named(db_text(row, 6)),
         };
-        if (edge.function)
-            edge.function = implementation_of(query, edge.function);
-        else
+        if (!edge.function)
             edge.kind = EDGE_POINTER;
+        else if (sql == EDGES_DOWN)
+            edge.function = implementation_of(query, edge.function);
         if (edge.function || edge.pointer)
             VEC_PUSH_IN(&query->arena, edges, edge);
     }

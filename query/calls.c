@@ -20,7 +20,7 @@ const struct symbol *implementation_of(struct query *query, const struct symbol 
 {
     const struct symbol *newest = NULL;
 
-    if (has_body(query, function))
+    if (function->is_static || has_body(query, function))
         return function;
     symbol_vec versions = symbols_written_as(query, function->name);
     VEC_EACH (version, &versions)
@@ -32,7 +32,8 @@ const struct symbol *implementation_of(struct query *query, const struct symbol 
 
 const struct symbol *public_name_of(struct query *query, const struct symbol *function)
 {
-    const struct definition *definition = main_definition(query, function);
+    const struct definition *definition =
+        function->is_static ? NULL : main_definition(query, function);
 
     if (!definition || !definition->written_name)
         return NULL;
@@ -181,15 +182,22 @@ implementation_vec implementations_of(struct query *query, const struct symbol *
     return found;
 }
 
-static int compare_implementations(const void *left, const void *right)
+static int compare_stores(const struct implementation *a, const struct implementation *b)
 {
-    const struct implementation *a = left, *b = right;
     int order = compare_places(&a->store, &b->store);
 
     if (!order)
         order = strcmp(a->member->label, b->member->label);
     if (!order)
         order = strcmp(a->function->name, b->function->name);
+    return order ? order : COMPARE(a->function->id, b->function->id);
+}
+
+static int compare_implementations(const void *left, const void *right)
+{
+    const struct implementation *a = left, *b = right;
+    int order = compare_stores(a, b);
+
     return order ? order : compare_places(&a->origin, &b->origin);
 }
 
@@ -204,6 +212,7 @@ implementation_vec query_implementations(struct query *query, const symbol_vec *
 {
     implementation_vec found = {0};
     struct map stored_by_name = {0};
+    size_t kept = 0;
 
     VEC_EACH (symbol, symbols) {
         implementation_vec all = implementations_of(query, *symbol);
@@ -217,5 +226,9 @@ implementation_vec query_implementations(struct query *query, const symbol_vec *
     }
     map_free(&stored_by_name);
     VEC_SORT(&found, compare_implementations);
+    VEC_EACH (one, &found)
+        if (!kept || compare_stores(&found.items[kept - 1], one) != 0)
+            found.items[kept++] = *one;
+    found.count = kept;
     return found;
 }

@@ -48,8 +48,8 @@ typedef VEC(struct implementation) implementation_vec;
 
 /* What a member can hold, or the members that can hold a function; selected or not, by store. */
 implementation_vec implementations_of(struct query *query, const struct symbol *symbol);
-/* In selected files, by store. A function that is named in a store of the member is not listed
- * again where the member is copied to itself. */
+/* In selected files, by store, with its first origin. A function that is named in a store of the
+ * member is not listed again where the member is copied to itself. */
 implementation_vec query_implementations(struct query *query, const symbol_vec *symbols);
 
 #endif

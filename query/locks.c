@@ -56,22 +56,24 @@ static string_vec classes_named(struct query *query, const char *text)
 static void add_acquisitions(struct query *query, const char *name, lock_class_vec *classes)
 {
     flow_acquisition_vec all = flow_acquisitions(query->db, name, &query->arena);
-    struct strmap positions = {0};
+    struct strmap by_name = {0};
 
     VEC_EACH (taken, &all) {
         const struct query_file *file = query_file(query, taken->place.file_id);
         if (!file->selected)
             continue;
-        struct strmap_entry *position = strmap_entry(
-            &positions, arena_printf(&query->arena, "%s %s", file->tree->name, taken->class));
-        if (!position->number) {
-            VEC_PUSH_IN(&query->arena, classes,
-                        (struct lock_class){file->tree, taken->class, taken->kind});
-            position->number = (int64_t)classes->count;
+        struct strmap_entry *known = strmap_entry(
+            &by_name, arena_printf(&query->arena, "%s %s", file->tree->name, taken->class));
+        struct lock_class *class = known->value;
+        if (!class) {
+            known->value = class = ARENA_NEW(&query->arena, struct lock_class);
+            *class = (struct lock_class){file->tree, taken->class, taken->kind};
         }
-        VEC_PUSH_IN(&query->arena, &classes->items[position->number - 1].acquisitions, *taken);
+        VEC_PUSH_IN(&query->arena, &class->acquisitions, *taken);
     }
-    strmap_free(&positions);
+    STRMAP_EACH (entry, &by_name)
+        VEC_PUSH_IN(&query->arena, classes, *(struct lock_class *)entry->value);
+    strmap_free(&by_name);
 }
 
 static int compare_classes(const void *left, const void *right)

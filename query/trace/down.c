@@ -56,7 +56,8 @@ static bool follow_exit(struct route *route, const struct leg_exit *exit, const 
 
     keep_ways_to(exit, route);
     if (move->is_bypass) {
-        route_end(route, state_before(exit), END_BYPASS, move->to.function->name);
+        route_end(route, state_before(exit), END_BYPASS,
+                  move->to.function ? move->to.function->name : move->through);
         return false;
     }
     if (move->kind == HOP_COMMAND) {

@@ -33,6 +33,8 @@ make_project() {
         cp -r "$SAMPLES/kernel" ../linux-source-6.12
         mv ../linux-source-6.12/drivers/infiniband/ulp/{blk,iser}
         cp -r "$ROOT/tests/stack/user" ../rdma-core
+        mv ../rdma-core/providers/{soft,rxe}
+        mv ../rdma-core/providers/{hardverbs,mlx5}
     fi
     cp -r "$SAMPLES" ..
     cd ..

@@ -3,9 +3,9 @@
 #include "analyzers/pointers.h"
 #include "analyzers/queues.h"
 
-/* An indirect call with more targets than this counts as unknown code. */
 enum {
-    MAX_CLOSED_TARGETS = 8
+    MAX_FOLLOWED_TARGETS = 64, /* an indirect call with more counts as unknown code */
+    MAX_OBJECT_CALLBACKS = 8,
 };
 
 static struct function *first_body(const struct program *program, symbol_id symbol)
@@ -92,9 +92,9 @@ static int compare_symbols(const void *a, const void *b)
 }
 
 /* The functions in a node, each once, in an order that an edit elsewhere does not change. */
-static struct closed_call functions_in(const struct pointer_node *node, struct arena *arena)
+static struct target_set functions_in(const struct pointer_node *node, struct arena *arena)
 {
-    struct closed_call call = {.site = node->slot.site};
+    struct target_set call = {.site = node->slot.site};
     size_t kept = 0;
 
     VEC_EACH (mention, &node->contents)
@@ -120,19 +120,24 @@ static void add_indirect_call(struct program *program, const struct pointers *po
 
     if (!callee)
         return;
-    const struct pointer_node *member = pointers_callback_behind(callee);
-    const struct closed_call call = functions_in(callee, &program->arena);
+    const struct pointer_node *member = pointers_source(callee);
+    struct target_set call = functions_in(callee, &program->arena);
 
     edge.kind = EDGE_POINTER;
-    if (member) {
+    if (member->callback) {
         edge.passes_context = !has_own_context(member->callback);
         edge.is_per_object = member->callback->per_object;
         edge.receiver = member->callback->receives ? member->callback : NULL;
     }
     VEC_EACH (target, &call.targets)
         add_edges(program, edge, *target);
-    if (!callee->is_incomplete && call.targets.count && call.targets.count <= MAX_CLOSED_TARGETS)
-        VEC_PUSH_IN(&program->arena, &edge.caller->state->closed_calls, call);
+    /* A public table of operations is a contract: no one implementation speaks for the call. */
+    if (!call.targets.count || call.targets.count > MAX_FOLLOWED_TARGETS ||
+        (member->slot.kind == SLOT_MEMBER && member->is_open))
+        return;
+    if (callee->is_incomplete)
+        VEC_PUSH_IN(&program->arena, &call.targets, 0);
+    VEC_PUSH_IN(&program->arena, &edge.caller->state->followed_calls, call);
 }
 
 static void add_handover(struct program *program, struct pointers *pointers,
@@ -144,9 +149,9 @@ static void add_handover(struct program *program, struct pointers *pointers,
 
     if (!arg)
         return;
-    const struct closed_call call = functions_in(arg, &pointers->arena);
+    const struct target_set call = functions_in(arg, &pointers->arena);
     /* So many share a member of a general struct, such as `delayed_work.work`. */
-    if (!handover->through && call.targets.count > MAX_CLOSED_TARGETS)
+    if (!handover->through && call.targets.count > MAX_OBJECT_CALLBACKS)
         return;
     VEC_EACH (target, &call.targets) {
         add_edges(program,

@@ -119,12 +119,17 @@ static size_t give_targets(void *context, const struct ir_body *caller, const st
     uint32_t site = program_site_of(caller, call);
 
     note(context, ASK_TARGETS, (uint64_t)function->symbol);
-    VEC_EACH (closed, &function->state->closed_calls)
-        if (closed->site == site) {
-            *targets = closed->targets.items;
-            return closed->targets.count;
-        }
-    return 0;
+    const struct target_set *followed = FIND_SITE(&function->state->followed_calls, site);
+    bool is_worth_following = followed && VEC_LAST(&followed->targets);
+
+    /* Beside unknown code the known targets add nothing, but for a lock that one releases. */
+    for (size_t i = 0; followed && !is_worth_following && i + 1 < followed->targets.count; i++)
+        is_worth_following =
+            releases_a_lock(give_summary(context, caller, followed->targets.items[i]));
+    if (!is_worth_following)
+        return 0;
+    *targets = followed->targets.items;
+    return followed->targets.count;
 }
 
 static const struct ir_body *give_constant(void *context, const struct ir_body *user,
@@ -203,9 +208,9 @@ static uint64_t targets_answer(const struct function *function)
     uint64_t hash = 0;
 
     for (; function; function = function->variant)
-        VEC_EACH (closed, &function->state->closed_calls)
-            hash = hash_bytes(hash_number(hash, closed->site), closed->targets.items,
-                              closed->targets.count * sizeof *closed->targets.items);
+        VEC_EACH (followed, &function->state->followed_calls)
+            hash = hash_bytes(hash_number(hash, followed->site), followed->targets.items,
+                              followed->targets.count * sizeof *followed->targets.items);
     return hash;
 }
 

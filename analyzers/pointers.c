@@ -272,12 +272,12 @@ void pointers_free(struct pointers *pointers)
     arena_free(&pointers->arena);
 }
 
-const struct pointer_node *pointers_callback_behind(const struct pointer_node *callee)
+const struct pointer_node *pointers_source(const struct pointer_node *callee)
 {
     for (int step = 0; step < MAX_LOCAL_CHAIN && callee->from.count == 1; step++) {
         callee = callee->from.items[0];
         if (callee->slot.kind != SLOT_LOCAL)
             break;
     }
-    return callee->callback ? callee : NULL;
+    return callee;
 }

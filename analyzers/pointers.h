@@ -40,7 +40,7 @@ void pointers_free(struct pointers *pointers);
 struct pointer_node *pointers_find(const struct pointers *pointers, const struct function *body,
                                    struct slot slot);
 
-/* The member with a callback entry that a call takes its function from, or NULL. */
-const struct pointer_node *pointers_callback_behind(const struct pointer_node *callee);
+/* The one slot that a call takes its function from, through any locals; else the last of those. */
+const struct pointer_node *pointers_source(const struct pointer_node *callee);
 
 #endif

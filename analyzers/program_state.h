@@ -27,10 +27,10 @@ struct program_file {
     uint64_t bindings_hash;
 };
 
-/* An indirect call whose targets are all known. */
-struct closed_call {
+/* An indirect call whose targets the interpreter may follow. */
+struct target_set {
     uint32_t site;
-    VEC(symbol_id) targets;
+    VEC(symbol_id) targets; /* the last is 0 if there may be others */
 };
 
 /* A function that a call can run besides the one it names; it may have no body. */
@@ -54,7 +54,7 @@ struct function_state {
     struct outline outline;
     bool has_outline; /* in the database, from an earlier analysis */
     VEC(struct target) targets;
-    VEC(struct closed_call) closed_calls;
+    VEC(struct target_set) followed_calls;
 
     struct memo memo;
     bool memo_changed;

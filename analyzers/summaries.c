@@ -76,9 +76,8 @@ static bool needs_summary(const struct edge *edge)
 {
     if (edge->callee->state->outline.is_modelled)
         return false;
-    VEC_EACH (closed, &edge->caller->state->closed_calls)
-        if (closed->site == edge->site)
-            return true;
+    if (FIND_SITE(&edge->caller->state->followed_calls, edge->site))
+        return true;
     return edge->kind == EDGE_DIRECT || (edge->kind == EDGE_CALLBACK && !edge->receiver);
 }
 

@@ -87,3 +87,13 @@ void under_and_after_a_pair(struct id *a, struct id *b)
     unlock_pair(a, b);
     mark();
 }
+
+static void unlocks_spare(void) { pthread_mutex_unlock(&spare); }
+void (*hook)(void) = unlocks_spare; /* other code may store another */
+
+void after_a_hook(void)
+{
+    pthread_mutex_lock(&spare);
+    hook();
+    mark();
+}

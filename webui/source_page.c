@@ -61,7 +61,7 @@ static void put_findings_up_to(struct listing *listing, uint32_t line)
 
 static void end_line(struct listing *listing)
 {
-    put_html(&listing->page, "</p>\n");
+    put_html(&listing->page, "\n"); /* whatever follows ends the <p> */
     listing->is_in_line = false;
     put_findings_up_to(listing, listing->line);
 }

@@ -10,7 +10,25 @@
 enum {
     INLINE_ROWS = 200,
     ROWS_IN_PART = 2000,
+NAME_MARK = 0x7f,
 };
+
+/* Source text about a symbol, with DEL in place of its name: that saves a twentieth of the site. */
+static void write_excerpt(struct json_writer *json, const char *text, const char *name)
+{
+    char shorter[256];
+    const char *found = text && *name && !strchr(text, NAME_MARK) ? strstr(text, name) : NULL;
+    size_t length = found ? strlen(text) : 0;
+    if (!found || length >= sizeof shorter) {
+        jw_string(json, NULL, text);
+        return;
+    }
+    size_t before = (size_t)(found - text), after = length - before - strlen(name);
+    memcpy(shorter, text, before);
+    shorter[before] = NAME_MARK;
+    memcpy(shorter + before + 1, text + length - after, after);
+    jw_text(json, NULL, shorter, before + 1 + after);
+}
 
 /* Writes row `index` of a list; `is_first` if no row stands before it in its part. */
 typedef void row_writer(struct json_writer *json, const struct site_symbol *symbol, size_t index,
@@ -26,7 +44,7 @@ static void write_use(struct json_writer *json, const struct site_symbol *symbol
     jw_array(json, NULL);
     jw_int(json, NULL, use->line);
     jw_int(json, NULL, use->role);
-    jw_string(json, NULL, use->text);
+    write_excerpt(json, use->text, symbol->name);
     if (is_new_file || before->function != use->function)
         jw_string(json, NULL, use->function ? use->function->key : "");
     if (is_new_file)
@@ -169,7 +187,7 @@ static void write_definitions(struct writer *writer, struct json_writer *json,
         jw_int(json, NULL, definition->line);
         jw_int(json, NULL, definition->kind);
         jw_int(json, NULL, definition->is_resolved);
-        jw_string(json, NULL, definition->declaration ? definition->declaration : definition->type);
+        write_excerpt(json, definition->declaration ? definition->declaration : definition->type, symbol->name);
         jw_end(json);
     }
     jw_end(json);

@@ -149,8 +149,26 @@ function documentation(comment) {
     );
 }
 
+/**
+ * Without a member's record.
+ * @param {SymbolData} symbol
+ */
+function nameOf(symbol) {
+    const label = labelOf(symbol.key);
+    return kindOf(symbol) === "member" ? label.replace(/.*\./, "") : label;
+}
+
+/**
+ * Undoes write_excerpt() of webui/symbol_data.c.
+ * @param {string} text
+ * @param {SymbolData} symbol
+ */
+function sourceText(text, symbol) {
+    return text.split("\x7f").join(nameOf(symbol));
+}
+
 /** @param {SymbolData} symbol */
 function declarationOf(symbol) {
     const text = mainDefinition(symbol)?.[4];
-    return text ? element("pre", "", text) : null;
+    return text ? element("pre", "", sourceText(text, symbol)) : null;
 }

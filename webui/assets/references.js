@@ -83,7 +83,7 @@ function usesByRole({ roles, uses }) {
  */
 function useList(symbol, role) {
     const rows = eachRow(symbol.uses);
-    const name = labelOf(symbol.key).replace(/.*\./, "");
+
     const total = role ? (usesByRole(symbol)[site.roles.indexOf(role)] ?? 0) : countOf(symbol.uses);
     let lastFile = "";
     let lastAround = "";
@@ -104,7 +104,7 @@ function useList(symbol, role) {
                 "div",
                 "use",
                 placeLink(file, line, `${line}`),
-                element("code", "", withNameMarked(text, name)),
+                element("code", "", withNameMarked(sourceText(text, symbol), nameOf(symbol))),
                 element("span", "dim", site.roles[useRole]),
                 element(
                     "span",

@@ -74,17 +74,35 @@ struct site_facts body_facts_at(struct db *db, struct body_facts *body, uint32_t
     return found ? *found : empty;
 }
 
+/* NULL if there is no such body. */
+static const struct flow_place *place_of_body(struct db *db, int64_t body_id)
+{
+    struct db_memory *memory = db_memory(db);
+    struct flow_place *place = map_get(&memory->body_places, (uint64_t)body_id);
+
+    if (place)
+        return place;
+    for (struct db_rows *row = db_query(db, PLACE, "l", body_id); db_next(row);) {
+        place = ARENA_NEW(&memory->arena, struct flow_place);
+        *place = (struct flow_place){.tree = db_copy(row, 0, &memory->arena),
+                                     .path = db_copy(row, 1, &memory->arena),
+                                     .function = db_copy(row, 2, &memory->arena),
+                                     .file_id = db_int(row, 3),
+                                     .function_id = db_int(row, 4)};
+        map_put(&memory->body_places, (uint64_t)body_id, place);
+    }
+    return place;
+}
+
 void flow_add_place(struct db *db, struct body_line place, flow_place_vec *places,
                     struct arena *arena)
 {
-    for (struct db_rows *row = db_query(db, PLACE, "l", place.body_id); db_next(row);)
-        VEC_PUSH_IN(arena, places,
-                    (struct flow_place){.tree = db_copy(row, 0, arena),
-                                        .path = db_copy(row, 1, arena),
-                                        .function = db_copy(row, 2, arena),
-                                        .file_id = db_int(row, 3),
-                                        .function_id = db_int(row, 4),
-                                        .line = place.line});
+    const struct flow_place *body = place_of_body(db, place.body_id);
+
+    if (body) {
+        VEC_PUSH_IN(arena, places, *body);
+        VEC_LAST(places).line = place.line;
+    }
 }
 
 /* Steps to the same circumstance in the caller; false at the chain's start. */

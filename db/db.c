@@ -28,6 +28,7 @@ struct db {
     const char *path;
     struct arena arena;
     struct map idle; /* by the address of the SQL */
+    struct db_memory memory;
     VEC(struct db_rows *) statements;
     unsigned rows_until_growth; /* 0 once the cache has its full size */
     bool failed, is_damaged;
@@ -118,6 +119,8 @@ void db_close(struct db *db)
     sqlite3_close(db->handle);
     VEC_FREE(&db->statements);
     map_free(&db->idle);
+    map_free(&db->memory.body_places);
+    arena_free(&db->memory.arena);
     arena_free(&db->arena);
     free(db);
 }
@@ -147,6 +150,11 @@ static void grow_cache(struct db *db)
 {
     db->rows_until_growth = 0;
     db_script(db, "PRAGMA cache_size = -8000");
+}
+
+struct db_memory *db_memory(struct db *db)
+{
+    return &db->memory;
 }
 
 struct sqlite3 *db_handle(struct db *db)

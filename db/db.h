@@ -18,6 +18,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/map.h"
 
 struct db;
 struct db_rows;
@@ -35,6 +36,14 @@ const char *db_path(const struct db *db);
 /* The folder for work files, beside the database; it may not exist yet. */
 char *db_work_folder(struct arena *arena, const char *db_path);
 struct sqlite3 *db_handle(struct db *db);
+
+/* For db/ itself: rows that never change and are read often, kept until db_close(). */
+struct db_memory {
+    struct map body_places; /* by the body's id */
+    struct arena arena;
+};
+
+struct db_memory *db_memory(struct db *db);
 
 /* False, with the first failure in `err`, if there was one. */
 bool db_ok(const struct db *db, struct error *err);

@@ -1,8 +1,8 @@
 /* Reading what the analysis stored: calls, their targets and facts, members' contents, locks.
  *
- * Results live in `arena`, and are ordered by tree, path, line and column. A source position
- * counts once, even if a macro repeats its call or its file is compiled twice. Ask db_ok() before
- * trusting them. */
+ * Results live in `arena` while the connection is open, and are ordered by tree, path, line and
+ * column. A source position counts once, even if a macro repeats its call or its file is compiled
+ * twice. Ask db_ok() before trusting them. */
 #ifndef DB_FLOW_H
 #define DB_FLOW_H
 

@@ -73,7 +73,7 @@ static void dump_exit(struct strbuf *out, const struct ir_body *body, const stru
     strbuf_printf(out, "%6u  %s", block->exit_pos.line, words[block->exit]);
     if (block->value)
         dump_expr(out, body, " ", block->value);
-    if (block->exit == IR_SWITCH)
+    if (block->exit == IR_SWITCH && block->value)
         dump_cases(out, block);
     else if (block->exit == IR_BRANCH)
         strbuf_printf(out, " then b%u else b%u", block->next[0], block->next[1]);

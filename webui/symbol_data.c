@@ -10,7 +10,7 @@
 enum {
     INLINE_ROWS = 200,
     ROWS_IN_PART = 2000,
-NAME_MARK = 0x7f,
+    NAME_MARK = 0x7f,
 };
 
 /* Source text about a symbol, with DEL in place of its name: that saves a twentieth of the site. */
@@ -187,7 +187,8 @@ static void write_definitions(struct writer *writer, struct json_writer *json,
         jw_int(json, NULL, definition->line);
         jw_int(json, NULL, definition->kind);
         jw_int(json, NULL, definition->is_resolved);
-        write_excerpt(json, definition->declaration ? definition->declaration : definition->type, symbol->name);
+        write_excerpt(json, definition->declaration ? definition->declaration : definition->type,
+                      symbol->name);
         jw_end(json);
     }
     jw_end(json);
@@ -284,11 +285,23 @@ static void write_symbol(struct writer *writer, struct json_writer *json,
     jw_end(json);
 }
 
+/* A shard's symbols lie all over the memory: asking for their rows together overlaps the waits. */
+static void prefetch_lists(const struct site_symbol *symbol)
+{
+    __builtin_prefetch(symbol->key);
+    for (size_t i = 0; i < symbol->uses.count && i < INLINE_ROWS; i++)
+        __builtin_prefetch(symbol->uses.items[i]->text);
+    VEC_EACH (definition, &symbol->definitions)
+        __builtin_prefetch((*definition)->declaration);
+}
+
 void write_symbol_shard(struct writer *writer, uint32_t number, const site_symbol_vec *symbols)
 {
     const char *name = arena_printf(&writer->scratch, "symbols/%u", number);
     struct json_writer json = data_begin(&writer->buffer, name);
     jw_array(&json, NULL);
+    VEC_EACH (symbol, symbols)
+        prefetch_lists(*symbol);
     VEC_EACH (symbol, symbols)
         write_symbol(writer, &json, *symbol);
     jw_end(&json);

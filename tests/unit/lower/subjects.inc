@@ -1,5 +1,6 @@
 /* Functions that lower_test.c both compiles and lowers. Their results depend on no order of
  * evaluation that C leaves open, and on no overflow of a signed number. */
+// NOLINTBEGIN: odd code is the point
 typedef unsigned long long u64;
 
 #define SUBJECT(name) static u64 name(u64 a, u64 b)
@@ -245,3 +246,4 @@ SUBJECT(macro_locals)
     each(conversions) each(compound_assignments) each(bit_fields) each(constants) \
     each(short_circuits) each(loops) each(switches) each(gotos) each(cleanups) \
     each(initializers) each(pointers) each(selections) each(macro_locals)
+// NOLINTEND

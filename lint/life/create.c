@@ -117,16 +117,20 @@ void forget_earlier_rounds(struct track *track, struct path *path, const struct 
     }
 }
 
-/* In something that the loop has made or fetched for it: the node of a list. */
+/* In something that the loop has made or fetched for it: the node of a list, or an element
+ * that a callee fills. */
 static bool is_in_new_memory(const struct path *path, const struct object *object,
                              const struct ir_block *head, const struct ir_block *latch)
 {
+    bool is_filled_by_callee =
+        !object->kind->is_event && object->history.name_depth > path_frame(path)->depth;
+
     for (const struct holder *holder = object->history.holders; holder; holder = holder->next) {
         struct value root = value_root(path, holder->address);
         struct origin origin = value_origin(path, root);
 
         if (!memory_is_freed(path, root) &&
-            (origin.kind == ORIGIN_JOIN ||
+            (origin.kind == ORIGIN_JOIN || is_filled_by_callee ||
              spot_lies_in_loop((struct spot){origin.frame, .insn = origin.insn}, path_frame(path),
                                head, latch)))
             return true;

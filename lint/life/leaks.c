@@ -405,7 +405,8 @@ static bool is_mild(const struct track *track, const struct suspect *suspect)
     if (strcmp(track->root->body->name, "main") != 0 || suspect->is_repeat ||
         !(failing & 1U << suspect->ending))
         return false;
-    return suspect->reach != REACH_LOST || !(suspect->object.site->released_at & failing);
+    return suspect->reach != REACH_LOST || suspect->object.kind->is_event ||
+           !(suspect->object.site->released_at & failing);
 }
 
 static void weigh_suspect(struct track *track, struct suspect *suspect)
@@ -426,14 +427,14 @@ static void weigh_suspect(struct track *track, struct suspect *suspect)
     suspect->is_note = is_mild(track, suspect);
     if (!suspect->is_guilty)
         return;
-    if (object->flags & FLAG_REFUSED)
-        suspect->blame = object->history.tested;
-    else if (object->kind->is_event && !object->site->is_released && !suspect->is_partial)
+    if (object->kind->is_event && !object->site->is_released && !suspect->is_partial)
         suspect->blame = object->history.created;
     else
         suspect->blame = blame_leak(track, object, suspect->exit, suspect->is_repeat,
                                     failing_endings(track) & 1U << suspect->ending);
     suspect->is_guilty = suspect->blame.frame != NULL;
+    if (object->flags & FLAG_REFUSED)
+        suspect->blame = object->history.tested;
 }
 
 static const char *leak_message(struct track *track, const struct suspect *suspect)
@@ -493,7 +494,7 @@ static void report_leak(struct track *track, const struct suspect *suspect)
     verdict.needs = suspect->obstacles;
     if (!suspect->is_repeat)
         VEC_PUSH_IN(track->arena, &verdict.unless, left);
-    if (suspect->reach != REACH_LOST || object_is_on_host(object))
+    if (suspect->reach != REACH_LOST || (object_is_on_host(object) && !object->site->is_released))
         add_unseen_callers(track, &verdict, track->root, object->kind, CALLER_LEVELS);
     if (object->flags & FLAG_STRAY)
         VEC_PUSH_IN(track->arena, &verdict.needs, fact_shared_channel(object->kind));

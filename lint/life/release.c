@@ -184,7 +184,7 @@ static bool identify(struct track *track, struct path *path, const struct life_c
         known.history.type = object->history.type;
         *object = known;
         if (known.kind != call->kind && known.state == OBJECT_LIVE && known.site->call &&
-            !chooses_release(track, spot, known.kind))
+            !chooses_release(track, spot, known.kind) && (known.kind->type || is_list(&known)))
             report_wrong_release(track, &known, spot, false);
         return known.state != OBJECT_SETTLED;
     }

@@ -4,6 +4,7 @@
 #include "cli/indexing.h"
 #include "cli/lint_output.h"
 #include "cli/listing.h"
+#include "cli/temporary_folder.h"
 #include "cli/terminal.h"
 #include "db/rule_files.h"
 #include "lint/baseline.h"
@@ -117,21 +118,16 @@ static enum exit_status describe_rules(struct session *session)
 static bool index_given_sources(struct session *session)
 {
     struct invocation *call = session->call;
-    const char *parent = getenv("TMPDIR");
 
     if (!load_project_file(session))
         return false;
     if (!call->flags.count)
         call->flags = session->project.flags;
     if (!option_given(call, "db")) {
-        char *folder =
-            path_join(&call->arena, parent && *parent ? parent : "/tmp", "rdmaxref-XXXXXX");
-
-        if (!mkdtemp(folder))
-            return error_errno(&call->error, "cannot make a temporary folder like %s", folder);
-        session->temporary_folder = folder;
-        db_forgo_durability();
-        call->db_path = path_join(&call->arena, folder, "xref.db");
+        session->temporary_folder = make_temporary_folder(&call->arena, &call->error);
+        if (!session->temporary_folder)
+            return false;
+        call->db_path = path_join(&call->arena, session->temporary_folder, "xref.db");
     }
     return index_sources(call, true, NULL) && open_index(call);
 }

@@ -112,3 +112,15 @@ expect_status 1 rdmaxref lint --json broken.c
 assert_equal "$(places)" $'broken parse-error error\npost lock-imbalance warning'
 expect_status 1 rdmaxref lint --json --rule double-lock broken.c
 assert_equal "$(places)" "broken parse-error error"
+
+# A run that is killed leaves no temporary database. The fake Sparse is what kills it.
+# shellcheck disable=SC2016
+put killer '#!/bin/sh' 'kill -9 "$(cat lint.pid)"'
+chmod +x killer
+# shellcheck disable=SC2016
+SPARSE=$PWD/killer expect_status 137 sh -c 'echo $$ >lint.pid; exec rdmaxref lint --sparse src'
+for _ in {1..300}; do
+    [[ $(ls tmp) ]] || break
+    sleep 0.1
+done
+assert_equal "$(ls tmp)" ""

@@ -62,6 +62,28 @@ static void step_to_element(struct path *path, struct target *target, const stru
     target->at = element;
 }
 
+static value_id eval_constant(struct interp *run, const struct ir_expr *expr, unsigned width)
+{
+    enum api_unit unit = UNIT_NONE;
+    if (expr->constant.origin == IR_CONST_SIZEOF || expr->constant.origin == IR_CONST_OFFSETOF)
+        unit = UNIT_BYTE;
+    else if (expr->constant.origin == IR_CONST_MACRO && expr->constant.name && run->env->model)
+        unit = model_unit(run->env->model, run->env->world, NULL, expr->constant.name);
+    return value_named_constant(run, width, expr->constant.value, expr->constant.name, unit);
+}
+
+/* Every path asks for the same ones in turn. A checker's own expression may not last. */
+static value_id eval_literal(struct interp *run, const struct ir_expr *expr)
+{
+    struct literal *recent = &run->literals[(uintptr_t)expr / sizeof *expr % RECENT_LITERALS];
+    if (recent->expr == expr)
+        return recent->value;
+    value_id value = expr->kind == IR_STRING ? string_address(run, expr) : eval_constant(run, expr, scalar_width(expr->type));
+    if (!run->is_quiet)
+        *recent = (struct literal){expr, value};
+    return value;
+}
+
 static struct target locate_part(struct path *path, const struct ir_expr *lvalue)
 {
     struct interp *run = path->run;
@@ -75,7 +97,7 @@ static struct target locate_part(struct path *path, const struct ir_expr *lvalue
         target.at.member = member_bit(lvalue->global->name);
         return target;
     case IR_STRING:
-        target.at = extent_at(run, string_address(run, lvalue), lvalue->type->size);
+        target.at = extent_at(run, eval_literal(run, lvalue), lvalue->type->size);
         return target;
     case IR_DEREF:
         target.pointer = value_resize(run, eval(path, lvalue->left), POINTER_WIDTH, false);
@@ -153,16 +175,6 @@ static value_id read_lvalue(struct path *path, const struct ir_expr *lvalue)
         RUN_HOOKS(path, on_read, path, &event);
     }
     return value;
-}
-
-static value_id eval_constant(struct interp *run, const struct ir_expr *expr, unsigned width)
-{
-    enum api_unit unit = UNIT_NONE;
-    if (expr->constant.origin == IR_CONST_SIZEOF || expr->constant.origin == IR_CONST_OFFSETOF)
-        unit = UNIT_BYTE;
-    else if (expr->constant.origin == IR_CONST_MACRO && expr->constant.name && run->env->model)
-        unit = model_unit(run->env->model, run->env->world, NULL, expr->constant.name);
-    return value_named_constant(run, width, expr->constant.value, expr->constant.name, unit);
 }
 
 static value_id eval_unary(struct path *path, const struct ir_expr *expr, unsigned width)
@@ -244,7 +256,7 @@ value_id eval(struct path *path, const struct ir_expr *expr)
     if (ir_is_lvalue(expr))
         return read_lvalue(path, expr);
     if (expr->kind == IR_CONST && width)
-        return eval_constant(path->run, expr, width);
+        return eval_literal(path->run, expr);
     if (expr->kind == IR_FUNCTION)
         return function_address(path->run, expr->global);
     if (expr->kind == IR_ADDRESS)

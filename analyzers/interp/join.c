@@ -149,10 +149,21 @@ static value_id value_in(struct join *join, const struct cell *cell, const struc
     return value_from_known(join->run, width, &(struct known){.taint = cell->taint});
 }
 
+static bool same_cell(const struct cell *a, const struct cell *b)
+{
+    return a->at.base == b->at.base && a->at.offset == b->at.offset && a->at.size == b->at.size &&
+           a->at.member == b->at.member && a->kind == b->kind && a->value == b->value &&
+           a->taint == b->taint;
+}
+
 static void join_cell(struct join *join, const struct cell *a, const struct cell *b)
 {
     struct cell joined = a->kind != CELL_VALUE && b->kind == CELL_VALUE ? *b : *a;
     joined.was_written = a->was_written || b->was_written;
+if (same_cell(a, b)) {
+ VEC_PUSH(&join->run->joined_cells, joined);
+ return;
+}
     if (joined.kind == CELL_VALUE) {
         value_id first = value_in(join, a, &joined);
         value_id second = value_in(join, b, &joined);
@@ -175,13 +186,6 @@ static void join_cell(struct join *join, const struct cell *a, const struct cell
     VEC_PUSH(&join->run->joined_cells, joined);
 }
 
-static bool same_cell(const struct cell *a, const struct cell *b)
-{
-    return a->at.base == b->at.base && a->at.offset == b->at.offset && a->at.size == b->at.size &&
-           a->at.member == b->at.member && a->kind == b->kind && a->value == b->value &&
-           a->taint == b->taint;
-}
-
 static void join_cells(struct join *join)
 {
     struct path *into = join->into;
@@ -200,7 +204,7 @@ static void join_cells(struct join *join)
         j += order >= 0;
     }
     join->grew |= join->run->joined_cells.count != into->cells.count;
-    for (size_t i = 0; !join->grew && i < into->cells.count; i++)
+    for (size_t i = 0; join->head && !join->grew && i < into->cells.count; i++)
         join->grew = !same_cell(&into->cells.items[i], &join->run->joined_cells.items[i]);
     VEC_ASSIGN(&into->cells, &join->run->joined_cells);
 }

@@ -6,7 +6,7 @@
 #include "analyzers/interp/shape.h"
 #include "base/map.h"
 
-/* What makes a value the one it is: equal keys are one value. It has no padding. */
+/* What makes a value the one it is: equal keys are one value. */
 struct node_key {
     uint8_t kind; /* an origin_kind */
     uint8_t op, width;
@@ -132,6 +132,16 @@ struct activation {
     bool has_leaked_locals;
 };
 
+/* The value of a constant or a string that was evaluated lately. */
+struct literal {
+    const struct ir_expr *expr;
+    value_id value;
+};
+
+enum {
+    RECENT_LITERALS = 128
+};
+
 struct site_notes;
 
 struct interp {
@@ -148,7 +158,8 @@ struct interp {
     VEC(struct node *) nodes; /* by id */
     value_id *table;          /* finds a node by its key */
     uint32_t table_size;
-    value_id *params;
+    struct literal *literals; /* RECENT_LITERALS of them, by the address of the expression */
+value_id *params;
     VEC(value_id) escapes; /* objects, in the order they escaped */
 
     struct activation *active;

@@ -34,7 +34,7 @@ static uint64_t mix(uint64_t a, uint64_t b)
 static uint64_t class_of(const struct path *path, value_id id)
 {
     const struct node *node = node_of(path->run, id);
-if (node->root != id || (!node->depth && !node->was_narrowed && number_is_any(node->range)))
+    if (node->root != id || (!node->depth && !node->was_narrowed && number_is_any(node->range)))
         return CLASS_NONE;
     struct number scratch;
     const struct number *range = range_of(path, id, &scratch);

@@ -78,7 +78,8 @@ static value_id eval_literal(struct interp *run, const struct ir_expr *expr)
     struct literal *recent = &run->literals[(uintptr_t)expr / sizeof *expr % RECENT_LITERALS];
     if (recent->expr == expr)
         return recent->value;
-    value_id value = expr->kind == IR_STRING ? string_address(run, expr) : eval_constant(run, expr, scalar_width(expr->type));
+    value_id value = expr->kind == IR_STRING ? string_address(run, expr)
+                                             : eval_constant(run, expr, scalar_width(expr->type));
     if (!run->is_quiet)
         *recent = (struct literal){expr, value};
     return value;

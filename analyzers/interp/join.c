@@ -160,10 +160,10 @@ static void join_cell(struct join *join, const struct cell *a, const struct cell
 {
     struct cell joined = a->kind != CELL_VALUE && b->kind == CELL_VALUE ? *b : *a;
     joined.was_written = a->was_written || b->was_written;
-if (same_cell(a, b)) {
- VEC_PUSH(&join->run->joined_cells, joined);
- return;
-}
+    if (same_cell(a, b)) {
+        VEC_PUSH(&join->run->joined_cells, joined);
+        return;
+    }
     if (joined.kind == CELL_VALUE) {
         value_id first = value_in(join, a, &joined);
         value_id second = value_in(join, b, &joined);

@@ -320,8 +320,8 @@ unsigned number_intervals(const struct number *number, bool is_signed, struct in
 struct interval number_bounds(const struct number *number, bool is_signed)
 {
     if (number->count && (!is_signed || number->zeros >> (number->width - 1)))
- return (struct interval){number->spans[0].low, number->spans[number->count - 1].high};
-struct interval parts[NUMBER_MAX_SPANS + 1];
+        return (struct interval){number->spans[0].low, number->spans[number->count - 1].high};
+    struct interval parts[NUMBER_MAX_SPANS + 1];
     unsigned count = number_intervals(number, is_signed, parts);
     return count ? (struct interval){parts[0].low, parts[count - 1].high} : (struct interval){0, 0};
 }

@@ -28,10 +28,10 @@ static void derive_comparison(const struct node_key *key, const struct number *l
         can_fail = a.high >= b.low;
     }
     number_constant(out, key->width, !can_fail);
-if (can_hold && can_fail) {
- out->spans[0].high = 1;
- out->zeros &= ~UINT64_C(1);
-}
+    if (can_hold && can_fail) {
+        out->spans[0].high = 1;
+        out->zeros &= ~UINT64_C(1);
+    }
 }
 
 /* A pointer stays within its object. A member's address is valid even if nothing is known of the
@@ -249,7 +249,9 @@ static bool narrow_operands(struct path *path, const struct node *node, const st
 /* Its outcome needs no fact: the other operand's range tells it. */
 static bool compares_with_constant(const struct interp *run, const struct node *node)
 {
-    return node->depth < LOOK_DEPTH && (node->key.op == IR_EQ || node->key.op == IR_LT) && (is_kind(run, node->key.left, ORIGIN_CONSTANT) || is_kind(run, node->key.right, ORIGIN_CONSTANT));
+    return node->depth < LOOK_DEPTH && (node->key.op == IR_EQ || node->key.op == IR_LT) &&
+           (is_kind(run, node->key.left, ORIGIN_CONSTANT) ||
+            is_kind(run, node->key.right, ORIGIN_CONSTANT));
 }
 
 static bool narrow(struct path *path, value_id id, const struct number *allowed, unsigned depth)
@@ -264,8 +266,8 @@ static bool narrow(struct path *path, value_id id, const struct number *allowed,
     if (!number_meet(&narrowed, allowed))
         return false;
     const struct node *node = node_of(path->run, id);
-if (!depth || !compares_with_constant(path->run, node))
- set_fact(path, id, keep_range(path->run, &narrowed));
+    if (!depth || !compares_with_constant(path->run, node))
+        set_fact(path, id, keep_range(path->run, &narrowed));
     return node->key.kind != ORIGIN_OPERATOR || !depth ||
            narrow_operands(path, node, &narrowed, depth - 1);
 }

@@ -159,7 +159,7 @@ struct interp {
     value_id *table;          /* finds a node by its key */
     uint32_t table_size;
     struct literal *literals; /* RECENT_LITERALS of them, by the address of the expression */
-value_id *params;
+    value_id *params;
     VEC(value_id) escapes; /* objects, in the order they escaped */
 
     struct activation *active;

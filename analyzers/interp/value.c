@@ -22,7 +22,9 @@ static uint32_t hash_key(const struct node_key *key)
 
 static bool same_key(const struct node_key *a, const struct node_key *b)
 {
-    return a->offset == b->offset && a->left == b->left && a->stamp == b->stamp && a->right == b->right && a->index == b->index && a->kind == b->kind && a->op == b->op && a->width == b->width && a->is_signed == b->is_signed;
+    return a->offset == b->offset && a->left == b->left && a->stamp == b->stamp &&
+           a->right == b->right && a->index == b->index && a->kind == b->kind && a->op == b->op &&
+           a->width == b->width && a->is_signed == b->is_signed;
 }
 
 static value_id *table_slot(const struct interp *run, const struct node_key *key)
@@ -58,7 +60,7 @@ void values_reset(struct interp *run)
     run->escapes.count = 0;
     add_node(run, &(struct node_key){.kind = ORIGIN_UNKNOWN, .width = POINTER_WIDTH});
     make_table(run, FIRST_TABLE_SIZE);
-run->literals = ARENA_ARRAY(&run->arena, struct literal, RECENT_LITERALS);
+    run->literals = ARENA_ARRAY(&run->arena, struct literal, RECENT_LITERALS);
 }
 
 value_id value_intern(struct interp *run, const struct node_key *key, bool *is_new)

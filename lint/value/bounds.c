@@ -39,6 +39,18 @@ void bounds_recall(struct path *path, struct value value)
         add_bound(path, value, BY_VARIABLE);
 }
 
+/* A test of one field of a word says nothing about the others. */
+static bool takes_some_bits(struct path *path, const struct origin *origin)
+{
+    int64_t mask = 0;
+
+    return origin->kind == ORIGIN_OPERATOR &&
+           (origin->op == IR_SHR ||
+            (origin->op == IR_AND &&
+             (!path_is_constant(path, origin->right, &mask) || !((uint64_t)mask >> 31)) &&
+             !is_tainted(path, origin->right)));
+}
+
 static bool trust_one(void *context, struct path *path, struct value value,
                       const struct origin *origin)
 {
@@ -46,7 +58,7 @@ static bool trust_one(void *context, struct path *path, struct value value,
     if (!is_tainted(path, value))
         return origin->kind == ORIGIN_OPERATOR || origin->kind == ORIGIN_JOIN;
     add_bound(path, value, BY_VARIABLE);
-    return true;
+    return !takes_some_bits(path, origin);
 }
 
 void bounds_trust(struct path *path, struct value value)
@@ -131,7 +143,11 @@ static struct value search(struct path *path, struct value value, bool is_exact,
     if (origin.kind != ORIGIN_OPERATOR && origin.kind != ORIGIN_JOIN) {
         struct interval range = path_bounds(path, value);
 
-        return range.low == range.high ? none : value;
+        struct number any;
+
+        /* A range that a test had narrowed, and is whole again, was lost in a join. */
+        path_range(path, value, &any);
+        return range.low == range.high || (bound && number_is_any(&any)) ? none : value;
     }
     if (origin.kind == ORIGIN_JOIN)
         is_exact = false;

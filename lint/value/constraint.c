@@ -134,6 +134,11 @@ static void prepare(void *context)
     watch_prepare(&self->watch, NULL, CALLER_DEPTH);
 }
 
+static uint32_t guard_slot(const struct constraints *self, const struct check *check)
+{
+    return SLOT_GUARD + (uint32_t)(check - self->checks.items);
+}
+
 struct holder_search {
     const struct guard *guard;
     bool is_found;
@@ -166,7 +171,7 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
             continue;
         watch_walk_value(path, tested, look_for_holder, &search);
         if (search.is_found || mentions_holder(&check->guard, body, block->value, 0))
-            path_set_mark(path, 0, SLOT_GUARD + (uint32_t)(check - self->checks.items), 1);
+            path_set_mark(path, 0, guard_slot(self, check), 1);
     }
 }
 
@@ -212,8 +217,9 @@ static enum call_action before_call(void *context, struct path *path,
             operations_match(&self->watch.operations, check->operation, event);
         struct scope scope = scope_of_call(run, path, row, event);
 
-        if (!row || !check->rule->is_on ||
-            path_mark(path, 0, SLOT_GUARD + (uint32_t)(check - self->checks.items)))
+        if (event->callee && map_find(&check->guard.holders, (uint64_t)event->callee->symbol))
+            path_set_mark(path, 0, guard_slot(self, check), 1);
+        if (!row || !check->rule->is_on || path_mark(path, 0, guard_slot(self, check)))
             continue;
         do
             apply(check, &scope);

@@ -12,7 +12,8 @@ void inputs_add(struct path *path, struct value address, int64_t size, bool need
 
     input->size = size;
     input->needs_cover = needs_cover;
-    if (address.id && (size >= 0 || !input->start))
+    /* What lies behind a part of an allocated object is most likely no input. */
+    if (address.id && (size >= 0 || !input->start || value_origin(path, base).kind == ORIGIN_LOCAL))
         path_set_mark(path, base.id, SLOT_INPUT, (uintptr_t)input);
 }
 

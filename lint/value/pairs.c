@@ -105,9 +105,9 @@ static void report(const struct pair_check *check, const struct pair_call *first
     struct arena *arena = check->finder.arena;
 
     finding.message = arena_printf(
-        arena, "the %s '%s' given to '%s' is %s '%s'", operand,
-        ir_expr_text(arena, then->function->body, operand_expr(then, operand)),
-        syntax_call_name(then->insn->call), problem, syntax_call_name(first->insn->call));
+        arena, "'%s' is given the %s '%s', %s '%s'", syntax_call_name(then->insn->call), operand,
+        ir_expr_text(arena, then->function->body, operand_expr(then, operand)), problem,
+        syntax_call_name(first->insn->call));
     lint_add_step(&finding, arena, place_of(check, first), "'%s' is given '%s' here",
                   syntax_call_name(first->insn->call),
                   ir_expr_text(arena, first->function->body, operand_expr(first, operand)));
@@ -170,11 +170,11 @@ static void check_same(const struct pair_check *check, const pair_call_vec *firs
         }
         /* A wrapper serves many objects, so one of its constants that fits none is a fault. */
         if (!agrees && source->kind == SOURCE_CONSTANT && (is_direct || source->key))
-            report(check, firsts->items, then, operand, "not what was given to");
+            report(check, firsts->items, then, operand, "which differs from that of");
         any_agrees |= agrees || source->kind == SOURCE_CONSTANT;
     }
     if (!any_agrees && repeated.count)
-        report(check, firsts->items, then, operand, "not what was given to");
+        report(check, firsts->items, then, operand, "which differs from that of");
 }
 
 static bool tests_equality(const struct pair_check *check, const struct ir_body *body,
@@ -236,8 +236,8 @@ static void check_result(const struct pair_check *check, const pair_call_vec *fi
     }
     if (wrong)
         report(check, wrong, then, operand,
-               wants_result ? "the one from before mapping, and not the result of"
-                            : "the result of, and not what was given to,");
+               wants_result ? "which is the argument, and not the result, of"
+                            : "which is the result, and not the argument, of");
 }
 
 static void check_second(const struct pair_check *check, struct pair_call *then)

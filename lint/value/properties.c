@@ -287,9 +287,12 @@ static const struct property *find(const struct properties *properties, struct p
 }
 
 const struct property *properties_find(const struct watch *watch, struct path *path,
-                                       struct value object, const char *name)
+                                       struct value object, symbol_id home, const char *name)
 {
     int index = index_of(&watch->properties, name);
+    const struct property *property =
+        index < 0 ? NULL : find(&watch->properties, path, object, (uint32_t)index, 0);
 
-    return index < 0 ? NULL : find(&watch->properties, path, object, (uint32_t)index, 0);
+    return property || !home ? property
+                             : map_get(&watch->properties.homes, home_key(home, (uint32_t)index));
 }

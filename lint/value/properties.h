@@ -40,8 +40,8 @@ bool properties_are_given(const struct watch *watch, const struct ir_body *body)
 property_vec properties_evaluate(struct scope *scope);
 void properties_give(struct scope *scope, const property_vec *given);
 
-/* NULL if nothing is known. */
+/* NULL if nothing is known. `home`, if not 0, is where to look if the value itself says nothing. */
 const struct property *properties_find(const struct watch *watch, struct path *path,
-                                       struct value object, const char *name);
+                                       struct value object, symbol_id home, const char *name);
 
 #endif

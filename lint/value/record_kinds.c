@@ -31,8 +31,8 @@ static bool read_check(struct formula_pool *pool, const struct yaml_node *node,
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"records",   "holder",  "on",     "calls",
-                                       "callbacks", "readers", "checks", NULL};
+    static const char *const KEYS[] = {"records", "holder",         "on",     "calls", "callbacks",
+                                       "readers", "padded_lengths", "checks", NULL};
     struct record_kinds *self = context;
     struct formula_pool *pool = &self->watch.formulas;
     const struct yaml_node *node = rule->settings;
@@ -44,6 +44,7 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
         !yaml_strings(yaml_get(node, "records"), pool->arena, &kind.records, err) ||
         !yaml_string(yaml_get(node, "holder"), &kind.holder, err) ||
         !yaml_strings(yaml_get(node, "readers"), pool->arena, &kind.readers, err) ||
+        !yaml_strings(yaml_get(node, "padded_lengths"), pool->arena, &kind.padded_lengths, err) ||
         !syntax_read_members(yaml_get(node, "callbacks"), pool->arena, &kind.callbacks, err))
         return false;
     if ((yaml_get(node, "on") || yaml_get(node, "calls")) &&
@@ -97,7 +98,8 @@ static void look_for_member(void *context, const struct ir_expr *expr)
         VEC_EACH (kind, &search->self->all)
             if (kind->rule->is_on && syntax_is_listed(&kind->records, expr->field->owner))
                 VEC_EACH (check, &kind->checks)
-                    search->is_found |= field_check_covers(check, expr->field->name);
+                    search->is_found |= field_check_covers(check, expr->field->name) ||
+                                        syntax_is_listed(&kind->padded_lengths, expr->field->name);
 }
 
 static bool reads_members(void *self, const struct ir_body *body)

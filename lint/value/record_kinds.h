@@ -14,7 +14,8 @@ struct field_check {
 struct record_kind {
     const struct lint_rule *rule;
     string_vec records, callbacks, readers;
-    const char *holder; /* the record that these lie in, whenever they come from outside */
+    string_vec padded_lengths; /* members that may say more than was sent */
+    const char *holder;        /* the record that these lie in, whenever they come from outside */
     const struct operation *filler;
     VEC(struct field_check) checks;
     struct map callback_functions;

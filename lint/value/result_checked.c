@@ -146,7 +146,8 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
     if (result->convention->failure == FAILS_UNSEEN
             ? is_equality && !other.id && test->constant == -1
             : status->policy->storing_counts || (other.id && is_equality) ||
-                  (!other.id && result_test_finds_failure(test, result->convention)))
+                  (!other.id && result_test_finds_failure(test, result->convention) &&
+                   (test->op != IR_EQ || !test->constant)))
         settle(run, path, status);
 }
 

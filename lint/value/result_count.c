@@ -1,6 +1,7 @@
 /* result-count: a call gives a negative error, or how many of the entries asked for it has dealt
  * with. The error must be told from a count, no entry past the count is valid, and where a short
  * count means unfinished work, that must be noticed too. */
+#include "base/hash.h"
 #include "lint/value/checkers.h"
 #include "lint/value/pairs.h"
 #include "lint/value/results.h"
@@ -104,6 +105,9 @@ static void report(struct result_run *run, const struct count *count, struct bla
     struct lint_finding finding = {.rule = count->kind->rule, .is_note = is_note};
 
     finding.message = arena_printf(run->base.visit->arena, "'%s' %s", count->result.name, problem);
+    if (count->kind->must_finish)
+        finding.fault =
+            hash_number((uint64_t)count->result.place.file_id, count->result.place.line);
     result_add_origin(run, &count->result, &finding);
     watch_report(&run->base, &blame, &finding);
 }
@@ -146,8 +150,9 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
     bool success;
 
     /* A loop over the entries is not where an error was meant to be seen. */
-    if (!other.id ||
-        (!count->last_test.frame && (count->kind->must_finish || !test->type->is_signed))) {
+    if (count->kind->must_finish
+            ? !count->last_test.frame
+            : !other.id || (!count->last_test.frame && !test->type->is_signed)) {
         count->last_test = blame_here(path, pos);
         count->last_test.trace = NULL;
     }
@@ -371,8 +376,7 @@ static void retire_earlier(struct result_run *run, struct path *path, const stru
         if (is_repeated && count != latest && !count->kind->must_finish &&
             is_undecided(path, count))
             report(run, count, blame_last_test(count),
-                   "fails with a negative number, but then it is just called again, for ever",
-                   false);
+                   "fails with a negative number, but then it is just called again", false);
         path_set_mark(path, mark.value, SLOT_LATEST, 0);
         path_set_mark(path, mark.value, SLOT_DECIDED, 0);
     }
@@ -454,7 +458,9 @@ static void report_unhandled(struct result_run *run, const struct count *count, 
     blame.excuse = result_excuse(&count->result, ERROR_HANDLED);
     if ((count->kind->must_finish || is_swallowed) && !(count->handled >> ERROR_HANDLED & 1))
         report(run, count, blame, "fails with a negative number, which nothing tells from a count",
-               !count->kind->must_finish && !count->entries_are_used);
+               !count->kind->must_finish &&
+                   (!count->entries_are_used ||
+                    run->base.visit->function->body->type->kind == IR_TYPE_VOID));
     blame.excuse = result_excuse(&count->result, SHORT_HANDLED);
     if (count->kind->must_finish && !(count->handled >> SHORT_HANDLED & 1))
         report(run, count, blame,

@@ -1,5 +1,7 @@
 #include "lint/value/scope.h"
 
+#include "lint/value/presets.h"
+
 enum {
     TERM_WIDTH = 64,
     LIST_ITEMS_FOLLOWED = 8,
@@ -75,13 +77,34 @@ struct scope scope_of_call(struct watch_run *run, struct path *path,
 static struct term argument(struct scope *scope, int64_t index)
 {
     const struct call_event *event = scope->event;
+    struct term term;
 
     if (!event || index < 0 || index >= event->call->arg_count)
         return unknown_term();
-    return value_term(scope->path,
-                      scope->list_length && index == scope->row->list_arg ? scope->list_item
-                                                                          : event->args[index],
-                      event->call->args[index]->type);
+    if (scope->list_length && index == scope->row->list_arg)
+        return value_term(scope->path, scope->list_item, event->call->args[index]->type);
+    term = value_term(scope->path, event->args[index], event->call->args[index]->type);
+    term.holder = presets_holder_at(path_frame(scope->path)->body, event->call->args[index]);
+    return term;
+}
+
+/* For a member about which the path itself knows nothing. */
+static void apply_preset(struct scope *scope, symbol_id holder, struct term *term)
+{
+    struct origin origin = value_origin(scope->path, term->value);
+    struct preset preset;
+
+    if (origin.kind != ORIGIN_LOAD || !origin.field || !term->location.field)
+        return;
+    preset = presets_of(&scope->run->watch->presets,
+                        origin.field->symbol == term->location.field->symbol ? holder : 0,
+                        origin.field->symbol);
+    if (preset.kind == PRESET_NUMBER && number_contains(&term->range, (uint64_t)preset.value))
+        number_constant(&term->range, TERM_WIDTH, (uint64_t)preset.value);
+    else if (preset.kind == PRESET_ADDRESS)
+        term->holder = preset.value;
+    else if (preset.kind == PRESET_PART)
+        term->whole = preset.value;
 }
 
 static struct term call_result(struct scope *scope)
@@ -117,6 +140,12 @@ struct term scope_member(struct scope *scope, const struct term *owner, const ch
     term.type = location.type;
     term.location = location;
     term.size = watch_size_of(scope->run, scope->path, location.type);
+    if (!location.field)
+        term.holder = owner->holder;
+    else if (term.value.id)
+        apply_preset(scope, owner->holder, &term);
+    else
+        term.holder = location.field->symbol;
     return term;
 }
 
@@ -275,7 +304,7 @@ static struct term sum(struct scope *scope, const struct formula *formula)
 static struct term made(struct scope *scope, const struct term *object, const char *name)
 {
     const struct property *property =
-        properties_find(scope->run->watch, scope->path, object->value, name);
+        properties_find(scope->run->watch, scope->path, object->value, object->whole, name);
 
     if (!property)
         return unknown_term();

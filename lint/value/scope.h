@@ -10,6 +10,8 @@ struct term {
     struct value value;         /* none for what the program has not computed itself */
     const struct ir_type *type; /* or NULL */
     struct location location;   /* of a member; otherwise its type is NULL */
+    symbol_id holder;           /* the member that it points to, or is; or 0 */
+    symbol_id whole;            /* the member that keeps the object which it is a part of; or 0 */
     int64_t size;               /* of a member, or of what a pointer leads to; else 0 */
     symbol_id source;           /* the member that the value was read from, or 0 */
 };

@@ -152,10 +152,10 @@ static const struct cause *marked_cause(const struct path *path, uint32_t slot)
     return (const struct cause *)(uintptr_t)path_mark(path, 0, slot);
 }
 
-/* The call as this run reaches it. */
-static uint64_t site_key(const struct scope *scope, const struct machine *machine)
+/* A step, as taken by the call that this run has reached. */
+static uint64_t site_key(const struct scope *scope, const struct transition *step)
 {
-    uint64_t key = hash_number((uintptr_t)machine, (uintptr_t)scope->event->insn);
+    uint64_t key = hash_number((uintptr_t)step, (uintptr_t)scope->event->insn);
 
     for (const struct frame *frame = path_frame(scope->path); frame->caller; frame = frame->caller)
         key = hash_number(key, (uintptr_t)frame->call);
@@ -220,12 +220,13 @@ static void move(struct scope *scope, const struct machine *machine, const struc
     const struct cause *earlier = marked_cause(scope->path, SLOT_CAUSE + number);
     struct cause *cause = new_cause(scope, step);
 
-    if (step->excuses && step->from == UINT64_MAX)
-        watch_excuse(scope->run, site_key(scope, machine));
+    VEC_EACH (other, &machine->transitions)
+        if (other->is_doubtful && step->excuses && step->from == UINT64_MAX)
+            watch_excuse(scope->run, site_key(scope, other));
     if (step->excuses && earlier && earlier->excuse && step->from != UINT64_MAX)
         watch_excuse(scope->run, earlier->excuse);
     if (step->is_doubtful) {
-        cause->excuse = site_key(scope, machine);
+        cause->excuse = site_key(scope, step);
         cause->first_frame = path_frame(scope->path);
     } else if (earlier && step->outcome && !(step->from & 1)) {
         /* What merely follows from a doubtful state is as doubtful. */

@@ -155,6 +155,16 @@ static bool lies_in_message(struct input_run *run, struct path *path, const stru
            ir_is_record(root->type) && is_wire_record(run, path, kind, root->type);
 }
 
+static bool callers_read_length(const struct input_run *run, const struct input_kind *kind)
+{
+    VEC_EACH (edge, &run->base.visit->function->function->callers)
+        if ((*edge)->kind == EDGE_DIRECT &&
+            syntax_mentions_member(program_body(run->base.watch->lint->program, (*edge)->caller),
+                                   &kind->lengths))
+            return true;
+    return false;
+}
+
 static void check_cover(struct input_run *run, struct path *path, const struct input_kind *kind,
                         const struct access_event *event)
 {
@@ -163,7 +173,7 @@ static void check_cover(struct input_run *run, struct path *path, const struct i
     struct arena *arena = run->base.visit->arena;
 
     if (!kind->lengths.count || path_mark(path, 0, SLOT_COVERED) ||
-        watch_root_is_called(&run->base) ||
+        callers_read_length(run, kind) ||
         (event->insn && event->insn->kind == IR_CALL &&
          watch_is_logger(run->base.watch, event->insn->call)))
         return;
@@ -246,9 +256,12 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
 {
     const struct ir_expr *source = event->insn ? event->insn->value : NULL;
 
-    (void)run;
     if (!event->address.id)
         return;
+    if (source && event->value.id && ir_root(event->lvalue)->kind != IR_LOCAL &&
+        (path_taint(path, event->value) & TAINT_LENGTH))
+        report(run, path, bounds_underflow(path, event->value), source, event->pos,
+               "subtracted from, and kept as a length");
     if (source && ir_is_lvalue(source) && ir_is_record(source->type))
         inputs_copy(path, event->address, path_address(path, source), source->type->size);
     else if (event->value.id && (path_taint(path, event->value) & TAINT_UNTRUSTED))

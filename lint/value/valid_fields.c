@@ -257,10 +257,34 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
         watch_walk_value(path, tested, use_value, run);
 }
 
+static void check_exact_length(struct watch_run *run, struct path *path, const struct ir_expr *expr,
+                               struct value left, struct value right)
+{
+    struct origin origin = value_origin(path, value_uncast(path, left));
+    struct blame blame = blame_here(path, expr->pos);
+
+    if (origin.kind != ORIGIN_LOAD || !origin.field ||
+        value_origin(path, right).kind != ORIGIN_CONSTANT || path_is_zero(path, right) != ANSWER_NO)
+        return;
+    VEC_EACH (kind, &record_kinds_of(run)->all) {
+        struct lint_finding finding = {kind->rule, .advice = "Test that it is at least that size."};
+
+        if (!syntax_is_listed(&kind->records, origin.field->owner) ||
+            !syntax_is_listed(&kind->padded_lengths, origin.field->name))
+            continue;
+        finding.message = arena_printf(
+            run->visit->arena,
+            "'%s' may be more than was sent, so a test for the exact size refuses good data",
+            origin.field->name);
+        watch_report(run, &blame, &finding);
+    }
+}
+
 static void on_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
                         struct value right)
 {
-    (void)left;
+    if (expr->kind == IR_EQ || expr->kind == IR_NE)
+        check_exact_length(run, path, expr, left, right);
     if (expr->kind == IR_INDEX || expr->kind == IR_POINTER_ADD)
         watch_walk_value(path, right, use_value, run);
 }

@@ -1,6 +1,7 @@
 #include "lint/value/watch.h"
 
 #include "base/hash.h"
+#include "lint/value/presets.h"
 #include "lint/value/scope.h"
 
 const char *const WATCH_TABLES[] = {"operations", "results", "constants", "loggers", "parts", NULL};
@@ -104,6 +105,8 @@ void watch_prepare(struct watch *watch, seed_test *is_seed, int depth)
     for (size_t i = 0; asks_for_calls && i < lint->function_count; i++)
         note_operations(watch, &lint->functions[i]);
     properties_learn(watch);
+    if (watch->properties.names.count)
+        presets_find(&watch->presets, lint, &watch->properties.parts);
     reach_build(&watch->reach, lint, is_seed ? is_seed : calls_watched_operation, watch, depth);
 }
 
@@ -155,6 +158,7 @@ void watch_release(void *self)
     properties_free(&watch->properties);
     map_free(&watch->calls_in_folders);
     map_free(&watch->excuses);
+    map_free(&watch->presets);
     map_free(&watch->reported);
     VEC_FREE(&watch->findings);
     arena_free(&watch->findings_arena);

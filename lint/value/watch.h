@@ -38,6 +38,7 @@ struct watch {
     bool follows_helpers; /* steps into small functions that may work out an argument */
     struct reach reach;
     struct properties properties;
+    struct map presets;
     struct map calls_in_folders; /* hashes of an operation and a folder that calls it */
 
     pthread_mutex_t mutex; /* for all that runs change in an instance */

@@ -208,7 +208,7 @@ tables:
     - {name: connect-or-accept, calls: [rdma_connect, rdma_accept], operands: {param: arg1}}
 
   parts:
-    - [ibv_mr.lkey, rdma_cm_id.qp]
+    - [ibv_mr.lkey, ibv_mr.rkey, rdma_cm_id.qp]
 
   loggers:
     - [perror, puts, fputs, fflush, syslog, "*printf",

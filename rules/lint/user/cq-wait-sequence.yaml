@@ -26,10 +26,10 @@ rules:
       steps:
         - {on: create-cq, from: start, when: "!same(channel, 0)", to: new}
         - {on: arm-cq, object: cq, from: [polled, spent], to: armed-late, mends: true,
-           doubtful: true}
+           doubtful: true, excuses: true}
         - {on: arm-cq, object: cq, from: [start, new, woken], to: armed}
         - {on: poll-cq, object: cq, from: start, to: polled}
-        - {on: poll-cq, object: cq, from: woken, to: spent}
+        - {on: poll-cq, object: cq, from: woken, to: spent, doubtful: true}
         # A loop that empties the CQ may be left early, as on an error.
         - {on: poll-cq, object: cq, from: not-empty, to: armed, excuses: true}
         - {on: poll-cq, object: cq, from: armed-late, to: armed, excuses: true}

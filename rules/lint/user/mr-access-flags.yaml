@@ -39,6 +39,16 @@ rules:
         require: made(memory, access) & IBV_ACCESS_LOCAL_WRITE
         message: "'{call}' reads into memory that was registered without IBV_ACCESS_LOCAL_WRITE"
       - on: post-send
+        when: opcode == IBV_WR_RDMA_WRITE || opcode == IBV_WR_RDMA_WRITE_WITH_IMM
+        require: made(request->wr.rdma.rkey, access) & IBV_ACCESS_REMOTE_WRITE
+        message: "'{call}' writes to memory that was registered without IBV_ACCESS_REMOTE_WRITE"
+        advice: Add IBV_ACCESS_REMOTE_WRITE where the memory is registered.
+      - on: post-send
+        when: opcode == IBV_WR_RDMA_READ
+        require: made(request->wr.rdma.rkey, access) & IBV_ACCESS_REMOTE_READ
+        message: "'{call}' reads memory that was registered without IBV_ACCESS_REMOTE_READ"
+        advice: Add IBV_ACCESS_REMOTE_READ where the memory is registered.
+      - on: post-send
         when: opcode == IBV_WR_RDMA_READ
         require: made(memory, access) & IBV_ACCESS_REMOTE_WRITE
         message: on iWARP, the memory that '{call}' reads into needs IBV_ACCESS_REMOTE_WRITE

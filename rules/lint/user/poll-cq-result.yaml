@@ -5,7 +5,7 @@ rules:
     contract: >-
       ibv_poll_cq returns a negative error, or how many entries it filled in. Only those are valid,
       and the array must hold as many as were asked for. An error that is ignored while a queue is
-      merely emptied is a note.
+      merely emptied, or by a function that has no result to report it in, is a note.
     advice: Leave on a negative result, and read only as many entries as were returned.
     wrong: |
       do

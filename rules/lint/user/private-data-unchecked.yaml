@@ -17,6 +17,7 @@ rules:
       records: [rdma_conn_param, rdma_ud_param]
       holder: rdma_cm_event
       readers: [memcpy, memmove, memcmp, strcmp, strncmp, strcpy, strncpy, strlen, strdup, strndup]
+      padded_lengths: [private_data_len]
       checks:
         - members: [private_data]
           require: private_data != 0 || tested(private_data_len)

@@ -60,3 +60,13 @@ int rename_device(struct device *device, struct ib_udata *udata, const char *nam
 	memcpy(device->name, name, length); /* BUG: user-input-unbounded */
 	return 0;
 }
+
+int release_port(struct device *device, const u32 *from_user)
+{
+	u32 port;
+
+	if (get_user(port, from_user))
+		return -EFAULT;
+	device->ports[port] = 0; /* BUG: user-input-unbounded */
+	return 0;
+}

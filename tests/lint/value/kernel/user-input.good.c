@@ -64,3 +64,15 @@ int rename_device(struct device *device, struct ib_udata *udata, const char *nam
 	memcpy(device->name, name, length);
 	return 0;
 }
+
+int release_port(struct device *device, const u32 *from_user)
+{
+	u32 port;
+
+	if (get_user(port, from_user))
+		return -EFAULT;
+	if (port >= 4)
+		return -EINVAL;
+	device->ports[port] = 0;
+	return 0;
+}

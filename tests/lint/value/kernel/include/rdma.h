@@ -19,6 +19,15 @@ typedef u32 __le32, __be32;
 #define le32_to_cpu(x) ((u32)(x))
 #define le16_to_cpu(x) ((u16)(x))
 
+#define get_user(x, pointer)                                                   \
+	({                                                                     \
+		int __ret_gu;                                                  \
+		unsigned long __val_gu;                                        \
+		asm volatile("" : "=r"(__ret_gu), "=r"(__val_gu) : "r"(pointer)); \
+		(x) = (__typeof__(*(pointer)))__val_gu;                        \
+		__ret_gu;                                                      \
+	})
+
 void *memcpy(void *to, const void *from, size_t size);
 void *memset(void *to, int byte, size_t size);
 void *kmalloc(size_t size, unsigned flags);

@@ -36,6 +36,8 @@ static string_vec collect(struct invocation *call, const char *folder)
     query_file_vec files = query_files(call->query);
     string_vec lines = {0};
 
+    if (!option_given(call, "in") && !option_given(call, "tree"))
+        load_all_symbols(call->query);
     VEC_EACH (file, &files) {
         if ((*file)->is_system && !option_given(call, "system"))
             continue;

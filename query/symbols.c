@@ -4,6 +4,8 @@
 
 #define SYMBOL_COLUMNS "s.id, s.tree_id, s.name, s.kind, s.owner_id, s.owner_name, s.is_static"
 static const char SYMBOL_BY_ID[] = "SELECT " SYMBOL_COLUMNS " FROM symbol AS s WHERE id = ?";
+static const char ALL_SYMBOLS[] =
+    "SELECT " SYMBOL_COLUMNS " FROM symbol AS s WHERE kind <> 'token'";
 static const char SYMBOLS_BY_NAME[] = "SELECT " SYMBOL_COLUMNS " FROM symbol AS s WHERE name = ?";
 static const char SYMBOLS_BY_WRITTEN_NAME[] = "SELECT symbol_id FROM def WHERE written_name = ?";
 static const char SYMBOLS_BY_OWNER[] = "SELECT " SYMBOL_COLUMNS "  FROM symbol AS s"
@@ -66,6 +68,12 @@ const struct symbol *query_symbol(struct query *query, int64_t id)
         for (struct db_rows *row = db_query(query->db, SYMBOL_BY_ID, "l", id); db_next(row);)
             symbol = read_symbol(query, row);
     return symbol;
+}
+
+void load_all_symbols(struct query *query)
+{
+    for (struct db_rows *row = db_query(query->db, ALL_SYMBOLS, ""); db_next(row);)
+        read_symbol(query, row);
 }
 
 bool symbols_include(const symbol_vec *symbols, const struct symbol *symbol)

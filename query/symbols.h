@@ -20,6 +20,8 @@ typedef VEC(const struct symbol *) symbol_vec;
 
 /* Symbols live as long as the session. NULL for the id 0 and for one that is not in the index. */
 const struct symbol *query_symbol(struct query *query, int64_t id);
+/* Before a walk over the whole index: one pass costs less than finding each symbol. */
+void load_all_symbols(struct query *query);
 /* Every symbol of that name, in any tree, with the functions that a macro made under it. */
 symbol_vec symbols_named(struct query *query, const char *name);
 /* Those functions alone. */

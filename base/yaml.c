@@ -352,7 +352,11 @@ bool yaml_bool(const struct yaml_node *node, bool *out, struct error *err)
     static const char *const WORDS[] = {"false", "true", NULL};
     int choice = *out;
 
-    if (!yaml_choice(node, WORDS, &choice, err))
+    if (node && node->kind == YAML_TEXT && strcasecmp(node->text, WORDS[0]) == 0)
+        choice = false;
+    else if (node && node->kind == YAML_TEXT && strcasecmp(node->text, WORDS[1]) == 0)
+        choice = true;
+    else if (!yaml_choice(node, WORDS, &choice, err))
         return false;
     *out = choice;
     return true;

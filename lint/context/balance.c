@@ -148,7 +148,10 @@ static enum answer callers_expect(struct judge *judge, const struct node *node,
             theirs = callers_expect(judge, site->node, lock);
         if (theirs == ANSWER_YES)
             return ANSWER_YES;
-        if (theirs == ANSWER_MAYBE)
+        /* Unseen code could release a lock from so far down only through a function for that. */
+        if (theirs == ANSWER_MAYBE &&
+            (lock->is_release || !lock->class || !node->function->is_static ||
+             map_find(&judge->one_sided, side_key(node, lock->class, true))))
             answer = ANSWER_MAYBE;
     }
     return answer;
@@ -179,6 +182,15 @@ static bool returns_an_object(const struct lock_survey *survey, const struct sit
     return body && !callee->is_inline && body->type->kind == IR_TYPE_POINTER;
 }
 
+static bool takes_such_a_lock(const struct node *node, const struct lock_use *lock)
+{
+    SITE_EACH (site, node)
+        VEC_EACH (taken, &site->taken)
+            if (may_be_same(taken, lock))
+                return true;
+    return false;
+}
+
 /* A lock that comes with an object goes wherever that object is handed. */
 static bool travels_with_an_object(const struct judge *judge, const struct node *node,
                                    const struct exit *exit, const struct lock_use *lock)
@@ -189,7 +201,7 @@ static bool travels_with_an_object(const struct judge *judge, const struct node 
         return exit->results != RESULT_ERROR && result && result->type->kind == IR_TYPE_POINTER;
     SITE_EACH (site, node)
         if (returns_an_object(judge->survey, site) && !takes_it_first(node, lock) &&
-            map_find(&judge->one_sided, side_key(node, lock->class, false)))
+            takes_such_a_lock(node_of(judge->survey, site_callee(site)), lock))
             return true;
     return false;
 }
@@ -205,6 +217,9 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
     if (lock->is_release ? is_vague_wrapper(judge->survey, &node->sites[lock->site], true) ||
                                may_come_from_a_callee(judge->survey, node, lock)
                          : may_not_be_taken(judge->survey, &node->sites[lock->site]))
+        return false;
+    /* In a long function, merged paths can lose what a conditional acquisition depended on. */
+    if (lock->is_release && node->guards.count && is_held_at(&node->sites[lock->site], lock))
         return false;
     if (travels_with_an_object(judge, node, exit, lock))
         return false;

@@ -70,7 +70,8 @@ static void report(const struct walk *walk, const struct walk_call *call, const 
     /* With its identity lost, only the same spelling in plain calls speaks for one lock. */
     draft.finding.is_note = is_same != ANSWER_YES &&
                             (chain.count == 1 || chain.count > SHORT_CHAIN || !hold->address.id ||
-                             call->site->handler || strcmp(hold->use->text, taken->use.text) != 0 ||
+                             call->site->handler || taken->place.root != PLACE_PARAM ||
+                             strcmp(hold->use->text, taken->use.text) != 0 ||
                              is_nested_somewhere(rule, hold->use->class));
     /* A lock that was added to a helper is one fault, however many callers hold it. */
     draft.finding.fault = hash_number(

@@ -56,7 +56,7 @@ static struct lint_finding describe(const struct walk *walk, const struct walk_c
 
     /* A function that others call too is right as it is. */
     while (blamed + 1 < chain.count &&
-           is_only_below(walk->survey, chain.items[blamed + 1]->node, walk->root))
+           runs_only_in_handlers(walk->survey, chain.items[blamed + 1]->node))
         blamed++;
     step_registered(&draft, walk->root, node_registration(walk->root, self->kind->member),
                     lock ? arena_printf(draft.arena, "and runs under its object's '%s'", lock)

@@ -77,13 +77,17 @@ static bool begins(enum state state, enum api_context context)
     }
 }
 
-/* It waits for a mutex, handles a connection's events, or is a way in from unseen code. */
+/* It waits for a mutex or an event, handles a connection's events, or is a way in from unseen code.
+ */
 static bool runs_in_process_context(const struct lock_survey *survey, const struct node *node)
 {
-    SITE_EACH (site, node)
+    SITE_EACH (site, node) {
+        if (site->api && site->api->task_state == API_TASK_NOT_RUNNING)
+            return true;
         VEC_EACH (lock, &site->taken)
             if (lock->kind <= LOCK_RWSEM && !lock->is_try)
                 return true;
+    }
     VEC_EACH (kind, &survey->handlers)
         if (node_registration(node, kind->member))
             return true;

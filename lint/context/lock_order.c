@@ -255,7 +255,9 @@ static bool inspect(struct walk *walk, const struct walk_call *call)
         return true;
     if (!walk_acquisition(walk, call, &taken))
         return call->site->handler != NULL;
-    if (is_new_object(call))
+    /* Inside a handler, such a call is a fault of another rule. */
+    if (is_new_object(call) ||
+        (call->site->handler && runs_only_in_handlers(walk->survey, walk->root)))
         return true;
     if (search->handler)
         record(walk, call, &search->handler_lock, &taken.use);

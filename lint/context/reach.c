@@ -165,12 +165,21 @@ const struct lock_reach *lock_reach_of(struct lint *lint)
     return lint_shared(lint, &REACH);
 }
 
+static bool is_handler(const struct lock_survey *survey, const struct node *node)
+{
+    VEC_EACH (kind, &survey->handlers)
+        if (node_registration(node, kind->member))
+            return true;
+    return false;
+}
+
+/* A NULL `top` stands for any handler. */
 static bool callers_lead_to(const struct lock_survey *survey, const struct node *node,
                             const struct node *top, unsigned *budget)
 {
     bool has_callers = false;
 
-    if (node == top)
+    if (top ? node == top : is_handler(survey, node))
         return true;
     VEC_EACH (edge, &node->function->callers) {
         const struct site *site = site_passing(survey, *edge);
@@ -190,5 +199,13 @@ bool is_only_below(const struct lock_survey *survey, const struct node *node,
 {
     unsigned budget = CALLERS_LOOKED_AT;
 
-    return callers_lead_to(survey, node, top, &budget);
+    return survey->lint.world == WORLD_KERNEL && node->function->is_static &&
+           callers_lead_to(survey, node, top, &budget);
+}
+
+bool runs_only_in_handlers(const struct lock_survey *survey, const struct node *node)
+{
+    unsigned budget = CALLERS_LOOKED_AT;
+
+    return callers_lead_to(survey, node, NULL, &budget);
 }

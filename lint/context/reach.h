@@ -17,9 +17,12 @@ bool *reach_upwards(const struct lock_survey *survey, struct arena *arena,
 /* Whether one of the call's targets has its flag set. */
 bool site_reaches(const struct lock_survey *survey, const struct site *site, const bool *flags);
 
-/* Whether every way to `node` comes through `top`; false if there are very many. */
+/* Whether a fault in `node` is its own, and not its caller's: every way to it comes through `top`.
+ * In user space, a fault that is reached through a callee is always placed at the call. */
 bool is_only_below(const struct lock_survey *survey, const struct node *node,
                    const struct node *top);
+
+bool runs_only_in_handlers(const struct lock_survey *survey, const struct node *node);
 
 /* The classes of the locks that each function can wait for, itself or below. */
 struct lock_reach {

@@ -41,7 +41,7 @@ static const char *skip_operator(const char *text, int *depth)
         return skip_bracket(text);
     if (*text == '{')
         return text + strcspn(text, "}");
-    *depth += (*text == '(') - (*text == ')');
+    *depth += (*text == '(') - (*text == ')' && *depth); /* a stray one is a plain character */
     return text + 1 + (*text == '\\' && text[1]);
 }
 

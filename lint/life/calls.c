@@ -212,8 +212,10 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
                                            object_is_in_global(track, path, object);
 
         if (is_replaced || (object->state == OBJECT_FAILED && powers->is_unknown &&
-                            may_be_fatal(path, event, object)))
+                            may_be_fatal(path, event, object))) {
+            object->history.left_by = NULL; /* nobody has been seen to test it */
             object_settle(track, path, object);
+        }
         if (is_replaced)
             path_add_flag(path, PATH_OBSCURED);
         return;

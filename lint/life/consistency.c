@@ -100,7 +100,8 @@ bool is_unknown_branch(const struct track *track, const struct step *step)
     return map_find(&track->seen, (uintptr_t)step) != NULL;
 }
 
-bool has_unknown_guard(const struct track *track, struct spot spot, struct spot cause)
+bool has_unknown_guard(const struct track *track, struct spot spot, struct spot cause,
+                       bool counts_pointers)
 {
     for (const struct step *step = spot.trace; step && step != cause.trace; step = step->previous) {
         const struct ir_body *body = step->frame->body;
@@ -111,7 +112,8 @@ bool has_unknown_guard(const struct track *track, struct spot spot, struct spot 
             continue;
         if (step->block->origin == IR_FROM_GOTO)
             return false;
-        if (!is_unknown_branch(track, step))
+        if (!is_unknown_branch(track, step) ||
+            (!counts_pointers && step->block->value->type->kind == IR_TYPE_POINTER))
             continue;
         leads = ARENA_ARRAY(track->arena, bool, body->block_count);
         mark_blocks_leading_to(body, block_of(body, effect.insn), NULL, leads);

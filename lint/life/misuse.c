@@ -153,9 +153,10 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
         return true;
     }
     if (use == USE_RELEASE &&
-        has_unknown_guard(track, spot,
-                          object.state == OBJECT_FAILED ? object.history.created
-                                                        : object.history.released)) {
+        has_unknown_guard(
+            track, spot,
+            object.state == OBJECT_FAILED ? object.history.created : object.history.released,
+            object.state == OBJECT_FAILED || object.history.released.insn == spot.insn)) {
         path_end(path);
         return false;
     }

@@ -407,6 +407,9 @@ void leaks_on_return(struct track *track, struct path *path, const struct ir_blo
 void leaks_on_repeat(struct track *track, struct path *path, const struct object *earlier);
 /* It has been released or taken over, which clears those who left it to their callers. */
 void leaks_on_settled(struct track *track, const struct path *path, const struct object *object);
+
+/* judge.c */
+
 /* After the run. */
 void leaks_judge(struct track *track);
 
@@ -417,8 +420,10 @@ void consistency_on_store(struct track *track, const struct ir_expr *lvalue);
 void consistency_on_edge(struct track *track, struct path *path, const struct ir_block *block,
                          struct value tested);
 bool is_unknown_branch(const struct track *track, const struct step *step);
-/* True if such a branch, since `cause`, stands right before the spot and could have avoided it. */
-bool has_unknown_guard(const struct track *track, struct spot spot, struct spot cause);
+/* True if such a branch, since `cause`, stands right before the spot and could have avoided it.
+ * A test of another pointer for NULL may be left out. */
+bool has_unknown_guard(const struct track *track, struct spot spot, struct spot cause,
+                       bool counts_pointers);
 /* False if the path has found one unchanged setting to be both true and false. */
 bool trace_is_consistent(const struct track *track, const struct step *trace);
 

@@ -48,83 +48,78 @@ static bool surely_sleeps(const struct summary *summary, const struct outcome *o
     return true;
 }
 
-static bool releases_class_of(const struct outcome *outcome, const struct lock *lock)
+static bool releases_place(const struct outcome *outcome, const struct place *place)
 {
     for (uint32_t i = 0; i < outcome->lock_count; i++)
-        if (outcome->locks[i].is_release && lock_same_class(&outcome->locks[i].lock, lock))
+        if (outcome->locks[i].is_release && place_equal(&outcome->locks[i].lock.place, place))
             return true;
     return false;
 }
 
-static bool releases_two(const struct summary *summary, const struct lock *lock)
+/* True if it only releases, and among that two locks of one class. */
+static bool unlocks_a_pair(const struct outcome *outcome)
 {
-    for (const struct outcome *outcome = summary->outcomes;
-         outcome < summary->outcomes + summary->outcome_count; outcome++)
-        for (const struct summary_lock *other = outcome->locks;
-             other < outcome->locks + outcome->lock_count; other++)
-            if (other->is_release && other->lock.function == lock->function &&
-                lock_same_class(&other->lock, lock) &&
-                !place_equal(&other->lock.place, &lock->place))
-                return true;
-    return false;
+    bool has_pair = false;
+
+    for (uint32_t i = 0; i < outcome->lock_count; i++) {
+        const struct lock *lock = &outcome->locks[i].lock;
+
+        if (!outcome->locks[i].is_release)
+            return false;
+        for (uint32_t j = 0; j < i; j++)
+            has_pair |= lock->place.root == PLACE_PARAM && lock->function == outcome->locks[j].lock.function &&
+                        lock_same_class(lock, &outcome->locks[j].lock);
+    }
+    return has_pair;
 }
 
-static void add_release(struct outcome *outcome, struct summary_lock release)
+/* A function that unlocks two queues, or one if they are the same, leaves neither locked. Gives the
+ * outcome that unlocks both, or NULL. */
+static const struct outcome *whole_pair(const struct summary *summary, const struct outcome *outcome)
 {
-    uint32_t at = 0;
+    for (uint32_t i = 0; i < summary->outcome_count && outcome->lock_count; i++) {
+        const struct outcome *other = &summary->outcomes[i];
+        bool covers = unlocks_a_pair(other) && look_alike(summary, outcome, other);
 
-    while (at < outcome->lock_count &&
-           !(outcome->locks[at].is_release &&
-             place_equal(&outcome->locks[at].lock.place, &release.lock.place)))
-        at++;
-    if (at == outcome->lock_count)
-        outcome->locks[outcome->lock_count++] = release;
-    outcome->locks[at].is_certain = true;
-}
-
-/* A function that unlocks two queues, or one if they are the same, leaves neither locked. */
-static void pair_releases(const struct summary *summary, const struct outcome *outcome,
-                          struct outcome *kept)
-{
-    for (const struct outcome *other = summary->outcomes;
-         other < summary->outcomes + summary->outcome_count; other++)
-        for (const struct summary_lock *lock = other->locks;
-             lock < other->locks + other->lock_count; lock++)
-            if (lock->is_release && lock->lock.place.root == PLACE_PARAM &&
-                releases_two(summary, &lock->lock) && releases_class_of(outcome, &lock->lock) &&
-                look_alike(summary, outcome, other))
-                add_release(kept, *lock);
+        for (uint32_t j = 0; j < outcome->lock_count && covers; j++)
+            covers = outcome->locks[j].is_release && releases_place(other, &outcome->locks[j].lock.place);
+        if (covers && other->lock_count >= outcome->lock_count)
+            return other;
+    }
+    return NULL;
 }
 
 /* With `function` 0, no acquisition stays. */
-static const struct summary *pruned(const struct summary *summary, symbol_id function,
-                                    struct arena *arena)
+static struct outcome pruned_outcome(const struct summary *summary, const struct outcome *outcome,
+                                     symbol_id function, struct arena *arena)
+{
+    const struct outcome *pair = whole_pair(summary, outcome);
+    const struct outcome *source = pair ? pair : outcome;
+    struct outcome kept = *outcome;
+
+    kept.locks = ARENA_ARRAY(arena, struct summary_lock, source->lock_count);
+    kept.lock_count = 0;
+    for (uint32_t i = 0; i < source->lock_count; i++) {
+        struct summary_lock lock = source->locks[i];
+
+        lock.is_certain |= pair != NULL;
+        if (lock.is_release || (function && (lock.lock.function == function || !is_doubtful(summary, outcome, &lock.lock))))
+            kept.locks[kept.lock_count++] = lock;
+    }
+    if (outcome->task_state == API_TASK_NOT_RUNNING && !(function && surely_sleeps(summary, outcome)))
+        kept.task_state = API_TASK_UNCHANGED;
+    return kept;
+}
+
+static const struct summary *pruned(const struct summary *summary, symbol_id function, struct arena *arena)
 {
     if (!summary)
         return NULL;
     struct summary *copy = arena_copy(arena, summary, sizeof *summary);
-    size_t room = 0;
 
-    for (uint32_t i = 0; i < summary->outcome_count; i++)
-        room += summary->outcomes[i].lock_count;
     copy->outcomes = ARENA_ARRAY(arena, struct outcome, summary->outcome_count);
-    for (uint32_t i = 0; i < summary->outcome_count; i++) {
-        const struct outcome *outcome = &summary->outcomes[i];
-        struct outcome *kept = &copy->outcomes[i];
-
-        *kept = *outcome;
-        kept->locks = ARENA_ARRAY(arena, struct summary_lock, room);
-        kept->lock_count = 0;
-        for (const struct summary_lock *lock = outcome->locks;
-             lock < outcome->locks + outcome->lock_count; lock++)
-            if (lock->is_release || (function && (lock->lock.function == function ||
-                                                  !is_doubtful(summary, outcome, &lock->lock))))
-                kept->locks[kept->lock_count++] = *lock;
-        pair_releases(summary, outcome, kept);
-        if (outcome->task_state == API_TASK_NOT_RUNNING &&
-            !(function && surely_sleeps(summary, outcome)))
-            kept->task_state = API_TASK_UNCHANGED;
-    }
+    for (uint32_t i = 0; i < summary->outcome_count; i++)
+        copy->outcomes[i] = pruned_outcome(summary, &summary->outcomes[i], function, arena);
     return copy;
 }
 

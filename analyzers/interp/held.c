@@ -46,7 +46,7 @@ static bool may_be_same(const struct interp *run, const struct held_lock *a,
         return false;
     if (a->lock->place.root == PLACE_NAMED || b->lock->place.root == PLACE_NAMED)
         return false;
-    if (a->lock->owner && b->lock->owner && !lock_same_class(a->lock, b->lock))
+    if (lock_classes_differ(a->lock, b->lock))
         return false;
     if (!a->address.id || !b->address.id)
         return true;

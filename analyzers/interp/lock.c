@@ -60,6 +60,19 @@ bool lock_same_class(const struct lock *a, const struct lock *b)
     return a->owner && b->owner && !strcmp(a->member, b->member) && !strcmp(a->owner, b->owner);
 }
 
+static bool is_whole_variable(const struct lock *lock)
+{
+    return lock->place.root == PLACE_GLOBAL && !lock->place.load_count && !lock->owner &&
+           lock->text[0] == '&' && !strpbrk(lock->text, ".-[(*");
+}
+
+bool lock_classes_differ(const struct lock *a, const struct lock *b)
+{
+    if (a->owner && b->owner)
+        return !lock_same_class(a, b);
+    return (a->owner && is_whole_variable(b)) || (b->owner && is_whole_variable(a));
+}
+
 enum {
     IS_GLOBAL = 1,
     IS_SHARED = 2,

@@ -57,6 +57,8 @@ struct lock {
 
 /* True if both have a class and it is the same. */
 bool lock_same_class(const struct lock *a, const struct lock *b);
+/* True if they cannot be one lock: they are different members, or a member and a whole variable. */
+bool lock_classes_differ(const struct lock *a, const struct lock *b);
 void lock_encode(struct strbuf *out, const struct lock *lock);
 /* The strings point into the reader's bytes. */
 void lock_decode(struct reader *in, struct lock *out);

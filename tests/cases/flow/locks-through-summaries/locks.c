@@ -97,3 +97,10 @@ void after_a_hook(void)
     hook();
     mark();
 }
+
+void a_variable_is_no_member(struct id *id)
+{
+    pthread_mutex_lock(&id->lock);
+    unlocks_spare();
+    mark();
+}

@@ -112,6 +112,32 @@ static bool has_own_context(const struct api_callback *callback)
     return callback && (callback->context != CONTEXT_CALLER || callback->choices.count);
 }
 
+static bool is_param(const struct slot *slot, symbol_id function, uint32_t index)
+{
+    return slot->kind == SLOT_PARAM && slot->symbol == function && slot->index == index;
+}
+
+/* True for a parameter of the function's own that it never assigns to. */
+static bool is_only_passed(const struct function *function, const struct slot *param)
+{
+    VEC_EACH (copy, &function->state->outline.copies)
+        if (is_param(&copy->to, param->symbol, param->index))
+            return false;
+    return param->symbol == function->symbol;
+}
+
+bool may_pass_callee(const struct edge *call, const struct edge *dispatch)
+{
+    if (call->kind != EDGE_DIRECT)
+        return true;
+    VEC_EACH (copy, &call->caller->state->outline.copies)
+        if (copy->pos.line == call->line &&
+            is_param(&copy->to, call->callee->symbol, dispatch->from_param - 1) &&
+            (copy->from.kind != SLOT_FUNCTION || copy->from.symbol == dispatch->callee->symbol))
+            return true;
+    return false;
+}
+
 static void add_indirect_call(struct program *program, const struct pointers *pointers,
                               struct edge edge)
 {
@@ -124,6 +150,8 @@ static void add_indirect_call(struct program *program, const struct pointers *po
     struct target_set call = functions_in(callee, &program->arena);
 
     edge.kind = EDGE_POINTER;
+    if (member->slot.kind == SLOT_PARAM && is_only_passed(edge.caller, &member->slot))
+        edge.from_param = member->slot.index + 1;
     if (member->callback) {
         edge.passes_context = !has_own_context(member->callback);
         edge.is_per_object = member->callback->per_object;

@@ -11,6 +11,9 @@ void call_graph_build(struct program *program);
 void add_edges(struct program *program, struct edge edge, symbol_id callee);
 void add_entry(struct program *program, symbol_id function, struct entry entry);
 
+/* For `dispatch`, a call of a parameter: can `call`, one of its caller, pass its callee there? */
+bool may_pass_callee(const struct edge *call, const struct edge *dispatch);
+
 const struct edge *edges_at(const struct function *function, uint32_t site, size_t *count);
 
 #endif

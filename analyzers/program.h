@@ -33,7 +33,8 @@ struct edge {
     /* The callee runs under the caller's locks and in its context. Not so for a deferred call, nor
      * for the dispatch site of a callback whose context the model gives: see `struct entry`. */
     bool passes_context;
-    bool is_per_object;                  /* as in `struct api_callback` */
+    uint32_t from_param; /* if the caller was given the callee: 1 + that parameter's number */
+    bool is_per_object;  /* as in `struct api_callback` */
     const struct api_callback *receiver; /* the member that it goes through, if that receives */
 };
 

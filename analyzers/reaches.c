@@ -2,6 +2,7 @@
  * so that the chain which explains it is the shortest. */
 #include <string.h>
 
+#include "analyzers/call_graph.h"
 #include "analyzers/inheritance.h"
 
 /* A function that so many locks reach learns of no further ones, which bounds the cost. */
@@ -20,6 +21,7 @@ struct tally {
     const struct source *last_source;
     uint32_t count;
     VEC(struct way) ways;
+    VEC(const struct edge *) dispatches; /* its calls of functions that it is given */
 };
 
 struct arrival {
@@ -57,12 +59,12 @@ static void seed_entry(struct inheritance *inheritance, struct function *functio
                  source_of_context(inheritance, function, IN_RECEIVE_PATH, entry->through), seed);
 }
 
-static void seed_edge(struct inheritance *inheritance, const struct edge *edge)
+static void seed_edge(struct inheritance *inheritance, const struct edge *edge, uint32_t callee)
 {
     const struct function *caller = edge->caller;
     const struct site_locks *site =
         site_locks_find(&inheritance->heirs[caller->index].locks, edge->site);
-    struct seed seed = {{.edge = edge, .depth = 1}, edge->callee->index};
+    struct seed seed = {{.edge = edge, .depth = 1}, callee};
 
     if (site->is_unreached)
         return;
@@ -97,14 +99,25 @@ static bool is_certain_in(const struct heir *heir, const struct source *source)
     return false;
 }
 
+static bool ties_to_caller(const struct heir *heir, const struct edge *edge)
+{
+    return edge->from_param && !heir->ends_something;
+}
+
+static bool is_shared_dispatch(const struct heir *heir, const struct edge *edge)
+{
+    return edge->is_per_object || ties_to_caller(heir, edge);
+}
+
 static bool passes(const struct inheritance *inheritance, const struct reach *reach,
                    const struct edge *edge)
 {
     const struct heir *heir = &inheritance->heirs[edge->caller->index];
     const struct source *source = reach->source;
 
-    /* What only some callers of a shared dispatch site hold belongs to other objects. */
-    if (edge->is_per_object && !is_certain_in(heir, source) && (source->lock || !reach->entry))
+    /* What only some callers of a shared dispatch site hold belongs to other callbacks. */
+    if (is_shared_dispatch(heir, edge) && !is_certain_in(heir, source) &&
+        (source->lock || !reach->entry))
         return false;
     if (!heir->ends_something)
         return true;
@@ -150,22 +163,43 @@ static void spread(struct search *search, const struct source *source)
     }
 }
 
-static void prepare(struct search *search, struct function *function)
+static void survey(struct search *search, const struct function *function)
 {
-    struct inheritance *inheritance = search->inheritance;
-    struct heir *heir = &inheritance->heirs[function->index];
+    struct heir *heir = &search->inheritance->heirs[function->index];
 
     VEC_EACH (site, &heir->locks.sites)
         heir->ends_something |= site->is_unreached || site->is_running || site->released.count;
+    VEC_EACH (edge, &function->calls)
+        if (edge->passes_context && ties_to_caller(heir, edge))
+            VEC_PUSH_IN(&search->inheritance->arena, &search->tallies[function->index].dispatches,
+                        edge);
+}
+
+static void add_way(struct search *search, const struct edge *edge, const struct function *callee)
+{
+    struct inheritance *inheritance = search->inheritance;
+    const struct heir *heir = &inheritance->heirs[edge->caller->index];
+
+    if (!callee->has_sites)
+        return;
+    seed_edge(inheritance, edge, callee->index);
+    VEC_PUSH_IN(
+        &inheritance->arena, &search->tallies[edge->caller->index].ways,
+        (struct way){edge, callee->index, heir->ends_something || is_shared_dispatch(heir, edge)});
+}
+
+/* A callback that is passed to an iterator inherits from the calls that pass it, and no others. */
+static void prepare(struct search *search, struct function *function)
+{
     VEC_EACH (entry, &function->entries)
-        seed_entry(inheritance, function, entry);
+        seed_entry(search->inheritance, function, entry);
     VEC_EACH (edge, &function->calls) {
-        if (!edge->passes_context || !edge->callee->has_sites)
+        if (!edge->passes_context)
             continue;
-        seed_edge(inheritance, edge);
-        VEC_PUSH_IN(
-            &inheritance->arena, &search->tallies[function->index].ways,
-            (struct way){edge, edge->callee->index, heir->ends_something || edge->is_per_object});
+        add_way(search, edge, edge->callee);
+        VEC_EACH (dispatch, &search->tallies[edge->callee->index].dispatches)
+            if (may_pass_callee(edge, *dispatch))
+                add_way(search, edge, (*dispatch)->callee);
     }
 }
 
@@ -208,6 +242,9 @@ void find_reaches(struct inheritance *inheritance)
     const function_vec *functions = &inheritance->program->functions;
     struct search search = {inheritance, xcalloc(functions->count + 1, sizeof(struct tally))};
 
+    VEC_EACH (function, functions)
+        if (function->is_used && function->has_sites)
+            survey(&search, function);
     VEC_EACH (function, functions)
         if (inheritance->heirs[function->index].is_entered && function->has_sites)
             prepare(&search, function);

@@ -77,3 +77,15 @@ void three(void)
     pthread_mutex_unlock(&second);
     pthread_mutex_unlock(&first);
 }
+
+static void each(void (*visit)(void)) { visit(); }
+static void visited_under_lock(void) { mark(10); }
+static void visited_without(void) { mark(11); }
+
+void four(void)
+{
+    pthread_mutex_lock(&first);
+    each(visited_under_lock);
+    pthread_mutex_unlock(&first);
+    each(visited_without);
+}

@@ -6,6 +6,7 @@
 enum {
     MAX_FOLLOWED_TARGETS = 64, /* an indirect call with more counts as unknown code */
     MAX_OBJECT_CALLBACKS = 8,
+    MAX_SEARCHED_COPIES = 256, /* a caller with more is taken to pass any function */
 };
 
 static struct function *first_body(const struct program *program, symbol_id symbol)
@@ -128,7 +129,8 @@ static bool is_only_passed(const struct function *function, const struct slot *p
 
 bool may_pass_callee(const struct edge *call, const struct edge *dispatch)
 {
-    if (call->kind != EDGE_DIRECT)
+    if (call->kind != EDGE_DIRECT ||
+        call->caller->state->outline.copies.count > MAX_SEARCHED_COPIES)
         return true;
     VEC_EACH (copy, &call->caller->state->outline.copies)
         if (copy->pos.line == call->line &&
@@ -150,7 +152,8 @@ static void add_indirect_call(struct program *program, const struct pointers *po
     struct target_set call = functions_in(callee, &program->arena);
 
     edge.kind = EDGE_POINTER;
-    if (member->slot.kind == SLOT_PARAM && is_only_passed(edge.caller, &member->slot))
+    if (member->slot.kind == SLOT_PARAM && call.targets.count <= MAX_FOLLOWED_TARGETS &&
+        is_only_passed(edge.caller, &member->slot))
         edge.from_param = member->slot.index + 1;
     if (member->callback) {
         edge.passes_context = !has_own_context(member->callback);

@@ -2,9 +2,9 @@
 #include "analyzers/inheritance.h"
 #include "base/hash.h"
 
-/* A longer witness leaves out the middle of its chain. */
+/* The calls between the two acquisitions. Without a bound, a deep chain gives a square of rows. */
 enum {
-    MAX_WITNESS = 64
+    MAX_DISTANCE = 24
 };
 
 static const char ORDERS[] = "SELECT tree_id, held, taken, witness FROM lock_order";
@@ -72,7 +72,8 @@ static void add_orders(struct ordering *ordering, const struct function *functio
     VEC_EACH (reach, &heir->reaches) {
         const struct source *source = (*reach)->source;
 
-        if (takes_part(source->lock) && release_effect(heir, site, source, NULL) == STILL_HELD)
+        if ((*reach)->depth <= MAX_DISTANCE && takes_part(source->lock) &&
+            release_effect(heir, site, source, NULL) == STILL_HELD)
             add_order(ordering, key + source->class_hash,
                       (struct order){function->tree_id, source->class, taken->class, function,
                                      site->line, *reach});
@@ -81,14 +82,13 @@ static void add_orders(struct ordering *ordering, const struct function *functio
 
 static void encode_witness(struct strbuf *out, const struct order *order)
 {
-    struct body_line steps[MAX_WITNESS + 1] = {{order->function->body_id, order->line}};
+    struct body_line steps[MAX_DISTANCE + 1] = {{order->function->body_id, order->line}};
     struct body_line start = {order->function->body_id, order->held_line};
     size_t count = 1;
 
     for (const struct reach *reach = order->reach; reach; reach = reach->above) {
         start = (struct body_line){reach->edge->caller->body_id, reach->start_line};
-        if (count < MAX_WITNESS || !reach->above)
-            steps[count++] = (struct body_line){start.body_id, reach->edge->line};
+        steps[count++] = (struct body_line){start.body_id, reach->edge->line};
     }
     strbuf_truncate(out, 0);
     body_line_encode(out, start);

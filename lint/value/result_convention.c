@@ -204,7 +204,7 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
         return;
     if (result->convention->failure == FAILS_NEVER && !path_mark(path, 0, SLOT_CALLED) &&
         tests_errno(run, path_frame(path)->body, block->value))
-        report(run, result, blame_here(path, block->value->pos), ", neither by errno",
+        report(run, result, blame_here(path, block->value->pos), ", not in errno either",
                "Drop the test.", false);
     if (result->convention->failure == FAILS_NEVER || result_has_failed(path, result) == ANSWER_NO)
         path_set_mark(path, 0, SLOT_STALE_ERRNO,

@@ -41,6 +41,7 @@ static struct term value_term(struct path *path, struct value value, const struc
     term.value = value;
     if (!value.id)
         return term;
+    term.holder = (symbol_id)path_mark(path, value.id, SLOT_HOLDER);
     path_range(path, value, &term.range);
     number_resize(&term.range, TERM_WIDTH, value.is_signed);
     origin = value_origin(path, value_uncast(path, value));

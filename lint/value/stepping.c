@@ -1,5 +1,6 @@
 /* What a run does at calls and stores: which callees it steps into, and which paths it keeps apart.
  */
+#include "lint/value/presets.h"
 #include "lint/value/scope.h"
 
 enum {
@@ -32,6 +33,9 @@ void watch_store(void *context, struct path *path, const struct access_event *ev
     const struct ir_type *type = value ? ir_strip_casts(value)->type : NULL;
 
     keep_apart(run->watch, path, event);
+    if (value && event->value.id && presets_holder_at(path_frame(path)->body, value))
+        path_set_mark(path, event->value.id, SLOT_HOLDER,
+                      (uint64_t)presets_holder_at(path_frame(path)->body, value));
     if (run->watch->asks_for_sizes && type && type != value->type &&
         syntax_is_record_pointer(type) && event->value.id)
         path_set_mark(path, value_uncast(path, event->value).id, SLOT_RECORD,

@@ -21,6 +21,7 @@ enum {
     SLOT_PROPERTY = 1 << 20,
     SLOT_CHOICE = 1 << 21, /* plus a member's number: what was last stored in it */
     SLOT_TESTED = MARK_SOFT,
+    SLOT_HOLDER,    /* the member that a stored pointer is the address of */
     SLOT_RECORD,    /* the type of record that a value pointed to before it was cast */
     SLOT_ARGUMENTS, /* plus the depth of a frame: the values that it was called with */
     SLOT_OWN_SOFT = SLOT_ARGUMENTS + 256,

@@ -53,12 +53,3 @@ int hang_up(struct rdma_cm_id *id)
 		return -1;
 	return rdma_destroy_id(id);
 }
-
-int query(struct ibv_context *device, struct ibv_device_attr *limits)
-{
-	if (ibv_query_device(device, limits)) {
-		perror("ibv_query_device");
-		return -1;
-	}
-	return 0;
-}

@@ -30,7 +30,7 @@ int slot_receive(struct slot *slot, struct ibv_qp *qp)
 int slot_fetch(struct slot *slot, struct ibv_qp *qp)
 {
 	struct ibv_sge sge = {(uintptr_t)slot->bytes, 8, slot->key};
-	struct ibv_send_wr wr = {.sg_list = &sge, .num_sge = 1, .opcode = IBV_WR_RDMA_READ}, *bad;
+	struct ibv_send_wr wr = {.sg_list = &sge, .num_sge = 1, .opcode = IBV_WR_ATOMIC_FETCH_AND_ADD}, *bad;
 
 	return ibv_post_send(qp, &wr, &bad);
 }

@@ -55,14 +55,6 @@ int from_heap(struct ibv_cq *cq, struct ibv_wc *wc, int room)
 	return n;
 }
 
-void discard(struct ibv_cq *cq)
-{
-	struct ibv_wc wc;
-
-	while (ibv_poll_cq(cq, 1, &wc) > 0)
-		;
-}
-
 int with_deadline(struct ibv_cq *cq, int limit)
 {
 	struct ibv_wc wc;

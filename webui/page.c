@@ -99,7 +99,8 @@ void put_place(struct page *page, int64_t file_id, uint32_t line)
         put_href(page, file->page, line <= file->lines ? line : 0);
     put_html(page, ">");
     put_text(page, short_path(&(struct query_file){.path = file->path}));
-    strbuf_printf(page->html, line ? ":%u" : "", line);
+    if (line)
+        strbuf_printf(page->html, ":%u", line);
     put_html(page, file->page ? "</a>" : "</span>");
 }
 

@@ -48,7 +48,7 @@ SUBJECT(compound_assignments)
     short s = b;
     unsigned u = a;
     _Bool t = b & 1;
-    note(c += 200), note(c >>= b & 3), note(s /= (unsigned)a | 1), note(s <<= 0), note(t += 2);
+    note(c += 200), note(c >>= b & 3), note(s /= (unsigned)a | 1), note(c <<= 3), note(t += 2);
     note(u -= b), note(u *= c), note(c /= -3), note(s %= 7LL), note(t ^= 1), note(s |= a);
     note(c++), note(--c), note(t++), note(u--);
     return c + s + u + t;

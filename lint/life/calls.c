@@ -315,7 +315,7 @@ void after_call(void *context, struct path *path, const struct call_event *event
     else if (role == ROLE_TESTS_ERROR)
         misuse_after_error_test(track, path, event);
     else if (role == ROLE_DROPS_REFERENCE)
-        path_add_flag(path, PATH_LAST_USER);
+        path_set_counting(path, true);
     if (role == ROLE_DROPS_REFERENCE ||
         (role == ROLE_NONE && (!event->was_entered || (outline && outline->drops_reference))))
         after_unfollowed(track, path, event);

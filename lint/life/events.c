@@ -170,7 +170,8 @@ static bool is_increment(const struct ir_body *body, const struct ir_insn *insn)
     const struct ir_expr *sum =
         insn && insn->kind == IR_ASSIGN ? defining_expr(body, insn->value) : NULL;
 
-    return sum && sum->kind == IR_ADD && ir_strip_casts(sum->right)->kind == IR_CONST;
+    return sum && sum->kind == IR_ADD &&
+           (insn->target->kind != IR_DEREF || ir_strip_casts(sum->right)->kind == IR_CONST);
 }
 
 static void leave_to_counter(struct track *track, struct path *path, struct object *object,

@@ -21,13 +21,27 @@ static void on_read(void *context, struct path *path, const struct access_event 
     misuse_on_read(context, path, event);
 }
 
+/* `--shared->users`, in a callee. */
+static bool counts_down(const struct frame *frame, const struct access_event *event)
+{
+    const struct ir_insn *insn = event->insn;
+
+    return frame->is_stepped && event->lvalue->kind == IR_MEMBER && insn &&
+           insn->kind == IR_ASSIGN && defining_expr(frame->body, insn->value)->kind == IR_SUB;
+}
+
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
-    holders_on_store(context, path, event);
-    if (ir_is_integer(event->lvalue->type))
-        consistency_on_store(context, event->lvalue);
-    if (((struct track *)context)->has_events && ir_is_integer(event->lvalue->type))
-        events_on_store(context, path, event);
+    struct track *track = context;
+
+    holders_on_store(track, path, event);
+    if (!ir_is_integer(event->lvalue->type))
+        return;
+    consistency_on_store(track, event->lvalue);
+    if (track->has_events)
+        events_on_store(track, path, event);
+    if (counts_down(path_frame(path), event))
+        path_set_counting(path, true);
 }
 
 static void on_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
@@ -62,7 +76,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
     if (!frame->caller || frame->is_stepped)
         leaks_on_return(context, path, block, result);
     if (frame->is_stepped)
-        path_clear_flag(path, PATH_LAST_USER);
+        path_set_counting(path, false);
 }
 
 static void release(void *self)

@@ -10,6 +10,7 @@ enum slot {
     SLOT_FREED,
     SLOT_HISTORY = MARK_SOFT,
     SLOT_PATH_FLAGS,
+    SLOT_COUNTING,  /* a bit for each depth of frame */
     SLOT_SIGNATURE, /* a sum over the states, which a join of different ones spoils */
 };
 
@@ -156,9 +157,17 @@ void path_add_flag(struct path *path, enum path_flag flag)
     path_set_mark(path, 0, slot, path_mark(path, 0, slot) | flag);
 }
 
-void path_clear_flag(struct path *path, enum path_flag flag)
+void path_set_counting(struct path *path, bool is_counting)
 {
-    path_set_mark(path, 0, SLOT_PATH_FLAGS, path_mark(path, 0, SLOT_PATH_FLAGS) & ~(uint64_t)flag);
+    uint64_t frame = UINT64_C(1) << path_frame(path)->depth % 64;
+    uint64_t others = path_mark(path, 0, SLOT_COUNTING) & ~frame;
+
+    path_set_mark(path, 0, SLOT_COUNTING, is_counting ? others | frame : others);
+}
+
+bool path_is_counting(const struct path *path)
+{
+    return path_mark(path, 0, SLOT_COUNTING) != 0;
 }
 
 bool memory_is_freed(const struct path *path, struct value root)

@@ -22,7 +22,7 @@ static void release_parts(struct path *path, const struct object *whole)
 
 void release_mark(struct track *track, struct path *path, struct spot spot, struct object *object)
 {
-    bool stays = object->kind->is_counted || path_has_flag(path, PATH_LAST_USER);
+    bool stays = object->kind->is_counted || path_is_counting(path);
 
     if (object->site) {
         object->site->is_released = true;

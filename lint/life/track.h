@@ -135,10 +135,9 @@ struct object {
 
 /* About the path as a whole. */
 enum path_flag {
-    PATH_EXCUSED = 1,   /* a release failed, or a defensive branch was taken: leaks do not count */
-    PATH_OBSCURED = 2,  /* code that was not followed may have filled in members */
-    PATH_REBOUND = 8,   /* some object no longer uses what it was made with */
-    PATH_LAST_USER = 4, /* it depends on a count of references */
+    PATH_EXCUSED = 1,  /* a release failed, or a defensive branch was taken: leaks do not count */
+    PATH_OBSCURED = 2, /* code that was not followed may have filled in members */
+    PATH_REBOUND = 4,  /* some object no longer uses what it was made with */
 };
 
 struct suspect;
@@ -188,7 +187,9 @@ const char *object_title(const struct track *track, const struct object *object)
  * such a path may have lost what explains its objects' states. */
 bool path_is_exact(const struct path *path);
 bool path_has_flag(const struct path *path, enum path_flag flag);
-void path_clear_flag(struct path *path, enum path_flag flag);
+/* Until the current frame returns, what is released depends on a count of references. */
+void path_set_counting(struct path *path, bool is_counting);
+bool path_is_counting(const struct path *path);
 void path_add_flag(struct path *path, enum path_flag flag);
 bool memory_is_freed(const struct path *path, struct value root);
 void memory_set_freed(struct path *path, struct value root);

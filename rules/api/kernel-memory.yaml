@@ -115,6 +115,14 @@ functions:
     returns: valid_or_error
     units: {1: byte}
     effect: none
+  - names: [memdup_array_user, vmemdup_array_user]
+    writes: {kind: user, to: result}
+    returns: valid_or_error
+    effect: none
+  - names: [kstrtoint_from_user, kstrtouint_from_user, kstrtoul_from_user, kstrtou32_from_user]
+    writes: {kind: user, to: 3}
+    returns: {range: [-4095, 0]}
+    effect: none
   - names: [nla_get_u8, nla_get_u16, nla_get_u32, nla_get_u64, nla_get_s32, nla_get_be16,
             nla_get_be32, nla_len]
     returns_user_data: true

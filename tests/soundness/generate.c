@@ -122,9 +122,27 @@ static const char *any_control(void)
                 "if ($c && input() % 2) {\n$pgoto $j;\n}\n");
 }
 
+/* Something is known, then perhaps changed by another way, then looked at. */
+static const char *any_trap(void)
+{
+    return PICK(
+        "$A = $k;\n$a = $e;\nsee_int(__LINE__, $Z);\n",
+        "$A = $k;\n$a = $k;\n$a = $k;\nsee_int(__LINE__, $Z);\n",
+        "$A = $k;\n$ssee_int(__LINE__, $Z);\n",
+        "if ($A $o $k) {\n$a = $e;\n$ssee_int(__LINE__, $Z);\n}\n",
+        "$A = $k;\nwhile (input() % 4) {\nsee_int(__LINE__, $Z);\n$a = $a + 1;\n}\n",
+        "$V = $k;\nwhile (input() % 8) {\nsee_signed(__LINE__, $W);\n$W = ($W * 3 + $k) & 63;\n}\n",
+        "ip = input() & 1 ? $i : $i;\nq = input() & 1 ? $r : $r;\n",
+        "mutex = input() & 1 ? &m1 : &m2;\npthread_mutex_lock(&m2);\n"
+        "pthread_mutex_unlock(mutex);\n$ppthread_mutex_unlock(&m2);\n",
+        "pthread_mutex_lock(&g1.lock);\ngive(&$r->lock);\n$pgive(&g1.lock);\n");
+}
+
 static const char *any_statement(unsigned depth)
 {
     unsigned kind = below(20);
+    if (!below(4))
+        return any_trap();
     if (kind < 5)
         return PICK("$l = $e;\n", "$l = $k;\n", "$l = $k;\n", "$v += $e;\n", "$v |= $k;\n",
                     "$l &= $e;\n", "$v = $W + 1;\n");
@@ -152,9 +170,16 @@ static void emit_block(unsigned depth, unsigned length)
     }
 }
 
-/* $M and $V choose a mutex and a variable; $N and $W repeat the pattern's latest choice. */
+static const char *any_alias(void)
+{
+    return PICK("p->a", "p->a", "q->a", "q->a", "g0.a", "own.a", "p->next->a", "*out", "*ip", "*ip",
+                "cell", "global", "array[2]");
+}
+
+/* $M, $V and $A choose a mutex, a variable and some memory; $N, $W and $Z repeat the pattern's
+ * choice. */
 struct repeats {
-    const char *mutex;
+    const char *mutex, *memory;
     unsigned variable;
 };
 
@@ -174,6 +199,18 @@ static void expand(char code, unsigned depth, struct repeats *repeats)
     case 'V':
     case 'W':
         printf("v%u", repeats->variable);
+        break;
+    case 'A':
+        fputs(repeats->memory = any_alias(), stdout);
+        break;
+    case 'Z':
+        fputs(repeats->memory, stdout);
+        break;
+    case 'a':
+        fputs(any_alias(), stdout);
+        break;
+    case 's':
+        emit(any_call(), 1);
         break;
     case 'v':
         printf("v%u", below(VARIABLES));
@@ -230,7 +267,7 @@ static void expand(char code, unsigned depth, struct repeats *repeats)
 /* Prints the pattern, with something random for each `$` and its letter. */
 static void emit(const char *pattern, unsigned depth)
 {
-    struct repeats repeats = {"&m0", below(VARIABLES)};
+    struct repeats repeats = {"&m0", "cell", below(VARIABLES)};
     for (; *pattern; pattern++) {
         if (*pattern == '$')
             expand(*++pattern, depth, &repeats);

@@ -5,6 +5,7 @@
 {
     const DELAY_MS = 250;
     const MARGIN = 8;
+    const ENOUGH_ROOM = 320;
     const VALUE_TYPES = ["PARAM_VALUE", "USER_DATA"];
     const CONTEXT_TEXTS = new Map([
         ["LOCK2", "holds"],
@@ -93,7 +94,8 @@
         const below = innerHeight - box.bottom;
         card.style.left = "0";
         card.style.maxHeight = "";
-        const isBelow = card.offsetHeight + MARGIN < below || below > box.top;
+        const isBelow =
+            Math.min(card.offsetHeight, ENOUGH_ROOM) + MARGIN < below || below > box.top;
         card.style.maxHeight = `${Math.min(card.offsetHeight, (isBelow ? below : box.top) - 2 * MARGIN)}px`;
         const room = document.documentElement.clientWidth - card.offsetWidth - MARGIN;
         card.style.left = `${scrollX + Math.max(MARGIN, Math.min(box.left, room))}px`;

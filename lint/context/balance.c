@@ -12,7 +12,8 @@
 
 struct judge {
     struct lock_survey *survey;
-    struct map one_sided; /* by side_key(): some function there only takes, or only releases */
+    struct map
+        one_sided; /* by side_key(): unseen code can call what only takes, or only releases */
     struct map judged, asked;
 };
 
@@ -193,17 +194,25 @@ static bool takes_such_a_lock(const struct node *node, const struct lock_use *lo
 
 /* A lock that comes with an object goes wherever that object is handed. */
 static bool travels_with_an_object(const struct judge *judge, const struct node *node,
-                                   const struct exit *exit, const struct lock_use *lock)
+                                   const struct lock_use *lock)
 {
     const struct ir_expr *result = node->sites[lock->site].insn->target;
 
     if (!lock->is_release)
-        return exit->results != RESULT_ERROR && result && result->type->kind == IR_TYPE_POINTER;
+        return result && result->type->kind == IR_TYPE_POINTER;
     SITE_EACH (site, node)
-        if (returns_an_object(judge->survey, site) && !takes_it_first(node, lock) &&
+        if (returns_an_object(judge->survey, site) &&
+            (find_class(&site->taken, lock->class) || !takes_it_first(node, lock)) &&
             takes_such_a_lock(node_of(judge->survey, site_callee(site)), lock))
             return true;
     return false;
+}
+
+static bool says_so_by_name(const struct node *node)
+{
+    const char *name = node->function->name;
+
+    return starts_with(name, "lock") || strstr(name, "_lock") || strstr(name, "trylock");
 }
 
 static bool is_mistake(struct judge *judge, const struct node *node, const struct exit *exit,
@@ -221,13 +230,19 @@ static bool is_mistake(struct judge *judge, const struct node *node, const struc
     /* In a long function, merged paths can lose what a conditional acquisition depended on. */
     if (lock->is_release && node->guards.count && is_held_at(&node->sites[lock->site], lock))
         return false;
-    if (travels_with_an_object(judge, node, exit, lock))
+    if (travels_with_an_object(judge, node, lock))
         return false;
     if (lock->is_release)
         return takes_it_first(node, lock) ? is_expected != ANSWER_YES
                                           : is_expected == ANSWER_NO && lock->class;
-    if (is_expected == ANSWER_NO || !is_released_after(&node->sites[lock->site], lock))
-        return is_expected == ANSWER_NO;
+    if (is_expected == ANSWER_MAYBE && says_so_by_name(node))
+        is_expected = ANSWER_YES;
+    if (is_expected == ANSWER_NO)
+        return true;
+    if (!is_released_after(&node->sites[lock->site], lock))
+        return is_expected == ANSWER_MAYBE && lock->class && !lock_kind_nests(lock->kind) &&
+               !ends_with(node->function->path, ".h") &&
+               !map_find(&judge->one_sided, side_key(node, lock->class, true));
     /* Other paths release it: could a caller tell from the result that this one does not? */
     VEC_EACH (other, &node->exits)
         if (!has_change(other, lock) && (other->has_released || other->results == RESULT_ERROR))
@@ -256,7 +271,7 @@ static void judge_node(struct judge *judge, struct node *node)
 
             if (!is_inherited && !is_mistake(judge, node, exit, lock))
                 continue;
-            VEC_PUSH_IN(&survey->arena, &node->strays, lock->class);
+            VEC_PUSH_IN(&survey->arena, &node->strays, lock->site);
             if (!is_inherited)
                 VEC_PUSH_IN(&survey->arena, &survey->imbalances,
                             (struct imbalance){node, exit, lock});
@@ -271,8 +286,9 @@ void judge_balance(struct lock_survey *survey)
     NODE_EACH (node, survey)
         VEC_EACH (exit, &node->exits)
             VEC_EACH (lock, &exit->locks)
-                if (lock->is_release || !is_released_after(&node->sites[lock->site], lock) ||
-                    exit->results != RESULT_ERROR)
+                if ((!has_direct_callers(node) || !node->function->is_static) &&
+                    (lock->is_release || !is_released_after(&node->sites[lock->site], lock) ||
+                     exit->results != RESULT_ERROR))
                     map_add(&judge.one_sided, side_key(node, lock->class, lock->is_release));
     NODE_EACH (node, survey)
         judge_node(&judge, node);

@@ -4,6 +4,7 @@
  * A root is a function where such a restriction begins, and from which the graph leads to a
  * forbidden call. It is walked, and the first forbidden call below each of its own is reported. */
 #include "base/hash.h"
+#include "ir/walk.h"
 #include "lint/context/checkers.h"
 #include "lint/context/context_settings.h"
 #include "lint/context/reach.h"
@@ -134,6 +135,9 @@ static struct restriction restriction_of(const struct context_rule *self, const 
         VEC_EACH (method, &self->settings.methods)
             if (name_matches(registration->member, &method->members))
                 return (struct restriction){.registration = registration, .method = method};
+    VEC_EACH (method, &self->settings.methods)
+        if (name_matches(node->function->name, &method->functions))
+            return (struct restriction){.method = method};
     return (struct restriction){0};
 }
 
@@ -171,11 +175,25 @@ static void spread_restrictions(struct context_rule *self)
     VEC_FREE(&pending);
 }
 
+static size_t count_offending_lines(const struct context_rule *self, const struct node *node)
+{
+    size_t count = 0;
+    uint32_t last_line = 0;
+
+    SITE_EACH (site, node) {
+        if (site->insn->pos.line != last_line && may_offend(self, site)) {
+            last_line = site->insn->pos.line;
+            count++;
+        }
+    }
+    return count;
+}
+
 /* Whether the fault is the callee's: it is mostly called under the restriction, and is not made
  * of forbidden calls. Otherwise its caller should not have called it. */
 static bool is_meant_for_it(const struct context_rule *self, const struct node *node)
 {
-    size_t callers = 0, restricted = 0, forbidden = 0;
+    size_t callers = 0, restricted = 0;
 
     VEC_EACH (edge, &node->function->callers) {
         const struct site *site = site_followed(self->survey, *edge);
@@ -184,10 +202,21 @@ static bool is_meant_for_it(const struct context_rule *self, const struct node *
         restricted +=
             site && (self->is_restricted[(*edge)->caller->index] || is_under_lock(self, site));
     }
-    SITE_EACH (site, node)
-        forbidden += (site == node->sites || site[-1].insn->pos.line != site->insn->pos.line) &&
-                     may_offend(self, site);
-    return restricted * 2 >= callers && (forbidden < MANY_FORBIDDEN_CALLS || restricted > 1);
+    return restricted * 2 >= callers &&
+           (restricted > 1 || count_offending_lines(self, node) < MANY_FORBIDDEN_CALLS);
+}
+
+/* Flags that the function chose itself are all that makes it offend. */
+static bool is_a_wrong_flag(const struct context_rule *self, const struct site *site)
+{
+    const struct call_match *match = map_get(&self->matches, (uintptr_t)site);
+
+    if (!match || match->arg == API_NO_ARG)
+        return false;
+    const struct ir_expr *flags = ir_strip_casts(site->insn->call->args[match->arg]);
+
+    return !(flags->kind == IR_LOCAL && flags->local < site->node->body->param_count) &&
+           count_offending_lines(self, site->node) == 1;
 }
 
 static const char *describe_lock(const struct lock_use *lock, struct arena *arena)
@@ -223,6 +252,12 @@ static const char *describe_start(struct draft *draft, const struct walk *walk,
     const char *flag = restriction->method->flag;
     const char *when = flag ? arena_printf(draft->arena, " without %s", flag) : "";
 
+    if (!restriction->registration) {
+        lint_add_step(&draft->finding, draft->arena,
+                      lint_place(&draft->survey->lint, walk->root->body, walk->root->body->pos),
+                      "callers of '%s' count on it not to do this%s", node_name(walk->root), when);
+        return arena_printf(draft->arena, "from '%s'%s", node_name(walk->root), when);
+    }
     step_registered(draft, walk->root, restriction->registration,
                     arena_printf(draft->arena, "where this is forbidden%s", when));
     return arena_printf(draft->arena, "from '%s'%s", restriction->registration->member, when);
@@ -235,7 +270,9 @@ static void report(const struct walk *walk, const struct walk_call *call,
     struct draft draft = {self->survey, walk->visit->arena, {.rule = self->rule}};
     const char *where = describe_start(&draft, walk, lock);
     chain_vec chain = walk_chain(walk, call);
-    size_t blamed = 0;
+    bool is_local_slip = VEC_LAST(&chain)->node->folder == walk->root->folder &&
+                         is_a_wrong_flag(self, VEC_LAST(&chain));
+    size_t blamed = is_local_slip ? chain.count - 1 : 0;
 
     while (blamed + 1 < chain.count && is_meant_for_it(self, chain.items[blamed + 1]->node))
         blamed++;

@@ -25,13 +25,15 @@ static bool read_rows(struct lint *lint, const struct yaml_node *node, const cha
 static bool read_method(const struct yaml_node *node, struct arena *arena, struct method_row *row,
                         struct error *err)
 {
-    static const char *const KEYS[] = {"members", "arg",      "within", "lacks_bits",
-                                       "flag",    "null_arg", NULL};
+    static const char *const KEYS[] = {"members",    "functions", "arg",      "within",
+                                       "lacks_bits", "flag",      "null_arg", NULL};
 
     *row = (struct method_row){.arg = API_NO_ARG, .null_arg = API_NO_ARG};
     if (node->kind == YAML_TEXT)
         return yaml_strings(node, arena, &row->members, err);
-    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "members", err) ||
+    if (!yaml_check_keys(node, KEYS, err) ||
+        (!yaml_get(node, "functions") && !yaml_require(node, "members", err)) ||
+        !yaml_strings(yaml_get(node, "functions"), arena, &row->functions, err) ||
         !yaml_strings(yaml_get(node, "members"), arena, &row->members, err) ||
         !yaml_int(yaml_get(node, "arg"), 0, API_MAX_ARGS - 1, &row->arg, err) ||
         !yaml_int(yaml_get(node, "null_arg"), 0, API_MAX_ARGS - 1, &row->null_arg, err) ||

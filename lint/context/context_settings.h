@@ -4,9 +4,10 @@
 
 #include "lint/context/call_set.h"
 
-/* Members whose functions are restricted, always or when a flag in an argument is clear. */
+/* Functions, and members whose functions, are restricted, always or when a flag in an argument is
+ * clear. */
 struct method_row {
-    string_vec members;
+    string_vec members, functions;
     int arg;            /* or API_NO_ARG */
     const char *within; /* the flags are this member of what `arg` points to; or NULL */
     int64_t bits;

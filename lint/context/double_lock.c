@@ -80,15 +80,6 @@ static void report(const struct walk *walk, const struct walk_call *call, const 
     lint_report(rule->lint, &draft.finding);
 }
 
-/* A lock that a path forgets to release is reported as that. */
-static bool is_forgotten(const struct node *node, const struct lock_use *lock)
-{
-    VEC_EACH (class, &node->strays)
-        if (*class == lock->class)
-            return true;
-    return false;
-}
-
 static bool inspect(struct walk *walk, const struct walk_call *call)
 {
     const struct lock_rule *rule = ((struct search *)walk->context)->rule;
@@ -99,8 +90,7 @@ static bool inspect(struct walk *walk, const struct walk_call *call)
     VEC_EACH (hold, &call->holds) {
         const struct site *first = &walk->root->sites[hold->use->site];
 
-        if (!counts(rule, hold->use) || (hold->use->is_shared && taken.use.is_shared) ||
-            (first == call->root_site && is_forgotten(walk->root, hold->use)))
+        if (!counts(rule, hold->use) || (hold->use->is_shared && taken.use.is_shared))
             continue;
         enum answer is_same = is_same_lock(call, hold, &taken);
 

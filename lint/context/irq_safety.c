@@ -119,6 +119,15 @@ static void spread(struct safety *safety, enum state state)
                  j < site->edge_count && !site->assumption && !any_masks(state, &site->held); j++) {
                 const struct function *callee = site->edges[j].callee;
 
+                /* Each object has a callback of its own, but all run in the dispatcher's state. */
+                bool is_dispatched = state >= OPEN_TO_HARDIRQ && site->edges[j].is_per_object &&
+                                     site->edges[j].passes_context && !callee->entries.count &&
+                                     node_of(survey, callee)->body;
+
+                if (is_dispatched && !arrivals[callee->index].has_come) {
+                    arrivals[callee->index].has_come = true;
+                    VEC_PUSH(&queue, node_of(survey, callee));
+                }
                 if (!site_followed(survey, &site->edges[j]) || arrivals[callee->index].has_come)
                     continue;
                 arrivals[callee->index] = (struct arrival){true, site, NULL};

@@ -159,9 +159,16 @@ bool is_stray(const struct lock_survey *survey, const struct node *holder,
     const struct site *site = &holder->sites[lock->site];
 
     for (uint32_t i = 0; i < site->edge_count; i++)
-        VEC_EACH (class, &node_of(survey, site->edges[i].callee)->strays)
-            if (*class == lock->class)
-                return true;
+        if (node_of(survey, site->edges[i].callee)->strays.count)
+            return true;
+    return false;
+}
+
+bool is_forgotten(const struct node *holder, const struct lock_use *lock)
+{
+    VEC_EACH (site, &holder->strays)
+        if (*site == lock->site)
+            return true;
     return false;
 }
 

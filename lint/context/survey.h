@@ -84,7 +84,7 @@ struct node {
     VEC(struct registration) registrations;
     VEC(uint64_t) guards;   /* the tests that decide whether it takes a lock */
     VEC(struct exit) exits; /* none if all are balanced */
-    VEC(lock_class) strays; /* locks that it returns with by mistake */
+    VEC(uint32_t) strays;   /* the sites whose locks it leaves changed by mistake */
 };
 
 /* A function leaves with a lock that nobody releases, or releases one that nobody took. */
@@ -153,6 +153,9 @@ const struct lock_use *find_class(const lock_use_vec *locks, lock_class class);
 /* True for a lock that is only held because a callee forgot to release it. */
 bool is_stray(const struct lock_survey *survey, const struct node *holder,
               const struct lock_use *lock);
+
+/* True for one that the holder forgets itself. That is one fault, whatever follows from it. */
+bool is_forgotten(const struct node *holder, const struct lock_use *lock);
 
 /* A set of lock kinds, from a list of their names. */
 bool read_lock_kinds(const struct yaml_node *node, unsigned *kinds, struct error *err);

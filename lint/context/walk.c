@@ -119,13 +119,24 @@ bool walk_acquisition(const struct walk *walk, const struct walk_call *call,
     return false;
 }
 
+static bool is_believed(const struct walk *walk, const struct lock_use *use)
+{
+    const struct site *site = &walk->root->sites[use->site];
+    const struct function *callee = site_callee(site);
+    bool is_primitive = (site->api && site->api->locks.count) || !callee ||
+                        !node_of(walk->survey, callee)->body || callee->is_inline;
+
+    return (is_primitive || site->effect == LOCKS_CHANGED) &&
+           !is_stray(walk->survey, walk->root, use) && !is_forgotten(walk->root, use);
+}
+
 static const struct lock_use *surveyed_use(const struct walk *walk, const struct lock *lock)
 {
     if (lock->call_index >= walk->root->site_count)
         return NULL;
     VEC_EACH (use, &walk->root->sites[lock->call_index].taken)
         if (use->kind == lock->kind && lock->text && strcmp(use->text, lock->text) == 0)
-            return is_stray(walk->survey, walk->root, use) ? NULL : use;
+            return is_believed(walk, use) ? use : NULL;
     return NULL;
 }
 

@@ -43,6 +43,14 @@ tables:
     - {members: [ib_device_ops.create_ah], arg: 1, within: flags, lacks_bits: 1,
        flag: RDMA_CREATE_AH_SLEEPABLE, null_arg: 2}
     - {members: [ib_device_ops.destroy_ah], arg: 1, lacks_bits: 1, flag: RDMA_DESTROY_AH_SLEEPABLE}
+    # The core's own promises, which the table below passes on to its callers.
+    - functions: [ib_post_send_mad, ib_free_send_mad, ib_free_recv_mad, ib_send_cm_rej, rdma_notify,
+                  ib_dispatch_event, ib_mr_pool_get, ib_mr_pool_put, ib_get_cached_pkey,
+                  rdma_query_gid, rdma_get_gid_attr, rdma_put_gid_attr, rdma_modify_ah,
+                  rdma_query_ah, rdma_rw_ctx_post, rdma_rw_ctx_destroy]
+    - {functions: [rdma_create_ah], arg: 2, lacks_bits: 1, flag: RDMA_CREATE_AH_SLEEPABLE}
+    - {functions: [rdma_destroy_ah_user], arg: 1, lacks_bits: 1, flag: RDMA_DESTROY_AH_SLEEPABLE}
+    - {functions: [ib_create_send_mad], arg: 6, lacks_bits: 0x400, flag: __GFP_DIRECT_RECLAIM}
 
   sleeping:
     # The scheduler, and waits.

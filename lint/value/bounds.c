@@ -109,6 +109,10 @@ void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t 
     }
     if (!holds)
         origin.op = comparison_negated(origin.op);
+    /* Two numbers that the same side chose may well be equal, and both too large. */
+    if (origin.op == IR_EQ && bounds_culprit(path, origin.left, -1).id &&
+        bounds_culprit(path, origin.right, -1).id)
+        return;
     if (origin.op == IR_EQ || origin.op == IR_LT || origin.op == IR_LE)
         limit(path, origin.left, origin.right);
     if (origin.op == IR_EQ || origin.op == IR_GT || origin.op == IR_GE)

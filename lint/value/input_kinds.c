@@ -118,3 +118,20 @@ bool input_kind_has_type(const struct input_kind *kind, const struct ir_type *ty
             return true;
     return false;
 }
+
+static bool callers_mention(struct program *program, const struct function *function,
+                            const string_vec *members, int levels)
+{
+    VEC_EACH (edge, &function->callers)
+        if (syntax_mentions_member(program_body(program, (*edge)->caller), members) ||
+            (levels > 1 && callers_mention(program, (*edge)->caller, members, levels - 1)))
+            return true;
+    return false;
+}
+
+bool input_kind_callers_read_length(const struct input_kind *kind, const struct watch_run *run,
+                                    int levels)
+{
+    return callers_mention(run->watch->lint->program, run->visit->function->function,
+                           &kind->lengths, levels);
+}

@@ -29,5 +29,8 @@ bool input_kind_has_variable(const struct input_kind *kind, const struct ir_loca
 void input_kinds_prepare(void *context);
 void input_kinds_release(void *context);
 bool input_kind_has_type(const struct input_kind *kind, const struct ir_type *type);
+/* True if a caller of the run's function looks at a length, and so may have tested it. */
+bool input_kind_callers_read_length(const struct input_kind *kind, const struct watch_run *run,
+                                    int levels);
 
 #endif

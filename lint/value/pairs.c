@@ -177,11 +177,24 @@ static void check_same(const struct pair_check *check, const pair_call_vec *firs
         report(check, firsts->items, then, operand, "which differs from that of");
 }
 
+/* With a NULL `operation`, any call. */
+static bool has_call(const struct pair_check *check, const source_vec *sources,
+                     const struct operation *operation)
+{
+    VEC_EACH (source, sources)
+        if (source->kind == SOURCE_CALL &&
+            (!operation ||
+             operations_row_of(&check->watch->operations, operation, source->call->call)))
+            return true;
+    return false;
+}
+
+/* True if it compares the result with a number that is not some other call's. */
 static bool tests_equality(const struct pair_check *check, const struct ir_body *body,
                            const struct ir_expr *expr, const source_vec *result)
 {
     const struct ir_insn *call = syntax_defining_call(body, expr);
-    source_vec sides = {0};
+    source_vec left = {0}, right = {0};
 
     expr = syntax_resolve(body, expr);
     if (call && call->call->arg_count && starts_with(syntax_call_name(call->call), "__builtin_"))
@@ -190,13 +203,14 @@ static bool tests_equality(const struct pair_check *check, const struct ir_body 
         return false;
     if (expr->kind == IR_NOT || ir_strip_casts(expr->right)->kind == IR_CONST)
         return tests_equality(check, body, expr->left, result);
-    sources_of(&check->finder, body, expr->left, &sides);
-    sources_of(&check->finder, body, expr->right, &sides);
-    VEC_EACH (source, &sides)
-        if (source->kind == SOURCE_CALL && !sources_have(result, source) &&
-            operations_row_of(&check->watch->operations, check->pairing->then, source->call->call))
-            return false;
-    return sources_overlap(&sides, result);
+    sources_of(&check->finder, body, expr->left, &left);
+    sources_of(&check->finder, body, expr->right, &right);
+    /* One variable may hold first the one result and then the other. */
+    if (has_call(check, &left, check->pairing->then) ||
+        has_call(check, &right, check->pairing->then))
+        return false;
+    return (sources_overlap(&left, result) && !has_call(check, &right, NULL)) ||
+           (sources_overlap(&right, result) && !has_call(check, &left, NULL));
 }
 
 /* Code that insists on the result being what it gave may use either. */
@@ -286,7 +300,7 @@ void pairing_check(struct watch *watch, const struct pairing *pairing)
         EACH_INSN (insn, lint->functions[i].body) {
             struct pair_call call = {&lint->functions[i], insn};
 
-            if (insn->kind != IR_CALL)
+            if (insn->kind != IR_CALL || watch_is_part_of_api(watch, lint->functions[i].body))
                 continue;
             if ((call.row = operations_row_of(&watch->operations, pairing->first, insn->call)))
                 add_first(&check, &call);

@@ -155,16 +155,6 @@ static bool lies_in_message(struct input_run *run, struct path *path, const stru
            ir_is_record(root->type) && is_wire_record(run, path, kind, root->type);
 }
 
-static bool callers_read_length(const struct input_run *run, const struct input_kind *kind)
-{
-    VEC_EACH (edge, &run->base.visit->function->function->callers)
-        if ((*edge)->kind == EDGE_DIRECT &&
-            syntax_mentions_member(program_body(run->base.watch->lint->program, (*edge)->caller),
-                                   &kind->lengths))
-            return true;
-    return false;
-}
-
 static void check_cover(struct input_run *run, struct path *path, const struct input_kind *kind,
                         const struct access_event *event)
 {
@@ -173,7 +163,7 @@ static void check_cover(struct input_run *run, struct path *path, const struct i
     struct arena *arena = run->base.visit->arena;
 
     if (!kind->lengths.count || path_mark(path, 0, SLOT_COVERED) ||
-        callers_read_length(run, kind) ||
+        input_kind_callers_read_length(kind, &run->base, 1) ||
         (event->insn && event->insn->kind == IR_CALL &&
          watch_is_logger(run->base.watch, event->insn->call)))
         return;
@@ -244,7 +234,10 @@ static void on_read(void *context, struct path *path, const struct access_event 
     if (input && is_found_in_place(path, event)) {
         path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
         bounds_recall(path, event->value);
-        if (input->needs_cover && latest_source(path))
+        /* A pointer that is not NULL has one byte at least. */
+        if (input->needs_cover && latest_source(path) &&
+            (event->lvalue->type->size > 1 ||
+             value_origin(path, event->value).offset != input->start))
             check_cover(run, path, latest_source(path)->kind, event);
     }
     VEC_EACH (kind, &instance(run)->all)
@@ -259,7 +252,8 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
     if (!event->address.id)
         return;
     if (source && event->value.id && ir_root(event->lvalue)->kind != IR_LOCAL &&
-        (path_taint(path, event->value) & TAINT_LENGTH))
+        (path_taint(path, event->value) & TAINT_LENGTH) && latest_source(path) &&
+        !input_kind_callers_read_length(latest_source(path)->kind, run, 2))
         report(run, path, bounds_underflow(path, event->value), source, event->pos,
                "subtracted from, and kept as a length");
     if (source && ir_is_lvalue(source) && ir_is_record(source->type))
@@ -466,7 +460,11 @@ static void after_call(void *context, struct path *path, const struct call_event
 {
     struct input_run *run = context;
     const struct operations *operations = &run->base.watch->operations;
-    uint64_t root = (uint64_t)run->base.visit->function->body->symbol;
+    const struct ir_body *root = run->base.visit->function->body;
+    const struct ir_body *unseen = !event->was_entered && event->insn->target &&
+                                           reach_has_callee(&run->base.watch->reach, path, event)
+                                       ? reach_callee_body(run->base.watch->lint, event->callee)
+                                       : NULL;
 
     if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id)
         path_add_taint(path, event->result, path_taint(path, event->args[0]), 0);
@@ -478,8 +476,12 @@ static void after_call(void *context, struct path *path, const struct call_event
 
         if (scope.row && kind->rule->is_on)
             fill(run, &scope, kind);
+        if (unseen && syntax_mentions_member(unseen, &kind->lengths))
+            path_set_mark(path, 0, SLOT_COVERED, 1);
         scope.row = operations_match(operations, kind->receiver, event);
-        if (scope.row && kind->rule->is_on && map_find(&kind->callback_functions, root) &&
+        if (scope.row && kind->rule->is_on &&
+            (map_find(&kind->callback_functions, (uint64_t)root->symbol) ||
+             syntax_mentions_member(root, &kind->lengths)) &&
             scope_holds(&scope, kind->is_received) == ANSWER_YES) {
             path_set_mark(path, 0, SLOT_RECEIVED, (uintptr_t)kind);
             note_source(run, path, kind, event->insn->pos);

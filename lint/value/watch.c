@@ -135,13 +135,16 @@ void watch_start_run(struct watch *watch, struct lint_visit *visit, struct check
         hooks->on_edge = watch_edge;
 }
 
+bool watch_is_part_of_api(const struct watch *watch, const struct ir_body *body)
+{
+    return strmap_get(&watch->conventions, body->written_name ? body->written_name : body->name);
+}
+
 bool watch_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size)
 {
     const struct ir_body *body = visit->function->body;
 
-    /* The rules are for the users of an API, and not for the functions that make it up. */
-    if (reach_distance(&watch->reach, body->symbol) < 0 ||
-        strmap_get(&watch->conventions, body->written_name ? body->written_name : body->name))
+    if (reach_distance(&watch->reach, body->symbol) < 0 || watch_is_part_of_api(watch, body))
         return false;
     watch_start_run(watch, visit, hooks, size);
     return true;

@@ -93,6 +93,8 @@ const struct ir_layout *watch_layout(const struct watch_run *run, const struct p
 /* Also of a record that is only pointed to; -1 if it is unknown. */
 int64_t watch_size_of(const struct watch_run *run, const struct path *path,
                       const struct ir_type *type);
+/* The rules are for the users of an API, and not for the functions that make it up. */
+bool watch_is_part_of_api(const struct watch *watch, const struct ir_body *body);
 /* True if the tables describe the call, so that its body is of no interest. */
 bool watch_knows_call(const struct watch *watch, const struct call_event *event);
 /* True for a call that only prints or traces its arguments. */

@@ -21,6 +21,18 @@ int region_register(struct region *region)
 	return ib_map_mr_sg(region->mr, region->list, count, NULL, PAGE_SIZE) == count ? 0 : -EINVAL; /* BUG: map-mr-sg-result */
 }
 
+int region_map_and_register(struct region *region)
+{
+	int rc = ib_dma_map_sg(region->device, region->list, region->entries, DMA_TO_DEVICE);
+
+	if (!rc)
+		return -ENOMEM;
+	rc = ib_map_mr_sg(region->mr, region->list, region->entries, NULL, PAGE_SIZE); /* BUG: map-mr-sg-result */
+	if (rc != region->entries)
+		return -EINVAL;
+	return 0;
+}
+
 int region_register_again(struct region *region)
 {
 	int done = ib_map_mr_sg(region->mr, region->list, region->mapped, NULL, PAGE_SIZE);

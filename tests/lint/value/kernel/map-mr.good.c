@@ -21,6 +21,17 @@ int region_register(struct region *region)
 	return ib_map_mr_sg(region->mr, region->list, count, NULL, PAGE_SIZE) == count ? 0 : -EINVAL;
 }
 
+int region_map_and_register(struct region *region)
+{
+	int rc = ib_dma_map_sg(region->device, region->list, region->entries, DMA_TO_DEVICE);
+
+	if (!rc)
+		return -ENOMEM;
+	if (ib_map_mr_sg(region->mr, region->list, rc, NULL, PAGE_SIZE) != rc)
+		return -EINVAL;
+	return 0;
+}
+
 int region_register_again(struct region *region)
 {
 	int done = ib_map_mr_sg(region->mr, region->list, region->mapped, NULL, PAGE_SIZE);

@@ -155,14 +155,15 @@ enum call_action before_call(void *context, struct path *path, const struct call
 /* What a call that was not followed can do. */
 struct powers {
     kind_set creates, releases;
-    bool is_unknown;
+    bool is_unknown, drops_reference;
 };
 
 static void add_powers(struct powers *powers, const struct outline *outline)
 {
     if (outline) {
         powers->creates |= outline->creates;
-        powers->releases |= outline->drops_reference ? ~(kind_set)0 : outline->releases;
+        powers->releases |= outline->releases;
+        powers->drops_reference |= outline->drops_reference;
     } else {
         powers->is_unknown = true;
     }
@@ -199,7 +200,8 @@ static bool may_be_fatal(const struct path *path, const struct call_event *event
 static void pass_unfollowed(struct track *track, struct path *path, const struct call_event *event,
                             struct object *object, const struct powers *powers)
 {
-    bool may_release = powers->is_unknown || powers->releases & kind_bit(object->kind);
+    bool has_release = (powers->releases & kind_bit(object->kind)) != 0;
+    bool may_release = powers->is_unknown || powers->drops_reference || has_release;
     bool may_replace = powers->is_unknown || powers->creates & kind_bit(object->kind);
     bool may_use_globals = !powers->is_unknown || !event->call->arg_count || !event->callee;
     struct value container = {0};
@@ -213,6 +215,9 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
 
         if (is_replaced || (object->state == OBJECT_FAILED && powers->is_unknown &&
                             may_be_fatal(path, event, object))) {
+            if (object->flags == FLAG_MISTESTED)
+                report_misuse(track, object, USE_ARGUMENT,
+                              spot_of(path, event->insn, event->insn->pos));
             object->history.left_by = NULL; /* nobody has been seen to test it */
             object_settle(track, path, object);
         }
@@ -221,8 +226,7 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
         return;
     }
     /* Where a callee has put the object, the way to it may be longer than is followed. */
-    is_passed |= !powers->is_unknown && may_release && object->history.holders &&
-                 object->site->spot.frame->depth > 0;
+    is_passed |= has_release && object->history.holders && object->site->spot.frame->depth > 0;
     if (is_passed ? is_const && !(object->flags & FLAG_OFFERED)
                   : !may_release || !may_use_globals ||
                         !((object_is_on_host(object) && !powers->is_unknown) ||
@@ -308,6 +312,8 @@ void after_call(void *context, struct path *path, const struct call_event *event
     role = role_of(track, event, outline);
     if (role == ROLE_FREES)
         release_memory(track, path, event);
+    else if (role == ROLE_MAKES_ERROR && path_is_error(path, event->result) == ANSWER_MAYBE)
+        path_assume_error(path, event->result);
     else if (role == ROLE_KEEPS)
         keep_argument(track, path, event);
     else if (role == ROLE_REBINDS)

@@ -217,6 +217,21 @@ static bool check_other_arguments(struct track *track, struct path *path,
     return true;
 }
 
+/* Where no rule is about releasing NULL, the NULL remembers what it replaced. */
+static void clear_member(struct track *track, struct path *path, const struct location *location,
+                         struct object gone)
+{
+    if (track->api->rules[FAULT_NULL_RELEASE][gone.kind->index] || gone.state != OBJECT_RELEASED) {
+        path_store(path, location, path_constant(path, location->type, 0));
+        return;
+    }
+    gone.value = path_fresh(path, location->type);
+    gone.history.links.count = 0;
+    path_assume_range(path, gone.value, 0, 0);
+    path_store(path, location, gone.value);
+    object_put(path, &gone);
+}
+
 void release_object(struct track *track, struct path *path, const struct call_event *event,
                     const struct life_call *call)
 {
@@ -251,7 +266,7 @@ void release_object(struct track *track, struct path *path, const struct call_ev
         object.history.status = event->result;
     release_mark(track, path, spot, &object);
     if (call->clears && operand_location(path, event, &call->object, &location))
-        path_store(path, &location, path_constant(path, location.type, 0));
+        clear_member(track, path, &location, object);
 }
 
 /* Of what one call has released in the rounds of a loop, the last stands for all. */

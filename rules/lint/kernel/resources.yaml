@@ -19,9 +19,8 @@ tables:
       create: {names: [__ib_create_cq], fails: error-pointer}
       release: {names: [ib_destroy_cq, ib_destroy_cq_user]}
     - kind: shared-cq
-      noun: share of a completion queue
+      noun: shared completion queue
       type: ib_cq
-      is_counted: true
       create: {names: [ib_cq_pool_get], fails: error-pointer}
       release: {names: [ib_cq_pool_put]}
     - kind: srq

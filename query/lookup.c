@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/lexer.h"
 #include "query/text.h"
 
 static const char FILES_USING_SYMBOL[] = "SELECT DISTINCT file_id FROM ref WHERE symbol_id = ?";
@@ -136,41 +137,95 @@ static bool is_typedef_of(struct query *query, const symbol_vec *names, const ch
     return false;
 }
 
-static void look_up_member(struct query *query, const char *owner, struct lookup *lookup)
+/* The record or typedef in a declared type: `ib_cq` of "const struct ib_cq *const[2]". */
+static const char *record_in_type(struct query *query, const char *type)
 {
-    symbol_vec namesakes = symbols_named(query, lookup->name);
+    struct lexer lexer = lexer_of(type, strlen(type));
+    struct token token = lexer_next_code(&lexer);
+
+    while (token.kind == TOKEN_KEYWORD)
+        token = lexer_next_code(&lexer);
+    return arena_strndup(&query->arena, token.text, token.length);
+}
+
+/* `tree` is NULL for any. */
+static void add_members(struct query *query, const struct query_tree *tree, const char *owner,
+                        const symbol_vec *namesakes, symbol_vec *members)
+{
     symbol_vec owners = symbols_named(query, owner);
 
-    VEC_EACH (item, &namesakes) {
+    VEC_EACH (item, namesakes) {
         const struct symbol *symbol = *item;
-        if (symbol->kind == KIND_TOKEN)
-            VEC_PUSH_IN(&query->arena, &lookup->doubtful, symbol);
-        else if (symbol->owner &&
-                 (!strcmp(symbol->owner, owner) || is_typedef_of(query, &owners, symbol->owner)))
-            VEC_PUSH_IN(&query->arena, &lookup->symbols, symbol);
+        if (symbol->owner && (!tree || symbol->tree == tree) && !symbols_include(members, symbol) &&
+            (!strcmp(symbol->owner, owner) || is_typedef_of(query, &owners, symbol->owner)))
+            VEC_PUSH_IN(&query->arena, members, symbol);
     }
 }
 
-static const char *without_tag_keyword(const char *text)
+/* `path` is "record.member", or goes on through members: "ib_qp_init_attr.cap.max_send_wr". */
+static symbol_vec members_at(struct query *query, const char *path)
 {
-    static const char *const keywords[] = {"struct ", "union ", "enum "};
+    symbol_vec members = {0};
 
-    for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        if (starts_with(text, keywords[i]))
-            return text + strlen(keywords[i]);
-    return text;
+    for (const char *dot = strchr(path, '.'), *end; dot; dot = *end ? end : NULL) {
+        end = strchrnul(dot + 1, '.');
+        symbol_vec outer = members;
+        symbol_vec namesakes =
+            symbols_named(query, arena_strndup(&query->arena, dot + 1, (size_t)(end - dot - 1)));
+        members = (symbol_vec){0};
+        add_members(query, NULL, arena_strndup(&query->arena, path, (size_t)(dot - path)),
+                    &namesakes, &members);
+        VEC_EACH (member, &outer) {
+            const struct definition *definition = main_definition(query, *member);
+            /* An unnamed record goes by the member of its type. */
+            add_members(query, (*member)->tree, (*member)->label, &namesakes, &members);
+            if (definition && definition->type)
+                add_members(query, (*member)->tree, record_in_type(query, definition->type),
+                            &namesakes, &members);
+        }
+    }
+    return members;
 }
 
-static void look_up_name(struct query *query, const char *text, struct lookup *lookup)
+static void look_up_member(struct query *query, const char *path, struct lookup *lookup)
 {
-    const char *name = without_tag_keyword(text);
+    symbol_vec namesakes = symbols_named(query, lookup->name);
+
+    lookup->symbols = members_at(query, path);
+    VEC_EACH (symbol, &namesakes)
+        if ((*symbol)->kind == KIND_TOKEN)
+            VEC_PUSH_IN(&query->arena, &lookup->doubtful, *symbol);
+}
+
+/* Takes "struct ", "union " or "enum " off the front; KIND_TOKEN if there is none. */
+static enum symbol_kind cut_tag_keyword(const char **text)
+{
+    static const enum symbol_kind kinds[] = {KIND_STRUCT, KIND_UNION, KIND_ENUM};
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *keyword = symbol_kind_names[kinds[i]];
+        if (starts_with(*text, keyword) && (*text)[strlen(keyword)] == ' ') {
+            *text += strlen(keyword) + 1;
+            return kinds[i];
+        }
+    }
+    return KIND_TOKEN;
+}
+
+static void look_up_name(struct query *query, const char *name, struct lookup *lookup)
+{
+    enum symbol_kind tag = cut_tag_keyword(&name);
     const char *dot = strrchr(name, '.');
 
     lookup->name = dot ? dot + 1 : name;
-    if (dot)
-        look_up_member(query, arena_strndup(&query->arena, name, (size_t)(dot - name)), lookup);
-    else
-        lookup->symbols = symbols_named(query, name);
+    if (dot) {
+        look_up_member(query, name, lookup);
+        return;
+    }
+    symbol_vec namesakes = symbols_named(query, name);
+    VEC_EACH (symbol, &namesakes)
+        if (tag == KIND_TOKEN || (*symbol)->kind == tag || (*symbol)->kind == KIND_TOKEN)
+            VEC_PUSH_IN(&query->arena, &lookup->symbols, *symbol);
 }
 
 static symbol_vec symbols_found_in(struct query *query, const struct lookup *lookup,

@@ -22,7 +22,7 @@ enum hop_end {
     END_NONE,
     END_DRIVER,
     END_USER_SPACE,      /* with no system call */
-    END_UNKNOWN_POINTER, /* none was seen, but a call's targets are unknown */
+    END_UNKNOWN, /* none was seen, but a call's targets are unknown */
     END_SIDE_WAY,        /* the commands below it are for other jobs */
     END_BYPASS,          /* no end: a function that does without the driver was left out here */
     END_SYSTEM_CALL,

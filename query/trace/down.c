@@ -7,8 +7,15 @@
 #include "query/trace/steps.h"
 #include "query/trace/tables.h"
 
-static bool follow_leg(struct route *route, const struct state *start, const char *job,
-                       const struct channel *channel);
+/* Which commands a way sends; a later one outranks an earlier. */
+enum sent {
+    SENT_NONE,
+    SENT_SIDE_WAY,
+    SENT_OWN,
+};
+
+static enum sent follow_leg(struct route *route, const struct state *start, const char *job,
+                            const struct channel *channel);
 
 static void follow_handler(struct route *route, const struct state *from, struct move move,
                            const struct handler *handler)
@@ -48,8 +55,7 @@ static void follow_command(struct route *route, const struct state *from, struct
     route_end(route, &move.to, has_kernel ? END_NO_HANDLER : END_NO_KERNEL, NULL);
 }
 
-/* True if it sends a command. */
-static bool follow_exit(struct route *route, const struct leg_exit *exit, const char *job)
+static enum sent follow_exit(struct route *route, const struct leg_exit *exit, const char *job)
 {
     const struct move *move = &exit->move;
     struct tracer *tracer = route->tracer;
@@ -58,11 +64,11 @@ static bool follow_exit(struct route *route, const struct leg_exit *exit, const 
     if (move->is_bypass) {
         route_end(route, state_before(exit), END_BYPASS,
                   move->to.function ? move->to.function->name : move->through);
-        return false;
+        return SENT_NONE;
     }
     if (move->kind == HOP_COMMAND) {
         follow_command(route, state_before(exit), *move);
-        return move->exit == EXIT_COMMAND;
+        return move->exit == EXIT_COMMAND ? SENT_OWN : SENT_NONE;
     }
     route_add(route, state_before(exit), move);
     if (move->exit == EXIT_SYSTEM_CALL)
@@ -72,14 +78,14 @@ static bool follow_exit(struct route *route, const struct leg_exit *exit, const 
     else if (move->exit != EXIT_DISPATCH)
         route_end(route, &move->to, END_DRIVER, NULL);
     if (move->exit != EXIT_DISPATCH || !move->to.function)
-        return false;
+        return SENT_NONE;
 
     const char *member = move->member ? move->member->name : "";
-    bool sends =
+    enum sent sent =
         follow_leg(route, &move->to, arena_printf(tracer->arena, "%s_%s", job, member), NULL);
-    if (!sends && move->is_default)
+    if (sent == SENT_NONE && move->is_default)
         route_end(route, &move->to, END_NOT_IMPLEMENTED, NULL);
-    return sends;
+    return sent;
 }
 
 /* Where a driver has one of several operations, the others are not its way. Nor does it lack any
@@ -125,8 +131,7 @@ static void end_in_user_space(struct route *route, const struct state *start, co
     const char *unknown = NULL;
     move_vec moves = moves_from(tracer, start, NULL, &unknown);
 
-    route_end(route, start, leg->unknown_pointer ? END_UNKNOWN_POINTER : END_USER_SPACE,
-              leg->unknown_pointer);
+    route_end(route, start, leg->unknown ? END_UNKNOWN : END_USER_SPACE, leg->unknown);
     VEC_EACH (move, &moves) {
         const struct query_file *file =
             move->to.function ? steps_of(tracer, move->to.function)->file : NULL;
@@ -160,33 +165,37 @@ static struct state keep_handler(struct route *route, const struct state *entry)
     return entry->object ? *entry : moves.items[0].to;
 }
 
-/* True if it sends a command. */
-static bool follow_leg(struct route *route, const struct state *start, const char *job,
-                       const struct channel *channel)
+static enum sent follow_leg(struct route *route, const struct state *start, const char *job,
+                            const struct channel *channel)
 {
     struct tracer *tracer = route->tracer;
     struct leg leg = explore_leg(tracer, start, channel, false);
     struct state last = start->handler ? keep_handler(route, start) : *start;
-    bool goes_on = false, sends = false;
+    enum sent sent = SENT_NONE;
+    bool goes_on = false;
 
     bool is_named = choose_exits(&leg, job, tracer->request->with_side_ways);
     drop_unfilled_operations(&leg);
     VEC_EACH (exit, &leg.exits)
         if (exit->is_chosen) {
-            sends |= follow_exit(route, exit, job);
+            enum sent here = follow_exit(route, exit, job);
+            sent = here > sent ? here : sent;
             goes_on = true;
         }
-    if (sends && !is_named && start->driver)
-        route_end(route, start, END_SIDE_WAY, NULL);
-    if (!sends)
+    /* One provider's side way does not hide the system call that the library makes for all. */
+    if (sent != SENT_OWN) {
         goes_on |= follow_nearest_system_calls(route, &leg);
+    } else if (!is_named && start->driver) {
+        route_end(route, start, END_SIDE_WAY, NULL);
+        sent = SENT_SIDE_WAY;
+    }
     if (!goes_on && is_kernel_tree(tracer->drivers, start->function->tree))
         route_end(route, &last, END_CORE, NULL);
     else if (!goes_on)
         end_in_user_space(route, start, &leg);
     if (tracer->request->with_errors)
         follow_clean_up(route, start, &leg);
-    return sends;
+    return sent;
 }
 
 void trace_down(struct route *route, const symbol_vec *functions)

@@ -46,7 +46,7 @@ struct leg explore_leg(struct tracer *tracer, const struct state *start,
     stop_at(&leg, &stops, start, 0);
     for (size_t i = 0; i < leg.stops.count; i++) {
         struct stop *from = leg.stops.items[i];
-        move_vec moves = moves_from(tracer, &from->state, channel, &leg.unknown_pointer);
+        move_vec moves = moves_from(tracer, &from->state, channel, &leg.unknown);
         VEC_EACH (move, &moves) {
             if (move->on_error_path && !with_errors)
                 continue;

@@ -16,7 +16,7 @@ struct leg {
     const struct channel *channel; /* that led into the kernel, or NULL */
     VEC(struct stop *) stops;
     VEC(struct leg_exit) exits; /* the nearest first */
-    const char *unknown_pointer;
+    const char *unknown;
 };
 
 /* Goes wherever the moves from `start` lead, up to the exits. */

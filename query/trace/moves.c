@@ -275,6 +275,17 @@ static void move_to_handler(struct mover *mover, const struct function_steps *fo
     mover->step = NULL;
 }
 
+/* A public function whose body is not in this tree may well enter the kernel. */
+static void note_unknown(struct tracer *tracer, const struct step *step, const char **unknown)
+{
+    if (step->kind == STEP_POINTER && !step->targets.count)
+        *unknown = arena_printf(tracer->arena, "the targets of %s are unknown", step->name);
+    else if (step->kind == STEP_CALL &&
+             name_set_has(&tracer->conventions->public_functions, step->callee->name) &&
+             !steps_of(tracer, step->callee)->file)
+        *unknown = arena_printf(tracer->arena, "%s has no body in this tree", step->callee->name);
+}
+
 move_vec moves_from(struct tracer *tracer, const struct state *state, const struct channel *channel,
                     const char **unknown)
 {
@@ -287,8 +298,8 @@ move_vec moves_from(struct tracer *tracer, const struct state *state, const stru
     if (state->handler && !state->object)
         return mover.moves;
     VEC_EACH (step, &found->steps) {
-        if (step->kind == STEP_POINTER && !step->targets.count && !step->on_error_path)
-            *unknown = step->name;
+        if (!step->on_error_path)
+            note_unknown(tracer, step, unknown);
         mover.step = step;
         move_by_step(&mover);
     }

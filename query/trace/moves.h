@@ -4,8 +4,8 @@
 
 #include "query/trace/tracer.h"
 
-/* `channel` is the one by which the way entered the kernel, or NULL. `unknown` is set to a pointer
- * that is called there and whose targets are not known, if there is one. */
+/* `channel` is the one by which the way entered the kernel, or NULL. `unknown` is set to words
+ * on a call there that cannot be followed, if there is one. */
 move_vec moves_from(struct tracer *tracer, const struct state *state, const struct channel *channel,
                     const char **unknown);
 

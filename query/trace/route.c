@@ -7,7 +7,7 @@
 const char *const hop_end_names[END_COUNT] = {
     [END_DRIVER] = "driver",
     [END_USER_SPACE] = "user-space",
-    [END_UNKNOWN_POINTER] = "unknown",
+    [END_UNKNOWN] = "unknown",
     [END_SIDE_WAY] = "side-way",
     [END_SYSTEM_CALL] = "system-call",
     [END_NOT_IMPLEMENTED] = "not-implemented",
@@ -117,9 +117,8 @@ static const char *note_for(struct tracer *tracer, const struct node *node, cons
     switch (hop->end) {
     case END_USER_SPACE:
         return "ends in user space: no system call, so from here it never enters the kernel";
-    case END_UNKNOWN_POINTER:
-        return arena_printf(tracer->arena, "no system call seen, but the targets of %s are unknown",
-                            node->detail);
+    case END_UNKNOWN:
+        return arena_printf(tracer->arena, "no system call seen, but %s", node->detail);
     case END_SIDE_WAY:
         return "has no command of its own, but can enter the kernel as follows";
     case END_BYPASS:

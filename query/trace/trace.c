@@ -12,6 +12,13 @@ const char *called_name(struct query *query, const struct symbol *function)
     return declared ? declared->name : function->name;
 }
 
+static bool is_active(struct query *query, const struct symbol *macro)
+{
+    const struct definition *definition = main_definition(query, macro);
+
+    return definition && definition->resolved;
+}
+
 /* A public macro stands before the function that it hides, and a public name for its newest
  * version alone. The side on which the trace begins comes before either. */
 static int preference(struct tracer *tracer, const struct symbol *symbol,
@@ -22,6 +29,8 @@ static int preference(struct tracer *tracer, const struct symbol *symbol,
     bool is_macro = symbol->kind == KIND_MACRO;
 
     if (is_macro ? upwards || !found->steps.count : !found->file && !upwards)
+        return 0;
+    if (is_macro && !is_active(tracer->query, symbol))
         return 0;
     bool has_the_name = !lookup->name || !strcmp(called_name(tracer->query, symbol), lookup->name);
     return 1 + has_the_name + is_macro +

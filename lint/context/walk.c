@@ -9,9 +9,9 @@
 enum {
     MAX_FRAMES = 20,
     MAX_PATHS = 4,
-    MAX_STEPS = 30000,
-    ENTRIES_OF_A_CALLEE = 3,   /* below one call of the root, with the same constant arguments */
-    ENTRIES_BELOW_A_CALL = 48, /* of the root */
+    MAX_STEPS = 120000,
+    ENTRIES_OF_A_CALLEE = 3,    /* below one call of the root, with the same constant arguments */
+    ENTRIES_BELOW_A_CALL = 128, /* of the root */
     MAX_LEGS = 32,
     MAX_POINTERS_IN_A_CHAIN = 3,
     MAX_KNOWN_MEMBERS = 16,
@@ -320,6 +320,20 @@ static bool follow_edges(struct walk *walk, const struct walk_call *call, bool c
     return needs_entering;
 }
 
+/* A request that is made with `true` may keep that, and be waited for later. */
+static bool may_record_a_choice(const struct walk_call *call, const struct node *callee)
+{
+    const struct ir_call *written = call->event->call;
+
+    if (callee->body->type->kind != IR_TYPE_POINTER || callee->folder != call->site->node->folder)
+        return false;
+    for (uint32_t i = 0; i < written->arg_count; i++)
+        if (written->args[i]->type->kind == IR_TYPE_BOOL &&
+            path_is_zero(call->path, call->event->args[i]) == ANSWER_NO)
+            return true;
+    return false;
+}
+
 static bool is_assumed(const struct walk *walk, const struct site *site)
 {
     return site && site->assumption && !(site->assumption->frees && walk->follows_last_puts);
@@ -352,7 +366,8 @@ static enum call_action before_call(void *context, struct path *path,
     const struct node *callee = named ? node_of(walk->survey, named) : NULL;
     bool can_enter = callee && callee->body;
 
-    if (!(follow_edges(walk, &call, can_enter) || (can_enter && walk->wants(walk, &call, callee))))
+    if (!(follow_edges(walk, &call, can_enter) ||
+          (can_enter && (walk->wants(walk, &call, callee) || may_record_a_choice(&call, callee)))))
         return pass_over;
     if (leads_back(named, call.site->node->function) ||
         map_entry(&walk->state->seen, hash_constants(&call, callee))->number++ >=

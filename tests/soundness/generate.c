@@ -61,13 +61,14 @@ static const char *any_lvalue(void)
                 "own.b");
 }
 
+/* No divisor is 1: gcc turns `a - b / c` into `a + b / -c`, which traps for the least b. */
 static const char *any_expression(unsigned depth)
 {
     if (!depth || !below(4))
         return PICK("$l", "$l", "$k");
     return PICK("($e + $e)", "($e + $k)", "($e - $e)", "($e * $e)", "($e * $k)", "($e & $e)",
-                "($e & $k)", "($e | $e)", "($e | $k)", "($e ^ $e)", "($e / (($e & 15) + 1))",
-                "($e % (($e & 15) + 1))", "($e / -3)", "($e % 10)", "((uint32_t)$e << ($e & 31))",
+                "($e & $k)", "($e | $e)", "($e | $k)", "($e ^ $e)", "($e / (($e & 15) + 2))",
+                "($e % (($e & 15) + 2))", "($e / -3)", "($e % 10)", "((uint32_t)$e << ($e & 31))",
                 "((uint64_t)$e << 3)", "($e >> ($e & 15))", "($e >> 2)", "(-$e)", "(~(long)$e)",
                 "(($t)$e)", "(($t)$e)", "($c)", "($c ? $e : $e)", "table[$e & 3]");
 }

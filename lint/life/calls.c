@@ -84,11 +84,13 @@ static bool is_worth_entering(const struct track *track, const struct path *path
     EACH_OBJECT (object, track, path) {
         bool may_count = object.state == OBJECT_LIVE && object.kind->is_event &&
                          object_is_on_host(&object) && outline->counts;
+        bool may_detach = object.history.host.id && object.kind->before &&
+                          outline->body->reachable_count <= 2 * ACCESSOR_BLOCKS;
 
         if (may_count || (object.state != OBJECT_SETTLED &&
                           is_given(path, event, &object, &container, &is_const) &&
                           (!container.id || object.state != OBJECT_LIVE || outline->dispatches ||
-                           is_accessor || object.flags & FLAG_OFFERED)))
+                           is_accessor || may_detach || object.flags & FLAG_OFFERED)))
             return true;
     }
     return false;

@@ -79,8 +79,16 @@ bool order_check_hosts(struct track *track, struct path *path, const struct call
     return true;
 }
 
-static bool uses(const struct object *user, struct value used)
+/* One that was made on a host leaves it when the host's member is cleared. */
+static bool uses(struct path *path, const struct object *user, const struct object *released)
 {
+    struct value used = released->value;
+
+    if (user->history.host.id == used.id && !object_is_on_host(user) && user->site->call &&
+        released->history.type &&
+        path_is_zero(path, path_member(path, used, released->history.type,
+                                       user->site->call->object.members)) == ANSWER_YES)
+        return false;
     VEC_EACH (value, &user->history.uses)
         if (value->id == used.id)
             return true;
@@ -186,7 +194,7 @@ void order_on_release(struct track *track, struct path *path, const struct objec
             VEC_EACH (link, &other.history.links)
                 state_fact(track, fact_goes_first(link, spot));
         if (other.state == OBJECT_LIVE && !(other.flags & (FLAG_BLOCKING | FLAG_ESCAPED)) &&
-            uses(&other, released->value)) {
+            uses(path, &other, released)) {
             other.flags |= FLAG_BLOCKING;
             other.history.blocked = spot;
             other.history.blocked_kind = released->kind;

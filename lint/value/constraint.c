@@ -230,11 +230,8 @@ static enum call_action before_call(void *context, struct path *path,
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!watch_join(self, visit, hooks, sizeof(struct watch_run)))
-        return false;
-    hooks->before_call = before_call;
-    hooks->on_edge = on_edge;
-    return true;
+    *hooks = (struct checker){.before_call = before_call, .on_edge = on_edge};
+    return watch_join(self, visit, hooks, sizeof(struct watch_run));
 }
 
 static void release(void *context)
@@ -247,12 +244,8 @@ static void release(void *context)
 }
 
 const struct lint_checker argument_constraint_checker = {
-    .name = "argument-constraint",
-    .tables = WATCH_TABLES,
-    .pass = "argument-constraint",
+    WATCH_CHECKER("argument-constraint"),
     .configure = configure,
     .prepare = prepare,
-    .join = join,
-    .finish = watch_finish,
     .release = release,
 };

@@ -200,7 +200,8 @@ static void apply(const struct flag_table *table, struct scope *scope)
         struct misfit misfit = {row, row->required.bits & mask.range.zeros,
                                 mask.range.ones & ~allowed};
 
-        if (scope_holds(scope, row->when) == ANSWER_NO)
+        /* A row about what these headers do not have cannot apply. */
+        if (formula_unknown_constant(row->when) || scope_holds(scope, row->when) == ANSWER_NO)
             continue;
         if (!size_of(&misfit) &&
             (!row->fallback || scope_holds(scope, row->fallback) != ANSWER_YES)) {
@@ -238,19 +239,13 @@ static enum call_action before_call(void *context, struct path *path,
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!watch_join(self, visit, hooks, sizeof(struct watch_run)))
-        return false;
-    hooks->before_call = before_call;
-    return true;
+    *hooks = (struct checker){.before_call = before_call};
+    return watch_join(self, visit, hooks, sizeof(struct watch_run));
 }
 
 const struct lint_checker flag_table_checker = {
-    .name = "flag-table",
-    .tables = WATCH_TABLES,
-    .pass = "flag-table",
+    WATCH_CHECKER("flag-table"),
     .configure = configure,
     .prepare = prepare,
-    .join = join,
-    .finish = watch_finish,
     .release = watch_release,
 };

@@ -333,21 +333,13 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!watch_join(self, visit, hooks, sizeof(struct watch_run)))
-        return false;
-    hooks->before_call = before_call;
-    hooks->on_store = on_store;
-    hooks->on_edge = on_edge;
-    return true;
+    *hooks = (struct checker){.before_call = before_call, .on_store = on_store, .on_edge = on_edge};
+    return watch_join(self, visit, hooks, sizeof(struct watch_run));
 }
 
 const struct lint_checker initialised_checker = {
-    .name = "initialised",
-    .tables = WATCH_TABLES,
-    .pass = "initialised",
+    WATCH_CHECKER("initialised"),
     .configure = configure,
     .prepare = prepare,
-    .join = join,
-    .finish = watch_finish,
     .release = watch_release,
 };

@@ -386,27 +386,18 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!results_join(self, visit, hooks, sizeof(struct status_run), on_test))
-        return false;
-    hooks->before_insn = before_insn;
-    hooks->before_call = before_call;
-    hooks->after_call = after_call;
-    hooks->on_read = on_read;
-    hooks->on_store = on_store;
-    hooks->on_operator = on_operator;
-    hooks->on_edge = on_edge;
-    hooks->on_return = on_return;
-    return true;
+    *hooks = (struct checker){.before_insn = before_insn,
+                              .before_call = before_call,
+                              .after_call = after_call,
+                              .on_read = on_read,
+                              .on_store = on_store,
+                              .on_operator = on_operator,
+                              .on_edge = on_edge,
+                              .on_return = on_return};
+    return results_join(self, visit, hooks, sizeof(struct status_run), on_test);
 }
 
 const struct lint_checker result_checked_checker = {
-    .name = "result-checked",
-    .tables = WATCH_TABLES,
-    .pass = "result-checked",
-    .configure = configure,
-    .prepare = prepare,
-    .join = join,
-    .leave = results_leave,
-    .finish = watch_finish,
-    .release = watch_release,
+    WATCH_CHECKER("result-checked"), .configure = configure,   .prepare = prepare,
+    .leave = results_leave,          .release = watch_release,
 };

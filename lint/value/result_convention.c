@@ -294,24 +294,18 @@ static void after_call(void *context, struct path *path, const struct call_event
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!results_join(self, visit, hooks, sizeof(struct result_run), on_test))
-        return false;
-    hooks->before_call = before_call;
-    hooks->after_call = after_call;
-    hooks->on_read = on_read;
-    hooks->on_store = on_store;
-    hooks->on_edge = on_edge;
-    return true;
+    *hooks = (struct checker){.before_call = before_call,
+                              .after_call = after_call,
+                              .on_read = on_read,
+                              .on_store = on_store,
+                              .on_edge = on_edge};
+    return results_join(self, visit, hooks, sizeof(struct result_run), on_test);
 }
 
 const struct lint_checker result_convention_checker = {
-    .name = "result-convention",
-    .tables = WATCH_TABLES,
-    .pass = "result-convention",
+    WATCH_CHECKER("result-convention"),
     .configure = configure,
     .prepare = prepare,
-    .join = join,
     .leave = results_leave,
-    .finish = watch_finish,
     .release = watch_release,
 };

@@ -21,8 +21,7 @@ bool results_join(struct watch *watch, struct lint_visit *visit, struct checker 
     if (!watch_join(watch, visit, hooks, size))
         return false;
     ((struct result_run *)hooks->context)->on_test = on_test;
-    hooks->on_operator = results_operator;
-    hooks->on_edge = results_edge;
+    hooks->on_operator = hooks->on_operator ? hooks->on_operator : results_operator;
     return true;
 }
 

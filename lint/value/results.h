@@ -31,7 +31,8 @@ struct result_run {
 };
 
 void results_prepare(struct watch *watch, seed_test *is_seed);
-/* Like watch_join(); sets the hooks for operators and edges, which call `on_test`. */
+/* Like watch_join(); the checker's hooks for operators and edges call those below, and they
+ * `on_test`. */
 bool results_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size,
                   test_hook *on_test);
 void results_leave(void *context, struct lint_visit *visit, const struct interp_result *outcome);

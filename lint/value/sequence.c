@@ -363,20 +363,13 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!watch_join(self, visit, hooks, sizeof(struct watch_run)))
-        return false;
-    hooks->after_call = after_call;
-    hooks->on_return = on_return;
-    return true;
+    *hooks = (struct checker){.after_call = after_call, .on_return = on_return};
+    return watch_join(self, visit, hooks, sizeof(struct watch_run));
 }
 
 const struct lint_checker call_sequence_checker = {
-    .name = "call-sequence",
-    .tables = WATCH_TABLES,
-    .pass = "call-sequence",
+    WATCH_CHECKER("call-sequence"),
     .configure = configure,
     .prepare = prepare,
-    .join = join,
-    .finish = watch_finish,
     .release = watch_release,
 };

@@ -491,26 +491,20 @@ static void after_call(void *context, struct path *path, const struct call_event
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!watch_join(self, visit, hooks, sizeof(struct input_run)))
-        return false;
-    hooks->on_entry = on_entry;
-    hooks->before_call = before_call;
-    hooks->after_call = after_call;
-    hooks->on_dereference = on_dereference;
-    hooks->on_read = on_read;
-    hooks->on_store = on_store;
-    hooks->on_operator = on_operator;
-    hooks->on_edge = on_edge;
-    return true;
+    *hooks = (struct checker){.on_entry = on_entry,
+                              .before_call = before_call,
+                              .after_call = after_call,
+                              .on_dereference = on_dereference,
+                              .on_read = on_read,
+                              .on_store = on_store,
+                              .on_operator = on_operator,
+                              .on_edge = on_edge};
+    return watch_join(self, visit, hooks, sizeof(struct input_run));
 }
 
 const struct lint_checker untrusted_input_checker = {
-    .name = "untrusted-input",
-    .tables = WATCH_TABLES,
-    .pass = "untrusted-input",
+    WATCH_CHECKER("untrusted-input"),
     .configure = input_kinds_configure,
     .prepare = input_kinds_prepare,
-    .join = join,
-    .finish = watch_finish,
     .release = input_kinds_release,
 };

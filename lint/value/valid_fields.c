@@ -436,28 +436,23 @@ static void after_call(void *context, struct path *path, const struct call_event
 
 static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
 {
-    if (!record_kinds_occur_in(self, visit->function->body) || watch_root_is_logger(self, visit) ||
-        !watch_join(self, visit, hooks, sizeof(struct field_run)))
-        return false;
-    hooks->on_entry = on_entry;
-    hooks->before_call = before_call;
-    hooks->after_call = after_call;
-    hooks->on_dereference = on_dereference;
-    hooks->on_read = on_read;
-    hooks->on_store = on_store;
-    hooks->on_operator = on_operator;
-    hooks->on_edge = on_edge;
-    hooks->on_return = on_return;
-    return true;
+    *hooks = (struct checker){.on_entry = on_entry,
+                              .before_call = before_call,
+                              .after_call = after_call,
+                              .on_dereference = on_dereference,
+                              .on_read = on_read,
+                              .on_store = on_store,
+                              .on_operator = on_operator,
+                              .on_edge = on_edge,
+                              .on_return = on_return};
+    return record_kinds_occur_in(self, visit->function->body) &&
+           !watch_root_is_logger(self, visit) &&
+           watch_join(self, visit, hooks, sizeof(struct field_run));
 }
 
 const struct lint_checker valid_fields_checker = {
-    .name = "valid-fields",
-    .tables = WATCH_TABLES,
-    .pass = "valid-fields",
+    WATCH_CHECKER("valid-fields"),
     .configure = record_kinds_configure,
     .prepare = record_kinds_prepare,
-    .join = join,
-    .finish = watch_finish,
     .release = record_kinds_release,
 };

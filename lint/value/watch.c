@@ -126,12 +126,12 @@ void watch_start_run(struct watch *watch, struct lint_visit *visit, struct check
     run->visit = visit;
     visit->request.max_paths = PATHS_KEPT_APART;
     hooks->context = run;
-    hooks->before_call = watch_before_call;
-    hooks->after_call = watch_after_call;
+    hooks->before_call = hooks->before_call ? hooks->before_call : watch_before_call;
+    hooks->after_call = hooks->after_call ? hooks->after_call : watch_after_call;
     hooks->merge = merge_marks;
     if (watch->follows_helpers && !hooks->on_store)
         hooks->on_store = watch_store;
-    if (watch->tested_names.count)
+    if (watch->tested_names.count && !hooks->on_edge)
         hooks->on_edge = watch_edge;
 }
 

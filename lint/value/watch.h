@@ -58,12 +58,16 @@ struct watch_run {
 
 typedef bool rule_reader(void *instance, const struct lint_rule *rule, struct error *err);
 
+/* The steps of a checker that runs in a pass of its own; its file has a function `join`. */
+#define WATCH_CHECKER(name_) \
+    .name = (name_), .tables = WATCH_TABLES, .pass = (name_), .join = join, .finish = watch_finish
+
 /* Makes an instance of `size` bytes, and has `read` take each rule's settings. */
 void *watch_configure(struct lint *lint, size_t size, rule_reader *read, struct error *err);
 /* With a NULL `is_seed`, the seeds are the functions that call a watched operation. */
 void watch_prepare(struct watch *watch, seed_test *is_seed, int depth);
-/* Sets the hooks that track operations and properties, with a zeroed context of `size` bytes.
- * False if the function is out of reach. */
+/* Sets those of the hooks that the checker has left NULL to track operations and properties, with a
+ * zeroed context of `size` bytes. False if the function is out of reach. */
 bool watch_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size);
 void watch_start_run(struct watch *watch, struct lint_visit *visit, struct checker *hooks,
                      size_t size);

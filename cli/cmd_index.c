@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "cli/indexing.h"
 
 static const struct command_option options[] = {
@@ -14,9 +16,17 @@ static const struct command_option options[] = {
     {0},
 };
 
+/* Unlike SIG_IGN, a handler is not passed on to a tree's build scripts. */
+static void carry_on(int number)
+{
+    (void)number;
+}
+
 static enum exit_status run(struct invocation *call)
 {
     size_t units_with_errors;
+    /* The summary comes before the commit, so a reader that leaves early must not end the run. */
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = carry_on}, NULL);
     if (!index_sources(call, option_given(call, "quiet"), &units_with_errors))
         return STATUS_FAILED;
     if (units_with_errors && option_given(call, "strict"))

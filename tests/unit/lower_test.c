@@ -266,6 +266,7 @@ static int lower_subjects(void **state)
     unit_free(&unit);
     strmap_free(&real_paths);
     clang_disposeTranslationUnit(tu);
+    clang_disposeIndex(index);
 
     VEC_EACH (bytes, &stored) {
         struct ir_body *body = ir_decode_body(bytes->data, bytes->length, NULL, &lasting, &err);

@@ -16,6 +16,13 @@
 
 #define PICK(seed, list) ((list)[(size_t)rand_r(seed) % COUNT_OF(list)])
 
+/* For LeakSanitizer: glibc's regcomp leaks on some patterns that repeat an empty match. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libc.so";
+}
+
 static bool pattern_matches(const struct name_pattern *pattern, const regex_t *regex,
                             const char *name)
 {

@@ -62,7 +62,8 @@ SUBJECT(bit_fields)
     return f.low + f.middle + f.flag;
 }
 
-SUBJECT(constants)
+/* It spells offsetof through a null pointer, as old code does. */
+__attribute__((no_sanitize("null"))) SUBJECT(constants)
 {
     enum { NEGATIVE = -3, WIDE = 1ULL << 40 };
     static const int fixed = 6;
@@ -220,7 +221,7 @@ SUBJECT(pointers)
     numbers[0] = 0;
     note(numbers[numbers[0]] = 2);
     note(second_of(numbers, &note));
-    return ONCE(nest.id) + (a & 1 ? nest : table[0]).id;
+    return (u64)ONCE(nest.id) + (a & 1 ? nest : table[0]).id;
 }
 
 SUBJECT(selections)

@@ -64,8 +64,24 @@ static bool write_list(const char *path, const string_vec *headers, const struct
     return ok;
 }
 
-/* Takes out the lines of the list through which a file with errors was first reached. */
-static void drop_offenders(const struct reading *reading, string_vec *headers)
+/* libclang 19 reads freed memory when it uses a PCH that holds text given in place of a file. */
+static bool is_replaced(struct parser *parser, const struct unit_file *file)
+{
+    return source_text_of(&parser->texts, file->location)->was_normalised;
+}
+
+static bool holds_replaced(struct parser *parser, const struct reading *reading)
+{
+    VEC_EACH (file, &reading->files)
+        if (is_replaced(parser, *file))
+            return true;
+    return false;
+}
+
+/* Takes out the lines of the list through which a file with errors, or a replaced one, was first
+ * reached. */
+static void drop_offenders(struct parser *parser, const struct reading *reading,
+                           string_vec *headers)
 {
     const struct file_reading *list = reading->unit->main->reading;
     struct map reached = {0};
@@ -77,8 +93,9 @@ static void drop_offenders(const struct reading *reading, string_vec *headers)
         if (event->place.file && event->place.file->reading == list)
             line = &headers->items[event->place.line - 1];
         const struct unit_file *file = event->inclusion->file;
-        bool has_errors = !file || (map_add(&reached, (uintptr_t)file) && file->reading &&
-                                    file->reading->error_offsets.count);
+        bool has_errors =
+            !file || (map_add(&reached, (uintptr_t)file) && file->reading &&
+                      (file->reading->error_offsets.count || is_replaced(parser, file)));
         if (line && has_errors)
             *line = NULL;
     }
@@ -101,8 +118,8 @@ static bool parse_cleanly(struct parser *parser, const struct parse_request *req
         if (!write_list(request->path, &headers, clashes) ||
             !parse(parser, request, parsed, &outcome, arena))
             return false;
-        if (outcome.error_count)
-            drop_offenders(&parsed->reading, &headers);
+        if (outcome.error_count || holds_replaced(parser, &parsed->reading))
+            drop_offenders(parser, &parsed->reading, &headers);
         else if (!find_clashes(clashes, parsed))
             return true;
         parsed_free(parsed);

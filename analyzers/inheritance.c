@@ -32,8 +32,7 @@ static enum release_effect effect_of(const struct heir *heir, const struct lock 
         return RELEASED;
     if (release->kind != lock->kind || release->place.root == PLACE_NAMED ||
         lock->place.root == PLACE_NAMED || (is_fixed(&release->place) && source->is_one_object) ||
-        lock_classes_differ(release, lock) ||
-        is_accounted_for(heir, release))
+        lock_classes_differ(release, lock) || is_accounted_for(heir, release))
         return STILL_HELD;
     return lock_same_class(release, lock) ? RELEASED : PERHAPS_RELEASED;
 }

@@ -67,7 +67,8 @@ static bool unlocks_a_pair(const struct outcome *outcome)
         if (!outcome->locks[i].is_release)
             return false;
         for (uint32_t j = 0; j < i; j++)
-            has_pair |= lock->place.root == PLACE_PARAM && lock->function == outcome->locks[j].lock.function &&
+            has_pair |= lock->place.root == PLACE_PARAM &&
+                        lock->function == outcome->locks[j].lock.function &&
                         lock_same_class(lock, &outcome->locks[j].lock);
     }
     return has_pair;
@@ -75,14 +76,16 @@ static bool unlocks_a_pair(const struct outcome *outcome)
 
 /* A function that unlocks two queues, or one if they are the same, leaves neither locked. Gives the
  * outcome that unlocks both, or NULL. */
-static const struct outcome *whole_pair(const struct summary *summary, const struct outcome *outcome)
+static const struct outcome *whole_pair(const struct summary *summary,
+                                        const struct outcome *outcome)
 {
     for (uint32_t i = 0; i < summary->outcome_count && outcome->lock_count; i++) {
         const struct outcome *other = &summary->outcomes[i];
         bool covers = unlocks_a_pair(other) && look_alike(summary, outcome, other);
 
         for (uint32_t j = 0; j < outcome->lock_count && covers; j++)
-            covers = outcome->locks[j].is_release && releases_place(other, &outcome->locks[j].lock.place);
+            covers = outcome->locks[j].is_release &&
+                     releases_place(other, &outcome->locks[j].lock.place);
         if (covers && other->lock_count >= outcome->lock_count)
             return other;
     }
@@ -103,15 +106,18 @@ static struct outcome pruned_outcome(const struct summary *summary, const struct
         struct summary_lock lock = source->locks[i];
 
         lock.is_certain |= pair != NULL;
-        if (lock.is_release || (function && (lock.lock.function == function || !is_doubtful(summary, outcome, &lock.lock))))
+        if (lock.is_release || (function && (lock.lock.function == function ||
+                                             !is_doubtful(summary, outcome, &lock.lock))))
             kept.locks[kept.lock_count++] = lock;
     }
-    if (outcome->task_state == API_TASK_NOT_RUNNING && !(function && surely_sleeps(summary, outcome)))
+    if (outcome->task_state == API_TASK_NOT_RUNNING &&
+        !(function && surely_sleeps(summary, outcome)))
         kept.task_state = API_TASK_UNCHANGED;
     return kept;
 }
 
-static const struct summary *pruned(const struct summary *summary, symbol_id function, struct arena *arena)
+static const struct summary *pruned(const struct summary *summary, symbol_id function,
+                                    struct arena *arena)
 {
     if (!summary)
         return NULL;

@@ -21,10 +21,10 @@ enum hop_kind {
 enum hop_end {
     END_NONE,
     END_DRIVER,
-    END_USER_SPACE,      /* with no system call */
-    END_UNKNOWN, /* none was seen, but a call's targets are unknown */
-    END_SIDE_WAY,        /* the commands below it are for other jobs */
-    END_BYPASS,          /* no end: a function that does without the driver was left out here */
+    END_USER_SPACE, /* with no system call */
+    END_UNKNOWN,    /* none was seen, but a call's targets are unknown */
+    END_SIDE_WAY,   /* the commands below it are for other jobs */
+    END_BYPASS,     /* no end: a function that does without the driver was left out here */
     END_SYSTEM_CALL,
     END_NOT_IMPLEMENTED, /* the provider or driver does not fill the member */
     END_NO_HANDLER,      /* this kernel does not know the command */

@@ -13,9 +13,9 @@
 enum {
     LEAST_IN_PAGE = 800,
     USUAL_REST_OF_PAGE = 600,
-    MOST_WORDS = 6,    /* of one name */
+    MOST_WORDS = 6, /* of one name */
     MOST_WORDS_IF_UNUSED = 2,
-LEAST_LETTERS = 3, /* from a later word to the name's end */
+    LEAST_LETTERS = 3, /* from a later word to the name's end */
     POPULAR_COUNT = 5000,
 };
 
@@ -69,8 +69,9 @@ static void add_entries(entry_vec *entries, const struct name *name)
     const char *dot = strrchr(name->label, '.');
     if (dot)
         add_entry(entries, name, name->label + strspn(name->label, "_"));
-    unsigned words = name->use_count || name->kind == KIND_FUNCTION ? MOST_WORDS : MOST_WORDS_IF_UNUSED;
-const char *word = dot ? dot + 1 : name->label;
+    unsigned words =
+        name->use_count || name->kind == KIND_FUNCTION ? MOST_WORDS : MOST_WORDS_IF_UNUSED;
+    const char *word = dot ? dot + 1 : name->label;
     for (unsigned count = 0; count < words; count++, word += strcspn(word, "_")) {
         word += strspn(word, "_");
         if (!*word)

@@ -66,7 +66,7 @@ struct builder {
 
     struct unit_file *file;
     const char *header_name; /* "/name.h" if it is in a header, else NULL */
-    bool is_shared; /* in a header, whose meaning must not depend on its includer */
+    bool is_shared;          /* in a header, whose meaning must not depend on its includer */
     struct map positions, invocations;
 
     VEC(struct block *) blocks;

@@ -128,7 +128,8 @@ const struct ir_expr *lower_string(struct builder *b, const struct ast *node)
     struct ir_expr *string = make_expr(b, IR_STRING, type, position_of(b, node), NULL, NULL);
     char *text = strchr(take_string(b->arena, clang_getCursorSpelling(node->cursor)), '"');
     /* __FILE__ is the path by which the includer reached the header. */
-    if (text && b->header_name && strstr(text, b->header_name) && is_name_at(b, expansion_of(b, node)))
+    if (text && b->header_name && strstr(text, b->header_name) &&
+        is_name_at(b, expansion_of(b, node)))
         return make_expr(b, IR_STRING, &text_type, expansion_of(b, node), NULL, NULL);
     if (text && type->target->size == 1) {
         string->string.length = unescape(text);

@@ -104,7 +104,8 @@ void lower_definition(struct lowering *lowering, const struct ast *definition, s
         .body = body,
         .out = out,
         .file = place.file,
-        .header_name = place.file && !place.file->is_main ? strrchr(place.file->location, '/') : NULL,
+        .header_name =
+            place.file && !place.file->is_main ? strrchr(place.file->location, '/') : NULL,
         .is_shared = lowering->has_includer_macros && place.file && !place.file->is_main,
     };
     body->end = end_of(&b, definition);

@@ -153,7 +153,8 @@ static void replay_event(struct replay *replay, const struct event *event, bool 
     } else if (event->kind == EVENT_USE) {
         const struct unit_symbol *macro = event->use->macro;
         if (macro->home && manifest_find(replay->pch, macro->home->location, &number) &&
-            !is_read(replay, number) && !event->place.file->is_system && (!is_includer_macro(includer_macros, macro->name) ||
+            !is_read(replay, number) && !event->place.file->is_system &&
+            (!is_includer_macro(includer_macros, macro->name) ||
              is_tested_only(replay->unit, event)))
             object(replay, number, "came too early with", macro->name);
     } else {

@@ -20,7 +20,7 @@ struct pch_header {
     header_vec precedes;  /* they found a macro undefined that this one defines */
     header_vec overrides; /* it redefines a macro of theirs */
     bool is_system;
-    bool is_unusable;     /* before any #include, it tests a macro that its includer may define */
+    bool is_unusable; /* before any #include, it tests a macro that its includer may define */
 };
 
 enum mention_flag {

@@ -54,7 +54,9 @@ static void add_headers(struct recorder *recorder, const struct reading *reading
         const struct unit_file *file = *each;
         if (file->is_main)
             continue;
-        struct pch_header header = {.location = file->location, .part_id = file->reading->part_id, .is_system = file->is_system};
+        struct pch_header header = {.location = file->location,
+                                    .part_id = file->reading->part_id,
+                                    .is_system = file->is_system};
         /* One without a guard was read by a parent too. */
         uint32_t earlier;
         if (number_of(recorder, file, &earlier))

@@ -65,7 +65,8 @@ static void read_includes(struct scanned_file *file, const struct strbuf *text, 
         depth += opens_conditional(&token) - token_is_directive(&token, "endif");
         if (!file->includes.count && token_is_directive(&token, "define")) {
             token = lexer_next_code(&lexer);
-            file->sets_features |= token.kind == TOKEN_NAME && *token.text == '_' && memmem(token.text, token.length, "_SOURCE", strlen("_SOURCE"));
+            file->sets_features |= token.kind == TOKEN_NAME && *token.text == '_' &&
+                                   memmem(token.text, token.length, "_SOURCE", strlen("_SOURCE"));
         }
         if (depth > 0 || !token_is_directive(&token, "include"))
             continue;

@@ -164,8 +164,7 @@ static bool may_release(const struct node *wrapper, const struct site *acquisiti
 {
     VEC_EACH (exit, &wrapper->exits)
         VEC_EACH (lock, &exit->locks)
-            if (lock->is_release && lock->is_wrapped &&
-                find_class(&acquisition->taken, lock->class))
+            if (lock->is_release && find_class(&acquisition->taken, lock->class))
                 return true;
     return false;
 }

@@ -9,17 +9,17 @@
 enum {
     MAX_FRAMES = 20,
     MAX_PATHS = 4,
-    MAX_STEPS = 120000,
-    ENTRIES_OF_A_CALLEE = 3,    /* below one call of the root, with the same constant arguments */
-    ENTRIES_BELOW_A_CALL = 128, /* of the root */
-    MAX_LEGS = 32,
+    MAX_STEPS = 60000,
+    ENTRIES_OF_A_CALLEE = 3,   /* below one call of the root, with the same constant arguments */
+    ENTRIES_BELOW_A_CALL = 16, /* of the root */
+    MAX_LEGS = 64,
     MAX_POINTERS_IN_A_CHAIN = 3,
     MAX_KNOWN_MEMBERS = 16,
     MAX_ORIGIN_DEPTH = 16,
     MAX_CALLERS_SEARCHED = 256,
 };
 
-/* One run of the interpreter: from the root, or from the target of a pointer. */
+/* One run of the interpreter: from the root, or from a callee that was not stepped into. */
 struct leg {
     const struct node *node;
     chain_vec chain; /* that leads to it */
@@ -244,11 +244,11 @@ static void pass_arguments(const struct walk *walk, const struct walk_call *call
     }
 }
 
-static void add_leg(const struct walk *walk, const struct walk_call *call, const struct edge *edge)
+static void add_leg(const struct walk *walk, const struct walk_call *call, const struct node *node,
+                    bool passes_arguments)
 {
     struct walk_state *state = walk->state;
     struct arena *arena = walk->visit->arena;
-    const struct node *node = node_of(walk->survey, edge->callee);
 
     if (state->legs.count == MAX_LEGS || state->leg->pointers == MAX_POINTERS_IN_A_CHAIN ||
         !map_add(&state->seen, ~hash_constants(call, node)))
@@ -265,7 +265,7 @@ static void add_leg(const struct walk *walk, const struct walk_call *call, const
             passed.place = hold->place;
         VEC_PUSH_IN(arena, &leg->holds, passed);
     }
-    if (edge->passes_arguments)
+    if (passes_arguments)
         pass_arguments(walk, call, leg);
     VEC_PUSH_IN(arena, &state->legs, leg);
 }
@@ -315,7 +315,7 @@ static bool follow_edges(struct walk *walk, const struct walk_call *call, bool c
         if (can_enter && is_argument(call, edge->callee))
             needs_entering = true;
         else
-            add_leg(walk, call, edge);
+            add_leg(walk, call, target, edge->passes_arguments);
     }
     return needs_entering;
 }
@@ -331,6 +331,19 @@ static bool may_record_a_choice(const struct walk_call *call, const struct node 
         if (written->args[i]->type->kind == IR_TYPE_BOOL &&
             path_is_zero(call->path, call->event->args[i]) == ANSWER_NO)
             return true;
+    return false;
+}
+
+/* After such a call it is not known whether the lock is held. */
+static bool may_release_a_hold(const struct walk *walk, const struct walk_call *call)
+{
+    if (!is_vague_wrapper(walk->survey, call->site, true))
+        return false;
+    VEC_EACH (exit, &node_of(walk->survey, site_callee(call->site))->exits)
+        VEC_EACH (lock, &exit->locks)
+            VEC_EACH (hold, &call->holds)
+                if (lock->is_release && lock->kind == hold->use->kind)
+                    return true;
     return false;
 }
 
@@ -353,7 +366,7 @@ static enum call_action before_call(void *context, struct path *path,
     collect_holds(walk, &call);
     enum call_action pass_over = call.site->effect == LOCKS_DOUBTED ? CALL_OPAQUE : CALL_DEFAULT;
 
-    if (path_frame(path)->depth && is_vague_wrapper(walk->survey, call.site, true)) {
+    if (path_frame(path)->depth && may_release_a_hold(walk, &call)) {
         path_end(path);
         return pass_over;
     }
@@ -373,9 +386,13 @@ static enum call_action before_call(void *context, struct path *path,
         map_entry(&walk->state->seen, hash_constants(&call, callee))->number++ >=
             ENTRIES_OF_A_CALLEE)
         return pass_over;
-    if (map_entry(&walk->state->seen, (uintptr_t)call.root_site)->number++ >= ENTRIES_BELOW_A_CALL)
-        return pass_over;
-    return CALL_ENTER;
+    uint64_t budget = hash_number((uintptr_t)leg, (uintptr_t)call.root_site);
+
+    if (map_entry(&walk->state->seen, budget)->number++ < ENTRIES_BELOW_A_CALL)
+        return CALL_ENTER;
+    /* So that the late calls of a long chain are not crowded out by its early ones. */
+    add_leg(walk, &call, callee, true);
+    return pass_over;
 }
 
 static void after_call(void *context, struct path *path, const struct call_event *event)

@@ -254,18 +254,33 @@ static void check_result(const struct pair_check *check, const pair_call_vec *fi
                             : "which is the result, and not the argument, of");
 }
 
+/* `sge->addr` may be any element of an array, but a member that is named in full is just itself. */
+static bool names_same_member(const source_vec *then, const source_vec *first)
+{
+    VEC_EACH (a, then)
+        VEC_EACH (b, first)
+            if (a->kind == SOURCE_MEMBER && b->kind == SOURCE_MEMBER && !a->is_bare &&
+                a->key == b->key && a->expr->kind == IR_MEMBER && a->expr->left->kind == IR_MEMBER)
+                return true;
+    return false;
+}
+
 static void check_second(const struct pair_check *check, struct pair_call *then)
 {
     const struct pairing *pairing = check->pairing;
     const pair_call_vec *nearby =
         map_get(&check->firsts, function_folder(then->function->function));
     pair_call_vec firsts = {0};
+    bool is_named_in_full = false;
 
     if (!nearby)
         return;
     then->object = operand_sources(check, then, pairing->object, false);
     VEC_EACH (first, nearby)
-        if (sources_overlap(&then->object, &first->object))
+        is_named_in_full |= names_same_member(&then->object, &first->object);
+    VEC_EACH (first, nearby)
+        if (is_named_in_full ? names_same_member(&then->object, &first->object)
+                             : sources_overlap(&then->object, &first->object))
             VEC_PUSH_IN(check->finder.arena, &firsts, *first);
     if (firsts.count)
         VEC_EACH (operand, &pairing->same)

@@ -24,9 +24,9 @@ static void write_excerpt(struct json_writer *json, const char *text, const char
         return;
     }
     size_t before = (size_t)(found - text), after = length - before - strlen(name);
-    memcpy(shorter, text, before);
+    memcpy(shorter, text, length + 1);
     shorter[before] = NAME_MARK;
-    memcpy(shorter + before + 1, text + length - after, after);
+    memcpy(shorter + before + 1, text + length - after, after + 1);
     jw_text(json, NULL, shorter, before + 1 + after);
 }
 

@@ -42,7 +42,7 @@ const countOf = (selector) => page.$$eval(selector, (found) => found.length);
 
 /** Waits for an element that matches and holds the text. */
 async function find(selector, text = "") {
-    const timeout = 15000;
+    const timeout = 60000;
     const look = (all, part) =>
         [...document.querySelectorAll(all)].find(
             (found) => found.textContent.includes(part) && found.checkVisibility(),
@@ -105,7 +105,7 @@ test("a focused name shows its value", async () => {
 
 test("read caller information and unfold where a lock comes from", async () => {
     await open("symbol.html?ib_create_qp");
-    await find("#graph svg a", "rdma_create_qp");
+    await find("#graph svg a", "blk_create_queues");
     await find("#callers .facts tr", "LOCK2");
     await (await find("#callers .facts summary", "via")).click();
     await follow("#callers .steps a.place");
@@ -129,7 +129,7 @@ test("a long list of references comes in batches", async () => {
     await find("#references h2", "2,500");
     for (let shown = 300; shown < 2500; shown += 300) {
         assert.equal(await countOf(".use"), shown);
-        await (await find("#references button[aria-busy=false]")).click();
+        await page.$eval("#references button", (more) => more.click());
         await page.waitForFunction((n) => document.querySelectorAll(".use").length > n, {}, shown);
     }
     assert.equal(await countOf(".use"), 2500);

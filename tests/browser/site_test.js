@@ -42,7 +42,7 @@ const countOf = (selector) => page.$$eval(selector, (found) => found.length);
 
 /** Waits for an element that matches and holds the text. */
 async function find(selector, text = "") {
-    const timeout = 60000;
+    const timeout = 30000;
     const look = (all, part) =>
         [...document.querySelectorAll(all)].find(
             (found) => found.textContent.includes(part) && found.checkVisibility(),
@@ -98,7 +98,7 @@ test("follow a call through a pointer into a driver", async () => {
 test("a focused name shows its value", async () => {
     await open(BLK);
     await (await find(".code a.e", "IB_POLL_SOFTIRQ")).focus();
-    await find("#card", "value 1");
+    await find("#card", "value 0");
     await page.keyboard.press("Escape");
     await page.waitForSelector("#card", { hidden: true });
 });

@@ -138,7 +138,8 @@
     addEventListener("pointerdown", (event) => {
         isTouch = event.pointerType === "touch";
     });
-    addEventListener("pointerover", (event) => event.pointerType === "touch" || showSoon(event));
+    // Not pointerover, which a resting pointer gets when the keyboard scrolls the page.
+    addEventListener("pointermove", (event) => event.pointerType === "touch" || showSoon(event));
     addEventListener("focusin", showSoon);
     addEventListener("click", (event) => {
         const link = linkOf(event);

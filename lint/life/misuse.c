@@ -7,9 +7,8 @@
 
 static const char *subject(const struct track *track, const struct object *object)
 {
-    if (object->history.name || !object->site)
-        return arena_printf(track->arena, "'%s'",
-                            object->history.name ? object->history.name : object->kind->noun);
+    if (object->history.name)
+        return arena_printf(track->arena, "'%s'", object->history.name);
     return arena_printf(track->arena, "the result of '%s'",
                         call_name(object->site->spot.insn->call));
 }
@@ -379,9 +378,9 @@ void misuse_on_return(struct track *track, struct path *path, struct value resul
     struct object object;
 
     EACH_OBJECT (object, track, path) {
-        bool is_inferred = object.site && object.kind->index == 0;
+        bool is_inferred = object.kind == track->api->returns_error.kind;
 
-        if (object.state != OBJECT_FAILED || object.flags & FLAG_TESTED)
+        if (!object.site || object.state != OBJECT_FAILED || object.flags & FLAG_TESTED)
             continue;
         if (object.flags & FLAG_MISTESTED) {
             if (result.id != object.value.id)

@@ -1,6 +1,6 @@
 /* Uses of names in code. A use stands where its name is written. One from a macro's body stands at
  * the macro, as `implied`, if a reader would look for it there: a call, a function's address, a
- * pasted name, or the member or variable behind an alias. */
+ * pasted name, or a member or variable that is written or stands behind an alias. */
 #include "indexer/extract/roles.h"
 #include "indexer/extract/rows.h"
 
@@ -64,8 +64,9 @@ static enum ref_role role_of(const struct ast *node, const struct unit_symbol *s
     }
 }
 
-static bool is_worth_implying(const struct unit_symbol *symbol, CXSourceLocation location,
-                              const struct macro_use *use, bool is_evaluated)
+static bool is_worth_implying(const struct ast *node, const struct unit_symbol *symbol,
+                              CXSourceLocation location, const struct macro_use *use,
+                              bool is_evaluated)
 {
     if (symbol->kind == KIND_FUNCTION)
         return is_evaluated && !starts_with(symbol->name, "__builtin_") &&
@@ -73,7 +74,8 @@ static bool is_worth_implying(const struct unit_symbol *symbol, CXSourceLocation
     if (symbol->kind == KIND_VARIABLE && (symbol->owner || starts_with(symbol->name, "__UNIQUE")))
         return false;
     if (symbol->kind == KIND_VARIABLE || symbol->kind == KIND_MEMBER)
-        if (use && !use->is_function_like)
+        if ((use && !use->is_function_like) || (is_evaluated && node->kind != CXCursor_MemberRef &&
+                                                role_of_object(node) == ROLE_WRITE))
             return true;
     return is_pasted(location);
 }
@@ -118,7 +120,7 @@ static void extract_name(struct extraction *extraction, const struct ast *node, 
     check_declared(extraction, symbol, declaration);
 
     bool is_implied = !is_written_at(unit, place, symbol->name);
-    if (!is_implied || is_worth_implying(symbol, location, use, is_evaluated))
+    if (!is_implied || is_worth_implying(node, symbol, location, use, is_evaluated))
         add_ref(extraction, place, symbol,
                 (struct part_ref){
                     .function = function, .role = role_of(node, symbol), .is_implied = is_implied});

@@ -38,3 +38,11 @@ int handle(struct completion *c, int flags)
         return flags & WORSE;
     }
 }
+
+#define STATUS_OF(c) ((c)->status)
+
+int through_a_macro(struct completion *c)
+{
+    STATUS_OF(c) = GOOD;
+    return STATUS_OF(c);
+}

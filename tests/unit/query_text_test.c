@@ -67,7 +67,8 @@ static void narrowing_loses_no_match(void **state)
         struct strbuf text = {0};
         for (int count = 1 + rand_r(&seed) % 5; count--;)
             strbuf_puts(&text, PICK(&seed, pieces));
-        struct name_pattern pattern = {text.data, round % 3 ? PATTERN_REGEX : PATTERN_GLOB};
+        struct name_pattern pattern = {strbuf_text(&text),
+                                       round % 3 ? PATTERN_REGEX : PATTERN_GLOB};
         checked += check_required_text(&pattern, &seed);
         strbuf_free(&text);
     }

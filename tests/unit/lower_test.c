@@ -250,7 +250,8 @@ static int lower_subjects(void **state)
     const char *root = getenv("ROOT"), *flags[] = {"-xc", "-w"};
     const char *path =
         arena_printf(&lasting, "%s/tests/unit/lower/subjects.inc", root ? root : ".");
-    CXIndex index = clang_createIndex(0, 1);
+    static CXIndex volatile index; /* lives as long as the process, as in a worker */
+    index = clang_createIndex(0, 1);
     CXTranslationUnit tu = NULL;
     clang_parseTranslationUnit2(index, path, flags, COUNT_OF(flags), NULL, 0, 0, &tu);
     assert_non_null(tu);
@@ -266,7 +267,6 @@ static int lower_subjects(void **state)
     unit_free(&unit);
     strmap_free(&real_paths);
     clang_disposeTranslationUnit(tu);
-    clang_disposeIndex(index);
 
     VEC_EACH (bytes, &stored) {
         struct ir_body *body = ir_decode_body(bytes->data, bytes->length, NULL, &lasting, &err);

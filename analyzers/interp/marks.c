@@ -25,22 +25,26 @@ static size_t find_mark(const struct path *path, uint64_t rank)
     return at;
 }
 
+static bool has_rank(const struct path *path, size_t at, uint64_t rank)
+{
+    return at < path->marks.count &&
+           rank_of(path->marks.items[at].value, path->marks.items[at].slot) == rank;
+}
+
 static uint64_t data_of(const struct path *path, value_id value, uint32_t slot)
 {
     if (!node_of(path->run, value)->was_marked)
         return 0;
     size_t at = find_mark(path, rank_of(value, slot));
-    const struct mark *mark = at < path->marks.count ? &path->marks.items[at] : NULL;
-    return mark && mark->value == value && mark->slot == slot ? mark->data : 0;
+    return has_rank(path, at, rank_of(value, slot)) ? path->marks.items[at].data : 0;
 }
 
 static void put_mark(struct path *path, struct mark mark)
 {
     size_t at = find_mark(path, rank_of(mark.value, mark.slot));
-    struct mark *old = at < path->marks.count ? &path->marks.items[at] : NULL;
-    bool is_there = old && old->value == mark.value && old->slot == mark.slot;
+    bool is_there = has_rank(path, at, rank_of(mark.value, mark.slot));
     if (is_there && mark.data)
-        old->data = mark.data;
+        path->marks.items[at].data = mark.data;
     else if (is_there)
         VEC_REMOVE(&path->marks, at, 1);
     else if (mark.data)
@@ -63,8 +67,7 @@ bool path_next_mark(const struct path *path, struct mark *mark)
     uint64_t rank = mark->data ? rank_of(mark->value, own_slot(path, mark->slot)) + 1 : 0;
     /* Unless the marks were changed, the search ends where the last one did. */
     size_t at = path->run->next_mark;
-    const struct mark *last = at && at <= path->marks.count ? &path->marks.items[at - 1] : NULL;
-    if (!last || rank_of(last->value, last->slot) + 1 != rank)
+    if (!at || !has_rank(path, at - 1, rank - 1))
         at = rank ? find_mark(path, rank) : 0;
     for (; at < path->marks.count; at++) {
         if (path->marks.items[at].slot / MARK_SLOT_LIMIT == path->run->checker) {

@@ -65,6 +65,7 @@ static bool analyse(struct indexing *indexing, const struct model *model)
 {
     struct db *db = indexing->update.db;
     double started = seconds_now();
+    db_update_release_memory(&indexing->update);
     if (!analyze_program(db, model, indexing->options.jobs, &indexing->call->error))
         return false;
     if (!indexing->options.quiet)

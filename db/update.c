@@ -3,6 +3,7 @@
 #include "db/update.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,6 +117,14 @@ bool db_update_begin(struct db_update *update, const char *path, struct error *e
         db_update_abandon(update);
     arena_free(&arena);
     return ok;
+}
+
+void db_update_release_memory(struct db_update *update)
+{
+    /* A new database has no log to keep small. */
+    if (update->is_new)
+        db_script(update->db, "PRAGMA cache_size = -64000");
+    malloc_trim(0);
 }
 
 static bool move_into_place(struct db_update *update, struct arena *arena, struct error *err)

@@ -15,6 +15,9 @@ struct db_update {
  * migrates or creates the database. The path ":memory:" gives a private one, for tests. */
 bool db_update_begin(struct db_update *update, const char *path, struct error *err);
 
+/* Between two large steps: hands back the memory that the first has used. */
+void db_update_release_memory(struct db_update *update);
+
 /* Each ends the update and closes `update->db`. */
 bool db_update_commit(struct db_update *update, struct error *err);
 void db_update_abandon(struct db_update *update);

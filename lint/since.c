@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "lint/parse_errors.h"
 
 static const char TREE_ROOTS[] = "SELECT root FROM tree ORDER BY name";
 
@@ -22,6 +23,8 @@ struct changes {
     struct lint_report *report;
     struct strmap hunks; /* hunk_vec by absolute path */
     struct process_result git;
+    size_t unparsed_count; /* of the unchanged files */
+    const char *first_unparsed;
 };
 
 static hunk_vec *hunks_of(struct changes *changes, const char *root, const char *path)
@@ -180,8 +183,26 @@ static bool is_touched(struct changes *changes, const struct lint_finding *findi
     return false;
 }
 
+/* Code that did not parse may hide a fault anywhere in its file, so any change there counts. */
+static bool is_unchanged_parse_error(struct changes *changes, const struct lint_finding *finding)
+{
+    struct lint_report *report = changes->report;
+    const struct lint_file *file = report_file(report, finding->place.file_id);
+
+    if (strmap_get(&changes->hunks, file->location))
+        return false;
+    VEC_EACH (step, &finding->steps)
+        if (strmap_get(&changes->hunks, report_file(report, step->place.file_id)->location))
+            return false;
+    changes->unparsed_count++;
+    changes->first_unparsed = changes->first_unparsed ? changes->first_unparsed : file->path;
+    return true;
+}
+
 static bool is_untouched(void *changes, const struct lint_finding *finding)
 {
+    if (lint_rule_uses(finding->rule, &parse_error_checker))
+        return is_unchanged_parse_error(changes, finding);
     VEC_EACH (step, &finding->steps)
         if (is_touched(changes, finding, &step->place))
             return false;
@@ -222,6 +243,10 @@ bool keep_findings_since(struct lint_report *report, const char *revision, struc
     remark_on_new_files(&changes);
     if (any)
         report_drop(report, is_untouched, &changes);
+    if (changes.unparsed_count)
+        report_remark(
+            report, "unchanged files that did not parse and are not checked in full: %zu, first %s",
+            changes.unparsed_count, changes.first_unparsed);
     strmap_free(&changes.hunks);
     process_result_free(&changes.git);
     return any;

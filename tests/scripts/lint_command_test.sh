@@ -113,6 +113,17 @@ assert_equal "$(places)" $'broken parse-error error\npost lock-imbalance warning
 expect_status 1 rdmaxref lint --json --rule double-lock broken.c
 assert_equal "$(places)" "broken parse-error error"
 
+mkdir unparsed
+printf '%s\n' 'int broken(void)' '{' '    undeclared++;' '' '' '    return 0;' '}' >unparsed/old.c
+git init -q unparsed
+git -C unparsed add .
+git -C unparsed -c user.name=test -c user.email=test@example.invalid commit -qm first
+expect_status 0 rdmaxref lint unparsed --since HEAD
+assert_contains "$err" "did not parse and are not checked in full: 1, first"
+sed -i 's/return 0/return 1/' unparsed/old.c
+expect_status 1 rdmaxref lint --json unparsed --since HEAD
+assert_equal "$(places)" "broken parse-error error"
+
 # A run that is killed leaves no temporary database. The fake Sparse is what kills it.
 # shellcheck disable=SC2016
 put killer '#!/bin/sh' 'kill -9 "$(cat lint.pid)"'

@@ -161,10 +161,14 @@ static void put_safe_name(struct strbuf *out, const char *name, size_t length)
 {
     /* A folder's page is index.html, and hosts hide what begins with a dot. */
     bool is_reserved = name[0] == '.' || (length == strlen("index") && starts_with(name, "index"));
+    /* A folder called x.c.html must not take the place of the page of x.c. */
+    size_t suffix = strlen(".html");
+    bool is_page = length >= suffix && starts_with(name + length - suffix, ".html");
     size_t start = out->length;
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = (unsigned char)name[i];
-        if ((isalnum(byte) || strchr("._-", byte)) && byte < 0x80 && !(i == 0 && is_reserved))
+        bool would_clash = (i == 0 && is_reserved) || (is_page && i == length - suffix);
+        if ((isalnum(byte) || strchr("._-", byte)) && byte < 0x80 && !would_clash)
             strbuf_putc(out, (char)byte);
         else
             strbuf_printf(out, "~%02X", byte);

@@ -8,6 +8,8 @@ cp -r "$SAMPLES/kernel" tree
 put 'tree/odd #1/what?.c' 'int odd(void);' '#if 0' 'int unseen = odd();' '#endif'
 put tree/index/index.c '#include "../include/linux/types.h"' 'u32 indexed;'
 : >tree/empty.h
+put tree/index.html/a.c 'int in_a_folder_named_like_a_page;'
+put tree/empty.h.html/b.c 'int beside_a_page;'
 rdmaxref index tree >/dev/null 2>&1
 
 counts() {

@@ -51,6 +51,9 @@ static bool advance(struct builder *builder)
         for (size_t i = 0; i < parser->problem_offset; i++)
             line += parser->input.string.start[i] == '\n';
     }
+    if (parser->error == YAML_SCANNER_ERROR && parser->buffer.pointer[0] == '\t')
+        return error_set(builder->err, "%s:%zu: YAML allows no tab here; indent with spaces",
+                         builder->file, line);
     return error_set(builder->err, "%s:%zu: %s%s%s", builder->file, line,
                      parser->problem ? parser->problem : "not valid YAML",
                      parser->context ? " " : "", parser->context ? parser->context : "");

@@ -233,8 +233,8 @@ struct model *model_load(const rule_file_vec *user_files, enum model_scope scope
     bool ok = true;
 
     for (const struct asset *asset = assets; ok && asset->path; asset++) {
-        const struct rule_file file = {asset->path, asset->text,
-                                       (size_t)(asset->end - asset->text)};
+        const struct rule_file file = {
+            .path = asset->path, .text = asset->text, .length = (size_t)(asset->end - asset->text)};
 
         if (starts_with(file.path, "rules/api/") ||
             (scope == MODEL_FOR_LINT && starts_with(file.path, "rules/lint/")))

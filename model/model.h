@@ -30,6 +30,7 @@ typedef VEC(struct model_document) model_document_vec;
 /* A rule file of the user's. */
 struct rule_file {
     const char *path;
+    const char *real_path; /* NULL if it has none, as for a pipe */
     const char *text;
     size_t length;
 };

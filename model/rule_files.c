@@ -14,7 +14,9 @@ static bool read_one(const char *path, struct arena *arena, rule_file_vec *files
         strbuf_free(&text);
         return false;
     }
-    struct rule_file file = {.path = arena_strdup(arena, path), .length = text.length};
+    struct rule_file file = {.path = arena_strdup(arena, path),
+                             .real_path = path_real(arena, path),
+                             .length = text.length};
     file.text = strbuf_finish(&text, arena);
     VEC_PUSH_IN(arena, files, file);
     return true;
@@ -49,14 +51,25 @@ static bool read_folder(const char *path, struct strmap *seen, struct arena *are
     return true;
 }
 
+static bool has_file(const rule_file_vec *files, const struct rule_file *wanted)
+{
+    VEC_EACH (file, files)
+        if (file->real_path && wanted->real_path && strcmp(file->real_path, wanted->real_path) == 0)
+            return true;
+    return false;
+}
+
 bool rule_files_read(const char *path, struct arena *arena, rule_file_vec *files, struct error *err)
 {
     struct strmap seen = {0};
-    size_t before = files->count;
+    rule_file_vec found = {0};
+    bool ok = is_folder(path) ? read_folder(path, &seen, arena, &found, err)
+                              : read_one(path, arena, &found, err);
 
-    if (!is_folder(path))
-        return read_one(path, arena, files, err);
-    bool ok = read_folder(path, &seen, arena, files, err);
     strmap_free(&seen);
-    return ok && (files->count > before || error_set(err, "%s: holds no .yaml file", path));
+    /* The command line, the project file and the index may all name the same file. */
+    VEC_EACH (file, &found)
+        if (!has_file(files, file))
+            VEC_PUSH_IN(arena, files, *file);
+    return ok && (found.count || error_set(err, "%s: holds no .yaml file", path));
 }

@@ -6,7 +6,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
     struct error err = {0};
-    struct rule_file file = {"input.yaml", arena_strndup(&arena, (const char *)data, size), size};
+    struct rule_file file = {.path = "input.yaml",
+                             .text = arena_strndup(&arena, (const char *)data, size),
+                             .length = size};
     /* Loading the built-in rules is slow, so only well-formed YAML goes on to that. */
     if (yaml_parse(file.path, file.text, size, &arena, &err)) {
         struct model *model = model_load(&(rule_file_vec){&file, 1}, MODEL_FOR_LINT, &err);

@@ -28,6 +28,7 @@ expect_status 1 rdmaxref lint --quickfix --rules team.yaml poll.c
 assert_equal "$out" "poll.c:9:5: warning: 'wait_a_little' blocks, but is called under the spinlock 'lock' [blocking-under-spinlock]"
 put .rdmaxref.yaml 'rule_files: [team.yaml]'
 expect_status 1 rdmaxref lint poll.c
+expect_status 1 rdmaxref lint --rules team.yaml --rules . poll.c
 rm .rdmaxref.yaml
 
 # refused MESSAGE LINE...
@@ -36,6 +37,7 @@ refused() {
     expect_error "wrong.yaml:$1" rdmaxref lint --list-rules --rules wrong.yaml
 }
 rule=('rules:' '  - id: mine' '    summary: mine')
+refused "2: YAML allows no tab here" 'rules:' $'\t- id: mine'
 refused "4: unknown checker 'context'" "${rule[@]}" '    checker: context'
 refused "5: say what is forbidden" "${rule[@]}" '    checker: calling-context' '    settings: {under: [spinlock]}'
 refused "5:" "${rule[@]}" '    checker: lock-order' '    settings: {kinds: [spin]}'

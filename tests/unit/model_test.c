@@ -10,7 +10,7 @@
 
 static struct model *load(const char *text, struct error *err)
 {
-    struct rule_file file = {"team.yaml", text, strlen(text)};
+    struct rule_file file = {.path = "team.yaml", .text = text, .length = strlen(text)};
     const rule_file_vec files = {&file, 1, 1};
 
     return model_load(&files, MODEL_FOR_ANALYSIS, err);

@@ -7,7 +7,7 @@
 
 bool assumptions_read(struct lint *lint, assumption_vec *out, struct error *err)
 {
-    static const char *const KEYS[] = {"calls", "members", "value", "frees", NULL};
+    static const char *const KEYS[] = {"calls", "members", "value", "frees", "fails_with", NULL};
     static const char *const VALUES[] = {"zero", "nonzero", NULL};
     lint_row_vec rows = lint_table(lint, "assumptions");
 
@@ -15,7 +15,10 @@ bool assumptions_read(struct lint *lint, assumption_vec *out, struct error *err)
         struct assumption assumption = {0};
         int value = 0;
 
-        if (!yaml_check_keys(*row, KEYS, err) || !yaml_require(*row, "value", err) ||
+        if (!yaml_check_keys(*row, KEYS, err) ||
+            !yaml_int64(yaml_get(*row, "fails_with"), &assumption.fails_with, err) ||
+            (!(assumption.fails_with && yaml_get(*row, "calls")) &&
+             !yaml_require(*row, "value", err)) ||
             !yaml_choice(yaml_get(*row, "value"), VALUES, &value, err) ||
             !yaml_strings(yaml_get(*row, "calls"), lint->arena, &assumption.calls, err) ||
             !yaml_strings(yaml_get(*row, "members"), lint->arena, &assumption.members, err) ||
@@ -59,4 +62,16 @@ void assumption_apply(const struct assumption *assumption, struct path *path, st
         path_assume_range(path, value, 0, 0);
     else
         path_assume_nonzero(path, value);
+}
+
+void assume_only_failure(const struct assumption *assumption, struct path *path,
+                         struct value result)
+{
+    enum answer has_succeeded = path_is_zero(path, result);
+
+    if (has_succeeded == ANSWER_YES)
+        return;
+    if (has_succeeded == ANSWER_MAYBE)
+        path_assume_range(path_fork(path), result, 0, 0);
+    path_assume_range(path, result, assumption->fails_with, assumption->fails_with);
 }

@@ -219,9 +219,14 @@ static void after_call(void *context, struct path *path, const struct call_event
         path_assume_range(path, event->result, 0, 0);
         return;
     }
+    const struct site *site = site_of_call(survey, event->insn);
+
+    if (site && site->assumption && site->assumption->fails_with) {
+        assume_only_failure(site->assumption, path, event->result);
+        return;
+    }
     if (path_frame(path)->depth)
         return;
-    const struct site *site = site_of_call(survey, event->insn);
 
     if (site && ((is_vague_wrapper(survey, site, true) && is_mismatched(survey, path, site)) ||
                  (survey->lock_destroyers.count && frees_a_held_lock(survey, path, event))))

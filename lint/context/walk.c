@@ -349,7 +349,8 @@ static bool may_release_a_hold(const struct walk *walk, const struct walk_call *
 
 static bool is_assumed(const struct walk *walk, const struct site *site)
 {
-    return site && site->assumption && !(site->assumption->frees && walk->follows_last_puts);
+    return site && site->assumption && !site->assumption->fails_with &&
+           !(site->assumption->frees && walk->follows_last_puts);
 }
 
 static enum call_action before_call(void *context, struct path *path,

@@ -77,3 +77,11 @@ tables:
   # A lock that is still held when its object goes is held for nobody.
   lock_destroyers: [free, pthread_mutex_destroy, pthread_spin_destroy, pthread_rwlock_destroy]
   lock_types: ["*spinlock*", "*spin_lock*", "*genlock*", "*_lock", "*lock_t", "*mutex*"]
+  assumptions:
+    # Code may test for just the failure that a sound lock has: EBUSY, or ETIMEDOUT.
+    - calls: [pthread_mutex_trylock, pthread_spin_trylock, pthread_rwlock_tryrdlock,
+              pthread_rwlock_trywrlock]
+      fails_with: 16
+    - calls: [pthread_mutex_timedlock, pthread_mutex_clocklock, pthread_rwlock_timedrdlock,
+              pthread_rwlock_timedwrlock]
+      fails_with: 110

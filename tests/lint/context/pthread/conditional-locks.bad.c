@@ -1,4 +1,5 @@
 /* Locks that are taken and released under one condition, or by a pair of wrappers. */
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -55,4 +56,12 @@ int cq_destroy(struct cq *cq)
 	}
 	free(cq);
 	return 0;
+}
+
+int cq_try_drain(struct cq *cq)
+{
+	if (pthread_spin_trylock(&cq->lock) != EBUSY)
+		flush(cq);
+	pthread_spin_unlock(&cq->lock); /* BUG: lock-imbalance */
+	return 1;
 }

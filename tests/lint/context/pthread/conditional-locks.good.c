@@ -1,4 +1,5 @@
 /* Locks that are taken and released under one condition, or by a pair of wrappers. */
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -52,5 +53,23 @@ int cq_destroy(struct cq *cq)
 		return -1;
 	}
 	free(cq);
+	return 0;
+}
+
+int cq_try_drain(struct cq *cq)
+{
+	if (pthread_spin_trylock(&cq->lock) == EBUSY)
+		return 0;
+	flush(cq);
+	pthread_spin_unlock(&cq->lock);
+	return 1;
+}
+
+int count_in_time(pthread_mutex_t *mutex, const struct timespec *deadline, int *count)
+{
+	if (pthread_mutex_timedlock(mutex, deadline) == ETIMEDOUT)
+		return -1;
+	++*count;
+	pthread_mutex_unlock(mutex);
 	return 0;
 }

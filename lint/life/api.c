@@ -18,7 +18,7 @@ static const char *const FAILURE_NAMES[] = {
     "never", "null-pointer", "error-pointer", "nonzero", "zero", "negative", NULL};
 static const char *const ROLE_NAMES[] = {
     "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
-    "error_number", "cannot_fail", "keeps", "rebinds",         NULL};
+    "error_number", "cannot_fail", "keeps", "rebinds",         "sends",       NULL};
 
 static const char *const KIND_KEYS[] = {
     "kind",  "noun",     "create", "release",    "hand_over", "before", "is_counted",    "parts",

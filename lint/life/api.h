@@ -102,6 +102,7 @@ enum life_role {
     ROLE_CANNOT_FAIL,
     ROLE_KEEPS,
     ROLE_REBINDS,
+    ROLE_SENDS,
 };
 
 struct role_pattern {

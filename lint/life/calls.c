@@ -138,6 +138,7 @@ enum call_action before_call(void *context, struct path *path, const struct call
         return CALL_SKIP;
     case ROLE_DROPS_REFERENCE:
         return CALL_OPAQUE;
+    case ROLE_SENDS:
     case ROLE_NONE:
         if (outline && !(event->api && event->api->replaces_body) &&
             is_worth_entering(track, path, event, outline)) {
@@ -253,6 +254,23 @@ static void keep_argument(struct track *track, struct path *path, const struct c
     }
 }
 
+/* write(pipe, &pointer, sizeof pointer): whoever reads the pipe owns the object. */
+static void send_pointers(struct track *track, struct path *path, const struct call_event *event)
+{
+    struct object object;
+
+    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        const struct ir_type *type = ir_strip_casts(event->call->args[i])->type;
+
+        if (type->kind != IR_TYPE_POINTER || type->target->kind != IR_TYPE_POINTER)
+            continue;
+        EACH_OBJECT (object, track, path) {
+            if (object.state == OBJECT_LIVE && object_is_behind(path, &object, event->args[i]))
+                object_settle(track, path, &object);
+        }
+    }
+}
+
 static void after_unfollowed(struct track *track, struct path *path, const struct call_event *event)
 {
     struct powers powers = powers_of(track, path, event);
@@ -318,6 +336,8 @@ void after_call(void *context, struct path *path, const struct call_event *event
         path_assume_error(path, event->result);
     else if (role == ROLE_KEEPS)
         keep_argument(track, path, event);
+    else if (role == ROLE_SENDS)
+        send_pointers(track, path, event);
     else if (role == ROLE_REBINDS)
         path_add_flag(path, PATH_REBOUND);
     else if (role == ROLE_TESTS_ERROR)
@@ -325,6 +345,7 @@ void after_call(void *context, struct path *path, const struct call_event *event
     else if (role == ROLE_DROPS_REFERENCE)
         path_set_counting(path, true);
     if (role == ROLE_DROPS_REFERENCE ||
-        (role == ROLE_NONE && (!event->was_entered || (outline && outline->drops_reference))))
+        ((role == ROLE_NONE || role == ROLE_SENDS) &&
+         (!event->was_entered || (outline && outline->drops_reference))))
         after_unfollowed(track, path, event);
 }

@@ -177,6 +177,7 @@ tables:
     - {role: none, names: [ibv_cq_ex_to_cq]}
     - {role: error_number, names: [__errno_location]}
     - {role: rebinds, names: [rdma_migrate_id]}
+    - {role: sends, names: [write, send]}
     - {role: frees, names: [free]}
     - role: drops_reference
       names: ["atomic_fetch_sub*", "__atomic_*sub*", "__sync_*sub*", "*atomic_dec*"]

@@ -194,12 +194,38 @@ static bool tests_errno(const struct result_run *run, const struct ir_body *body
     return is_errno(run, body, expr);
 }
 
+/* `if (ret < 0) ret = -ret;` copes with both signs, and is no test for failure. */
+static bool only_drops_sign(const struct ir_body *body, const struct ir_block *branch)
+{
+    const struct ir_block *then = &body->blocks[branch->next[0]];
+
+    if (then->insn_count != 1 || then->exit != IR_JUMP || then->next[0] != branch->next[1])
+        return false;
+    const struct ir_insn *insn = then->insns;
+
+    return insn->kind == IR_ASSIGN && insn->target->kind == IR_LOCAL &&
+           insn->value->kind == IR_NEGATE && insn->value->left->kind == IR_LOCAL &&
+           insn->value->left->local == insn->target->local;
+}
+
+static void excuse_test(struct result_run *run, struct path *path, struct value tested)
+{
+    struct origin origin = value_origin(path, tested);
+    const struct result *result =
+        origin.kind == ORIGIN_OPERATOR ? results_find(run, path, origin.left) : NULL;
+
+    if (result)
+        watch_excuse(&run->base, result_excuse(result, TESTED_RIGHTLY));
+}
+
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
     const struct result *result = last_call(path);
 
     results_edge(run, path, block, edge, tested, is_back);
+    if (block->exit == IR_BRANCH && only_drops_sign(path_frame(path)->body, block))
+        excuse_test(run, path, tested);
     if (!result || block->exit != IR_BRANCH)
         return;
     if (result->convention->failure == FAILS_NEVER && !path_mark(path, 0, SLOT_CALLED) &&

@@ -63,7 +63,7 @@ SUBJECT(bit_fields)
 }
 
 /* It spells offsetof through a null pointer, as old code does. */
-__attribute__((no_sanitize("null"))) SUBJECT(constants)
+__attribute__((no_sanitize("null", "alignment", "object-size"))) SUBJECT(constants)
 {
     enum { NEGATIVE = -3, WIDE = 1ULL << 40 };
     static const int fixed = 6;

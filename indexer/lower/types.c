@@ -96,6 +96,12 @@ static enum ir_type_kind kind_of(enum CXTypeKind kind)
     }
 }
 
+/* The types of code with errors: asking libclang for their size can crash it. */
+static bool is_placeholder(enum CXTypeKind kind)
+{
+    return kind == CXType_Unexposed || kind == CXType_Overload || kind == CXType_Dependent;
+}
+
 static int64_t size_of(CXType type)
 {
     long long size = clang_Type_getSizeOf(type);
@@ -167,7 +173,7 @@ static void describe(struct types *types, CXType type, bool is_whole, unsigned d
         out->size = canonical.kind == CXType_ConstantArray ? size_of(canonical) : -1;
         break;
     default:
-        out->size = canonical.kind == CXType_Unexposed ? -1 : size_of(canonical);
+        out->size = is_placeholder(canonical.kind) ? -1 : size_of(canonical);
     }
 }
 

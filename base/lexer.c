@@ -276,3 +276,9 @@ bool token_is_directive(const struct token *token, const char *name)
     const char *word = token->text + token->length - length;
     return memcmp(word, name, length) == 0 && !is_name_byte(word[-1]);
 }
+
+bool token_opens_conditional(const struct token *token)
+{
+    return token_is_directive(token, "if") || token_is_directive(token, "ifdef") ||
+           token_is_directive(token, "ifndef");
+}

@@ -42,4 +42,7 @@ bool token_is(const struct token *token, const char *text);
 /* True for the TOKEN_DIRECTIVE named `name` ("define"). */
 bool token_is_directive(const struct token *token, const char *name);
 
+/* #if, #ifdef or #ifndef. */
+bool token_opens_conditional(const struct token *token);
+
 #endif

@@ -5,10 +5,6 @@
 #include "db/rule_files.h"
 #include "db/update.h"
 
-enum {
-    MAX_JOBS = 1024
-};
-
 static const struct command_option options[] = {
     {"rules", 0, "FILE_OR_DIR", "use these rule files, and remember them in place of earlier ones"},
     {"fresh", 0, NULL, "reuse nothing from the last analysis"},
@@ -35,7 +31,7 @@ static enum exit_status run(struct invocation *call)
     unsigned jobs = core_count();
     struct db_update update;
 
-    if (!option_number(call, "jobs", 1, MAX_JOBS, &jobs))
+    if (!option_number(call, "jobs", 1, MOST_JOBS, &jobs))
         return STATUS_FAILED;
     if (!is_file(call->db_path))
         return fail(call, "there is no index at %s: make one with `rdmaxref index`", call->db_path);

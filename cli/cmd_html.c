@@ -8,10 +8,6 @@
 #include "lint/lint.h"
 #include "webui/site.h"
 
-enum {
-    MOST_JOBS = 1024
-};
-
 /* A run of lint with the rules and the project file that `lint` itself would use. */
 struct check {
     struct project_file project;

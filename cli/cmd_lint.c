@@ -14,10 +14,6 @@
 #include "lint/since.h"
 #include "lint/stale.h"
 
-enum {
-    MOST_JOBS = 1024
-};
-
 struct session {
     struct invocation *call;
     struct project_file project;

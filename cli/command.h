@@ -65,7 +65,8 @@ struct invocation {
 };
 
 enum {
-    ANY_NUMBER = INT32_MAX
+    ANY_NUMBER = INT32_MAX,
+    MOST_JOBS = 1024, /* for -j */
 };
 
 struct command {

@@ -5,14 +5,11 @@
 #include "analyzers/analyze.h"
 #include "base/file.h"
 #include "base/parallel.h"
+#include "cli/listing.h"
 #include "cli/tree_arguments.h"
 #include "db/rule_files.h"
 #include "indexer/indexer.h"
 #include "indexer/progress.h"
-
-enum {
-    JOB_LIMIT = 1024
-};
 
 static const char HAS_TREE[] = "SELECT 1 FROM tree WHERE name = ?";
 
@@ -23,11 +20,6 @@ struct indexing {
     tree_request_vec trees;
     size_t units_with_errors;
 };
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 static void summarise(const char *tree, const struct index_report *report, double seconds)
 {
@@ -106,7 +98,7 @@ static bool update_index(struct indexing *indexing)
 bool index_sources(struct invocation *call, bool quiet, size_t *units_with_errors)
 {
     struct indexing indexing = {.call = call, .options = {.jobs = core_count(), .quiet = quiet}};
-    if (!option_number(call, "jobs", 1, JOB_LIMIT, &indexing.options.jobs) ||
+    if (!option_number(call, "jobs", 1, MOST_JOBS, &indexing.options.jobs) ||
         !trees_from_arguments(call, &indexing.trees))
         return false;
     if (!indexing.trees.count && !is_file(call->db_path))

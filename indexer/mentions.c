@@ -10,8 +10,7 @@ int64_t name_hash(const char *name, size_t length)
 
 static bool is_condition(const struct token *directive)
 {
-    return token_is_directive(directive, "if") || token_is_directive(directive, "ifdef") ||
-           token_is_directive(directive, "ifndef") || token_is_directive(directive, "elif");
+    return token_opens_conditional(directive) || token_is_directive(directive, "elif");
 }
 
 const struct mentions *mentions_of(struct mention_cache *cache, uint64_t content, const char *text,

@@ -29,12 +29,6 @@ struct unit_scan {
     struct arena scratch;
 };
 
-static bool opens_conditional(const struct token *token)
-{
-    return token_is_directive(token, "if") || token_is_directive(token, "ifdef") ||
-           token_is_directive(token, "ifndef");
-}
-
 /* `#pragma once`, `#ifndef X` or `#if !defined(X)`, and then no other condition. */
 static bool starts_with_guard(struct lexer lexer)
 {
@@ -52,17 +46,17 @@ static void read_includes(struct scanned_file *file, const struct strbuf *text, 
     struct lexer lexer = lexer_of(strbuf_text(text), text->length);
     struct lexer start = lexer;
     struct token first = lexer_next_code(&start);
-    int depth = file->is_guarded && opens_conditional(&first) ? -1 : 0;
+    int depth = file->is_guarded && token_opens_conditional(&first) ? -1 : 0;
     bool in_condition = false;
     for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
-        in_condition = token.in_directive ? in_condition : opens_conditional(&token);
+        in_condition = token.in_directive ? in_condition : token_opens_conditional(&token);
         if (in_condition && token.kind == TOKEN_NAME)
             VEC_PUSH_IN(arena, &file->tested, name_hash(token.text, token.length));
         if (depth < 0 && token.text != first.text && !token.in_directive)
             file->is_guarded = false; /* something follows the guard's end */
         if (token.kind != TOKEN_DIRECTIVE)
             continue;
-        depth += opens_conditional(&token) - token_is_directive(&token, "endif");
+        depth += token_opens_conditional(&token) - token_is_directive(&token, "endif");
         if (!file->includes.count && token_is_directive(&token, "define")) {
             token = lexer_next_code(&lexer);
             file->sets_features |= token.kind == TOKEN_NAME && *token.text == '_' &&

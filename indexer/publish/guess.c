@@ -311,8 +311,7 @@ static token_vec read_directives(struct guesser *guesser, const token_vec *token
                 VEC_PUSH(&code, *token);
                 depth += bracket(token);
             }
-        } else if (token_is_directive(token, "if") || token_is_directive(token, "ifdef") ||
-                   token_is_directive(token, "ifndef")) {
+        } else if (token_opens_conditional(token)) {
             VEC_PUSH(&open, (struct conditional){depth, false});
         } else if (token_is_directive(token, "endif") && open.count) {
             dropping -= open.items[--open.count].is_dropped;

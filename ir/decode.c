@@ -158,6 +158,7 @@ static void read_globals(struct decoder *dec)
     for (size_t i = 0; i < dec->global_count; i++) {
         dec->globals[i].symbol = get_bound_symbol(dec);
         dec->globals[i].name = get_required_name(dec);
+        dec->globals[i].is_weak = HAS_FLAG(0, get_varint(&dec->in));
     }
 }
 
@@ -322,6 +323,8 @@ static void read_header(struct decoder *dec, struct ir_body *body)
     body->is_inline = HAS_FLAG(2, flags);
     body->is_variadic = HAS_FLAG(3, flags);
     body->has_errors = HAS_FLAG(4, flags);
+    body->is_weak = HAS_FLAG(5, flags);
+    body->is_exposed = HAS_FLAG(6, flags);
     get_tag(dec, &body->end);
     get_tag(dec, &body->pos);
     body->type = get_type(dec);

@@ -104,6 +104,8 @@ void ir_dump_body(struct strbuf *out, const struct ir_body *body)
     if (body->written_name)
         strbuf_printf(out, ", written as %s", body->written_name);
     strbuf_puts(out, body->is_variadic ? ", variadic" : "");
+    strbuf_puts(out, body->is_weak ? ", weak" : "");
+    strbuf_puts(out, body->is_exposed ? ", exposed" : "");
     strbuf_puts(out, body->has_errors ? ", has errors\n" : "\n");
     dump_locals(out, body);
     for (uint32_t i = 0; i < body->block_count; i++) {

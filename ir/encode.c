@@ -96,6 +96,7 @@ static uint64_t global_row(struct encoder *enc, const struct ir_global *global)
     size_t start = out->length;
     put_u64(out, (uint64_t)global->symbol);
     put_varint(out, string_row(enc, global->name));
+    put_varint(out, FLAG(0, global->is_weak));
     return close_row(&enc->globals, global, start);
 }
 
@@ -243,7 +244,8 @@ void ir_encode_body(const struct ir_body *body, struct strbuf *out)
     put(&enc, string_row(&enc, body->name));
     put(&enc, string_row(&enc, body->written_name));
     put(&enc, FLAG(0, body->is_initializer) | FLAG(1, body->is_static) | FLAG(2, body->is_inline) |
-                  FLAG(3, body->is_variadic) | FLAG(4, body->has_errors));
+                  FLAG(3, body->is_variadic) | FLAG(4, body->has_errors) | FLAG(5, body->is_weak) |
+                  FLAG(6, body->is_exposed));
     put_tag(&enc, 0, body->end);
     put_tag(&enc, 0, body->pos);
     put(&enc, type_row(&enc, body->type));

@@ -77,6 +77,7 @@ struct ir_layout {
 struct ir_global {
     symbol_id symbol;
     const char *name;
+    bool is_weak; /* the linker may leave it undefined, at address 0 */
 };
 
 enum ir_expr_kind {
@@ -258,6 +259,10 @@ struct ir_body {
     bool is_initializer;
     bool is_static, is_inline, is_variadic;
     bool has_errors; /* the compiler dropped code here: trust no fact */
+    bool is_weak;    /* the linker may take another definition instead */
+    /* It can be reached without its name in C: it is a constructor or destructor, lies in a section
+     * that is read as a table, is kept for assembly, or is static with an external alias. */
+    bool is_exposed;
     struct ir_pos pos, end;
     const struct ir_type *type; /* the function's result, or the object's type */
     struct ir_local *locals;    /* the parameters come first */

@@ -5,14 +5,6 @@
 #include "ir/print.h"
 #include "ir/verify.h"
 
-static const char BODIES_OF[] = "SELECT b.file_id, b.ir"
-                                "  FROM body AS b JOIN file AS f ON f.id = b.file_id"
-                                " WHERE b.symbol_id = ?"
-                                " ORDER BY f.path, b.id";
-static const char ALL_BODIES[] = "SELECT b.file_id, b.ir"
-                                 "  FROM file AS f CROSS JOIN body AS b ON b.file_id = f.id"
-                                 " ORDER BY f.tree_id, f.path";
-
 struct ir_listing {
     struct invocation *call;
     struct bindings bindings;
@@ -76,17 +68,15 @@ static void verify_body(struct ir_listing *listing, const struct place *place,
                                   body->unknown_count, plural(body->unknown_count)));
 }
 
-static void for_each_body(struct ir_listing *listing, struct db_rows *row, body_action *act)
+static void for_each_body(struct ir_listing *listing, body_row_vec bodies, body_action *act)
 {
-    while (db_next(row)) {
-        struct place place = {query_file(listing->call->query, db_int(row, 0))};
+    VEC_EACH (row, &bodies) {
+        struct place place = {query_file(listing->call->query, row->file_id)};
         if (!place.file->selected)
             continue;
-        size_t length;
-        const void *bytes = db_blob(row, 1, &length);
         struct error damage;
-        const struct ir_body *body = body_decode(bytes, length, place.file->id, &listing->bindings,
-                                                 &listing->arena, &damage);
+        const struct ir_body *body =
+            db_load_body(listing->call->db, row->id, &listing->bindings, &listing->arena, &damage);
         if (body) {
             place.line = body->pos.line;
             place.column = body->pos.column;
@@ -119,7 +109,7 @@ static enum exit_status list_symbol(struct ir_listing *listing, const char *text
     if (status != STATUS_OK)
         return status;
     VEC_EACH (symbol, &lookup.symbols) {
-        for_each_body(listing, db_query(call->db, BODIES_OF, "l", (*symbol)->id), act);
+        for_each_body(listing, db_bodies_of(call->db, (*symbol)->id, &call->arena), act);
         if (act == print_body)
             print_layout(listing, (*symbol)->id);
     }
@@ -141,7 +131,7 @@ static enum exit_status run(struct invocation *call)
         status =
             list_symbol(&listing, call->arguments.items[0], verifies ? verify_body : print_body);
     else
-        for_each_body(&listing, db_query(call->db, ALL_BODIES, ""), verify_body);
+        for_each_body(&listing, db_all_bodies(call->db, &call->arena), verify_body);
     bindings_free(&listing.bindings);
     arena_free(&listing.arena);
 

@@ -8,10 +8,9 @@
 #include "cli/listing.h"
 #include "cli/tree_arguments.h"
 #include "db/rule_files.h"
+#include "db/trees.h"
 #include "indexer/indexer.h"
 #include "indexer/progress.h"
-
-static const char HAS_TREE[] = "SELECT 1 FROM tree WHERE name = ?";
 
 struct indexing {
     struct invocation *call;
@@ -71,7 +70,7 @@ static bool choose_trees(struct indexing *indexing)
     struct db *db = indexing->update.db;
     string_vec forgotten = option_values(call, "forget");
     VEC_EACH (name, &forgotten) {
-        if (!db_scalar(db, HAS_TREE, "s", *name))
+        if (!db_tree_named(db, *name, &call->arena))
             return error_set(&call->error, "%s has no tree '%s'", db_path(db), *name);
         index_forget_tree(db, *name);
     }

@@ -4,11 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-
-static const char STORED_TREES[] = "SELECT name, options FROM tree ORDER BY name";
-static const char NAME_OF_ROOT[] =
-    "SELECT name FROM tree WHERE root = ? AND (kind = 'files') = ? ORDER BY name LIMIT 1";
-static const char ROOT_OF_NAME[] = "SELECT root FROM tree WHERE name = ? AND kind <> 'files'";
+#include "db/trees.h"
 
 static bool resolve(struct invocation *call, const char *path, const char **real)
 {
@@ -89,20 +85,20 @@ bool trees_from_arguments(struct invocation *call, tree_request_vec *trees)
 static bool name_tree(struct invocation *call, struct db *db, struct tree_request *tree)
 {
     const char *folder = is_folder(tree->path) ? tree->path : path_folder(&call->arena, tree->path);
-    struct db_rows *row = db_query(db, NAME_OF_ROOT, "si", folder, tree->files.count > 0);
-    if (db_next(row)) {
-        tree->name = db_copy(row, 0, &call->arena);
-        db_stop(row);
-        return true;
+    tree_row_vec stored = db_trees(db, &call->arena);
+    VEC_EACH (row, &stored) {
+        if (strcmp(row->root, folder) == 0 && row->is_single_files == (tree->files.count > 0)) {
+            tree->name = row->name;
+            return true;
+        }
     }
     tree->name = *path_base(folder) ? path_base(folder) : "root";
 
     /* If the tree of that name is gone from its place, this is where it moved to. */
-    row = db_query(db, ROOT_OF_NAME, "s", tree->name);
-    if (!db_next(row))
+    const struct tree_row *namesake = db_tree_named(db, tree->name, &call->arena);
+    if (!namesake || namesake->is_single_files)
         return true;
-    const char *root = db_copy(row, 0, &call->arena);
-    db_stop(row);
+    const char *root = namesake->root;
     if (!tree->files.count && (!is_folder(root) || path_below(root, folder)))
         return true;
     return error_set(&call->error,
@@ -113,14 +109,13 @@ static bool name_tree(struct invocation *call, struct db *db, struct tree_reques
 
 static bool add_stored_trees(struct invocation *call, struct db *db, tree_request_vec *trees)
 {
-    for (struct db_rows *row = db_query(db, STORED_TREES, ""); db_next(row);) {
+    tree_row_vec stored = db_trees(db, &call->arena);
+    VEC_EACH (row, &stored) {
         struct tree_request tree;
-        if (!tree_request_from_json(db_text(row, 1), &call->arena, &tree, &call->error) ||
-            !apply_options(call, &tree)) {
-            db_stop(row);
+        if (!tree_request_from_json(row->options, &call->arena, &tree, &call->error) ||
+            !apply_options(call, &tree))
             return false;
-        }
-        tree.name = db_copy(row, 0, &call->arena);
+        tree.name = row->name;
         VEC_PUSH_IN(&call->arena, trees, tree);
     }
     VEC_EACH (tree, trees)

@@ -5,6 +5,13 @@
 
 static const char ALL_BINDINGS[] = "SELECT file_id, from_id, to_id FROM binding";
 static const char BODY[] = "SELECT file_id, ir FROM body WHERE id = ?";
+static const char BODIES_OF[] = "SELECT b.id, b.file_id"
+                                "  FROM body AS b JOIN file AS f ON f.id = b.file_id"
+                                " WHERE b.symbol_id = ?"
+                                " ORDER BY f.path, b.id";
+static const char ALL_BODIES[] = "SELECT b.id, b.file_id"
+                                 "  FROM file AS f CROSS JOIN body AS b ON b.file_id = f.id"
+                                 " ORDER BY f.tree_id, f.path";
 static const char LAYOUT[] = "SELECT ir FROM layout WHERE symbol_id = ? LIMIT 1";
 
 struct file_bindings {
@@ -55,6 +62,24 @@ struct ir_body *db_load_body(struct db *db, int64_t body_id, const struct bindin
     struct ir_body *body = body_decode(ir, length, db_int(row, 0), bindings, arena, err);
     db_stop(row);
     return body;
+}
+
+static body_row_vec read_body_rows(struct db_rows *row, struct arena *arena)
+{
+    body_row_vec bodies = {0};
+    while (db_next(row))
+        VEC_PUSH_IN(arena, &bodies, (struct body_row){db_int(row, 0), db_int(row, 1)});
+    return bodies;
+}
+
+body_row_vec db_bodies_of(struct db *db, symbol_id symbol, struct arena *arena)
+{
+    return read_body_rows(db_query(db, BODIES_OF, "l", symbol), arena);
+}
+
+body_row_vec db_all_bodies(struct db *db, struct arena *arena)
+{
+    return read_body_rows(db_query(db, ALL_BODIES, ""), arena);
 }
 
 struct ir_layout *db_load_layout(struct db *db, symbol_id record, struct arena *arena)

@@ -146,6 +146,11 @@ void db_start_small(struct db *db)
     db->rows_until_growth = ROWS_OF_SMALL_QUESTION;
 }
 
+void db_map_file(struct db *db)
+{
+    db_script(db, "PRAGMA mmap_size = 2000000000");
+}
+
 static void grow_cache(struct db *db)
 {
     db->rows_until_growth = 0;

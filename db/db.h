@@ -32,6 +32,9 @@ void db_prepare_process(void);
 struct db *db_open(const char *path, struct error *err);
 void db_close(struct db *db);
 
+/* For a reader of most pages, many times and in no order. */
+void db_map_file(struct db *db);
+
 const char *db_path(const struct db *db);
 /* The folder for work files, beside the database; it may not exist yet. */
 char *db_work_folder(struct arena *arena, const char *db_path);

@@ -1,5 +1,7 @@
 #include "db/symbols.h"
 
+#include <string.h>
+
 const char *const symbol_kind_names[KIND_COUNT] = {
     [KIND_FUNCTION] = "function",     [KIND_PROTOTYPE] = "prototype", [KIND_MACRO] = "macro",
     [KIND_STRUCT] = "struct",         [KIND_UNION] = "union",         [KIND_ENUM] = "enum",
@@ -17,4 +19,13 @@ const char *const ref_role_names[ROLE_COUNT] = {
 bool is_tag_kind(enum symbol_kind kind)
 {
     return kind == KIND_STRUCT || kind == KIND_UNION || kind == KIND_ENUM;
+}
+
+enum symbol_kind symbol_kind_named(const char *name)
+{
+    enum symbol_kind kind = 0;
+
+    while (kind < KIND_COUNT && strcmp(symbol_kind_names[kind], name) != 0)
+        kind++;
+    return kind;
 }

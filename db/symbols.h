@@ -38,6 +38,8 @@ enum ref_role {
 };
 
 bool is_tag_kind(enum symbol_kind kind);
+/* KIND_COUNT if there is none of that name. */
+enum symbol_kind symbol_kind_named(const char *name);
 
 extern const char *const symbol_kind_names[KIND_COUNT];
 extern const char *const ref_role_names[ROLE_COUNT];

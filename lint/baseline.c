@@ -9,6 +9,7 @@
 #include "base/json_writer.h"
 #include "base/lexer.h"
 #include "base/source.h"
+#include "db/occurrences.h"
 
 enum {
     BASELINE_FORMAT = 1
@@ -163,19 +164,13 @@ static bool take_entry(void *context, const struct lint_finding *finding)
     return true;
 }
 
-static const char STILL_DEFINED[] =
-    "SELECT count(*) FROM file AS f"
-    " WHERE f.tree_id IN (SELECT id FROM tree) AND f.path = ?1"
-    "   AND (?2 IS NULL OR EXISTS (SELECT 1 FROM def AS d JOIN symbol AS s ON s.id = d.symbol_id"
-    "                               WHERE d.file_id = f.id AND ?2 IN (s.name, d.written_name)))";
-
 /* While an entry's function is where it was, the entry is about no other place: its fault was
  * mended, and must not excuse a new one. */
 static bool may_match(const struct matcher *matcher, const struct entry *entry)
 {
     return !entry->is_matched &&
            (matcher->match == MATCH_EXACT ||
-            !db_scalar(matcher->report->db, STILL_DEFINED, "ss", entry->path, entry->function));
+            !db_path_defines(matcher->report->db, entry->path, entry->function));
 }
 
 static void drop_matches(struct matcher *matcher)

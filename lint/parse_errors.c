@@ -1,19 +1,9 @@
 #include "lint/parse_errors.h"
 
+#include "db/units.h"
+
 enum {
     ERRORS_SHOWN = 5
-};
-
-static const char UNITS_WITH_ERRORS[] = "SELECT id, file_id, tree_id, error_count FROM unit"
-                                        " WHERE error_count > 0 ORDER BY id";
-
-static const char ERRORS_OF_UNIT[] =
-    "SELECT f.id, e.path, e.line, e.col, e.message"
-    "  FROM unit_error AS e LEFT JOIN file AS f ON f.tree_id = ?2 AND f.path = e.path"
-    " WHERE e.unit_id = ?1 ORDER BY e.sequence LIMIT ?3";
-
-struct unit {
-    int64_t id, file_id, tree_id, error_count;
 };
 
 static void *configure(struct lint *lint, struct error *err)
@@ -30,18 +20,16 @@ const struct lint_checker parse_error_checker = {.name = "parse-errors", .config
 
 /* The finding stands in the unit's own file, so that no choice of paths can hide it. */
 static void report_unit(struct lint_report *report, const struct lint_rule *rule,
-                        const struct unit *unit)
+                        const struct unit_row *unit)
 {
     struct arena *arena = &report->arena;
     struct lint_finding finding = {.rule = rule, .place = {unit->file_id, 1, 1, NULL}};
     const char *cause = NULL;
+    unit_error_row_vec errors = db_unit_errors(report->db, unit, ERRORS_SHOWN, arena);
 
-    for (struct db_rows *row =
-             db_query(report->db, ERRORS_OF_UNIT, "lli", unit->id, unit->tree_id, ERRORS_SHOWN);
-         db_next(row);) {
-        struct lint_place place = report_place(report, db_int(row, 0), (uint32_t)db_int(row, 2),
-                                               (uint32_t)db_int(row, 3));
-        const char *text = db_copy(row, 4, arena);
+    VEC_EACH (row, &errors) {
+        struct lint_place place = report_place(report, row->file_id, row->line, row->column);
+        const char *text = row->message;
         bool is_the_finding = !cause && place.file_id == unit->file_id;
 
         if (is_the_finding)
@@ -49,7 +37,7 @@ static void report_unit(struct lint_report *report, const struct lint_rule *rule
         else if (place.file_id)
             lint_add_step(&finding, arena, place, "%s", text);
         if (!cause)
-            cause = is_the_finding ? text : arena_printf(arena, "%s: %s", db_text(row, 1), text);
+            cause = is_the_finding ? text : arena_printf(arena, "%s: %s", row->path, text);
     }
     finding.message = arena_printf(arena, "this file is not checked in full: %s",
                                    cause ? cause : "it did not parse");
@@ -63,14 +51,13 @@ void parse_errors_report(const struct lint_request *request, struct lint_report 
 {
     const struct lint_rule *rule = lint_rule_find(request->rules, WORLD_USER, "parse-error");
     size_t unreported = 0;
+    unit_row_vec units = db_units_with_errors(report->db, &report->arena);
 
-    for (struct db_rows *row = db_query(report->db, UNITS_WITH_ERRORS, ""); db_next(row);) {
-        struct unit unit = {db_int(row, 0), db_int(row, 1), db_int(row, 2), db_int(row, 3)};
-
-        if (!request->is_selected(request->context, unit.file_id))
+    VEC_EACH (unit, &units) {
+        if (!request->is_selected(request->context, unit->file_id))
             continue;
         if (rule->is_on)
-            report_unit(report, rule, &unit);
+            report_unit(report, rule, unit);
         else
             unreported++;
     }

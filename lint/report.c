@@ -4,40 +4,27 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-
-static const char FILE_BY_ID[] = "SELECT t.id, t.name, t.root, f.path, f.location, f.origin"
-                                 "  FROM file AS f JOIN tree AS t ON t.id = f.tree_id"
-                                 " WHERE f.id = ?";
-
-static const char FUNCTION_AROUND[] = "SELECT coalesce(d.written_name, s.name)"
-                                      "  FROM def AS d JOIN symbol AS s ON s.id = d.symbol_id"
-                                      " WHERE d.file_id = ?1 AND d.kind = 'function'"
-                                      "   AND d.first_line <= ?2 AND d.last_line >= ?2"
-                                      " ORDER BY d.resolved DESC, d.line DESC, s.name LIMIT 1";
-
-static const char FILE_BY_LOCATION[] =
-    "SELECT f.id FROM tree AS t JOIN file AS f ON f.tree_id = t.id"
-    "   AND f.path IN (?1, substr(?1, length(t.root) + 2))"
-    " WHERE f.path = ?1 OR (f.location IS NULL AND t.root || '/' || f.path = ?1)"
-    " UNION ALL SELECT id FROM file WHERE location = ?1 LIMIT 1";
+#include "db/files.h"
+#include "db/occurrences.h"
 
 struct lint_file *report_file(struct lint_report *report, int64_t file_id)
 {
     struct arena *arena = &report->arena;
     struct lint_file *file = map_get(&report->files, (uint64_t)file_id);
+    struct file_row row;
 
     if (file)
         return file;
     file = ARENA_NEW(arena, struct lint_file);
     *file = (struct lint_file){.id = file_id, .tree = "?", .root = "", .path = "?"};
-    for (struct db_rows *row = db_query(report->db, FILE_BY_ID, "l", file_id); db_next(row);) {
-        file->tree_id = db_int(row, 0);
-        file->tree = db_copy(row, 1, arena);
-        file->root = db_copy(row, 2, arena);
-        file->path = db_copy(row, 3, arena);
-        file->location = db_copy(row, 4, arena);
-        file->is_system = strcmp(db_text(row, 5), "system") == 0;
-        file->is_source = strcmp(db_text(row, 5), "source") == 0;
+    if (db_file(report->db, file_id, &row, arena)) {
+        file->tree_id = row.tree_id;
+        file->tree = row.tree;
+        file->root = row.root;
+        file->path = row.path;
+        file->location = row.location;
+        file->is_system = row.is_system;
+        file->is_source = row.is_source;
     }
     if (!file->location)
         file->location = path_join(arena, file->root, file->path);
@@ -47,7 +34,7 @@ struct lint_file *report_file(struct lint_report *report, int64_t file_id)
 
 int64_t report_file_at(struct lint_report *report, const char *location)
 {
-    return db_scalar(report->db, FILE_BY_LOCATION, "s", location);
+    return db_file_at(report->db, location);
 }
 
 const struct file_text *report_text(struct lint_report *report, int64_t file_id)
@@ -70,12 +57,8 @@ const char *report_line(struct lint_report *report, const struct lint_place *pla
 struct lint_place report_place(struct lint_report *report, int64_t file_id, uint32_t line,
                                uint32_t column)
 {
-    struct lint_place place = {file_id, line ? line : 1, column ? column : 1, NULL};
-
-    for (struct db_rows *row = db_query(report->db, FUNCTION_AROUND, "li", file_id, line);
-         db_next(row);)
-        place.function = db_copy(row, 0, &report->arena);
-    return place;
+    return (struct lint_place){file_id, line ? line : 1, column ? column : 1,
+                               db_function_around(report->db, file_id, line, &report->arena)};
 }
 
 void report_add(struct lint_report *report, const struct lint_finding *finding)

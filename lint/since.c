@@ -4,13 +4,9 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "db/trees.h"
+#include "db/units.h"
 #include "lint/parse_errors.h"
-
-static const char TREE_ROOTS[] = "SELECT root FROM tree ORDER BY name";
-
-static const char HAS_UNIT_IN[] =
-    "SELECT 1 FROM unit AS u JOIN file AS f ON f.id = u.file_id JOIN tree AS t ON t.id = f.tree_id"
-    " WHERE substr(t.root || '/' || f.path, 1, length(?1) + 1) = ?1 || '/' LIMIT 1";
 
 /* `count` lines from `line` on are new; if it is 0, lines were deleted after `line`. */
 struct hunk {
@@ -218,7 +214,7 @@ static void remark_on_new_files(struct changes *changes)
     STRMAP_EACH (entry, &changes->hunks)
         if (ends_with(entry->key, ".c") && is_file(entry->key) &&
             !report_file_at(report, entry->key) &&
-            db_scalar(report->db, HAS_UNIT_IN, "s", path_folder(&report->arena, entry->key)))
+            db_has_unit_in(report->db, path_folder(&report->arena, entry->key)))
             VEC_PUSH_IN(&report->arena, &paths, entry->key);
     VEC_SORT(&paths, compare_strings);
     VEC_EACH (path, &paths)
@@ -229,15 +225,14 @@ bool keep_findings_since(struct lint_report *report, const char *revision, struc
 {
     static const char *const probe[] = {"git", "rev-parse", "--git-dir", NULL};
     struct changes changes = {.report = report};
-    string_vec roots = {0};
+    tree_row_vec trees = db_trees(report->db, &report->arena);
     bool any = false;
 
-    for (struct db_rows *row = db_query(report->db, TREE_ROOTS, ""); db_next(row);)
-        VEC_PUSH_IN(&report->arena, &roots, db_copy(row, 0, &report->arena));
-    VEC_EACH (root, &roots) {
-        if (run_git(&changes, *root, probe, err) && read_changes(&changes, *root, revision, err))
+    VEC_EACH (tree, &trees) {
+        if (run_git(&changes, tree->root, probe, err) &&
+            read_changes(&changes, tree->root, revision, err))
             any = true;
-        else if (roots.count > 1)
+        else if (trees.count > 1)
             report_remark(report, "%s; that tree counts as unchanged", err->message);
     }
     remark_on_new_files(&changes);

@@ -12,13 +12,12 @@
 #include "base/parallel.h"
 #include "base/process.h"
 #include "base/source.h"
+#include "db/files.h"
+#include "db/units.h"
 
 enum {
     SECONDS_FOR_A_UNIT = 300
 };
-
-static const char UNITS[] = "SELECT id, file_id, directory, flags FROM unit ORDER BY id";
-static const char INCLUDED[] = "SELECT DISTINCT included_id FROM inclusion WHERE file_id = ?";
 
 static const char *const OWN_FLAGS[] = {"-fmax-warnings=unlimited", "-ftabstop=1", "-Wbitwise",
                                         "-Wno-return-void", "-Wno-unknown-attribute"};
@@ -31,7 +30,7 @@ static const char *const SPLIT_FLAGS[] = {"-include", "-imacros", "-isystem", "-
 struct source {
     uint64_t hash;
     bool is_selected;
-    VEC(int64_t) included;
+    inclusion_row_vec inclusions;
     size_t last_visit;
 };
 
@@ -59,8 +58,7 @@ static struct source *source_of(struct planner *planner, int64_t file_id)
         source->hash = hash_bytes((uint64_t)file_id, text.data, text.length);
     strbuf_free(&text);
     source->is_selected = planner->request->is_selected(planner->request->context, file_id);
-    for (struct db_rows *row = db_query(report->db, INCLUDED, "l", file_id); db_next(row);)
-        VEC_PUSH_IN(&report->arena, &source->included, db_int(row, 0));
+    source->inclusions = db_inclusions(report->db, file_id, &report->arena);
     map_put(&planner->sources, (uint64_t)file_id, source);
     return source;
 }
@@ -79,8 +77,8 @@ static bool hash_sources(struct planner *planner, struct sparse_unit *unit)
         source->last_visit = planner->visit;
         unit->key += source->hash;
         is_selected |= source->is_selected;
-        VEC_EACH (included, &source->included)
-            VEC_PUSH(&planner->pending, *included);
+        VEC_EACH (inclusion, &source->inclusions)
+            VEC_PUSH(&planner->pending, inclusion->included_id);
     }
     return is_selected;
 }
@@ -188,11 +186,12 @@ bool sparse_units_check(const struct lint_request *request, struct lint_report *
         return false;
     planner.cache_folder = path_join(arena, db_work_folder(arena, db_path(report->db)), "sparse");
     make_folders(planner.cache_folder, &ignored);
-    for (struct db_rows *row = db_query(report->db, UNITS, ""); db_next(row);) {
+    unit_row_vec stored = db_units(report->db, arena);
+    VEC_EACH (row, &stored) {
         struct sparse_unit unit = {
-            .id = db_int(row, 0), .file_id = db_int(row, 1), .directory = db_copy(row, 2, arena)};
+            .id = row->id, .file_id = row->file_id, .directory = row->directory};
 
-        if (plan_unit(&planner, &unit, db_text(row, 3)))
+        if (plan_unit(&planner, &unit, row->flags))
             VEC_PUSH(units, unit);
     }
     parallel_for(units->count, request->threads ? request->threads : core_count(), check_unit,

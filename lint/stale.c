@@ -2,13 +2,11 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/source.h"
 #include "db/file_text.h"
-
-static const char SOURCE_FILES[] = "SELECT f.id, t.root || '/' || f.path, f.path"
-                                   "  FROM file AS f JOIN tree AS t ON t.id = f.tree_id"
-                                   " WHERE f.origin = 'source' AND f.compiled"
-                                   " ORDER BY t.name, f.path";
+#include "db/files.h"
+#include "db/trees.h"
 
 static bool has_text(const struct file_text *stored, const struct strbuf *text)
 {
@@ -22,12 +20,18 @@ const char *first_stale_file(struct db *db, struct arena *arena)
     struct strbuf text = {0};
     const char *stale = NULL;
     struct error ignored;
+    tree_row_vec trees = db_trees(db, arena);
 
-    for (struct db_rows *row = db_query(db, SOURCE_FILES, ""); db_next(row);) {
-        if (!stale && source_read(db_text(row, 1), &text, NULL, &ignored) &&
-            !has_text(file_text_load(db, db_int(row, 0), &scratch), &text))
-            stale = db_copy(row, 2, arena);
-        arena_reset(&scratch);
+    VEC_EACH (tree, &trees) {
+        file_row_vec files = db_files_of_tree(db, tree->id, arena);
+
+        VEC_EACH (file, &files) {
+            if (!stale && file->is_source && file->is_compiled &&
+                source_read(path_join(&scratch, file->root, file->path), &text, NULL, &ignored) &&
+                !has_text(file_text_load(db, file->id, &scratch), &text))
+                stale = file->path;
+            arena_reset(&scratch);
+        }
     }
     strbuf_free(&text);
     arena_free(&scratch);

@@ -22,15 +22,6 @@ static const char DEFINITIONS_OF_SYMBOL[] =
 static const char DEFINITIONS_IN_FILE[] =
     "SELECT " DEFINITION_COLUMNS " FROM def WHERE file_id = ?";
 
-enum symbol_kind symbol_kind_named(const char *name)
-{
-    enum symbol_kind kind = 0;
-
-    while (kind < KIND_COUNT && strcmp(symbol_kind_names[kind], name) != 0)
-        kind++;
-    return kind;
-}
-
 static enum symbol_kind read_kind(struct db_rows *row, int column)
 {
     enum symbol_kind kind = symbol_kind_named(db_text(row, column));

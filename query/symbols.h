@@ -29,7 +29,6 @@ symbol_vec symbols_written_as(struct query *query, const char *name);
 /* A record's members or an enum's enumerators, in the order of the source. */
 symbol_vec symbols_owned_by(struct query *query, const struct symbol *owner);
 bool symbols_include(const symbol_vec *symbols, const struct symbol *symbol);
-enum symbol_kind symbol_kind_named(const char *name);
 
 struct definition {
     struct place place;

@@ -3,19 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "query/symbols.h"
+#include "db/files.h"
+#include "db/occurrences.h"
+#include "db/trees.h"
 #include "webui/output.h"
-
-static const char TREES[] = "SELECT id, name FROM tree ORDER BY name";
-static const char FILES_OF_TREE[] = "SELECT id, path, origin = 'system', compiled, lines"
-                                    "  FROM file WHERE tree_id = ? ORDER BY path";
-static const char SYMBOLS[] =
-    "SELECT id, tree_id, name, kind, owner_id, owner_name, is_static FROM symbol";
-static const char DEFINITIONS_IN_FILE[] =
-    "SELECT symbol_id, line, col, first_line, last_line, kind, resolved, value, type, written_name"
-    "  FROM def WHERE file_id = ? ORDER BY line, col, symbol_id";
-static const char HELD_AND_HOLDING[] =
-    "SELECT member_id FROM holding UNION SELECT function_id FROM holding";
 
 enum {
     KEY_MASK = 0xffffff
@@ -34,9 +25,9 @@ struct site_symbol *catalog_symbol(const struct catalog *catalog, int64_t id)
 static void load_trees(struct db *db, struct catalog *catalog)
 {
     struct arena *arena = &catalog->arena;
-    for (struct db_rows *row = db_query(db, TREES, ""); db_next(row);) {
-        struct site_tree tree = {db_int(row, 0), db_copy(row, 1, arena),
-                                 .index = catalog->trees.count};
+    tree_row_vec trees = db_trees(db, arena);
+    VEC_EACH (row, &trees) {
+        struct site_tree tree = {row->id, row->name, .index = catalog->trees.count};
         struct strbuf folder = {0};
         strbuf_puts(&folder, "source/");
         put_safe_path(&folder, tree.name);
@@ -60,16 +51,17 @@ static void load_files(struct db *db, struct catalog *catalog)
     struct arena *arena = &catalog->arena;
     struct map keys = {0};
     VEC_EACH (tree, &catalog->trees) {
-        for (struct db_rows *row = db_query(db, FILES_OF_TREE, "l", tree->id); db_next(row);) {
+        file_row_vec files = db_files_of_tree(db, tree->id, arena);
+        VEC_EACH (row, &files) {
             struct site_file file = {
-                .id = db_int(row, 0),
+                .id = row->id,
                 .tree = tree,
-                .path = db_copy(row, 1, arena),
-                .key = short_id(arena, &keys, db_int(row, 0)),
-                .is_compiled = db_int(row, 3),
-                .lines = (uint32_t)db_int(row, 4),
+                .path = row->path,
+                .key = short_id(arena, &keys, row->id),
+                .is_compiled = row->is_compiled,
+                .lines = row->lines,
             };
-            if (!db_int(row, 2)) {
+            if (!row->is_system) {
                 struct strbuf page = {0};
                 strbuf_puts(&page, tree->folder);
                 put_safe_path(&page, file.path);
@@ -102,33 +94,44 @@ static int compare_symbols(const void *left, const void *right)
     return order ? order : COMPARE(a->id, b->id);
 }
 
+struct ownership {
+    struct site_symbol *symbol;
+    int64_t owner_id;
+};
+
+struct symbol_loader {
+    struct catalog *catalog;
+    VEC(struct ownership) owned;
+};
+
+static void add_symbol(void *context, const struct symbol_row *row)
+{
+    struct symbol_loader *loader = context;
+    struct catalog *catalog = loader->catalog;
+    struct arena *arena = &catalog->arena;
+    struct site_symbol *symbol = ARENA_NEW(arena, struct site_symbol);
+    symbol->id = row->id;
+    symbol->tree = tree_with_id(catalog, row->tree_id);
+    symbol->label = symbol->name = arena_strdup(arena, row->name);
+    symbol->kind = row->kind;
+    symbol->is_static = row->is_static;
+    if (!symbol->tree || symbol->kind == KIND_COUNT)
+        return;
+    if (symbol->kind == KIND_MEMBER && row->owner_name)
+        symbol->label = arena_printf(arena, "%s.%s", row->owner_name, symbol->name);
+    if (row->owner_id)
+        VEC_PUSH(&loader->owned, (struct ownership){symbol, row->owner_id});
+    VEC_PUSH(&catalog->symbols, symbol);
+    map_put(&catalog->symbols_by_id, (uint64_t)symbol->id, symbol);
+}
+
 static void load_symbols(struct db *db, struct catalog *catalog)
 {
-    struct ownership {
-        struct site_symbol *symbol;
-        int64_t owner_id;
-    };
-    VEC(struct ownership) owned = {0};
-    struct arena *arena = &catalog->arena;
-    for (struct db_rows *row = db_query(db, SYMBOLS, ""); db_next(row);) {
-        struct site_symbol *symbol = ARENA_NEW(arena, struct site_symbol);
-        symbol->id = db_int(row, 0);
-        symbol->tree = tree_with_id(catalog, db_int(row, 1));
-        symbol->label = symbol->name = db_copy(row, 2, arena);
-        symbol->kind = symbol_kind_named(db_text(row, 3));
-        symbol->is_static = db_int(row, 6);
-        if (!symbol->tree || symbol->kind == KIND_COUNT)
-            continue;
-        if (symbol->kind == KIND_MEMBER && !db_is_null(row, 5))
-            symbol->label = arena_printf(arena, "%s.%s", db_text(row, 5), symbol->name);
-        if (db_int(row, 4))
-            VEC_PUSH(&owned, (struct ownership){symbol, db_int(row, 4)});
-        VEC_PUSH(&catalog->symbols, symbol);
-        map_put(&catalog->symbols_by_id, (uint64_t)symbol->id, symbol);
-    }
-    VEC_EACH (ownership, &owned)
+    struct symbol_loader loader = {catalog};
+    db_each_symbol(db, add_symbol, &loader);
+    VEC_EACH (ownership, &loader.owned)
         ownership->symbol->owner = catalog_symbol(catalog, ownership->owner_id);
-    VEC_FREE(&owned);
+    VEC_FREE(&loader.owned);
     VEC_SORT(&catalog->symbols, compare_symbols);
 }
 
@@ -159,24 +162,23 @@ static void name_symbols(struct catalog *catalog)
     }
 }
 
-static void add_definition(struct catalog *catalog, struct site_file *file, struct db_rows *row,
-                           struct site_symbol *symbol)
+static void add_definition(struct catalog *catalog, struct site_file *file,
+                           const struct definition_row *row, struct site_symbol *symbol)
 {
     struct arena *arena = &catalog->arena;
     struct site_definition *definition = ARENA_NEW(arena, struct site_definition);
-    enum symbol_kind kind = symbol_kind_named(db_text(row, 5));
     *definition = (struct site_definition){
         .symbol = symbol,
         .file = file,
-        .line = (uint32_t)db_int(row, 1),
-        .column = (uint32_t)db_int(row, 2),
-        .first_line = (uint32_t)db_int(row, 3),
-        .last_line = (uint32_t)db_int(row, 4),
-        .kind = kind == KIND_COUNT ? symbol->kind : kind,
-        .is_resolved = db_int(row, 6),
-        .has_value = !db_is_null(row, 7),
-        .value = db_int(row, 7),
-        .type = db_copy(row, 8, arena),
+        .line = row->line,
+        .column = row->column,
+        .first_line = row->first_line,
+        .last_line = row->last_line,
+        .kind = row->kind == KIND_COUNT ? symbol->kind : row->kind,
+        .is_resolved = row->is_resolved,
+        .has_value = row->has_value,
+        .value = row->value,
+        .type = row->type ? arena_strdup(arena, row->type) : NULL,
     };
     if (symbol->owner && symbol->kind != KIND_VARIABLE && !symbol->definitions.count)
         VEC_PUSH_IN(arena, &symbol->owner->parts, symbol);
@@ -187,16 +189,19 @@ static void add_definition(struct catalog *catalog, struct site_file *file, stru
 static void load_definitions(struct db *db, struct catalog *catalog)
 {
     struct strmap by_written_name = {0};
+    struct arena scratch = {0};
     VEC_EACH (file, &catalog->files) {
-        for (struct db_rows *row = db_query(db, DEFINITIONS_IN_FILE, "l", file->id);
-             db_next(row);) {
-            struct site_symbol *symbol = catalog_symbol(catalog, db_int(row, 0));
+        definition_row_vec definitions = db_definitions_in_file(db, file->id, &scratch);
+        VEC_EACH (row, &definitions) {
+            struct site_symbol *symbol = catalog_symbol(catalog, row->symbol_id);
             if (symbol)
                 add_definition(catalog, file, row, symbol);
-            if (symbol && !db_is_null(row, 9))
-                strmap_put(&by_written_name, db_text(row, 9), symbol);
+            if (symbol && row->written_name)
+                strmap_put(&by_written_name, row->written_name, symbol);
         }
+        arena_reset(&scratch);
     }
+    arena_free(&scratch);
     VEC_EACH (each, &catalog->symbols) {
         struct site_symbol *symbol = *each;
         const struct site_symbol *made = strmap_get(&by_written_name, symbol->name);
@@ -214,8 +219,9 @@ void catalog_load(struct db *db, struct catalog *catalog)
     load_symbols(db, catalog);
     name_symbols(catalog);
     load_definitions(db, catalog);
-    for (struct db_rows *row = db_query(db, HELD_AND_HOLDING, ""); db_next(row);) {
-        struct site_symbol *symbol = catalog_symbol(catalog, db_int(row, 0));
+    id_vec in_holdings = db_symbols_in_holdings(db, &catalog->arena);
+    VEC_EACH (id, &in_holdings) {
+        struct site_symbol *symbol = catalog_symbol(catalog, *id);
         if (symbol)
             symbol->is_in_holding = true;
     }

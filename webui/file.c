@@ -3,11 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "db/occurrences.h"
 #include "webui/writer.h"
-
-static const char REFERENCES_IN_FILE[] = "SELECT symbol_id, line, col, implied, role, function_id"
-                                         "  FROM ref WHERE file_id = ?"
-                                         " ORDER BY line, col, symbol_id";
 
 enum {
     USE_TEXT_LIMIT = 100,
@@ -108,11 +105,10 @@ static void read_mentions(struct writer *writer, struct open_file *open)
 {
     struct site_file *file = open->file;
     struct site_use use = {.file = file};
-    for (struct db_rows *row = db_query(writer->db, REFERENCES_IN_FILE, "l", file->id);
-         db_next(row);) {
-        struct mention mention = {catalog_symbol(writer->catalog, db_int(row, 0)),
-                                  (uint32_t)db_int(row, 1), (uint32_t)db_int(row, 2),
-                                  db_int(row, 3)};
+    reference_row_vec references = db_references_in_file(writer->db, file->id, &writer->scratch);
+    VEC_EACH (row, &references) {
+        struct mention mention = {catalog_symbol(writer->catalog, row->symbol_id), row->line,
+                                  row->column, row->is_implied};
         if (!mention.symbol)
             continue;
         VEC_PUSH_IN(&writer->scratch, &open->mentions, mention);
@@ -122,8 +118,8 @@ static void read_mentions(struct writer *writer, struct open_file *open)
         }
         use.symbol = mention.symbol;
         use.line = mention.line;
-        use.role = (enum ref_role)((uint64_t)db_int(row, 4) % ROLE_COUNT);
-        use.function = catalog_symbol(writer->catalog, db_int(row, 5));
+        use.role = row->role;
+        use.function = catalog_symbol(writer->catalog, row->function_id);
         VEC_PUSH(&file->uses, use);
     }
 }

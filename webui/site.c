@@ -12,9 +12,6 @@ enum {
     SYMBOLS_IN_SHARD = 128 /* at most, on average */
 };
 
-/* Most pages of the database are read many times, in no order. */
-static const char READER_SETTINGS[] = "PRAGMA mmap_size = 2000000000";
-
 typedef void overview_writer(struct writer *writer);
 
 /* The slowest first. */
@@ -176,7 +173,7 @@ bool site_write(const struct site_request *request, struct site_totals *totals, 
         ok = db != NULL;
         if (!ok)
             break;
-        db_script(db, READER_SETTINGS);
+        db_map_file(db);
         site.writers[i] = (struct writer){&site.catalog, request->report, conventions, output, db,
                                           query_open(db)};
     }

@@ -4,9 +4,8 @@
 
 #include "base/file.h"
 #include "base/lexer.h"
+#include "db/files.h"
 #include "webui/page.h"
-
-static const char INCLUSIONS[] = "SELECT line, included_id FROM inclusion WHERE file_id = ?";
 
 enum {
     LINES_IN_GROUP = 100 /* the browser lays out only the groups that are in view */
@@ -276,9 +275,9 @@ void write_source_page(struct writer *writer, const struct open_file *open)
         .inactive = file_inactive_lines(writer->db, file->id, &writer->scratch),
         .locals = file_local_uses(writer->db, file->id, &writer->scratch),
     };
-    for (struct db_rows *row = db_query(writer->db, INCLUSIONS, "l", file->id); db_next(row);)
-        map_put(&listing.included, (uint64_t)db_int(row, 0),
-                catalog_file(writer->catalog, db_int(row, 1)));
+    inclusion_row_vec inclusions = db_inclusions(writer->db, file->id, &writer->scratch);
+    VEC_EACH (row, &inclusions)
+        map_put(&listing.included, row->line, catalog_file(writer->catalog, row->included_id));
 
     struct page *page = &listing.page;
     put_breadcrumbs(page, file->tree, file->path);

@@ -37,3 +37,11 @@ expect_status 1 "$ROOT/.ci/check-includes" code
 assert_equal "$(sort <<<"$out")" "base/up.c:1: base/ lies below db/
 lint/side.c:1: only cli/ uses indexer/
 lint/side.c:2: only indexer/ uses libclang"
+
+put code/db/rows.c 'db_query(db, "SELECT 1", "");'
+put code/cli/help.c '"  rdmaxref sql \"SELECT 1\""'
+"$ROOT/.ci/check-sql" code
+put code/webui/own.c 'const char ALL[] =' '    "SELECT id FROM file";' 'db_scalar(db, ALL, "");'
+expect_status 1 "$ROOT/.ci/check-sql" code
+assert_equal "$out" "webui/own.c:2: SQL belongs in db/ or query/
+webui/own.c:3: SQL belongs in db/ or query/"

@@ -76,7 +76,7 @@ static size_t clean_until(const struct strbuf *text, size_t at)
     return at;
 }
 
-bool source_normalise(struct strbuf *text)
+bool source_normalise_noting(struct strbuf *text, offset_vec *strays)
 {
     bool was_utf16 = convert_utf16(text);
     size_t at = starts_with(strbuf_text(text), "\xef\xbb\xbf") ? 3 : 0;
@@ -87,14 +87,24 @@ bool source_normalise(struct strbuf *text)
     while (at < text->length) {
         size_t end = clean_until(text, at);
         strbuf_add(&out, text->data + at, end - at);
-        if (end < text->length && text->data[end] != '\r')
+        if (end < text->length && text->data[end] != '\r') {
+            VEC_PUSH(strays, (uint32_t)out.length);
             put_utf8(&out, (uint8_t)text->data[end]);
-        else if (end < text->length && text->data[end + 1] != '\n')
+        } else if (end < text->length && text->data[end + 1] != '\n') {
             strbuf_putc(&out, '\n');
+        }
         at = end + 1;
     }
     replace(text, &out);
     return true;
+}
+
+bool source_normalise(struct strbuf *text)
+{
+    offset_vec strays = {0};
+    bool was_changed = source_normalise_noting(text, &strays);
+    VEC_FREE(&strays);
+    return was_changed;
 }
 
 bool source_read(const char *path, struct strbuf *out, bool *changed, struct error *err)

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/strbuf.h"
+#include "base/vec.h"
 
 enum {
     SOURCE_SIZE_LIMIT = 64 << 20
@@ -13,6 +14,11 @@ enum {
 /* Converts CRLF, lone CR and UTF-16 with a byte-order mark, and reads a byte that is not valid
  * UTF-8 as Latin-1. True if anything changed. */
 bool source_normalise(struct strbuf *text);
+
+typedef VEC(uint32_t) offset_vec;
+
+/* The same. Appends to `strays`, on the heap, where each byte that was read as Latin-1 now lies. */
+bool source_normalise_noting(struct strbuf *text, offset_vec *strays);
 
 /* Reads and normalises a file. `changed` may be NULL. */
 bool source_read(const char *path, struct strbuf *out, bool *changed, struct error *err);

@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/source.h"
 #include "fingerprint.h"
+#include "indexer/texts.h"
 
 static const char SETTINGS[] = "PRAGMA page_size = 16384; PRAGMA locking_mode = EXCLUSIVE;"
                                "PRAGMA journal_mode = WAL; PRAGMA secure_delete = OFF";
@@ -64,8 +64,7 @@ static uint64_t content_of(struct cached_file *file)
     if (!file->is_checked) {
         struct strbuf text = {0};
         struct error unreadable;
-        if (source_read(file->location, &text, NULL, &unreadable))
-            file->content = hash_bytes(0, strbuf_text(&text), text.length);
+        source_content_read(file->location, &text, &file->content, &unreadable);
         file->is_checked = true;
         strbuf_free(&text);
     }

@@ -3,17 +3,23 @@
 #include "base/bytes.h"
 #include "indexer/naming.h"
 
+static bool has_symbol(enum link_kind kind)
+{
+    return kind != LINK_USE && kind != LINK_OBJECT && kind != LINK_WEAK;
+}
+
 static void put_link(struct strbuf *out, struct link link)
 {
     put_varint(out, link.kind);
     put_u64(out, link.name);
-    if (link.kind == LINK_TAG || link.kind == LINK_ALIAS)
+    if (has_symbol(link.kind))
         put_u64(out, link.symbol);
     if (link.kind == LINK_ALIAS)
         put_string(out, link.symbol_name);
 }
 
-void links_encode(const struct part *part, int64_t tree_id, struct strbuf *out)
+void links_encode(const struct part *part, const link_vec *others, int64_t tree_id,
+                  struct strbuf *out)
 {
     VEC_EACH (symbol, &part->symbols)
         if (symbol->is_unbound)
@@ -33,6 +39,8 @@ void links_encode(const struct part *part, int64_t tree_id, struct strbuf *out)
                      (struct link){LINK_ALIAS, symbol_id_in(tree_id, def->kind, def->written_name),
                                    symbol->id, symbol->name});
     }
+    VEC_EACH (link, others)
+        put_link(out, *link);
 }
 
 void links_decode(const void *bytes, size_t length, link_vec *links, struct arena *arena)
@@ -40,7 +48,7 @@ void links_decode(const void *bytes, size_t length, link_vec *links, struct aren
     for (struct reader in = reader_of(bytes, length); in.next < in.end && !in.damaged;) {
         struct link link = {.kind = get_varint(&in) % LINK_KIND_COUNT};
         link.name = link.symbol = (symbol_id)get_u64(&in);
-        if (link.kind == LINK_TAG || link.kind == LINK_ALIAS)
+        if (has_symbol(link.kind))
             link.symbol = (symbol_id)get_u64(&in);
         if (link.kind == LINK_ALIAS) {
             const char *name = get_string(&in);

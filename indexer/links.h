@@ -6,10 +6,13 @@
 #include "indexer/part.h"
 
 enum link_kind {
-    LINK_USE,    /* an external name, or a tag without a definition */
-    LINK_OBJECT, /* defines the external function or variable `name` */
-    LINK_TAG,    /* defines a tag `name`, as `symbol` */
-    LINK_ALIAS,  /* defines the function `symbol`, which its author wrote as `name` */
+    LINK_USE,     /* an external name, or a tag without a definition */
+    LINK_OBJECT,  /* defines the external function or variable `name` */
+    LINK_TAG,     /* defines a tag `name`, as `symbol` */
+    LINK_ALIAS,   /* defines the function `symbol`, which its author wrote as `name` */
+    LINK_WEAK,    /* the file's definition of `name` gives way to any other */
+    LINK_SYNONYM, /* defines the external `name` as another name for the file's `symbol` */
+    LINK_RENAME,  /* in this file `name` stands for `symbol`: a label, weakref or static alias */
     LINK_KIND_COUNT
 };
 
@@ -21,8 +24,9 @@ struct link {
 
 typedef VEC(struct link) link_vec;
 
-/* `part` must be tidy. */
-void links_encode(const struct part *part, int64_t tree_id, struct strbuf *out);
+/* Those that the rows of `part` show, which must be tidy, and `others`. */
+void links_encode(const struct part *part, const link_vec *others, int64_t tree_id,
+                  struct strbuf *out);
 /* Appends to `links`, on the heap; names are copied into `arena`. */
 void links_decode(const void *bytes, size_t length, link_vec *links, struct arena *arena);
 

@@ -1,5 +1,7 @@
 #include "indexer/parse.h"
 
+#include <string.h>
+
 enum {
     ERRORS_KEPT = 20,
     ATTEMPTS = 3
@@ -7,8 +9,14 @@ enum {
 
 /* They come last: see docs/indexing.md. */
 static const char *const OUR_FLAGS[] = {
-    "-xc",     "-ferror-limit=0",   "-fno-spell-checking", "-Wno-everything",
-    "-Xclang", "-fno-validate-pch", /* we check its inputs by content ourselves */
+    "-xc",
+    "-ferror-limit=0",
+    "-fno-spell-checking",
+    "-Wno-everything",
+    "-Wignored-attributes",
+    "-Wno-error=ignored-attributes", /* for lower/linkage.c */
+    "-Xclang",
+    "-fno-validate-pch", /* we check its inputs by content ourselves */
 };
 
 void parser_init(struct parser *parser, const struct project *project,
@@ -37,9 +45,19 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
                                      CXTranslationUnit *tu)
 {
     string_vec words = {0};
-    VEC_EACH (flag, request->flags)
-        if (!request->pch_path || !starts_with(*flag, "-include"))
+    bool converts = false;
+    VEC_EACH (flag, request->flags) {
+        if (starts_with(*flag, "-finput-charset=")) /* which clang refuses */
+            converts = !strcasestr(*flag, "=utf");
+        else if (!request->pch_path || !starts_with(*flag, "-include"))
             VEC_PUSH(&words, *flag);
+    }
+    VEC_EACH (file, &parser->normalised) {
+        const struct source_text *source = source_text_of(&parser->texts, file->Filename);
+        const struct strbuf *adapted = converts ? &source->converted : &source->adapted;
+        file->Contents = strbuf_text(adapted->length ? adapted : &source->text);
+        file->Length = source->text.length;
+    }
     for (size_t i = 0; i < COUNT_OF(OUR_FLAGS); i++)
         VEC_PUSH(&words, OUR_FLAGS[i]);
     if (request->pch_path) {
@@ -47,7 +65,8 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
         VEC_PUSH(&words, request->pch_path);
     }
 
-    unsigned options = CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing;
+    unsigned options = CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing |
+                       CXTranslationUnit_VisitImplicitAttributes;
     if (request->makes_pch) {
         VEC_PUSH(&words, "-xc-header");
         options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
@@ -63,15 +82,11 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
 static bool offer_text(struct parser *parser, const char *location)
 {
     const struct source_text *source = source_text_of(&parser->texts, location);
-    struct CXUnsavedFile offer = {location, strbuf_text(&source->text), source->text.length};
-    VEC_EACH (file, &parser->normalised) {
-        if (file->Filename == location) {
-            *file = offer;
+    VEC_EACH (file, &parser->normalised)
+        if (file->Filename == location)
             return false;
-        }
-    }
     if (source->was_normalised)
-        VEC_PUSH(&parser->normalised, offer);
+        VEC_PUSH(&parser->normalised, (struct CXUnsavedFile){location});
     return source->was_normalised;
 }
 

@@ -2,8 +2,34 @@
 
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/hash.h"
-#include "base/source.h"
+#include "indexer/dialect.h"
+
+static bool read_text(const char *location, struct source_text *source, offset_vec *strays,
+                      struct error *err)
+{
+    bool ok = file_read(location, SOURCE_SIZE_LIMIT, &source->text, err);
+    if (!ok)
+        strbuf_free(&source->text);
+    source->was_normalised = ok && source_normalise_noting(&source->text, strays);
+    source->content = ok ? hash_bytes(0, strbuf_text(&source->text), source->text.length) : 0;
+    VEC_EACH (stray, strays)
+        source->content = hash_number(source->content, *stray);
+    return ok;
+}
+
+bool source_content_read(const char *location, struct strbuf *text, uint64_t *content,
+                         struct error *err)
+{
+    struct source_text source = {.text = *text};
+    offset_vec strays = {0};
+    bool ok = read_text(location, &source, &strays, err);
+    VEC_FREE(&strays);
+    *text = source.text;
+    *content = source.content;
+    return ok;
+}
 
 bool source_text_refresh(struct source_texts *texts, const char *location, struct error *err)
 {
@@ -17,10 +43,15 @@ bool source_text_refresh(struct source_texts *texts, const char *location, struc
         status.st_ctim.tv_nsec == source->changed_at.tv_nsec && source->text.length)
         return true;
     source->changed_at = status.st_ctim;
-    bool ok = source_read(location, &source->text, &source->was_normalised, err);
-    if (!ok)
-        strbuf_free(&source->text);
-    source->content = ok ? hash_bytes(0, strbuf_text(&source->text), source->text.length) : 0;
+    offset_vec strays = {0};
+    bool ok = read_text(location, source, &strays, err);
+    strbuf_free(&source->adapted);
+    strbuf_free(&source->converted);
+    adapt_for_clang(&source->text, &strays, &source->adapted);
+    if (source->adapted.length)
+        adapt_for_clang(&source->text, &(offset_vec){0}, &source->converted);
+    source->was_normalised |= source->adapted.length > 0;
+    VEC_FREE(&strays);
     return ok;
 }
 

@@ -11,8 +11,10 @@
 
 struct source_text {
     struct strbuf text; /* empty if it cannot be read */
-    uint64_t content;   /* its hash */
-    bool was_normalised;
+    uint64_t content;   /* its hash, which tells Latin-1 from UTF-8 */
+    /* For the compiler (indexer/dialect.h), if not `text`: as a rule, and under -finput-charset. */
+    struct strbuf adapted, converted;
+    bool was_normalised; /* the compiler must not read the file itself */
     struct timespec changed_at;
 };
 
@@ -20,6 +22,10 @@ struct source_text {
 struct source_texts {
     struct strmap by_location;
 };
+
+/* Reads a file's text and content as they would be here, without keeping them. */
+bool source_content_read(const char *location, struct strbuf *text, uint64_t *content,
+                         struct error *err);
 
 /* Reads the file unless it is known. */
 const struct source_text *source_text_of(struct source_texts *texts, const char *location);

@@ -5,6 +5,12 @@
 #include "base/hash.h"
 
 static const char HAS_BODY[] = "SELECT EXISTS (SELECT 1 FROM body WHERE symbol_id = ?)";
+/* A declaration lies in a file that mentions the name, and so has a binding for an alias. */
+static const char ALIASED[] =
+    "SELECT b.to_id FROM def AS d"
+    "  JOIN binding AS b ON b.file_id = d.file_id AND b.from_id = d.symbol_id"
+    " WHERE d.symbol_id = ? AND EXISTS (SELECT 1 FROM body WHERE symbol_id = b.to_id)"
+    " ORDER BY b.to_id LIMIT 1";
 
 struct place place_in_flow(struct query *query, const struct flow_place *place)
 {
@@ -16,12 +22,22 @@ bool has_body(struct query *query, const struct symbol *symbol)
     return db_scalar(query->db, HAS_BODY, "l", symbol->id);
 }
 
+static const struct symbol *target_of_alias(struct query *query, const struct symbol *function)
+{
+    symbol_id target = db_scalar(query->db, ALIASED, "l", function->id);
+    return target && !symbols_written_as(query, function->name).count ? query_symbol(query, target)
+                                                                      : NULL;
+}
+
 const struct symbol *implementation_of(struct query *query, const struct symbol *function)
 {
     const struct symbol *newest = NULL;
 
-    if (function->is_static || has_body(query, function))
+    if (has_body(query, function))
         return function;
+    const struct symbol *target = target_of_alias(query, function);
+    if (target || function->is_static)
+        return target ? target : function;
     symbol_vec versions = symbols_written_as(query, function->name);
     VEC_EACH (version, &versions)
         if ((*version)->tree == function->tree && (*version)->kind == KIND_FUNCTION &&
@@ -82,6 +98,9 @@ call_site_vec calls_to(struct query *query, const struct symbol *symbol)
     if (symbol->kind != KIND_FUNCTION)
         return sites;
     add_sites(query, &sites, flow_calls_to(query->db, symbol->id, arena), symbol, true);
+    const struct symbol *target = has_body(query, symbol) ? NULL : target_of_alias(query, symbol);
+    if (target)
+        add_sites(query, &sites, flow_calls_to(query->db, target->id, arena), target, true);
     const struct symbol *declared = public_name_of(query, symbol);
     if (declared)
         add_sites(query, &sites, flow_calls_to(query->db, declared->id, arena), symbol, true);

@@ -17,8 +17,9 @@ typedef VEC(struct call_site) call_site_vec;
 
 struct place place_in_flow(struct query *query, const struct flow_place *place);
 
-/* The function that runs when `function` is called. That is itself, unless it has no body and a
- * macro defined versions under its name: `ibv_create_qp` runs as `__ibv_create_qp_1_1`. */
+/* The function that runs when `function` is called. That is itself, unless it is an alias, or has
+ * no body and a macro defined versions under its name: `ibv_create_qp` runs as
+ * `__ibv_create_qp_1_1`. */
 const struct symbol *implementation_of(struct query *query, const struct symbol *function);
 /* The other way: the name that callers use for a versioned body. NULL for any other function. */
 const struct symbol *public_name_of(struct query *query, const struct symbol *function);

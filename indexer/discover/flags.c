@@ -64,6 +64,7 @@ static const char *const KEPT[] = {"-O",
                                    "-fno-pi[ce]",
                                    "-ffast-math",
                                    "-fno-builtin",
+                                   "-finput-charset=*",
                                    "-fmacro-prefix-map=*=*",
                                    NULL};
 

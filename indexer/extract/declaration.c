@@ -30,7 +30,7 @@ static const char *walk(struct extraction *extraction, const struct ast *root, s
             node = ast_skip(node, root);
             continue;
         }
-        if (node->kind == CXCursor_UnaryExpr && is_evaluated) {
+        if (is_evaluated && hides_operand(node)) {
             is_evaluated = false;
             after_sizeof = ast_skip(node, root);
         }
@@ -86,14 +86,6 @@ static bool has_errors(struct extraction *extraction, const struct ast *root)
     return lost_a_name(extraction, extent);
 }
 
-static bool has_body(const struct ast *root)
-{
-    if (root->kind == CXCursor_FunctionDecl)
-        return clang_isCursorDefinition(root->cursor);
-    return root->kind == CXCursor_VarDecl &&
-           !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(root->cursor));
-}
-
 static void lower(struct extraction *extraction, const struct ast *root, const char *written_name)
 {
     ir_body_vec bodies = {0};
@@ -123,7 +115,7 @@ void extract_declaration(struct extraction *extraction, CXCursor cursor)
     const struct ast *root = ast_snapshot(cursor, &extraction->scratch);
     if (was_walked(extraction, root))
         return;
-    bool is_defined = has_body(root);
+    bool is_defined = needs_lowering(extraction->lowering, cursor);
     symbol_id function = is_defined && root->kind == CXCursor_FunctionDecl
                              ? unit_symbol_of(extraction->unit, cursor)->id
                              : 0;

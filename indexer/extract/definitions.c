@@ -192,6 +192,12 @@ const char *extract_definition(struct extraction *extraction, const struct ast *
                            .first_line = is_whole ? extent.start.line : place.line,
                            .last_line = is_whole ? extent.end.line : place.line};
     describe(extraction, cursor, place, symbol, &def);
+    if (symbol->kind == KIND_FUNCTION || symbol->kind == KIND_VARIABLE) {
+        if (defines_alias(extraction, cursor))
+            def.kind = symbol->kind;
+        if (def.kind != KIND_PROTOTYPE)
+            link_definition(extraction, symbol, cursor);
+    }
     if (!symbol->is_unnamed &&
         !(def.kind == KIND_PROTOTYPE && repeats_definition(unit, cursor, place)))
         add_def(extraction, place, symbol, def);

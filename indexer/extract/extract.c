@@ -22,11 +22,22 @@ static void open_part(struct extractor *extractor, struct extraction *extraction
     prepare_macro_uses(extraction);
 }
 
+static void survey_linkage(struct linkages *linkages, const struct reading *reading)
+{
+    VEC_EACH (file, &reading->files) {
+        linkages_add_file(linkages, *file, &(*file)->reading->inactive);
+        VEC_EACH (declaration, &(*file)->reading->declarations)
+            linkages_add_declaration(linkages, *file, *declaration);
+    }
+    linkages_finish(linkages);
+}
+
 static void fill_part(struct extraction *extraction, struct unit_file *file)
 {
     extraction->file = file;
     VEC_EACH (declaration, &file->reading->declarations)
         extract_declaration(extraction, *declaration);
+    extract_pragma_aliases(extraction);
     map_free(&extraction->names_seen);
 }
 
@@ -41,8 +52,9 @@ static void close_part(struct extraction *extraction, struct unit_file *file,
     struct strbuf plain = {0}, packed = {0}, links = {0};
     part_encode(reading->part, &plain);
     bytes_compress(plain.data, plain.length, &packed);
-    links_encode(reading->part, extraction->unit->tree->tree_id, &links);
-    uint64_t seed = hash_string(reading->content, file->location);
+    links_encode(reading->part, &reading->links, extraction->unit->tree->tree_id, &links);
+    uint64_t seed = hash_bytes(hash_string(reading->content, file->location), strbuf_text(&links),
+                               links.length);
     reading->part_id = hash_to_id(hash_bytes(seed, plain.data, plain.length));
 
     struct stored_part stored = {
@@ -71,6 +83,7 @@ const char *extract_parts(struct extractor *extractor, const struct extract_requ
 
     if (request->pch)
         lowering_add_cleanups(extraction.lowering, &request->pch->cleanups);
+    survey_linkage(lowering_linkages(extraction.lowering), reading);
     find_meanings(extractor, request);
     VEC_EACH (file, &reading->files)
         if (!(*file)->is_main || !request->skips_main)
@@ -84,6 +97,7 @@ const char *extract_parts(struct extractor *extractor, const struct extract_requ
             close_part(&extraction, *file, delivery, arena);
         if (each->part_id)
             VEC_PUSH_IN(arena, &delivery->outcome.parts, each->part_id);
+        map_free(&each->symbols_linked);
         map_free(&each->symbols_added);
         map_free(&each->uses_by_offset);
     }

@@ -4,7 +4,7 @@
 #define INDEXER_EXTRACT_READING_H
 
 #include "indexer/clang/unit.h"
-#include "indexer/part.h"
+#include "indexer/links.h"
 
 struct macro_use {
     struct place place;
@@ -50,7 +50,8 @@ struct file_reading {
     uint64_t meaning;
     struct part *part; /* NULL if a known part serves */
     int64_t part_id;
-    struct map symbols_added, uses_by_offset;
+    link_vec links; /* beyond those that the part's rows show */
+    struct map symbols_linked, symbols_added, uses_by_offset;
     bool is_private; /* its part depends on this unit's own declarations */
 };
 

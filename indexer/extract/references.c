@@ -118,6 +118,7 @@ static void extract_name(struct extraction *extraction, const struct ast *node, 
     if (!symbol->name[0] || symbol->is_unnamed)
         return;
     check_declared(extraction, symbol, declaration);
+    link_mention(extraction, symbol, declaration);
 
     bool is_implied = !is_written_at(unit, place, symbol->name);
     if (!is_implied || is_worth_implying(node, symbol, location, use, is_evaluated))

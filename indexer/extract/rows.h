@@ -50,6 +50,15 @@ void extract_reference(struct extraction *extraction, const struct ast *node, sy
                        bool is_evaluated);
 /* references.c: the name at `place`, if it is that of the local `declaration`. */
 void extract_local(struct extraction *extraction, struct place place, CXCursor declaration);
+/* aliases.c: what the linker must know of a function or variable that the file mentions, and of one
+ * that it defines. */
+void link_mention(struct extraction *extraction, const struct unit_symbol *symbol,
+                  CXCursor declaration);
+void link_definition(struct extraction *extraction, const struct unit_symbol *symbol,
+                     CXCursor definition);
+/* aliases.c: whether the declaration is what makes its name an alias. */
+bool defines_alias(struct extraction *extraction, CXCursor declaration);
+void extract_pragma_aliases(struct extraction *extraction);
 /* macros.c: before and after the declarations of `extraction->file`. */
 void prepare_macro_uses(struct extraction *extraction);
 void extract_preprocessing(struct extraction *extraction);

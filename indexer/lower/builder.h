@@ -12,6 +12,7 @@
 struct lowering {
     struct unit *unit;
     struct types types;
+    struct linkages linkages;
     struct arena arena;
     bool has_includer_macros;
     struct map globals, callees; /* by declaration */
@@ -270,6 +271,9 @@ const struct ir_expr *lower_compound_literal(struct builder *b, const struct ast
 void survey_function(struct builder *b);
 const struct ir_expr *declare_local(struct builder *b, CXCursor declaration,
                                     const struct ir_type *type);
+/* Evaluates the lengths of the arrays in the type that `node` declares or names, whose children
+ * from `end` on are no part of it. */
+void lower_lengths(struct builder *b, const struct ast *node, const struct ast *end);
 void lower_variable(struct builder *b, const struct ast *node);
 
 /* statement.c, jumps.c */

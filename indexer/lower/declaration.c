@@ -27,7 +27,7 @@ void survey_function(struct builder *b)
             VEC_PUSH_IN(b->arena, &b->label_statements, node);
         else if (node->kind == CXCursor_AddrLabelExpr && node->first)
             VEC_PUSH_IN(b->arena, &b->label_addresses, node->first);
-        node = node->kind == CXCursor_UnaryExpr ? ast_skip(node, b->root) : ast_walk(node, b->root);
+        node = hides_operand(node) ? ast_skip(node, b->root) : ast_walk(node, b->root);
     }
 }
 
@@ -75,18 +75,52 @@ static void lower_macro_local(struct builder *b, const struct ast *node,
         emit_assign(b, variable->pos, variable, value);
 }
 
+static bool is_variably_modified(CXType type)
+{
+    for (type = clang_getCanonicalType(type); type.kind != CXType_Invalid;
+         type = type.kind == CXType_Pointer ? clang_getPointeeType(type)
+                                            : clang_getArrayElementType(type))
+        if (type.kind == CXType_VariableArray)
+            return true;
+    return false;
+}
+
+/* Both `typeof (x)` and `[(x)]` are parentheses to libclang. */
+static bool is_typeof_operand(struct builder *b, const struct ast *node)
+{
+    return node->kind == CXCursor_ParenExpr && !follows_bracket(b, position_of(b, node)) &&
+           !is_name_at(b, position_of(b, node));
+}
+
+void lower_lengths(struct builder *b, const struct ast *node, const struct ast *end)
+{
+    if (node->first == end || (node->kind != CXCursor_UnaryExpr &&
+                               !is_variably_modified(clang_getCursorType(node->cursor))))
+        return;
+    struct map seen = {0}; /* sizeof has each length twice */
+    for (const struct ast *child = node->first; child != end; child = child->next) {
+        if (!is_expression(child) || !map_add(&seen, (uintptr_t)child->cursor.data[1]))
+            continue;
+        if (is_typeof_operand(b, child) &&
+            !is_variably_modified(clang_getCursorType(child->cursor)))
+            continue;
+        lower_expr(b, child, USE_NONE);
+    }
+    map_free(&seen);
+}
+
 void lower_variable(struct builder *b, const struct ast *node)
 {
     const struct ast *initializer = initializer_of(node);
+    lower_lengths(b, node, initializer);
     if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
-        if (initializer && map_add(&b->statics, (uintptr_t)node->cursor.data[0]))
+        if (needs_lowering(b->lowering, node->cursor) &&
+            map_add(&b->statics, (uintptr_t)node->cursor.data[0]))
             lower_definition(b->lowering, node, b->arena, b->out);
         return;
     }
 
     CXType type = clang_getCursorType(node->cursor);
-    if (type.kind == CXType_VariableArray && node->last && is_expression(node->last))
-        lower_effects(b, node->last, USE_NONE);
     const struct ir_expr *variable = declare_local(b, node->cursor, type_from(b->types, type));
     const struct ir_global *function = cleanup_of(b, node);
     struct local *local = &b->locals.items[variable->local];

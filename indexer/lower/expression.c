@@ -211,6 +211,7 @@ static const struct ir_expr *lower_cast(struct builder *b, const struct ast *nod
                                         bool is_explicit)
 {
     const struct ir_type *type = type_of(b, node);
+    lower_lengths(b, node, node->last);
     if (type->kind == IR_TYPE_VOID) {
         lower_effects(b, node->last, is_explicit ? USE_VOID : use);
         return make_unknown(b, type, b->body->pos);
@@ -315,7 +316,10 @@ static const struct ir_expr *lower_unexposed(struct builder *b, const struct ast
 static const struct ir_expr *lower_leaf(struct builder *b, const struct ast *node)
 {
     const struct ir_expr *constant = lower_constant(b, node);
-    return constant ? constant : lower_any_value(b, node, NULL);
+    if (constant)
+        return constant;
+    lower_lengths(b, node, NULL);
+    return lower_any_value(b, node, NULL);
 }
 
 static bool lacks_operands(const struct ast *node)

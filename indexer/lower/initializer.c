@@ -326,6 +326,7 @@ void lower_initializer(struct builder *b, const struct ir_expr *object, CXType t
 const struct ir_expr *lower_compound_literal(struct builder *b, const struct ast *node)
 {
     struct ir_pos pos = position_of(b, node);
+    lower_lengths(b, node, node->last);
     const struct ir_expr *object =
         add_local(b, (struct local){.ir = {.type = type_of(b, node), .pos = pos}});
     lower_initializer(b, object, clang_getCursorType(node->cursor), node->last, pos);

@@ -109,6 +109,29 @@ static bool is_fixed_at_link_time(const struct ir_expr *value)
     return value->kind == IR_CONST || (value->kind == IR_ADDRESS && value->left->kind == IR_STRING);
 }
 
+/* Assembly may keep the address of what it names, and call or change that. Only the file's own
+ * declarations count: among all others, some would be spelled like an instruction. */
+static void lower_asm_names(struct builder *b, const struct asm_outline *outline, struct ir_pos pos)
+{
+    struct lowering *lowering = b->lowering;
+    const char *text = b->file && b->file->is_main ? outline->text : NULL;
+    for (const char *name; text && (name = next_asm_name(&text, outline->text_end, b->arena));) {
+        const CXCursor *named = declaration_linked_as(&lowering->linkages, name);
+        if (!named || unit_place(lowering->unit, clang_getCursorLocation(*named)).file != b->file)
+            continue;
+        const struct ir_type *type = type_from(b->types, clang_getCursorType(*named));
+        const struct ir_type *pointer = pointer_to(b->types, type);
+        bool is_function = named->kind == CXCursor_FunctionDecl;
+        struct ir_expr *global = make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL,
+                                           is_function ? pointer : type, pos, NULL, NULL);
+        global->global = global_of(lowering, *named);
+        emit(b, (struct ir_insn){IR_EVAL, pos,
+                                 .value =
+                                     is_function ? global : make_address(b, global, pointer, pos)});
+        emit(b, (struct ir_insn){IR_CLOBBER, pos, is_function ? NULL : global});
+    }
+}
+
 void lower_asm(struct builder *b, const struct ast *node)
 {
     struct asm_outline outline;
@@ -127,6 +150,7 @@ void lower_asm(struct builder *b, const struct ast *node)
         else if (!is_fixed_at_link_time(value))
             emit(b, (struct ir_insn){IR_EVAL, pos, .value = as_value(b, value)});
     }
+    lower_asm_names(b, &outline, pos);
     VEC_EACH (output, &outputs)
         emit(b, (struct ir_insn){IR_CLOBBER, pos, *output});
     if (outline.clobbers_memory)

@@ -4,6 +4,34 @@
 #include "base/strbuf.h"
 #include "indexer/lower/builder.h"
 
+/* A definition rules that out, but not for a header that other programs include too. */
+static bool may_be_undefined(struct lowering *lowering, CXCursor declaration)
+{
+    struct unit *unit = lowering->unit;
+    const struct linkage *linkage = linkage_of(&lowering->linkages, declaration);
+    if (!linkage->is_weak || linkage->target)
+        return linkage->is_weakref;
+    CXCursor first = clang_getCanonicalCursor(declaration);
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    return clang_Cursor_isNull(definition) ||
+           unit_place(unit, clang_getCursorLocation(first)).file !=
+               unit_place(unit, clang_getCursorLocation(definition)).file;
+}
+
+/* Rules know a function, and keys a variable, by the name of what is really used. A label that
+ * only adds to a name, as `send_v2` does to `send`, leaves it what it is. */
+static const char *true_name_of(struct lowering *lowering, CXCursor declaration, const char *name)
+{
+    const struct linkage *linkage = linkage_of(&lowering->linkages, declaration);
+    const char *other = linkage->target ? linkage->target : linkage->label;
+    if (!other || (linkage->is_weak && linkage->target && declaration.kind != CXCursor_VarDecl))
+        return name;
+    const CXCursor *known = declaration_linked_as(&lowering->linkages, other);
+    if (known && is_defined_by(*known))
+        return unit_symbol_of(lowering->unit, *known)->name;
+    return linkage->target || !strstr(other, name) ? other : name;
+}
+
 const struct ir_global *global_of(struct lowering *lowering, CXCursor declaration)
 {
     struct ir_global *global = map_get(&lowering->globals, (uintptr_t)declaration.data[0]);
@@ -13,7 +41,8 @@ const struct ir_global *global_of(struct lowering *lowering, CXCursor declaratio
     if (!symbol)
         return NULL;
     global = ARENA_NEW(&lowering->arena, struct ir_global);
-    *global = (struct ir_global){symbol->id, symbol->name};
+    *global = (struct ir_global){symbol->id, true_name_of(lowering, declaration, symbol->name),
+                                 may_be_undefined(lowering, declaration)};
     map_put(&lowering->globals, (uintptr_t)declaration.data[0], global);
     return global;
 }

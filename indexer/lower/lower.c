@@ -8,9 +8,14 @@
 struct lowering *lowering_new(struct unit *unit, const string_vec *includer_macros)
 {
     struct lowering *lowering = xcalloc(1, sizeof *lowering);
-    lowering->unit = lowering->types.unit = unit;
+    lowering->unit = lowering->types.unit = lowering->linkages.unit = unit;
     lowering->has_includer_macros = includer_macros && includer_macros->count;
     return lowering;
+}
+
+struct linkages *lowering_linkages(struct lowering *lowering)
+{
+    return &lowering->linkages;
 }
 
 void lowering_add_cleanups(struct lowering *lowering, const struct strmap *precompiled)
@@ -21,6 +26,7 @@ void lowering_add_cleanups(struct lowering *lowering, const struct strmap *preco
 void lowering_free(struct lowering *lowering)
 {
     types_free(&lowering->types);
+    linkages_free(&lowering->linkages);
     map_free(&lowering->globals);
     map_free(&lowering->callees);
     map_free(&lowering->line_starts);
@@ -52,6 +58,9 @@ static void lower_function(struct builder *b)
                       decayed(b->types, type_from(b->types, clang_getCursorType(parameter))));
         body->param_count++;
     }
+    AST_EACH_CHILD (child, b->root)
+        if (child->kind == CXCursor_ParmDecl)
+            lower_lengths(b, child, NULL);
     if (b->root->last && b->root->last->kind == CXCursor_CompoundStmt)
         lower_statement(b, b->root->last);
     else
@@ -80,6 +89,20 @@ static void lower_static_object(struct builder *b, const struct ir_global *globa
     end_block(b, IR_RETURN, IR_FROM_FLOW, body->end, NULL);
 }
 
+bool needs_lowering(struct lowering *lowering, CXCursor declaration)
+{
+    if (declaration.kind != CXCursor_VarDecl)
+        return declaration.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(declaration);
+    if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration)))
+        return true;
+    CXCursor definition = clang_getCursorDefinition(declaration);
+    if (clang_Cursor_getStorageClass(declaration) == CX_SC_Extern ||
+        (!clang_Cursor_isNull(definition) && definition.data[0] != declaration.data[0]))
+        return false;
+    const struct linkage *linkage = linkage_of(&lowering->linkages, declaration);
+    return !linkage->target && (linkage->is_weak || is_exposed(&lowering->linkages, declaration));
+}
+
 void lower_definition(struct lowering *lowering, const struct ast *definition, struct arena *arena,
                       ir_body_vec *out)
 {
@@ -90,7 +113,9 @@ void lower_definition(struct lowering *lowering, const struct ast *definition, s
     struct ir_body *body = ARENA_NEW(arena, struct ir_body);
     *body = (struct ir_body){
         .symbol = global->symbol,
-        .name = global->name,
+        .name = unit_symbol_of(lowering->unit, definition->cursor)->name,
+        .is_weak = linkage_of(&lowering->linkages, definition->cursor)->is_weak,
+        .is_exposed = is_exposed(&lowering->linkages, definition->cursor),
         .is_static = clang_getCursorLinkage(definition->cursor) != CXLinkage_External,
         .pos = {place.line, place.column},
     };

@@ -141,6 +141,8 @@ bool outline_asm(struct builder *b, const struct ast *node, struct asm_outline *
         const struct token *token = &reader.token;
         if (punctuation_of(token) == ':')
             section++;
+        else if (section == TEMPLATE)
+            *out = (struct asm_outline){token->text, token->text + token->length};
         else if (section == OUTPUTS)
             out->output_count += punctuation_of(token) == '(';
         else if (section == CLOBBERS)

@@ -10,6 +10,7 @@ struct for_outline {
 };
 
 struct asm_outline {
+    const char *text, *text_end; /* the template, as a string literal */
     unsigned output_count;
     bool clobbers_memory;
     string_vec labels;

@@ -270,6 +270,8 @@ void lower_statement(struct builder *b, const struct ast *node)
         AST_EACH_CHILD (declaration, node)
             if (declaration->kind == CXCursor_VarDecl)
                 lower_variable(b, declaration);
+            else if (declaration->kind == CXCursor_TypedefDecl)
+                lower_lengths(b, declaration, NULL);
         break;
     case CXCursor_IfStmt:
         lower_if(b, node);

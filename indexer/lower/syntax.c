@@ -36,12 +36,18 @@ uint64_t referent_key(const struct ast *name)
     return (uintptr_t)clang_getCursorReferenced(name->cursor).data[0];
 }
 
+bool hides_operand(const struct ast *node)
+{
+    uint64_t size;
+    return node->kind == CXCursor_UnaryExpr && (!node->first || evaluate(node, &size));
+}
+
 bool has_descendant(const struct ast *root, bool (*matches)(const struct ast *node))
 {
     for (const struct ast *node = root; node;) {
         if (matches(node))
             return true;
-        node = node->kind == CXCursor_UnaryExpr ? ast_skip(node, root) : ast_walk(node, root);
+        node = hides_operand(node) ? ast_skip(node, root) : ast_walk(node, root);
     }
     return false;
 }

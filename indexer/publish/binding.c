@@ -3,7 +3,8 @@
  * A name with one definition keeps its id, so most files need no binding. With several, each
  * definition gets an id of its own and a user takes the nearest: in its own file, its link target,
  * that target's libraries or, where targets are unknown, the closest folder. A tie binds to none.
- */
+ * A weak definition is one more body of the definition that replaces it. In the IR, an alias or an
+ * asm label is bound to what it stands for. */
 #include <string.h>
 
 #include "base/hash.h"
@@ -12,6 +13,8 @@
 struct definition {
     const struct tree_file *file;
     struct link link;
+    symbol_id same_as; /* what it is another name for, in its file; or 0 */
+    bool is_weak;
 };
 
 struct name {
@@ -20,7 +23,8 @@ struct name {
 };
 
 enum {
-    UNREACHABLE = INT32_MAX
+    UNREACHABLE = INT32_MAX,
+    ALIAS_CHAIN_LIMIT = 16
 };
 
 int compare_bindings(const void *a, const void *b)
@@ -28,17 +32,42 @@ int compare_bindings(const void *a, const void *b)
     return COMPARE(((const struct binding *)a)->from, ((const struct binding *)b)->from);
 }
 
-static void note_definition(struct map *names, const struct tree_file *file,
-                            const struct link *link, struct arena *arena)
+static struct name *name_for(struct map *names, symbol_id id, struct arena *arena)
 {
-    struct map_entry *entry = map_entry(names, link->name);
+    struct map_entry *entry = map_entry(names, id);
     if (!entry->value)
         entry->value = ARENA_NEW(arena, struct name);
-    struct name *name = entry->value;
+    return entry->value;
+}
+
+static void note_definition(struct name *name, const struct tree_file *file, struct link link,
+                            struct arena *arena)
+{
+    symbol_id same_as = link.kind == LINK_SYNONYM ? link.symbol : 0;
+    if (same_as)
+        link.symbol = link.name;
     __typeof__(name->definitions) *list =
-        link->kind == LINK_ALIAS ? &name->aliases : &name->definitions;
-    if (!list->count || VEC_LAST(list).file != file || VEC_LAST(list).link.symbol != link->symbol)
-        VEC_PUSH_IN(arena, list, (struct definition){file, *link});
+        link.kind == LINK_ALIAS ? &name->aliases : &name->definitions;
+    if (!list->count || VEC_LAST(list).file != file || VEC_LAST(list).link.symbol != link.symbol)
+        VEC_PUSH_IN(arena, list, (struct definition){file, link});
+    VEC_LAST(list).is_weak |= link.kind == LINK_WEAK;
+    if (same_as)
+        VEC_LAST(list).same_as = same_as;
+}
+
+/* Of several weak ones alone the linker takes the first that it meets, so they share an id too. */
+static void drop_weak_definitions(struct name *name)
+{
+    size_t kept = 0;
+    VEC_EACH (definition, &name->definitions)
+        if (!definition->is_weak)
+            name->definitions.items[kept++] = *definition;
+    if (!kept && name->definitions.count > 1) {
+        name->is_in_system = false;
+        name->definitions.items[0].same_as = 0;
+    }
+    if (kept || name->definitions.count)
+        name->definitions.count = kept ? kept : 1;
 }
 
 static int target_distance(const struct link_target *from, const struct tree_file *definer)
@@ -111,24 +140,47 @@ static symbol_id newest_alias(const struct name *name)
     return newest->symbol;
 }
 
-static struct binding bind_name(const struct name *name, symbol_id id, const struct tree_file *user)
+/* Sets `*found` to the definition of a function or variable, if one is meant. */
+static struct binding bind_name(const struct name *name, symbol_id id, const struct tree_file *user,
+                                const struct definition **found)
 {
-    if (!name->definitions.count)
-        return (struct binding){id, newest_alias(name), BINDS_ALIAS};
+    *found = NULL;
+    if (!name || !name->definitions.count)
+        return (struct binding){id, id, name && name->aliases.count ? newest_alias(name) : id};
 
     const struct definition *only = name->definitions.count == 1 ? name->definitions.items : NULL;
     if (name->definitions.items[0].link.kind == LINK_TAG) {
-        const struct definition *found = only ? only : definition_for(name, user);
-        return (struct binding){id, found ? found->link.symbol : id, BINDS_TAG};
+        const struct definition *tag = only ? only : definition_for(name, user);
+        return (struct binding){id, tag ? tag->link.symbol : id, id};
     }
-    if (only && !name->is_in_system)
-        return (struct binding){id, id, BINDS_OBJECT};
+    *found = only && !name->is_in_system ? only : definition_for(name, user);
+    symbol_id to = id;
+    if (only ? !*found : *found != NULL)
+        to = hash_to_id(hash_number(id, only ? 0 : (*found)->file->id));
+    return (struct binding){id, to, to};
+}
 
-    const struct definition *found = definition_for(name, user);
-    if (only)
-        return (struct binding){id, found ? id : hash_to_id(hash_number(id, 0)), BINDS_OBJECT};
-    return (struct binding){id, found ? hash_to_id(hash_number(id, found->file->id)) : id,
-                            BINDS_OBJECT};
+/* A label that names nothing in the tree changes nothing. */
+static symbol_id renamed(const struct map *names, const struct tree_file *file, symbol_id id)
+{
+    VEC_EACH (rename, &file->renames)
+        if (rename->name == id && map_get(names, rename->symbol))
+            return rename->symbol;
+    return id;
+}
+
+static struct binding bind_use(const struct map *names, symbol_id id, const struct tree_file *user)
+{
+    const struct definition *found;
+    struct binding binding = bind_name(map_get(names, id), id, user, &found);
+    symbol_id meant = renamed(names, user, id);
+    if (meant != id)
+        binding.in_ir = bind_name(map_get(names, meant), meant, user, &found).in_ir;
+    for (int i = 0; found && found->same_as && i < ALIAS_CHAIN_LIMIT; i++) {
+        meant = found->same_as;
+        binding.in_ir = bind_name(map_get(names, meant), meant, found->file, &found).in_ir;
+    }
+    return binding;
 }
 
 static void load_links(struct run *run, struct tree_file *file, struct arena *arena)
@@ -144,41 +196,54 @@ static void load_links(struct run *run, struct tree_file *file, struct arena *ar
 static void bind_file(const struct map *names, struct tree_file *file, struct arena *arena)
 {
     VEC_EACH (link, &file->links) {
-        const struct name *name = link->kind == LINK_USE ? map_get(names, link->name) : NULL;
-        struct binding binding = name ? bind_name(name, link->name, file) : (struct binding){0};
-        if (binding.from != binding.to)
+        if (link->kind != LINK_USE && link->kind != LINK_RENAME)
+            continue;
+        struct binding binding = bind_use(names, link->name, file);
+        if (binding.in_rows != binding.from || binding.in_ir != binding.from)
             VEC_PUSH_IN(arena, &file->bindings, binding);
     }
     VEC_SORT(&file->bindings, compare_bindings);
     VEC_UNIQUE(&file->bindings, compare_bindings);
     VEC_EACH (binding, &file->bindings) {
-        uint64_t *hash = binding->kind == BINDS_TAG ? &file->state : &file->bindings_hash;
-        *hash = hash_number(hash_number(*hash, binding->from), binding->to);
+        uint64_t *hash = binding->in_ir == binding->from ? &file->state : &file->bindings_hash;
+        *hash = hash_number(hash_number(hash_number(*hash, binding->from), binding->in_rows),
+                            binding->in_ir);
     }
     VEC_FREE(&file->links);
+    VEC_FREE(&file->renames);
 }
 
 void bind_names(struct run *run, const tree_file_vec *files)
 {
     struct arena arena = {0};
     struct map names = {0};
+    struct map wanted = {0}; /* what other names stand for */
     VEC_EACH (file, files) {
         load_links(run, *file, &arena);
-        VEC_EACH (link, &(*file)->links)
-            if (link->kind != LINK_USE)
-                note_definition(&names, *file, link, &arena);
+        VEC_EACH (link, &(*file)->links) {
+            if (link->kind == LINK_RENAME) {
+                VEC_PUSH(&(*file)->renames, *link);
+                map_add(&wanted, link->symbol);
+            } else if (link->kind != LINK_USE) {
+                note_definition(name_for(&names, link->name, &arena), *file, *link, &arena);
+            }
+        }
     }
     VEC_EACH (file, files) {
-        if ((*file)->origin != ORIGIN_SYSTEM)
-            continue;
+        bool is_system = (*file)->origin == ORIGIN_SYSTEM;
         VEC_EACH (link, &(*file)->links) {
-            struct name *name = map_get(&names, link->name);
+            if (map_find(&wanted, link->name))
+                name_for(&names, link->name, &arena);
+            struct name *name = is_system ? map_get(&names, link->name) : NULL;
             if (name)
                 name->is_in_system = true;
         }
     }
+    MAP_EACH (entry, &names)
+        drop_weak_definitions(entry->value);
     VEC_EACH (file, files)
         bind_file(&names, *file, run->arena);
+    map_free(&wanted);
     map_free(&names);
     arena_free(&arena);
 }

@@ -6,12 +6,9 @@
 #include "indexer/run.h"
 
 struct binding {
-    symbol_id from, to;
-    enum binding_kind {
-        BINDS_TAG,    /* in rows alone: the IR knows such a record by its name */
-        BINDS_OBJECT, /* in rows and IR */
-        BINDS_ALIAS,  /* in the IR alone: the rows keep the name that was written */
-    } kind;
+    symbol_id from;
+    symbol_id in_rows; /* which keep an alias as it was written */
+    symbol_id in_ir;   /* which knows a record by its name, so a tag stays `from` */
 };
 
 struct tree_file {
@@ -20,7 +17,7 @@ struct tree_file {
     enum file_origin origin;
     id_vec parts;                            /* sorted; none if it was not compiled */
     VEC(const struct link_target *) targets; /* of the units that read it */
-    link_vec links;                          /* while binding */
+    link_vec links, renames;                 /* while binding */
     VEC(struct binding) bindings;            /* sorted by `from` */
     uint64_t content, bindings_hash, state;
 };

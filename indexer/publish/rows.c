@@ -40,7 +40,7 @@ static const struct binding *binding_of(const struct tree_file *file, symbol_id 
 static symbol_id bound(const struct tree_file *file, symbol_id id)
 {
     const struct binding *binding = binding_of(file, id);
-    return binding && binding->kind != BINDS_ALIAS ? binding->to : id;
+    return binding ? binding->in_rows : id;
 }
 
 static void keep_symbols(struct row_writer *writer, const struct tree_file *file,
@@ -78,8 +78,8 @@ static void write_names(struct db *db, const struct tree_file *file, const struc
 static void write_ir(struct db *db, const struct tree_file *file, const struct part *part)
 {
     VEC_EACH (binding, &file->bindings)
-        if (binding->kind != BINDS_TAG)
-            db_run(db, INSERT_BINDING, "lll", file->id, binding->from, binding->to);
+        if (binding->in_ir != binding->from)
+            db_run(db, INSERT_BINDING, "lll", file->id, binding->from, binding->in_ir);
 
     uint64_t seed = hash_number(file->id, file->bindings_hash);
     VEC_EACH (ir, &part->irs) {

@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "base/source.h"
 #include "indexer/publish/files.h"
+#include "indexer/texts.h"
 
 struct pipeline {
     struct run *run;
@@ -39,10 +39,11 @@ static bool load_parts(struct pipeline *pipeline, const struct tree_file *file, 
 static void load_text(struct tree_file *file, struct strbuf *text)
 {
     struct error err;
-    if (!source_read(file->location, text, NULL, &err)) {
+    uint64_t content;
+    if (!source_content_read(file->location, text, &content, &err)) {
         fprintf(stderr, "rdmaxref: not indexed: %s\n", err.message);
         strbuf_truncate(text, 0);
-    } else if (hash_bytes(0, strbuf_text(text), text->length) != file->content) {
+    } else if (content != file->content) {
         fprintf(stderr, "rdmaxref: %s changed while it was indexed; run `index` again\n",
                 file->location);
         file->parts.count = file->state = 0;

@@ -42,10 +42,11 @@ LIBS = -Wl,$(LINK_MODE) -lsqlite3 -lyaml -ljansson -lxxhash -lzstd -Wl,-Bdynamic
 FOLDERS = base ir model db indexer analyzers lint query webui
 LIBRARY_SOURCES = $(sort $(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c)))
 CLI_SOURCES = $(sort $(wildcard cli/*.c))
-ASSETS = $(sort $(wildcard db/*.sql db/*/*.sql rules/*.yaml rules/*/*.yaml rules/*/*/*.yaml \
+ASSETS = $(sort $(wildcard db/*.sql rules/*.yaml rules/*/*.yaml rules/*/*/*.yaml \
 	webui/assets/*))
 COMMANDS = $(patsubst cli/cmd_%.c,%,$(filter cli/cmd_%.c,$(CLI_SOURCES)))
-GENERATED_LISTS = $(BUILD)/commands.def $(BUILD)/libclang.def $(BUILD)/fingerprint.h
+GENERATED_LISTS = $(BUILD)/commands.def $(BUILD)/libclang.def $(BUILD)/fingerprint.h \
+	$(BUILD)/derived_layout.h
 
 LIBRARY_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 CLI_OBJECTS = $(CLI_SOURCES:%.c=$(BUILD)/%.o)
@@ -181,10 +182,16 @@ $(BUILD)/commands.def: FORCE
 	@printf 'COMMAND(%s)\n' $(COMMANDS) >$@.new; $(replace_if_changed)
 
 # What one build of the indexer has cached is of no use to another.
-$(BUILD)/fingerprint.h: ir/encode.c base/lexer.c \
+$(BUILD)/fingerprint.h: ir/encode.c base/lexer.c db/keys.c db/file_pack.c \
 	$(filter-out indexer/discover/%,$(filter indexer/%,$(LIBRARY_SOURCES)))
 	@mkdir -p $(@D)
 	@echo "#define INDEXER_FINGERPRINT $$(cat $^ | cksum | cut -d' ' -f1)" >$@
+
+# The sources that lay out what is derived, or fill it: see db/derived.h.
+$(BUILD)/derived_layout.h: $(sort $(wildcard db/*flow* db/*fact* analyzers/*.[ch] \
+		analyzers/*/*.[ch]))
+	@mkdir -p $(@D)
+	@echo "#define DERIVED_LAYOUT $$(cat $^ | cksum | cut -d' ' -f1)" >$@
 
 $(BUILD)/libclang.def: $(filter indexer/%,$(LIBRARY_SOURCES))
 	$(if $(LLVM_DIR),,$(error libclang 17 or later was not found. `make demo` installs it on \

@@ -4,6 +4,7 @@
 #include "analyzers/inheritance.h"
 #include "analyzers/store.h"
 #include "base/hash.h"
+#include "db/derived.h"
 
 /* Between them they change with anything that the analysis reads. */
 static const char *const INPUTS[] = {
@@ -26,7 +27,7 @@ static int64_t hash_inputs(struct db *db)
 
 void analysis_forget(struct db *db)
 {
-    store_reset(db);
+    derived_reset(db);
 }
 
 bool analyze_program(struct db *db, const struct model *model, unsigned jobs, struct error *err)
@@ -34,7 +35,7 @@ bool analyze_program(struct db *db, const struct model *model, unsigned jobs, st
     int64_t version = analysis_version(model), inputs = hash_inputs(db);
 
     if (stored_analysis_version(db) != version)
-        store_reset(db);
+        derived_reset(db);
     else if (db_scalar(db, STORED_INPUTS, "") == inputs)
         return db_ok(db, err);
 

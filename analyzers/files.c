@@ -1,7 +1,6 @@
 #include "analyzers/files.h"
 
 #include "base/file.h"
-#include "base/hash.h"
 
 static const char TREES[] =
     "SELECT t.id, t.name, t.kind = 'kernel' OR EXISTS"
@@ -18,7 +17,6 @@ static const char FILES[] =
     "SELECT id, path, origin = 'system' FROM file WHERE tree_id = ? ORDER BY path";
 static const char UNITS[] =
     "SELECT f.path FROM unit AS u JOIN file AS f ON f.id = u.file_id WHERE u.tree_id = ?";
-static const char BINDINGS[] = "SELECT file_id, from_id, to_id FROM binding ORDER BY 1, 2";
 
 static int count_signs(const struct program *program, int64_t tree_id, enum world world)
 {
@@ -49,6 +47,7 @@ static void load_tree_files(struct program *program, const struct program_tree *
         file->tree = tree;
         file->path = db_copy(row, 1, &program->arena);
         file->rank = (uint32_t)program->files.count;
+        file->bindings_hash = ir_bindings_hash(program->ir, file->id);
         file->is_system = db_int(row, 2);
         file->is_public =
             file->is_system || (!tree->is_whole && !ends_with(file->path, ".c") &&
@@ -72,13 +71,5 @@ void files_load(struct program *program)
             db_int(row, 2) || looks_like_kernel(program, tree->id) ? WORLD_KERNEL : WORLD_USER;
         tree->is_whole = mains == 1 && link_targets <= 1 && !errors;
         load_tree_files(program, tree);
-    }
-    for (struct db_rows *row = db_query(program->db, BINDINGS, ""); db_next(row);) {
-        struct program_file *file = map_get(&program->files, (uint64_t)db_int(row, 0));
-
-        if (file)
-            file->bindings_hash =
-                hash_number(hash_number(file->bindings_hash, (uint64_t)db_int(row, 1)),
-                            (uint64_t)db_int(row, 2));
     }
 }

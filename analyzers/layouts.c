@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, s.name, l.ir"
+static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, s.name, l.hash"
                               "  FROM layout AS l CROSS JOIN symbol AS s ON s.id = l.symbol_id"
                               " ORDER BY l.symbol_id, l.file_id";
 
@@ -39,12 +39,10 @@ void layouts_load(struct program *program)
 {
     for (struct db_rows *row = db_query(program->db, LAYOUTS, ""); db_next(row);) {
         struct record *record = ARENA_NEW(&program->arena, struct record);
-        size_t length;
-        const void *bytes = db_blob(row, 3, &length);
 
         record->symbol = db_int(row, 0);
         record->file = map_get(&program->files, (uint64_t)db_int(row, 1));
-        record->hash = hash_bytes((uint64_t)db_int(row, 1), bytes, length);
+        record->hash = hash_number((uint64_t)db_int(row, 1), (uint64_t)db_int(row, 3));
         if (!record->file)
             continue;
         add_record(program, (uint64_t)record->symbol, record);
@@ -104,7 +102,7 @@ const struct ir_layout *layout_find(struct program *program, const struct functi
     if (record && !record->layout) {
         pthread_mutex_lock(&program->lock);
         if (!record->layout)
-            record->layout = db_load_layout(program->db, record->symbol, &program->arena);
+            record->layout = ir_read_layout(program->ir, record->symbol, 0, &program->arena);
         pthread_mutex_unlock(&program->lock);
     }
     return record ? record->layout : NULL;

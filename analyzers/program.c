@@ -11,7 +11,6 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 
-static const char BODY[] = "SELECT ir FROM body WHERE id = ?";
 static const char VERSION[] = "SELECT hash FROM flow_state WHERE name = 'version'";
 
 struct numbered_call {
@@ -106,10 +105,8 @@ const struct ir_body *program_decode(struct program *program, const struct funct
                                      struct arena *arena)
 {
     struct arena scratch = {0};
-    struct blob ir = program_read(program, BODY, function->body_id, &scratch);
     struct error damage;
-    const struct ir_body *body =
-        body_decode(ir.bytes, ir.length, function->file_id, &program->bindings, arena, &damage);
+    const struct ir_body *body = ir_read_body(program->ir, function->body_id, arena, &damage);
     struct owned_body *owned = ARENA_NEW(arena, struct owned_body);
 
     owned->body = *(body ? body : damaged_body(program, function, &damage));
@@ -183,7 +180,7 @@ struct program *program_build(struct db *db, const struct model *model, unsigned
 
     program->stores = stores;
     program->has_memos = stored_analysis_version(db) == analysis_version(model);
-    bindings_load(db, &program->bindings);
+    program->ir = ir_reader_open(db, &program->lock);
     functions_load(program);
     layouts_load(program);
     environments_make(program);
@@ -219,7 +216,7 @@ void program_free(struct program *program)
     pthread_mutex_destroy(&program->lock);
     pthread_mutex_destroy(&program->progress_lock);
     pthread_cond_destroy(&program->progress);
-    bindings_free(&program->bindings);
+    ir_reader_close(program->ir);
     map_free(&program->files);
     map_free(&program->by_symbol);
     map_free(&program->layouts);

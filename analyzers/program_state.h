@@ -98,7 +98,7 @@ struct program {
     pthread_cond_t progress; /* a function is done */
     atomic_uint waiting;
 
-    struct bindings bindings;
+    struct ir_reader *ir;
     struct map files;     /* by id */
     struct map by_symbol; /* the first of a symbol's bodies */
     struct map layouts;   /* see layouts.h */

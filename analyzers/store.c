@@ -3,10 +3,7 @@
 #include <string.h>
 
 #include "analyzers/site_locks.h"
-#include "base/assets.h"
 #include "base/hash.h"
-
-static const char SCHEMA[] = "db/schema_flow.sql";
 
 static const char DELETE_TARGETS[] = "DELETE FROM target WHERE body_id = ?";
 static const char DELETE_HOLDINGS[] = "DELETE FROM holding WHERE body_id = ?";
@@ -37,33 +34,6 @@ static const char ADD_ACQUISITION[] = "INSERT OR IGNORE INTO acquisition VALUES 
 static const char ADD_IMPRECISE[] = "INSERT INTO imprecise VALUES (?, ?)";
 static const char ADD_INHERITED[] = "INSERT INTO inherited VALUES (?, ?)";
 static const char PUT_MEMO[] = "INSERT OR REPLACE INTO flow_memo VALUES (?, ?)";
-
-/* For each line of the schema that starts with CREATE and `kind`, and makes it unconditionally. */
-static void add_drops(struct strbuf *script, const char *schema, const char *kind)
-{
-    for (const char *line = schema; (line = strstr(line, "\nCREATE ")) != NULL;) {
-        line += strlen("\nCREATE ");
-        if (!starts_with(line, kind))
-            continue;
-        const char *name = line + strlen(kind) + 1;
-
-        if (!starts_with(name, "IF NOT EXISTS"))
-            strbuf_printf(script, "DROP %s IF EXISTS %.*s;\n", kind, (int)strcspn(name, " \n"),
-                          name);
-    }
-}
-
-void store_reset(struct db *db)
-{
-    const char *schema = asset_find(SCHEMA)->text;
-    struct strbuf script = {0};
-
-    add_drops(&script, schema, "VIEW");
-    add_drops(&script, schema, "TABLE");
-    db_script(db, strbuf_text(&script));
-    db_script(db, schema);
-    strbuf_free(&script);
-}
 
 static void forget_findings(struct db *db, int64_t body_id)
 {

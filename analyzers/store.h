@@ -4,8 +4,6 @@
 
 #include "analyzers/program_state.h"
 
-/* Drops the tables and makes them anew, but for the remembered rule files. */
-void store_reset(struct db *db);
 void store_forget_body(struct db *db, int64_t body_id);
 
 /* The rows of `site`, for a body that is new. */

@@ -1,6 +1,7 @@
 #include "base/bytes.h"
 
 #include <endian.h>
+#include <pthread.h>
 #include <string.h>
 #include <zstd.h>
 
@@ -105,12 +106,41 @@ const char *get_string(struct reader *in)
     return length ? text : NULL;
 }
 
+/* Making a context costs more than a small job does, so each thread keeps its own. */
+static pthread_key_t compressors, expanders;
+
+static void free_compressor(void *context)
+{
+    ZSTD_freeCCtx(context);
+}
+
+static void free_expander(void *context)
+{
+    ZSTD_freeDCtx(context);
+}
+
+static void make_keys(void)
+{
+    pthread_key_create(&compressors, free_compressor);
+    pthread_key_create(&expanders, free_expander);
+}
+
+static void *own_context(const pthread_key_t *key)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_keys);
+    if (!pthread_getspecific(*key))
+        pthread_setspecific(*key,
+                            key == &compressors ? (void *)ZSTD_createCCtx() : ZSTD_createDCtx());
+    return pthread_getspecific(*key);
+}
+
 void bytes_compress(const void *bytes, size_t length, struct strbuf *out)
 {
     size_t bound = ZSTD_compressBound(length);
     strbuf_truncate(out, 0);
     strbuf_reserve(out, bound);
-    size_t size = ZSTD_compress(out->data, bound, bytes, length, 1);
+    size_t size = ZSTD_compressCCtx(own_context(&compressors), out->data, bound, bytes, length, 1);
     out->length = ZSTD_isError(size) ? 0 : size;
 }
 
@@ -121,7 +151,7 @@ bool bytes_expand(const void *bytes, size_t length, struct strbuf *out)
     if (size > LARGEST_EXPANSION)
         return false;
     strbuf_reserve(out, size);
-    bool ok = ZSTD_decompress(out->data, size, bytes, length) == size;
+    bool ok = ZSTD_decompressDCtx(own_context(&expanders), out->data, size, bytes, length) == size;
     out->length = ok ? size : 0;
     out->data[out->length] = '\0';
     return ok;

@@ -113,6 +113,12 @@ bool is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool holds_something(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode));
+}
+
 bool is_folder(const char *path)
 {
     struct stat status;

@@ -18,6 +18,8 @@ bool make_folders(const char *path, struct error *err);
 bool remove_tree(const char *path, struct error *err);
 bool is_file(const char *path);
 bool is_folder(const char *path);
+/* False if there is nothing, or an empty file as mktemp leaves it. */
+bool holds_something(const char *path);
 
 /* `name` if it is absolute, else `folder/name`. */
 char *path_join(struct arena *arena, const char *folder, const char *name);

@@ -21,5 +21,6 @@ const struct command def_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .reads_index = true,
+    .ignores_analysis = true,
     .run = run,
 };

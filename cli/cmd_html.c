@@ -64,7 +64,7 @@ static enum exit_status run(struct invocation *call)
     struct check check = {.report = {.db = call->db}};
     struct site_request request = {
         .folder = call->arguments.items[0],
-        .db_path = call->db_path,
+        .db_path = db_location(call->db),
         .report = option_given(call, "no-lint") ? NULL : &check.report,
         .threads = core_count(),
     };

@@ -7,7 +7,7 @@
 
 struct ir_listing {
     struct invocation *call;
-    struct bindings bindings;
+    struct ir_reader *reader;
     struct arena arena; /* for one body */
     size_t count, faults, unknowns;
 };
@@ -76,7 +76,7 @@ static void for_each_body(struct ir_listing *listing, body_row_vec bodies, body_
             continue;
         struct error damage;
         const struct ir_body *body =
-            db_load_body(listing->call->db, row->id, &listing->bindings, &listing->arena, &damage);
+            ir_read_body(listing->reader, row->id, &listing->arena, &damage);
         if (body) {
             place.line = body->pos.line;
             place.column = body->pos.column;
@@ -92,7 +92,7 @@ static void for_each_body(struct ir_listing *listing, body_row_vec bodies, body_
 
 static void print_layout(struct ir_listing *listing, symbol_id record)
 {
-    const struct ir_layout *layout = db_load_layout(listing->call->db, record, &listing->arena);
+    const struct ir_layout *layout = ir_read_layout(listing->reader, record, 0, &listing->arena);
     if (!layout)
         return;
     struct strbuf dump = {0};
@@ -124,15 +124,14 @@ static enum exit_status run(struct invocation *call)
     if (!verifies && !call->arguments.count)
         return fail(call, "ir needs a symbol, or --verify");
 
-    struct ir_listing listing = {call};
-    bindings_load(call->db, &listing.bindings);
+    struct ir_listing listing = {call, ir_reader_open(call->db, NULL)};
     enum exit_status status = STATUS_OK;
     if (call->arguments.count)
         status =
             list_symbol(&listing, call->arguments.items[0], verifies ? verify_body : print_body);
     else
         for_each_body(&listing, db_all_bodies(call->db, &call->arena), verify_body);
-    bindings_free(&listing.bindings);
+    ir_reader_close(listing.reader);
     arena_free(&listing.arena);
 
     if (verifies && !call->json)
@@ -157,5 +156,6 @@ const struct command ir_command = {
     .options = options,
     .max_arguments = 1,
     .reads_index = true,
+    .ignores_analysis = true,
     .run = run,
 };

@@ -106,5 +106,6 @@ const struct command refs_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .reads_index = true,
+    .ignores_analysis = true,
     .run = run,
 };

@@ -97,5 +97,6 @@ const struct command search_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .reads_index = true,
+    .ignores_analysis = true,
     .run = run,
 };

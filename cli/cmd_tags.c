@@ -94,5 +94,6 @@ const struct command tags_command = {
     .details = "In a file, paths are relative to its folder, or absolute if they lie elsewhere.\n",
     .options = options,
     .reads_index = true,
+    .ignores_analysis = true,
     .run = run,
 };

@@ -76,8 +76,9 @@ struct command {
     const char *details;  /* paragraphs for --help, each line ended by \n; may be NULL */
     const struct command_option *options; /* besides the common ones; may be NULL */
     unsigned min_arguments, max_arguments;
-    bool takes_flags; /* else `--` only ends the options */
-    bool reads_index; /* open_index() is called before `run` */
+    bool takes_flags;      /* else `--` only ends the options */
+    bool reads_index;      /* open_index() is called before `run` */
+    bool ignores_analysis; /* it reads nothing that is derived, so that may be out of date */
     enum exit_status (*run)(struct invocation *call);
 };
 

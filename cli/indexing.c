@@ -74,8 +74,10 @@ static bool choose_trees(struct indexing *indexing)
             return error_set(&call->error, "%s has no tree '%s'", db_path(db), *name);
         index_forget_tree(db, *name);
     }
-    return (forgotten.count && !indexing->trees.count) ||
-           trees_from_database(call, db, &indexing->trees);
+    if ((!forgotten.count || indexing->trees.count) &&
+        !trees_from_database(call, db, &indexing->trees))
+        return false;
+    return !indexing->update.is_repair || add_other_trees(call, db, &indexing->trees);
 }
 
 /* The rules are read first, so that a mistake in them shows before the long part. */
@@ -103,7 +105,7 @@ bool index_sources(struct invocation *call, bool quiet, size_t *units_with_error
     if (!indexing.trees.count && !is_file(call->db_path))
         return error_set(&call->error, "%s: no index to update; name a tree: rdmaxref index TREE",
                          call->db_path);
-    if (!db_update_begin(&indexing.update, call->db_path, &call->error))
+    if (!db_update_begin_repairing(&indexing.update, call->db_path, &call->error))
         return false;
     if (!update_index(&indexing)) {
         db_update_abandon(&indexing.update);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "cli/upgrade.h"
 #include "query/query.h"
 
 static const char DEFAULT_DATABASE[] = ".rdmaxref/xref.db";
@@ -41,7 +42,7 @@ bool open_index(struct invocation *call)
     if (call->db_path == DEFAULT_DATABASE && !is_file(DEFAULT_DATABASE))
         return error_set(&call->error, "no index in this folder or above it; make one with "
                                        "'rdmaxref index TREE', or name one with --db");
-    call->db = db_open(call->db_path, &call->error);
+    call->db = open_upgraded(call->db_path, !call->command->ignores_analysis, &call->error);
     if (!call->db)
         return false;
     call->query = query_open(call->db);

@@ -107,13 +107,24 @@ static bool name_tree(struct invocation *call, struct db *db, struct tree_reques
                      tree->name, root, tree->path, tree->name, tree->path);
 }
 
-static bool add_stored_trees(struct invocation *call, struct db *db, tree_request_vec *trees)
+static bool has_tree(const tree_request_vec *trees, const char *name)
+{
+    VEC_EACH (tree, trees)
+        if (strcmp(tree->name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool add_stored_trees(struct invocation *call, struct db *db, bool takes_options,
+                             tree_request_vec *trees)
 {
     tree_row_vec stored = db_trees(db, &call->arena);
     VEC_EACH (row, &stored) {
         struct tree_request tree;
+        if (has_tree(trees, row->name))
+            continue;
         if (!tree_request_from_json(row->options, &call->arena, &tree, &call->error) ||
-            !apply_options(call, &tree))
+            (takes_options && !apply_options(call, &tree)))
             return false;
         tree.name = row->name;
         VEC_PUSH_IN(&call->arena, trees, tree);
@@ -127,10 +138,16 @@ static bool add_stored_trees(struct invocation *call, struct db *db, tree_reques
     return db_ok(db, &call->error);
 }
 
+bool add_other_trees(struct invocation *call, struct db *db, tree_request_vec *trees)
+{
+    return add_stored_trees(call, db, false, trees) &&
+           (trees->count || error_set(&call->error, "name a tree: rdmaxref index TREE"));
+}
+
 bool trees_from_database(struct invocation *call, struct db *db, tree_request_vec *trees)
 {
     if (!trees->count)
-        return add_stored_trees(call, db, trees);
+        return add_stored_trees(call, db, true, trees);
     VEC_EACH (tree, trees) {
         if (!tree->name && !name_tree(call, db, tree))
             return false;

@@ -15,5 +15,7 @@ bool trees_from_arguments(struct invocation *call, tree_request_vec *trees);
 /* With no trees so far, adds those that `db` holds, with the options given now over their own.
  * Otherwise settles the names: a folder that `db` holds keeps its name. */
 bool trees_from_database(struct invocation *call, struct db *db, tree_request_vec *trees);
+/* For a repair: adds the stored trees that are not among `trees`, with their stored options. */
+bool add_other_trees(struct invocation *call, struct db *db, tree_request_vec *trees);
 
 #endif

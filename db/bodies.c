@@ -1,68 +1,54 @@
+/* A piece holds the IR of neighbouring functions, so expanded pieces are kept: each in the slot
+ * that its id selects. A slot's lock is never held together with the connection's. */
 #include "db/bodies.h"
 
+#include "base/bytes.h"
 #include "base/hash.h"
+#include "db/keys.h"
 #include "ir/codec.h"
 
-static const char ALL_BINDINGS[] = "SELECT file_id, from_id, to_id FROM binding";
-static const char BODY[] = "SELECT file_id, ir FROM body WHERE id = ?";
+enum {
+    SLOT_COUNT = 1024
+};
+
 static const char BODIES_OF[] = "SELECT b.id, b.file_id"
                                 "  FROM body AS b JOIN file AS f ON f.id = b.file_id"
                                 " WHERE b.symbol_id = ?"
                                 " ORDER BY f.path, b.id";
 static const char ALL_BODIES[] = "SELECT b.id, b.file_id"
-                                 "  FROM file AS f CROSS JOIN body AS b ON b.file_id = f.id"
-                                 " ORDER BY f.tree_id, f.path";
-static const char LAYOUT[] = "SELECT ir FROM layout WHERE symbol_id = ? LIMIT 1";
+                                 "  FROM tree AS t CROSS JOIN file AS f ON f.tree_id = t.id"
+                                 " CROSS JOIN body AS b ON b.file_id = f.id"
+                                 " ORDER BY t.name, f.path";
 
-struct file_bindings {
-    const struct bindings *all;
-    int64_t file_id;
+#define SLICE_COLUMNS "file_id, piece_id, start, length"
+static const char BODY[] = "SELECT " SLICE_COLUMNS " FROM body WHERE id = ?1 AND ?2 = 0";
+static const char LAYOUT[] =
+    "SELECT " SLICE_COLUMNS " FROM layout WHERE symbol_id = ?1 AND ?2 IN (0, file_id) LIMIT 1";
+static const char TREE_OF_FILE[] = "SELECT tree_id FROM file WHERE id = ?";
+static const char PIECE[] = "SELECT bytes FROM piece WHERE id = ?";
+static const char BINDINGS[] = "SELECT file_id, from_id, to_id FROM binding ORDER BY 1, 2";
+
+struct slot {
+    pthread_mutex_t lock;
+    int64_t piece_id;
+    struct strbuf bytes;
 };
 
-void bindings_load(struct db *db, struct bindings *bindings)
-{
-    *bindings = (struct bindings){0};
-    for (struct db_rows *row = db_query(db, ALL_BINDINGS, ""); db_next(row);) {
-        uint64_t key = hash_number(db_int(row, 0), db_int(row, 1));
-        map_entry(&bindings->bound, key)->number = db_int(row, 2);
-    }
-}
+struct ir_reader {
+    struct db *db;
+    pthread_mutex_t *db_lock, own_lock;
+    struct map trees;           /* by the file's id; under `db_lock` */
+    struct map bound;           /* by a hash of the file and the name */
+    struct map bindings_hashes; /* by the file's id */
+    struct slot slots[SLOT_COUNT];
+};
 
-void bindings_free(struct bindings *bindings)
-{
-    map_free(&bindings->bound);
-}
-
-static symbol_id bind_in_file(const void *context, symbol_id symbol)
-{
-    const struct file_bindings *file = context;
-    const struct map_entry *bound = map_find(&file->all->bound, hash_number(file->file_id, symbol));
-    return bound ? bound->number : symbol;
-}
-
-struct ir_body *body_decode(const void *ir, size_t length, int64_t file_id,
-                            const struct bindings *bindings, struct arena *arena, struct error *err)
-{
-    const struct file_bindings file = {bindings, file_id};
-    const struct ir_binder binder = {bind_in_file, &file};
-    return ir_decode_body(ir, length, &binder, arena, err);
-}
-
-struct ir_body *db_load_body(struct db *db, int64_t body_id, const struct bindings *bindings,
-                             struct arena *arena, struct error *err)
-{
-    struct db_rows *row = db_query(db, BODY, "l", body_id);
-    if (!db_next(row)) {
-        if (db_ok(db, err))
-            error_set(err, "%s is damaged: a function's body is missing", db_path(db));
-        return NULL;
-    }
-    size_t length;
-    const void *ir = db_blob(row, 1, &length);
-    struct ir_body *body = body_decode(ir, length, db_int(row, 0), bindings, arena, err);
-    db_stop(row);
-    return body;
-}
+/* Where one body or layout is stored. */
+struct slice {
+    const struct ir_reader *reader;
+    int64_t file_id, tree_id, piece_id;
+    size_t start, length;
+};
 
 static body_row_vec read_body_rows(struct db_rows *row, struct arena *arena)
 {
@@ -82,15 +68,137 @@ body_row_vec db_all_bodies(struct db *db, struct arena *arena)
     return read_body_rows(db_query(db, ALL_BODIES, ""), arena);
 }
 
-struct ir_layout *db_load_layout(struct db *db, symbol_id record, struct arena *arena)
+struct ir_reader *ir_reader_open(struct db *db, pthread_mutex_t *db_lock)
 {
-    struct db_rows *row = db_query(db, LAYOUT, "l", record);
-    if (!db_next(row))
+    struct ir_reader *reader = xcalloc(1, sizeof *reader);
+    reader->db = db;
+    reader->db_lock = db_lock ? db_lock : &reader->own_lock;
+    pthread_mutex_init(&reader->own_lock, NULL);
+    for (size_t i = 0; i < SLOT_COUNT; i++)
+        pthread_mutex_init(&reader->slots[i].lock, NULL);
+
+    for (struct db_rows *row = db_query(db, BINDINGS, ""); db_next(row);) {
+        int64_t file_id = db_int(row, 0), from = db_int(row, 1), to = db_int(row, 2);
+        map_entry(&reader->bound, hash_number(file_id, from))->number = to;
+        int64_t *hash = &map_entry(&reader->bindings_hashes, file_id)->number;
+        *hash = (int64_t)hash_number(hash_number(*hash, from), to);
+    }
+    return reader;
+}
+
+void ir_reader_close(struct ir_reader *reader)
+{
+    if (!reader)
+        return;
+    for (size_t i = 0; i < SLOT_COUNT; i++) {
+        pthread_mutex_destroy(&reader->slots[i].lock);
+        strbuf_free(&reader->slots[i].bytes);
+    }
+    pthread_mutex_destroy(&reader->own_lock);
+    map_free(&reader->trees);
+    map_free(&reader->bound);
+    map_free(&reader->bindings_hashes);
+    free(reader);
+}
+
+symbol_id ir_bound_symbol(const struct ir_reader *reader, int64_t file_id, symbol_id symbol)
+{
+    const struct map_entry *bound = map_find(&reader->bound, hash_number(file_id, symbol));
+    return bound ? bound->number : symbol;
+}
+
+uint64_t ir_bindings_hash(const struct ir_reader *reader, int64_t file_id)
+{
+    const struct map_entry *hash = map_find(&reader->bindings_hashes, file_id);
+    return hash ? hash->number : 0;
+}
+
+static symbol_id bind_in_file(const void *context, symbol_id key, bool is_object)
+{
+    const struct slice *slice = context;
+    symbol_id id = id_in_tree(slice->tree_id, key);
+    return is_object ? ir_bound_symbol(slice->reader, slice->file_id, id) : id;
+}
+
+/* Its `piece_id` is 0 if there is no such row. */
+static struct slice find_slice(struct ir_reader *reader, const char *sql, int64_t id,
+                               int64_t file_id)
+{
+    struct slice slice = {reader};
+    pthread_mutex_lock(reader->db_lock);
+    for (struct db_rows *row = db_query(reader->db, sql, "ll", id, file_id); db_next(row);) {
+        slice = (struct slice){reader, db_int(row, 0), .piece_id = db_int(row, 1),
+                               .start = db_int(row, 2), .length = db_int(row, 3)};
+        struct map_entry *tree = map_entry(&reader->trees, slice.file_id);
+        if (!tree->number)
+            tree->number = db_scalar(reader->db, TREE_OF_FILE, "l", slice.file_id);
+        slice.tree_id = tree->number;
+    }
+    pthread_mutex_unlock(reader->db_lock);
+    return slice;
+}
+
+static struct strbuf load_piece(struct ir_reader *reader, int64_t id)
+{
+    struct strbuf packed = {0}, plain = {0};
+    pthread_mutex_lock(reader->db_lock);
+    for (struct db_rows *row = db_query(reader->db, PIECE, "l", id); db_next(row);) {
+        size_t length;
+        const void *bytes = db_blob(row, 0, &length);
+        strbuf_add(&packed, bytes, length);
+    }
+    pthread_mutex_unlock(reader->db_lock);
+    bytes_expand(strbuf_text(&packed), packed.length, &plain);
+    strbuf_free(&packed);
+    return plain;
+}
+
+/* Empty if the piece is damaged, and so it does not decode. */
+static struct strbuf copy_slice(struct ir_reader *reader, const struct slice *slice)
+{
+    struct slot *slot = &reader->slots[(uint64_t)slice->piece_id % SLOT_COUNT];
+    pthread_mutex_lock(&slot->lock);
+    if (slot->piece_id != slice->piece_id) {
+        pthread_mutex_unlock(&slot->lock);
+        struct strbuf piece = load_piece(reader, slice->piece_id);
+        pthread_mutex_lock(&slot->lock);
+        strbuf_free(&slot->bytes);
+        slot->bytes = piece;
+        slot->piece_id = slice->piece_id;
+    }
+    struct strbuf copy = {0};
+    if (slice->start < slot->bytes.length && slice->length <= slot->bytes.length - slice->start)
+        strbuf_add(&copy, slot->bytes.data + slice->start, slice->length);
+    pthread_mutex_unlock(&slot->lock);
+    return copy;
+}
+
+struct ir_body *ir_read_body(struct ir_reader *reader, int64_t body_id, struct arena *arena,
+                             struct error *err)
+{
+    const struct slice slice = find_slice(reader, BODY, body_id, 0);
+    if (!slice.piece_id) {
+        error_set(err, "the stored IR is missing");
         return NULL;
-    size_t length;
-    const void *ir = db_blob(row, 0, &length);
+    }
+    struct strbuf bytes = copy_slice(reader, &slice);
+    struct ir_body *body = ir_decode_body(strbuf_text(&bytes), bytes.length,
+                                          &(struct ir_binder){bind_in_file, &slice}, arena, err);
+    strbuf_free(&bytes);
+    return body;
+}
+
+struct ir_layout *ir_read_layout(struct ir_reader *reader, symbol_id record, int64_t file_id,
+                                 struct arena *arena)
+{
+    const struct slice slice = find_slice(reader, LAYOUT, record, file_id);
+    if (!slice.piece_id)
+        return NULL;
+    struct strbuf bytes = copy_slice(reader, &slice);
     struct error damage;
-    struct ir_layout *layout = ir_decode_layout(ir, length, arena, &damage);
-    db_stop(row);
+    struct ir_layout *layout =
+        ir_decode_layout(strbuf_text(&bytes), bytes.length,
+                         &(struct ir_binder){bind_in_file, &slice}, arena, &damage);
+    strbuf_free(&bytes);
     return layout;
 }

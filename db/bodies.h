@@ -1,29 +1,13 @@
-/* Stored IR. */
+/* Reading stored IR. It holds keys, and is decoded with the ids of its file's tree and with names
+ * bound as the linker would. */
 #ifndef DB_BODIES_H
 #define DB_BODIES_H
 
-#include "base/map.h"
+#include <pthread.h>
+
 #include "base/vec.h"
 #include "db/db.h"
 #include "ir/ir.h"
-
-/* The whole `binding` table, which is small. Free it with bindings_free(). */
-struct bindings {
-    struct map bound;
-};
-
-void bindings_load(struct db *db, struct bindings *bindings);
-void bindings_free(struct bindings *bindings);
-
-/* Decodes `body.ir` of the given file, with names bound as the linker would. Needs no
- * connection, so threads can share the work. */
-struct ir_body *body_decode(const void *ir, size_t length, int64_t file_id,
-                            const struct bindings *bindings, struct arena *arena,
-                            struct error *err);
-
-/* A row of `body`, decoded into `arena`. NULL if it is missing or damaged; `err` says which. */
-struct ir_body *db_load_body(struct db *db, int64_t body_id, const struct bindings *bindings,
-                             struct arena *arena, struct error *err);
 
 struct body_row {
     int64_t id, file_id;
@@ -35,7 +19,24 @@ typedef VEC(struct body_row) body_row_vec;
 body_row_vec db_bodies_of(struct db *db, symbol_id symbol, struct arena *arena);
 body_row_vec db_all_bodies(struct db *db, struct arena *arena);
 
-/* NULL if the record has no layout. */
-struct ir_layout *db_load_layout(struct db *db, symbol_id record, struct arena *arena);
+/* Keeps the bindings, and at most 16 MB or so of IR that was read lately. */
+struct ir_reader;
+
+/* Threads can share a reader if `db_lock` is the mutex under which they use the connection; else
+ * it is NULL. It is held to fetch a row, not to expand or decode it. */
+struct ir_reader *ir_reader_open(struct db *db, pthread_mutex_t *db_lock);
+void ir_reader_close(struct ir_reader *reader);
+
+/* A row of `body`, decoded into `arena`. NULL if it is missing or damaged; `err` says which. */
+struct ir_body *ir_read_body(struct ir_reader *reader, int64_t body_id, struct arena *arena,
+                             struct error *err);
+/* The record as `file_id` defines it, or as any file does if that is 0. NULL if none does. */
+struct ir_layout *ir_read_layout(struct ir_reader *reader, symbol_id record, int64_t file_id,
+                                 struct arena *arena);
+
+/* What an external name means in a file: see the `binding` table. */
+symbol_id ir_bound_symbol(const struct ir_reader *reader, int64_t file_id, symbol_id symbol);
+/* Changes when any such meaning in the file does; 0 if it has none. */
+uint64_t ir_bindings_hash(const struct ir_reader *reader, int64_t file_id);
 
 #endif

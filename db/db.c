@@ -6,9 +6,11 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/map.h"
 #include "base/strbuf.h"
 #include "base/vec.h"
+#include "db/checksums.h"
 
 enum {
     BUSY_TIMEOUT_MS = 30000,
@@ -25,7 +27,7 @@ struct db_rows {
 
 struct db {
     sqlite3 *handle;
-    const char *path;
+    const char *path, *location;
     struct arena arena;
     struct map idle; /* by the address of the SQL */
     struct db_memory memory;
@@ -35,21 +37,24 @@ struct db {
     struct error failure;
 };
 
-static void note_failure(struct db *db)
+void db_note_damage(struct db *db)
 {
     if (db->failed)
         return;
-    db->failed = true;
+    db->failed = db->is_damaged = true;
+    error_set(&db->failure, "%s is damaged: `rdmaxref index` repairs it", db->path);
+}
 
+static void note_failure(struct db *db)
+{
     const char *cause = sqlite3_errmsg(db->handle);
     int code = sqlite3_errcode(db->handle) & 0xff, system_error = sqlite3_system_errno(db->handle);
-    db->is_damaged = code == SQLITE_NOTADB || code == SQLITE_CORRUPT;
-    if (code == SQLITE_NOTADB)
-        error_set(&db->failure, "%s is not an rdmaxref database", db->path);
-    else if (code == SQLITE_CORRUPT)
-        error_set(&db->failure, "%s is damaged: remove it and run `rdmaxref index` again",
-                  db->path);
-    else if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_error)
+    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
+        db_note_damage(db);
+    if (db->failed)
+        return;
+    db->failed = true;
+    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_error)
         error_set(&db->failure, "%s: %s (%s)", db->path, cause, strerror(system_error));
     else
         error_set(&db->failure, "%s: %s", db->path, cause);
@@ -87,10 +92,15 @@ void db_forgo_durability(void)
     is_durable = false;
 }
 
+bool db_is_durable(void)
+{
+    return is_durable;
+}
+
 struct db *db_connect(const char *path, enum db_access access, struct error *err)
 {
     struct db *db = xcalloc(1, sizeof *db);
-    db->path = arena_strdup(&db->arena, path);
+    db->path = db->location = arena_strdup(&db->arena, path);
 
     int flags =
         access == DB_READ_WRITE ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
@@ -98,15 +108,19 @@ struct db *db_connect(const char *path, enum db_access access, struct error *err
                              access == DB_READ_FROZEN  ? "?immutable=1"
                              : access == DB_READ_QUICK ? "?readonly_shm=1"
                                                        : "");
-    if (sqlite3_open_v2(uri, &db->handle, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)) {
+    if (sqlite3_open_v2(uri, &db->handle, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
+                        checksums_vfs())) {
         note_failure(db);
         db_ok(db, err);
         db_close(db);
         return NULL;
     }
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
-    if (access == DB_READ_WRITE)
-        db_script(db, is_durable ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = OFF");
+    if (access != DB_READ_WRITE)
+        return db;
+    if (!holds_something(path))
+        checksums_start(db->handle);
+    db_script(db, is_durable ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = OFF");
     return db;
 }
 
@@ -120,14 +134,36 @@ void db_close(struct db *db)
     VEC_FREE(&db->statements);
     map_free(&db->idle);
     map_free(&db->memory.body_places);
+    strbuf_free(&db->memory.piece);
     arena_free(&db->memory.arena);
     arena_free(&db->arena);
     free(db);
 }
 
+bool db_has_checksums(struct db *db)
+{
+    return checksums_are_kept(db->handle);
+}
+
+void db_check_structure(struct db *db)
+{
+    if (!db_scalar(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", ""))
+        db_note_damage(db);
+}
+
+void db_copy_to(struct db *db, const char *path)
+{
+    db_run(db, "VACUUM INTO ?", "s", uri_of(&db->arena, path, ""));
+}
+
 const char *db_path(const struct db *db)
 {
     return db->path;
+}
+
+const char *db_location(const struct db *db)
+{
+    return db->location;
 }
 
 void db_set_path(struct db *db, const char *path)

@@ -19,6 +19,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "base/strbuf.h"
 
 struct db;
 struct db_rows;
@@ -28,7 +29,8 @@ struct sqlite3;
 void db_prepare_process(void);
 
 /* Opens an index for reading. The connection sees one state until it is closed, whatever `index`
- * publishes meanwhile. Says so if the file is missing, foreign, damaged or too new. */
+ * publishes meanwhile. Says so if the file is missing, foreign, damaged or too new. It may be of an
+ * older format (db/format.h), which workspace/ sees to. */
 struct db *db_open(const char *path, struct error *err);
 void db_close(struct db *db);
 
@@ -36,6 +38,8 @@ void db_close(struct db *db);
 void db_map_file(struct db *db);
 
 const char *db_path(const struct db *db);
+/* The file that is open, for a second connection: it is another if db_path() was copied. */
+const char *db_location(const struct db *db);
 /* The folder for work files, beside the database; it may not exist yet. */
 char *db_work_folder(struct arena *arena, const char *db_path);
 struct sqlite3 *db_handle(struct db *db);
@@ -43,6 +47,8 @@ struct sqlite3 *db_handle(struct db *db);
 /* For db/ itself: rows that never change and are read often, kept until db_close(). */
 struct db_memory {
     struct map body_places; /* by the body's id */
+    int64_t piece_id;       /* the last piece of text that was read */
+    struct strbuf piece;
     struct arena arena;
 };
 
@@ -52,6 +58,8 @@ struct db_memory *db_memory(struct db *db);
 bool db_ok(const struct db *db, struct error *err);
 /* Whether that failure was a damaged file. */
 bool db_is_damaged(const struct db *db);
+/* Such a failure, for what is stored but does not decode. */
+void db_note_damage(struct db *db);
 
 /* Binds and starts a statement. `sql` must be a constant: it is prepared once and found again by
  * its address. The same statement may be running several times. `types` has a letter for each
@@ -82,6 +90,7 @@ void db_script(struct db *db, const char *sql);
 
 /* For a process that writes only what it will remove: no later connection waits for the disk. */
 void db_forgo_durability(void);
+bool db_is_durable(void);
 
 enum db_access {
     DB_READ_ONLY,
@@ -90,8 +99,13 @@ enum db_access {
     DB_READ_WRITE,
 };
 
-/* For db/ itself and the indexer's cache: any SQLite file, unchecked. */
+/* For db/ itself: any SQLite file, whatever its tables. A new one gets page checksums. */
 struct db *db_connect(const char *path, enum db_access access, struct error *err);
+bool db_has_checksums(struct db *db);
+/* Has SQLite read every page that is in use. What it finds wrong is a failure of `db`. */
+void db_check_structure(struct db *db);
+/* Writes a compact copy to a new file. `db` has checksums, and is outside any transaction. */
+void db_copy_to(struct db *db, const char *path);
 /* Each page that the cache takes costs a page fault, and those are a fifth of a small question's
  * time. This keeps the cache tiny until many rows were read. */
 void db_start_small(struct db *db);

@@ -3,24 +3,21 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/hash.h"
 
+/* Showing a line expands one piece. */
 enum {
-    PIECE_LINES = 64
+    PIECE_LINES = 128
 };
 
-static const char PIECE[] = "SELECT text FROM text_piece WHERE id = ?";
-static const char INSERT_PIECE[] = "INSERT INTO text_piece VALUES (?, ?)";
-static const char DELETE_PIECE[] = "DELETE FROM text_piece WHERE id = ? RETURNING 1";
+static const char PIECES[] = "SELECT p.bytes FROM file AS f"
+                             "  JOIN content AS c ON c.id = f.text_id"
+                             "  JOIN piece AS p ON p.id >= c.id AND p.id < c.id + c.pieces"
+                             " WHERE f.id = ? ORDER BY p.id";
+static const char PIECE[] =
+    "SELECT id, bytes FROM piece WHERE id = (SELECT text_id FROM file WHERE id = ?) + ?";
 static const char INACTIVE[] = "SELECT inactive FROM file_marks WHERE file_id = ?";
 static const char LOCALS[] = "SELECT locals FROM file_marks WHERE file_id = ?";
 static const char INSERT_MARKS[] = "INSERT INTO file_marks VALUES (?, ?, ?)";
-static const char DELETE_MARKS[] = "DELETE FROM file_marks WHERE file_id = ?";
-
-static int64_t piece_id(int64_t file_id, uint32_t number)
-{
-    return hash_to_id(hash_number(file_id, number));
-}
 
 static const char *skip_lines(const char *text, const char *end, uint32_t count)
 {
@@ -37,24 +34,24 @@ static size_t line_length(const char *text, const char *end)
     return (newline ? newline : end) - text;
 }
 
-/* Appends the blob that `sql` selects for `id`; false if there is none. */
-static bool append_blob(struct db *db, const char *sql, int64_t id, struct strbuf *out)
+/* Appends the blob that `sql` selects for `id`, if there is one. */
+static void append_blob(struct db *db, const char *sql, int64_t id, struct strbuf *out)
 {
-    struct db_rows *row = db_query(db, sql, "l", id);
-    if (!db_next(row))
-        return false;
-    size_t length;
-    const void *bytes = db_blob(row, 0, &length);
-    strbuf_add(out, bytes, length);
-    db_stop(row);
-    return true;
+    for (struct db_rows *row = db_query(db, sql, "l", id); db_next(row);) {
+        size_t length;
+        const void *bytes = db_blob(row, 0, &length);
+        strbuf_add(out, bytes, length);
+    }
 }
 
 struct file_text *file_text_load(struct db *db, int64_t file_id, struct arena *arena)
 {
-    struct strbuf text = {0};
-    for (uint32_t number = 0; append_blob(db, PIECE, piece_id(file_id, number), &text);)
-        number++;
+    struct strbuf text = {0}, piece = {0};
+    for (struct db_rows *row = db_query(db, PIECES, "l", file_id); db_next(row);) {
+        piece_expand(db, row, 0, &piece);
+        strbuf_add(&text, strbuf_text(&piece), piece.length);
+    }
+    strbuf_free(&piece);
 
     struct file_text *file = ARENA_NEW(arena, struct file_text);
     file->length = text.length;
@@ -78,16 +75,18 @@ const char *file_text_line(const struct file_text *file, uint32_t line, size_t *
 
 char *file_line(struct db *db, int64_t file_id, uint32_t line, struct arena *arena)
 {
-    struct db_rows *row = db_query(db, PIECE, "l", piece_id(file_id, (line - 1) / PIECE_LINES));
+    struct db_rows *row = db_query(db, PIECE, "li", file_id, (line - 1) / PIECE_LINES);
     if (!db_next(row))
         return arena_strdup(arena, "");
-
-    size_t length;
-    const char *piece = db_blob(row, 0, &length);
-    const char *start = skip_lines(piece, piece + length, (line - 1) % PIECE_LINES);
-    char *copy = arena_strndup(arena, start, line_length(start, piece + length));
+    struct db_memory *memory = db_memory(db);
+    if (memory->piece_id != db_int(row, 0))
+        piece_expand(db, row, 1, &memory->piece);
+    memory->piece_id = db_int(row, 0);
     db_stop(row);
-    return copy;
+
+    const char *piece = strbuf_text(&memory->piece), *end = piece + memory->piece.length;
+    const char *start = skip_lines(piece, end, (line - 1) % PIECE_LINES);
+    return arena_strndup(arena, start, line_length(start, end));
 }
 
 line_range_vec file_inactive_lines(struct db *db, int64_t file_id, struct arena *arena)
@@ -121,8 +120,8 @@ local_use_vec file_local_uses(struct db *db, int64_t file_id, struct arena *aren
     return uses;
 }
 
-static void store_marks(struct db *db, int64_t file_id, const line_range_vec *inactive,
-                        const local_use_vec *locals)
+void file_marks_store(struct db *db, int64_t file_id, const line_range_vec *inactive,
+                      const local_use_vec *locals)
 {
     struct strbuf ranges = {0}, uses = {0};
     VEC_EACH (range, inactive) {
@@ -141,21 +140,16 @@ static void store_marks(struct db *db, int64_t file_id, const line_range_vec *in
     strbuf_free(&uses);
 }
 
-void file_text_store(struct db *db, int64_t file_id, const struct strbuf *text,
-                     const line_range_vec *inactive, const local_use_vec *locals)
+uint32_t file_text_pack(const struct strbuf *text, struct content *content, struct arena *arena)
 {
+    uint32_t lines = 0;
     const char *piece = strbuf_text(text), *end = piece + text->length;
-    for (uint32_t number = 0; piece < end; number++) {
-        const char *next = skip_lines(piece, end, PIECE_LINES);
-        db_run(db, INSERT_PIECE, "lt", piece_id(file_id, number), piece, (size_t)(next - piece));
-        piece = next;
+    for (const char *next = piece; next < end;) {
+        next = skip_lines(next, end, 1);
+        if (++lines % PIECE_LINES == 0 || next == end) {
+            content_add_piece(content, piece, next - piece, arena);
+            piece = next;
+        }
     }
-    store_marks(db, file_id, inactive, locals);
-}
-
-void file_text_remove(struct db *db, int64_t file_id)
-{
-    for (uint32_t number = 0; db_scalar(db, DELETE_PIECE, "l", piece_id(file_id, number));)
-        number++;
-    db_run(db, DELETE_MARKS, "l", file_id);
+    return lines;
 }

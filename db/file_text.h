@@ -2,9 +2,7 @@
 #ifndef DB_FILE_TEXT_H
 #define DB_FILE_TEXT_H
 
-#include "base/strbuf.h"
-#include "base/vec.h"
-#include "db/db.h"
+#include "db/content.h"
 
 struct line_range {
     uint32_t first, last;
@@ -37,8 +35,9 @@ char *file_line(struct db *db, int64_t file_id, uint32_t line, struct arena *are
 line_range_vec file_inactive_lines(struct db *db, int64_t file_id, struct arena *arena);
 local_use_vec file_local_uses(struct db *db, int64_t file_id, struct arena *arena);
 
-void file_text_store(struct db *db, int64_t file_id, const struct strbuf *text,
-                     const line_range_vec *inactive, const local_use_vec *locals);
-void file_text_remove(struct db *db, int64_t file_id);
+/* For db/file_writer.h. The first returns the number of lines. */
+uint32_t file_text_pack(const struct strbuf *text, struct content *content, struct arena *arena);
+void file_marks_store(struct db *db, int64_t file_id, const line_range_vec *inactive,
+                      const local_use_vec *locals);
 
 #endif

@@ -1,5 +1,7 @@
 #include "db/files.h"
 
+const char *const file_origin_names[ORIGIN_COUNT] = {"source", "generated", "system"};
+
 #define FILE_ROWS                                                                 \
     "SELECT f.id, t.id, t.name, t.root, f.path, f.location, f.origin = 'source'," \
     "       f.origin = 'system', f.compiled, f.lines"                             \

@@ -5,6 +5,15 @@
 #include "base/vec.h"
 #include "db/db.h"
 
+enum file_origin {
+    ORIGIN_SOURCE,
+    ORIGIN_GENERATED,
+    ORIGIN_SYSTEM,
+    ORIGIN_COUNT
+};
+
+extern const char *const file_origin_names[ORIGIN_COUNT];
+
 struct file_row {
     int64_t id, tree_id;
     const char *tree, *root;

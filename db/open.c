@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "db/format.h"
-#include "db/update.h"
 
 /* Both pools are touched whole when they are made, and the statistics take a lock for each
  * allocation. */
@@ -15,26 +14,18 @@ void db_prepare_process(void)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-static struct db *open_snapshot(const char *path, enum db_access access, int *version,
-                                struct error *err)
+static struct db *open_snapshot(const char *path, enum db_access access, struct error *err)
 {
     struct db *db = db_connect(path, access, err);
     if (!db)
         return NULL;
     db_script(db, "BEGIN");
-    *version = db_format_version(db, DB_FORMAT_VERSION, err);
-    if (!*version) {
+    if (!db_format_version(db, err)) {
         db_close(db);
         return NULL;
     }
     db_start_small(db);
     return db;
-}
-
-static bool upgrade(const char *path, struct error *err)
-{
-    struct db_update update;
-    return db_update_begin(&update, path, err) && db_update_commit(&update, err);
 }
 
 struct db *db_open(const char *path, struct error *err)
@@ -53,15 +44,12 @@ struct db *db_open(const char *path, struct error *err)
     }
 
     /* SQLite's locks are files beside the database. Where they cannot be made, nobody writes. */
-    int version;
-    struct db *db = open_snapshot(path, DB_READ_QUICK, &version, err);
+    struct db *db = open_snapshot(path, DB_READ_QUICK, err);
     if (!db)
-        db = open_snapshot(path, DB_READ_ONLY, &version, err);
+        db = open_snapshot(path, DB_READ_ONLY, err);
     if (!db)
-        db = open_snapshot(path, DB_READ_FROZEN, &version, err);
-    if (!db || version == DB_FORMAT_VERSION)
-        return db;
-
-    db_close(db);
-    return upgrade(path, err) ? open_snapshot(path, DB_READ_ONLY, &version, err) : NULL;
+        db = open_snapshot(path, DB_READ_FROZEN, err);
+    if (!db)
+        db_is_ours(path, err); /* a foreign file is not a damaged one */
+    return db;
 }

@@ -1,9 +1,6 @@
 -- What the analysis derives from the `body` table. Read it through db/flow.h or the views.
 -- A call site is (body_id, number): a body's calls count from 0, block by block.
--- To start afresh, the analysis drops all that this script makes and runs it again.
-
--- The user's rule files and folders, which `analyze --fresh` keeps.
-CREATE TABLE IF NOT EXISTS rule_path (sequence INTEGER PRIMARY KEY, path TEXT NOT NULL);
+-- It is a cache, and may change freely: see db/derived.h.
 
 -- Hashes of what the tables were last made from.
 CREATE TABLE flow_state (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT ROWID;

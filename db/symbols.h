@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+/* The numbers of both enums are stored. */
 enum symbol_kind {
     KIND_FUNCTION,
     KIND_PROTOTYPE, /* of a definition row only */
@@ -19,7 +20,6 @@ enum symbol_kind {
     KIND_COUNT
 };
 
-/* These numbers are stored. */
 enum ref_role {
     ROLE_READ,
     ROLE_CALL,

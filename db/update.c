@@ -1,5 +1,6 @@
-/* A new database is built without a journal in the work folder and renamed into place. An existing
- * one is changed in one transaction of its write-ahead log, which readers do not see. */
+/* A new database is built without a journal in the work folder and renamed into place, and so is
+ * one that is migrated or repaired. Any other is changed in one transaction of its write-ahead log,
+ * which readers do not see. */
 #include "db/update.h"
 
 #include <fcntl.h>
@@ -11,7 +12,11 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "db/checksums.h"
+#include "db/derived.h"
 #include "db/format.h"
+#include "db/settings.h"
+#include "db/version1/migrate.h"
 
 /* Changes stay in memory until the commit: a large log left by a killed run slows every reader. */
 static const char WRITER_SETTINGS[] = "PRAGMA cache_size = -300000;"
@@ -46,100 +51,190 @@ static bool take_lock(struct db_update *update, struct arena *arena, struct erro
     return fcntl(update->lock, F_SETLKW, &wanted) == 0 || error_errno(err, "cannot lock %s", path);
 }
 
-static bool create(struct db_update *update, const char *path, struct error *err)
+static bool connect_writer(struct db_update *update, const char *path, struct error *err)
 {
-    update->is_new = true;
     update->db = db_connect(path, DB_READ_WRITE, err);
     if (!update->db)
         return false;
     db_set_path(update->db, update->path);
     db_script(update->db, WRITER_SETTINGS);
+    return true;
+}
+
+static bool create_at(struct db_update *update, const char *path, struct error *err)
+{
+    if (!connect_writer(update, path, err))
+        return false;
     db_script(update->db, "PRAGMA journal_mode = OFF; BEGIN");
     db_format_create(update->db);
     return db_ok(update->db, err);
 }
 
-static bool reopen(struct db_update *update, struct error *err)
+/* A symbolic link stays, and its target is replaced. */
+static const char *final_path(const struct db_update *update, struct arena *arena)
 {
-    update->db = db_connect(update->path, DB_READ_WRITE, err);
-    if (!update->db)
-        return false;
-    db_script(update->db, WRITER_SETTINGS);
-    db_script(update->db, "BEGIN IMMEDIATE");
-    return db_format_migrate(update->db, DB_FORMAT_VERSION, assets, err);
+    const char *real = path_real(arena, update->path);
+    return real ? real : update->path;
 }
 
-/* An empty file, as mktemp leaves it, is a place for a new database. */
-static bool holds_something(const char *path)
+static bool create(struct db_update *update, struct arena *arena, struct error *err)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode));
+    const char *folder = db_work_folder(arena, final_path(update, arena));
+    db_close(update->db);
+    update->db = NULL;
+    free(update->aside);
+    update->aside = xstrdup(path_join(arena, folder, "new.db"));
+    return make_folders(folder, err) && remove_tree(update->aside, err) &&
+           create_at(update, update->aside, err);
+}
+
+static bool resume(struct db_update *update, struct error *err)
+{
+    db_script(update->db, "BEGIN IMMEDIATE");
+    if (!derived_is_current(update->db))
+        derived_reset(update->db);
+    return db_ok(update->db, err);
+}
+
+/* The old log is removed before the new file takes its place, so it must hold nothing more. */
+static bool migrate(struct db_update *update, struct db *old, struct arena *arena,
+                    struct error *err)
+{
+    if (db_scalar(old, "PRAGMA wal_checkpoint(FULL)", ""))
+        return error_set(err, "cannot migrate %s while another program is using it", update->path);
+    return db_ok(old, err) && create(update, arena, err) && migrate_version1(old, update->db, err);
+}
+
+/* SQLite knows which blank pages are in use. */
+static void check_pages(struct db *db)
+{
+    enum page_scan scan = checksums_scan(db_handle(db));
+    if (scan == PAGES_DAMAGED)
+        db_note_damage(db);
+    else if (scan == PAGES_BLANK)
+        db_check_structure(db);
+}
+
+static bool reopen(struct db_update *update, bool repairs, struct arena *arena, struct error *err)
+{
+    if (access(update->path, W_OK) != 0)
+        return error_errno(err, "cannot write %s", update->path);
+    if (!connect_writer(update, update->path, err))
+        return false;
+    struct db *stored = update->db;
+    int version = db_format_version(stored, err);
+    if (version == DB_FORMAT_VERSION && repairs)
+        check_pages(stored);
+    if (version == DB_FORMAT_VERSION && !db_is_damaged(stored))
+        return resume(update, err);
+
+    update->db = NULL;
+    bool ok = version == 1 && migrate(update, stored, arena, err);
+    update->is_repair = repairs && db_is_damaged(stored);
+    db_close(stored);
+    if (!update->is_repair)
+        return ok;
+    if (!create(update, arena, err))
+        return false;
+    fprintf(stderr,
+            settings_salvage(update->db)
+                ? "rdmaxref: %s is damaged, and is made again from its trees\n"
+                : "rdmaxref: %s is damaged, and its list of trees is lost: name them again\n",
+            update->path);
+    return true;
 }
 
 /* Looks before the work folder is made, so that nothing is left beside a foreign file. */
-static bool is_ours(const char *path, struct error *err)
-{
-    static const char HEADER_ID[] = "RXF1";
-    enum {
-        HEADER_ID_OFFSET = 68
-    };
-
-    char id[sizeof HEADER_ID] = "";
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return error_errno(err, "%s", path);
-    bool ours = pread(fd, id, sizeof id - 1, HEADER_ID_OFFSET) > 0 && strcmp(id, HEADER_ID) == 0;
-    close(fd);
-    return ours || error_set(err, "%s is not an rdmaxref database", path);
-}
-
-static bool begin(struct db_update *update, struct arena *arena, struct error *err)
+static bool open_or_create(struct db_update *update, bool repairs, struct arena *arena,
+                           struct error *err)
 {
     if (in_memory(update))
-        return create(update, update->path, err);
-    if (holds_something(update->path) && !is_ours(update->path, err))
+        return create_at(update, update->path, err);
+    if (holds_something(update->path) && !db_is_ours(update->path, err))
         return false;
     if (!take_lock(update, arena, err))
         return false;
-    if (holds_something(update->path))
-        return reopen(update, err);
-
-    const char *aside = work_file(arena, update, "new.db");
-    return remove_tree(aside, err) && create(update, aside, err);
+    return holds_something(update->path) ? reopen(update, repairs, arena, err)
+                                         : create(update, arena, err);
 }
 
-bool db_update_begin(struct db_update *update, const char *path, struct error *err)
+static bool begin(struct db_update *update, const char *path, bool repairs, struct error *err)
 {
     struct arena arena = {0};
     *update = (struct db_update){.path = xstrdup(path), .lock = -1};
-    bool ok = begin(update, &arena, err);
+    bool ok = open_or_create(update, repairs, &arena, err);
     if (!ok)
         db_update_abandon(update);
     arena_free(&arena);
     return ok;
 }
 
+bool db_update_begin(struct db_update *update, const char *path, struct error *err)
+{
+    return begin(update, path, false, err);
+}
+
+bool db_update_begin_repairing(struct db_update *update, const char *path, struct error *err)
+{
+    return begin(update, path, true, err);
+}
+
+bool db_update_begin_copy(struct db_update *update, struct db *original, const char *path,
+                          struct error *err)
+{
+    if (db_format_version(original, err) == DB_FORMAT_VERSION) {
+        db_script(original, "COMMIT");
+        db_copy_to(original, path);
+        return db_ok(original, err) && db_update_begin(update, path, err);
+    }
+    if (!db_update_begin(update, path, err))
+        return false;
+    if (migrate_version1(original, update->db, err))
+        return true;
+    db_update_abandon(update);
+    return false;
+}
+
 void db_update_release_memory(struct db_update *update)
 {
     /* A new database has no log to keep small. */
-    if (update->is_new)
+    if (update->aside)
         db_script(update->db, "PRAGMA cache_size = -64000");
     malloc_trim(0);
 }
 
+/* Tables that grew row by row have a tenth of their pages' room to spare; a copy has none. */
+static bool compact(struct db_update *update, struct arena *arena, struct error *err)
+{
+    const char *copy = arena_printf(arena, "%s.compact", update->aside);
+    unlink(copy);
+    db_copy_to(update->db, copy);
+    bool ok = db_ok(update->db, err);
+    db_close(update->db);
+    update->db = NULL;
+    ok = ok && (rename(copy, update->aside) == 0 || error_errno(err, "cannot write %s", copy));
+    unlink(copy);
+    return ok && connect_writer(update, update->aside, err);
+}
+
 static bool move_into_place(struct db_update *update, struct arena *arena, struct error *err)
 {
+    if (db_is_durable() && !compact(update, arena, err))
+        return false;
     db_script(update->db, "PRAGMA journal_mode = WAL");
     if (!db_ok(update->db, err))
         return false;
     db_close(update->db);
     update->db = NULL;
 
-    /* The log of a database that was removed must not be replayed into this one. */
-    unlink(arena_printf(arena, "%s-wal", update->path));
-    unlink(arena_printf(arena, "%s-shm", update->path));
-    return rename(work_file(arena, update, "new.db"), update->path) == 0 ||
-           error_errno(err, "cannot write %s", update->path);
+    const char *path = final_path(update, arena);
+    struct stat old;
+    if (holds_something(path) && stat(path, &old) == 0)
+        chmod(update->aside, old.st_mode & ACCESSPERMS);
+    /* The log of the database that was there must not be replayed into this one. */
+    unlink(arena_printf(arena, "%s-wal", path));
+    unlink(arena_printf(arena, "%s-shm", path));
+    return rename(update->aside, path) == 0 || error_errno(err, "cannot write %s", update->path);
 }
 
 bool db_update_commit(struct db_update *update, struct error *err)
@@ -147,7 +242,9 @@ bool db_update_commit(struct db_update *update, struct error *err)
     struct arena arena = {0};
     db_script(update->db, "COMMIT");
     bool ok = db_ok(update->db, err);
-    if (ok && update->is_new && !in_memory(update))
+    if (ok && !in_memory(update) && db_is_durable())
+        settings_keep_spare(update->db);
+    if (ok && update->aside)
         ok = move_into_place(update, &arena, err);
     arena_free(&arena);
     db_update_abandon(update);
@@ -157,13 +254,11 @@ bool db_update_commit(struct db_update *update, struct error *err)
 void db_update_abandon(struct db_update *update)
 {
     db_close(update->db);
-    if (update->is_new && !in_memory(update)) {
-        struct arena arena = {0};
-        unlink(work_file(&arena, update, "new.db"));
-        arena_free(&arena);
-    }
+    if (update->aside)
+        unlink(update->aside);
     if (update->lock >= 0)
         close(update->lock);
     free(update->path);
+    free(update->aside);
     *update = (struct db_update){.lock = -1};
 }

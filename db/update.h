@@ -6,14 +6,24 @@
 
 struct db_update {
     struct db *db; /* inside a transaction */
-    bool is_new;   /* there was no database: this one is built aside, and empty so far */
+    /* The database was damaged. This one replaces it, and has its trees and rule files if they
+     * could be had, but no files yet: index every tree. */
+    bool is_repair;
     char *path;
+    char *aside; /* where a new database is built, or NULL */
     int lock;
 };
 
 /* Takes the writer's lock, waiting for another `index` and saying so on stderr; then opens,
- * migrates or creates the database. The path ":memory:" gives a private one, for tests. */
+ * migrates or creates the database. What is derived may then be empty (db/derived.h), so analyse
+ * before the commit. The path ":memory:" gives a private database, for tests. */
 bool db_update_begin(struct db_update *update, const char *path, struct error *err);
+/* The same, but checks every page first, and takes damage as a reason to start anew. */
+bool db_update_begin_repairing(struct db_update *update, const char *path, struct error *err);
+/* The same for a new database at `path` that starts as a copy of `original`, of any version. That
+ * comes from db_open(), and is good only for db_close() afterwards. */
+bool db_update_begin_copy(struct db_update *update, struct db *original, const char *path,
+                          struct error *err);
 
 /* Between two large steps: hands back the memory that the first has used. */
 void db_update_release_memory(struct db_update *update);

@@ -1,47 +1,11 @@
 #include "indexer/cache.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/hash.h"
 #include "fingerprint.h"
 #include "indexer/texts.h"
-
-static const char SETTINGS[] = "PRAGMA page_size = 16384; PRAGMA locking_mode = EXCLUSIVE;"
-                               "PRAGMA journal_mode = WAL; PRAGMA secure_delete = OFF";
-static const char SCHEMA[] =
-    "BEGIN;"
-    "CREATE TABLE IF NOT EXISTS maker (fingerprint INTEGER);"
-    "CREATE TABLE IF NOT EXISTS outcome (key INTEGER PRIMARY KEY, bytes BLOB);"
-    "CREATE TABLE IF NOT EXISTS probes (id INTEGER PRIMARY KEY, paths BLOB);"
-    "CREATE TABLE IF NOT EXISTS part (id INTEGER PRIMARY KEY, location TEXT, content INTEGER);"
-    "CREATE TABLE IF NOT EXISTS part_links (id INTEGER PRIMARY KEY, bytes BLOB);"
-    "CREATE TABLE IF NOT EXISTS part_rows (id INTEGER PRIMARY KEY, bytes BLOB);"
-    "CREATE TABLE IF NOT EXISTS claim (meaning INTEGER PRIMARY KEY, part_id INTEGER);"
-    "COMMIT";
-
-static const char MAKER[] = "SELECT fingerprint FROM maker";
-static const char INSERT_MAKER[] = "INSERT INTO maker VALUES (?)";
-static const char PARTS[] = "SELECT id, location, content FROM part";
-static const char OUTCOME[] = "SELECT bytes FROM outcome WHERE key = ?";
-static const char PROBES[] = "SELECT paths FROM probes WHERE id = ?";
-static const char PART_ROWS[] = "SELECT bytes FROM part_rows WHERE id = ?";
-static const char PART_LINKS[] = "SELECT bytes FROM part_links WHERE id = ?";
-static const char CLAIMS[] = "SELECT meaning, part_id FROM claim";
-static const char OUTCOME_KEYS[] = "SELECT key FROM outcome";
-static const char PROBES_IDS[] = "SELECT id FROM probes";
-static const char INSERT_OUTCOME[] = "INSERT OR REPLACE INTO outcome VALUES (?, ?)";
-static const char INSERT_PROBES[] = "INSERT OR IGNORE INTO probes VALUES (?, ?)";
-static const char INSERT_PART[] = "INSERT INTO part VALUES (?, ?, ?)";
-static const char INSERT_LINKS[] = "INSERT INTO part_links VALUES (?, ?)";
-static const char INSERT_ROWS[] = "INSERT INTO part_rows VALUES (?, ?)";
-static const char INSERT_CLAIM[] = "INSERT OR IGNORE INTO claim VALUES (?, ?)";
-static const char DELETE_OUTCOME[] = "DELETE FROM outcome WHERE key = ?";
-static const char DELETE_PROBES[] = "DELETE FROM probes WHERE id = ?";
-static const char DELETE_PART[] = "DELETE FROM part WHERE id = ?";
-static const char DELETE_LINKS[] = "DELETE FROM part_links WHERE id = ?";
-static const char DELETE_ROWS[] = "DELETE FROM part_rows WHERE id = ?";
 
 enum verdict {
     HOLDS = 1,
@@ -78,39 +42,20 @@ struct cached_file *cache_file(struct cache *cache, const char *location)
     return file;
 }
 
-static void remember_part(struct cache *cache, int64_t id, const char *location, uint64_t content)
+static void remember_part(void *context, const struct part_source *source)
 {
-    struct cached_part part = {id, file_at(cache, location), content, false};
-    map_put(&cache->parts, id, arena_copy(&cache->arena, &part, sizeof part));
+    struct cache *cache = context;
+    struct cached_part part = {source->part_id, file_at(cache, source->location), source->content};
+    map_put(&cache->parts, part.id, arena_copy(&cache->arena, &part, sizeof part));
 }
 
 static bool load(struct cache *cache, const char *folder, struct error *err)
 {
-    *cache = (struct cache){0};
-    const char *path = path_join(&cache->arena, folder, "units.db");
-    cache->db = db_connect(path, DB_READ_WRITE, err);
+    *cache = (struct cache){.db = parse_cache_open(folder, INDEXER_FINGERPRINT, err)};
     if (!cache->db)
         return false;
-    db_script(cache->db, SETTINGS);
-    db_script(cache->db, SCHEMA);
-    int64_t maker = db_scalar(cache->db, MAKER, "");
-    if (!maker)
-        db_run(cache->db, INSERT_MAKER, "l", (int64_t)INDEXER_FINGERPRINT);
-    else if (maker != INDEXER_FINGERPRINT)
-        return error_set(err, "%s was written by another version", path);
-
-    for (struct db_rows *row = db_query(cache->db, PARTS, ""); db_next(row);)
-        if (db_text(row, 1))
-            remember_part(cache, db_int(row, 0), db_text(row, 1), db_int(row, 2));
+    parse_cache_each_part(cache->db, remember_part, cache);
     return db_ok(cache->db, err);
-}
-
-void cache_discard(const char *folder)
-{
-    struct arena arena = {0};
-    unlink(path_join(&arena, folder, "units.db-wal"));
-    unlink(path_join(&arena, folder, "units.db"));
-    arena_free(&arena);
 }
 
 bool cache_open(struct cache *cache, const char *folder, struct error *err)
@@ -118,7 +63,7 @@ bool cache_open(struct cache *cache, const char *folder, struct error *err)
     if (load(cache, folder, err))
         return true;
     cache_close(cache);
-    cache_discard(folder);
+    parse_cache_discard(folder);
     if (load(cache, folder, err))
         return true;
     cache_close(cache);
@@ -138,30 +83,24 @@ void cache_close(struct cache *cache)
     *cache = (struct cache){0};
 }
 
-static bool read_blob(struct cache *cache, const char *sql, int64_t id, bool is_compressed,
-                      struct strbuf *out)
+static bool read_compressed(struct cache *cache, enum cached_blob kind, int64_t id,
+                            struct strbuf *out)
 {
-    struct db_rows *row = db_query(cache->db, sql, "l", id);
-    if (!db_next(row))
-        return false;
-    size_t length;
-    const void *bytes = db_blob(row, 0, &length);
-    strbuf_truncate(out, 0);
-    bool ok = !is_compressed || bytes_expand(bytes, length, out);
-    if (!is_compressed)
-        strbuf_add(out, bytes, length);
-    db_stop(row);
+    struct strbuf packed = {0};
+    bool ok = parse_cache_get(cache->db, kind, id, &packed) &&
+              bytes_expand(strbuf_text(&packed), packed.length, out);
+    strbuf_free(&packed);
     return ok;
 }
 
 bool cache_read_part(struct cache *cache, int64_t id, struct strbuf *out)
 {
-    return read_blob(cache, PART_ROWS, id, true, out);
+    return read_compressed(cache, CACHED_PART_ROWS, id, out);
 }
 
 bool cache_read_links(struct cache *cache, int64_t id, struct strbuf *out)
 {
-    return read_blob(cache, PART_LINKS, id, false, out);
+    return parse_cache_get(cache->db, CACHED_PART_LINKS, id, out);
 }
 
 static bool probes_hold(struct cache *cache, int64_t id)
@@ -171,7 +110,7 @@ static bool probes_hold(struct cache *cache, int64_t id)
         return verdict->number == HOLDS;
 
     struct strbuf paths = {0};
-    bool holds = read_blob(cache, PROBES, id, true, &paths);
+    bool holds = read_compressed(cache, CACHED_PROBES, id, &paths);
     for (size_t at = 0; holds && at < paths.length; at += strlen(paths.data + at) + 1) {
         struct strmap_entry *path = strmap_entry(&cache->probed, paths.data + at);
         if (!path->number)
@@ -204,7 +143,7 @@ static void keep(struct cache *cache, int64_t key, const struct outcome *outcome
 bool cache_find(struct cache *cache, int64_t key, struct outcome *outcome)
 {
     struct strbuf bytes = {0};
-    bool holds = read_blob(cache, OUTCOME, key, false, &bytes);
+    bool holds = parse_cache_get(cache->db, CACHED_OUTCOME, key, &bytes);
     struct reader in = reader_of(bytes.data, bytes.length);
     *outcome = outcome_decode(&in, &cache->arena);
     strbuf_free(&bytes);
@@ -223,71 +162,57 @@ bool cache_find(struct cache *cache, int64_t key, struct outcome *outcome)
 void cache_load_claims(struct cache *cache)
 {
     bool hold = true;
-    for (struct db_rows *row = db_query(cache->db, CLAIMS, ""); db_next(row);) {
-        VEC_PUSH(&cache->claims, (struct claim){db_int(row, 0), db_int(row, 1)});
-        hold = hold && is_current(cache, db_int(row, 1));
-    }
+    parse_cache_claims(cache->db, &cache->claims);
+    VEC_EACH (claim, &cache->claims)
+        hold = hold && is_current(cache, claim->part_id);
     MAP_EACH (verdict, &cache->probes)
         hold = hold && verdict->number == HOLDS;
     if (hold)
         return;
     cache->claims.count = 0;
-    db_script(cache->db, "DELETE FROM claim");
+    parse_cache_remove_claims(cache->db);
 }
 
 void cache_store(struct cache *cache, int64_t key, const struct delivery *delivery)
 {
     struct db *db = cache->db;
-    db_script(db, "BEGIN");
+    parse_cache_begin(db);
     VEC_EACH (part, &delivery->parts) {
         if (!map_find(&cache->parts, part->id)) {
-            remember_part(cache, part->id, part->location, part->content);
-            db_run(db, INSERT_PART, "lsl", part->id, part->location, (int64_t)part->content);
-            db_run(db, INSERT_LINKS, "lb", part->id, part->links, part->links_length);
-            db_run(db, INSERT_ROWS, "lb", part->id, part->bytes, part->length);
+            const struct part_source source = {part->id, part->location, part->content};
+            remember_part(cache, &source);
+            parse_cache_add_part(db, &source);
+            parse_cache_put(db, CACHED_PART_LINKS, part->id, part->links, part->links_length);
+            parse_cache_put(db, CACHED_PART_ROWS, part->id, part->bytes, part->length);
         }
         if (part->meaning) {
-            db_run(db, INSERT_CLAIM, "ll", (int64_t)part->meaning, part->id);
             VEC_PUSH(&cache->claims, (struct claim){part->meaning, part->id});
+            parse_cache_add_claim(db, VEC_LAST(&cache->claims));
         }
     }
-    db_run(db, INSERT_PROBES, "lb", delivery->probes_id, delivery->probes, delivery->probes_length);
+    parse_cache_put(db, CACHED_PROBES, delivery->probes_id, delivery->probes,
+                    delivery->probes_length);
 
     struct strbuf bytes = {0};
     outcome_encode(&delivery->outcome, &bytes);
-    db_run(db, INSERT_OUTCOME, "lb", key, bytes.data, bytes.length);
+    parse_cache_put(db, CACHED_OUTCOME, key, bytes.data, bytes.length);
     strbuf_free(&bytes);
-    db_script(db, "COMMIT");
+    parse_cache_commit(db);
     keep(cache, key, &delivery->outcome);
-}
-
-static void sweep_table(struct cache *cache, const char *select, const char *delete)
-{
-    id_vec dead = {0};
-    for (struct db_rows *row = db_query(cache->db, select, ""); db_next(row);)
-        if (!map_find(&cache->live, db_int(row, 0)))
-            VEC_PUSH(&dead, db_int(row, 0));
-    VEC_EACH (id, &dead)
-        db_run(cache->db, delete, "l", *id);
-    VEC_FREE(&dead);
 }
 
 void cache_sweep(struct cache *cache)
 {
-    db_script(cache->db, "BEGIN");
-    sweep_table(cache, OUTCOME_KEYS, DELETE_OUTCOME);
-    sweep_table(cache, PROBES_IDS, DELETE_PROBES);
-    bool any_dead = false;
+    id_vec dead = {0};
     MAP_EACH (entry, &cache->parts) {
         const struct cached_part *part = entry->value;
-        if (part->is_live)
-            continue;
-        any_dead = true;
-        db_run(cache->db, DELETE_PART, "l", part->id);
-        db_run(cache->db, DELETE_LINKS, "l", part->id);
-        db_run(cache->db, DELETE_ROWS, "l", part->id);
+        if (!part->is_live)
+            VEC_PUSH(&dead, part->id);
     }
-    if (any_dead)
-        db_script(cache->db, "DELETE FROM claim WHERE part_id NOT IN (SELECT id FROM part)");
-    db_script(cache->db, "COMMIT");
+    parse_cache_begin(cache->db);
+    parse_cache_keep_only(cache->db, CACHED_OUTCOME, &cache->live);
+    parse_cache_keep_only(cache->db, CACHED_PROBES, &cache->live);
+    parse_cache_remove_parts(cache->db, &dead);
+    parse_cache_commit(cache->db);
+    VEC_FREE(&dead);
 }

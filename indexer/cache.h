@@ -5,7 +5,7 @@
 #define INDEXER_CACHE_H
 
 #include "base/map.h"
-#include "db/db.h"
+#include "db/parse_cache.h"
 #include "indexer/outcome.h"
 
 struct cached_file {
@@ -21,12 +21,6 @@ struct cached_part {
     bool is_live; /* set by the caller: cache_sweep() keeps it */
 };
 
-/* A header's part, by its meaning. */
-struct claim {
-    uint64_t meaning;
-    int64_t part_id;
-};
-
 struct cache {
     struct db *db;
     struct arena arena;
@@ -35,7 +29,7 @@ struct cache {
     struct map probes;    /* whether each list still holds */
     struct strmap probed; /* whether each path exists */
     struct map live;      /* keys of outcomes, and ids of probes */
-    VEC(struct claim) claims;
+    claim_vec claims;
     bool is_damaged; /* set by whoever finds a part that does not decode */
 };
 
@@ -59,7 +53,5 @@ bool cache_read_links(struct cache *cache, int64_t id, struct strbuf *out);
 
 /* Drops all that was not found or stored in this run. */
 void cache_sweep(struct cache *cache);
-/* Removes the cache's files, once it has proved damaged. */
-void cache_discard(const char *folder);
 
 #endif

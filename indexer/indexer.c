@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "db/tree_writer.h"
 #include "indexer/run.h"
 
 /* Readable, and safe whatever the tree is called. */
@@ -93,7 +94,7 @@ bool index_tree(struct db_update *update, const struct tree_request *request,
         return false;
 
     struct strmap real_paths = {0};
-    run.naming = (struct tree_naming){tree_id_of(request->name), &run.project, &real_paths};
+    run.naming = (struct tree_naming){&run.project, &real_paths};
     bool ok = run_stages(&run, update->db, err);
     bool is_damaged = run.cache.is_damaged || db_is_damaged(run.cache.db);
     cache_close(&run.cache);
@@ -101,7 +102,7 @@ bool index_tree(struct db_update *update, const struct tree_request *request,
     map_free(&run.current_pchs);
     if (!is_damaged)
         return ok;
-    cache_discard(run.work_folder);
+    parse_cache_discard(run.work_folder);
     return error_set(err, "the cache in %s was damaged and is now removed; run `index` again",
                      run.work_folder);
 }
@@ -110,7 +111,7 @@ void index_forget_tree(struct db *db, const char *name)
 {
     struct arena arena = {0};
     struct error ignored;
-    unpublish_tree(db, tree_id_of(name));
+    db_remove_tree(db, db_tree_id_for(db, name));
     remove_tree(tree_work_folder(db, name, &arena), &ignored);
     arena_free(&arena);
 }

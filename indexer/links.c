@@ -18,8 +18,7 @@ static void put_link(struct strbuf *out, struct link link)
         put_string(out, link.symbol_name);
 }
 
-void links_encode(const struct part *part, const link_vec *others, int64_t tree_id,
-                  struct strbuf *out)
+void links_encode(const struct part *part, const link_vec *others, struct strbuf *out)
 {
     VEC_EACH (symbol, &part->symbols)
         if (symbol->is_unbound)
@@ -32,12 +31,12 @@ void links_encode(const struct part *part, const link_vec *others, int64_t tree_
         if (symbol->is_unbound)
             put_link(out, (struct link){LINK_OBJECT, symbol->id});
         if (is_tag_kind(def->kind))
-            put_link(out, (struct link){LINK_TAG, symbol_id_in(tree_id, def->kind, symbol->name),
+            put_link(out, (struct link){LINK_TAG, symbol_key(GLOBAL_SCOPE, def->kind, symbol->name),
                                         symbol->id});
         if (def->written_name)
-            put_link(out,
-                     (struct link){LINK_ALIAS, symbol_id_in(tree_id, def->kind, def->written_name),
-                                   symbol->id, symbol->name});
+            put_link(out, (struct link){LINK_ALIAS,
+                                        symbol_key(GLOBAL_SCOPE, def->kind, def->written_name),
+                                        symbol->id, symbol->name});
     }
     VEC_EACH (link, others)
         put_link(out, *link);

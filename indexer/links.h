@@ -25,8 +25,7 @@ struct link {
 typedef VEC(struct link) link_vec;
 
 /* Those that the rows of `part` show, which must be tidy, and `others`. */
-void links_encode(const struct part *part, const link_vec *others, int64_t tree_id,
-                  struct strbuf *out);
+void links_encode(const struct part *part, const link_vec *others, struct strbuf *out);
 /* Appends to `links`, on the heap; names are copied into `arena`. */
 void links_decode(const void *bytes, size_t length, link_vec *links, struct arena *arena);
 

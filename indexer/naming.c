@@ -3,13 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/map.h"
-
-int64_t tree_id_of(const char *name)
-{
-    return hash_to_id(hash_string(0, name));
-}
 
 const char *tree_known_path(const struct tree_naming *tree, const char *location)
 {
@@ -42,14 +36,4 @@ enum file_origin tree_path_of(const struct tree_naming *tree, const char *locati
         return ORIGIN_SOURCE;
     *path = location;
     return ORIGIN_SYSTEM;
-}
-
-int64_t tree_file_id(const struct tree_naming *tree, const char *path)
-{
-    return hash_to_id(hash_string(tree->tree_id, path));
-}
-
-symbol_id symbol_id_in(int64_t scope, enum symbol_kind kind, const char *name)
-{
-    return hash_to_id(hash_string(hash_number(scope, kind), name));
 }

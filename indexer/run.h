@@ -38,6 +38,5 @@ void sweep_pchs(struct run *run);
 bool parse_units(struct run *run, struct error *err);
 /* publish/publish.c: makes the tree's rows those of the outcomes. */
 bool publish_tree(struct run *run, struct db *db, struct error *err);
-void unpublish_tree(struct db *db, int64_t tree_id);
 
 #endif

@@ -81,10 +81,10 @@ static const struct ir_global *get_global(struct decoder *dec)
     return row ? &dec->globals[row - 1] : damaged(dec);
 }
 
-static symbol_id get_bound_symbol(struct decoder *dec)
+static symbol_id get_symbol(struct decoder *dec, bool is_object)
 {
     symbol_id symbol = (symbol_id)get_u64(&dec->in);
-    return dec->binder ? dec->binder->bind(dec->binder->context, symbol) : symbol;
+    return dec->binder ? dec->binder->bind(dec->binder->context, symbol, is_object) : symbol;
 }
 
 static void read_strings(struct decoder *dec)
@@ -127,7 +127,7 @@ static void read_types(struct decoder *dec)
         type->size = get_signed(&dec->in);
         type->name = get_name(dec);
         type->typedefs = get_name(dec);
-        type->symbol = HAS_FLAG(3, flags) ? (symbol_id)get_u64(&dec->in) : 0;
+        type->symbol = HAS_FLAG(3, flags) ? get_symbol(dec, false) : 0;
         size_t target = get_row(dec, dec->type_count);
         type->target = target ? &dec->types[target - 1] : NULL;
         if (!is_sound_type(type))
@@ -141,7 +141,7 @@ static void read_fields(struct decoder *dec)
     dec->fields = ARENA_ARRAY(dec->arena, struct ir_field, dec->field_count);
     for (size_t i = 0; i < dec->field_count; i++) {
         struct ir_field *field = &dec->fields[i];
-        field->symbol = (symbol_id)get_u64(&dec->in);
+        field->symbol = get_symbol(dec, false);
         field->name = get_required_name(dec);
         field->owner = get_required_name(dec);
         field->bit_offset = get(dec);
@@ -156,9 +156,10 @@ static void read_globals(struct decoder *dec)
     dec->global_count = get_count(&dec->in);
     dec->globals = ARENA_ARRAY(dec->arena, struct ir_global, dec->global_count);
     for (size_t i = 0; i < dec->global_count; i++) {
-        dec->globals[i].symbol = get_bound_symbol(dec);
+        dec->globals[i].symbol = get_symbol(dec, true);
         dec->globals[i].name = get_required_name(dec);
-        dec->globals[i].is_weak = HAS_FLAG(0, get_varint(&dec->in));
+        if (!dec->binder || !dec->binder->is_version_1)
+            dec->globals[i].is_weak = HAS_FLAG(0, get_varint(&dec->in));
     }
 }
 
@@ -314,7 +315,7 @@ static void read_block(struct decoder *dec, struct ir_block *block)
 
 static void read_header(struct decoder *dec, struct ir_body *body)
 {
-    body->symbol = get_bound_symbol(dec);
+    body->symbol = get_symbol(dec, true);
     body->name = get_required_name(dec);
     body->written_name = get_name(dec);
     uint64_t flags = get(dec);
@@ -371,13 +372,13 @@ struct ir_body *ir_decode_body(const void *bytes, size_t length, const struct ir
     return body;
 }
 
-struct ir_layout *ir_decode_layout(const void *bytes, size_t length, struct arena *arena,
-                                   struct error *err)
+struct ir_layout *ir_decode_layout(const void *bytes, size_t length, const struct ir_binder *binder,
+                                   struct arena *arena, struct error *err)
 {
-    struct decoder dec = {.in = reader_of(bytes, length), .arena = arena};
+    struct decoder dec = {.in = reader_of(bytes, length), .arena = arena, .binder = binder};
     struct ir_layout *layout = ARENA_NEW(arena, struct ir_layout);
     read_tables(&dec);
-    layout->symbol = (symbol_id)get_u64(&dec.in);
+    layout->symbol = get_symbol(&dec, false);
     layout->name = get_required_name(&dec);
     layout->is_union = get(&dec);
     layout->size = get(&dec);

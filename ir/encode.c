@@ -19,7 +19,14 @@ struct encoder {
     struct strbuf content;
     struct ir_pos pos;
     uint64_t expr_count;
+    bool is_placeless; /* for ir_hash_body(): the bytes do not decode */
 };
+
+static void put_symbol(const struct encoder *enc, struct strbuf *out, symbol_id symbol)
+{
+    if (!enc->is_placeless)
+        put_u64(out, (uint64_t)symbol);
+}
 
 static uint64_t known_row(const struct table *table, const void *item)
 {
@@ -65,7 +72,7 @@ static uint64_t type_row(struct encoder *enc, const struct ir_type *type)
     put_varint(out, string_row(enc, type->name));
     put_varint(out, string_row(enc, type->typedefs));
     if (type->symbol)
-        put_u64(out, (uint64_t)type->symbol);
+        put_symbol(enc, out, type->symbol);
     put_varint(out, target);
     return close_row(&enc->types, type, start);
 }
@@ -77,7 +84,7 @@ static uint64_t field_row(struct encoder *enc, const struct ir_field *field)
         return row;
     struct strbuf *out = &enc->fields.rows;
     size_t start = out->length;
-    put_u64(out, (uint64_t)field->symbol);
+    put_symbol(enc, out, field->symbol);
     put_varint(out, string_row(enc, field->name));
     put_varint(out, string_row(enc, field->owner));
     put_varint(out, field->bit_offset);
@@ -94,7 +101,7 @@ static uint64_t global_row(struct encoder *enc, const struct ir_global *global)
         return row;
     struct strbuf *out = &enc->globals.rows;
     size_t start = out->length;
-    put_u64(out, (uint64_t)global->symbol);
+    put_symbol(enc, out, global->symbol);
     put_varint(out, string_row(enc, global->name));
     put_varint(out, FLAG(0, global->is_weak));
     return close_row(&enc->globals, global, start);
@@ -107,6 +114,8 @@ static void put(struct encoder *enc, uint64_t number)
 
 static void put_tag(struct encoder *enc, unsigned kind, struct ir_pos pos)
 {
+    if (enc->is_placeless)
+        pos = enc->pos;
     unsigned form = pos.line != enc->pos.line       ? TAG_OTHER_LINE
                     : pos.column != enc->pos.column ? TAG_SAME_LINE
                                                     : TAG_SAME_POSITION;
@@ -122,7 +131,9 @@ static void put_payload(struct encoder *enc, const struct ir_expr *expr)
 {
     switch (expr->kind) {
     case IR_CONST:
-        put_signed(&enc->content, (int64_t)expr->constant.value);
+        if (!enc->is_placeless || !expr->constant.name ||
+            strcmp(expr->constant.name, "__LINE__") != 0)
+            put_signed(&enc->content, (int64_t)expr->constant.value);
         put(enc, expr->constant.origin);
         put(enc, string_row(enc, expr->constant.name));
         break;
@@ -179,8 +190,10 @@ static void put_call(struct encoder *enc, const struct ir_call *call)
     for (uint32_t i = 0; i < call->arg_count; i++)
         put_expr(enc, call->args[i]);
     put_names(enc, call->param_names, call->param_count);
-    put(enc, string_row(enc, call->written_as));
-    put_names(enc, call->written_args, call->written_arg_count);
+    if (!enc->is_placeless || call->from_macro)
+        put(enc, string_row(enc, call->written_as));
+    if (!enc->is_placeless)
+        put_names(enc, call->written_args, call->written_arg_count);
     put(enc, FLAG(0, call->from_macro) | FLAG(1, call->is_cleanup) | FLAG(2, call->never_returns) |
                  FLAG(3, call->cast_to_void));
 }
@@ -237,10 +250,10 @@ static void finish(struct encoder *enc, struct strbuf *out)
     strbuf_free(&enc->content);
 }
 
-void ir_encode_body(const struct ir_body *body, struct strbuf *out)
+static void encode_body(const struct ir_body *body, bool is_placeless, struct strbuf *out)
 {
-    struct encoder enc = {0};
-    put_u64(&enc.content, (uint64_t)body->symbol);
+    struct encoder enc = {.is_placeless = is_placeless};
+    put_symbol(&enc, &enc.content, body->symbol);
     put(&enc, string_row(&enc, body->name));
     put(&enc, string_row(&enc, body->written_name));
     put(&enc, FLAG(0, body->is_initializer) | FLAG(1, body->is_static) | FLAG(2, body->is_inline) |
@@ -263,6 +276,20 @@ void ir_encode_body(const struct ir_body *body, struct strbuf *out)
     for (uint32_t i = 0; i < body->block_count; i++)
         put_block(&enc, &body->blocks[i]);
     finish(&enc, out);
+}
+
+void ir_encode_body(const struct ir_body *body, struct strbuf *out)
+{
+    encode_body(body, false, out);
+}
+
+uint64_t ir_hash_body(const struct ir_body *body)
+{
+    struct strbuf bytes = {0};
+    encode_body(body, true, &bytes);
+    uint64_t hash = hash_bytes(0, bytes.data, bytes.length);
+    strbuf_free(&bytes);
+    return hash;
 }
 
 void ir_encode_layout(const struct ir_layout *layout, struct strbuf *out)

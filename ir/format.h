@@ -6,7 +6,9 @@
  *
  * Rows are numbered from 1 in the order of their first use, and 0 stands for NULL. A type refers
  * only to earlier types. Expressions are written in prefix order, each position as its distance
- * from the one before. */
+ * from the one before. Symbols are keys (db/keys.h).
+ *
+ * Format version 1 of the database has no flags on a global. The decoder reads that form too. */
 #ifndef IR_FORMAT_H
 #define IR_FORMAT_H
 

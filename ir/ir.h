@@ -19,7 +19,7 @@ enum {
     IR_DEPTH_LIMIT = 128
 };
 
-/* A row of the `symbol` table; 0 is none. */
+/* A row of the `symbol` table; 0 is none. Until it is stored, IR holds keys instead (db/keys.h). */
 typedef int64_t symbol_id;
 
 /* Where the user wrote it, in the body's file: for code from a macro, the macro's name. */

@@ -9,7 +9,7 @@
 
 static const char NAMES_FROM[] = "SELECT name, id FROM symbol WHERE name >= ?1 AND name < ?2"
                                  " UNION ALL "
-                                 "SELECT written_name, symbol_id FROM def"
+                                 "SELECT written_name, symbol_id FROM declaration"
                                  " WHERE written_name >= ?1 AND written_name < ?2";
 
 struct matcher {

@@ -55,7 +55,8 @@ static bool explain_failure(sqlite3 *handle, struct error *err)
 {
     const char *message = sqlite3_errmsg(handle);
 
-    if (sqlite3_errcode(handle) == SQLITE_AUTH || strstr(message, "authoriz"))
+    if (sqlite3_errcode(handle) == SQLITE_AUTH || strstr(message, "authoriz") ||
+        starts_with(message, "cannot modify"))
         return error_set(err, "sql: only SELECT is allowed, on this index alone");
     return error_set(err, "sql: %s", message);
 }
@@ -87,6 +88,8 @@ bool query_sql(struct query *query, const char *sql,
     int outcome = SQLITE_DONE;
 
     flow_add_facts_table(query->db);
+    /* The first use of such a function declares a table, which the authorizer would refuse. */
+    db_script(query->db, "SELECT 1 FROM json_each('[]'), json_tree('[]')");
     sqlite3_set_authorizer(handle, allow_reading, NULL);
     bool ok = prepare_one(handle, sql, &statement, err);
     for (bool wanted = ok; wanted && (outcome = sqlite3_step(statement)) == SQLITE_ROW;) {
@@ -99,6 +102,8 @@ bool query_sql(struct query *query, const char *sql,
     }
     if (outcome != SQLITE_DONE && outcome != SQLITE_ROW)
         ok = explain_failure(handle, err);
+    if (outcome == SQLITE_CORRUPT)
+        db_note_damage(query->db);
     sqlite3_finalize(statement);
     sqlite3_set_authorizer(handle, NULL, NULL);
     arena_free(&row);

@@ -2,20 +2,22 @@
 
 #include <string.h>
 
-#define SYMBOL_COLUMNS "s.id, s.tree_id, s.name, s.kind, s.owner_id, s.owner_name, s.is_static"
+#define SYMBOL_COLUMNS "s.id, s.tree_id, s.name, s.kind_id, s.owner_id, s.owner_name, s.is_static"
 static const char SYMBOL_BY_ID[] = "SELECT " SYMBOL_COLUMNS " FROM symbol AS s WHERE id = ?";
 static const char ALL_SYMBOLS[] =
     "SELECT " SYMBOL_COLUMNS " FROM symbol AS s WHERE kind <> 'token'";
 static const char SYMBOLS_BY_NAME[] = "SELECT " SYMBOL_COLUMNS " FROM symbol AS s WHERE name = ?";
-static const char SYMBOLS_BY_WRITTEN_NAME[] = "SELECT symbol_id FROM def WHERE written_name = ?";
+static const char SYMBOLS_BY_WRITTEN_NAME[] =
+    "SELECT symbol_id FROM declaration WHERE written_name = ?";
 static const char SYMBOLS_BY_OWNER[] = "SELECT " SYMBOL_COLUMNS "  FROM symbol AS s"
                                        "  JOIN def AS d ON d.symbol_id = s.id"
                                        " WHERE s.owner_id = ?"
                                        " GROUP BY s.id"
                                        " ORDER BY min(d.line), min(d.col), s.name";
 
-#define DEFINITION_COLUMNS                                                                       \
-    "file_id, line, col, symbol_id, kind, resolved, first_line, last_line, type, written_name, " \
+#define DEFINITION_COLUMNS                                                            \
+    "file_id, line, col, symbol_id, kind_id, resolved, first_line, last_line, type, " \
+    "written_name, "                                                                  \
     "value"
 static const char DEFINITIONS_OF_SYMBOL[] =
     "SELECT " DEFINITION_COLUMNS " FROM def WHERE symbol_id = ?";
@@ -24,9 +26,7 @@ static const char DEFINITIONS_IN_FILE[] =
 
 static enum symbol_kind read_kind(struct db_rows *row, int column)
 {
-    enum symbol_kind kind = symbol_kind_named(db_text(row, column));
-
-    return kind == KIND_COUNT ? KIND_TOKEN : kind;
+    return (uint64_t)db_int(row, column) % KIND_COUNT;
 }
 
 static const struct symbol *read_symbol(struct query *query, struct db_rows *row)

@@ -6,6 +6,7 @@
 
 #include "base/assets.h"
 #include "base/parallel.h"
+#include "db/bodies.h"
 #include "webui/page.h"
 
 enum {
@@ -153,6 +154,7 @@ static bool close_writer(struct writer *writer, struct error *err)
     if (!writer->db)
         return true;
     bool ok = db_ok(writer->db, err);
+    ir_reader_close(writer->ir);
     query_close(writer->query);
     db_close(writer->db);
     arena_free(&writer->scratch);
@@ -174,8 +176,9 @@ bool site_write(const struct site_request *request, struct site_totals *totals, 
         if (!ok)
             break;
         db_map_file(db);
-        site.writers[i] = (struct writer){&site.catalog, request->report, conventions, output, db,
-                                          query_open(db)};
+        site.writers[i] =
+            (struct writer){&site.catalog,  request->report,         conventions, output, db,
+                            query_open(db), ir_reader_open(db, NULL)};
     }
     if (ok)
         write_all_parts(&site, request);

@@ -217,7 +217,8 @@ static void write_parts(struct writer *writer, struct json_writer *json,
     if (!symbol->parts.count)
         return;
     const struct ir_layout *layout =
-        symbol->kind == KIND_ENUM ? NULL : db_load_layout(writer->db, symbol->id, &writer->scratch);
+        symbol->kind == KIND_ENUM ? NULL
+                                  : ir_read_layout(writer->ir, symbol->id, 0, &writer->scratch);
     jw_array(json, "parts");
     for (size_t i = 0; i < symbol->parts.count; i++) {
         const struct site_symbol *part = symbol->parts.items[i];

@@ -18,6 +18,7 @@ struct writer {
     struct output *output;
     struct db *db;
     struct query *query;
+    struct ir_reader *ir;
     struct arena scratch; /* reset after each part */
     struct arena lasting; /* for what a file's page leaves in the catalog */
     struct strbuf buffer;

@@ -1,8 +1,8 @@
 /* The identity of declarations.
  *
- * An id hashes a name with its scope: the record for a member, the function for what is declared
- * in one, the defining file for types, macros, enumerators and statics, and the tree for what the
- * linker resolves. No line number enters, so an edit leaves the ids of other symbols alone. */
+ * A key hashes a name with its scope: the record for a member, the function for what is declared
+ * in one, the defining file for types, macros, enumerators and statics, and none for what the
+ * linker resolves. No line number enters, so an edit leaves the keys of other symbols alone. */
 #include <ctype.h>
 #include <string.h>
 
@@ -20,7 +20,7 @@ static struct place place_of(struct unit *unit, CXCursor cursor)
 static int64_t file_scope(struct unit *unit, CXCursor cursor)
 {
     const struct unit_file *file = place_of(unit, cursor).file;
-    return tree_file_id(unit->tree, !file ? "" : file->is_system ? "/" : file->path);
+    return file_key(!file ? "" : file->is_system ? "/" : file->path);
 }
 
 static bool is_record(enum CXCursorKind kind)
@@ -160,7 +160,7 @@ static void name_unnamed_tag(struct unit *unit, CXCursor tag, struct unit_symbol
     if (field) {
         const struct unit_symbol *member = unit_symbol_of(unit, *field);
         symbol->name = arena_printf(&unit->arena, "%s.%s", member->owner->name, member->name);
-        symbol->id = symbol_id_in(member->id, symbol->kind, "");
+        symbol->id = symbol_key(member->id, symbol->kind, "");
         return;
     }
 
@@ -169,7 +169,7 @@ static void name_unnamed_tag(struct unit *unit, CXCursor tag, struct unit_symbol
     scope = (int64_t)hash_string(scope, symbol->name);
     if (!declarator && symbol->kind != KIND_ENUM)
         scope = (int64_t)hash_number(scope, place_of(unit, tag).line);
-    symbol->id = symbol_id_in(scope, symbol->kind, first_name_in(unit, tag));
+    symbol->id = symbol_key(scope, symbol->kind, first_name_in(unit, tag));
 }
 
 static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)
@@ -177,7 +177,7 @@ static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol 
     CXCursor definition = clang_getCursorDefinition(cursor);
     if (clang_Cursor_isNull(definition) || is_borrowed(unit, place_of(unit, definition).file)) {
         symbol->is_unbound = true;
-        symbol->id = symbol_id_in(unit->tree->tree_id, symbol->kind, symbol->name);
+        symbol->id = symbol_key(GLOBAL_SCOPE, symbol->kind, symbol->name);
         return;
     }
     symbol->home = place_of(unit, definition).file;
@@ -191,14 +191,25 @@ static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol 
     symbol->is_unnamed =
         is_written_at(unit, place_of(unit, definition), symbol_kind_names[symbol->kind]);
     symbol->is_static = function != NULL;
-    symbol->id = symbol_id_in(scope, symbol->kind, symbol->name);
+    symbol->id = symbol_key(scope, symbol->kind, symbol->name);
+}
+
+/* The parameters of a function that can be overloaded, else NULL. In C that takes an attribute.
+ * Such a function's USR is "...@F@name#parameters". */
+static const char *signature_of(struct unit *unit, CXCursor function)
+{
+    if (!clang_Cursor_hasAttrs(function))
+        return NULL;
+    const char *usr = take_string(&unit->arena, clang_getCursorUSR(function));
+    const char *name = strstr(usr, "@F@");
+    return name ? strchr(name, '#') : NULL;
 }
 
 static void identify_object(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol,
                             char *name)
 {
     enum CXLinkageKind linkage = clang_getCursorLinkage(cursor);
-    int64_t scope = unit->tree->tree_id;
+    int64_t scope = GLOBAL_SCOPE;
     symbol->is_unbound = linkage == CXLinkage_External;
     symbol->is_static = !symbol->is_unbound;
     if (symbol->is_static) {
@@ -211,7 +222,10 @@ static void identify_object(struct unit *unit, CXCursor cursor, struct unit_symb
     }
     if (symbol->kind == KIND_VARIABLE ? symbol->is_static : starts_with(name, "__compiletime_"))
         symbol->name = without_counter(unit, cursor, name, &scope);
-    symbol->id = symbol_id_in(scope, symbol->kind, symbol->name);
+    symbol->id = symbol_key(scope, symbol->kind, symbol->name);
+    const char *signature = symbol->kind == KIND_FUNCTION ? signature_of(unit, cursor) : NULL;
+    if (signature)
+        symbol->id = overload_key(symbol->id, signature);
 }
 
 static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)
@@ -234,19 +248,19 @@ static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *sym
         int64_t scope = symbol->owner->id;
         if (starts_with(name, "__UNIQUE_ID"))
             symbol->name = without_counter(unit, cursor, name, &scope);
-        symbol->id = symbol_id_in(scope, KIND_MEMBER, symbol->name);
+        symbol->id = symbol_key(scope, KIND_MEMBER, symbol->name);
         break;
     }
     case KIND_MACRO:
         symbol->home = place_of(unit, cursor).file;
-        symbol->id = symbol_id_in(file_scope(unit, cursor), KIND_MACRO, name);
+        symbol->id = symbol_key(file_scope(unit, cursor), KIND_MACRO, name);
         break;
     default:
         symbol->home = place_of(unit, cursor).file;
         if (symbol->kind == KIND_ENUMERATOR)
             symbol->owner = unit_symbol_of(unit, clang_getCursorSemanticParent(cursor));
-        symbol->id = symbol_id_in(scope_of(unit, cursor, enclosing_function(unit, cursor)),
-                                  symbol->kind, name);
+        symbol->id = symbol_key(scope_of(unit, cursor, enclosing_function(unit, cursor)),
+                                symbol->kind, name);
     }
 }
 

@@ -6,11 +6,6 @@ static void add_link(struct extraction *extraction, struct link link)
     VEC_PUSH_IN(&extraction->unit->arena, &extraction->file->reading->links, link);
 }
 
-static symbol_id external_id(struct extraction *extraction, enum symbol_kind kind, const char *name)
-{
-    return symbol_id_in(extraction->unit->tree->tree_id, kind, name);
-}
-
 /* What the linker's `name` means in this unit. */
 static symbol_id id_linked_as(struct extraction *extraction, enum symbol_kind kind,
                               const char *name)
@@ -18,9 +13,9 @@ static symbol_id id_linked_as(struct extraction *extraction, enum symbol_kind ki
     struct linkages *linkages = lowering_linkages(extraction->lowering);
     const CXCursor *known = declaration_linked_as(linkages, name);
     if (known && linkage_of(linkages, *known)->target)
-        return external_id(extraction, kind, linkage_of(linkages, *known)->target);
+        return symbol_key(GLOBAL_SCOPE, kind, linkage_of(linkages, *known)->target);
     if (!known || !is_defined_by(*known))
-        return external_id(extraction, kind, name);
+        return symbol_key(GLOBAL_SCOPE, kind, name);
     const struct unit_symbol *symbol = unit_symbol_of(extraction->unit, *known);
     if (symbol->is_static) {
         extraction->file->reading->is_private |= symbol->home && symbol->home->is_main;
@@ -72,7 +67,7 @@ void link_definition(struct extraction *extraction, const struct unit_symbol *sy
     link_weakness(extraction, symbol->id, linkage->is_weak);
 
     symbol_id label =
-        linkage->label ? external_id(extraction, symbol->kind, linkage->label) : symbol->id;
+        linkage->label ? symbol_key(GLOBAL_SCOPE, symbol->kind, linkage->label) : symbol->id;
     if (label != symbol->id) {
         add_link(extraction, (struct link){LINK_SYNONYM, label, symbol->id});
         link_weakness(extraction, label, linkage->is_weak);
@@ -94,7 +89,7 @@ void extract_pragma_aliases(struct extraction *extraction)
         if (alias->place.file != extraction->file || !known)
             continue;
         const struct unit_symbol *target = unit_symbol_of(extraction->unit, *known);
-        struct unit_symbol symbol = {.id = external_id(extraction, target->kind, alias->name),
+        struct unit_symbol symbol = {.id = symbol_key(GLOBAL_SCOPE, target->kind, alias->name),
                                      .kind = target->kind,
                                      .name = alias->name,
                                      .is_unbound = true};

@@ -107,7 +107,6 @@ void extract_preprocessing(struct extraction *extraction)
         else if (event->inclusion->file)
             VEC_PUSH_IN(
                 &unit->arena, &file->part->inclusions,
-                (struct part_inclusion){event->place.line,
-                                        tree_file_id(unit->tree, event->inclusion->file->path)});
+                (struct part_inclusion){event->place.line, file_key(event->inclusion->file->path)});
     }
 }

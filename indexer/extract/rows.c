@@ -52,7 +52,7 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
     struct unit_symbol bare = {.kind = symbol->kind, .name = symbol->name, .is_unbound = true};
     if (is_tag_kind(symbol->kind) && !place.file->is_main && symbol->home &&
         symbol->home->is_main) {
-        bare.id = symbol_id_in(extraction->unit->tree->tree_id, bare.kind, bare.name);
+        bare.id = symbol_key(GLOBAL_SCOPE, bare.kind, bare.name);
         symbol = &bare;
     }
     ref.pos = (struct ir_pos){place.line, place.column};

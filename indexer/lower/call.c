@@ -274,8 +274,7 @@ static const struct ir_global *global_by_name(struct builder *b, const char *nam
 {
     struct ir_global *global = ARENA_NEW(b->arena, struct ir_global);
     global->name = name;
-    global->symbol =
-        symbol ? symbol : symbol_id_in(b->lowering->unit->tree->tree_id, KIND_FUNCTION, name);
+    global->symbol = symbol ? symbol : symbol_key(GLOBAL_SCOPE, KIND_FUNCTION, name);
     return global;
 }
 

@@ -1,7 +1,7 @@
 /* The linker's work: which definition each file means by an external name or a bare tag.
  *
- * A name with one definition keeps its id, so most files need no binding. With several, each
- * definition gets an id of its own and a user takes the nearest: in its own file, its link target,
+ * A name with one definition keeps its key, so most files need no binding. With several, each
+ * definition gets a key of its own and a user takes the nearest: in its own file, its link target,
  * that target's libraries or, where targets are unknown, the closest folder. A tie binds to none.
  * A weak definition is one more body of the definition that replaces it. In the IR, an alias or an
  * asm label is bound to what it stands for. */
@@ -27,7 +27,7 @@ enum {
     ALIAS_CHAIN_LIMIT = 16
 };
 
-int compare_bindings(const void *a, const void *b)
+static int compare_bindings(const void *a, const void *b)
 {
     return COMPARE(((const struct binding *)a)->from, ((const struct binding *)b)->from);
 }
@@ -156,7 +156,7 @@ static struct binding bind_name(const struct name *name, symbol_id id, const str
     *found = only && !name->is_in_system ? only : definition_for(name, user);
     symbol_id to = id;
     if (only ? !*found : *found != NULL)
-        to = hash_to_id(hash_number(id, only ? 0 : (*found)->file->id));
+        to = key_of_hash(hash_number(id, only ? 0 : (*found)->file->key));
     return (struct binding){id, to, to};
 }
 
@@ -246,4 +246,32 @@ void bind_names(struct run *run, const tree_file_vec *files)
     map_free(&wanted);
     map_free(&names);
     arena_free(&arena);
+}
+
+static void bind_in_row(const struct tree_file *file, symbol_id *symbol)
+{
+    const struct binding *binding =
+        VEC_SEARCH(&file->bindings, &(struct binding){.from = *symbol}, compare_bindings);
+    if (binding)
+        *symbol = binding->in_rows;
+}
+
+void bind_rows(const struct tree_file *file, struct part *part, struct file_rows *rows,
+               struct arena *arena)
+{
+    VEC_EACH (symbol, &part->symbols) {
+        bind_in_row(file, &symbol->id);
+        bind_in_row(file, &symbol->owner_id);
+    }
+    VEC_EACH (def, &part->defs)
+        bind_in_row(file, &def->symbol);
+    VEC_EACH (ref, &part->refs) {
+        bind_in_row(file, &ref->symbol);
+        bind_in_row(file, &ref->function);
+    }
+    VEC_EACH (ir, &part->irs)
+        bind_in_row(file, &ir->symbol);
+    VEC_EACH (binding, &file->bindings)
+        if (binding->in_ir != binding->from)
+            VEC_PUSH_IN(arena, &rows->bindings, (struct ir_binding){binding->from, binding->in_ir});
 }

@@ -2,6 +2,7 @@
 #ifndef INDEXER_PUBLISH_FILES_H
 #define INDEXER_PUBLISH_FILES_H
 
+#include "db/file_writer.h"
 #include "indexer/links.h"
 #include "indexer/run.h"
 
@@ -12,7 +13,7 @@ struct binding {
 };
 
 struct tree_file {
-    int64_t id;
+    int64_t key;
     const char *location, *path;
     enum file_origin origin;
     id_vec parts;                            /* sorted; none if it was not compiled */
@@ -26,33 +27,19 @@ typedef VEC(struct tree_file *) tree_file_vec;
 
 /* binding.c: sets each file's `bindings`. */
 void bind_names(struct run *run, const tree_file_vec *files);
-int compare_bindings(const void *a, const void *b);
+/* Applies them to the part's rows, and lists those that its IR needs. */
+void bind_rows(const struct tree_file *file, struct part *part, struct file_rows *rows,
+               struct arena *arena);
 
 /* tokens.c: completes `part` with what the compiler did not see in `text`. `part` must be tidy,
  * and stays so. */
-void add_from_tokens(struct part *part, const struct tree_file *file, int64_t tree_id,
-                     const struct strbuf *text, struct arena *arena);
-
-/* rows.c: writes files' rows, and keeps the `symbol` table in step with them. */
-struct row_writer {
-    struct db *db;
-    int64_t tree_id;
-    struct map written; /* struct part_symbol by id */
-    struct map orphans; /* symbols of removed rows */
-    struct arena arena;
-};
-
-void write_file_rows(struct row_writer *writer, const struct tree_file *file, struct part *part,
-                     const struct strbuf *text);
-void remove_file_rows(struct row_writer *writer, int64_t file_id);
-/* In this order, once all files are done; the second needs the tables' indexes. */
-void write_symbols(struct row_writer *writer);
-void remove_orphans(struct row_writer *writer);
+void add_from_tokens(struct part *part, const struct tree_file *file, const struct strbuf *text,
+                     struct arena *arena);
 
 /* write.c */
-void write_files(struct run *run, struct row_writer *writer, const tree_file_vec *files);
+void write_files(struct run *run, struct file_writer *writer, const tree_file_vec *files);
 
 /* units.c */
-void write_units(struct run *run, struct db *db);
+void write_units(struct run *run, struct db *db, int64_t tree_id);
 
 #endif

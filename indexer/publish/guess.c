@@ -3,7 +3,7 @@
  * the first leaves a bracket open, as two heads for one function body do. */
 #include "indexer/publish/guess.h"
 
-#include "indexer/naming.h"
+#include "db/keys.h"
 
 enum {
     NESTING_LIMIT = 64
@@ -11,7 +11,7 @@ enum {
 
 struct guesser {
     const struct token *at;
-    int64_t file_id, tree_id;
+    int64_t file_key;
     unsigned depth;
     guess_vec guesses;
     struct arena *arena;
@@ -68,7 +68,7 @@ static struct guess *add(struct guesser *guesser, const struct token *name, enum
                          int64_t scope, const struct part_symbol *owner)
 {
     struct guess guess = {.symbol = {.kind = kind, .name = text_of(guesser, name)}};
-    guess.symbol.id = symbol_id_in(scope, kind, guess.symbol.name);
+    guess.symbol.id = symbol_key(scope, kind, guess.symbol.name);
     if (owner) {
         guess.owner = *owner;
         guess.symbol.owner_id = owner->id;
@@ -93,12 +93,12 @@ static void declare(struct guesser *guesser, const struct declaration *found,
     bool has_body = found->is_function && token_is(last, "}");
     struct guess *guess;
     if (found->is_typedef) {
-        guess = add(guesser, found->name, KIND_TYPEDEF, guesser->file_id, NULL);
+        guess = add(guesser, found->name, KIND_TYPEDEF, guesser->file_key, NULL);
     } else if (found->record) {
         guess = add(guesser, found->name, KIND_MEMBER, found->record->id, found->record);
     } else {
         guess = add(guesser, found->name, found->is_function ? KIND_FUNCTION : KIND_VARIABLE,
-                    found->is_static ? guesser->file_id : guesser->tree_id, NULL);
+                    found->is_static ? guesser->file_key : GLOBAL_SCOPE, NULL);
         guess->symbol.is_static = found->is_static;
         if (!found->has_value && (found->is_function ? !has_body : found->is_extern))
             guess->def.kind = KIND_PROTOTYPE;
@@ -117,7 +117,7 @@ static void read_enumerators(struct guesser *guesser, const struct part_symbol *
 {
     while (guesser->at->kind && !at(guesser, "}") && !at(guesser, ";")) {
         if (guesser->at->kind == TOKEN_NAME && !token_is(guesser->at + 1, "("))
-            add(guesser, guesser->at, KIND_ENUMERATOR, guesser->file_id, owner);
+            add(guesser, guesser->at, KIND_ENUMERATOR, guesser->file_key, owner);
         skip_value(guesser);
         guesser->at += at(guesser, ",");
     }
@@ -137,7 +137,7 @@ static struct part_symbol name_untagged(struct guesser *guesser, enum symbol_kin
     if (record && is_named)
         name = arena_printf(guesser->arena, "%s.%s", record->name, name);
     return (struct part_symbol){
-        .id = symbol_id_in(guesser->file_id, kind, name), .kind = kind, .name = name};
+        .id = symbol_key(guesser->file_key, kind, name), .kind = kind, .name = name};
 }
 
 static void read_tag(struct guesser *guesser, enum symbol_kind kind,
@@ -158,7 +158,7 @@ static void read_tag(struct guesser *guesser, enum symbol_kind kind,
     guesser->at = end;
     struct part_symbol symbol;
     if (name) {
-        struct guess *guess = add(guesser, name, kind, guesser->file_id, NULL);
+        struct guess *guess = add(guesser, name, kind, guesser->file_key, NULL);
         guess->def.last_line = after(end)[-1].line;
         symbol = guess->symbol;
     } else {
@@ -290,7 +290,7 @@ static void read_macro(struct guesser *guesser, const struct token *directive)
         return;
     while (last[1].in_directive)
         last++;
-    add(guesser, name, KIND_MACRO, guesser->file_id, NULL)->def.last_line = last->line;
+    add(guesser, name, KIND_MACRO, guesser->file_key, NULL)->def.last_line = last->line;
 }
 
 struct conditional {
@@ -328,10 +328,9 @@ static token_vec read_directives(struct guesser *guesser, const token_vec *token
     return code;
 }
 
-guess_vec guess_definitions(const token_vec *tokens, int64_t file_id, int64_t tree_id,
-                            struct arena *arena)
+guess_vec guess_definitions(const token_vec *tokens, int64_t file_key, struct arena *arena)
 {
-    struct guesser guesser = {.file_id = file_id, .tree_id = tree_id, .arena = arena};
+    struct guesser guesser = {.file_key = file_key, .arena = arena};
     token_vec code = read_directives(&guesser, tokens);
     if (code.count)
         for (guesser.at = code.items + 1; guesser.at->kind;)

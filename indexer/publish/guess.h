@@ -16,8 +16,7 @@ struct guess {
 
 typedef VEC(struct guess) guess_vec;
 
-/* Symbols get the ids that the compiler would give them. The result lives in `arena`. */
-guess_vec guess_definitions(const token_vec *tokens, int64_t file_id, int64_t tree_id,
-                            struct arena *arena);
+/* Symbols get the keys that the compiler would give them. The result lives in `arena`. */
+guess_vec guess_definitions(const token_vec *tokens, int64_t file_key, struct arena *arena);
 
 #endif

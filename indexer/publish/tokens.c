@@ -7,7 +7,6 @@
 
 struct completion {
     struct part *part;
-    int64_t tree_id;
     struct arena *arena;
     struct map taken; /* positions that have a row */
     struct map named; /* symbols that were added */
@@ -57,8 +56,7 @@ static void add_guesses(struct completion *completion, const struct tree_file *f
     if (trusts_compiler && !part->inactive.count)
         return;
 
-    guess_vec guesses =
-        guess_definitions(&completion->tokens, file->id, completion->tree_id, completion->arena);
+    guess_vec guesses = guess_definitions(&completion->tokens, file->key, completion->arena);
     id_vec accepted = {0};
     VEC_EACH (guess, &guesses) {
         struct ir_pos pos = guess->def.pos;
@@ -101,9 +99,8 @@ static enum ref_role guess_role(const struct token *token)
 static void add_unresolved(struct completion *completion, const struct token *token)
 {
     char *name = arena_strndup(completion->arena, token->text, token->length);
-    struct part_symbol symbol = {.id = symbol_id_in(completion->tree_id, KIND_TOKEN, name),
-                                 .kind = KIND_TOKEN,
-                                 .name = name};
+    struct part_symbol symbol = {
+        .id = symbol_key(GLOBAL_SCOPE, KIND_TOKEN, name), .kind = KIND_TOKEN, .name = name};
     add_symbol(completion, &symbol);
     VEC_PUSH_IN(completion->arena, &completion->part->refs,
                 (struct part_ref){.pos = {token->line, token->column},
@@ -161,10 +158,10 @@ static void place_in_functions(struct part *part)
     }
 }
 
-void add_from_tokens(struct part *part, const struct tree_file *file, int64_t tree_id,
-                     const struct strbuf *text, struct arena *arena)
+void add_from_tokens(struct part *part, const struct tree_file *file, const struct strbuf *text,
+                     struct arena *arena)
 {
-    struct completion completion = {.part = part, .tree_id = tree_id, .arena = arena};
+    struct completion completion = {.part = part, .arena = arena};
     struct lexer lexer = lexer_of(strbuf_text(text), text->length);
     VEC_PUSH(&completion.tokens, (struct token){0});
     do

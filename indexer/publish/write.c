@@ -9,7 +9,7 @@
 
 struct pipeline {
     struct run *run;
-    struct row_writer *writer;
+    struct file_writer *writer;
     const tree_file_vec *files;
     pthread_mutex_t cache_lock, turn_lock;
     pthread_cond_t turn_changed;
@@ -61,13 +61,23 @@ static void write_file(void *context, size_t index, unsigned thread)
     load_text(file, &text);
     bool ok = load_parts(pipeline, file, &part, &arena);
     if (ok && file->origin != ORIGIN_SYSTEM)
-        add_from_tokens(&part, file, pipeline->writer->tree_id, &text, &arena);
+        add_from_tokens(&part, file, &text, &arena);
+
+    struct file_rows rows = {.path = file->path,
+                             .location = file->origin == ORIGIN_GENERATED ? file->location : NULL,
+                             .origin = file->origin,
+                             .is_compiled = file->parts.count > 0,
+                             .state = file->state,
+                             .text = &text,
+                             .part = &part};
+    bind_rows(file, &part, &rows, &arena);
+    const struct packed_file *packed = ok ? file_rows_pack(&rows, &arena) : NULL;
 
     pthread_mutex_lock(&pipeline->turn_lock);
     while (pipeline->turn != index)
         pthread_cond_wait(&pipeline->turn_changed, &pipeline->turn_lock);
     if (ok)
-        write_file_rows(pipeline->writer, file, &part, &text);
+        file_writer_add(pipeline->writer, packed);
     pipeline->turn++;
     pthread_cond_broadcast(&pipeline->turn_changed);
     pthread_mutex_unlock(&pipeline->turn_lock);
@@ -76,7 +86,7 @@ static void write_file(void *context, size_t index, unsigned thread)
     arena_free(&arena);
 }
 
-void write_files(struct run *run, struct row_writer *writer, const tree_file_vec *files)
+void write_files(struct run *run, struct file_writer *writer, const tree_file_vec *files)
 {
     struct pipeline pipeline = {run,
                                 writer,

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-static const char BODIES[] = "SELECT file_id, ir FROM body WHERE symbol_id = ? ORDER BY id";
+static const char BODIES[] = "SELECT file_id, id FROM body WHERE symbol_id = ? ORDER BY id";
 
 uint64_t hash_state(const struct state *state)
 {
@@ -31,10 +31,8 @@ placed_body_vec load_bodies(struct tracer *tracer, const struct symbol *symbol)
     for (struct db_rows *row = db_query(tracer->query->db, BODIES, "l", symbol->id);
          db_next(row);) {
         struct error damage;
-        size_t length;
-        const void *ir = db_blob(row, 1, &length);
         struct placed_body placed = {
-            body_decode(ir, length, db_int(row, 0), &tracer->bindings, &tracer->scratch, &damage),
+            ir_read_body(tracer->ir, db_int(row, 1), &tracer->scratch, &damage),
             query_file(tracer->query, db_int(row, 0)),
         };
         if (placed.body)

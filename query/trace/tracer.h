@@ -60,7 +60,7 @@ struct tracer {
     struct drivers *drivers;
     const struct conventions *conventions;
     const struct trace_request *request;
-    struct bindings bindings;
+    struct ir_reader *ir;
     struct arena scratch; /* for one function's IR */
 
     struct map steps;      /* by function */

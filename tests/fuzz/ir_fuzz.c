@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct ir_body *body = ir_decode_body(data, size, NULL, &arena, &err);
     if (body)
         check_body(body, &arena);
-    const struct ir_layout *layout = ir_decode_layout(data, size, &arena, &err);
+    const struct ir_layout *layout = ir_decode_layout(data, size, NULL, &arena, &err);
     if (layout) {
         struct strbuf text = {0};
         ir_dump_layout(&text, layout);

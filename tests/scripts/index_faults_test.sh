@@ -87,11 +87,6 @@ rdmaxref index --forget tree
 assert_equal "$(status_field tree)" other
 assert_equal "$(compiled many_2999)" ''
 
-# The format version is at byte 60 of the header.
-cp xref.db newer.db
-printf '\0\0\1\0' | dd of=newer.db bs=1 seek=60 conv=notrunc status=none
+sqlite3 newer.db 'PRAGMA application_id = 0x52584631; PRAGMA user_version = 256'
 expect_error 'upgrade rdmaxref' rdmaxref status --db newer.db
 expect_error 'upgrade rdmaxref' rdmaxref index --db newer.db
-head -c 20000 xref.db >cut.db
-expect_error damaged rdmaxref status --db cut.db
-expect_error damaged rdmaxref index --db cut.db

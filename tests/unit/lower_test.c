@@ -258,7 +258,7 @@ static int lower_subjects(void **state)
 
     struct strmap real_paths = {0};
     struct project project = {.root = "/"};
-    struct tree_naming tree = {.tree_id = 1, .project = &project, .real_paths = &real_paths};
+    struct tree_naming tree = {.project = &project, .real_paths = &real_paths};
     struct unit unit;
     unit_init(&unit, tu, &tree);
     struct lowering *lowering = lowering_new(&unit, NULL);

@@ -17,11 +17,11 @@
 static const struct query_tree tree = {.id = 1, .name = "tree", .root = "/", .kind = "folder"};
 static const struct query_file file = {.id = 1, .tree = &tree, .path = "a.c"};
 
-/* The list of trees is short, and a constant row is no table. */
+/* The list of trees is short. A constant row is no table, nor is one row's array of uses. */
 static bool is_full_scan(const char *step)
 {
     return (starts_with(step, "SCAN") && !starts_with(step, "SCAN tree") &&
-            !starts_with(step, "SCAN CONSTANT")) ||
+            !starts_with(step, "SCAN CONSTANT") && !starts_with(step, "SCAN u VIRTUAL")) ||
            strstr(step, "AUTOMATIC");
 }
 

@@ -1,0 +1,79 @@
+#include "cli/upgrade.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "analyzers/analyze.h"
+#include "base/file.h"
+#include "base/parallel.h"
+#include "cli/temporary_folder.h"
+#include "db/derived.h"
+#include "db/format.h"
+#include "db/rule_files.h"
+#include "db/update.h"
+
+static bool analyze_and_commit(struct db_update *update, struct error *err)
+{
+    struct model *model = model_for_index(update->db, NULL, MODEL_FOR_ANALYSIS, err);
+    db_update_release_memory(update);
+    bool ok = model && analyze_program(update->db, model, core_count(), err);
+    model_free(model);
+    if (ok)
+        return db_update_commit(update, err);
+    db_update_abandon(update);
+    return false;
+}
+
+static bool can_write(const char *path, struct arena *arena)
+{
+    const char *work = db_work_folder(arena, path);
+    return access(path, W_OK) == 0 && access(path_folder(arena, path), W_OK) == 0 &&
+           (!is_folder(work) || access(work, W_OK) == 0);
+}
+
+static struct db *upgrade_in_place(const char *path, struct error *err)
+{
+    struct db_update update;
+    fprintf(stderr, "rdmaxref: %s is from another version of rdmaxref; upgrading it\n", path);
+    return db_update_begin(&update, path, err) && analyze_and_commit(&update, err)
+               ? db_open(path, err)
+               : NULL;
+}
+
+static struct db *upgrade_copy(struct db *original, struct arena *arena, struct error *err)
+{
+    fprintf(stderr,
+            "rdmaxref: %s is from another version of rdmaxref and cannot be written; upgrading a "
+            "temporary copy. To spare this, have its owner run `rdmaxref analyze`\n",
+            db_path(original));
+    const char *folder = make_temporary_folder(arena, err);
+    if (!folder)
+        return NULL;
+    const char *path = path_join(arena, folder, "xref.db");
+    struct db_update update;
+    struct db *copy =
+        db_update_begin_copy(&update, original, path, err) && analyze_and_commit(&update, err)
+            ? db_open(path, err)
+            : NULL;
+    if (copy)
+        db_set_path(copy, db_path(original));
+    return copy;
+}
+
+struct db *open_upgraded(const char *path, bool needs_derived, struct error *err)
+{
+    struct db *db = db_open(path, err), *upgraded = NULL;
+    if (!db || (db_format_version(db, err) == DB_FORMAT_VERSION &&
+                (!needs_derived || derived_is_current(db))))
+        return db;
+
+    struct arena arena = {0};
+    bool is_sound = db_ok(db, err), is_writable = can_write(path, &arena);
+    if (is_sound && !is_writable)
+        upgraded = upgrade_copy(db, &arena, err);
+    db_close(db);
+    if (is_sound && is_writable)
+        upgraded = upgrade_in_place(path, err);
+    arena_free(&arena);
+    return upgraded;
+}

@@ -1,10 +1,11 @@
 #include "analyzers/call_graph.h"
 
+#include "analyzers/cycles.h"
 #include "analyzers/pointers.h"
 #include "analyzers/queues.h"
 
 enum {
-    MAX_FOLLOWED_TARGETS = 64, /* an indirect call with more counts as unknown code */
+    MAX_FOLLOWED_TARGETS = 64, /* of an indirect call with more, only those that unlock count */
     MAX_OBJECT_CALLBACKS = 8,
     MAX_SEARCHED_COPIES = 256, /* a caller with more is taken to pass any function */
 };
@@ -43,7 +44,8 @@ static void find_used(struct program *program)
 
     VEC_EACH (function, &program->functions) {
         if (!function->is_system &&
-            (!function->state->outline.is_declared_inline || ends_with(function->path, ".c")))
+            (!function->state->outline.is_declared_inline || function->state->outline.is_exposed ||
+             ends_with(function->path, ".c")))
             mark_used(program, function->symbol, &pending);
     }
     while (pending.count) {
@@ -89,28 +91,18 @@ void add_entry(struct program *program, symbol_id function, struct entry entry)
 
 static int compare_symbols(const void *a, const void *b)
 {
-    return COMPARE(*(const symbol_id *)a, *(const symbol_id *)b);
+    return COMPARE(((const struct ir_global *)a)->symbol, ((const struct ir_global *)b)->symbol);
 }
 
-/* The functions in a node, each once, in an order that an edit elsewhere does not change. */
-static struct target_set functions_in(const struct pointer_node *node, struct arena *arena)
+/* Keeps each function once, in an order that an edit elsewhere does not change. */
+static void add_functions_in(struct target_set *call, const struct pointer_node *node,
+                             struct arena *arena)
 {
-    struct target_set call = {.site = node->slot.site};
-    size_t kept = 0;
-
     VEC_EACH (mention, &node->contents)
-        VEC_PUSH_IN(arena, &call.targets, (*mention)->function);
-    VEC_SORT(&call.targets, compare_symbols);
-    VEC_EACH (symbol, &call.targets)
-        if (!kept || call.targets.items[kept - 1] != *symbol)
-            call.targets.items[kept++] = *symbol;
-    call.targets.count = kept;
-    return call;
-}
-
-static bool has_own_context(const struct api_callback *callback)
-{
-    return callback && (callback->context != CONTEXT_CALLER || callback->choices.count);
+        VEC_PUSH_IN(arena, &call->targets,
+                    (struct ir_global){(*mention)->function, (*mention)->name});
+    VEC_SORT(&call->targets, compare_symbols);
+    VEC_UNIQUE(&call->targets, compare_symbols);
 }
 
 static bool is_param(const struct slot *slot, symbol_id function, uint32_t index)
@@ -149,8 +141,9 @@ static void add_indirect_call(struct program *program, const struct pointers *po
     if (!callee)
         return;
     const struct pointer_node *member = pointers_source(callee);
-    struct target_set call = functions_in(callee, &program->arena);
+    struct target_set call = {edge.site};
 
+    add_functions_in(&call, callee, &program->arena);
     edge.kind = EDGE_POINTER;
     if (member->slot.kind == SLOT_PARAM && call.targets.count <= MAX_FOLLOWED_TARGETS &&
         is_only_passed(edge.caller, &member->slot))
@@ -161,14 +154,26 @@ static void add_indirect_call(struct program *program, const struct pointers *po
         edge.receiver = member->callback->receives ? member->callback : NULL;
     }
     VEC_EACH (target, &call.targets)
-        add_edges(program, edge, *target);
-    /* A public table of operations is a contract: no one implementation speaks for the call. */
-    if (!call.targets.count || call.targets.count > MAX_FOLLOWED_TARGETS ||
-        (member->slot.kind == SLOT_MEMBER && member->is_open))
+        add_edges(program, edge, target->symbol);
+    call.is_contract = call.targets.count > MAX_FOLLOWED_TARGETS ||
+                       (member->slot.kind == SLOT_MEMBER && member->is_open);
+    call.is_complete = !callee->is_incomplete && !call.is_contract;
+    /* A kernel's operation returns with the locks that it was called with. */
+    if (call.targets.count && !(call.is_contract && edge.caller->world == WORLD_KERNEL))
+        VEC_PUSH_IN(&program->arena, &edge.caller->state->followed_calls, call);
+}
+
+/* The call at `site` may run what `node` holds before it returns. */
+static void follow_callbacks(struct program *program, struct function *caller, uint32_t site,
+                             const struct pointer_node *node)
+{
+    struct function_state *state = caller->state;
+
+    if (!node || !node->contents.count)
         return;
-    if (callee->is_incomplete)
-        VEC_PUSH_IN(&program->arena, &call.targets, 0);
-    VEC_PUSH_IN(&program->arena, &edge.caller->state->followed_calls, call);
+    if (!state->followed_calls.count || VEC_LAST(&state->followed_calls).site != site)
+        VEC_PUSH_IN(&program->arena, &state->followed_calls, (struct target_set){site});
+    add_functions_in(&VEC_LAST(&state->followed_calls), node, &program->arena);
 }
 
 static void add_handover(struct program *program, struct pointers *pointers,
@@ -180,7 +185,11 @@ static void add_handover(struct program *program, struct pointers *pointers,
 
     if (!arg)
         return;
-    const struct target_set call = functions_in(arg, &pointers->arena);
+    struct target_set call = {0};
+
+    add_functions_in(&call, arg, &pointers->arena);
+    if (!is_deferred)
+        follow_callbacks(program, caller, handover->site, arg);
     /* So many share a member of a general struct, such as `delayed_work.work`. */
     if (!handover->through && call.targets.count > MAX_OBJECT_CALLBACKS)
         return;
@@ -191,12 +200,17 @@ static void add_handover(struct program *program, struct pointers *pointers,
                                 .line = handover->line,
                                 .kind = is_deferred ? EDGE_DEFERRED : EDGE_CALLBACK,
                                 .passes_context = !is_deferred},
-                  *target);
+                  target->symbol);
         if (is_deferred && caller->is_used && handover->through)
-            add_entry(program, *target,
+            add_entry(program, target->symbol,
                       (struct entry){handover->context, .through = handover->through,
                                      .registrar = caller, .line = handover->line});
     }
+}
+
+static int compare_target_sets(const void *a, const void *b)
+{
+    return COMPARE(((const struct target_set *)a)->site, ((const struct target_set *)b)->site);
 }
 
 static void add_calls(struct program *program, struct pointers *pointers, struct function *caller)
@@ -215,6 +229,11 @@ static void add_calls(struct program *program, struct pointers *pointers, struct
     }
     VEC_EACH (handover, &caller->state->outline.handovers)
         add_handover(program, pointers, caller, handover);
+    VEC_EACH (copy, &caller->state->outline.copies)
+        if (copy->to.kind == SLOT_PARAM && !first_body(program, copy->to.symbol))
+            follow_callbacks(program, caller, copy->site,
+                             pointers_find(pointers, caller, copy->from));
+    VEC_SORT(&caller->state->followed_calls, compare_target_sets);
 }
 
 static void add_registered_entries(struct program *program)
@@ -232,13 +251,37 @@ static void add_registered_entries(struct program *program)
     }
 }
 
-static void add_unknown_entry(struct program *program, const struct mention *mention)
+static void add_escape(struct program *program, const struct function *origin, struct escape escape)
 {
-    const struct function *function = program_find(program, mention->function);
+    const struct function *function = program_find(program, escape.function);
 
     if (function && !function->entries.count)
-        add_entry(program, mention->function,
-                  (struct entry){.registrar = mention->origin, .line = mention->line});
+        add_entry(program, escape.function,
+                  (struct entry){.registrar = origin, .line = escape.line});
+    VEC_PUSH_IN(&program->arena, &origin->state->escapes, escape);
+}
+
+static void add_escapes_of(struct program *program, const struct pointer_node *node,
+                           const struct map *called)
+{
+    enum slot_kind kind = node->slot.kind;
+    bool is_named = kind == SLOT_MEMBER || kind == SLOT_GLOBAL || kind == SLOT_PARAM;
+    bool leaks = false;
+
+    VEC_EACH (to, &node->to)
+        leaks |= (*to)->slot.kind == SLOT_UNKNOWN;
+    VEC_EACH (mention, &node->contents) {
+        bool is_only_stored =
+            (kind == SLOT_MEMBER || kind == SLOT_GLOBAL) && !map_find(called, (uintptr_t)*mention);
+
+        if (leaks || is_only_stored)
+            add_escape(program, (*mention)->origin,
+                       (struct escape){(*mention)->function, is_named ? node->slot.symbol : 0,
+                                       (*mention)->line, (*mention)->column});
+        for (struct function *body = first_body(program, (*mention)->function);
+             body && node->is_open; body = body->variant)
+            body->is_open = true;
+    }
 }
 
 /* A function has callers that we cannot see if it is given away, or stored but never called. */
@@ -251,17 +294,11 @@ static void add_unknown_entries(struct program *program, const struct pointers *
             ((*node)->slot.kind == SLOT_SITE_CALLEE || (*node)->slot.kind == SLOT_SITE_ARG))
             VEC_EACH (mention, &(*node)->contents)
                 map_add(&called, (uintptr_t)*mention);
-    VEC_EACH (mention, &pointers->unknown->contents)
-        add_unknown_entry(program, *mention);
     VEC_EACH (node, &pointers->all)
-        VEC_EACH (mention, &(*node)->contents) {
-            if (((*node)->slot.kind == SLOT_MEMBER || (*node)->slot.kind == SLOT_GLOBAL) &&
-                !map_find(&called, (uintptr_t)*mention))
-                add_unknown_entry(program, *mention);
-            for (struct function *body = first_body(program, (*mention)->function);
-                 body && (*node)->is_open; body = body->variant)
-                body->is_open = true;
-        }
+        add_escapes_of(program, *node, &called);
+    VEC_EACH (function, &program->functions)
+        if (function->state->outline.is_exposed && !function->is_initializer)
+            add_escape(program, function, (struct escape){function->symbol, 0, function->line, 1});
     map_free(&called);
 }
 
@@ -290,6 +327,49 @@ static void link_callers(struct program *program, struct function *caller)
             VEC_PUSH_IN(&program->arena, &edge->callee->callers, edge);
 }
 
+static bool is_followed(const struct edge *edge)
+{
+    return edge->is_followed;
+}
+
+static void mark_followed(struct function *caller)
+{
+    VEC_EACH (edge, &caller->calls) {
+        const struct target_set *call = FIND_SITE(&caller->state->followed_calls, edge->site);
+        const struct ir_global callee = {edge->callee->symbol};
+
+        edge->is_followed =
+            !edge->callee->state->outline.is_modelled &&
+            (edge->kind == EDGE_DIRECT || (edge->kind == EDGE_CALLBACK && !edge->receiver) ||
+             (call && VEC_SEARCH(&call->targets, &callee, compare_symbols)));
+    }
+}
+
+/* A core and its drivers call each other through tables of operations. Following those calls would
+ * make one recursion of them all, so the ones that close a cycle count as unknown code. */
+static void choose_followed(struct program *program)
+{
+    VEC_EACH (caller, &program->functions)
+        mark_followed(caller);
+    uint32_t *cycles = number_cycles(program, is_followed);
+
+    VEC_EACH (caller, &program->functions) {
+        VEC_EACH (call, &caller->state->followed_calls) {
+            size_t kept = 0;
+
+            VEC_EACH (target, &call->targets) {
+                const struct function *callee = first_body(program, target->symbol);
+
+                if (!call->is_contract || !callee || cycles[callee->index] != cycles[caller->index])
+                    call->targets.items[kept++] = *target;
+            }
+            call->targets.count = kept;
+        }
+        mark_followed(caller);
+    }
+    free(cycles);
+}
+
 void call_graph_build(struct program *program)
 {
     struct pointers pointers;
@@ -305,6 +385,7 @@ void call_graph_build(struct program *program)
     pointers_free(&pointers);
     VEC_EACH (function, &program->functions)
         link_callers(program, function);
+    choose_followed(program);
 }
 
 const struct edge *edges_at(const struct function *function, uint32_t site, size_t *count)

@@ -1,6 +1,7 @@
 /* The locks that every caller holds. A function starts with those of the first call that reaches
  * it, and each further call can only take some away, so the worklist ends. */
 #include "analyzers/inheritance.h"
+#include "analyzers/summaries.h"
 
 /* Fewer locks are still a true answer, and a deep chain of lockers stays linear. */
 enum {
@@ -142,6 +143,13 @@ static void hand_down(struct propagation *propagation, struct function *callee)
     enqueue(propagation, callee);
 }
 
+/* Code that we do not see may run a callback again after it has released a lock. */
+static bool may_run_unlocked(const struct propagation *propagation, const struct edge *edge)
+{
+    return edge->kind == EDGE_CALLBACK && propagation->at_site.count &&
+           summary_releases_a_lock(summary_of(propagation->inheritance->program, edge->callee));
+}
+
 static void drain(struct propagation *propagation)
 {
     for (size_t next = 0; next < propagation->queue.count; next++) {
@@ -158,7 +166,7 @@ static void drain(struct propagation *propagation)
             if (site->is_unreached)
                 continue;
             gather(propagation, edge, site);
-            if (!caller->has_sites || caller->has_errors)
+            if (!caller->has_sites || caller->has_errors || may_run_unlocked(propagation, edge))
                 propagation->at_site.count = 0;
             hand_down(propagation, edge->callee);
         }

@@ -30,11 +30,20 @@ static struct environment *note(void *context, enum question question, uint64_t 
     return environment;
 }
 
+/* NULL also for a weak definition that code outside the index may replace. */
+static const struct function *definition_of(const struct program *program, symbol_id symbol)
+{
+    const struct function *first = program_find(program, symbol);
+
+    return first && first->state->outline.is_weak && !first->state->file->tree->is_whole ? NULL
+                                                                                         : first;
+}
+
 /* The first body of a function, if every one has its summary within the horizon. */
 static const struct function *summarised(struct program *program, symbol_id symbol,
                                          uint32_t horizon)
 {
-    const struct function *first = program_find(program, symbol);
+    const struct function *first = definition_of(program, symbol);
 
     for (const struct function *function = first; function; function = function->variant) {
         if (function->is_initializer || function->state->plain_position >= horizon)
@@ -52,7 +61,7 @@ static bool is_applied_inline(const struct function *function)
 
 static const struct function *constant_object(const struct program *program, symbol_id symbol)
 {
-    const struct function *object = program_find(program, symbol);
+    const struct function *object = definition_of(program, symbol);
 
     return object && object->state->outline.is_constant && !object->variant ? object : NULL;
 }
@@ -61,7 +70,7 @@ static const struct ir_body *give_body(void *context, const struct ir_body *call
                                        symbol_id symbol)
 {
     const struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
-    const struct function *function = program_find(environment->program, symbol);
+    const struct function *function = definition_of(environment->program, symbol);
 
     (void)caller;
     return function && !function->is_initializer ? program_body(environment->program, function)
@@ -73,7 +82,7 @@ static bool give_is_inline(void *context, const struct ir_body *caller, symbol_i
     const struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
 
     (void)caller;
-    return is_applied_inline(program_find(environment->program, symbol));
+    return is_applied_inline(definition_of(environment->program, symbol));
 }
 
 static const struct summary *provisional_summary(struct environment *environment,
@@ -109,27 +118,21 @@ static const struct summary *give_summary(void *context, const struct ir_body *c
 
     (void)caller;
     return function ? summary_of(environment->program, function)
-                    : provisional_summary(environment, program_find(environment->program, symbol));
+                    : provisional_summary(environment, definition_of(environment->program, symbol));
 }
 
 static size_t give_targets(void *context, const struct ir_body *caller, const struct ir_call *call,
-                           const symbol_id **targets)
+                           const struct ir_global **targets, bool *is_complete)
 {
     const struct function *function = program_function_of(caller);
-    uint32_t site = program_site_of(caller, call);
 
     note(context, ASK_TARGETS, (uint64_t)function->symbol);
-    const struct target_set *followed = FIND_SITE(&function->state->followed_calls, site);
-    bool is_worth_following = followed && VEC_LAST(&followed->targets);
+    const struct target_set *followed =
+        FIND_SITE(&function->state->followed_calls, program_site_of(caller, call));
 
-    /* Beside unknown code the known targets add nothing, but for a lock that one releases. */
-    for (size_t i = 0; followed && !is_worth_following && i + 1 < followed->targets.count; i++)
-        is_worth_following =
-            releases_a_lock(give_summary(context, caller, followed->targets.items[i]));
-    if (!is_worth_following)
-        return 0;
-    *targets = followed->targets.items;
-    return followed->targets.count;
+    *targets = followed ? followed->targets.items : NULL;
+    *is_complete = followed && followed->is_complete;
+    return followed ? followed->targets.count : 0;
 }
 
 static const struct ir_body *give_constant(void *context, const struct ir_body *user,
@@ -193,7 +196,7 @@ const struct interp_env *program_env(const struct program *program, enum world w
 
 static uint64_t function_answer(struct program *program, symbol_id symbol, uint32_t horizon)
 {
-    const struct function *function = program_find(program, symbol);
+    const struct function *function = definition_of(program, symbol);
     const struct function *first = summarised(program, symbol, horizon);
     bool body_is_run = function && !function->variant && (function->is_inline || !first);
     uint64_t hash = body_is_run ? function->state->stamp : 0;
@@ -208,9 +211,11 @@ static uint64_t targets_answer(const struct function *function)
     uint64_t hash = 0;
 
     for (; function; function = function->variant)
-        VEC_EACH (followed, &function->state->followed_calls)
-            hash = hash_bytes(hash_number(hash, followed->site), followed->targets.items,
-                              followed->targets.count * sizeof *followed->targets.items);
+        VEC_EACH (followed, &function->state->followed_calls) {
+            hash = hash_number(hash + followed->is_complete, followed->site);
+            VEC_EACH (target, &followed->targets)
+                hash = hash_number(hash, (uint64_t)target->symbol);
+        }
     return hash;
 }
 

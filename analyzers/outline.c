@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analyzers/interp/interp.h"
+#include "analyzers/puns.h"
 #include "analyzers/queue_clues.h"
 #include "ir/walk.h"
 
@@ -19,6 +20,7 @@ struct maker {
     enum world world;
     struct arena *arena;
     bool *is_tracked; /* for each local: it can hold a function */
+    uint32_t site;    /* of the call at hand */
     struct outline outline;
 };
 
@@ -101,7 +103,8 @@ static struct slot slot_of(const struct maker *maker, const struct ir_expr *expr
     expr = simplified(expr);
     switch (expr->kind) {
     case IR_FUNCTION:
-        return (struct slot){SLOT_FUNCTION, expr->global->symbol, .index = expr->pos.line};
+        return (struct slot){SLOT_FUNCTION, expr->global->symbol, .index = expr->pos.line,
+                             .site = expr->pos.column, .name = expr->global->name};
     case IR_LOCAL:
         if (!maker->is_tracked[expr->local])
             return UNKNOWN;
@@ -137,10 +140,13 @@ static bool may_be_function(const struct maker *maker, const struct ir_expr *exp
 
 static void add_copy(struct maker *maker, struct slot from, struct slot to, struct ir_pos pos)
 {
-    if (from.kind == SLOT_FUNCTION && !from.index)
+    if (from.kind == SLOT_FUNCTION && !from.index) {
         from.index = pos.line;
+        from.site = pos.column;
+    }
     if (from.kind != SLOT_UNKNOWN || to.kind != SLOT_UNKNOWN)
-        VEC_PUSH_IN(maker->arena, &maker->outline.copies, (struct pointer_copy){from, to, pos});
+        VEC_PUSH_IN(maker->arena, &maker->outline.copies,
+                    (struct pointer_copy){from, to, pos, maker->site});
 }
 
 static void copy_value(struct maker *maker, const struct ir_expr *value, struct slot to,
@@ -214,7 +220,7 @@ static void outline_assignment(struct maker *maker, const struct ir_insn *insn)
 
     /* A static `void *` that only keeps a function addressable is how the kernel exports it. */
     if (to.kind == SLOT_UNKNOWN && maker->body->is_initializer && target->kind == IR_GLOBAL &&
-        maker->world == WORLD_KERNEL)
+        maker->world == WORLD_KERNEL && !maker->body->is_exposed)
         return;
     if (to.kind == SLOT_UNKNOWN && target->kind == IR_MEMBER &&
         may_be_function(maker, insn->value)) {
@@ -225,7 +231,7 @@ static void outline_assignment(struct maker *maker, const struct ir_insn *insn)
     if (target->kind == IR_MEMBER && to.kind == SLOT_MEMBER)
         outline_registration(maker, insn, target);
     copy_value(maker, insn->value, to, insn->pos);
-    if (leaks)
+    if (leaks || (maker->body->is_initializer && maker->body->is_exposed))
         copy_value(maker, insn->value, UNKNOWN, insn->pos);
 }
 
@@ -264,6 +270,14 @@ static bool outline_handover(struct maker *maker, const struct ir_insn *insn,
     return false;
 }
 
+/* The call may copy a function pointer that lies behind the argument, or hand it back. */
+static bool moves_bytes(const struct api_function *api, uint32_t arg)
+{
+    return (api->write.kind == API_WRITE_COPY &&
+            (api->write.to == (int)arg || api->write.from == (int)arg)) ||
+           (api->result == API_RESULT_ARG && api->result_arg == (int)arg && !api->write.kind);
+}
+
 static void outline_call(struct maker *maker, const struct ir_insn *insn, uint32_t site)
 {
     const struct ir_call *call = insn->call;
@@ -271,6 +285,7 @@ static void outline_call(struct maker *maker, const struct ir_insn *insn, uint32
     const struct api_function *api = model_call(maker->model, maker->world, call);
     symbol_id symbol = callee ? callee->symbol : 0;
 
+    maker->site = site;
     if (!call_is_plumbing(call, api) || !api->replaces_body)
         VEC_PUSH_IN(maker->arena, &maker->outline.calls,
                     (struct outline_call){symbol, site, insn->pos.line});
@@ -280,9 +295,9 @@ static void outline_call(struct maker *maker, const struct ir_insn *insn, uint32
         const struct slot arg = {SLOT_SITE_ARG, .site = site, .index = i};
 
         if ((api && outline_handover(maker, insn, api, arg)) ||
-            (api && api->effect == API_EFFECT_NONE))
+            (api && api->effect == API_EFFECT_NONE && !moves_bytes(api, i)))
             continue;
-        if (leads_to_function(call->args[i]->type))
+        if (leads_to_function(call->args[i]->type) && !(api && api->replaces_body))
             copy_value(maker, call->args[i],
                        callee ? (struct slot){SLOT_PARAM, symbol, .index = i} : arg, insn->pos);
         else
@@ -318,6 +333,20 @@ static void find_tracked_locals(struct maker *maker)
     }
 }
 
+/* Arithmetic on a function's address, or a record laid over an array of them, hides it from us. */
+static void leak_disguised(void *context, const struct ir_expr *expr)
+{
+    struct maker *maker = context;
+    bool is_arithmetic = expr->kind >= IR_NEGATE && expr->kind <= IR_XOR && expr->kind != IR_NOT;
+    bool is_overlay = expr->kind == IR_CAST && expr->type->kind == IR_TYPE_POINTER &&
+                      ir_is_record(expr->type->target);
+
+    if (is_arithmetic || is_overlay)
+        copy_value(maker, expr->left, UNKNOWN, expr->pos);
+    if (is_arithmetic && expr->right)
+        copy_value(maker, expr->right, UNKNOWN, expr->pos);
+}
+
 static void outline_block(struct maker *maker, const struct ir_block *block, uint32_t *site)
 {
     for (uint32_t i = 0; i < block->insn_count; i++) {
@@ -330,7 +359,11 @@ static void outline_block(struct maker *maker, const struct ir_block *block, uin
             outline_assignment(maker, insn);
         else if (insn->kind == IR_CLOBBER && insn->target)
             add_copy(maker, UNKNOWN, target_of(maker, insn, &leaks), insn->pos);
+        else if (insn->kind == IR_EVAL && insn->value->type->kind != IR_TYPE_VOID &&
+                 simplified(insn->value)->kind == IR_FUNCTION)
+            copy_value(maker, insn->value, UNKNOWN, insn->pos);
     }
+    ir_walk_block(block, leak_disguised, maker);
     if (block->exit == IR_RETURN && block->value)
         copy_value(maker, block->value,
                    leads_to_function(maker->body->type)
@@ -359,6 +392,8 @@ struct outline outline_make(const struct ir_body *body, const struct model *mode
         .param_count = body->param_count,
         .is_static = body->is_static,
         .has_errors = body->has_errors,
+        .is_weak = body->is_weak,
+        .is_exposed = body->is_exposed,
         .is_declared_inline = body->is_inline,
         .is_small_inline = !body->is_initializer && interp_should_inline(body),
         .is_constant = body->is_initializer && !body->has_errors && never_changes(body->type),
@@ -369,5 +404,6 @@ struct outline outline_make(const struct ir_body *body, const struct model *mode
         outline_block(&maker, &body->blocks[i], &site);
     VEC_EACH (callback, model_queued_callbacks(model, world))
         find_queue_clues(body, *callback, &maker.outline, arena);
+    find_puns(body, model, world, &maker.outline, arena);
     return maker.outline;
 }

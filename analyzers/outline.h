@@ -9,7 +9,7 @@
 /* Something that can hold function pointers. An array is one with its elements, and a member is
  * the same in every object of its struct. These numbers are stored. */
 enum slot_kind {
-    SLOT_FUNCTION, /* the address of `symbol`, named in line `index` */
+    SLOT_FUNCTION, /* the address of `symbol`, called `name`, at line `index`, column `site` */
     SLOT_MEMBER,   /* `symbol`, called `owner`.`name`; without a symbol, found by these */
     SLOT_GLOBAL,
     SLOT_OBJECT,  /* the callbacks of the member or global `symbol`: a work item, a timer */
@@ -34,6 +34,27 @@ struct slot {
 struct pointer_copy {
     struct slot from, to;
     struct ir_pos pos;
+    uint32_t site; /* if `to` is a callee's parameter: the call */
+};
+
+/* What some bytes are taken for. These numbers are stored. */
+enum view_kind {
+    VIEW_RECORD,    /* by `symbol`, or else by `name` */
+    VIEW_FUNCTIONS, /* an array of pointers to functions */
+    VIEW_POINTERS,  /* one of `void *` */
+    VIEW_UNTYPED,   /* what a `void *`, a `char *` or an integer leads to */
+    VIEW_KIND_COUNT
+};
+
+struct view {
+    enum view_kind kind;
+    symbol_id symbol;
+    const char *name;
+};
+
+/* The same bytes are seen in two ways; see puns.h. A union is a pun of a record with itself. */
+struct pun {
+    struct view from, to;
 };
 
 struct outline_call {
@@ -67,7 +88,7 @@ struct outline {
     uint64_t stamp; /* of the body and of all that decoding it depends on */
     const char *name;
     uint32_t line, param_count;
-    bool is_static, has_errors;
+    bool is_static, has_errors, is_weak, is_exposed;
     bool is_declared_inline, is_small_inline;
     bool is_constant;               /* an initializer whose object never changes */
     bool is_modelled;               /* an inline function that the model stands in for */
@@ -75,6 +96,7 @@ struct outline {
     VEC(struct pointer_copy) copies;
     VEC(struct outline_handover) handovers;
     VEC(struct queue_clue) clues;
+    VEC(struct pun) puns;
 };
 
 /* Leaves `stamp` at 0. The outline points into the body and the model. */

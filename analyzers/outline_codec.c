@@ -8,6 +8,8 @@ enum {
     IS_SMALL_INLINE = 1 << 3,
     IS_CONSTANT = 1 << 4,
     IS_MODELLED = 1 << 5,
+    IS_WEAK = 1 << 6,
+    IS_EXPOSED = 1 << 7,
 };
 
 static void put_slot(struct strbuf *out, const struct slot *slot)
@@ -16,10 +18,17 @@ static void put_slot(struct strbuf *out, const struct slot *slot)
     put_varint(out, (uint64_t)slot->symbol);
     put_varint(out, slot->site);
     put_varint(out, slot->index);
-    if (slot->kind == SLOT_MEMBER) {
+    if (slot->kind == SLOT_MEMBER)
         put_string(out, slot->owner ? slot->owner : "");
+    if (slot->kind <= SLOT_MEMBER)
         put_string(out, slot->name ? slot->name : "");
-    }
+}
+
+static void put_view(struct strbuf *out, const struct view *view)
+{
+    put_varint(out, view->kind);
+    put_varint(out, (uint64_t)view->symbol);
+    put_string(out, view->name);
 }
 
 void outline_encode(struct strbuf *out, const struct outline *outline)
@@ -31,7 +40,8 @@ void outline_encode(struct strbuf *out, const struct outline *outline)
     put_varint(out, outline->is_static * IS_STATIC | outline->has_errors * HAS_ERRORS |
                         outline->is_declared_inline * IS_DECLARED_INLINE |
                         outline->is_small_inline * IS_SMALL_INLINE |
-                        outline->is_constant * IS_CONSTANT | outline->is_modelled * IS_MODELLED);
+                        outline->is_constant * IS_CONSTANT | outline->is_modelled * IS_MODELLED |
+                        outline->is_weak * IS_WEAK | outline->is_exposed * IS_EXPOSED);
     put_varint(out, outline->calls.count);
     VEC_EACH (call, &outline->calls) {
         put_u64(out, (uint64_t)call->callee);
@@ -44,6 +54,7 @@ void outline_encode(struct strbuf *out, const struct outline *outline)
         put_slot(out, &copy->to);
         put_varint(out, copy->pos.line);
         put_varint(out, copy->pos.column);
+        put_varint(out, copy->site);
     }
     put_varint(out, outline->handovers.count);
     VEC_EACH (handover, &outline->handovers) {
@@ -60,6 +71,11 @@ void outline_encode(struct strbuf *out, const struct outline *outline)
         put_varint(out, clue->site);
         put_varint(out, clue->line);
         put_varint(out, clue->sides);
+    }
+    put_varint(out, outline->puns.count);
+    VEC_EACH (pun, &outline->puns) {
+        put_view(out, &pun->from);
+        put_view(out, &pun->to);
     }
 }
 
@@ -90,10 +106,17 @@ static void get_slot(struct reader *in, struct slot *slot)
     slot->symbol = (symbol_id)get_varint(in);
     slot->site = get_u32(in);
     slot->index = get_u32(in);
-    if (slot->kind == SLOT_MEMBER) {
+    if (slot->kind == SLOT_MEMBER)
         slot->owner = get_name(in);
+    if (slot->kind <= SLOT_MEMBER)
         slot->name = get_name(in);
-    }
+}
+
+static void get_view(struct reader *in, struct view *view)
+{
+    view->kind = get_below(in, VIEW_KIND_COUNT);
+    view->symbol = (symbol_id)get_varint(in);
+    view->name = get_name(in);
 }
 
 static void get_lists(struct reader *in, struct outline *out, struct arena *arena)
@@ -110,6 +133,7 @@ static void get_lists(struct reader *in, struct outline *out, struct arena *aren
         get_slot(in, &copy->to);
         copy->pos.line = get_u32(in);
         copy->pos.column = get_u32(in);
+        copy->site = get_u32(in);
     }
     GET_ARRAY(in, arena, &out->handovers);
     VEC_EACH (handover, &out->handovers) {
@@ -127,6 +151,11 @@ static void get_lists(struct reader *in, struct outline *out, struct arena *aren
         clue->line = get_u32(in);
         clue->sides = get_u32(in);
     }
+    GET_ARRAY(in, arena, &out->puns);
+    VEC_EACH (pun, &out->puns) {
+        get_view(in, &pun->from);
+        get_view(in, &pun->to);
+    }
 }
 
 bool outline_decode(struct reader in, struct outline *out, struct arena *arena)
@@ -143,6 +172,8 @@ bool outline_decode(struct reader in, struct outline *out, struct arena *arena)
     out->is_small_inline = flags & IS_SMALL_INLINE;
     out->is_constant = flags & IS_CONSTANT;
     out->is_modelled = flags & IS_MODELLED;
+    out->is_weak = flags & IS_WEAK;
+    out->is_exposed = flags & IS_EXPOSED;
     get_lists(&in, out, arena);
     return !in.damaged && in.next == in.end;
 }

@@ -2,6 +2,7 @@
  * most once. When an indirect call gains a target, its arguments and result are linked to it. */
 #include "analyzers/pointers.h"
 
+#include "analyzers/puns.h"
 #include "base/hash.h"
 
 enum {
@@ -132,7 +133,7 @@ static struct pointer_node *node_of(struct solver *solver, const struct function
     node->owner = body;
     VEC_PUSH_IN(&pointers->arena, &pointers->all, node);
     if (slot.kind == SLOT_FUNCTION) {
-        const struct mention mention = {slot.symbol, body, slot.index};
+        const struct mention mention = {slot.symbol, slot.name, body, slot.index, slot.site};
 
         arrive(solver, node, arena_copy(&pointers->arena, &mention, sizeof mention));
     } else if (slot.kind == SLOT_SITE_ARG || slot.kind == SLOT_SITE_RESULT) {
@@ -208,6 +209,33 @@ static void leak_blind_calls(struct solver *solver)
     }
 }
 
+/* A member that is read, but never stored to, gets its functions from the one that it overlaps.
+ * Where both have stores, the code most likely keeps them apart by a tag that we do not follow: the
+ * functions then only count as having callers that we cannot see. */
+static void link_overlap(struct solver *solver, const struct overlap *overlap)
+{
+    struct pointer_node *unknown = solver->pointers->unknown;
+    struct pointer_node *stored =
+        overlap->stored.kind == SLOT_UNKNOWN
+            ? unknown
+            : pointers_find(solver->pointers, overlap->body, overlap->stored);
+    struct pointer_node *read = overlap->read.kind == SLOT_UNKNOWN
+                                    ? unknown
+                                    : pointers_find(solver->pointers, overlap->body, overlap->read);
+
+    if (!stored || !read || (read != unknown && !read->to.count))
+        return;
+    if (stored != unknown && read != unknown && overlap->is_evident &&
+        !(stored->is_stored_to && read->is_stored_to)) {
+        link_nodes(solver, stored, read);
+        return;
+    }
+    if (stored != unknown && !has_own_context(stored->callback))
+        link_nodes(solver, stored, unknown);
+    if (read != unknown)
+        arrive(solver, read, NULL);
+}
+
 /* Adds what a store brings into a member. What came out of that same member does not count. */
 static void add_holdings(struct pointers *pointers, const struct function *body,
                          const struct pointer_copy *copy)
@@ -252,9 +280,14 @@ void pointers_solve(struct pointers *pointers, struct program *program)
             if (!body->is_used && copy->to.kind < SLOT_LOCAL)
                 continue;
             struct pointer_node *from = node_of(&solver, body, copy->from);
+            struct pointer_node *to = node_of(&solver, body, copy->to);
 
-            link_nodes(&solver, from, node_of(&solver, body, copy->to));
+            to->is_stored_to |= from != pointers->unknown;
+            link_nodes(&solver, from, to);
         }
+    const overlap_vec overlaps = find_overlaps(program, &pointers->arena);
+    VEC_EACH (overlap, &overlaps)
+        link_overlap(&solver, overlap);
     propagate(&solver);
     leak_blind_calls(&solver);
     propagate(&solver);

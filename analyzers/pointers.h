@@ -7,15 +7,17 @@
 /* One place where a function is named as a value. */
 struct mention {
     symbol_id function;
+    const char *name;
     const struct function *origin;
-    uint32_t line;
+    uint32_t line, column;
 };
 
 struct pointer_node {
     struct slot slot;
     const struct function *owner; /* the first body that speaks of it */
     VEC(const struct mention *) contents;
-    bool is_incomplete;                  /* it can hold other functions too */
+    bool is_incomplete; /* it can hold other functions too */
+    bool is_stored_to;
     bool is_open;                        /* code outside the index can read and write it */
     const struct api_callback *callback; /* for a member that the model knows */
     VEC(struct pointer_node *) to, from;
@@ -31,6 +33,11 @@ struct pointers {
     struct pointer_node *unknown; /* holds what is given to code that we cannot see */
     uint32_t visits;
 };
+
+static inline bool has_own_context(const struct api_callback *callback)
+{
+    return callback && (callback->context != CONTEXT_CALLER || callback->choices.count);
+}
 
 /* Also fills `program->holdings`. */
 void pointers_solve(struct pointers *pointers, struct program *program);

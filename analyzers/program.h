@@ -34,6 +34,7 @@ struct edge {
      * for the dispatch site of a callback whose context the model gives: see `struct entry`. */
     bool passes_context;
     uint32_t from_param; /* if the caller was given the callee: 1 + that parameter's number */
+    bool is_followed;    /* the caller's run may use the callee's summary */
     bool is_per_object;  /* as in `struct api_callback` */
     const struct api_callback *receiver; /* the member that it goes through, if that receives */
 };

@@ -27,10 +27,20 @@ struct program_file {
     uint64_t bindings_hash;
 };
 
-/* An indirect call whose targets the interpreter may follow. */
+/* The functions that a call can run, for the interpreter to follow: those behind its pointer, or
+ * the callbacks that it hands to code without a body. */
 struct target_set {
     uint32_t site;
-    VEC(symbol_id) targets; /* the last is 0 if there may be others */
+    bool is_complete;
+    bool is_contract; /* a public table of operations, or very many functions */
+    VEC(struct ir_global) targets;
+};
+
+/* A function's address goes where we cannot see its calls. */
+struct escape {
+    symbol_id function;
+    symbol_id through; /* the member, variable or function that gets it; or 0 */
+    uint32_t line, column;
 };
 
 /* A function that a call can run besides the one it names; it may have no body. */
@@ -54,6 +64,7 @@ struct function_state {
     struct outline outline;
     bool has_outline; /* in the database, from an earlier analysis */
     VEC(struct target) targets;
+    VEC(struct escape) escapes; /* of the functions that it names */
     VEC(struct target_set) followed_calls;
 
     struct memo memo;

@@ -7,6 +7,7 @@
 
 static const char DELETE_TARGETS[] = "DELETE FROM target WHERE body_id = ?";
 static const char DELETE_HOLDINGS[] = "DELETE FROM holding WHERE body_id = ?";
+static const char DELETE_ESCAPES[] = "DELETE FROM escaped WHERE body_id = ?";
 static const char DELETE_FACTS[] = "DELETE FROM site_facts WHERE body_id = ?";
 static const char DELETE_ARGS[] = "DELETE FROM flow_args WHERE body_id = ?";
 static const char DELETE_ACQUISITIONS[] = "DELETE FROM acquisition WHERE body_id = ?";
@@ -18,6 +19,7 @@ static const char *const FORGET_FINDINGS[] = {DELETE_FACTS, DELETE_ARGS, DELETE_
 static const char *const FORGET_THE_REST[] = {
     DELETE_TARGETS,
     DELETE_HOLDINGS,
+    DELETE_ESCAPES,
     DELETE_INHERITED,
     "DELETE FROM site WHERE body_id = ?",
     "DELETE FROM flow_outline WHERE body_id = ?",
@@ -28,6 +30,7 @@ static const char *const FORGET_THE_REST[] = {
 static const char ADD_SITE[] = "INSERT INTO site VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
 static const char ADD_TARGET[] = "INSERT OR IGNORE INTO target VALUES (?, ?, ?, ?)";
 static const char ADD_HOLDING[] = "INSERT OR IGNORE INTO holding VALUES (?, ?, ?, ?, ?, ?, ?)";
+static const char ADD_ESCAPE[] = "INSERT OR IGNORE INTO escaped VALUES (?, ?, ?, ?, ?)";
 static const char ADD_FACTS[] = "INSERT INTO site_facts VALUES (?, ?)";
 static const char ADD_ARGS[] = "INSERT INTO flow_args VALUES (?, ?)";
 static const char ADD_ACQUISITION[] = "INSERT OR IGNORE INTO acquisition VALUES (?, ?, ?, ?, ?, ?)";
@@ -123,6 +126,8 @@ static uint64_t hash_links(const struct function *function, const holding_vec *h
     VEC_EACH (target, &function->state->targets)
         hash += hash_number((uint64_t)target->function,
                             (uint64_t)target->site * EDGE_KIND_COUNT + target->kind);
+    VEC_EACH (escape, &function->state->escapes)
+        hash += hash_number((uint64_t)escape->function + escape->line, (uint64_t)escape->through);
     VEC_EACH (holding, holdings) {
         const int64_t row[] = {holding->member,     holding->function,        holding->pos.line,
                                holding->pos.column, holding->origin->body_id, holding->origin_line};
@@ -144,6 +149,10 @@ static void store_links_of(struct db *db, const struct function *function,
     state->memo_changed = true;
     db_run(db, DELETE_TARGETS, "l", function->body_id);
     db_run(db, DELETE_HOLDINGS, "l", function->body_id);
+    db_run(db, DELETE_ESCAPES, "l", function->body_id);
+    VEC_EACH (escape, &state->escapes)
+        db_run(db, ADD_ESCAPE, "liill", function->body_id, escape->line, escape->column,
+               escape->function, escape->through);
     VEC_EACH (target, &state->targets)
         db_run(db, ADD_TARGET, "lils", function->body_id, target->site, target->function,
                edge_kind_names[target->kind]);

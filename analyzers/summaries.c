@@ -74,11 +74,7 @@ static void summarise(struct program *program, struct function *function, struct
 
 static bool needs_summary(const struct edge *edge)
 {
-    if (edge->callee->state->outline.is_modelled)
-        return false;
-    if (FIND_SITE(&edge->caller->state->followed_calls, edge->site))
-        return true;
-    return edge->kind == EDGE_DIRECT || (edge->kind == EDGE_CALLBACK && !edge->receiver);
+    return edge->is_followed;
 }
 
 void summaries_update(struct program *program)

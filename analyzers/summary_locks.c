@@ -139,12 +139,3 @@ const struct summary *without_acquisitions(const struct summary *summary, struct
 {
     return pruned(summary, 0, arena);
 }
-
-bool releases_a_lock(const struct summary *summary)
-{
-    for (uint32_t i = 0; summary && i < summary->outcome_count; i++)
-        for (uint32_t j = 0; j < summary->outcomes[i].lock_count; j++)
-            if (summary->outcomes[i].locks[j].is_release)
-                return true;
-    return false;
-}

@@ -14,7 +14,4 @@ const struct summary *without_doubtful_locks(const struct summary *summary, symb
 /* For a summary that was made without those of its callees, which may release what it takes. */
 const struct summary *without_acquisitions(const struct summary *summary, struct arena *arena);
 
-/* `summary` may be NULL. */
-bool releases_a_lock(const struct summary *summary);
-
 #endif

@@ -1,4 +1,51 @@
 #include "cli/call_listing.h"
+#include "cli/terminal.h"
+
+static void print_unindexed_caller(struct invocation *call, const struct place *place,
+                                   const struct flow_escape *escape, const char *function)
+{
+    static const char CALLER[] = "(unindexed or unknown code)";
+    const char *through = escape->through ? escape->through : function;
+
+    if (call->json) {
+        struct json_writer json = begin_result(call, place);
+        jw_string(&json, "caller", CALLER);
+        jw_string(&json, "callee", through);
+        jw_string(&json, "written_as", through);
+        jw_bool(&json, "indirect", true);
+        jw_string(&json, "edge", "unindexed");
+        jw_string(&json, "target", function);
+        jw_string(&json, "given_by", escape->place.function);
+        jw_end(&json);
+        return;
+    }
+    begin_line(call, place);
+    printf("%s => %s()", CALLER, function);
+    if (escape->through)
+        print_styled(STYLE_DIM, " [%s gives it to %s]", escape->place.function, through);
+    else
+        print_styled(STYLE_DIM, " [its address is given away here]");
+    putchar('\n');
+}
+
+static size_t print_unindexed_callers(struct invocation *call, const struct lookup *lookup)
+{
+    size_t shown = 0;
+
+    VEC_EACH (symbol, &lookup->symbols) {
+        const flow_escape_vec escapes = flow_escapes(call->db, (*symbol)->id, &call->query->arena);
+
+        VEC_EACH (escape, &escapes) {
+            const struct place place = place_in_flow(call->query, &escape->place);
+
+            if (!place.file->selected)
+                continue;
+            print_unindexed_caller(call, &place, escape, (*symbol)->name);
+            shown++;
+        }
+    }
+    return shown;
+}
 
 static enum exit_status run(struct invocation *call)
 {
@@ -25,6 +72,7 @@ static enum exit_status run(struct invocation *call)
             putchar('\n');
         }
     }
+    shown += direct_only ? 0 : print_unindexed_callers(call, &lookup);
     report_unseen_calls(call, &lookup);
     return shown ? STATUS_OK : nothing_found(call, "no call of '%s'", text);
 }

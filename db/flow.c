@@ -43,6 +43,15 @@ static const char TARGETS[] = "SELECT t.function_id, f.name, t.edge"
                               "  FROM target AS t JOIN symbol AS f ON f.id = t.function_id"
                               " WHERE t.body_id = ? AND t.number = ?";
 
+static const char ESCAPES[] =
+    "SELECT t.name, f.path, s.name, b.file_id, b.symbol_id, e.line, min(e.col),"
+    "       max(iif(m.kind = 'member', m.owner_name || '.' || m.name, m.name))"
+    "  FROM escaped AS e"
+    "  JOIN body AS b ON b.id = e.body_id JOIN symbol AS s ON s.id = b.symbol_id"
+    "  JOIN file AS f ON f.id = b.file_id JOIN tree AS t ON t.id = f.tree_id"
+    "  LEFT JOIN symbol AS m ON m.id = e.through_id"
+    " WHERE e.function_id = ? GROUP BY 1, 2, 6, 3 ORDER BY 1, 2, 6, 3";
+
 #define HOLDINGS_WHERE(condition)                                                             \
     "SELECT DISTINCT t.name, f.path, s.name, b.file_id, b.symbol_id, h.line, h.col,"          \
     "       ot.name, ofile.path, os.name, ob.file_id, ob.symbol_id, h.origin_line, 0,"        \
@@ -156,6 +165,17 @@ flow_call_vec flow_calls_in(struct db *db, symbol_id function, struct arena *are
 flow_call_vec flow_calls_in_file(struct db *db, int64_t file_id, struct arena *arena)
 {
     return read_calls(db_query(db, CALLS_IN_FILE, "l", file_id), arena);
+}
+
+flow_escape_vec flow_escapes(struct db *db, symbol_id function, struct arena *arena)
+{
+    flow_escape_vec escapes = {0};
+
+    for (struct db_rows *row = db_query(db, ESCAPES, "l", function); db_next(row);)
+        VEC_PUSH_IN(
+            arena, &escapes,
+            (struct flow_escape){read_place(row, 0, arena), db_copy(row, AFTER_PLACE, arena)});
+    return escapes;
 }
 
 static int compare_targets(const void *left, const void *right)

@@ -60,6 +60,16 @@ flow_call_vec flow_calls_by_macro(struct db *db, const char *macro, struct arena
 flow_call_vec flow_calls_in(struct db *db, symbol_id function, struct arena *arena);
 flow_call_vec flow_calls_in_file(struct db *db, int64_t file_id, struct arena *arena);
 
+/* A place that gives a function's address to code whose calls are not in the index. */
+struct flow_escape {
+    struct flow_place place;
+    const char *through; /* `struct_name.member`, or a variable or function; or NULL */
+};
+
+typedef VEC(struct flow_escape) flow_escape_vec;
+
+flow_escape_vec flow_escapes(struct db *db, symbol_id function, struct arena *arena);
+
 struct flow_target {
     symbol_id function_id;
     const char *function;

@@ -56,6 +56,17 @@ CREATE TABLE holding (
 CREATE INDEX holding_by_member ON holding (member_id);
 CREATE INDEX holding_by_function ON holding (function_id);
 
+-- Where a function's address goes to code that is not indexed, or is stored and never called.
+CREATE TABLE escaped (
+    body_id     INTEGER NOT NULL, -- the function or table that names it
+    line        INTEGER NOT NULL,
+    col         INTEGER NOT NULL,
+    function_id INTEGER NOT NULL,
+    through_id  INTEGER NOT NULL, -- the member, variable or function that gets it; or 0
+    PRIMARY KEY (body_id, line, function_id, through_id)
+) WITHOUT ROWID;
+CREATE INDEX escaped_by_function ON escaped (function_id);
+
 -- Caller information, in the form of db/stored_facts.h: as rows it would be five times the size.
 -- What holds at a body's sites through its own code and arguments:
 CREATE TABLE site_facts (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);

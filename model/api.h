@@ -150,9 +150,10 @@ struct api_handover {
     int data;              /* the argument that the function is later called with, or API_NO_ARG */
 };
 
-/* The entry for calls whose first argument is written in one way. */
+/* The entry for calls whose first or last argument is written in one way. */
 struct api_special_case {
-    const char *first_arg;
+    const char *written;
+    bool is_last;
     const struct api_function *function;
 };
 
@@ -169,6 +170,8 @@ struct api_function {
     int64_t result_low, result_high;
     struct api_allocation allocation;
     struct api_write write;
+    /* The argument, or API_RESULT, that points to memory which the library goes on writing. */
+    int kept;
     bool result_is_user_data;
     enum api_task_state task_state;
     bool task_state_if_zero; /* with any other result, the task is running */

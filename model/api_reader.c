@@ -174,11 +174,21 @@ static bool read_allocation(const struct yaml_node *node, struct api_allocation 
            yaml_bool(yaml_get(node, "zeroed"), &allocation->is_zeroed, err);
 }
 
+static bool read_arg_or_result(const struct yaml_node *map, const char *key, int *out,
+                               struct error *err)
+{
+    const struct yaml_node *node = yaml_get(map, key);
+
+    if (!node || node->kind != YAML_TEXT || strcmp(node->text, "result") != 0)
+        return read_arg(map, key, out, err);
+    *out = API_RESULT;
+    return true;
+}
+
 static bool read_write(const struct yaml_node *node, struct api_write *write, struct error *err)
 {
     static const char *const KEYS[] = {"kind", "to", "from", "size", NULL};
     static const char *const KINDS[] = {"none", "any", "fill", "copy", "string", "user", NULL};
-    const struct yaml_node *to = yaml_get(node, "to");
 
     if (!node)
         return true;
@@ -190,8 +200,7 @@ static bool read_write(const struct yaml_node *node, struct api_write *write, st
     if ((write->kind == API_WRITE_FILL || write->kind == API_WRITE_COPY) &&
         !yaml_require(node, "from", err))
         return false;
-    return (to->kind == YAML_TEXT && strcmp(to->text, "result") == 0) ||
-           read_arg(node, "to", &write->to, err);
+    return read_arg_or_result(node, "to", &write->to, err);
 }
 
 static bool read_units(const struct yaml_node *node, struct api_function *function,
@@ -223,18 +232,30 @@ struct api_function *api_function_new(struct arena *arena, const char *name)
 
     function->name = name;
     function->result_arg = function->allocation.size = function->allocation.count = API_NO_ARG;
-    function->write.to = function->write.from = function->write.size = API_NO_ARG;
+    function->kept = function->write.to = function->write.from = function->write.size = API_NO_ARG;
     return function;
 }
 
 bool api_read_function(const struct yaml_node *entry, struct api_function *function,
                        struct arena *arena, struct error *err)
 {
-    static const char *const KEYS[] = {
-        "names",      "calls",         "locks",    "effect",        "returns",
-        "allocates",  "writes",        "units",    "task_state",    "returns_user_data",
-        "calls_back", "never_returns", "plumbing", "replaces_body", "task_state_if_zero",
-        NULL};
+    static const char *const KEYS[] = {"names",
+                                       "calls",
+                                       "locks",
+                                       "effect",
+                                       "returns",
+                                       "allocates",
+                                       "writes",
+                                       "units",
+                                       "task_state",
+                                       "returns_user_data",
+                                       "calls_back",
+                                       "never_returns",
+                                       "plumbing",
+                                       "replaces_body",
+                                       "task_state_if_zero",
+                                       "goes_on_writing",
+                                       NULL};
     static const char *const EFFECTS[] = {"unknown", "none", "args", "shared", NULL};
     static const char *const TASK_STATES[] = {"unchanged", "not_running", "running", NULL};
     const struct yaml_node *locks = yaml_get(entry, "locks");
@@ -257,6 +278,7 @@ bool api_read_function(const struct yaml_node *entry, struct api_function *funct
            read_result(yaml_get(entry, "returns"), function, err) &&
            read_allocation(yaml_get(entry, "allocates"), &function->allocation, err) &&
            read_write(yaml_get(entry, "writes"), &function->write, err) &&
+           read_arg_or_result(entry, "goes_on_writing", &function->kept, err) &&
            read_units(yaml_get(entry, "units"), function, err) &&
            yaml_bool(yaml_get(entry, "returns_user_data"), &function->result_is_user_data, err) &&
            yaml_bool(yaml_get(entry, "never_returns"), &function->never_returns, err) &&

@@ -73,9 +73,12 @@ static struct api_function *function_named(struct tables *tables, const char *na
         struct api_function *general =
             function_named(tables, arena_strndup(arena, name, (size_t)(open - name)), arena);
 
-        VEC_PUSH_IN(
-            arena, &general->special_cases,
-            (struct api_special_case){arena_strndup(arena, open + 1, strlen(open) - 2), function});
+        bool is_last = starts_with(open, "(..., ");
+        const char *written = open + (is_last ? strlen("(..., ") : 1);
+
+        VEC_PUSH_IN(arena, &general->special_cases,
+                    (struct api_special_case){arena_strndup(arena, written, strlen(written) - 1),
+                                              is_last, function});
     } else if (ends_with(name, "*")) {
         VEC_PUSH_IN(arena, &tables->prefixes, function);
     } else if (strchr(name, '.')) {
@@ -332,7 +335,8 @@ const struct api_function *model_call(const struct model *model, enum world worl
     const struct api_function *function = direct_call(model, world, call, callee->global->name);
     if (function && call->written_arg_count)
         VEC_EACH (special, &function->special_cases)
-            if (strcmp(special->first_arg, call->written_args[0]) == 0)
+            if (strcmp(special->written,
+                       call->written_args[special->is_last ? call->written_arg_count - 1 : 0]) == 0)
                 return special->function;
     return function;
 }

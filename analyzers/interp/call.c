@@ -6,7 +6,6 @@
 #include "base/hash.h"
 
 enum {
-    MAX_TARGETS = 4,    /* of an indirect call, followed one by one */
     INLINE_STEPS = 48,  /* a larger inline function is summarised like any other */
     INLINE_BUDGETS = 4, /* small inlines are still applied this far past the budget */
     FEW_ARGS = 12,
@@ -164,54 +163,6 @@ static const struct ir_body *body_of(const struct interp *run, symbol_id functio
                           : NULL;
 }
 
-static const struct summary *summary_of(const struct interp *run, symbol_id function)
-{
-    const struct interp_env *env = run->env;
-    return env->summary ? env->summary(env->context, run->active->frame.body, function) : NULL;
-}
-
-static bool changes_locks(const struct summary *summary)
-{
-    for (uint32_t i = 0; summary && i < summary->outcome_count; i++)
-        if (summary->outcomes[i].lock_count)
-            return true;
-    return false;
-}
-
-/* The functions that the pointer can be, if all are known and worth following; else none. */
-static size_t find_targets(struct path *path, const struct ir_call *call, value_id pointer,
-                           struct ir_global **out)
-{
-    struct interp *run = path->run;
-    struct known known;
-    describe(path, pointer, &known);
-    size_t count = 0;
-    *out = ARENA_ARRAY(&run->arena, struct ir_global, known.choice_count);
-    for (uint32_t i = 0; i < known.choice_count; i++) {
-        const struct choice *choice = &known.choices[i];
-        if (choice->kind == CHOICE_FUNCTION)
-            (*out)[count++] = (struct ir_global){choice->symbol, choice->name};
-        else if (choice->kind != CHOICE_NUMBER || choice->bits)
-            return 0;
-    }
-    if (count || !run->env->targets)
-        return count;
-
-    const symbol_id *symbols;
-    count = run->env->targets(run->env->context, run->active->frame.body, call, &symbols);
-    bool matters = count <= MAX_TARGETS;
-    for (size_t i = 0; i < count && !matters; i++)
-        matters = changes_locks(summary_of(run, symbols[i]));
-    if (!matters)
-        return 0;
-    *out = ARENA_ARRAY(&run->arena, struct ir_global, count);
-    for (size_t i = 0; i < count; i++) {
-        const struct ir_body *body = run->request.checker_count ? body_of(run, symbols[i]) : NULL;
-        (*out)[i] = (struct ir_global){symbols[i], body ? body->name : ""};
-    }
-    return count;
-}
-
 static void add_to_group(struct calling *calling, struct path *path, const struct ir_global *callee,
                          const struct api_function *api, enum call_action action)
 {
@@ -227,13 +178,11 @@ static void add_to_group(struct calling *calling, struct path *path, const struc
     list_add(&(*link)->paths, path);
 }
 
-static const struct api_function *api_of_target(const struct calling *calling,
-                                                const struct ir_global *callee)
+static const struct api_function *api_of(const struct calling *calling,
+                                         const struct ir_global *callee)
 {
-    const struct interp_env *env = calling->run->env;
-    if (calling->api || !callee || !env->model || calling->insn->call->callee->kind == IR_FUNCTION)
-        return calling->api;
-    return model_function(env->model, env->world, callee->name);
+    bool is_by_text = calling->api || !callee || calling->insn->call->callee->kind == IR_FUNCTION;
+    return is_by_text ? calling->api : api_of_target(calling->run, callee);
 }
 
 static enum call_action ask_checkers(struct path *path, const struct call_event *event)
@@ -261,20 +210,22 @@ static void prepare(struct calling *calling, struct path *path)
         path_release(path);
         return;
     }
-    struct ir_global *targets = NULL;
-    size_t count = pointer ? find_targets(path, call, pointer, &targets) : 1;
-    const struct ir_global *callee = !pointer ? call->callee->global : count == 1 ? targets : NULL;
-    struct call_event event = event_of(calling, path, callee, api_of_target(calling, callee));
+    const target_vec targets = pointer ? find_targets(path, call, pointer) : (target_vec){0};
+    const struct ir_global *callee = !pointer             ? call->callee->global
+                                     : targets.count == 1 ? targets.items
+                                                          : NULL;
+    struct call_event event = event_of(calling, path, callee, api_of(calling, callee));
     if (run->sites && !run->active->frame.caller)
         note_call(path, &event);
     enum call_action action = ask_checkers(path, &event);
-    if (count < 2 || action > CALL_ENTER) {
+    if (targets.count < 2 || action > CALL_ENTER) {
         add_to_group(calling, path, callee, event.api, action);
         return;
     }
-    for (size_t i = 0; i < count; i++)
-        add_to_group(calling, path_copy(path), &targets[i], api_of_target(calling, &targets[i]),
-                     action);
+    VEC_EACH (target, &targets) {
+        callee = target->symbol ? target : NULL;
+        add_to_group(calling, path_copy(path), callee, api_of(calling, callee), action);
+    }
     path_release(path);
 }
 
@@ -342,7 +293,7 @@ static void call_without_entering(struct calling *calling, struct group *group)
     group->paths = (struct path_list){0};
     bool uses_summary = group->callee && group->action <= CALL_ENTER;
     const struct summary *summary =
-        uses_summary ? summary_of(calling->run, group->callee->symbol) : NULL;
+        uses_summary ? summary_of_callee(calling->run, group->callee->symbol) : NULL;
     for (struct path *path; (path = list_take(&before));) {
         struct call_event event = event_of(calling, path, group->callee, group->api);
         if (summary) {
@@ -415,6 +366,13 @@ static void call_group(struct calling *calling, struct group *group, struct path
     else if (!is_replaced)
         call_without_entering(calling, group);
 
+    for (struct path *path = group->paths.first; path && !run->request.is_trusting;
+         path = path->next) {
+        struct call_event event = event_of(calling, path, group->callee, group->api);
+        forget_library_writes(path, &event);
+        if (!body)
+            run_callbacks(path, event.call);
+    }
     if (group->api && group->action != CALL_SKIP && !(body && is_replaced)) {
         struct path_list before = group->paths;
         group->paths = (struct path_list){0};

@@ -35,6 +35,24 @@ void forget_given(struct path *path, const struct call_event *event, uint32_t in
 /* The bytes that a callee can be expected to write through an argument. */
 struct extent extent_of_argument(struct path *path, const struct call_event *event, uint32_t index);
 
+/* targets.c */
+
+typedef VEC(struct ir_global) target_vec;
+
+const struct summary *summary_of_callee(const struct interp *run, symbol_id function);
+const struct api_function *api_of_target(const struct interp *run, const struct ir_global *target);
+/* The functions to follow behind a pointer; one without a symbol stands for unknown code. */
+target_vec find_targets(struct path *path, const struct ir_call *call, value_id pointer);
+/* Code that we do not follow may have run the callbacks that the call hands it. */
+void run_callbacks(struct path *path, const struct ir_call *call);
+
+/* library.c */
+
+/* What any call can change without being handed it, and what `%n` in a format writes. */
+void forget_library_writes(struct path *path, const struct call_event *event);
+/* Marks the memory that the model says the library keeps or owns. */
+void note_library_memory(struct path *path, const struct call_event *event, value_id result);
+
 /* Each of these two takes over `path`, and adds what becomes of it to `out`. */
 
 /* call_model.c: does what the model says. Unless the entry replaces the body, that has been run. */

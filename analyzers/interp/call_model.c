@@ -59,6 +59,15 @@ static void write_memory(struct path *path, const struct call_event *event, valu
     }
     if (!argument(event, write->to))
         return;
+    uint64_t address;
+    if (constant_of(path, argument(event, write->to), &address) && !address)
+        return;
+    const struct ir_type *type = event->call->args[write->to]->type;
+    /* A pointer that it stores may lead into another argument, as strtoul's does. */
+    if (type->kind == IR_TYPE_POINTER && type->target->kind == IR_TYPE_POINTER)
+        for (uint32_t i = 0; i < event->call->arg_count; i++)
+            if (i != (uint32_t)write->to)
+                value_escape(run, event->args[i].id);
     struct extent at = extent_of_argument(path, event, (uint32_t)write->to);
     const struct number *size = size_range(path, size_argument(run, event, write->size));
     bool is_exact = size && number_is_constant(size, NULL);
@@ -267,6 +276,7 @@ void apply_model(struct path *path, const struct call_event *event, struct path_
     value_id result = reg_value(path, result_slot(run));
     if (result)
         constrain_result(path, event, result);
+    note_library_memory(path, event, result);
     if (api->write.kind)
         write_memory(path, event, result);
     if (api->task_state) {

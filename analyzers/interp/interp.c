@@ -56,7 +56,7 @@ static void start_run(struct interp *run, const struct interp_request *request)
     run->moment = 1;
     run->serial = run->call_index = run->checker = 0;
     run->steps = 0;
-    run->over_budget = run->forgets_shared = run->is_quiet = false;
+    run->over_budget = run->forgets_shared = run->is_quiet = run->has_library_memory = false;
     run->has_hooks = request->checker_count;
     run->written = (struct field_set){0};
     values_reset(run);

@@ -30,9 +30,10 @@ struct interp_env {
     bool (*is_inline)(void *context, const struct ir_body *caller, symbol_id function);
     const struct summary *(*summary)(void *context, const struct ir_body *caller,
                                      symbol_id function);
-    /* The functions that an indirect call can reach, if they are ALL known; else 0. */
+    /* The functions that a call can run: those behind its pointer, or for a call by name the
+     * callbacks that it is handed. `is_complete` is set if the pointer can be no other. */
     size_t (*targets)(void *context, const struct ir_body *caller, const struct ir_call *call,
-                      const symbol_id **targets);
+                      const struct ir_global **targets, bool *is_complete);
     /* The initializer of a global that never changes. */
     const struct ir_body *(*constant)(void *context, const struct ir_body *user, symbol_id global);
     /* By the record's symbol or, where that is 0, by its name. */

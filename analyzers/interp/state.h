@@ -33,9 +33,10 @@ struct node {
     uint32_t visit;
     uint8_t depth; /* of operators */
     uint8_t taint, pointee_taint, unit;
-    uint8_t uninitialised;         /* an answer */
-    bool is_object;                /* the start of an object that no other such value points into */
-    bool has_escaped;              /* code that we do not follow may have this pointer */
+    uint8_t uninitialised;  /* an answer */
+    bool is_object;         /* the start of an object that no other such value points into */
+    bool has_escaped;       /* code that we do not follow may have this pointer */
+    bool is_library_memory; /* any call may write to what it points to: errno, a stream's buffer */
     bool was_narrowed, was_marked; /* on any path: if not, there is no need to look */
     bool was_compared;             /* with a bound */
 };
@@ -170,7 +171,7 @@ struct interp {
     uint64_t moment;        /* counts instructions; all paths pass one at the same moment */
     uint32_t serial;
     uint64_t steps;
-    bool over_budget;
+    bool over_budget, has_library_memory;
 
     uint32_t checker; /* the one whose hook runs */
     bool has_hooks;   /* false while a checker itself evaluates */

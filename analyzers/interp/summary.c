@@ -3,6 +3,15 @@
 
 #include "base/hash.h"
 
+bool summary_releases_a_lock(const struct summary *summary)
+{
+    for (uint32_t i = 0; summary && i < summary->outcome_count; i++)
+        for (uint32_t j = 0; j < summary->outcomes[i].lock_count; j++)
+            if (summary->outcomes[i].locks[j].is_release)
+                return true;
+    return false;
+}
+
 static void encode_value(struct strbuf *out, const struct summary_value *value)
 {
     known_encode(out, &value->known);

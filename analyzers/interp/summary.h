@@ -73,6 +73,9 @@ struct summary {
     struct field_set written;
 };
 
+/* Of a lock that the function did not take. `summary` may be NULL. */
+bool summary_releases_a_lock(const struct summary *summary);
+
 /* Equal summaries give equal bytes. Positions are left out unless a lock is taken or released, so
  * moving a function seldom changes its summary. */
 void summary_encode(struct strbuf *out, const struct summary *summary);

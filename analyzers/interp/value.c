@@ -239,6 +239,20 @@ value_id local_address(struct interp *run, struct activation *activation, uint32
     return id;
 }
 
+/* The linker leaves a weak symbol that nothing defines at address 0. */
+static void allow_null(struct interp *run, struct node *node)
+{
+    struct number range;
+    number_constant(&range, POINTER_WIDTH, 0);
+    number_join(&range, &run->valid_pointer);
+    node->range = keep_range(run, &range);
+    struct known *known = arena_copy(&run->arena, node->known, sizeof *known);
+    const struct choice choices[] = {{CHOICE_NUMBER}, known->choices[0]};
+    known->choices = arena_copy(&run->arena, choices, sizeof choices);
+    known->choice_count = COUNT_OF(choices);
+    node->known = known;
+}
+
 value_id global_address(struct interp *run, const struct ir_global *global, int64_t size)
 {
     value_id id;
@@ -252,6 +266,8 @@ value_id global_address(struct interp *run, const struct ir_global *global, int6
         struct choice choice = {CHOICE_OBJECT, 0, global->symbol, global->name};
         name_object(run, node, choice)->buffer_size = size > 0 ? byte_count(run, size) : NULL;
         node->global = global;
+        if (global->is_weak)
+            allow_null(run, node);
     }
     return id;
 }
@@ -265,6 +281,8 @@ value_id function_address(struct interp *run, const struct ir_global *function)
         node->global = function;
         name_object(run, node,
                     (struct choice){CHOICE_FUNCTION, 0, function->symbol, function->name});
+        if (function->is_weak)
+            allow_null(run, node);
     }
     return id;
 }

@@ -95,13 +95,13 @@ static void read_api_call(struct outline *outline, const struct life_call *api,
 static void read_indirect_call(struct reading *reading, const struct ir_call *call)
 {
     const struct interp_env *env = reading->visit->request.env;
-    const symbol_id *targets = NULL;
-    size_t count =
-        env->targets ? env->targets(env->context, reading->outline->body, call, &targets) : 0;
+    const struct ir_global *targets = NULL;
+    bool is_complete;
+    size_t count = env->targets(env->context, reading->outline->body, call, &targets, &is_complete);
 
     reading->outline->dispatches = true;
-    for (size_t i = 0; count <= TARGET_LIMIT && i < count; i++)
-        add_callee(reading, targets[i]);
+    for (size_t i = 0; is_complete && count <= TARGET_LIMIT && i < count; i++)
+        add_callee(reading, targets[i].symbol);
 }
 
 static void read_call(struct reading *reading, const struct ir_call *call)

@@ -76,8 +76,12 @@ functions:
     writes: {to: 0, size: 2}
     returns: {arg: 0}
     effect: none
-  - names: [strlcpy, strlcat]
+  - names: [strlcpy]
     writes: {kind: string, to: 0, size: 2}
+    effect: none
+  # It leaves a buffer that had no NUL without one.
+  - names: [strlcat]
+    writes: {to: 0, size: 2}
     effect: none
   - names: [sprintf, vsprintf]
     writes: {kind: string, to: 0}
@@ -86,5 +90,6 @@ functions:
     writes: {kind: string, to: 0, size: 1}
     units: {result: byte, 1: byte}
     effect: none
-  - names: [sscanf, strsep]
+  # Not strsep: it writes to the string behind the pointer that it is given.
+  - names: [sscanf]
     effect: args

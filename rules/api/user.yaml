@@ -98,10 +98,13 @@ functions:
   - names: [free, munmap, close]
     effect: none
 
-  - names: [printf, fprintf, vprintf, vfprintf, dprintf, puts, fputs, putchar, fputc, perror,
-            fflush, syslog, __printf_chk, __fprintf_chk, atoi, atol, atoll, atof, abs, labs, htons,
-            htonl, ntohs, ntohl, getpid, getpagesize, sysconf, rand, random, lrand48, toupper,
-            tolower]
+  # Other streams can lead to the program's own memory or callbacks: fmemopen, fopencookie.
+  - names: [printf, vprintf, fprintf(stdout), fprintf(stderr), vfprintf(stdout), vfprintf(stderr),
+            fflush(stdout), fflush(stderr), __printf_chk, __fprintf_chk(stdout),
+            __fprintf_chk(stderr), "fputs(..., stdout)", "fputs(..., stderr)", "fputc(..., stdout)",
+            "fputc(..., stderr)", dprintf, puts, putchar, perror, syslog, atoi, atol, atoll, atof,
+            abs, labs, htons, htonl, ntohs, ntohl, getpid, getpagesize, sysconf, rand, random,
+            lrand48, toupper, tolower]
     effect: none
   - names: [strerror, gai_strerror, inet_ntoa]
     returns: valid
@@ -110,7 +113,13 @@ functions:
     returns: valid
     effect: none
     plumbing: true
-  - names: [strtol, strtoul, strtoll, strtoull, strtod]
+  - names: [strerror, inet_ntoa, __errno_location]
+    goes_on_writing: result
+  - names: [setvbuf, setbuf, setbuffer, initstate]
+    goes_on_writing: 1
+  - names: [setstate]
+    goes_on_writing: 0
+  - names: [strtol, strtoul, strtoll, strtoull, strtod, strtof, strtoimax, strtoumax]
     writes: {to: 1}
     effect: none
   - names: [bzero, explicit_bzero]

@@ -37,7 +37,7 @@ static void print_definitions(struct invocation *call, const definition_vec *def
 static void print_use(struct invocation *call, const struct lookup *lookup,
                       const struct reference *use)
 {
-    const struct symbol *around = query_symbol(call->query, use->function_id);
+    const struct symbol *around = function_around(call->query, use);
     const char *name = distinct_name(call, lookup, use->symbol);
 
     print_styled(STYLE_NUMBER, "%8u", use->place.line);

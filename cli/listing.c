@@ -237,7 +237,7 @@ void write_reference(struct invocation *call, const struct reference *use)
 
     jw_string(&json, "symbol", use->symbol->label);
     jw_string(&json, "role", ref_role_names[use->role]);
-    jw_string(&json, "function", name_of(query_symbol(call->query, use->function_id)));
+    jw_string(&json, "function", name_of(function_around(call->query, use)));
     jw_string(&json, "text", query_line(call->query, &use->place));
     jw_bool(&json, "resolved", resolved);
     jw_string(&json, "name", use->symbol->name);

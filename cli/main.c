@@ -108,7 +108,8 @@ static enum exit_status dispatch(struct invocation *call, char **words)
 
 int main(int argc, char **argv)
 {
-    struct invocation call = {0};
+    /* Never closed or freed: that would be a twentieth of a small question's time. */
+    static struct invocation call;
 
     db_prepare_process();
     enum exit_status status = dispatch(&call, argv + (argc > 0));
@@ -120,7 +121,5 @@ int main(int argc, char **argv)
         status = fail(&call, "cannot write the output: %s", strerror(errno));
     if (status == STATUS_FAILED && call.error.message[0])
         notify("%s", call.error.message);
-    close_index(&call);
-    arena_free(&call.arena);
     return (int)status;
 }

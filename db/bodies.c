@@ -1,5 +1,5 @@
-/* A piece holds the IR of neighbouring functions, so expanded pieces are kept: each in the slot
- * that its id selects. A slot's lock is never held together with the connection's. */
+/* A piece holds the IR of neighbouring functions, so expanded pieces are kept, and the oldest are
+ * dropped. Their lock is never held together with the connection's. */
 #include "db/bodies.h"
 
 #include "base/bytes.h"
@@ -8,7 +8,7 @@
 #include "ir/codec.h"
 
 enum {
-    SLOT_COUNT = 1024
+    KEPT_BYTES = 48 << 20
 };
 
 static const char BODIES_OF[] = "SELECT b.id, b.file_id"
@@ -28,10 +28,10 @@ static const char TREE_OF_FILE[] = "SELECT tree_id FROM file WHERE id = ?";
 static const char PIECE[] = "SELECT bytes FROM piece WHERE id = ?";
 static const char BINDINGS[] = "SELECT file_id, from_id, to_id FROM binding ORDER BY 1, 2";
 
-struct slot {
-    pthread_mutex_t lock;
-    int64_t piece_id;
+struct kept_piece {
+    int64_t id;
     struct strbuf bytes;
+    struct kept_piece *newer;
 };
 
 struct ir_reader {
@@ -40,7 +40,11 @@ struct ir_reader {
     struct map trees;           /* by the file's id; under `db_lock` */
     struct map bound;           /* by a hash of the file and the name */
     struct map bindings_hashes; /* by the file's id */
-    struct slot slots[SLOT_COUNT];
+
+    pthread_mutex_t pieces_lock;
+    struct map pieces; /* by id; NULL once it is dropped */
+    struct kept_piece *oldest, *newest;
+    size_t kept_bytes;
 };
 
 /* Where one body or layout is stored. */
@@ -74,8 +78,7 @@ struct ir_reader *ir_reader_open(struct db *db, pthread_mutex_t *db_lock)
     reader->db = db;
     reader->db_lock = db_lock ? db_lock : &reader->own_lock;
     pthread_mutex_init(&reader->own_lock, NULL);
-    for (size_t i = 0; i < SLOT_COUNT; i++)
-        pthread_mutex_init(&reader->slots[i].lock, NULL);
+    pthread_mutex_init(&reader->pieces_lock, NULL);
 
     for (struct db_rows *row = db_query(db, BINDINGS, ""); db_next(row);) {
         int64_t file_id = db_int(row, 0), from = db_int(row, 1), to = db_int(row, 2);
@@ -86,14 +89,24 @@ struct ir_reader *ir_reader_open(struct db *db, pthread_mutex_t *db_lock)
     return reader;
 }
 
+static void drop_oldest(struct ir_reader *reader)
+{
+    struct kept_piece *piece = reader->oldest;
+    reader->oldest = piece->newer;
+    reader->kept_bytes -= piece->bytes.capacity;
+    map_put(&reader->pieces, piece->id, NULL);
+    strbuf_free(&piece->bytes);
+    free(piece);
+}
+
 void ir_reader_close(struct ir_reader *reader)
 {
     if (!reader)
         return;
-    for (size_t i = 0; i < SLOT_COUNT; i++) {
-        pthread_mutex_destroy(&reader->slots[i].lock);
-        strbuf_free(&reader->slots[i].bytes);
-    }
+    while (reader->oldest)
+        drop_oldest(reader);
+    map_free(&reader->pieces);
+    pthread_mutex_destroy(&reader->pieces_lock);
     pthread_mutex_destroy(&reader->own_lock);
     map_free(&reader->trees);
     map_free(&reader->bound);
@@ -153,23 +166,36 @@ static struct strbuf load_piece(struct ir_reader *reader, int64_t id)
     return plain;
 }
 
+/* Takes `bytes` over. Two threads may bring the same piece; the second then replaces the first. */
+static const struct kept_piece *keep_piece(struct ir_reader *reader, int64_t id,
+                                           struct strbuf bytes)
+{
+    while (reader->oldest && reader->kept_bytes + bytes.capacity > KEPT_BYTES)
+        drop_oldest(reader);
+    struct kept_piece *piece = xcalloc(1, sizeof *piece);
+    *piece = (struct kept_piece){id, bytes};
+    *(reader->oldest ? &reader->newest->newer : &reader->oldest) = piece;
+    reader->newest = piece;
+    reader->kept_bytes += bytes.capacity;
+    map_put(&reader->pieces, id, piece);
+    return piece;
+}
+
 /* Empty if the piece is damaged, and so it does not decode. */
 static struct strbuf copy_slice(struct ir_reader *reader, const struct slice *slice)
 {
-    struct slot *slot = &reader->slots[(uint64_t)slice->piece_id % SLOT_COUNT];
-    pthread_mutex_lock(&slot->lock);
-    if (slot->piece_id != slice->piece_id) {
-        pthread_mutex_unlock(&slot->lock);
-        struct strbuf piece = load_piece(reader, slice->piece_id);
-        pthread_mutex_lock(&slot->lock);
-        strbuf_free(&slot->bytes);
-        slot->bytes = piece;
-        slot->piece_id = slice->piece_id;
+    pthread_mutex_lock(&reader->pieces_lock);
+    const struct kept_piece *piece = map_get(&reader->pieces, slice->piece_id);
+    if (!piece) {
+        pthread_mutex_unlock(&reader->pieces_lock);
+        struct strbuf bytes = load_piece(reader, slice->piece_id);
+        pthread_mutex_lock(&reader->pieces_lock);
+        piece = keep_piece(reader, slice->piece_id, bytes);
     }
     struct strbuf copy = {0};
-    if (slice->start < slot->bytes.length && slice->length <= slot->bytes.length - slice->start)
-        strbuf_add(&copy, slot->bytes.data + slice->start, slice->length);
-    pthread_mutex_unlock(&slot->lock);
+    if (slice->start < piece->bytes.length && slice->length <= piece->bytes.length - slice->start)
+        strbuf_add(&copy, piece->bytes.data + slice->start, slice->length);
+    pthread_mutex_unlock(&reader->pieces_lock);
     return copy;
 }
 

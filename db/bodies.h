@@ -19,7 +19,7 @@ typedef VEC(struct body_row) body_row_vec;
 body_row_vec db_bodies_of(struct db *db, symbol_id symbol, struct arena *arena);
 body_row_vec db_all_bodies(struct db *db, struct arena *arena);
 
-/* Keeps the bindings, and at most 16 MB or so of IR that was read lately. */
+/* Keeps the bindings, and up to 48 MB of the IR that was read last. */
 struct ir_reader;
 
 /* Threads can share a reader if `db_lock` is the mutex under which they use the connection; else

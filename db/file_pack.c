@@ -3,17 +3,13 @@
 #include "base/hash.h"
 #include "db/keys.h"
 #include "db/packed_file.h"
+#include "db/uses.h"
 #include "ir/codec.h"
 
 enum {
     /* Larger pieces compress better, and cost more when one body is wanted. */
-    IR_PIECE_BYTES = 16000,
-    /* See the `mention` table. */
-    IMPLIED_BIT = 16,
-    USES_PER_PLACE = 32,
+    IR_PIECE_BYTES = 65000,
 };
-
-_Static_assert((int)ROLE_COUNT <= IMPLIED_BIT, "a role fits below the bit");
 
 struct use {
     int64_t place;
@@ -61,9 +57,10 @@ static void pack_mentions(struct packed_file *file, const struct use *use, const
                     use->place * USES_PER_PLACE + (ref->is_implied ? IMPLIED_BIT : 0) + ref->role);
         if (use + 1 < end && use[1].ref->symbol == ref->symbol)
             continue;
-        strbuf_putc(&json, ']');
+        bool is_single = !strchr(json.data, ',');
+        strbuf_puts(&json, is_single ? "" : "]");
         VEC_PUSH_IN(arena, &file->mentions,
-                    (struct mention){ref->symbol, arena_strdup(arena, json.data)});
+                    (struct mention){ref->symbol, arena_strdup(arena, json.data + is_single)});
         strbuf_truncate(&json, 0);
     }
     strbuf_free(&json);

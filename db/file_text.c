@@ -6,7 +6,7 @@
 
 /* Showing a line expands one piece. */
 enum {
-    PIECE_LINES = 128
+    PIECE_LINES = 64
 };
 
 static const char PIECES[] = "SELECT p.bytes FROM file AS f"

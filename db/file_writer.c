@@ -7,7 +7,7 @@ static const char STATES[] = "SELECT id - tree_id, state FROM file WHERE tree_id
 static const char LAST_NUMBER[] = "SELECT max(number) FROM file";
 static const char BULK_INDEXES[] =
     "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL"
-    "   AND tbl_name IN ('mention', 'declaration', 'symbol')";
+    "   AND tbl_name IN ('declaration', 'symbol')";
 
 static const char INSERT_FILE[] = "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 static const char INSERT_SYMBOL[] = "INSERT OR REPLACE INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?)";
@@ -117,7 +117,7 @@ static void write_names(struct file_writer *writer, const struct packed_file *fi
                (int64_t)def->pos.line - def->first_line, (int64_t)def->last_line - def->pos.line,
                def->type, def->has_value, def->value, def->written_name);
     VEC_EACH (mention, &file->mentions)
-        db_run(db, INSERT_MENTION, "lls", number, id_of(writer, mention->symbol), mention->uses);
+        db_run(db, INSERT_MENTION, "lls", id_of(writer, mention->symbol), number, mention->uses);
     VEC_EACH (span, &file->spans)
         db_run(db, INSERT_SPAN, "llln", number, span->place, id_of(writer, span->symbol),
                id_of(writer, span->function));

@@ -125,12 +125,12 @@ SELECT f.id AS file_id, line, col, symbol_id, kind_id,
 -- of its name, and its role is guessed. One is implied if the name is not written there, but the
 -- macro at that place calls it, takes its address or pastes it together.
 CREATE TABLE mention (
-    file_number INTEGER NOT NULL,
     symbol_id   INTEGER NOT NULL,
-    uses        TEXT NOT NULL,     -- JSON array of `place * 32 + implied * 16 + role`
-    PRIMARY KEY (file_number, symbol_id)
+    file_number INTEGER NOT NULL,
+    uses        NUMERIC NOT NULL,  -- `place * 32 + implied * 16 + role`, or a JSON array of such
+    PRIMARY KEY (symbol_id, file_number)
 ) WITHOUT ROWID;
-CREATE INDEX mention_by_symbol ON mention (symbol_id);
+CREATE INDEX mention_by_file ON mention (file_number);
 
 -- The function around a file's uses, from this one on in the order of their places and symbols.
 -- `symbol_id` is 0 for the first at a place.

@@ -187,7 +187,7 @@ static void lend_library(struct drivers *drivers, const struct symbol *symbol,
 
     VEC_EACH (use, &uses) {
         const struct driver *user = driver_of_file(drivers, use->place.file);
-        const struct symbol *around = query_symbol(drivers->query, use->function_id);
+        const struct symbol *around = function_around(drivers->query, use);
         if (user)
             VEC_PUSH_IN(&drivers->query->lasting,
                         &drivers->all.items[user - drivers->all.items].libraries, library);

@@ -3,14 +3,8 @@
 #include <string.h>
 
 #include "base/lexer.h"
+#include "db/uses.h"
 #include "query/text.h"
-
-#define REFERENCE_COLUMNS "file_id, line, col, symbol_id, role, implied, function_id"
-static const char REFERENCES_OF_SYMBOL[] =
-    "SELECT " REFERENCE_COLUMNS " FROM ref WHERE symbol_id = ?";
-static const char REFERENCES_ON_LINES[] =
-    "SELECT " REFERENCE_COLUMNS "  FROM ref"
-    " WHERE file_id = ? AND line BETWEEN ? AND ? ORDER BY line, col";
 
 /* How far above a stored value its assignment may begin. */
 enum {
@@ -55,35 +49,26 @@ bool parse_roles(const char *list, role_set *roles, struct error *err)
     return known;
 }
 
-static reference_vec read_references(struct query *query, struct db_rows *row)
+reference_vec references_of(struct query *query, const struct symbol *symbol)
 {
+    use_row_vec rows = db_uses_of(query->db, symbol->id);
     reference_vec uses = {0};
 
-    while (db_next(row)) {
-        struct reference use = {
-            .place = {query_file(query, db_int(row, 0)), (uint32_t)db_int(row, 1),
-                      (uint32_t)db_int(row, 2)},
-            .symbol = query_symbol(query, db_int(row, 3)),
-            .role = (enum ref_role)((uint64_t)db_int(row, 4) % ROLE_COUNT),
-            .implied = db_int(row, 5),
-            .function_id = db_int(row, 6),
-        };
-        if (use.symbol)
-            VEC_PUSH_IN(&query->arena, &uses, use);
-    }
+    VEC_EACH (row, &rows)
+        VEC_PUSH_IN(&query->arena, &uses,
+                    (struct reference){{query_file(query, row->file_id), row->line, row->column},
+                                       symbol,
+                                       row->role,
+                                       row->is_implied});
+    VEC_FREE(&rows);
     return uses;
 }
 
-reference_vec references_of(struct query *query, const struct symbol *symbol)
+const struct symbol *function_around(struct query *query, const struct reference *use)
 {
-    return read_references(query, db_query(query->db, REFERENCES_OF_SYMBOL, "l", symbol->id));
-}
+    const struct use_row row = {use->place.file->id, use->place.line, use->place.column};
 
-reference_vec references_on_lines(struct query *query, const struct query_file *file,
-                                  uint32_t first, uint32_t last)
-{
-    return read_references(query,
-                           db_query(query->db, REFERENCES_ON_LINES, "lii", file->id, first, last));
+    return query_symbol(query, db_function_of_use(query->db, use->symbol->id, &row));
 }
 
 /* At one place, what the compiler saw written comes first; a call before its macro. */
@@ -179,17 +164,14 @@ static bool assignment_reaches(struct query *query, const struct place *target,
     return false;
 }
 
-static bool is_stored_into(struct query *query, const struct reference *use,
-                           const symbol_vec *members)
+static bool is_stored_by(struct query *query, const struct place *value,
+                         const reference_vec *writes)
 {
-    uint32_t line = use->place.line;
-    reference_vec near = references_on_lines(
-        query, use->place.file, line > ASSIGNMENT_LINES ? line - ASSIGNMENT_LINES : 1, line);
-
-    VEC_EACH (other, &near)
-        if (other->role == ROLE_WRITE && symbols_include(members, other->symbol) &&
-            compare_places(&other->place, &use->place) < 0 &&
-            assignment_reaches(query, &other->place, &use->place))
+    VEC_EACH (write, writes)
+        if (write->place.file == value->file &&
+            write->place.line + ASSIGNMENT_LINES >= value->line &&
+            compare_places(&write->place, value) < 0 &&
+            assignment_reaches(query, &write->place, value))
             return true;
     return false;
 }
@@ -198,10 +180,17 @@ void keep_stores_into(struct query *query, reference_vec *uses, const symbol_vec
 {
     const role_set yields_value = 1U << ROLE_STORE | 1U << ROLE_READ | 1U << ROLE_ADDRESS |
                                   1U << ROLE_CALL | 1U << ROLE_EXPAND;
+    reference_vec writes = {0};
     size_t kept = 0;
 
+    VEC_EACH (member, members) {
+        reference_vec all = references_of(query, *member);
+        VEC_EACH (use, &all)
+            if (use->role == ROLE_WRITE)
+                VEC_PUSH_IN(&query->arena, &writes, *use);
+    }
     VEC_EACH (use, uses)
-        if (yields_value >> use->role & 1 && is_stored_into(query, use, members))
+        if (yields_value >> use->role & 1 && is_stored_by(query, &use->place, &writes))
             uses->items[kept++] = *use;
     uses->count = kept;
 }

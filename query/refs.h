@@ -8,8 +8,7 @@ struct reference {
     struct place place;
     const struct symbol *symbol; /* of KIND_TOKEN if the use is unresolved */
     enum ref_role role;
-    bool implied;        /* a macro stands here, and its expansion names the symbol */
-    int64_t function_id; /* the function around it, or 0 */
+    bool implied; /* a macro stands here, and its expansion names the symbol */
 };
 
 typedef VEC(struct reference) reference_vec;
@@ -33,9 +32,8 @@ reference_vec query_uses(struct query *query, const struct lookup *lookup, role_
                          size_t *pasted);
 /* The uses of one symbol, selected or not, in no order. */
 reference_vec references_of(struct query *query, const struct symbol *symbol);
-/* The uses of anything on those lines, by place. */
-reference_vec references_on_lines(struct query *query, const struct query_file *file,
-                                  uint32_t first, uint32_t last);
+/* NULL if the use stands in no function. */
+const struct symbol *function_around(struct query *query, const struct reference *use);
 
 /* Keeps the uses that stand in the value of an assignment to one of `members`. */
 void keep_stores_into(struct query *query, reference_vec *uses, const symbol_vec *members);

@@ -201,7 +201,7 @@ partner_vec partners_of(struct tracer *tracer, const struct symbol *function,
     partner_vec partners = {0};
 
     VEC_EACH (use, &uses) {
-        const struct symbol *user = query_symbol(tracer->query, use->function_id);
+        const struct symbol *user = function_around(tracer->query, use);
         if (!user || user == function || symbols_include(&seen, user))
             continue;
         VEC_PUSH_IN(tracer->arena, &seen, user);

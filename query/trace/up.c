@@ -165,7 +165,7 @@ static void add_users_of(struct climb *climb, const struct symbol *symbol)
 
     VEC_EACH (use, &uses) {
         const struct driver *owner = driver_of_file(tracer->drivers, use->place.file);
-        const struct symbol *user = query_symbol(tracer->query, use->function_id);
+        const struct symbol *user = function_around(tracer->query, use);
         if (user && (!owner || is_wanted_driver(tracer, owner)))
             add_sender(climb, user);
     }

@@ -68,7 +68,7 @@ static void ask_everything(struct query *query)
     query_file(query, 2);
     query_line(query, &place);
     symbols_at(query, &place);
-    references_on_lines(query, &file, 1, 2);
+    function_around(query, &(struct reference){place, &(struct symbol){.id = 1}});
     definitions_in_file(query, &file);
     query_calls_in_file(query, &file, false);
     search_symbols(query, &(struct name_pattern){"ib_", PATTERN_PREFIX}, &found, &err);

@@ -1,30 +1,55 @@
 #!/bin/bash
 # Generates C programs, analyses them, then compiles and runs them: every value that a probe sees
-# must lie inside its PARAM_VALUE, and every LOCK2 must be held. FIRST_SEED and SEEDS choose others.
+# must lie inside its PARAM_VALUE, STR_LEN or BUF_SIZE, and every LOCK2 must be held. Each seed gives
+# a random program and one made of scenes. FIRST_SEED and SEEDS choose others.
 # shellcheck source=tests/lib.sh
 source "$ROOT/tests/lib.sh"
 
 sources=$ROOT/tests/soundness
 cc -O1 -o generate "$sources/generate.c"
+cc -O1 -o compose "$sources/compose.c"
 cc -O1 -c -o probes.o "$sources/probes.c"
+# Each file starts with a description.
+for file in "$sources"/scenes/*.txt; do sed -n '/^== /,$p' "$file"; done >scenes.txt
 
-first=${FIRST_SEED:-1}
-checked=0
-for ((seed = first; seed < first + ${SEEDS:-25}; seed++)); do
-    mkdir "$seed"
-    ./generate "$seed" >"$seed/program.c"
-    cp "$sources/probes.h" "$seed"
-    rdmaxref index --strict --db "$seed.db" --rules "$sources/probes.yaml" "$seed" 2>index.log ||
-        fail "seed $seed: $(cat index.log)"
-    rdmaxref caller-info --db "$seed.db" --json --in program.c |
+# Holds the facts about the folder against a run. The other words are for `index`.
+check() {
+    local folder=$1
+    shift
+    cp "$sources"/{probes,scenes}.h "$folder"
+    rdmaxref index "$@" --db "$folder.db" --rules "$sources/probes.yaml" "$folder" 2>index.log ||
+        fail "$folder: $(cat index.log)"
+    rdmaxref caller-info --db "$folder.db" --json --in program.c |
         jq -r 'select(.callee | startswith("see_")) | .line as $line | .facts[]
                | [$line, .type, .key, .value] | @tsv' >facts.tsv
-    cc -w -fwrapv -fno-strict-aliasing -o program "$seed/program.c" probes.o \
+    gcc -w -fwrapv -fno-strict-aliasing -o program "$folder"/*.c probes.o \
         -Wl,--wrap=pthread_mutex_lock,--wrap=pthread_mutex_trylock,--wrap=pthread_mutex_unlock
-    ./program <facts.tsv >verdict || fail "seed $seed: $(cat verdict)"
+    ./program <facts.tsv >verdict || fail "$folder: $(cat verdict)"
     checked=$((checked + $(cut -d' ' -f1 verdict)))
-    rm -rf "$seed" "$seed".db*
-done
+    rm -rf "$folder" "$folder".db*
+}
 
-echo "$checked facts checked"
-((checked >= 20 * ${SEEDS:-25})) || fail "too few facts were checked to show anything"
+first=${FIRST_SEED:-1}
+seeds=${SEEDS:-25}
+checked=0
+for ((seed = first; seed < first + seeds; seed++)); do
+    mkdir "random-$seed"
+    ./generate "$seed" >"random-$seed/program.c"
+    check "random-$seed" --strict
+done
+echo "$checked facts checked in random programs"
+((checked >= 20 * seeds)) || fail "too few facts were checked to show anything"
+
+checked=0
+for ((seed = first; seed < first + seeds; seed++)); do
+    mkdir "scenes-$seed"
+    (cd "scenes-$seed" && ../compose "$seed" 4 <../scenes.txt)
+    # A nested function is an error to clang.
+    if grep -qa 'a nested function' "scenes-$seed/program.c"; then
+        check "scenes-$seed"
+    else
+        check "scenes-$seed" --strict
+    fi
+done
+echo "$checked facts checked in scenes"
+((checked >= 2 * seeds)) || fail "too few facts were checked to show anything"

@@ -10,20 +10,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "random.h"
+
 enum {
     FUNCTIONS = 9,
     VARIABLES = 7,
     MAX_NESTING = 3,
 };
 
-static uint64_t random_state;
 static unsigned function, labels, loop_depth;
-
-static unsigned below(unsigned limit)
-{
-    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(random_state >> 33) % limit;
-}
 
 static const char *pick(const char *const *choices, unsigned count)
 {
@@ -328,7 +323,7 @@ int main(int argc, char **argv)
         fputs("usage: generate SEED\n", stderr);
         return 2;
     }
-    random_state = strtoull(argv[1], NULL, 10) * 0x9e3779b97f4a7c15U;
+    seed_random(strtoull(argv[1], NULL, 10));
     emit(PRELUDE, 0);
     for (function = 0; function < FUNCTIONS; function++)
         emit_function();

@@ -25,7 +25,7 @@ struct fact {
 };
 
 static struct fact *facts[MAX_LINES];
-static unsigned checked, failures, fuel;
+static unsigned checked, failures, fuel = PROBES_PER_RUN;
 static jmp_buf out_of_fuel;
 static uint64_t random_state = 1;
 static int32_t *kept;
@@ -61,6 +61,18 @@ void disturb(void)
         *kept = (int32_t)input();
     g0.a = (int32_t)input();
     g1.in.x = (int16_t)input();
+}
+
+void call_back(void (*function)(void))
+{
+    function();
+}
+
+/* A scene has a weak definition. */
+int replaced_outside(void);
+int replaced_outside(void)
+{
+    return 0;
 }
 
 int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
@@ -206,6 +218,25 @@ void see_pointer(int line, const void *value)
     probe(line, (uintptr_t)value, (uintptr_t)value);
 }
 
+static void check_amount(int line, const char *type, size_t amount)
+{
+    for (struct fact *fact = facts[line]; fact; fact = fact->next)
+        if (!strcmp(fact->key, "value") && !strcmp(fact->type, type))
+            judge(line, fact, is_within(amount, fact->value), amount);
+}
+
+void see_text(int line, const char *value)
+{
+    check_amount(line, "STR_LEN", strlen(value));
+    see_pointer(line, value);
+}
+
+void see_buffer(int line, const void *value, size_t size)
+{
+    check_amount(line, "BUF_SIZE", size);
+    see_pointer(line, value);
+}
+
 #define CHECK_MEMBER(member) check_value(line, "value->" #member, value->member, 0)
 
 void see_record(int line, const struct record *value)
@@ -235,7 +266,8 @@ static void run_once(void)
         run((int32_t)input(), (uint8_t)input(), input());
 }
 
-int main(void)
+/* Before the constructors of the program. */
+__attribute__((constructor(101))) static void read_facts(void)
 {
     char text[2048];
     while (fgets(text, sizeof text, stdin)) {
@@ -246,12 +278,15 @@ int main(void)
             sscanf(rest, "\t%31[^\t]\t%127[^\t]\t%1023[^\n]", fact->type, fact->key, fact->value) <
                 2) {
             fprintf(stderr, "cannot read the fact: %s", text);
-            free(fact);
-            return 2;
+            exit(2);
         }
         fact->next = facts[line];
         facts[line] = fact;
     }
+}
+
+int main(void)
+{
     for (unsigned i = 0; i < RUNS; i++)
         run_once();
     printf("%u facts checked\n", checked);

@@ -40,9 +40,14 @@ void see_unsigned(int line, uint64_t value);
 void see_int(int line, int32_t value);
 void see_pointer(int line, const void *value);
 void see_record(int line, const struct record *value);
+void see_text(int line, const char *value);
+/* `size` is the true number of bytes from `value` to the end of its object. */
+void see_buffer(int line, const void *value, size_t size);
 int64_t input(void);
 /* Unknown code: it keeps the pointer, and later writes through it and to the global records. */
 void keep(int32_t *pointer);
 void disturb(void);
+/* Unknown code that calls the function at once. */
+void call_back(void (*function)(void));
 
 #endif

@@ -1,4 +1,4 @@
 applies_to: user
 functions:
-  - names: [see_signed, see_unsigned, see_int, see_pointer, see_record, input]
+  - names: [see_signed, see_unsigned, see_int, see_pointer, see_record, see_text, see_buffer, input]
     effect: none

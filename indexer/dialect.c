@@ -60,6 +60,12 @@ static void restore_literals(const struct strbuf *text, const offset_vec *strays
         if (next == strays->count || strays->items[next] >= end || !holds_bytes(text, &token))
             continue;
         char *copy = copy_of(text, out);
+        /* clang wants valid UTF-8 behind `u8`, which changes nothing else. */
+        size_t quote = from + (starts_with(token.text, "u8") ? 2 : 0);
+        if (quote >= 2 && starts_with(text->data + quote - 2, "u8")) {
+            memset(copy + quote - 2, ' ', 2);
+            from = to = quote;
+        }
         while (from < end) {
             unsigned byte = (uint8_t)text->data[from];
             if (next < strays->count && strays->items[next] == from) {

@@ -50,6 +50,7 @@ bool source_text_refresh(struct source_texts *texts, const char *location, struc
     adapt_for_clang(&source->text, &strays, &source->adapted);
     if (source->adapted.length)
         adapt_for_clang(&source->text, &(offset_vec){0}, &source->converted);
+    source->has_strays = strays.count > 0;
     source->was_normalised |= source->adapted.length > 0;
     VEC_FREE(&strays);
     return ok;

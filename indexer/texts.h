@@ -14,6 +14,7 @@ struct source_text {
     uint64_t content;   /* its hash, which tells Latin-1 from UTF-8 */
     /* For the compiler (indexer/dialect.h), if not `text`: as a rule, and under -finput-charset. */
     struct strbuf adapted, converted;
+    bool has_strays;     /* bytes that were read as Latin-1 */
     bool was_normalised; /* the compiler must not read the file itself */
     struct timespec changed_at;
 };

@@ -88,3 +88,19 @@ bool is_borrowed(const struct unit *unit, const struct unit_file *file)
 {
     return file && unit->borrowed && map_find(unit->borrowed, (uintptr_t)file->location);
 }
+
+const struct unit_symbol *nested_function(const struct unit *unit, const char *name)
+{
+    VEC_EACH (function, &unit->nested)
+        if (!strcmp((*function)->name, name))
+            return *function;
+    return NULL;
+}
+
+const struct unit_symbol *symbol_meant_by(struct unit *unit, CXCursor declaration)
+{
+    const struct unit_symbol *symbol = unit_symbol_of(unit, declaration);
+    const struct unit_symbol *nested =
+        symbol && symbol->kind == KIND_FUNCTION ? nested_function(unit, symbol->name) : NULL;
+    return nested ? nested : symbol;
+}

@@ -32,6 +32,7 @@ struct unit {
     struct map declarators; /* members by their type's declaration; at +1, records that were seen */
     /* With a precompiled header, the locations of its files that the unit does not include. */
     const struct map *borrowed;
+    VEC(const struct unit_symbol *) nested; /* GNU nested functions of the one that is being read */
 };
 
 /* Where a token is written; for one from a macro's body, where that macro is used. */
@@ -68,6 +69,11 @@ bool is_written_at(struct unit *unit, struct place place, const char *name);
 /* The symbol that a declaration or macro definition stands for. NULL for parameters, automatic
  * variables and labels. An anonymous struct or union member is the record around it. */
 const struct unit_symbol *unit_symbol_of(struct unit *unit, CXCursor declaration);
+
+/* One of `unit->nested`, or NULL. */
+const struct unit_symbol *nested_function(const struct unit *unit, const char *name);
+/* What a name means that the compiler, which knows no nested function, took for `declaration`. */
+const struct unit_symbol *symbol_meant_by(struct unit *unit, CXCursor declaration);
 
 /* Copies and disposes of a string from libclang. */
 char *take_string(struct arena *arena, CXString string);

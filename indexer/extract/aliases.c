@@ -38,7 +38,9 @@ void link_mention(struct extraction *extraction, const struct unit_symbol *symbo
     const struct linkage *linkage =
         linkage_of(lowering_linkages(extraction->lowering), declaration);
     const char *other = symbol->is_static ? linkage->target : linkage->label;
-    symbol_id meant = other ? id_linked_as(extraction, symbol->kind, other) : symbol->id;
+    if (!other || is_inline_only(lowering_linkages(extraction->lowering), other))
+        return;
+    symbol_id meant = id_linked_as(extraction, symbol->kind, other);
     if (meant != symbol->id && !(symbol->is_unbound && linkage->target))
         add_link(extraction, (struct link){LINK_RENAME, symbol->id, meant});
 }
@@ -52,7 +54,7 @@ static void link_weakness(struct extraction *extraction, symbol_id name, bool is
 void link_definition(struct extraction *extraction, const struct unit_symbol *symbol,
                      CXCursor definition)
 {
-    if (!clang_Cursor_hasAttrs(definition) && !extraction->file->is_main)
+    if (!clang_Cursor_hasAttrs(definition) && !extraction->file->is_main && symbol->is_static)
         return;
     const struct linkage *linkage = linkage_of(lowering_linkages(extraction->lowering), definition);
     if (symbol->is_static) {
@@ -64,7 +66,9 @@ void link_definition(struct extraction *extraction, const struct unit_symbol *sy
         add_link(extraction,
                  (struct link){LINK_SYNONYM, symbol->id,
                                id_linked_as(extraction, symbol->kind, linkage->target)});
-    link_weakness(extraction, symbol->id, linkage->is_weak);
+    /* In place of an inline function, a call may run the definition that another file has. */
+    link_weakness(extraction, symbol->id,
+                  linkage->is_weak || clang_Cursor_isFunctionInlined(definition));
 
     symbol_id label =
         linkage->label ? symbol_key(GLOBAL_SCOPE, symbol->kind, linkage->label) : symbol->id;

@@ -1,7 +1,6 @@
 /* One top-level declaration: its names, then its IR. */
 #include "base/lexer.h"
 #include "indexer/extract/rows.h"
-#include "ir/codec.h"
 
 static bool declares(const struct ast *node)
 {
@@ -92,21 +91,13 @@ static void lower(struct extraction *extraction, const struct ast *root, const c
     lower_definition(extraction->lowering, root, &extraction->scratch, &bodies);
     bool is_broken = has_errors(extraction, root);
 
-    struct strbuf bytes = {0};
     VEC_EACH (each, &bodies) {
         struct ir_body *body = *each;
         body->has_errors |= is_broken;
         if (each == bodies.items)
             body->written_name = written_name;
-        strbuf_truncate(&bytes, 0);
-        ir_encode_body(body, &bytes);
-        add_ir(extraction, extraction->file,
-               (struct part_ir){.symbol = body->symbol,
-                                .is_initializer = body->is_initializer,
-                                .unknown_count = body->unknown_count},
-               &bytes);
+        add_body(extraction, body);
     }
-    strbuf_free(&bytes);
 }
 
 void extract_declaration(struct extraction *extraction, CXCursor cursor)
@@ -119,7 +110,10 @@ void extract_declaration(struct extraction *extraction, CXCursor cursor)
     symbol_id function = is_defined && root->kind == CXCursor_FunctionDecl
                              ? unit_symbol_of(extraction->unit, cursor)->id
                              : 0;
+    if (function && extraction->file->reading->error_offsets.count)
+        extract_nested_functions(extraction, root);
     const char *written_name = walk(extraction, root, function);
     if (is_defined)
         lower(extraction, root, written_name);
+    extraction->unit->nested.count = 0;
 }

@@ -77,6 +77,7 @@ const char *extract_parts(struct extractor *extractor, const struct extract_requ
     const struct reading *reading = request->reading;
     const string_vec *includer_macros = &extractor->project->includer_macros;
     struct extraction extraction = {.unit = reading->unit,
+                                    .reading = reading,
                                     .includer_macros = includer_macros,
                                     .lowering = lowering_new(reading->unit, includer_macros),
                                     .has_errors = request->has_errors};

@@ -105,7 +105,7 @@ static void extract_name(struct extraction *extraction, const struct ast *node, 
     CXCursor declaration = clang_getCursorReferenced(node->cursor);
     CXSourceLocation location = clang_getCursorLocation(node->cursor);
     struct place place = unit_place(unit, location);
-    const struct unit_symbol *symbol = unit_symbol_of(unit, declaration);
+    const struct unit_symbol *symbol = symbol_meant_by(unit, declaration);
     struct macro_use *use = is_in_expansion(location) ? macro_use_at(place) : NULL;
 
     if (node->kind != CXCursor_TypeRef)

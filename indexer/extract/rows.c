@@ -1,5 +1,7 @@
 #include "indexer/extract/rows.h"
 
+#include "ir/codec.h"
+
 static struct file_reading *open_file(struct extraction *extraction, struct place place)
 {
     if (!place.file || !place.file->reading)
@@ -80,6 +82,18 @@ void add_ir(struct extraction *extraction, struct unit_file *file, struct part_i
     ir.bytes = arena_copy(arena, bytes->data, bytes->length);
     ir.length = bytes->length;
     VEC_PUSH_IN(arena, &file->reading->part->irs, ir);
+}
+
+void add_body(struct extraction *extraction, const struct ir_body *body)
+{
+    struct strbuf bytes = {0};
+    ir_encode_body(body, &bytes);
+    add_ir(extraction, extraction->file,
+           (struct part_ir){.symbol = body->symbol,
+                            .is_initializer = body->is_initializer,
+                            .unknown_count = body->unknown_count},
+           &bytes);
+    strbuf_free(&bytes);
 }
 
 struct extent extent_of(struct unit *unit, CXCursor cursor)

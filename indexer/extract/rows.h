@@ -8,6 +8,7 @@
 
 struct extraction {
     struct unit *unit;
+    const struct reading *reading;
     const string_vec *includer_macros;
     struct lowering *lowering;
     bool has_errors;        /* anywhere in the unit */
@@ -29,6 +30,7 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
 void add_local_use(struct extraction *extraction, struct place place, uint32_t declared_line);
 void add_ir(struct extraction *extraction, struct unit_file *file, struct part_ir ir,
             const struct strbuf *bytes);
+void add_body(struct extraction *extraction, const struct ir_body *body);
 
 bool is_includer_macro(const string_vec *includer_macros, const char *name);
 
@@ -59,6 +61,8 @@ void link_definition(struct extraction *extraction, const struct unit_symbol *sy
 /* aliases.c: whether the declaration is what makes its name an alias. */
 bool defines_alias(struct extraction *extraction, CXCursor declaration);
 void extract_pragma_aliases(struct extraction *extraction);
+/* nested.c: those in a function with errors, before it is walked. Sets `unit->nested`. */
+void extract_nested_functions(struct extraction *extraction, const struct ast *outer);
 /* macros.c: before and after the declarations of `extraction->file`. */
 void prepare_macro_uses(struct extraction *extraction);
 void extract_preprocessing(struct extraction *extraction);

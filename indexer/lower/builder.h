@@ -15,10 +15,11 @@ struct lowering {
     struct linkages linkages;
     struct arena arena;
     bool has_includer_macros;
-    struct map globals, callees; /* by declaration */
+    struct map globals, callees; /* by symbol, and by declaration */
     struct map line_starts;      /* by file */
     struct strmap cleanups;      /* lower_list_cleanups(), once one is needed */
     bool has_cleanups;
+    written_use_vec skipped; /* for the next function */
     const struct strmap *precompiled_cleanups;
 };
 
@@ -224,6 +225,8 @@ const struct ir_global *global_of(struct lowering *lowering, CXCursor declaratio
 /* Leaves out the length of a static local string in a header: it may hold the includer's name. */
 const struct ir_type *static_type_of(struct builder *b, const struct ast *node,
                                      CXCursor declaration);
+/* The address of a function, or a variable of static storage. */
+const struct ir_expr *make_global(struct builder *b, CXCursor declaration, struct ir_pos pos);
 const struct ir_expr *lower_name(struct builder *b, const struct ast *node);
 const struct ir_expr *lower_string(struct builder *b, const struct ast *node);
 /* A literal, sizeof, offsetof or a test of types. NULL if it is no constant. */
@@ -249,6 +252,9 @@ const struct ir_expr *lower_generic(struct builder *b, const struct ast *node, e
 
 const struct ir_expr *lower_call(struct builder *b, const struct ast *node, enum use use);
 const struct ir_expr *lower_atomic(struct builder *b, const struct ast *node, enum use use);
+/* The address of a function whose type is not known. */
+const struct ir_expr *function_by_name(struct builder *b, const struct ir_global *function,
+                                       struct ir_pos pos);
 /* The `x` of `__builtin_expect(x, 1)`, or NULL for any other node. */
 const struct ast *expected_value(struct builder *b, const struct ast *node);
 /* A call that fails the build unless it is optimised away. */
@@ -271,10 +277,17 @@ const struct ir_expr *lower_compound_literal(struct builder *b, const struct ast
 void survey_function(struct builder *b);
 const struct ir_expr *declare_local(struct builder *b, CXCursor declaration,
                                     const struct ir_type *type);
+void lower_variable(struct builder *b, const struct ast *node);
+
+/* lengths.c */
+
 /* Evaluates the lengths of the arrays in the type that `node` declares or names, whose children
  * from `end` on are no part of it. */
 void lower_lengths(struct builder *b, const struct ast *node, const struct ast *end);
-void lower_variable(struct builder *b, const struct ast *node);
+
+/* unparsed.c */
+
+void lower_uses(struct builder *b, const written_use_vec *uses);
 
 /* statement.c, jumps.c */
 

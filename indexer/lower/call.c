@@ -261,8 +261,8 @@ const struct ir_expr *lower_call(struct builder *b, const struct ast *node, enum
     return value ? value : emit_call(b, node, use, call, spell_call(b, node, call));
 }
 
-static const struct ir_expr *function_by_name(struct builder *b, const struct ir_global *function,
-                                              struct ir_pos pos)
+const struct ir_expr *function_by_name(struct builder *b, const struct ir_global *function,
+                                       struct ir_pos pos)
 {
     static const struct ir_type type = {.kind = IR_TYPE_FUNCTION, .size = -1, .target = &void_type};
     struct ir_expr *expr = make_expr(b, IR_FUNCTION, pointer_to(b->types, &type), pos, NULL, NULL);

@@ -75,40 +75,6 @@ static void lower_macro_local(struct builder *b, const struct ast *node,
         emit_assign(b, variable->pos, variable, value);
 }
 
-static bool is_variably_modified(CXType type)
-{
-    for (type = clang_getCanonicalType(type); type.kind != CXType_Invalid;
-         type = type.kind == CXType_Pointer ? clang_getPointeeType(type)
-                                            : clang_getArrayElementType(type))
-        if (type.kind == CXType_VariableArray)
-            return true;
-    return false;
-}
-
-/* Both `typeof (x)` and `[(x)]` are parentheses to libclang. */
-static bool is_typeof_operand(struct builder *b, const struct ast *node)
-{
-    return node->kind == CXCursor_ParenExpr && !follows_bracket(b, position_of(b, node)) &&
-           !is_name_at(b, position_of(b, node));
-}
-
-void lower_lengths(struct builder *b, const struct ast *node, const struct ast *end)
-{
-    if (node->first == end || (node->kind != CXCursor_UnaryExpr &&
-                               !is_variably_modified(clang_getCursorType(node->cursor))))
-        return;
-    struct map seen = {0}; /* sizeof has each length twice */
-    for (const struct ast *child = node->first; child != end; child = child->next) {
-        if (!is_expression(child) || !map_add(&seen, (uintptr_t)child->cursor.data[1]))
-            continue;
-        if (is_typeof_operand(b, child) &&
-            !is_variably_modified(clang_getCursorType(child->cursor)))
-            continue;
-        lower_expr(b, child, USE_NONE);
-    }
-    map_free(&seen);
-}
-
 void lower_variable(struct builder *b, const struct ast *node)
 {
     const struct ast *initializer = initializer_of(node);

@@ -119,15 +119,11 @@ static void lower_asm_names(struct builder *b, const struct asm_outline *outline
         const CXCursor *named = declaration_linked_as(&lowering->linkages, name);
         if (!named || unit_place(lowering->unit, clang_getCursorLocation(*named)).file != b->file)
             continue;
-        const struct ir_type *type = type_from(b->types, clang_getCursorType(*named));
-        const struct ir_type *pointer = pointer_to(b->types, type);
-        bool is_function = named->kind == CXCursor_FunctionDecl;
-        struct ir_expr *global = make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL,
-                                           is_function ? pointer : type, pos, NULL, NULL);
-        global->global = global_of(lowering, *named);
-        emit(b, (struct ir_insn){IR_EVAL, pos,
-                                 .value =
-                                     is_function ? global : make_address(b, global, pointer, pos)});
+        const struct ir_expr *global = make_global(b, *named, pos);
+        bool is_function = global->kind == IR_FUNCTION;
+        const struct ir_expr *address =
+            is_function ? global : make_address(b, global, pointer_to(b->types, global->type), pos);
+        emit(b, (struct ir_insn){IR_EVAL, pos, .value = address});
         emit(b, (struct ir_insn){IR_CLOBBER, pos, is_function ? NULL : global});
     }
 }

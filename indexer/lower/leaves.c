@@ -24,7 +24,8 @@ static const char *true_name_of(struct lowering *lowering, CXCursor declaration,
 {
     const struct linkage *linkage = linkage_of(&lowering->linkages, declaration);
     const char *other = linkage->target ? linkage->target : linkage->label;
-    if (!other || (linkage->is_weak && linkage->target && declaration.kind != CXCursor_VarDecl))
+    if (!other || is_inline_only(&lowering->linkages, other) ||
+        (linkage->is_weak && linkage->target && declaration.kind != CXCursor_VarDecl))
         return name;
     const CXCursor *known = declaration_linked_as(&lowering->linkages, other);
     if (known && is_defined_by(*known))
@@ -34,16 +35,16 @@ static const char *true_name_of(struct lowering *lowering, CXCursor declaration,
 
 const struct ir_global *global_of(struct lowering *lowering, CXCursor declaration)
 {
-    struct ir_global *global = map_get(&lowering->globals, (uintptr_t)declaration.data[0]);
-    if (global)
-        return global;
-    const struct unit_symbol *symbol = unit_symbol_of(lowering->unit, declaration);
+    const struct unit_symbol *symbol = symbol_meant_by(lowering->unit, declaration);
     if (!symbol)
         return NULL;
+    struct ir_global *global = map_get(&lowering->globals, (uintptr_t)symbol);
+    if (global)
+        return global;
     global = ARENA_NEW(&lowering->arena, struct ir_global);
     *global = (struct ir_global){symbol->id, true_name_of(lowering, declaration, symbol->name),
                                  may_be_undefined(lowering, declaration)};
-    map_put(&lowering->globals, (uintptr_t)declaration.data[0], global);
+    map_put(&lowering->globals, (uintptr_t)symbol, global);
     return global;
 }
 
@@ -87,6 +88,17 @@ const struct ir_type *static_type_of(struct builder *b, const struct ast *node,
     return is_own_text ? &text_type : type;
 }
 
+const struct ir_expr *make_global(struct builder *b, CXCursor declaration, struct ir_pos pos)
+{
+    const struct ir_type *type = type_from(b->types, clang_getCursorType(declaration));
+    bool is_function = declaration.kind == CXCursor_FunctionDecl;
+    struct ir_expr *expr =
+        make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL,
+                  is_function ? pointer_to(b->types, type) : type, pos, NULL, NULL);
+    expr->global = global_of(b->lowering, declaration);
+    return expr;
+}
+
 const struct ir_expr *lower_name(struct builder *b, const struct ast *node)
 {
     CXCursor declaration = clang_getCursorReferenced(node->cursor);
@@ -107,14 +119,12 @@ const struct ir_expr *lower_name(struct builder *b, const struct ast *node)
         const struct ir_expr *constant = lower_constant(b, node);
         return constant ? constant : emit_opaque(b, node, "a name that is not declared");
     }
-    bool is_function = declaration.kind == CXCursor_FunctionDecl;
-    const struct ir_type *type =
-        is_function ? pointer_to(b->types, type_from(b->types, clang_getCursorType(declaration)))
-                    : static_type_of(b, node, declaration);
-    struct ir_expr *expr =
-        make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL, type, position_of(b, node), NULL, NULL);
-    expr->global = global;
-    return is_function ? expr : constant_variable(b, node, declaration, expr);
+    if (declaration.kind == CXCursor_FunctionDecl)
+        return make_global(b, declaration, position_of(b, node));
+    struct ir_expr *object = make_expr(b, IR_GLOBAL, static_type_of(b, node, declaration),
+                                       position_of(b, node), NULL, NULL);
+    object->global = global;
+    return constant_variable(b, node, declaration, object);
 }
 
 /* Undoes clang's escapes in place: a letter, or three octal digits. */
@@ -147,6 +157,21 @@ static bool may_come_from_includer(struct builder *b, const struct ast *node)
     return is_name_at(b, pos) && !is_spelled_at(b, pos, "__func__");
 }
 
+/* The compilers differ in __PRETTY_FUNCTION__. What `#` makes of Latin-1 shows the blanks and the
+ * UTF-8 of indexer/dialect.h. */
+static bool may_differ_in_gcc(struct builder *b, const struct ast *node, const char *text)
+{
+    if (ends_with(text, ")\"") && !strcmp(first_token_of(b, node), "__PRETTY_FUNCTION__"))
+        return true;
+    struct source_texts *texts = b->lowering->unit->texts;
+    if (!strstr(text, "\\3") || !texts || !b->file ||
+        !source_text_of(texts, b->file->location)->has_strays)
+        return false;
+    CXFile written_in;
+    clang_getSpellingLocation(clang_getCursorLocation(node->cursor), &written_in, NULL, NULL, NULL);
+    return !written_in;
+}
+
 const struct ir_expr *lower_string(struct builder *b, const struct ast *node)
 {
     if (may_come_from_includer(b, node))
@@ -160,6 +185,8 @@ const struct ir_expr *lower_string(struct builder *b, const struct ast *node)
     if (text && b->header_name && strstr(text, b->header_name) &&
         is_name_at(b, expansion_of(b, node)))
         return make_expr(b, IR_STRING, &text_type, expansion_of(b, node), NULL, NULL);
+    if (text && may_differ_in_gcc(b, node, text))
+        return make_expr(b, IR_STRING, &text_type, string->pos, NULL, NULL);
     if (text && type->target->size == 1) {
         string->string.length = unescape(text);
         string->string.bytes = text;
@@ -189,6 +216,12 @@ const struct ir_expr *lower_constant(struct builder *b, const struct ast *node)
 {
     uint64_t value;
     if (!evaluate(node, &value))
+        return NULL;
+    const struct ast *operand =
+        node->kind == CXCursor_UnaryExpr && node->last ? unwrapped(node->last) : NULL;
+    if (operand && operand->kind == CXCursor_StringLiteral &&
+        may_differ_in_gcc(b, operand,
+                          take_string(b->arena, clang_getCursorSpelling(operand->cursor))))
         return NULL;
     struct ir_expr *constant = make_constant(b, type_of(b, node), position_of(b, node), value);
     if (node->kind == CXCursor_UnaryExpr)

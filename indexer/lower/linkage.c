@@ -339,6 +339,14 @@ const CXCursor *declaration_linked_as(struct linkages *linkages, const char *nam
     return found;
 }
 
+bool is_inline_only(struct linkages *linkages, const char *name)
+{
+    const CXCursor *known = strmap_get(&linkages->declarations, name);
+    return known && known->kind == CXCursor_FunctionDecl &&
+           clang_Cursor_isFunctionInlined(*known) &&
+           clang_Cursor_getStorageClass(*known) == CX_SC_Extern;
+}
+
 bool is_exposed(struct linkages *linkages, CXCursor definition)
 {
     struct unit *unit = linkages->unit;

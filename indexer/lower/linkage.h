@@ -46,6 +46,9 @@ void linkages_finish(struct linkages *linkages);
 void linkages_free(struct linkages *linkages);
 
 const struct linkage *linkage_of(struct linkages *linkages, CXCursor declaration);
+/* Whether the linker's `name` is here an `extern inline` function, as a fortified `strlen` is. Its
+ * other name serves to reach the real one, and so is not the same function. */
+bool is_inline_only(struct linkages *linkages, const char *name);
 /* Unlike to libclang, `int x;` is a definition too. */
 bool is_defined_by(CXCursor declaration);
 /* See ir_body.is_exposed. */

@@ -18,6 +18,11 @@ struct linkages *lowering_linkages(struct lowering *lowering)
     return &lowering->linkages;
 }
 
+void lowering_add_skipped(struct lowering *lowering, written_use_vec uses)
+{
+    lowering->skipped = uses;
+}
+
 void lowering_add_cleanups(struct lowering *lowering, const struct strmap *precompiled)
 {
     lowering->precompiled_cleanups = precompiled;
@@ -58,6 +63,8 @@ static void lower_function(struct builder *b)
                       decayed(b->types, type_from(b->types, clang_getCursorType(parameter))));
         body->param_count++;
     }
+    lower_uses(b, &b->lowering->skipped);
+    b->lowering->skipped.count = 0;
     AST_EACH_CHILD (child, b->root)
         if (child->kind == CXCursor_ParmDecl)
             lower_lengths(b, child, NULL);

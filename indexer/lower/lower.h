@@ -36,6 +36,23 @@ bool needs_lowering(struct lowering *lowering, CXCursor declaration);
 void lower_definition(struct lowering *lowering, const struct ast *definition, struct arena *arena,
                       ir_body_vec *out);
 
+/* A function or variable that is named in code that the compiler skipped. */
+struct written_use {
+    const struct unit_symbol *symbol;
+    const CXCursor *declaration; /* NULL for a nested function */
+    struct ir_pos pos;
+    bool is_called;
+};
+
+typedef VEC(struct written_use) written_use_vec;
+
+/* Those of the function that is lowered next. */
+void lowering_add_skipped(struct lowering *lowering, written_use_vec uses);
+/* A body with errors, in `arena`, that may call, hand out or change what it names. */
+struct ir_body *lower_nested_function(struct lowering *lowering, const struct unit_symbol *function,
+                                      struct ir_pos pos, struct ir_pos end,
+                                      const written_use_vec *uses, struct arena *arena);
+
 /* The layout of a complete struct or union. */
 struct ir_layout *lower_layout(struct lowering *lowering, CXCursor record, struct arena *arena);
 

@@ -15,3 +15,8 @@ void caller(void) { in_parameter(1, 0); }
 void in_typeof(int m) { int n = 1, rows[2][m]; __typeof__(rows[n++]) row; see(n); }
 void plain_typeof(int m) { int n = 1; __typeof__(n++) row[m]; see(n); }
 void step(int n) { char rows[3][n]; see(rows[1] - rows[0]); see_buffer(rows[1]); see_buffer(rows + 1); }
+#define SAME_TYPE(x) __typeof__(x) row[m]
+#define NEXT(x) (x++)
+void typeof_in_macro(int m) { int n = 1; SAME_TYPE(n++); see(n); }
+void length_in_macro(void) { int n = 1; char row[NEXT(n)]; see(n); }
+void typedef_once(void) { int n = 1; typedef char row[n++]; (void)sizeof(row); see(n); }

@@ -13,3 +13,7 @@ int by_link_name(void) { return receive_v2(1) + take(2); }
 
 int replaced_send(int n) { return -n; }
 int hook(int n) { return -n; }
+
+int real_count(int) __asm__("count");
+extern inline __attribute__((gnu_inline)) int count(int n) { return real_count(n); }
+int by_fortified(void) { return count(1); }

@@ -1,4 +1,5 @@
 """Runs programs, and measures their time and memory."""
+import argparse
 import json
 import os
 import shlex
@@ -21,6 +22,12 @@ class Cost:
     cpu: float  # user and system, of all its processes
     parent_mb: float = 0
     worker_mb: float = 0
+
+
+def add_program_option(parser: argparse.ArgumentParser) -> None:
+    built = Path(__file__).resolve().parent.parent / "build" / "rdmaxref"
+    parser.add_argument("--program", type=os.path.abspath, default=os.environ.get("RDMAXREF", str(built)),
+                        help="the rdmaxref to run (default: $RDMAXREF, or build/rdmaxref)")
 
 
 def peak_mb(pid):
@@ -61,11 +68,11 @@ def wait_for(process, started):
     return cost
 
 
-def run(command, accept=(0,), **options):
+def run(command, accept=(0,), stdout=subprocess.DEVNULL, **options):
     """Ends the benchmark if the command fails: the time of a failure means nothing."""
     with tempfile.TemporaryFile() as errors:
         started = time.monotonic()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, **options)
+        process = subprocess.Popen(command, stdout=stdout, stderr=errors, **options)
         cost = wait_for(process, started)
         if process.returncode not in accept:
             errors.seek(0)

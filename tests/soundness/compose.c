@@ -66,6 +66,16 @@ static void write_text(struct writer *writer, const char *text, const char *end)
     }
 }
 
+static FILE *create(const char *path)
+{
+    FILE *file = fopen(path, "w");
+    if (!file) {
+        perror(path);
+        exit(2);
+    }
+    return file;
+}
+
 int main(int argc, char **argv)
 {
     static char text[TEXT_LIMIT] = "\n";
@@ -83,11 +93,7 @@ int main(int argc, char **argv)
     unsigned wanted = (unsigned)strtoul(argv[2], NULL, 10);
     seed_random(seed);
 
-    struct writer writer = {fopen("program.c", "w"), fopen("other.c", "w")};
-    if (!writer.program || !writer.other) {
-        perror("compose");
-        return 2;
-    }
+    struct writer writer = {create("program.c"), create("other.c")};
     fputs("#include \"scenes.h\"\npthread_mutex_t m0, m1, m2;\nstruct record g0, g1;\n",
           writer.program);
     fputs("#include \"scenes.h\"\n", writer.other);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-bool may_have_weak_alias(const char *text, size_t length)
+static bool may_have_weak_alias(const char *text, size_t length)
 {
     const char *end = text + length;
     for (const char *at = text; (at = memmem(at, end - at, "pragma", strlen("pragma")));) {

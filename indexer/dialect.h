@@ -10,8 +10,6 @@
  * at `strays`. `#pragma weak a = b` loses its target, as clang would take it for a second `a`. */
 void adapt_for_clang(const struct strbuf *text, const offset_vec *strays, struct strbuf *out);
 
-/* Quick: if false, next_weak_alias() finds none. */
-bool may_have_weak_alias(const char *text, size_t length);
 /* Reads on to the next `#pragma weak name = target`. */
 bool next_weak_alias(struct lexer *lexer, struct token *name, struct token *target);
 

@@ -136,8 +136,11 @@ static void read_attribute(struct linkages *linkages, CXCursor declaration,
     } else if (!strcmp(word, unit_symbol_of(linkages->unit, declaration)->name)) {
         read_pragma(linkages, declaration, location, linkage);
     }
-    if (linkage->target && !linkage->aliased_by)
-        linkage->aliased_by = declaration.data[0];
+    if (!linkage->target || linkage->aliased_by)
+        return;
+    linkage->aliased_by = declaration.data[0];
+    if (clang_getCursorLinkage(declaration) == CXLinkage_External)
+        VEC_PUSH_IN(&linkages->unit->arena, &linkages->external_targets, linkage->target);
 }
 
 struct attribute_search {
@@ -240,9 +243,11 @@ void linkages_add_file(struct linkages *linkages, struct unit_file *file,
                        const line_range_vec *inactive)
 {
     struct unit *unit = linkages->unit;
+    if (unit->texts && !source_text_of(unit->texts, file->location)->adapted.length)
+        return;
     size_t length;
     const char *text = unit_file_text(unit, file, &length);
-    struct lexer lexer = lexer_of(text, may_have_weak_alias(text, length) ? length : 0);
+    struct lexer lexer = lexer_of(text, length);
     for (struct token name, target; next_weak_alias(&lexer, &name, &target);)
         if (!is_among(inactive, name.line))
             VEC_PUSH_IN(
@@ -308,12 +313,8 @@ void linkages_finish(struct linkages *linkages)
     read_late_attributes(linkages);
     VEC_EACH (alias, &linkages->pragma_aliases)
         publish(linkages, alias->target);
-    STRMAP_EACH (entry, &linkages->declarations) {
-        const CXCursor *declaration = entry->value;
-        if (clang_getCursorLinkage(*declaration) == CXLinkage_External &&
-            linkage_of(linkages, *declaration)->target)
-            publish(linkages, entry->key);
-    }
+    for (size_t i = 0; i < linkages->external_targets.count; i++) /* it may grow */
+        publish(linkages, linkages->external_targets.items[i]);
 }
 
 void linkages_free(struct linkages *linkages)

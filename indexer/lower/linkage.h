@@ -27,12 +27,13 @@ struct pragma_alias {
 /* Zeroed but for `unit`, it is empty. What it hands out lives as long as the unit. */
 struct linkages {
     struct unit *unit;
-    struct map by_declaration;  /* by the first one; at +1, those that were read */
-    struct strmap declarations; /* outside system and precompiled headers, by the linker's name */
-    struct strmap reached;      /* the linker's names that assembly or an ifunc mentions */
-    struct strmap weakened;     /* those that assembly makes weak */
-    struct strmap versioned;    /* those that `.symver` gives another name */
-    struct strmap published;    /* those with an external alias */
+    struct map by_declaration;   /* by the first one; at +1, those that were read */
+    struct strmap declarations;  /* outside system and precompiled headers, by the linker's name */
+    struct strmap reached;       /* the linker's names that assembly or an ifunc mentions */
+    struct strmap weakened;      /* those that assembly makes weak */
+    struct strmap versioned;     /* those that `.symver` gives another name */
+    struct strmap published;     /* those with an external alias */
+    string_vec external_targets; /* the same, before aliases of aliases are followed */
     VEC(struct pragma_alias) pragma_aliases;
 };
 

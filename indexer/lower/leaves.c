@@ -212,6 +212,18 @@ static const char *offsetof_name(struct builder *b, const struct ast *node)
     return name.length ? strbuf_finish(&name, b->arena) : NULL;
 }
 
+/* `__LINE__` in a macro's body is a number that is spelled in no file, and is a line of the use. */
+static bool is_line_number(struct builder *b, const struct ast *node, const struct ir_expr *number)
+{
+    uint64_t value = number->constant.value;
+    if (node->kind != CXCursor_IntegerLiteral || value < number->pos.line ||
+        number->type->size != 4 || !number->type->is_signed)
+        return false;
+    CXFile file;
+    clang_getSpellingLocation(clang_getCursorLocation(node->cursor), &file, NULL, NULL, NULL);
+    return !file && value <= end_of(b, node).line;
+}
+
 const struct ir_expr *lower_constant(struct builder *b, const struct ast *node)
 {
     uint64_t value;
@@ -228,5 +240,9 @@ const struct ir_expr *lower_constant(struct builder *b, const struct ast *node)
         constant->constant.origin = IR_CONST_SIZEOF;
     if (node->kind == CXCursor_UnexposedExpr && (constant->constant.name = offsetof_name(b, node)))
         constant->constant.origin = IR_CONST_OFFSETOF;
+    if (is_line_number(b, node, constant)) {
+        constant->constant.origin = IR_CONST_MACRO;
+        constant->constant.name = "__LINE__";
+    }
     return constant;
 }

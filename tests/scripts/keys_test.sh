@@ -55,6 +55,11 @@ __attribute__((overloadable)) int twice(int x) { return 2 * x; }
 __attribute__((overloadable)) int twice(const char *x) { return 2 * *x; }
 int of_number(void) { return twice(1); }
 int of_text(void) { return twice("1"); }
+#define REPORT() report(__LINE__)
+#define CHECK(x) ((x) ? 0 : REPORT())
+int wrapped(int x) { return CHECK(x +
+                                  1); }
+int checked(int x) { static const struct { int line; } site = {__LINE__}; return CHECK(x) + site.line; }
 END
 mkdir after
 { echo && sed 's/x + 1/x + 2/' before/a.c; } >after/b.c

@@ -188,8 +188,8 @@ $(BUILD)/fingerprint.h: ir/encode.c base/lexer.c db/keys.c db/file_pack.c \
 	@echo "#define INDEXER_FINGERPRINT $$(cat $^ | cksum | cut -d' ' -f1)" >$@
 
 # The sources that lay out what is derived, or fill it: see db/derived.h.
-$(BUILD)/derived_layout.h: $(sort $(wildcard db/*flow* db/*fact* analyzers/*.[ch] \
-		analyzers/*/*.[ch]))
+$(BUILD)/derived_layout.h: db/schema_flow.sql \
+		$(sort $(wildcard $(foreach folder,db analyzers,$(folder)/*.[ch] $(folder)/*/*.[ch])))
 	@mkdir -p $(@D)
 	@echo "#define DERIVED_LAYOUT $$(cat $^ | cksum | cut -d' ' -f1)" >$@
 

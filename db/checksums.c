@@ -233,7 +233,10 @@ static enum page_scan judge(const unsigned char *page, unsigned number)
 /* Through SQLite's descriptor: closing another would drop this process's locks on the file. */
 enum page_scan checksums_scan(sqlite3 *handle)
 {
-    sqlite3_file *file = file_of(handle)->inner;
+    struct checked_file *checked = file_of(handle);
+    if (!checked)
+        return PAGES_SOUND;
+    sqlite3_file *file = checked->inner;
     sqlite3_int64 size = 0;
     file->pMethods->xFileSize(file, &size);
 

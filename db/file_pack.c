@@ -73,12 +73,12 @@ static void pack_refs(struct packed_file *file, struct arena *arena)
     VEC_EACH (ref, &part->refs)
         if (ref->pos.column >= file->width)
             file->width = (int64_t)ref->pos.column + 1;
-    if (!part->refs.count)
-        return;
 
     VEC(struct use) uses = {0};
     VEC_EACH (ref, &part->refs)
         VEC_PUSH(&uses, (struct use){ref->pos.line * file->width + ref->pos.column, ref});
+    if (!uses.items)
+        return;
     /* Two names at a place can be bound to one symbol. */
     VEC_SORT(&uses, by_symbol_then_first);
     VEC_UNIQUE(&uses, by_symbol);

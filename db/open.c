@@ -14,18 +14,23 @@ void db_prepare_process(void)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-static struct db *open_snapshot(const char *path, enum db_access access, struct error *err)
+/* SQLite's locks are files beside the database. Where they cannot be made, nobody writes. Damage
+ * ends the attempts: the last would pass over the log, and might find an older state sound. */
+static struct db *open_snapshot(const char *path, struct error *err)
 {
-    struct db *db = db_connect(path, access, err);
-    if (!db)
-        return NULL;
-    db_script(db, "BEGIN");
-    if (!db_format_version(db, err)) {
+    static const enum db_access ATTEMPTS[] = {DB_READ_QUICK, DB_READ_ONLY, DB_READ_FROZEN};
+    bool is_damaged = false;
+    for (size_t i = 0; i < COUNT_OF(ATTEMPTS) && !is_damaged; i++) {
+        struct db *db = db_connect(path, ATTEMPTS[i], err);
+        if (!db)
+            continue;
+        db_script(db, "BEGIN");
+        if (db_format_version(db, err))
+            return db;
+        is_damaged = db_is_damaged(db);
         db_close(db);
-        return NULL;
     }
-    db_start_small(db);
-    return db;
+    return NULL;
 }
 
 struct db *db_open(const char *path, struct error *err)
@@ -43,13 +48,10 @@ struct db *db_open(const char *path, struct error *err)
         return NULL;
     }
 
-    /* SQLite's locks are files beside the database. Where they cannot be made, nobody writes. */
-    struct db *db = open_snapshot(path, DB_READ_QUICK, err);
-    if (!db)
-        db = open_snapshot(path, DB_READ_ONLY, err);
-    if (!db)
-        db = open_snapshot(path, DB_READ_FROZEN, err);
-    if (!db)
+    struct db *db = open_snapshot(path, err);
+    if (db)
+        db_start_small(db);
+    else
         db_is_ours(path, err); /* a foreign file is not a damaged one */
     return db;
 }

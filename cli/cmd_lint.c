@@ -1,10 +1,10 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/parallel.h"
 #include "cli/indexing.h"
 #include "cli/lint_output.h"
 #include "cli/listing.h"
-#include "cli/temporary_folder.h"
 #include "cli/terminal.h"
 #include "db/rule_files.h"
 #include "lint/baseline.h"
@@ -13,6 +13,8 @@
 #include "lint/sarif.h"
 #include "lint/since.h"
 #include "lint/stale.h"
+#include "workspace/temporary_folder.h"
+#include "workspace/update.h"
 
 struct session {
     struct invocation *call;
@@ -131,12 +133,9 @@ static bool index_given_sources(struct session *session)
 /* As a bare `index` would: lint's own options must not be remembered. */
 static bool update_index(struct invocation *call)
 {
-    struct invocation bare = {.command = call->command, .db_path = call->db_path};
-    bool ok = index_sources(&bare, true, NULL);
+    struct update_request request = {.db_path = call->db_path, .jobs = core_count()};
 
-    call->error = bare.error;
-    arena_free(&bare.arena);
-    return ok;
+    return workspace_update(&request, &call->error);
 }
 
 /* --in and --since are asked after an edit, and would mislead if they answered for the old text. */

@@ -56,7 +56,8 @@ struct invocation {
     bool json, absolute, quickfix;
     const char *folder; /* the current one, once it was needed */
 
-    /* Both NULL until open_index(). */
+    /* All NULL until open_index(). */
+    struct workspace *workspace;
     struct db *db;
     struct query *query; /* narrowed by --tree and --in */
 

@@ -5,10 +5,7 @@
 #include "base/file.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "cli/upgrade.h"
-#include "query/query.h"
-
-static const char DEFAULT_DATABASE[] = ".rdmaxref/xref.db";
+#include "workspace/workspace.h"
 
 enum exit_status fail(struct invocation *call, const char *format, ...)
 {
@@ -26,26 +23,21 @@ static const char *find_database(struct invocation *call)
 
     if (named && *named)
         return named;
-    if (is_file(DEFAULT_DATABASE))
-        return DEFAULT_DATABASE;
-    for (char *folder = path_real(&call->arena, "."); folder && strcmp(folder, "/") != 0;) {
-        folder = path_folder(&call->arena, folder);
-        const char *path = path_join(&call->arena, folder, DEFAULT_DATABASE);
-        if (is_file(path))
-            return path;
-    }
-    return DEFAULT_DATABASE;
+    const char *found = is_file(WORKSPACE_DATABASE) ? NULL : workspace_find(".", &call->arena);
+
+    return found ? found : WORKSPACE_DATABASE;
 }
 
 bool open_index(struct invocation *call)
 {
-    if (call->db_path == DEFAULT_DATABASE && !is_file(DEFAULT_DATABASE))
+    if (call->db_path == WORKSPACE_DATABASE && !is_file(WORKSPACE_DATABASE))
         return error_set(&call->error, "no index in this folder or above it; make one with "
                                        "'rdmaxref index TREE', or name one with --db");
-    call->db = open_upgraded(call->db_path, !call->command->ignores_analysis, &call->error);
-    if (!call->db)
+    call->workspace = workspace_open(call->db_path, !call->command->ignores_analysis, &call->error);
+    if (!call->workspace)
         return false;
-    call->query = query_open(call->db);
+    call->db = call->workspace->db;
+    call->query = call->workspace->query;
     string_vec trees = option_values(call, "tree");
     string_vec paths = option_values(call, "in");
     return query_narrow(call->query, &trees, &paths, &call->error);
@@ -53,10 +45,8 @@ bool open_index(struct invocation *call)
 
 void close_index(struct invocation *call)
 {
-    if (!call->db)
-        return;
-    query_close(call->query);
-    db_close(call->db);
+    workspace_close(call->workspace);
+    call->workspace = NULL;
     call->query = NULL;
     call->db = NULL;
 }

@@ -156,6 +156,14 @@ void db_copy_to(struct db *db, const char *path)
     db_run(db, "VACUUM INTO ?", "s", uri_of(&db->arena, path, ""));
 }
 
+struct db *db_of_handle(struct sqlite3 *handle, const char *path)
+{
+    struct db *db = xcalloc(1, sizeof *db);
+    db->handle = handle;
+    db_set_path(db, path);
+    return db;
+}
+
 const char *db_path(const struct db *db)
 {
     return db->path;

@@ -109,6 +109,8 @@ void db_copy_to(struct db *db, const char *path);
 /* Each page that the cache takes costs a page fault, and those are a fifth of a small question's
  * time. This keeps the cache tiny until many rows were read. */
 void db_start_small(struct db *db);
+/* Takes over a connection that was made in another way. */
+struct db *db_of_handle(struct sqlite3 *handle, const char *path);
 /* The name that db_path() and messages give, for a file that is built under another. */
 void db_set_path(struct db *db, const char *path);
 

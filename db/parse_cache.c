@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "db/draft.h"
 
 static const char FILE_NAME[] = "units.db";
 static const char SETTINGS[] =
@@ -53,15 +54,32 @@ static bool prepare(struct db *db, int64_t maker, struct error *err)
     return db_ok(db, err);
 }
 
-struct db *parse_cache_open(const char *folder, int64_t maker, struct error *err)
+static struct db *prepared(struct db *db, int64_t maker, struct error *err)
 {
-    struct arena arena = {0};
-    struct db *db = db_connect(path_join(&arena, folder, FILE_NAME), DB_READ_WRITE, err);
-    arena_free(&arena);
     if (db && prepare(db, maker, err))
         return db;
     db_close(db);
     return NULL;
+}
+
+static struct db *connect_in(const char *folder, enum db_access access, struct error *err)
+{
+    struct arena arena = {0};
+    struct db *db = db_connect(path_join(&arena, folder, FILE_NAME), access, err);
+    arena_free(&arena);
+    return db;
+}
+
+struct db *parse_cache_open(const char *folder, int64_t maker, struct error *err)
+{
+    return prepared(connect_in(folder, DB_READ_WRITE, err), maker, err);
+}
+
+struct db *parse_cache_draft(const char *folder, int64_t maker, struct error *err)
+{
+    struct db *stored = connect_in(folder, DB_READ_FROZEN, err);
+    struct db *draft = stored ? prepared(db_draft(stored, err), maker, err) : NULL;
+    return draft ? draft : prepared(db_connect(":memory:", DB_READ_WRITE, err), maker, err);
 }
 
 void parse_cache_discard(const char *folder)

@@ -7,6 +7,8 @@
 
 /* Makes the file if there is none. NULL if it is damaged, or was made by another `maker`. */
 struct db *parse_cache_open(const char *folder, int64_t maker, struct error *err);
+/* A draft of it (db/draft.h), which starts empty if the file is of no use. */
+struct db *parse_cache_draft(const char *folder, int64_t maker, struct error *err);
 void parse_cache_discard(const char *folder);
 
 void parse_cache_begin(struct db *db);

@@ -195,6 +195,15 @@ bool db_update_begin_copy(struct db_update *update, struct db *original, const c
     return false;
 }
 
+bool db_update_lock(struct db_update *update, const char *path, struct error *err)
+{
+    struct arena arena = {0};
+    *update = (struct db_update){.path = xstrdup(path), .lock = -1};
+    bool ok = take_lock(update, &arena, err);
+    arena_free(&arena);
+    return ok;
+}
+
 void db_update_release_memory(struct db_update *update)
 {
     /* A new database has no log to keep small. */

@@ -25,6 +25,9 @@ bool db_update_begin_repairing(struct db_update *update, const char *path, struc
 bool db_update_begin_copy(struct db_update *update, struct db *original, const char *path,
                           struct error *err);
 
+/* Takes the lock alone, and leaves `db` NULL. End it with db_update_abandon(), even if it fails. */
+bool db_update_lock(struct db_update *update, const char *path, struct error *err);
+
 /* Between two large steps: hands back the memory that the first has used. */
 void db_update_release_memory(struct db_update *update);
 

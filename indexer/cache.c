@@ -23,12 +23,12 @@ static struct cached_file *file_at(struct cache *cache, const char *location)
     return entry->value;
 }
 
-static uint64_t content_of(struct cached_file *file)
+static uint64_t content_of(const struct cache *cache, struct cached_file *file)
 {
     if (!file->is_checked) {
         struct strbuf text = {0};
         struct error unreadable;
-        source_content_read(file->location, &text, &file->content, &unreadable);
+        source_content_read(cache->unsaved, file->location, &text, &file->content, &unreadable);
         file->is_checked = true;
         strbuf_free(&text);
     }
@@ -38,7 +38,7 @@ static uint64_t content_of(struct cached_file *file)
 struct cached_file *cache_file(struct cache *cache, const char *location)
 {
     struct cached_file *file = file_at(cache, location);
-    content_of(file);
+    content_of(cache, file);
     return file;
 }
 
@@ -49,22 +49,23 @@ static void remember_part(void *context, const struct part_source *source)
     map_put(&cache->parts, part.id, arena_copy(&cache->arena, &part, sizeof part));
 }
 
-static bool load(struct cache *cache, const char *folder, struct error *err)
+static bool load(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved, struct error *err)
 {
-    *cache = (struct cache){.db = parse_cache_open(folder, INDEXER_FINGERPRINT, err)};
+    *cache = (struct cache){.unsaved = unsaved};
+    cache->db = (unsaved ? parse_cache_draft : parse_cache_open)(folder, INDEXER_FINGERPRINT, err);
     if (!cache->db)
         return false;
     parse_cache_each_part(cache->db, remember_part, cache);
     return db_ok(cache->db, err);
 }
 
-bool cache_open(struct cache *cache, const char *folder, struct error *err)
+bool cache_open(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved, struct error *err)
 {
-    if (load(cache, folder, err))
+    if (load(cache, folder, unsaved, err))
         return true;
     cache_close(cache);
     parse_cache_discard(folder);
-    if (load(cache, folder, err))
+    if (load(cache, folder, unsaved, err))
         return true;
     cache_close(cache);
     return false;
@@ -125,7 +126,7 @@ static bool probes_hold(struct cache *cache, int64_t id)
 static bool is_current(struct cache *cache, int64_t part_id)
 {
     const struct cached_part *part = map_get(&cache->parts, part_id);
-    return part && content_of(part->file) == part->content;
+    return part && content_of(cache, part->file) == part->content;
 }
 
 static void keep(struct cache *cache, int64_t key, const struct outcome *outcome)

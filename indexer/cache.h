@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "db/parse_cache.h"
 #include "indexer/outcome.h"
+#include "indexer/unsaved.h"
 
 struct cached_file {
     const char *location;
@@ -23,6 +24,7 @@ struct cached_part {
 
 struct cache {
     struct db *db;
+    const struct unsaved_texts *unsaved;
     struct arena arena;
     struct strmap files;  /* by location */
     struct map parts;     /* by id */
@@ -33,7 +35,9 @@ struct cache {
     bool is_damaged; /* set by whoever finds a part that does not decode */
 };
 
-bool cache_open(struct cache *cache, const char *folder, struct error *err);
+/* With `unsaved` texts, what is stored lasts only until cache_close(). */
+bool cache_open(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved,
+                struct error *err);
 void cache_close(struct cache *cache);
 
 /* The file, with its text hashed once in a run. */

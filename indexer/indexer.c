@@ -71,6 +71,8 @@ static bool run_stages(struct run *run, struct db *db, struct error *err)
     count_errors(run);
     if (!publish_tree(run, db, err))
         return false;
+    if (run->options->unsaved)
+        return true;
     sweep_pchs(run);
     cache_sweep(&run->cache);
     return true;
@@ -89,8 +91,8 @@ bool index_tree(struct db_update *update, const struct tree_request *request,
     if (!run.work_folder)
         return error_errno(err, "%s", folder);
     run.pch_folder = path_join(arena, run.work_folder, "pch");
-    if (!project_discover(request, run.work_folder, arena, &run.project, err) ||
-        !cache_open(&run.cache, run.work_folder, err))
+    if (!project_discover(request, run.work_folder, options->unsaved, arena, &run.project, err) ||
+        !cache_open(&run.cache, run.work_folder, options->unsaved, err))
         return false;
 
     struct strmap real_paths = {0};

@@ -8,6 +8,9 @@
 struct index_options {
     unsigned jobs;
     bool quiet; /* no progress */
+    /* If not NULL, `update` must be a draft (db/draft.h): the cache and the precompiled headers are
+     * then read, but left as they are. */
+    const struct unsaved_texts *unsaved;
 };
 
 /* What happened to one tree. */

@@ -19,13 +19,6 @@ static const char *const OUR_FLAGS[] = {
     "-fno-validate-pch", /* we check its inputs by content ourselves */
 };
 
-void parser_init(struct parser *parser, const struct project *project,
-                 const struct tree_naming *tree)
-{
-    *parser = (struct parser){
-        .tree = tree, .index = clang_createIndex(1, 0), .extractor = {.project = project}};
-}
-
 void outcome_fail(struct outcome *outcome, const char *location, const char *message,
                   struct arena *arena)
 {
@@ -88,6 +81,18 @@ static bool offer_text(struct parser *parser, const char *location)
     if (source->was_normalised)
         VEC_PUSH(&parser->normalised, (struct CXUnsavedFile){location});
     return source->was_normalised;
+}
+
+void parser_init(struct parser *parser, const struct project *project,
+                 const struct tree_naming *tree)
+{
+    *parser = (struct parser){.tree = tree,
+                              .index = clang_createIndex(1, 0),
+                              .extractor = {.project = project},
+                              .texts = {.unsaved = project->unsaved}};
+    if (project->unsaved)
+        STRMAP_EACH (entry, &project->unsaved->by_location)
+            offer_text(parser, tree_known_path(tree, entry->key));
 }
 
 static bool is_later(struct timespec a, struct timespec b)

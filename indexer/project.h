@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "indexer/unsaved.h"
 
 /* One tree as `index` was given it. Paths are absolute, but for `only`. */
 struct tree_request {
@@ -51,13 +52,15 @@ struct project {
     /* Macros that each file may define for itself without changing what shared headers declare:
      * the kernel's pr_fmt and KBUILD_MODNAME. */
     string_vec includer_macros;
+    const struct unsaved_texts *unsaved; /* or NULL */
 };
 
 /* Recognises the tree and lists its units, all in `arena`. Whatever must be configured or kept
  * for the next run goes into `work_folder`, which is this tree's alone and is made if needed.
  * Says on stderr what takes long. */
 bool project_discover(const struct tree_request *request, const char *work_folder,
-                      struct arena *arena, struct project *out, struct error *err);
+                      const struct unsaved_texts *unsaved, struct arena *arena, struct project *out,
+                      struct error *err);
 
 /* The path below the root of a real `location`, if need be through a link; or NULL. */
 const char *project_path_of(const struct project *project, const char *location);

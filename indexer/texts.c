@@ -2,29 +2,29 @@
 
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "indexer/dialect.h"
 
-static bool read_text(const char *location, struct source_text *source, offset_vec *strays,
-                      struct error *err)
+static bool read_text(const struct unsaved_texts *unsaved, const char *location,
+                      struct source_text *source, offset_vec *strays, struct error *err)
 {
-    bool ok = file_read(location, SOURCE_SIZE_LIMIT, &source->text, err);
+    bool is_unsaved;
+    bool ok = unsaved_read(unsaved, location, &source->text, &is_unsaved, err);
     if (!ok)
         strbuf_free(&source->text);
-    source->was_normalised = ok && source_normalise_noting(&source->text, strays);
+    source->was_normalised = ok && (source_normalise_noting(&source->text, strays) || is_unsaved);
     source->content = ok ? hash_bytes(0, strbuf_text(&source->text), source->text.length) : 0;
     VEC_EACH (stray, strays)
         source->content = hash_number(source->content, *stray);
     return ok;
 }
 
-bool source_content_read(const char *location, struct strbuf *text, uint64_t *content,
-                         struct error *err)
+bool source_content_read(const struct unsaved_texts *unsaved, const char *location,
+                         struct strbuf *text, uint64_t *content, struct error *err)
 {
     struct source_text source = {.text = *text};
     offset_vec strays = {0};
-    bool ok = read_text(location, &source, &strays, err);
+    bool ok = read_text(unsaved, location, &source, &strays, err);
     VEC_FREE(&strays);
     *text = source.text;
     *content = source.content;
@@ -44,7 +44,7 @@ bool source_text_refresh(struct source_texts *texts, const char *location, struc
         return true;
     source->changed_at = status.st_ctim;
     offset_vec strays = {0};
-    bool ok = read_text(location, source, &strays, err);
+    bool ok = read_text(texts->unsaved, location, source, &strays, err);
     strbuf_free(&source->adapted);
     strbuf_free(&source->converted);
     adapt_for_clang(&source->text, &strays, &source->adapted);

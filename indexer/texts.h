@@ -5,9 +5,7 @@
 
 #include <time.h>
 
-#include "base/error.h"
-#include "base/map.h"
-#include "base/strbuf.h"
+#include "indexer/unsaved.h"
 
 struct source_text {
     struct strbuf text; /* empty if it cannot be read */
@@ -22,11 +20,12 @@ struct source_text {
 /* Zeroed, it is empty. */
 struct source_texts {
     struct strmap by_location;
+    const struct unsaved_texts *unsaved;
 };
 
 /* Reads a file's text and content as they would be here, without keeping them. */
-bool source_content_read(const char *location, struct strbuf *text, uint64_t *content,
-                         struct error *err);
+bool source_content_read(const struct unsaved_texts *unsaved, const char *location,
+                         struct strbuf *text, uint64_t *content, struct error *err);
 
 /* Reads the file unless it is known. */
 const struct source_text *source_text_of(struct source_texts *texts, const char *location);

@@ -93,6 +93,7 @@ static void add_units(struct discovery *d, const char *top, const string_vec *so
         .root = top,
         .walk = {.wants = is_includable, .entry_limit = entry_limit},
         .given_flags = &common,
+        .unsaved = d->project->unsaved,
         .arena = d->arena,
     };
     finder.walk.skipped_folder = path_real(d->arena, d->work_folder);

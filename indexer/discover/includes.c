@@ -40,8 +40,10 @@ static const include_lines *includes_of(struct include_finder *finder, const cha
 
     struct strbuf text = {0};
     struct error unreadable; /* reported when the file is indexed */
-    if (!source_read(path, &text, NULL, &unreadable))
+    bool is_unsaved;
+    if (!unsaved_read(finder->unsaved, path, &text, &is_unsaved, &unreadable))
         strbuf_truncate(&text, 0);
+    source_normalise(&text);
     struct lexer lexer = lexer_of(strbuf_text(&text), text.length);
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind != TOKEN_DIRECTIVE || !token_is_directive(&token, "include"))

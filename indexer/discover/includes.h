@@ -4,12 +4,14 @@
 
 #include "base/map.h"
 #include "indexer/discover/walk.h"
+#include "indexer/unsaved.h"
 
-/* Set the first four members and zero the rest. */
+/* Set the first five members and zero the rest. */
 struct include_finder {
     const char *root;
     struct walk walk; /* how to look for headers below the root, once one is missing */
     const string_vec *given_flags;
+    const struct unsaved_texts *unsaved;
     struct arena *arena;
 
     bool walked;

@@ -120,9 +120,10 @@ static bool read_tree(struct discovery *d, enum tree_kind kind, const char *json
 }
 
 bool project_discover(const struct tree_request *request, const char *work_folder,
-                      struct arena *arena, struct project *out, struct error *err)
+                      const struct unsaved_texts *unsaved, struct arena *arena, struct project *out,
+                      struct error *err)
 {
-    *out = (struct project){0};
+    *out = (struct project){.unsaved = unsaved};
     struct discovery d = {request, work_folder, arena, out, err};
     const char *path = path_real(arena, request->path);
     if (!path)

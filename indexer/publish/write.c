@@ -36,11 +36,11 @@ static bool load_parts(struct pipeline *pipeline, const struct tree_file *file, 
     return ok;
 }
 
-static void load_text(struct tree_file *file, struct strbuf *text)
+static void load_text(const struct run *run, struct tree_file *file, struct strbuf *text)
 {
     struct error err;
     uint64_t content;
-    if (!source_content_read(file->location, text, &content, &err)) {
+    if (!source_content_read(run->project.unsaved, file->location, text, &content, &err)) {
         fprintf(stderr, "rdmaxref: not indexed: %s\n", err.message);
         strbuf_truncate(text, 0);
     } else if (content != file->content) {
@@ -58,7 +58,7 @@ static void write_file(void *context, size_t index, unsigned thread)
     struct arena arena = {0};
     struct strbuf text = {0};
     struct part part = {0};
-    load_text(file, &text);
+    load_text(pipeline->run, file, &text);
     bool ok = load_parts(pipeline, file, &part, &arena);
     if (ok && file->origin != ORIGIN_SYSTEM)
         add_from_tokens(&part, file, &text, &arena);

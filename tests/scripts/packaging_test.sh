@@ -28,14 +28,14 @@ assert_equal "$(completions --db my.db refs acme_post_)" "acme_post_recv acme_po
 assert_equal "$(completions refs --db = my.db --tree '')" sample
 assert_equal "$(completions lint --rule error-conv)" error-convention
 
-mkdir -p code/{base,ir,model,db,indexer,analyzers,lint,query,webui,cli}
-put code/cli/ok.c '#include "indexer/project.h"' '#include <stdio.h>'
+mkdir -p code/{base,ir,model,db,indexer,analyzers,lint,query,workspace,webui,cli}
+put code/workspace/ok.c '#include "indexer/project.h"' '#include <stdio.h>'
 "$ROOT/.ci/check-includes" code
 put code/base/up.c '#include "db/db.h"'
 put code/lint/side.c '#include "indexer/project.h"' '#include <clang-c/Index.h>'
 expect_status 1 "$ROOT/.ci/check-includes" code
 assert_equal "$(sort <<<"$out")" "base/up.c:1: base/ lies below db/
-lint/side.c:1: only cli/ uses indexer/
+lint/side.c:1: only workspace/ uses indexer/
 lint/side.c:2: only indexer/ uses libclang"
 
 put code/db/rows.c 'db_query(db, "SELECT 1", "");'

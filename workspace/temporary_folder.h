@@ -1,6 +1,6 @@
 /* A folder that does not outlive the program, however that ends. */
-#ifndef CLI_TEMPORARY_FOLDER_H
-#define CLI_TEMPORARY_FOLDER_H
+#ifndef WORKSPACE_TEMPORARY_FOLDER_H
+#define WORKSPACE_TEMPORARY_FOLDER_H
 
 #include "base/arena.h"
 #include "base/error.h"

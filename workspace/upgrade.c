@@ -1,4 +1,4 @@
-#include "cli/upgrade.h"
+#include "workspace/upgrade.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -6,11 +6,11 @@
 #include "analyzers/analyze.h"
 #include "base/file.h"
 #include "base/parallel.h"
-#include "cli/temporary_folder.h"
 #include "db/derived.h"
 #include "db/format.h"
 #include "db/rule_files.h"
 #include "db/update.h"
+#include "workspace/temporary_folder.h"
 
 static bool analyze_and_commit(struct db_update *update, struct error *err)
 {

@@ -1,6 +1,6 @@
 /* Opening an index that another version of the program wrote. */
-#ifndef CLI_UPGRADE_H
-#define CLI_UPGRADE_H
+#ifndef WORKSPACE_UPGRADE_H
+#define WORKSPACE_UPGRADE_H
 
 #include "db/db.h"
 

@@ -1,4 +1,4 @@
-#include "cli/temporary_folder.h"
+#include "workspace/temporary_folder.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,0 +1,26 @@
+/* Which trees an update is about, and what they are called. */
+#ifndef WORKSPACE_TREES_H
+#define WORKSPACE_TREES_H
+
+#include "db/db.h"
+#include "indexer/project.h"
+
+typedef VEC(struct tree_request) tree_request_vec;
+
+/* Each that is set replaces the member of that name in a `struct tree_request`. */
+struct tree_options {
+    const char *compile_commands, *kconfig;
+    string_vec only, flags;
+    const char *flags_folder;
+    bool no_build_scripts, no_pch;
+};
+
+/* With no trees so far, adds those that `db` holds. Otherwise gives each a name: a folder that `db`
+ * holds keeps its own. Then applies the options. */
+bool settle_trees(struct db *db, const struct tree_options *options, tree_request_vec *trees,
+                  struct arena *arena, struct error *err);
+/* Adds those that `db` holds and `trees` does not, with their stored options. */
+bool add_stored_trees(struct db *db, tree_request_vec *trees, struct arena *arena,
+                      struct error *err);
+
+#endif

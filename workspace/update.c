@@ -1,0 +1,113 @@
+#include "workspace/update.h"
+
+#include "analyzers/analyze.h"
+#include "base/file.h"
+#include "db/draft.h"
+#include "db/rule_files.h"
+#include "db/trees.h"
+#include "indexer/progress.h"
+
+struct updating {
+    const struct update_request *request;
+    const struct unsaved_texts *unsaved;
+    struct db_update update;
+    tree_request_vec trees;
+    struct arena arena;
+    struct error *err;
+};
+
+static bool choose_trees(struct updating *updating)
+{
+    const struct update_request *request = updating->request;
+    struct db *db = updating->update.db;
+    struct arena *arena = &updating->arena;
+    VEC_EACH (name, &request->forgotten) {
+        if (!db_tree_named(db, *name, arena))
+            return error_set(updating->err, "%s has no tree '%s'", db_path(db), *name);
+        index_forget_tree(db, *name);
+    }
+    tree_request_vec *trees = &updating->trees;
+    VEC_EACH (tree, &request->trees)
+        VEC_PUSH_IN(arena, trees, *tree);
+    if ((!request->forgotten.count || trees->count) &&
+        !settle_trees(db, &request->options, trees, arena, updating->err))
+        return false;
+    return !updating->update.is_repair ||
+           (add_stored_trees(db, trees, arena, updating->err) &&
+            (trees->count || error_set(updating->err, "name a tree: rdmaxref index TREE")));
+}
+
+static bool index_trees(struct updating *updating)
+{
+    const struct update_request *request = updating->request;
+    struct index_options options = {request->jobs, !request->shows_progress, updating->unsaved};
+    VEC_EACH (tree, &updating->trees) {
+        struct arena arena = {0};
+        struct index_report report;
+        double started = seconds_now();
+        bool ok = index_tree(&updating->update, tree, &options, &arena, &report, updating->err);
+        if (ok && request->tree_done)
+            request->tree_done(request->context, tree->name, &report, seconds_now() - started);
+        arena_free(&arena);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+static bool analyse(struct updating *updating, const struct model *model)
+{
+    const struct update_request *request = updating->request;
+    double started = seconds_now();
+    db_update_release_memory(&updating->update);
+    if (!analyze_program(updating->update.db, model, request->jobs, updating->err))
+        return false;
+    if (request->analysis_done)
+        request->analysis_done(request->context, seconds_now() - started);
+    return true;
+}
+
+/* The rules are read first, so that a mistake in them shows before the long part. */
+static bool run_steps(struct updating *updating)
+{
+    struct db *db = updating->update.db;
+    struct model *model = NULL;
+    if (choose_trees(updating) &&
+        rule_paths_remember(db, &updating->request->rule_paths, updating->err))
+        model = model_for_index(db, NULL, MODEL_FOR_ANALYSIS, updating->err);
+    bool ok = model && index_trees(updating) && analyse(updating, model);
+    model_free(model);
+    arena_free(&updating->arena);
+    return ok;
+}
+
+bool workspace_update(const struct update_request *request, struct error *err)
+{
+    struct updating updating = {.request = request, .err = err};
+    if (!request->trees.count && !is_file(request->db_path))
+        return error_set(err, "%s: no index to update; name a tree: rdmaxref index TREE",
+                         request->db_path);
+    if (!db_update_begin_repairing(&updating.update, request->db_path, err))
+        return false;
+    if (run_steps(&updating))
+        return db_update_commit(&updating.update, err);
+    db_update_abandon(&updating.update);
+    return false;
+}
+
+/* The writer's lock keeps the database, the parse cache and the precompiled headers in step. */
+struct db *workspace_draft(const char *db_path, const struct unsaved_texts *unsaved, unsigned jobs,
+                           struct error *err)
+{
+    struct update_request request = {.db_path = db_path, .jobs = jobs};
+    struct updating updating = {.request = &request, .unsaved = unsaved, .err = err};
+    struct db *stored =
+        db_update_lock(&updating.update, db_path, err) ? db_open(db_path, err) : NULL;
+    struct db *draft = updating.update.db = stored ? db_draft(stored, err) : NULL;
+    if (draft && run_steps(&updating) && db_ok(draft, err))
+        updating.update.db = NULL;
+    else
+        draft = NULL;
+    db_update_abandon(&updating.update);
+    return draft;
+}

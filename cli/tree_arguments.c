@@ -51,12 +51,15 @@ static bool add_argument(struct invocation *call, tree_request_vec *trees, const
         name = arena_strndup(&call->arena, argument, length);
         path = argument + length + 1;
     }
-    if (!resolve(call, path, &path))
+    const char *given = path;
+    if (!resolve(call, given, &path))
         return false;
     if (is_folder(path) || ends_with(path, ".json")) {
         VEC_PUSH_IN(&call->arena, trees, (struct tree_request){.name = name, .path = path});
         return true;
     }
+    const char *location = source_location(&call->arena, given);
+    path = location ? location : path;
     struct tree_request *tree = tree_for_file(call, trees, name, path);
     while (!path_below(tree->path, path))
         tree->path = path_folder(&call->arena, tree->path);

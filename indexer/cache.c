@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "fingerprint.h"
+#include "indexer/probes.h"
 #include "indexer/texts.h"
 
 enum verdict {
@@ -49,7 +50,8 @@ static void remember_part(void *context, const struct part_source *source)
     map_put(&cache->parts, part.id, arena_copy(&cache->arena, &part, sizeof part));
 }
 
-static bool load(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved, struct error *err)
+static bool load(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved,
+                 struct error *err)
 {
     *cache = (struct cache){.unsaved = unsaved};
     cache->db = (unsaved ? parse_cache_draft : parse_cache_open)(folder, INDEXER_FINGERPRINT, err);
@@ -59,7 +61,8 @@ static bool load(struct cache *cache, const char *folder, const struct unsaved_t
     return db_ok(cache->db, err);
 }
 
-bool cache_open(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved, struct error *err)
+bool cache_open(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved,
+                struct error *err)
 {
     if (load(cache, folder, unsaved, err))
         return true;
@@ -111,13 +114,8 @@ static bool probes_hold(struct cache *cache, int64_t id)
         return verdict->number == HOLDS;
 
     struct strbuf paths = {0};
-    bool holds = read_compressed(cache, CACHED_PROBES, id, &paths);
-    for (size_t at = 0; holds && at < paths.length; at += strlen(paths.data + at) + 1) {
-        struct strmap_entry *path = strmap_entry(&cache->probed, paths.data + at);
-        if (!path->number)
-            path->number = is_file(path->key) ? FAILS : HOLDS;
-        holds = path->number == HOLDS;
-    }
+    bool holds = read_compressed(cache, CACHED_PROBES, id, &paths) &&
+                 probes_still_hold(&paths, &cache->probed);
     strbuf_free(&paths);
     verdict->number = holds ? HOLDS : FAILS;
     return holds;

@@ -29,7 +29,7 @@ struct cache {
     struct strmap files;  /* by location */
     struct map parts;     /* by id */
     struct map probes;    /* whether each list still holds */
-    struct strmap probed; /* whether each path exists */
+    struct strmap probed; /* what each path leads to */
     struct map live;      /* keys of outcomes, and ids of probes */
     claim_vec claims;
     bool is_damaged; /* set by whoever finds a part that does not decode */

@@ -29,6 +29,8 @@ static int64_t unit_key(const struct run *run, const struct unit_command *comman
 {
     uint64_t hash = hash_string(hash_number(0, run->request->no_pch), run->project.root);
     hash = hash_string(hash, command->path);
+    if (command->link)
+        hash = hash_string(hash, command->link);
     VEC_EACH (flag, &command->flags)
         hash = hash_string(hash, *flag);
     return hash_to_id(hash);
@@ -37,6 +39,9 @@ static int64_t unit_key(const struct run *run, const struct unit_command *comman
 static void look_up_units(struct run *run)
 {
     VEC_EACH (command, &run->project.units) {
+        /* A source that is a link is a file of its own. */
+        strmap_put(run->naming.real_paths, command->path,
+                   (void *)tree_known_path(&run->naming, command->path));
         struct run_unit unit = {.command = command, .key = unit_key(run, command)};
         unit.needs_parse = !cache_find(&run->cache, unit.key, &unit.outcome);
         unit.pch_key = unit.outcome.pch;

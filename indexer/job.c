@@ -52,7 +52,7 @@ static const char *try_parse(struct attempt *attempt)
     if (objection)
         return objection;
 
-    struct parse_request request = {command->path, &command->flags,
+    struct parse_request request = {command->link ? command->link : command->path, &command->flags,
                                     attempt->pch ? attempt->pch->path : NULL};
     struct parsed parsed;
     if (!parse(attempt->parser, &request, &parsed, &attempt->delivery->outcome, attempt->arena))

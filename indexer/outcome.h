@@ -13,7 +13,7 @@ struct parse_error {
 
 struct outcome {
     id_vec parts;                   /* one or more for each file that was read */
-    id_vec probes;                  /* lists of paths at which no header was found */
+    id_vec probes;                  /* lists of paths at which a header was looked for */
     VEC(struct parse_error) errors; /* the first few */
     uint32_t error_count;
     int64_t pch; /* the key of the precompiled header that it was parsed with, or 0 */
@@ -34,7 +34,7 @@ struct delivery {
     struct outcome outcome;
     VEC(struct stored_part) parts;
     int64_t probes_id;
-    const void *probes; /* compressed paths, each ended by a NUL */
+    const void *probes; /* a compressed list: see indexer/probes.h */
     size_t probes_length;
 };
 

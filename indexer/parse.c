@@ -1,10 +1,11 @@
 #include "indexer/parse.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum {
     ERRORS_KEPT = 20,
-    ATTEMPTS = 3
+    ATTEMPTS = 5
 };
 
 /* They come last: see docs/indexing.md. */
@@ -45,11 +46,13 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
         else if (!request->pch_path || !starts_with(*flag, "-include"))
             VEC_PUSH(&words, *flag);
     }
-    VEC_EACH (file, &parser->normalised) {
-        const struct source_text *source = source_text_of(&parser->texts, file->Filename);
+    VEC(struct CXUnsavedFile) texts = {0};
+    STRMAP_EACH (file, &parser->replaced) {
+        const struct source_text *source = source_text_of(&parser->texts, file->key);
         const struct strbuf *adapted = converts ? &source->converted : &source->adapted;
-        file->Contents = strbuf_text(adapted->length ? adapted : &source->text);
-        file->Length = source->text.length;
+        VEC_PUSH(&texts, (struct CXUnsavedFile){
+                             file->value, strbuf_text(adapted->length ? adapted : &source->text),
+                             source->text.length});
     }
     for (size_t i = 0; i < COUNT_OF(OUR_FLAGS); i++)
         VEC_PUSH(&words, OUR_FLAGS[i]);
@@ -64,23 +67,46 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
         VEC_PUSH(&words, "-xc-header");
         options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
     }
-    enum CXErrorCode code = clang_parseTranslationUnit2(parser->index, request->path, words.items,
-                                                        (int)words.count, parser->normalised.items,
-                                                        parser->normalised.count, options, tu);
+    enum CXErrorCode code =
+        clang_parseTranslationUnit2(parser->index, request->path, words.items, (int)words.count,
+                                    texts.items, texts.count, options, tu);
     VEC_FREE(&words);
+    VEC_FREE(&texts);
     return code;
 }
 
 /* True if the compiler has yet to be given it in place of the file. */
-static bool offer_text(struct parser *parser, const char *location)
+static bool offer_text(struct parser *parser, const char *location, const char *name)
 {
-    const struct source_text *source = source_text_of(&parser->texts, location);
-    VEC_EACH (file, &parser->normalised)
-        if (file->Filename == location)
-            return false;
-    if (source->was_normalised)
-        VEC_PUSH(&parser->normalised, (struct CXUnsavedFile){location});
-    return source->was_normalised;
+    char real[PATH_MAX];
+    if (!source_text_of(&parser->texts, location)->was_normalised || !realpath(location, real))
+        return false;
+    struct error unreadable;
+    source_text_refresh(&parser->texts, real, &unreadable);
+    bool is_new = !strmap_find(&parser->replaced, real);
+    strmap_put(&parser->replaced, real, (void *)tree_known_path(parser->tree, name));
+    return is_new;
+}
+
+/* False if a replaced header was given under another link than the one that first included it. */
+static bool check_replaced_names(struct parser *parser, const struct reading *reading)
+{
+    struct map seen = {0};
+    bool are_right = true;
+    VEC_EACH (event, &reading->events) {
+        const struct inclusion *inclusion = (*event)->inclusion;
+        const struct unit_file *file = (*event)->kind == EVENT_INCLUDE ? inclusion->file : NULL;
+        if (!file || file->is_main || !file->reading || !file->reading->entries ||
+            !map_add(&seen, (uintptr_t)file) ||
+            !source_text_of(&parser->texts, file->location)->was_normalised ||
+            folder_of_name(reading->unit, file->name) ==
+                folder_of_name(reading->unit, inclusion->found_as))
+            continue;
+        offer_text(parser, file->location, inclusion->found_as);
+        are_right = false;
+    }
+    map_free(&seen);
+    return are_right;
 }
 
 void parser_init(struct parser *parser, const struct project *project,
@@ -92,7 +118,7 @@ void parser_init(struct parser *parser, const struct project *project,
                               .texts = {.unsaved = project->unsaved}};
     if (project->unsaved)
         STRMAP_EACH (entry, &project->unsaved->by_location)
-            offer_text(parser, tree_known_path(tree, entry->key));
+            offer_text(parser, entry->key, entry->key);
 }
 
 static bool is_later(struct timespec a, struct timespec b)
@@ -111,7 +137,7 @@ static bool take_texts(struct parser *parser, const struct reading *reading,
         struct error unreadable;
         source_text_refresh(&parser->texts, file->location, &unreadable);
         const struct source_text *source = source_text_of(&parser->texts, file->location);
-        if (offer_text(parser, file->location) || source->content != earlier ||
+        if (offer_text(parser, file->location, file->name) || source->content != earlier ||
             is_later(source->changed_at, started))
             is_same = false;
         file->reading->content = source->content;
@@ -151,12 +177,12 @@ bool parse(struct parser *parser, const struct parse_request *request, struct pa
            struct outcome *outcome, struct arena *arena)
 {
     struct error err;
-    const char *location = tree_known_path(parser->tree, request->path);
+    const char *location = tree_real_path(parser->tree, request->path);
     if (!source_text_refresh(&parser->texts, location, &err)) {
         outcome_fail(outcome, request->path, err.message, arena);
         return false;
     }
-    offer_text(parser, location);
+    offer_text(parser, location, request->path);
 
     for (int attempt = 1;; attempt++) {
         struct timespec started;
@@ -170,12 +196,14 @@ bool parse(struct parser *parser, const struct parse_request *request, struct pa
         unit_init(&parsed->unit, tu, parser->tree);
         parsed->unit.texts = &parser->texts;
         read_files(&parsed->reading, &parsed->unit);
-        if (take_texts(parser, &parsed->reading, started) || attempt == ATTEMPTS)
-            break;
+        if (take_texts(parser, &parsed->reading, started) || attempt == ATTEMPTS) {
+            read_contents(&parsed->reading);
+            if (attempt == ATTEMPTS || check_replaced_names(parser, &parsed->reading))
+                break;
+        }
         parsed_free(parsed);
     }
     note_errors(&parsed->unit, request->path, outcome, arena);
-    read_contents(&parsed->reading);
     return true;
 }
 

@@ -11,7 +11,9 @@ struct parser {
     struct extractor extractor;
     struct strmap probed;
     struct source_texts texts;
-    VEC(struct CXUnsavedFile) normalised; /* those that differ from their files */
+    /* The files that the compiler must not read itself, by real path. Each has the name to give its
+     * text under, beside which the compiler then looks for its "headers". */
+    struct strmap replaced;
 };
 
 struct parse_request {

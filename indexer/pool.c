@@ -120,6 +120,9 @@ static _Noreturn void become_worker(struct pool *pool, int socket)
             close(pool->workers[i].socket);
     pool->own_socket = socket;
     setenv("LIBCLANG_NOTHREADS", "1", 1);
+    /* Discovery has made flags of these. */
+    unsetenv("CPATH");
+    unsetenv("C_INCLUDE_PATH");
     /* A crash ends the process: that is safer than going on, and the parent reports it. */
     setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

@@ -27,13 +27,14 @@ struct link_target {
 };
 
 struct unit_command {
-    const char *path;      /* the source file: absolute and real */
+    const char *path;      /* the source file, from source_location() */
     const char *directory; /* where the compiler would run */
     /* What libclang accepts and what bears on meaning: no compiler, source, output, dependency or
      * warning options, no response files. Each is one word with absolute paths ("-I/a/b", "-DX=1",
      * "-isystem/a", "-include/a/b.h"), in the compiler's order. */
     string_vec flags;
     const struct link_target *target; /* NULL if unknown, as in the kernel */
+    const char *link;                 /* outside the tree, through which it is compiled; or NULL */
 };
 
 /* A source outside the root that a symbolic link makes part of the tree. */
@@ -61,6 +62,10 @@ struct project {
 bool project_discover(const struct tree_request *request, const char *work_folder,
                       const struct unsaved_texts *unsaved, struct arena *arena, struct project *out,
                       struct error *err);
+
+/* The real path; but a link to a file in another folder stays itself, in its real folder, as the
+ * compiler looks for "headers" beside the link. NULL, with errno set, if there is no such file. */
+const char *source_location(struct arena *arena, const char *path);
 
 /* The path below the root of a real `location`, if need be through a link; or NULL. */
 const char *project_path_of(const struct project *project, const char *location);

@@ -41,7 +41,7 @@ static struct unit_file *add_file(struct unit *unit, CXFile handle)
         return file;
 
     file = ARENA_NEW(&unit->arena, struct unit_file);
-    *file = (struct unit_file){.handle = handle, .location = location};
+    *file = (struct unit_file){.handle = handle, .location = location, .name = name};
     file->is_system = tree_path_of(unit->tree, location, &file->path) == ORIGIN_SYSTEM;
     VEC_PUSH(&unit->files, file);
     map_put(&unit->files_by_handle, key, file);
@@ -58,6 +58,11 @@ struct unit_file *unit_file_of(struct unit *unit, CXFile handle)
         map_put(&unit->files_by_handle, (uintptr_t)handle, file);
     }
     return file;
+}
+
+const char *folder_of_name(struct unit *unit, const char *name)
+{
+    return tree_real_path(unit->tree, path_folder(&unit->arena, name));
 }
 
 const char *unit_file_text(struct unit *unit, struct unit_file *file, size_t *length)

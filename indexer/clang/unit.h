@@ -12,7 +12,8 @@
 
 struct unit_file {
     CXFile handle;
-    const char *location; /* absolute and real */
+    const char *location; /* absolute and real, but see source_location() */
+    const char *name;     /* by which the compiler first opened it */
     const char *path;     /* as in the `file` table */
     bool is_main, is_system;
     const char *text; /* NULL until unit_file_text() */
@@ -59,6 +60,9 @@ void unit_init(struct unit *unit, CXTranslationUnit tu, const struct tree_naming
 void unit_free(struct unit *unit);
 
 struct unit_file *unit_file_of(struct unit *unit, CXFile handle);
+/* The real folder in which a file that was opened as `name` looks for "headers". Equal ones have
+ * equal addresses. */
+const char *folder_of_name(struct unit *unit, const char *name);
 const char *unit_file_text(struct unit *unit, struct unit_file *file, size_t *length);
 struct place unit_place(struct unit *unit, CXSourceLocation location);
 /* Whether the compiler knows `file`, which may be NULL, from a precompiled header alone. */

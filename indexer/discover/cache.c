@@ -14,7 +14,7 @@
 #include "indexer/discover/walk.h"
 
 enum {
-    CACHE_VERSION = 1, /* raise it when the same tree would give other units */
+    CACHE_VERSION = 2, /* raise it when the same tree would give other units */
     CACHE_SIZE_LIMIT = 1 << 30,
     CHECKSUM_SIZE = 8,
 };
@@ -253,7 +253,7 @@ uint64_t hash_source_names(const struct discovery *d, uint64_t seed, bool (*want
         if (wants(*path))
             seed = hash_string(seed, below ? below : *path);
     }
-    return seed;
+    return hash_number(seed, d->links_hash);
 }
 
 uint64_t hash_environment(uint64_t seed, const char *const *names)

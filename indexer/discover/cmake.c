@@ -260,8 +260,14 @@ static bool list_units(struct cmake *c)
 
 bool discover_cmake(struct discovery *d)
 {
-    static const char *const VARIABLES[] = {
-        "CC", "CFLAGS", "CMAKE_TOOLCHAIN_FILE", "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH", NULL};
+    static const char *const VARIABLES[] = {"CC",
+                                            "CFLAGS",
+                                            "CMAKE_TOOLCHAIN_FILE",
+                                            "CMAKE_PREFIX_PATH",
+                                            "PKG_CONFIG_PATH",
+                                            "CPATH",
+                                            "C_INCLUDE_PATH",
+                                            NULL};
     if (!open_work_folder(d) || !choose_scope(d, NULL))
         return false;
     struct cmake c = {d, .build = path_join(d->arena, d->work_folder, "build")};

@@ -165,7 +165,7 @@ static bool read_entry(struct database *db, const json_t *entry)
         return true;
     }
     if (is_file(source))
-        return add_unit(db, entry, path_real(db->d->arena, source), &words);
+        return add_unit(db, entry, source_location(db->d->arena, source), &words);
     if (!db->out->missing_files++)
         db->out->first_missing = arena_strdup(db->d->arena, source);
     return true;
@@ -205,16 +205,17 @@ static void find_root(struct discovery *d, const char *json_path)
     const char *common = NULL;
     size_t outside = 0;
     VEC_EACH (unit, &project->units) {
-        if (path_below(folder, unit->path))
+        const char *path = path_real(d->arena, unit->path);
+        if (!path || path_below(folder, path))
             continue;
         outside++;
         if (!common)
-            common = path_folder(d->arena, unit->path);
-        while (!path_below(common, unit->path))
+            common = path_folder(d->arena, path);
+        while (!path_below(common, path))
             common = path_folder(d->arena, common);
     }
     project->root = folder;
-    if (outside * 2 < project->units.count)
+    if (!common || outside * 2 < project->units.count)
         return;
     /* TREE/build/compile_commands.json, with all sources in TREE/src. */
     const char *parent = path_folder(d->arena, folder);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/walk.h"
 
@@ -11,7 +12,7 @@
 static const char *scope_path(struct discovery *d, const char *name)
 {
     const char *path = absolute_path(d->arena, d->project->root, name);
-    const char *real = path_real(d->arena, path);
+    const char *real = source_location(d->arena, path);
     return !real || path_below(d->project->root, real) ? real : path;
 }
 
@@ -71,6 +72,12 @@ static void list_sources(struct discovery *d)
                         .through_links = &links};
     d->sources = walk_files(&walk, &d->scope, d->arena);
     add_linked_files(d, &links);
+    d->links_hash = 0;
+    STRMAP_EACH (link, &links) {
+        const char *way = path_below(d->project->root, link->key);
+        if (way && is_c_source(way))
+            d->links_hash += hash_string(hash_string(0, way), path_base(link->value));
+    }
     /* In a tree made of links, the headers outside the scope are links too. */
     if (d->project->linked_files.count && !strings_hold(&d->scope, d->project->root)) {
         walk_files(&walk, &(string_vec){&d->project->root, 1}, d->arena);
@@ -119,7 +126,8 @@ bool in_scope(const struct discovery *d, const char *path)
             return true;
     }
     /* A source that a symbolic link in scope leads to. */
-    return sorted_strings_hold(&d->sources, path);
+    return sorted_strings_hold(&d->sources, path) ||
+           sorted_strings_hold(&d->sources, place_in_tree(d, path));
 }
 
 bool open_work_folder(struct discovery *d)

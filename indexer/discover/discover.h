@@ -12,9 +12,11 @@ struct discovery {
     struct project *project; /* its root is set before a reader runs */
     struct error *err;
 
-    string_vec given_flags; /* those after `--`, in the form that units have */
-    string_vec scope;       /* absolute files and folders that limit the tree */
-    string_vec sources;     /* the C sources and headers in scope; real and sorted */
+    string_vec given_flags;       /* those after `--`, in the form that units have */
+    string_vec environment_flags; /* what $CPATH and its kin stand for */
+    string_vec scope;             /* absolute files and folders that limit the tree */
+    string_vec sources;           /* the C sources and headers in scope; real and sorted */
+    uint64_t links_hash;          /* of the links among them, and what each leads to */
 };
 
 /* Each adds units to the project. They may lie out of scope, repeat and come in any order. */

@@ -89,10 +89,13 @@ static void add_units(struct discovery *d, const char *top, const string_vec *so
                       size_t entry_limit)
 {
     string_vec common = common_flags(d, top);
+    string_vec searched = {0};
+    append_strings(d->arena, &searched, &common);
+    append_strings(d->arena, &searched, &d->environment_flags);
     struct include_finder finder = {
         .root = top,
         .walk = {.wants = is_includable, .entry_limit = entry_limit},
-        .given_flags = &common,
+        .given_flags = &searched,
         .unsaved = d->project->unsaved,
         .arena = d->arena,
     };
@@ -135,7 +138,7 @@ bool discover_folder(struct discovery *d)
 bool discover_files(struct discovery *d, const char *json_path)
 {
     VEC_EACH (name, &d->request->files) {
-        const char *path = path_real(d->arena, *name);
+        const char *path = source_location(d->arena, *name);
         if (!path)
             return error_errno(d->err, "%s", *name);
         if (!is_file(path) || !is_c_file(*name))

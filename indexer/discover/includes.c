@@ -12,6 +12,7 @@
 #include "base/lexer.h"
 #include "base/source.h"
 #include "indexer/discover/flags.h"
+#include "indexer/project.h"
 
 struct include_line {
     const char *name;
@@ -226,7 +227,7 @@ static const char *resolve(struct search *s, const char *from, const struct incl
 
 static void enqueue(struct search *s, const char *path)
 {
-    path = path ? path_real(&s->scratch, path) : NULL;
+    path = path ? source_location(&s->scratch, path) : NULL;
     if (path && strmap_add(&s->queued, path))
         VEC_PUSH(&s->queue, path);
 }

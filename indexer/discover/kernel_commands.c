@@ -35,6 +35,17 @@ static bool holds_generated_headers(struct discovery *d, const char *folder)
     return walk_files(&walk, &starts, d->arena).count > 0;
 }
 
+/* Older kernels write `-I$(src)`, which means the sources only in a build in place. In a separate
+ * build folder it names the object folder, and the pair finds the header. */
+static bool is_named_twice(const string_vec *flags, const char *const *object)
+{
+    VEC_EACH (flag, flags)
+        if (flag != object && include_folder_of(*flag) &&
+            path_below(*object + 2, include_folder_of(*flag)))
+            return true;
+    return false;
+}
+
 static void drop_needless_folder_pair(struct discovery *d, const struct stage *stage,
                                       string_vec *flags)
 {
@@ -43,7 +54,8 @@ static void drop_needless_folder_pair(struct discovery *d, const struct stage *s
         if (!is_folder_pair(d, pair[0], pair[1]))
             continue;
         const char *below = path_below(d->project->build_folder, pair[1] + 2);
-        if (!holds_generated_headers(d, path_join(d->arena, stage->build_folder, below))) {
+        if (!is_named_twice(flags, &pair[1]) &&
+            !holds_generated_headers(d, path_join(d->arena, stage->build_folder, below))) {
             memmove((void *)pair, (void *)(pair + 2), (flags->count - i) * sizeof *pair);
             flags->count -= 2;
         }
@@ -57,7 +69,7 @@ static void add_unit(struct discovery *d, const struct stage *stage,
     const struct project *project = d->project;
     const char *source = stage ? stage_resolve(d, stage, call->source) : call->source;
     struct unit_command unit = {
-        .path = path_real(d->arena, source),
+        .path = source_location(d->arena, source),
         .directory = stage ? project->build_folder : project->root,
     };
     if (!unit.path || !in_scope(d, unit.path))

@@ -15,14 +15,34 @@ static int compare_units(const void *a, const void *b)
     int order = strcmp(x->path, y->path);
     if (!order)
         order = strcmp(x->target ? x->target->name : "", y->target ? y->target->name : "");
+    if (!order)
+        order = strcmp(x->link ? x->link : "", y->link ? y->link : "");
     for (size_t i = 0; !order && i < x->flags.count && i < y->flags.count; i++)
         order = strcmp(x->flags.items[i], y->flags.items[i]);
     return order ? order : COMPARE(x->flags.count, y->flags.count);
 }
 
+/* A link in a build folder makes no new file of the tree. */
+static void resolve_foreign_link(const struct discovery *d, struct unit_command *unit)
+{
+    const char *build_folder = d->project->build_folder;
+    if (project_path_of(d->project, unit->path) &&
+        !(build_folder && path_below(build_folder, unit->path)))
+        return;
+    const char *real = path_real(d->arena, unit->path);
+    if (real && strcmp(real, unit->path) != 0) {
+        unit->link = unit->path;
+        unit->path = real;
+    }
+}
+
 static void settle_units(struct discovery *d, bool limited_to_scope)
 {
     struct project *project = d->project;
+    VEC_EACH (unit, &project->units) {
+        resolve_foreign_link(d, unit);
+        append_strings(d->arena, &unit->flags, &d->environment_flags);
+    }
     VEC_SORT(&project->units, compare_units);
     string_vec compiled = {0};
     size_t kept = 0;
@@ -51,6 +71,18 @@ static bool read_given_flags(struct discovery *d)
         return false;
     d->given_flags = read_compiler_flags(&words, folder, d->arena);
     return true;
+}
+
+/* As flags, they are stored with each unit, and a change is seen. An empty entry is ".". */
+static void read_search_path(struct discovery *d, const char *variable, const char *option)
+{
+    const char *value = getenv(variable), *here = path_real(d->arena, ".");
+    char *rest = value && *value ? arena_strdup(d->arena, value) : NULL;
+    for (const char *folder; (folder = strsep(&rest, ":"));)
+        VEC_PUSH_IN(
+            d->arena, &d->environment_flags,
+            arena_printf(d->arena, "%s%s", option,
+                         absolute_path(d->arena, here ? here : "/", *folder ? folder : ".")));
 }
 
 static const char *own_compile_commands(const struct discovery *d)
@@ -137,6 +169,8 @@ bool project_discover(const struct tree_request *request, const char *work_folde
     const char *json_path = NULL;
     enum tree_kind kind = recognise(&d, &json_path);
     out->kind = KIND_NAMES[kind];
+    read_search_path(&d, "CPATH", "-I");
+    read_search_path(&d, "C_INCLUDE_PATH", "-isystem");
     if (!read_given_flags(&d) || !read_tree(&d, kind, json_path))
         return false;
     settle_units(&d, request->only.count || kind == KIND_KERNEL || kind == KIND_FILES);

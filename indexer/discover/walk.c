@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "indexer/project.h"
 
 struct walker {
     const struct walk *walk;
@@ -42,11 +43,31 @@ static bool holds_a_start(const struct walker *w, const char *folder)
     return false;
 }
 
+const char *source_location(struct arena *arena, const char *path)
+{
+    const char *real = path_real(arena, path);
+    struct stat status;
+    if (!real || lstat(path, &status) != 0 || !S_ISLNK(status.st_mode) || !is_file(real))
+        return real;
+    const char *folder = path_real(arena, path_folder(arena, path));
+    return folder && strcmp(folder, path_folder(arena, real)) != 0
+               ? path_join(arena, folder, path_base(path))
+               : real;
+}
+
+static void add_named_file(struct walker *w, const char *way, const char *real)
+{
+    const char *location = is_c_source(way) ? source_location(w->arena, way) : NULL;
+    if (w->walk->through_links && strcmp(way, real) != 0)
+        strmap_put(w->walk->through_links, way, (void *)real);
+    add_file(w, way, location ? location : real);
+}
+
 static void follow_link(struct walker *w, const char *way, bool wanted)
 {
     const char *real = path_real(w->arena, way);
     if (real && wanted && is_file(real))
-        add_file(w, way, real);
+        add_named_file(w, way, real);
     else if (real && path_base(way)[0] != '.' && is_folder(real) && !holds_a_start(w, real))
         queue_folder(w, way, real);
 }
@@ -89,7 +110,7 @@ string_vec walk_files(const struct walk *walk, const string_vec *starts, struct 
         if (real && is_folder(real))
             queue_folder(&w, strcmp(*start, real) != 0 ? *start : real, real);
         else if (real && walk->wants(path_base(*start)) && is_file(real))
-            add_file(&w, *start, real);
+            add_named_file(&w, *start, real);
     }
     for (size_t i = 0; i < w.queue.count && (!walk->entry_limit || w.entries < walk->entry_limit);
          i++)

@@ -16,7 +16,8 @@ struct walk {
     bool lists_hidden_files;
 };
 
-/* Real paths, sorted, each once. `starts` are files and folders. Hidden folders are left out.
+/* Real paths (for C sources, from source_location()), sorted, each once. `starts` are files and
+ * folders. Hidden folders are left out.
  * Symbolic links are followed, except to a folder that was seen or that holds a start. */
 string_vec walk_files(const struct walk *walk, const string_vec *starts, struct arena *arena);
 

@@ -2,7 +2,8 @@
  *
  * It covers the text, the lines that were skipped, the files that it included, the definition
  * behind each macro that it used, and the unit's own macros so far, if any header names them.
- * What other headers declare is left out, so meanings are forgotten when any header changes. */
+ * What a header's names stand for depends on all that was read before its end, so that counts too.
+ */
 #include <string.h>
 
 #include "base/hash.h"
@@ -94,6 +95,63 @@ static uint64_t hash_of_use(struct unit *unit, const struct macro_use *use)
     return hash_number(use->macro->id, defined.file ? defined.offset : 0);
 }
 
+static bool declares_before(struct unit *unit, struct place place)
+{
+    const struct file_reading *main = unit->main->reading;
+    return main->declarations.count &&
+           extent_of(unit, main->declarations.items[0]).start.offset < place.offset;
+}
+
+static uint64_t hash_precompiled(const struct pch_manifest *pch)
+{
+    uint64_t sum = 0;
+    for (; pch; pch = pch->parent)
+        sum += pch->stamp;
+    return sum;
+}
+
+struct context {
+    VEC(struct unit_file *) open;
+    struct map entered;
+    uint64_t sum; /* of the own meanings of the headers so far, in any order */
+};
+
+/* Ends the headers that are open above `file`. */
+static void return_to(struct context *context, const struct unit_file *file)
+{
+    while (context->open.count && VEC_LAST(&context->open) != file) {
+        uint64_t *meaning = &context->open.items[--context->open.count]->reading->meaning;
+        *meaning = hash_number(*meaning, context->sum);
+    }
+}
+
+static void add_contexts(const struct extract_request *request)
+{
+    struct unit *unit = request->reading->unit;
+    struct context context = {.sum = hash_precompiled(request->pch)};
+    bool counts_main = false;
+    VEC_EACH (each, &request->reading->events) {
+        const struct event *event = *each;
+        return_to(&context, event->place.file);
+        struct unit_file *header = event->kind == EVENT_INCLUDE ? event->inclusion->file : NULL;
+        if (!header || header->is_main || !header->reading || !header->reading->entries)
+            continue;
+        if (!counts_main && event->place.file == unit->main &&
+            declares_before(unit, event->place)) {
+            counts_main = true;
+            context.sum += unit->main->reading->meaning;
+        }
+        bool is_first = map_add(&context.entered, (uintptr_t)header);
+        if (is_first)
+            context.sum += header->reading->meaning;
+        if (is_first || header->reading->entries > 1)
+            VEC_PUSH(&context.open, header);
+    }
+    return_to(&context, NULL);
+    VEC_FREE(&context.open);
+    map_free(&context.entered);
+}
+
 void find_meanings(struct extractor *extractor, const struct extract_request *request)
 {
     const struct project *project = extractor->project;
@@ -122,4 +180,5 @@ void find_meanings(struct extractor *extractor, const struct extract_request *re
         }
     }
     VEC_FREE(&prelude.pending);
+    add_contexts(request);
 }

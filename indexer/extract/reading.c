@@ -49,7 +49,8 @@ static bool describe_event(struct unit *unit, CXCursor cursor, struct event *eve
         event->inclusion = ARENA_NEW(&unit->arena, struct inclusion);
         *event->inclusion = (struct inclusion){
             event->place, take_string(&unit->arena, clang_getCursorSpelling(cursor)),
-            unit_file_of(unit, clang_getIncludedFile(cursor))};
+            unit_file_of(unit, clang_getIncludedFile(cursor)),
+            take_string(&unit->arena, clang_getFileName(clang_getIncludedFile(cursor)))};
         return true;
     default:
         return false;

@@ -20,6 +20,7 @@ struct inclusion {
     struct place place;
     const char *name;       /* as written */
     struct unit_file *file; /* NULL if it was not found */
+    const char *found_as;   /* its path, with any links */
 };
 
 /* One step of the preprocessor. */

@@ -50,10 +50,10 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
     struct file_reading *file = open_file(extraction, place);
     if (!file || place.file->is_system)
         return;
-    /* To a header, a tag that only its includer defines is a bare name. */
+    /* To a header, a tag from another file is a bare name: what defines it depends on the unit. */
     struct unit_symbol bare = {.kind = symbol->kind, .name = symbol->name, .is_unbound = true};
     if (is_tag_kind(symbol->kind) && !place.file->is_main && symbol->home &&
-        symbol->home->is_main) {
+        symbol->home != place.file && !symbol->is_static) {
         bare.id = symbol_key(GLOBAL_SCOPE, bare.kind, bare.name);
         symbol = &bare;
     }

@@ -23,6 +23,13 @@ struct replay {
     struct arena *arena;
 };
 
+static bool is_same_header(const struct pch_header *header, const char *real, const char *name,
+                           struct arena *arena)
+{
+    const char *folder = header->folder ? path_real(arena, path_folder(arena, name)) : NULL;
+    return strcmp(real, header->location) == 0 && (!folder || strcmp(folder, header->folder) == 0);
+}
+
 const char *check_folders(const struct pch_manifest *pch, const string_vec *flags,
                           struct probes *probes, struct strmap *probed, struct arena *arena)
 {
@@ -36,14 +43,14 @@ const char *check_folders(const struct pch_manifest *pch, const string_vec *flag
                 continue;
             }
             VEC_EACH (lookup, &pch->lookups) {
-                const char *location = manifest_header(pch, lookup->header)->location;
+                const struct pch_header *header = manifest_header(pch, lookup->header);
                 bool is_found_earlier = false;
                 for (size_t i = 0; i < next && !is_found_earlier; i++)
-                    is_found_earlier = path_below(shared.items[i], location);
-                if (is_found_earlier || !probe(probes, probed, *folder, lookup->name))
-                    continue;
-                const char *real = path_real(arena, path_join(arena, *folder, lookup->name));
-                if (!real || strcmp(real, location) != 0)
+                    is_found_earlier = path_below(shared.items[i], header->location);
+                const char *real =
+                    is_found_earlier ? NULL : probe(probes, probed, *folder, lookup->name);
+                if (real &&
+                    !is_same_header(header, real, path_join(arena, *folder, lookup->name), arena))
                     return arena_printf(arena, "%s has another %s", *folder, lookup->name);
             }
         }
@@ -87,7 +94,7 @@ static void include(struct replay *replay, uint32_t number)
     if (state->changed_by)
         object(replay, number, "would have seen", state->changed_by);
     if (header->is_unusable)
-        object(replay, number, "tests", "a macro of its includer");
+        object(replay, number, "depends on", "a macro or a link of its includer");
 
     VEC_EACH (included, &header->includes)
         include(replay, *included);
@@ -162,6 +169,9 @@ static void replay_event(struct replay *replay, const struct event *event, bool 
         if (!file || !manifest_find(replay->pch, file->location, &number) ||
             replay->states[number].is_included)
             return;
+        if (is_linked_otherwise(manifest_header(replay->pch, number), replay->unit,
+                                event->inclusion->found_as))
+            object(replay, number, "was not read as", event->inclusion->found_as);
         include(replay, number);
         check_needs(replay, is_checked);
         if (file->reading && has_content(file->reading) && !file->is_system)

@@ -36,6 +36,11 @@ bool manifest_find(const struct pch_manifest *manifest, const char *location, ui
     return false;
 }
 
+bool is_linked_otherwise(const struct pch_header *header, struct unit *unit, const char *name)
+{
+    return header->folder && header->folder != folder_of_name(unit, name);
+}
+
 static size_t first_mention(const mention_vec *all, int64_t name)
 {
     size_t low = 0;
@@ -100,6 +105,7 @@ static void put_tables(const struct pch_manifest *manifest, struct strbuf *out)
     put_varint(out, manifest->headers.count);
     VEC_EACH (header, &manifest->headers) {
         put_string(out, header->location);
+        put_string(out, header->folder);
         put_u64(out, header->part_id);
         PUT_ARRAY(out, &header->includes);
         PUT_ARRAY(out, &header->needs);
@@ -129,6 +135,8 @@ static void get_tables(struct pch_manifest *manifest, struct reader *in, struct 
     struct arena *arena = &shelf->arena;
     for (size_t left = get_count(in); left; left--) {
         struct pch_header header = {.location = tree_known_path(shelf->tree, get_string(in))};
+        const char *folder = get_string(in);
+        header.folder = folder ? tree_known_path(shelf->tree, folder) : NULL;
         header.part_id = (int64_t)get_u64(in);
         GET_ARRAY(in, &header.includes, arena);
         GET_ARRAY(in, &header.needs, arena);

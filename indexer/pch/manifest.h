@@ -6,21 +6,24 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "base/vec.h"
+#include "indexer/clang/unit.h"
 #include "indexer/mentions.h"
-#include "indexer/naming.h"
 
 /* Headers are numbered along the chain: a manifest's own follow its parent's. */
 typedef VEC(uint32_t) header_vec;
 
 struct pch_header {
     const char *location; /* from tree_real_path() */
+    const char *folder;   /* where it looked for its "headers"; NULL if it has none */
     int64_t part_id;
     header_vec includes;
     header_vec needs;     /* it used their macros */
     header_vec precedes;  /* they found a macro undefined that this one defines */
     header_vec overrides; /* it redefines a macro of theirs */
     bool is_system;
-    bool is_unusable; /* before any #include, it tests a macro that its includer may define */
+    /* Before any #include, it tests a macro that its includer may define; or it includes a header
+     * that was read through another link. */
+    bool is_unusable;
 };
 
 enum mention_flag {
@@ -78,6 +81,8 @@ const struct pch_manifest *manifest_load(struct pch_shelf *shelf, int64_t key);
 uint32_t manifest_size(const struct pch_manifest *manifest);
 const struct pch_header *manifest_header(const struct pch_manifest *manifest, uint32_t number);
 bool manifest_find(const struct pch_manifest *manifest, const char *location, uint32_t *number);
+/* Whether that header, if opened as `name`, would look for its own in another folder. */
+bool is_linked_otherwise(const struct pch_header *header, struct unit *unit, const char *name);
 bool manifest_has(const struct pch_manifest *manifest, int64_t name, enum mention_flag flag);
 /* Replaces the contents of `found`, which is on the heap. */
 void manifest_mentions(const struct pch_manifest *manifest, int64_t name, mention_vec *found);

@@ -4,6 +4,7 @@
 
 #include "indexer/extract/rows.h"
 #include "indexer/pch/build.h"
+#include "indexer/probes.h"
 
 struct open_file {
     const struct unit_file *file;
@@ -57,6 +58,8 @@ static void add_headers(struct recorder *recorder, const struct reading *reading
         struct pch_header header = {.location = file->location,
                                     .part_id = file->reading->part_id,
                                     .is_system = file->is_system};
+        if (looks_beside_itself(file))
+            header.folder = folder_of_name(recorder->unit, file->name);
         /* One without a guard was read by a parent too. */
         uint32_t earlier;
         if (number_of(recorder, file, &earlier))
@@ -178,8 +181,11 @@ static void record_events(struct recorder *recorder, const struct unit_file *fil
             record_definition(recorder, header, number,
                               unit_symbol_of(recorder->unit, event->definition), &found);
         } else if (event->kind == EVENT_INCLUDE) {
-            if (number_of(recorder, event->inclusion->file, &other))
-                link_to(recorder, &header->includes, other);
+            if (!number_of(recorder, event->inclusion->file, &other))
+                continue;
+            link_to(recorder, &header->includes, other);
+            header->is_unusable |= is_linked_otherwise(manifest_header(manifest, other),
+                                                       recorder->unit, event->inclusion->found_as);
         } else if (number_of(recorder, event->use->macro->home, &other) && other != number) {
             bool is_own = is_includers(recorder, event->use->macro);
             if (is_own && !is_tested_only(recorder->unit, event))

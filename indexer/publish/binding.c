@@ -130,6 +130,33 @@ static const struct definition *definition_for(const struct name *name,
     return agreed;
 }
 
+static bool share_a_unit(const struct tree_file *a, const struct tree_file *b)
+{
+    for (size_t i = 0, j = 0; i < a->readers.count && j < b->readers.count;) {
+        if (a->readers.items[i] == b->readers.items[j])
+            return true;
+        if (a->readers.items[i] < b->readers.items[j])
+            i++;
+        else
+            j++;
+    }
+    return false;
+}
+
+/* The one that the user's units see; none if they see several; the nearest if they see none. */
+static const struct definition *tag_for(const struct name *name, const struct tree_file *user)
+{
+    const struct definition *seen = NULL;
+    VEC_EACH (definition, &name->definitions) {
+        if (!share_a_unit(definition->file, user))
+            continue;
+        if (seen && seen->link.symbol != definition->link.symbol)
+            return NULL;
+        seen = definition;
+    }
+    return seen ? seen : definition_for(name, user);
+}
+
 /* Of `__f_1_0` and `__f_1_1`, both written as `f`, a new program gets the later version. */
 static symbol_id newest_alias(const struct name *name)
 {
@@ -150,7 +177,7 @@ static struct binding bind_name(const struct name *name, symbol_id id, const str
 
     const struct definition *only = name->definitions.count == 1 ? name->definitions.items : NULL;
     if (name->definitions.items[0].link.kind == LINK_TAG) {
-        const struct definition *tag = only ? only : definition_for(name, user);
+        const struct definition *tag = only ? only : tag_for(name, user);
         return (struct binding){id, tag ? tag->link.symbol : id, id};
     }
     *found = only && !name->is_in_system ? only : definition_for(name, user);
@@ -183,10 +210,11 @@ static struct binding bind_use(const struct map *names, symbol_id id, const stru
     return binding;
 }
 
-static void load_links(struct run *run, struct tree_file *file, struct arena *arena)
+static void load_links(struct run *run, struct tree_file *file, const id_vec *parts,
+                       struct arena *arena)
 {
     struct strbuf bytes = {0};
-    VEC_EACH (part, &file->parts) {
+    VEC_EACH (part, parts) {
         run->cache.is_damaged |= !cache_read_links(&run->cache, *part, &bytes);
         links_decode(bytes.data, bytes.length, &file->links, arena);
     }
@@ -219,7 +247,8 @@ void bind_names(struct run *run, const tree_file_vec *files)
     struct map names = {0};
     struct map wanted = {0}; /* what other names stand for */
     VEC_EACH (file, files) {
-        load_links(run, *file, &arena);
+        load_links(run, *file, &(*file)->parts, &arena);
+        load_links(run, *file, &(*file)->failed_parts, &arena);
         VEC_EACH (link, &(*file)->links) {
             if (link->kind == LINK_RENAME) {
                 VEC_PUSH(&(*file)->renames, *link);

@@ -18,8 +18,10 @@ struct tree_file {
     enum file_origin origin;
     id_vec parts;                            /* sorted; none if it was not compiled */
     VEC(const struct link_target *) targets; /* of the units that read it */
-    link_vec links, renames;                 /* while binding */
-    VEC(struct binding) bindings;            /* sorted by `from` */
+    id_vec failed_parts;   /* sorted; those of units with errors, if there are others in `parts` */
+    VEC(uint32_t) readers; /* the numbers of the units that read it, ascending */
+    link_vec links, renames;      /* while binding */
+    VEC(struct binding) bindings; /* sorted by `from` */
     uint64_t content, bindings_hash, state;
 };
 
@@ -30,6 +32,9 @@ void bind_names(struct run *run, const tree_file_vec *files);
 /* Applies them to the part's rows, and lists those that its IR needs. */
 void bind_rows(const struct tree_file *file, struct part *part, struct file_rows *rows,
                struct arena *arena);
+
+/* salvage.c: adds to what sound units found in a file. Both parts must be tidy, and stay so. */
+void salvage_part(struct part *sound, const struct part *failed, struct arena *arena);
 
 /* tokens.c: completes `part` with what the compiler did not see in `text`. `part` must be tidy,
  * and stays so. */

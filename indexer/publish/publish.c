@@ -26,9 +26,9 @@ static struct tree_file *file_at(struct publication *publication, const char *lo
     return entry->value;
 }
 
-static void add_part(struct publication *publication, int64_t part_id,
-                     const struct link_target *target)
+static void add_part(struct publication *publication, int64_t part_id, const struct run_unit *unit)
 {
+    const struct link_target *target = unit->command->target;
     struct run *run = publication->run;
     struct tree_file *file = map_get(&publication->files_by_part, part_id);
     if (!file) {
@@ -39,8 +39,12 @@ static void add_part(struct publication *publication, int64_t part_id,
         map_put(&publication->files_by_part, part_id, file);
         /* One that changed meanwhile goes by its tokens until the next run. */
         if (part->content == file->content)
-            VEC_PUSH_IN(run->arena, &file->parts, part_id);
+            VEC_PUSH_IN(run->arena, unit->outcome.error_count ? &file->failed_parts : &file->parts,
+                        part_id);
     }
+    uint32_t reader = unit - run->units.items;
+    if (!file->readers.count || VEC_LAST(&file->readers) != reader)
+        VEC_PUSH_IN(run->arena, &file->readers, reader);
     VEC_EACH (known, &file->targets)
         if (*known == target)
             return;
@@ -59,15 +63,22 @@ static void gather_files(struct publication *publication)
     VEC_EACH (unit, &run->units) {
         file_at(publication, unit->command->path);
         VEC_EACH (part, &unit->outcome.parts)
-            add_part(publication, *part, unit->command->target);
+            add_part(publication, *part, unit);
     }
     VEC_EACH (location, &run->project.other_files)
         file_at(publication, *location);
 
     /* In the tables' order, so that rows are appended. */
     VEC_SORT(&publication->files, compare_files);
-    VEC_EACH (file, &publication->files)
-        VEC_SORT(&(*file)->parts, compare_ids);
+    VEC_EACH (each, &publication->files) {
+        struct tree_file *file = *each;
+        if (!file->parts.count) {
+            file->parts = file->failed_parts;
+            file->failed_parts = (id_vec){0};
+        }
+        VEC_SORT(&file->parts, compare_ids);
+        VEC_SORT(&file->failed_parts, compare_ids);
+    }
     bind_names(run, &publication->files);
     VEC_EACH (each, &publication->files) {
         struct tree_file *file = *each;
@@ -76,6 +87,8 @@ static void gather_files(struct publication *publication)
         if (file->origin == ORIGIN_GENERATED)
             file->state = hash_string(file->state, file->location);
         VEC_EACH (part, &file->parts)
+            file->state = hash_number(file->state, *part);
+        VEC_EACH (part, &file->failed_parts)
             file->state = hash_number(file->state, *part);
     }
 }

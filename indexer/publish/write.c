@@ -16,21 +16,21 @@ struct pipeline {
     size_t turn; /* the file that is written next */
 };
 
-static bool load_parts(struct pipeline *pipeline, const struct tree_file *file, struct part *part,
+static bool load_parts(struct pipeline *pipeline, const id_vec *ids, struct part *part,
                        struct arena *arena)
 {
     struct cache *cache = &pipeline->run->cache;
     struct strbuf bytes = {0};
     bool ok = true;
-    VEC_EACH (id, &file->parts) {
+    VEC_EACH (id, ids) {
         pthread_mutex_lock(&pipeline->cache_lock);
         ok = ok && cache_read_part(cache, *id, &bytes) &&
              part_decode_into(part, arena_copy(arena, strbuf_text(&bytes), bytes.length),
-                              bytes.length, id == file->parts.items, arena);
+                              bytes.length, id == ids->items, arena);
         cache->is_damaged |= !ok;
         pthread_mutex_unlock(&pipeline->cache_lock);
     }
-    if (ok && file->parts.count > 1)
+    if (ok && ids->count > 1)
         part_tidy(part);
     strbuf_free(&bytes);
     return ok;
@@ -46,7 +46,7 @@ static void load_text(const struct run *run, struct tree_file *file, struct strb
     } else if (content != file->content) {
         fprintf(stderr, "rdmaxref: %s changed while it was indexed; run `index` again\n",
                 file->location);
-        file->parts.count = file->state = 0;
+        file->parts.count = file->failed_parts.count = file->state = 0;
     }
 }
 
@@ -57,9 +57,12 @@ static void write_file(void *context, size_t index, unsigned thread)
     struct tree_file *file = pipeline->files->items[index];
     struct arena arena = {0};
     struct strbuf text = {0};
-    struct part part = {0};
+    struct part part = {0}, failed = {0};
     load_text(pipeline->run, file, &text);
-    bool ok = load_parts(pipeline, file, &part, &arena);
+    bool ok = load_parts(pipeline, &file->parts, &part, &arena) &&
+              load_parts(pipeline, &file->failed_parts, &failed, &arena);
+    if (ok && file->failed_parts.count)
+        salvage_part(&part, &failed, &arena);
     if (ok && file->origin != ORIGIN_SYSTEM)
         add_from_tokens(&part, file, &text, &arena);
 

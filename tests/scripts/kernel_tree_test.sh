@@ -82,6 +82,14 @@ export RDMAXREF_DB="$PWD/my index/xref.db"
 rdmaxref index k=linux
 assert_equal "$(units) $(status_field units_with_errors)" "$all 0"
 
+# In Linux 6.1, -I$(src) names the object folder, and a trace header needs the source folder.
+cp -r "$ROOT/tests/kbuild" old
+echo "ccflags-y += -I${core%/*}" >>"old/${core%/*}/Kbuild"
+put old/include/define_trace.h '#include "./verbs_trace.h"'
+put "old/${core%/*}/verbs_trace.h" 'int from_trace_header;'
+echo '#include <define_trace.h>' >>old/$core
+rdmaxref index --strict --db old.db old
+
 cp -rs "$PWD/linux" links
 rdmaxref index k=links
 assert_equal "$(units) $(rdmaxref def --json log_line | jq -r .path)" "$all include/linux/printk.h"

@@ -186,7 +186,8 @@ void probe_inclusions(struct probes *probes, struct strmap *known, const struct 
     struct search search = {.probes = probes, .known = known};
     string_vec early = {0}, late = {0};
     VEC_EACH (flag, flags) {
-        VEC_PUSH_IN(&search.arena, starts_with(*flag, "-idirafter") ? &late : &early, *flag);
+        string_vec *list = starts_with(*flag, "-idirafter") ? &late : &early;
+        VEC_PUSH_IN(&search.arena, list, *flag);
         probes->is_open_ended |= flag_macro_length(*flag) && strstr(*flag, HAS_INCLUDE);
     }
     search.quoted = search_folders(&early, true, &search.arena);

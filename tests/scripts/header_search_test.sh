@@ -114,6 +114,20 @@ for end in '' $'\r'; do
     expect '1 2'
 done
 
+# So does one that a compile command names, or the user; a link outside the tree adds no file.
+start -DX
+put t/common/a.c '#include "cfg.h"' 'void mark(int);' 'void a(void) { mark(VALUE); }'
+put t/v1/cfg.h '#define VALUE 1'
+put outside/cfg.h '#define VALUE 5'
+ln -s ../common/a.c t/v1/a.c
+ln -s ../t/common/a.c outside/a.c
+jq -n --arg here "$PWD" '["t/v1/a.c", "outside/a.c"] |
+    map({directory: $here, file: ., arguments: ["cc", "-c", .]})' >t/compile_commands.json
+expect '1 5'
+assert_equal "$(units)" 'common/a.c v1/a.c'
+rdmaxref index --quiet --strict --db single.db t/v1/a.c
+assert_equal "$(RDMAXREF_DB=single.db units)" t/v1/a.c
+
 # A shared header is read with each unit's own types and nested macros.
 start -DX
 put t/shared.h '#define OUTER INNER' 'void mark(int);' \

@@ -154,8 +154,7 @@ static const char *findings(void)
 static const char *answers(struct db *db)
 {
     static const char *const QUESTIONS[] = {
-        "SELECT json_array(path, line, \"column\", symbol, kind, resolved, value) FROM definitions"
-        " WHERE path NOT LIKE '/%' ORDER BY 1",
+        "SELECT json_array(path, line, symbol, kind, resolved, value) FROM definitions ORDER BY 1",
         "SELECT json_array(path, line, \"column\", symbol, role, function) FROM refs ORDER BY 1",
         "SELECT json_array(path, line, caller, callee) FROM calls ORDER BY 1",
         "SELECT json_array(unit, path, line, message) FROM parse_errors ORDER BY 1",

@@ -44,3 +44,34 @@ const struct mentions *mentions_of(struct mention_cache *cache, uint64_t content
     map_free(&seen);
     return mentions;
 }
+
+/* Blanks count, as `#` and the difference between `F(x)` and `F (x)` need. */
+static uint64_t hash_definition(struct lexer lexer)
+{
+    uint64_t hash = 1;
+    const char *end = lexer.next;
+    for (struct token token; (token = lexer_next_code(&lexer)).kind &&
+                             token.kind != TOKEN_DIRECTIVE && token.in_directive;) {
+        hash = hash_bytes(hash_number(hash, token.text == end), token.text, token.length);
+        end = lexer.next;
+    }
+    return hash;
+}
+
+bool defines_alike(const char *text, size_t length, const char *name, uint64_t *definition)
+{
+    struct lexer lexer = lexer_of(text, length);
+    for (struct token before = {0}, token; (token = lexer_next_code(&lexer)).kind; before = token) {
+        if (before.kind != TOKEN_DIRECTIVE || !token_is(&token, name))
+            continue;
+        if (token_is_directive(&before, "undef"))
+            return false;
+        if (!token_is_directive(&before, "define"))
+            continue;
+        uint64_t hash = hash_definition(lexer);
+        if (*definition && *definition != hash)
+            return false;
+        *definition = hash;
+    }
+    return true;
+}

@@ -32,4 +32,8 @@ int64_t name_hash(const char *name, size_t length);
 const struct mentions *mentions_of(struct mention_cache *cache, uint64_t content, const char *text,
                                    size_t length);
 
+/* What `text` does to the macro `name`, in any branch. `*definition` is a hash, 0 until the first
+ * #define is met. False if there is an #undef, or a #define with other tokens than that. */
+bool defines_alike(const char *text, size_t length, const char *name, uint64_t *definition);
+
 #endif

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -21,6 +22,8 @@ enum {
     CPU_SECONDS = 60,
     STALL_SECONDS = 20, /* without using the CPU, as in reading a FIFO */
     STACK_BYTES = 512 << 20,
+    HEAP_BYTES = 256 << 20,
+    HUGE_PAGE_BYTES = 2 << 20,
     RETIRE_KIB = 700 << 10,
     MEMORY_MIB = 2048,
     TICK_MS = 250,
@@ -111,6 +114,19 @@ static void *serve(void *context)
     _exit(0);
 }
 
+/* Each unit needs about the memory that the last one freed, and is read all over. So the heap is
+ * grown at once, kept, and put on huge pages. Only what is used of it becomes resident. */
+static void prepare_heap(void)
+{
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_BYTES);
+    void *heap = aligned_alloc(HUGE_PAGE_BYTES, HEAP_BYTES);
+    if (heap)
+        madvise(heap, HEAP_BYTES, MADV_HUGEPAGE);
+    free(heap);
+}
+
 /* libclang recurses as deep as the code is nested, so it gets a thread with a large stack. */
 static _Noreturn void become_worker(struct pool *pool, int socket)
 {
@@ -128,11 +144,7 @@ static _Noreturn void become_worker(struct pool *pool, int socket)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     rlim_t memory = own_memory(0) + STACK_BYTES + ((rlim_t)MEMORY_MIB << 20);
     setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
-
-    /* Each unit needs about the memory that the last one freed. */
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TRIM_THRESHOLD, 512 << 20);
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    prepare_heap();
 
     pthread_t thread;
     pthread_attr_t attributes;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/lexer.h"
+
 struct file_reading *reading_of(struct unit *unit, struct unit_file *file)
 {
     if (!file->reading)
@@ -100,9 +102,39 @@ static void note_skipped(struct unit *unit, CXSourceRangeList *list)
     clang_disposeSourceRangeList(list);
 }
 
-static bool has_conditions(const struct unit_file *file)
+static bool starts_branch(const struct token *directive)
 {
-    return memmem(file->text, file->length, "endif", strlen("endif"));
+    return token_opens_conditional(directive) || token_is_directive(directive, "else") ||
+           token_is_directive(directive, "elif") || token_is_directive(directive, "elifdef") ||
+           token_is_directive(directive, "elifndef");
+}
+
+static bool defines_macro_between(const struct file_reading *file, uint32_t first, uint32_t last)
+{
+    VEC_EACH (event, &file->events)
+        if ((*event)->kind == EVENT_DEFINE && (*event)->place.line > first)
+            return (*event)->place.line < last;
+    return false;
+}
+
+/* False if the file has no conditional but one whose macro was defined, as a guard's is. */
+static bool may_have_skipped(const struct unit_file *file)
+{
+    if (!memmem(file->text, file->length, "endif", strlen("endif")))
+        return false;
+    uint32_t first = 0, last = 0;
+    struct lexer lexer = lexer_of(file->text, file->length);
+    for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
+        if (token.kind != TOKEN_DIRECTIVE)
+            continue;
+        if (starts_branch(&token) && first)
+            return true;
+        if (starts_branch(&token))
+            first = token.line;
+        else if (token_is_directive(&token, "endif"))
+            last = token.line;
+    }
+    return !defines_macro_between(file->reading, first, last);
 }
 
 /* Asking for all ranges opens every file of a precompiled header; asking by file gives only its
@@ -121,7 +153,7 @@ static void note_skipped_ranges(const struct reading *reading)
         return;
     }
     VEC_EACH (file, &reading->files)
-        if (has_conditions(*file))
+        if (may_have_skipped(*file))
             note_skipped(unit, clang_getSkippedRanges(unit->tu, (*file)->handle));
 }
 

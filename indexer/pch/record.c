@@ -153,6 +153,20 @@ static bool is_includers(const struct recorder *recorder, const struct unit_symb
     return is_includer_macro(&recorder->extractor->project->includer_macros, macro->name);
 }
 
+/* Whether the headers that name a macro define it in one way only, so that any of them will do. */
+static bool has_one_definition(struct recorder *recorder, const struct unit_symbol *macro,
+                               const mention_vec *found)
+{
+    uint64_t definition = 0;
+    VEC_EACH (mention, found) {
+        const char *location = manifest_header(recorder->manifest, mention->header)->location;
+        const struct strbuf *text = &source_text_of(recorder->unit->texts, location)->text;
+        if (!defines_alike(strbuf_text(text), text->length, macro->name, &definition))
+            return false;
+    }
+    return definition && !is_includers(recorder, macro);
+}
+
 static void record_definition(struct recorder *recorder, struct pch_header *header, uint32_t number,
                               const struct unit_symbol *macro, mention_vec *found)
 {
@@ -164,7 +178,8 @@ static void record_definition(struct recorder *recorder, struct pch_header *head
             continue;
         if (mention->flags & MENTION_FOUND_UNDEFINED && !is_includers(recorder, macro))
             depend(recorder, header, &header->precedes, mention->header);
-        if (mention->flags & MENTION_KEEPS_DEFINED && mention->header < number)
+        if (mention->flags & MENTION_KEEPS_DEFINED && mention->header < number &&
+            !has_one_definition(recorder, macro, found))
             depend(recorder, header, &header->overrides, mention->header);
     }
 }

@@ -52,6 +52,21 @@ for query in 'SELECT * FROM refs' 'SELECT * FROM definitions'; do
         "$(rdmaxref sql --json --db without.db "$query" | sort)"
 done
 
+# A header that only repeats a definition moves nobody down the chain; a blank can make it another.
+cp -r tree repeats
+sed -i "s|$PWD/tree|$PWD/repeats|g" repeats/compile_commands.json
+sed -i '1a #include <again.h>' repeats/u*.c
+put repeats/tests.c '#include <mark.h>' 'void tests(void) { mark(NESTED + 1); }'
+sed -i 's/^#define LEVEL 1$/&\n#define ODD(x) x/' repeats/include/mark.h
+steps_down() {
+    put repeats/include/again.h '#ifndef AGAIN_H' '#define AGAIN_H' "$@" '#endif'
+    rm -rf again.db*
+    RDMAXREF_DEBUG=1 rdmaxref index --db again.db repeats 2>&1 | grep -c 'tests.c: not with' || true
+}
+assert_equal "$(steps_down '#define  LEVEL /* the same */ 1' '#define ODD(x)  x')" 0
+assert_equal "$(steps_down '#define LEVEL 1 + 0')" 1
+assert_equal "$(steps_down '#define ODD (x) x')" 1
+
 # A header that redefines a macro which others only use through a further macro.
 guarded raise '#undef LEVEL' '#define LEVEL 5'
 sed -i '1a #include <raise.h>' tree/u*.c

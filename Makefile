@@ -188,7 +188,7 @@ $(BUILD)/fingerprint.h: ir/encode.c base/lexer.c db/keys.c db/file_pack.c \
 	@echo "#define INDEXER_FINGERPRINT $$(cat $^ | cksum | cut -d' ' -f1)" >$@
 
 # The sources that lay out what is derived, or fill it: see db/derived.h.
-$(BUILD)/derived_layout.h: db/schema_flow.sql \
+$(BUILD)/derived_layout.h: db/schema_flow.sql db/schema_views.sql \
 		$(sort $(wildcard $(foreach folder,db analyzers,$(folder)/*.[ch] $(folder)/*/*.[ch])))
 	@mkdir -p $(@D)
 	@echo "#define DERIVED_LAYOUT $$(cat $^ | cksum | cut -d' ' -f1)" >$@

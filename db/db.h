@@ -32,6 +32,8 @@ void db_prepare_process(void);
  * publishes meanwhile. Says so if the file is missing, foreign, damaged or too new. It may be of an
  * older format (db/format.h), which workspace/ sees to. */
 struct db *db_open(const char *path, struct error *err);
+/* Likewise, and quicker, for a reader that needs only the tables and views of db/schema.sql. */
+struct db *db_open_without_derived(const char *path, struct error *err);
 void db_close(struct db *db);
 
 /* For a reader of most pages, many times and in no order. */

@@ -12,4 +12,11 @@ bool derived_is_current(struct db *db);
  * analysis before the transaction is committed. */
 void derived_reset(struct db *db);
 
+/* In place of that analysis: the next reader that needs it will run it. */
+void derived_mark_stale(struct db *db);
+
+/* For db/ itself: has a new, read-only connection load only what db/schema.sql makes. Parsing the
+ * rest of the schema would be a fifth of a small question's time. */
+void derived_leave_unread(struct db *db);
+
 #endif

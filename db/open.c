@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 #include <sys/stat.h>
 
+#include "db/derived.h"
 #include "db/format.h"
 
 /* Both pools are touched whole when they are made, and the statistics take a lock for each
@@ -33,7 +34,7 @@ static struct db *open_snapshot(const char *path, struct error *err)
     return NULL;
 }
 
-struct db *db_open(const char *path, struct error *err)
+static struct db *open_index(const char *path, bool needs_derived, struct error *err)
 {
     struct stat status;
     if (stat(path, &status) != 0) {
@@ -49,9 +50,22 @@ struct db *db_open(const char *path, struct error *err)
     }
 
     struct db *db = open_snapshot(path, err);
-    if (db)
-        db_start_small(db);
-    else
+    if (!db) {
         db_is_ours(path, err); /* a foreign file is not a damaged one */
+        return NULL;
+    }
+    if (!needs_derived && db_format_version(db, err) == DB_FORMAT_VERSION)
+        derived_leave_unread(db);
+    db_start_small(db);
     return db;
+}
+
+struct db *db_open(const char *path, struct error *err)
+{
+    return open_index(path, true, err);
+}
+
+struct db *db_open_without_derived(const char *path, struct error *err)
+{
+    return open_index(path, false, err);
 }

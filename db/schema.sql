@@ -1,5 +1,5 @@
--- The index. The views are the documented, stable interface (docs/schema.md); tables may change
--- from one format version to the next. db/schema_flow.sql adds what the analysis stores.
+-- The index. Its tables may change from one format version to the next; db/schema_views.sql has the
+-- stable interface to them. db/schema_flow.sql adds what the analysis stores.
 --
 -- The id of a file, symbol or body is its key (db/keys.h) plus its tree's id. Keys are hashes of what
 -- they name, so a worker can name a symbol without asking anybody, and `id - tree_id` finds the
@@ -197,36 +197,3 @@ CREATE TABLE binding (
     to_id   INTEGER NOT NULL,
     PRIMARY KEY (file_id, from_id)
 ) WITHOUT ROWID;
-
-CREATE VIEW trees AS
-SELECT name AS tree, root, kind FROM tree;
-
-CREATE VIEW files AS
-SELECT t.name AS tree, f.path, f.origin, f.compiled, f.lines
-  FROM file AS f JOIN tree AS t ON t.id = f.tree_id;
-
-CREATE VIEW definitions AS
-SELECT t.name AS tree, f.path, d.line, d.col AS "column", s.name AS symbol, d.kind,
-       s.owner_name AS owner, s.is_static, d.resolved, d.type, d.value
-  FROM def AS d
-  JOIN symbol AS s ON s.id = d.symbol_id
-  JOIN file AS f ON f.id = d.file_id
-  JOIN tree AS t ON t.id = f.tree_id;
-
-CREATE VIEW refs AS
-SELECT t.name AS tree, f.path, r.line, r.col AS "column", s.name AS symbol, s.kind,
-       s.owner_name AS owner, role.name AS role, around.name AS function,
-       s.kind <> 'token' AS resolved
-  FROM ref AS r
-  JOIN symbol AS s ON s.id = r.symbol_id
-  JOIN file AS f ON f.id = r.file_id
-  JOIN tree AS t ON t.id = f.tree_id
-  JOIN role ON role.id = r.role
-  LEFT JOIN symbol AS around ON around.id = r.function_id;
-
-CREATE VIEW parse_errors AS
-SELECT t.name AS tree, f.path AS unit, e.path, e.line, e.col AS "column", e.message
-  FROM unit_error AS e
-  JOIN unit AS u ON u.id = e.unit_id
-  JOIN file AS f ON f.id = u.file_id
-  JOIN tree AS t ON t.id = u.tree_id;

@@ -12,11 +12,14 @@
 #include "db/update.h"
 #include "workspace/temporary_folder.h"
 
-static bool analyze_and_commit(struct db_update *update, struct error *err)
+/* A rule file that no longer loads stops only those who need the analysis. */
+static bool analyze_and_commit(struct db_update *update, bool needs_derived, struct error *err)
 {
     struct model *model = model_for_index(update->db, NULL, MODEL_FOR_ANALYSIS, err);
     db_update_release_memory(update);
-    bool ok = model && analyze_program(update->db, model, core_count(), err);
+    if (!model)
+        derived_mark_stale(update->db);
+    bool ok = model ? analyze_program(update->db, model, core_count(), err) : !needs_derived;
     model_free(model);
     if (ok)
         return db_update_commit(update, err);
@@ -31,16 +34,17 @@ static bool can_write(const char *path, struct arena *arena)
            (!is_folder(work) || access(work, W_OK) == 0);
 }
 
-static struct db *upgrade_in_place(const char *path, struct error *err)
+static struct db *upgrade_in_place(const char *path, bool needs_derived, struct error *err)
 {
     struct db_update update;
     fprintf(stderr, "rdmaxref: %s is from another version of rdmaxref; upgrading it\n", path);
-    return db_update_begin(&update, path, err) && analyze_and_commit(&update, err)
+    return db_update_begin(&update, path, err) && analyze_and_commit(&update, needs_derived, err)
                ? db_open(path, err)
                : NULL;
 }
 
-static struct db *upgrade_copy(struct db *original, struct arena *arena, struct error *err)
+static struct db *upgrade_copy(struct db *original, bool needs_derived, struct arena *arena,
+                               struct error *err)
 {
     fprintf(stderr,
             "rdmaxref: %s is from another version of rdmaxref and cannot be written; upgrading a "
@@ -51,10 +55,10 @@ static struct db *upgrade_copy(struct db *original, struct arena *arena, struct 
         return NULL;
     const char *path = path_join(arena, folder, "xref.db");
     struct db_update update;
-    struct db *copy =
-        db_update_begin_copy(&update, original, path, err) && analyze_and_commit(&update, err)
-            ? db_open(path, err)
-            : NULL;
+    struct db *copy = db_update_begin_copy(&update, original, path, err) &&
+                              analyze_and_commit(&update, needs_derived, err)
+                          ? db_open(path, err)
+                          : NULL;
     if (copy)
         db_set_path(copy, db_path(original));
     return copy;
@@ -62,7 +66,8 @@ static struct db *upgrade_copy(struct db *original, struct arena *arena, struct 
 
 struct db *open_upgraded(const char *path, bool needs_derived, struct error *err)
 {
-    struct db *db = db_open(path, err), *upgraded = NULL;
+    struct db *db = needs_derived ? db_open(path, err) : db_open_without_derived(path, err);
+    struct db *upgraded = NULL;
     if (!db || (db_format_version(db, err) == DB_FORMAT_VERSION &&
                 (!needs_derived || derived_is_current(db))))
         return db;
@@ -70,10 +75,10 @@ struct db *open_upgraded(const char *path, bool needs_derived, struct error *err
     struct arena arena = {0};
     bool is_sound = db_ok(db, err), is_writable = can_write(path, &arena);
     if (is_sound && !is_writable)
-        upgraded = upgrade_copy(db, &arena, err);
+        upgraded = upgrade_copy(db, needs_derived, &arena, err);
     db_close(db);
     if (is_sound && is_writable)
-        upgraded = upgrade_in_place(path, err);
+        upgraded = upgrade_in_place(path, needs_derived, err);
     arena_free(&arena);
     return upgraded;
 }

@@ -33,7 +33,8 @@ extern const char WORKSPACE_DATABASE[];
 /* The index in `folder`, or in the nearest folder above it that has one; else NULL. */
 const char *workspace_find(const char *folder, struct arena *arena);
 
-/* An index from another version is upgraded first: see workspace/upgrade.h. */
+/* An index from another version is upgraded first: see workspace/upgrade.h. Without
+ * `needs_analysis`, only the tables and views of db/schema.sql can be read. */
 struct workspace *workspace_open(const char *db_path, bool needs_analysis, struct error *err);
 /* Takes NULL too. */
 void workspace_close(struct workspace *workspace);

@@ -76,6 +76,13 @@ for ((offset = 0; offset < 100; offset++)); do
     case $offset in 0 | 16 | 20 | 63 | 68) assert_repairs ;; esac
 done
 
+# Each page of the schema, though a quick question parses only part of it.
+for page in $(sqlite3 sound.db "SELECT pageno FROM dbstat WHERE name = 'sqlite_schema'"); do
+    restore
+    flip xref.db $((page * 4096 - 50)) 0
+    expect_error 'xref.db is damaged' rdmaxref def ib_post_send
+done
+
 # A blank page, a file cut short, and the list of trees itself, with one tree named.
 restore
 dd if=/dev/zero of=xref.db bs=4096 seek=$((size / 8192)) count=1 conv=notrunc status=none

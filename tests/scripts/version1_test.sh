@@ -53,6 +53,15 @@ rdmaxref index --quiet --forget libraries
 assert_equal "$(rdmaxref sql 'SELECT DISTINCT tree FROM calls ORDER BY 1' | paste -s)" \
     $'kernel\ttools\tuverbs'
 
+# A rule file that has broken since stops only the commands that need it, and only until it is mended.
+unpack
+put own.yaml 'functions: ['
+sqlite3 "$RDMAXREF_DB" "INSERT INTO rule_path (path) VALUES ('${PWD//\'/\'\'}/own.yaml')"
+expect_status 0 rdmaxref def ib_post_send
+expect_error own.yaml rdmaxref callers ib_post_send
+: >own.yaml
+assert_answers 2>/dev/null
+
 # Killed at a write, or at any moment, it leaves the old database or the new.
 survives() {
     expect_status 0 rdmaxref sql "SELECT count(*) FROM refs UNION ALL SELECT count(*) FROM facts

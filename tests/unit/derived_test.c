@@ -49,11 +49,26 @@ static void a_database_that_cannot_be_written_answers_from_a_copy(void **state)
     assert_runs("cmp out expected && grep -q 'temporary copy' said && cmp index/xref.db before");
 }
 
+static void a_quick_reader_leaves_it_unread(void **state)
+{
+    (void)state;
+    index_with_another_layout();
+    struct error err;
+    struct db *db = db_open_without_derived("index/xref.db", &err);
+    assert_true(db_scalar(db, "SELECT count(*) FROM ref", "") > 0);
+    assert_true(db_scalar(db, "SELECT count(*) FROM symbol INDEXED BY symbol_by_name", "") > 0);
+    db_run(db, "SELECT count(*) FROM obsolete", "");
+    assert_false(db_ok(db, &err));
+    assert_string_equal(err.message, "index/xref.db: no such table: obsolete");
+    db_close(db);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_made_again_from_the_ir_when_it_is_needed),
         cmocka_unit_test(a_database_that_cannot_be_written_answers_from_a_copy),
+        cmocka_unit_test(a_quick_reader_leaves_it_unread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 """Runs programs, and measures their time and memory."""
 import argparse
+import contextlib
 import json
 import os
 import shlex
@@ -99,3 +100,18 @@ def quick(command, **options):
         run(["hyperfine", "-N", "--warmup=3", "--min-runs=5", "--max-runs=300", "--export-json",
              report.name, shlex.join(map(str, command))], **options)
         return json.loads(Path(report.name).read_text())["results"][0]["median"]
+
+
+def in_turns(commands: list[list], folder: Path, env: dict[str, str], rounds: int = 500) -> list[float]:
+    """The median CPU time of each of some very short commands. They take turns, so that all meet
+    the same load."""
+    times: list[list[float]] = [[] for _ in commands]
+    with open(os.devnull, "wb") as nowhere, contextlib.chdir(folder):
+        silent = [(os.POSIX_SPAWN_DUP2, nowhere.fileno(), stream) for stream in (1, 2)]
+        for _ in range(rounds):
+            for command, own in zip(commands, times):
+                _, status, usage = os.wait4(os.posix_spawn(command[0], command, env, file_actions=silent), 0)
+                if status:
+                    sys.exit(f"{shlex.join(map(str, command))} failed")
+                own.append(usage.ru_utime + usage.ru_stime)
+    return [statistics.median(own) for own in times]

@@ -6,7 +6,7 @@ import sys
 import time
 from dataclasses import dataclass
 
-from measure import CORES, quick, run, run_all, wait_for
+from measure import CORES, run, run_all, wait_for
 
 
 @dataclass
@@ -30,24 +30,21 @@ def smatch(program, units):
                     for u in units], accept=(0, 1))
 
 
-def gnu_global(root, files, folder, symbol):
-    """The cost of its index, and the time of a query."""
+def gnu_global(root, files, folder):
+    """The cost of its index, a query that lacks only the symbol, and the query's environment."""
     folder.mkdir()
     (folder / "files").write_text("".join(f"{name}\n" for name in files))
     build = run(["gtags", "-f", folder / "files", folder], cwd=root)
     place = {"GTAGSROOT": str(root), "GTAGSDBPATH": str(folder), "PATH": "/usr/local/bin:/usr/bin"}
-    query = [shutil.which("global"), "-rx", symbol]
-    if not subprocess.check_output(query, cwd=root, env=place):
-        sys.exit(f"GNU Global does not find {symbol}")
-    return build, quick(query, cwd=root, env=place)
+    return build, [shutil.which("global"), "-rx"], place
 
 
-def cscope(root, files, folder, symbol):
+def cscope(root, files, folder):
     folder.mkdir()
     (folder / "files").write_text("".join(f"{name}\n" for name in files))
     common = ["cscope", "-q", "-f", folder / "cscope.out"]
     build = run([*common, "-b", "-k", "-i", folder / "files"], cwd=root)
-    return build, quick([*common, "-d", "-L", "-0", symbol], cwd=root)
+    return build, [shutil.which("cscope"), *common[1:], "-d", "-L", "-0"], {}
 
 
 def clangd_program():

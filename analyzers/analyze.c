@@ -1,7 +1,7 @@
 #include "analyzers/analyze.h"
 
-#include "analyzers/entry_values.h"
-#include "analyzers/inheritance.h"
+#include "analyzers/domains/inheritance.h"
+#include "analyzers/solve/entry_values.h"
 #include "analyzers/store.h"
 #include "base/hash.h"
 #include "db/derived.h"

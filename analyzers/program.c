@@ -2,12 +2,12 @@
 
 #include <link.h>
 
-#include "analyzers/call_graph.h"
-#include "analyzers/environment.h"
 #include "analyzers/functions.h"
-#include "analyzers/layouts.h"
+#include "analyzers/graph/call_graph.h"
+#include "analyzers/graph/layouts.h"
 #include "analyzers/program_state.h"
-#include "analyzers/summaries.h"
+#include "analyzers/solve/environment.h"
+#include "analyzers/solve/summaries.h"
 #include "base/hash.h"
 #include "base/parallel.h"
 

@@ -5,9 +5,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "analyzers/memo.h"
-#include "analyzers/outline.h"
+#include "analyzers/graph/outline.h"
 #include "analyzers/program.h"
+#include "analyzers/solve/memo.h"
 #include "db/bodies.h"
 
 struct program_tree {
@@ -51,7 +51,7 @@ struct target {
 };
 
 /* What a run found, in the forms that are stored. */
-struct findings {
+struct call_facts {
     struct blob facts; /* db/stored_facts.h, compressed */
     struct blob args;  /* site_args.h */
     struct blob locks; /* site_locks.h */
@@ -81,7 +81,7 @@ struct function_state {
 
     /* Set if this process made the plain run. */
     struct blob summary_bytes;
-    const struct findings *plain;
+    const struct call_facts *plain;
 };
 
 struct worker {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analyzers/site_locks.h"
+#include "analyzers/solve/site_locks.h"
 #include "base/hash.h"
 
 static const char DELETE_TARGETS[] = "DELETE FROM target WHERE body_id = ?";
@@ -38,7 +38,7 @@ static const char ADD_IMPRECISE[] = "INSERT INTO imprecise VALUES (?, ?)";
 static const char ADD_INHERITED[] = "INSERT INTO inherited VALUES (?, ?)";
 static const char PUT_MEMO[] = "INSERT OR REPLACE INTO flow_memo VALUES (?, ?)";
 
-static void forget_findings(struct db *db, int64_t body_id)
+static void forget_call_facts(struct db *db, int64_t body_id)
 {
     for (size_t i = 0; i < COUNT_OF(FORGET_FINDINGS); i++)
         db_run(db, FORGET_FINDINGS[i], "l", body_id);
@@ -46,7 +46,7 @@ static void forget_findings(struct db *db, int64_t body_id)
 
 void store_forget_body(struct db *db, int64_t body_id)
 {
-    forget_findings(db, body_id);
+    forget_call_facts(db, body_id);
     for (size_t i = 0; i < COUNT_OF(FORGET_THE_REST); i++)
         db_run(db, FORGET_THE_REST[i], "l", body_id);
 }
@@ -91,20 +91,20 @@ void store_sites(struct program *program, const struct ir_body *body, struct are
     pthread_mutex_unlock(&program->lock);
 }
 
-void store_findings(struct program *program, const struct function *function,
-                    const struct findings *findings, struct arena *scratch)
+void store_call_facts(struct program *program, const struct function *function,
+                      const struct call_facts *facts, struct arena *scratch)
 {
-    const struct body_locks locks = site_locks_decode(findings->locks, scratch);
+    const struct body_locks locks = site_locks_decode(facts->locks, scratch);
     struct db *db = program->db;
 
     pthread_mutex_lock(&program->lock);
     if (function->state->has_outline)
-        forget_findings(db, function->body_id);
-    if (findings->facts.length)
-        program_write(program, ADD_FACTS, function->body_id, findings->facts);
-    if (findings->args.length)
-        program_write(program, ADD_ARGS, function->body_id, findings->args);
-    if (function->has_errors || findings->over_budget)
+        forget_call_facts(db, function->body_id);
+    if (facts->facts.length)
+        program_write(program, ADD_FACTS, function->body_id, facts->facts);
+    if (facts->args.length)
+        program_write(program, ADD_ARGS, function->body_id, facts->args);
+    if (function->has_errors || facts->over_budget)
         db_run(db, ADD_IMPRECISE, "ls", function->body_id,
                function->has_errors ? "it has errors, so the compiler dropped code"
                                     : "it has more paths than the analysis follows");

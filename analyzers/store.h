@@ -8,8 +8,8 @@ void store_forget_body(struct db *db, int64_t body_id);
 
 /* The rows of `site`, for a body that is new. */
 void store_sites(struct program *program, const struct ir_body *body, struct arena *scratch);
-void store_findings(struct program *program, const struct function *function,
-                    const struct findings *findings, struct arena *scratch);
+void store_call_facts(struct program *program, const struct function *function,
+                      const struct call_facts *facts, struct arena *scratch);
 
 /* These write only what differs from the memos' record. The memos come last. */
 void store_links(struct program *program);

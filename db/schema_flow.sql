@@ -5,7 +5,7 @@
 -- Hashes of what the tables were last made from.
 CREATE TABLE flow_state (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT ROWID;
 
--- The work already done on one body (analyzers/memo.h). Every update reads the first two tables
+-- The work already done on one body (analyzers/solve/memo.h). Every update reads the first two tables
 -- whole, and of the others only the rows that a change reaches.
 CREATE TABLE flow_outline (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE flow_memo (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);

@@ -1,0 +1,144 @@
+/* Which classes of locks are waited for while others are held, each with its shortest witness. */
+#include "analyzers/domains/inheritance.h"
+#include "base/hash.h"
+
+/* The calls between the two acquisitions. Without a bound, a deep chain gives a square of rows. */
+enum {
+    MAX_DISTANCE = 24
+};
+
+static const char ORDERS[] = "SELECT tree_id, held, taken, witness FROM lock_order";
+static const char DELETE_ORDER[] =
+    "DELETE FROM lock_order WHERE tree_id = ? AND held = ? AND taken = ?";
+static const char ADD_ORDER[] = "INSERT INTO lock_order VALUES (?, ?, ?, ?)";
+
+struct order {
+    int64_t tree_id;
+    const char *held, *taken;
+    const struct function *function; /* that takes `taken` */
+    uint32_t line;
+    const struct reach *reach; /* of `held`; NULL if that function takes it too, */
+    uint32_t held_line;        /* here */
+    bool is_stored;
+};
+
+struct ordering {
+    struct inheritance *inheritance;
+    struct map by_classes;
+    VEC(struct order *) orders;
+};
+
+/* An order's key is this plus the hash of the class that is held. */
+static uint64_t taken_key(int64_t tree_id, const char *taken)
+{
+    return hash_string((uint64_t)tree_id, taken);
+}
+
+static uint32_t depth_of(const struct order *order)
+{
+    return order->reach ? order->reach->depth : 0;
+}
+
+static void add_order(struct ordering *ordering, uint64_t key, struct order order)
+{
+    struct arena *arena = &ordering->inheritance->arena;
+    struct map_entry *entry = map_entry(&ordering->by_classes, key);
+
+    if (!entry->value) {
+        entry->value = arena_copy(arena, &order, sizeof order);
+        VEC_PUSH_IN(arena, &ordering->orders, entry->value);
+    } else if (depth_of(&order) < depth_of(entry->value)) {
+        *(struct order *)entry->value = order;
+    }
+}
+
+/* Semaphores count credits, and the kinds from SRCU on make nobody wait. */
+static bool takes_part(const struct lock *lock)
+{
+    return lock && lock->kind != LOCK_SEMAPHORE && lock->kind < LOCK_BIT;
+}
+
+static void add_orders(struct ordering *ordering, const struct function *function,
+                       const struct site_locks *site, const struct named_lock *taken)
+{
+    const struct heir *heir = &ordering->inheritance->heirs[function->index];
+    uint64_t key = taken_key(function->tree_id, taken->class);
+
+    VEC_EACH (use, &site->held)
+        if (takes_part(&use->lock->lock))
+            add_order(ordering, key + hash_string(0, use->lock->class),
+                      (struct order){function->tree_id, use->lock->class, taken->class, function,
+                                     site->line, .held_line = use->lock->lock.pos.line});
+    VEC_EACH (reach, &heir->reaches) {
+        const struct source *source = (*reach)->source;
+
+        if ((*reach)->depth <= MAX_DISTANCE && takes_part(source->lock) &&
+            release_effect(heir, site, source, NULL) == STILL_HELD)
+            add_order(ordering, key + source->class_hash,
+                      (struct order){function->tree_id, source->class, taken->class, function,
+                                     site->line, *reach});
+    }
+}
+
+static void encode_witness(struct strbuf *out, const struct order *order)
+{
+    struct body_line steps[MAX_DISTANCE + 1] = {{order->function->body_id, order->line}};
+    struct body_line start = {order->function->body_id, order->held_line};
+    size_t count = 1;
+
+    for (const struct reach *reach = order->reach; reach; reach = reach->above) {
+        start = (struct body_line){reach->edge->caller->body_id, reach->start_line};
+        steps[count++] = (struct body_line){start.body_id, reach->edge->line};
+    }
+    strbuf_truncate(out, 0);
+    body_line_encode(out, start);
+    while (count)
+        body_line_encode(out, steps[--count]);
+}
+
+static void store_changes(struct ordering *ordering)
+{
+    struct db *db = ordering->inheritance->program->db;
+    struct arena *arena = &ordering->inheritance->arena;
+    VEC(struct order) outdated = {0};
+    struct strbuf witness = {0};
+
+    for (struct db_rows *row = db_query(db, ORDERS, ""); db_next(row);) {
+        struct order *order =
+            map_get(&ordering->by_classes,
+                    taken_key(db_int(row, 0), db_text(row, 2)) + hash_string(0, db_text(row, 1)));
+        struct blob stored;
+
+        stored.bytes = db_blob(row, 3, &stored.length);
+        if (order) {
+            encode_witness(&witness, order);
+            order->is_stored = blob_equal(stored, (struct blob){witness.data, witness.length});
+        }
+        if (!order || !order->is_stored)
+            VEC_PUSH_IN(
+                arena, &outdated,
+                (struct order){db_int(row, 0), db_copy(row, 1, arena), db_copy(row, 2, arena)});
+    }
+    VEC_EACH (order, &outdated)
+        db_run(db, DELETE_ORDER, "lss", order->tree_id, order->held, order->taken);
+    VEC_EACH (order, &ordering->orders)
+        if (!(*order)->is_stored) {
+            encode_witness(&witness, *order);
+            db_run(db, ADD_ORDER, "lssb", (*order)->tree_id, (*order)->held, (*order)->taken,
+                   witness.data, witness.length);
+        }
+    strbuf_free(&witness);
+}
+
+void store_lock_order(struct inheritance *inheritance)
+{
+    struct ordering ordering = {inheritance};
+
+    VEC_EACH (function, &inheritance->program->functions)
+        VEC_EACH (site, &inheritance->heirs[function->index].locks.sites)
+            VEC_EACH (use, &site->acquired)
+                if (function->is_used && takes_part(&use->lock->lock) && !use->lock->lock.is_try)
+                    add_orders(&ordering, function, site, use->lock);
+    store_changes(&ordering);
+    map_free(&ordering.by_classes);
+}

@@ -1,0 +1,243 @@
+#include "analyzers/solve/environment.h"
+
+#include "analyzers/graph/layouts.h"
+#include "analyzers/solve/schedule.h"
+#include "analyzers/solve/summaries.h"
+#include "analyzers/solve/summary_locks.h"
+#include "base/hash.h"
+
+/* Calls further into a cycle count as unknown code. */
+enum {
+    MAX_PROVISIONAL_DEPTH = 2
+};
+
+/* Each is about a symbol, or a layout's key. These numbers are stored. */
+enum question {
+    ASK_FUNCTION,
+    ASK_CONSTANT,
+    ASK_TARGETS, /* of the indirect calls in a function */
+    ASK_LAYOUT,
+};
+
+static struct environment *note(void *context, enum question question, uint64_t about)
+{
+    struct environment *environment = context;
+
+    if (environment->takes_notes && map_add(&environment->asked, about + question)) {
+        put_varint(&environment->questions, question);
+        put_u64(&environment->questions, about);
+    }
+    return environment;
+}
+
+/* NULL also for a weak definition that code outside the index may replace. */
+static const struct function *definition_of(const struct program *program, symbol_id symbol)
+{
+    const struct function *first = program_find(program, symbol);
+
+    return first && first->state->outline.is_weak && !first->state->file->tree->is_whole ? NULL
+                                                                                         : first;
+}
+
+/* The first body of a function, if every one has its summary within the horizon. */
+static const struct function *summarised(struct program *program, symbol_id symbol,
+                                         uint32_t horizon)
+{
+    const struct function *first = definition_of(program, symbol);
+
+    for (const struct function *function = first; function; function = function->variant) {
+        if (function->is_initializer || function->state->plain_position >= horizon)
+            return NULL;
+        if (program->is_summarising)
+            schedule_wait(program, function);
+    }
+    return first;
+}
+
+static bool is_applied_inline(const struct function *function)
+{
+    return function && function->is_inline && !function->variant;
+}
+
+static const struct function *constant_object(const struct program *program, symbol_id symbol)
+{
+    const struct function *object = definition_of(program, symbol);
+
+    return object && object->state->outline.is_constant && !object->variant ? object : NULL;
+}
+
+static const struct ir_body *give_body(void *context, const struct ir_body *caller,
+                                       symbol_id symbol)
+{
+    const struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
+    const struct function *function = definition_of(environment->program, symbol);
+
+    (void)caller;
+    return function && !function->is_initializer ? program_body(environment->program, function)
+                                                 : NULL;
+}
+
+static bool give_is_inline(void *context, const struct ir_body *caller, symbol_id symbol)
+{
+    const struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
+
+    (void)caller;
+    return is_applied_inline(definition_of(environment->program, symbol));
+}
+
+static const struct summary *provisional_summary(struct environment *environment,
+                                                 const struct function *function)
+{
+    if (!function || function->is_initializer || function->variant ||
+        environment->depth == MAX_PROVISIONAL_DEPTH)
+        return NULL;
+    if (!map_add(&environment->provisional, (uint64_t)function->symbol))
+        return map_get(&environment->provisional, (uint64_t)function->symbol);
+    const struct interp_request request = {
+        .body = program_decode(environment->program, function, environment->scratch),
+        .env = &environment->env,
+        .wants_summary = true};
+    struct interp *interp = interp_new();
+    struct interp_result result;
+
+    environment->depth++;
+    interp_run(interp, &request, environment->scratch, &result);
+    environment->depth--;
+    interp_free(interp);
+    const struct summary *summary = without_acquisitions(result.summary, environment->scratch);
+    map_put(&environment->provisional, (uint64_t)function->symbol, (void *)summary);
+    return summary;
+}
+
+static const struct summary *give_summary(void *context, const struct ir_body *caller,
+                                          symbol_id symbol)
+{
+    struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
+    const struct function *function =
+        summarised(environment->program, symbol, environment->horizon);
+
+    (void)caller;
+    return function ? summary_of(environment->program, function)
+                    : provisional_summary(environment, definition_of(environment->program, symbol));
+}
+
+static size_t give_targets(void *context, const struct ir_body *caller, const struct ir_call *call,
+                           const struct ir_global **targets, bool *is_complete)
+{
+    const struct function *function = program_function_of(caller);
+
+    note(context, ASK_TARGETS, (uint64_t)function->symbol);
+    const struct target_set *followed =
+        FIND_SITE(&function->state->followed_calls, program_site_of(caller, call));
+
+    *targets = followed ? followed->targets.items : NULL;
+    *is_complete = followed && followed->is_complete;
+    return followed ? followed->targets.count : 0;
+}
+
+static const struct ir_body *give_constant(void *context, const struct ir_body *user,
+                                           symbol_id symbol)
+{
+    const struct environment *environment = note(context, ASK_CONSTANT, (uint64_t)symbol);
+    const struct function *object = constant_object(environment->program, symbol);
+
+    (void)user;
+    return object ? program_body(environment->program, object) : NULL;
+}
+
+static const struct ir_layout *give_layout(void *context, const struct ir_body *user,
+                                           const struct ir_type *record)
+{
+    const struct function *function = program_function_of(user);
+    uint64_t key = layout_key(function, record);
+
+    return layout_find(note(context, ASK_LAYOUT, key)->program, function, key);
+}
+
+void environment_begin(struct environment *environment, struct program *program, enum world world,
+                       uint32_t horizon)
+{
+    *environment = (struct environment){
+        .env = {.context = environment,
+                .model = program->model,
+                .world = world,
+                .body = give_body,
+                .is_inline = give_is_inline,
+                .summary = give_summary,
+                .targets = give_targets,
+                .constant = give_constant,
+                .layout = give_layout},
+        .program = program,
+        .horizon = horizon,
+        .takes_notes = true,
+    };
+}
+
+struct blob environment_end(struct environment *environment, struct arena *arena)
+{
+    map_free(&environment->asked);
+    map_free(&environment->provisional);
+    return blob_finish(&environment->questions, arena);
+}
+
+void environments_make(struct program *program)
+{
+    program->environments = ARENA_ARRAY(&program->arena, struct environment, WORLD_COUNT);
+    for (enum world world = WORLD_KERNEL; world < WORLD_COUNT; world++) {
+        environment_begin(&program->environments[world], program, world, ALL_SUMMARIES);
+        program->environments[world].takes_notes = false;
+    }
+}
+
+const struct interp_env *program_env(const struct program *program, enum world world)
+{
+    return &program->environments[world].env;
+}
+
+static uint64_t function_answer(struct program *program, symbol_id symbol, uint32_t horizon)
+{
+    const struct function *function = definition_of(program, symbol);
+    const struct function *first = summarised(program, symbol, horizon);
+    bool body_is_run = function && !function->variant && (function->is_inline || !first);
+    uint64_t hash = body_is_run ? function->state->stamp : 0;
+
+    for (function = first; function; function = function->variant)
+        hash = hash_number(hash, function->state->memo.summary_hash);
+    return hash;
+}
+
+static uint64_t targets_answer(const struct function *function)
+{
+    uint64_t hash = 0;
+
+    for (; function; function = function->variant)
+        VEC_EACH (followed, &function->state->followed_calls) {
+            hash = hash_number(hash + followed->is_complete, followed->site);
+            VEC_EACH (target, &followed->targets)
+                hash = hash_number(hash, (uint64_t)target->symbol);
+        }
+    return hash;
+}
+
+static uint64_t answer(struct program *program, struct reader *in, uint32_t horizon)
+{
+    uint64_t question = get_varint(in), about = get_u64(in);
+
+    if (question == ASK_FUNCTION)
+        return function_answer(program, (symbol_id)about, horizon);
+    if (question == ASK_TARGETS)
+        return targets_answer(program_find(program, (symbol_id)about));
+    if (question == ASK_LAYOUT)
+        return layouts_hash(program, about);
+    const struct function *object = constant_object(program, (symbol_id)about);
+    return object ? object->state->stamp : 0;
+}
+
+uint64_t answers_hash(struct program *program, struct blob questions, uint32_t horizon)
+{
+    uint64_t hash = 0;
+
+    for (struct reader in = blob_reader(questions); in.next < in.end && !in.damaged;)
+        hash = hash_number(hash, answer(program, &in, horizon));
+    return hash | 1;
+}

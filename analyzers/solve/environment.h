@@ -1,0 +1,37 @@
+/* The program as the interpreter sees it, and a record of what a run asked. */
+#ifndef ANALYZERS_SOLVE_ENVIRONMENT_H
+#define ANALYZERS_SOLVE_ENVIRONMENT_H
+
+#include "analyzers/program_state.h"
+
+/* A run sees the summaries of the functions whose plain run comes before this position. */
+enum {
+    ALL_SUMMARIES = INT32_MAX
+};
+
+struct environment {
+    struct interp_env env; /* its context is this struct */
+    struct program *program;
+    uint32_t horizon;
+    bool takes_notes;
+    struct map asked;
+    struct strbuf questions;
+
+    /* For a function beyond the horizon, a summary is made on the spot, in `scratch`. */
+    struct arena *scratch;
+    struct map provisional; /* by symbol */
+    unsigned depth;
+};
+
+/* Makes those that program_env() gives. */
+void environments_make(struct program *program);
+
+void environment_begin(struct environment *environment, struct program *program, enum world world,
+                       uint32_t horizon);
+/* Gives the questions that were asked. */
+struct blob environment_end(struct environment *environment, struct arena *arena);
+
+/* A hash of today's answers, never 0. It waits for summaries that are under way. */
+uint64_t answers_hash(struct program *program, struct blob questions, uint32_t horizon);
+
+#endif

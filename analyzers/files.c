@@ -1,29 +1,15 @@
 #include "analyzers/files.h"
 
 #include "base/file.h"
-
-static const char TREES[] =
-    "SELECT t.id, t.name, t.kind = 'kernel' OR EXISTS"
-    "       (SELECT 1 FROM unit AS u WHERE u.tree_id = t.id AND instr(u.flags, '__KERNEL__')),"
-    "       (SELECT count(*) FROM symbol AS s JOIN body AS b ON b.symbol_id = s.id"
-    "         WHERE s.name = 'main' AND s.tree_id = t.id),"
-    "       (SELECT count(DISTINCT target) FROM unit AS u WHERE u.tree_id = t.id),"
-    "       (SELECT total(error_count) FROM unit AS u WHERE u.tree_id = t.id)"
-    "  FROM tree AS t ORDER BY t.name";
-static const char IS_USED[] = "SELECT 1 FROM symbol AS s"
-                              " WHERE s.name = ? AND s.tree_id = ?"
-                              "   AND EXISTS (SELECT 1 FROM ref WHERE symbol_id = s.id)";
-static const char FILES[] =
-    "SELECT id, path, origin = 'system' FROM file WHERE tree_id = ? ORDER BY path";
-static const char UNITS[] =
-    "SELECT f.path FROM unit AS u JOIN file AS f ON f.id = u.file_id WHERE u.tree_id = ?";
+#include "base/hash.h"
+#include "db/program_rows.h"
 
 static int count_signs(const struct program *program, int64_t tree_id, enum world world)
 {
     int count = 0;
 
     VEC_EACH (name, model_signs(program->model, world))
-        count += (int)db_scalar(program->db, IS_USED, "sl", *name, tree_id);
+        count += db_name_is_used(program->db, tree_id, *name);
     return count;
 }
 
@@ -33,14 +19,35 @@ static bool looks_like_kernel(const struct program *program, int64_t tree_id)
     return count_signs(program, tree_id, WORLD_KERNEL) > count_signs(program, tree_id, WORLD_USER);
 }
 
+static struct component *component_named(struct program *program, struct strmap *components,
+                                         const char *name)
+{
+    struct strmap_entry *entry = strmap_entry(components, name);
+
+    if (!entry->value) {
+        struct component *component = entry->value = ARENA_NEW(&program->arena, struct component);
+
+        component->id = hash_string(0, name);
+    }
+    return entry->value;
+}
+
 static void load_tree_files(struct program *program, const struct program_tree *tree)
 {
-    struct strmap source_folders = {0};
+    struct strmap sources = {0}, source_folders = {0}, components = {0};
     struct arena scratch = {0};
 
-    for (struct db_rows *row = db_query(program->db, UNITS, "l", tree->id); db_next(row);)
-        strmap_add(&source_folders, path_folder(&scratch, db_text(row, 0)));
-    for (struct db_rows *row = db_query(program->db, FILES, "l", tree->id); db_next(row);) {
+    for (struct db_rows *row = program_unit_rows(program->db, tree->id); db_next(row);) {
+        const char *path = db_text(row, 0), *folder = path_folder(&scratch, path);
+        struct component *component = component_named(
+            program, &components,
+            db_is_null(row, 1) ? folder : arena_printf(&scratch, "//%s", db_text(row, 1)));
+
+        strmap_put(&sources, path, component);
+        if (!strmap_find(&source_folders, folder))
+            strmap_put(&source_folders, folder, component);
+    }
+    for (struct db_rows *row = program_file_rows(program->db, tree->id); db_next(row);) {
         struct program_file *file = ARENA_NEW(&program->arena, struct program_file);
 
         file->id = db_int(row, 0);
@@ -53,15 +60,20 @@ static void load_tree_files(struct program *program, const struct program_tree *
             file->is_system || (!tree->is_whole && !ends_with(file->path, ".c") &&
                                 (tree->world == WORLD_USER ||
                                  !strmap_find(&source_folders, path_folder(&scratch, file->path))));
+        file->component = strmap_get(&sources, file->path);
+        if (!file->component)
+            file->component = strmap_get(&source_folders, path_folder(&scratch, file->path));
         map_put(&program->files, (uint64_t)file->id, file);
     }
+    strmap_free(&sources);
     strmap_free(&source_folders);
+    strmap_free(&components);
     arena_free(&scratch);
 }
 
 void files_load(struct program *program)
 {
-    for (struct db_rows *row = db_query(program->db, TREES, ""); db_next(row);) {
+    for (struct db_rows *row = program_tree_rows(program->db); db_next(row);) {
         struct program_tree *tree = ARENA_NEW(&program->arena, struct program_tree);
         int64_t mains = db_int(row, 3), link_targets = db_int(row, 4), errors = db_int(row, 5);
 
@@ -72,4 +84,9 @@ void files_load(struct program *program)
         tree->is_whole = mains == 1 && link_targets <= 1 && !errors;
         load_tree_files(program, tree);
     }
+    for (struct db_rows *row = program_namesake_rows(program->db); db_next(row);)
+        map_put(&program->namesakes, (uint64_t)db_int(row, 0),
+                db_is_null(row, 3)
+                    ? db_copy(row, 2, &program->arena)
+                    : arena_printf(&program->arena, "%s:%s", db_text(row, 2), db_text(row, 3)));
 }

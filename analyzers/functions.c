@@ -4,12 +4,7 @@
 #include "analyzers/store.h"
 #include "base/hash.h"
 #include "base/parallel.h"
-
-static const char BODIES[] = "SELECT id, symbol_id, file_id, is_initializer FROM body"
-                             " INDEXED BY body_by_file";
-static const char OUTLINES[] = "SELECT body_id, data FROM flow_outline";
-static const char MEMOS[] = "SELECT body_id, data FROM flow_memo";
-static const char WRITE_OUTLINE[] = "INSERT INTO flow_outline VALUES (?, ?)";
+#include "db/program_rows.h"
 
 struct outlining {
     struct program *program;
@@ -34,7 +29,7 @@ static int compare_places(const void *left, const void *right)
 
 static void list_bodies(struct program *program)
 {
-    for (struct db_rows *row = db_query(program->db, BODIES, ""); db_next(row);) {
+    for (struct db_rows *row = program_body_rows(program->db); db_next(row);) {
         const struct program_file *file = map_get(&program->files, (uint64_t)db_int(row, 2));
 
         if (!file)
@@ -47,6 +42,7 @@ static void list_bodies(struct program *program)
                                     .tree = file->tree->name,
                                     .world = file->tree->world,
                                     .path = file->path,
+                                    .component = file->component,
                                     .is_system = file->is_system,
                                     .state = ARENA_NEW(&program->arena, struct function_state)};
         uint64_t stamp = hash_number(file->bindings_hash, (uint64_t)function.body_id);
@@ -86,7 +82,7 @@ static void read_stored(struct program *program)
     VEC(int64_t) stale = {0};
     size_t cursor = 0;
 
-    for (struct db_rows *row = db_query(program->db, OUTLINES, ""); db_next(row);) {
+    for (struct db_rows *row = flow_blob_rows(program->db, BODY_OUTLINE); db_next(row);) {
         struct function_state *state = state_of_row(program, row, &cursor);
 
         if (state && outline_decode(keep_data(program, row), &state->outline, &program->arena) &&
@@ -96,7 +92,7 @@ static void read_stored(struct program *program)
             VEC_PUSH(&stale, db_int(row, 0));
     }
     cursor = 0;
-    for (struct db_rows *row = db_query(program->db, MEMOS, ""); db_next(row);) {
+    for (struct db_rows *row = flow_blob_rows(program->db, BODY_MEMO); db_next(row);) {
         struct function_state *state = state_of_row(program, row, &cursor);
 
         if (state && state->has_outline)
@@ -104,7 +100,7 @@ static void read_stored(struct program *program)
     }
     VEC_EACH (body_id, &stale)
         if (program->stores)
-            store_forget_body(program->db, *body_id);
+            flow_forget_body(program->db, *body_id);
     VEC_FREE(&stale);
 }
 
@@ -124,7 +120,7 @@ static void outline_function(void *context, size_t index, unsigned thread)
     struct blob stored = blob_finish(&bytes, &worker->kept);
     outline_decode(blob_reader(stored), &function->state->outline, &worker->kept);
     if (program->stores) {
-        program_write(program, WRITE_OUTLINE, function->body_id, stored);
+        program_write(program, BODY_OUTLINE, function->body_id, stored);
         store_sites(program, body, &worker->scratch);
     }
     arena_reset(&worker->scratch);

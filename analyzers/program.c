@@ -7,11 +7,12 @@
 #include "analyzers/graph/layouts.h"
 #include "analyzers/program_state.h"
 #include "analyzers/solve/environment.h"
+#include "analyzers/solve/propagate.h"
+#include "analyzers/solve/schedule.h"
 #include "analyzers/solve/summaries.h"
 #include "base/hash.h"
 #include "base/parallel.h"
-
-static const char VERSION[] = "SELECT hash FROM flow_state WHERE name = 'version'";
+#include "db/program_rows.h"
 
 struct numbered_call {
     const struct ir_call *call;
@@ -38,26 +39,23 @@ static int hash_build_id(struct dl_phdr_info *program, size_t size, void *hash)
     return 1; /* the first object is the program itself */
 }
 
-int64_t analysis_version(const struct model *model)
+int64_t analysis_version(struct db *db, const struct model *model)
 {
     uint64_t hash = model_hash(model);
 
+    for (struct db_rows *row = program_namesake_rows(db); db_next(row);)
+        hash = hash_string(hash_string(hash, db_text(row, 1)), db_text(row, 2));
     dl_iterate_phdr(hash_build_id, &hash);
     return hash_to_id(hash);
 }
 
-int64_t stored_analysis_version(struct db *db)
-{
-    return db_scalar(db, VERSION, "");
-}
-
-struct blob program_read(struct program *program, const char *sql, int64_t body_id,
+struct blob program_read(struct program *program, enum body_table table, int64_t body_id,
                          struct arena *arena)
 {
     struct blob blob = {"", 0};
 
     pthread_mutex_lock(&program->lock);
-    for (struct db_rows *row = db_query(program->db, sql, "l", body_id); db_next(row);) {
+    for (struct db_rows *row = flow_blob_row(program->db, table, body_id); db_next(row);) {
         const void *bytes = db_blob(row, 0, &blob.length);
 
         blob.bytes = arena_copy(arena, bytes, blob.length);
@@ -66,10 +64,11 @@ struct blob program_read(struct program *program, const char *sql, int64_t body_
     return blob;
 }
 
-void program_write(struct program *program, const char *sql, int64_t body_id, struct blob blob)
+void program_write(struct program *program, enum body_table table, int64_t body_id,
+                   struct blob blob)
 {
     pthread_mutex_lock(&program->lock);
-    db_run(program->db, sql, "lb", body_id, blob.bytes, blob.length);
+    flow_put_blob(program->db, table, body_id, blob.bytes, blob.length);
     pthread_mutex_unlock(&program->lock);
 }
 
@@ -179,13 +178,14 @@ struct program *program_build(struct db *db, const struct model *model, unsigned
     struct program *program = program_new(db, model, jobs);
 
     program->stores = stores;
-    program->has_memos = stored_analysis_version(db) == analysis_version(model);
+    program->has_memos = flow_state(db, "version") == analysis_version(db, model);
     program->ir = ir_reader_open(db, &program->lock);
     functions_load(program);
     layouts_load(program);
     environments_make(program);
     if (program_ok(program, err)) {
         call_graph_build(program);
+        spread_meeting_drivers(program);
         summaries_update(program);
     }
     if (program_ok(program, err))
@@ -206,9 +206,7 @@ void program_free(struct program *program)
         return;
     for (struct worker *worker = program->workers; worker < program->workers + program->jobs;
          worker++) {
-        if (worker->interp)
-            interp_free(worker->interp);
-        arena_free(&worker->bodies);
+        worker_free(worker);
         arena_free(&worker->scratch);
         arena_free(&worker->kept);
     }
@@ -220,6 +218,7 @@ void program_free(struct program *program)
     map_free(&program->files);
     map_free(&program->by_symbol);
     map_free(&program->layouts);
+    map_free(&program->namesakes);
     VEC_FREE(&program->functions);
     arena_free(&program->arena);
     free(program);

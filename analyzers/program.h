@@ -23,6 +23,21 @@
 struct program;
 struct function;
 
+/* Code that is built together: a link target, or else a folder. */
+struct component {
+    uint64_t id;    /* the same in every run */
+    bool is_driver; /* it fills a table of operations that is `per_driver` */
+    uint32_t driver_number;
+    VEC(const struct component *) libraries; /* drivers that it calls, as hfi1 calls rdmavt */
+};
+
+/* How far a call, a chain of calls or a finding is to be believed. */
+enum confidence {
+    CONFIDENCE_LOW,
+    CONFIDENCE_MEDIUM,
+    CONFIDENCE_HIGH,
+};
+
 /* One call can run one function. */
 struct edge {
     struct function *caller, *callee;
@@ -34,9 +49,12 @@ struct edge {
      * for the dispatch site of a callback whose context the model gives: see `struct entry`. */
     bool passes_context;
     uint32_t from_param; /* if the caller was given the callee: 1 + that parameter's number */
-    bool is_followed;    /* the caller's run may use the callee's summary */
-    bool is_per_object;  /* as in `struct api_callback` */
-    const struct api_callback *receiver; /* the member that it goes through, if that receives */
+    bool is_per_object, is_per_driver; /* as in `struct api_callback` */
+    /* High if the call can run nothing else; medium if data chooses among functions of a closed
+     * set; low if that set holds the callbacks of unrelated users. */
+    enum confidence confidence;
+    const struct api_callback
+        *receive_entry; /* the member that it goes through, if that receives */
 };
 
 /* A way into a function that is no call in the index: a work item, an interrupt, a completion. */
@@ -58,12 +76,14 @@ struct function {
     symbol_id symbol;
     const char *name, *tree, *path;
     uint32_t line;
+    struct component *component; /* NULL in a header that lies apart from sources */
     enum world world;
     bool is_initializer, is_static, has_errors;
     bool is_system;           /* from a header outside the tree */
     bool is_inline;           /* small enough to be applied at each call */
     bool is_used;             /* false for a header's function that no source file needs */
     bool has_sites;           /* it has calls whose facts are stored */
+    bool meets_drivers;       /* a call through a `per_driver` member lies in it or below it */
     bool is_open;             /* code outside the index may call it too */
     struct function *variant; /* the next body of the same symbol, compiled with another meaning */
 

@@ -9,6 +9,9 @@
 #include "analyzers/program.h"
 #include "analyzers/solve/memo.h"
 #include "db/bodies.h"
+#include "db/flow_writer.h"
+
+typedef VEC(struct function *) function_list;
 
 struct program_tree {
     int64_t id;
@@ -21,6 +24,7 @@ struct program_file {
     int64_t id;
     const struct program_tree *tree;
     const char *path;
+    struct component *component;
     uint32_t rank; /* by tree and path */
     bool is_system;
     bool is_public; /* a header that other code may include; in a kernel, one apart from sources */
@@ -66,12 +70,13 @@ struct function_state {
     VEC(struct target) targets;
     VEC(struct escape) escapes; /* of the functions that it names */
     VEC(struct target_set) followed_calls;
+    function_list needs; /* the functions whose summaries its run may use */
+    uint32_t cycle;      /* shared by those that need each other; a callee's is never greater */
 
     struct memo memo;
     bool memo_changed;
-    uint32_t position;       /* in the order of the current pass */
-    uint32_t plain_position; /* in the order of the plain runs */
-    atomic_bool is_done;     /* in the current pass */
+    uint32_t position;   /* in the order of the current pass */
+    atomic_bool is_done; /* in the current pass */
 
     /* Set when they are first needed. */
     _Atomic(const struct ir_body *) body;
@@ -87,6 +92,7 @@ struct function_state {
 struct worker {
     struct interp *interp;
     struct arena bodies;  /* lasts as long as `interp` */
+    struct map body_of;   /* those, by the function's index */
     struct arena scratch; /* for one function */
     struct arena kept;    /* until program_free() */
 };
@@ -112,13 +118,12 @@ struct program {
     struct ir_reader *ir;
     struct map files;     /* by id */
     struct map by_symbol; /* the first of a symbol's bodies */
+    struct map namesakes; /* by symbol, for a variable whose name is not its alone: where it lies */
     struct map layouts;   /* see layouts.h */
     function_vec functions;
     holding_vec holdings;
     struct environment *environments; /* one for each world */
 };
-
-typedef VEC(struct function *) function_list;
 
 /* Nothing may sleep under the lock. */
 static inline bool makes_atomic(const struct function *function, const struct lock *lock)
@@ -130,9 +135,9 @@ static inline bool makes_atomic(const struct function *function, const struct lo
 struct program *program_build(struct db *db, const struct model *model, unsigned jobs, bool stores,
                               struct error *err);
 
-/* Changes with this program's code and with the model: nothing stored outlives it. */
-int64_t analysis_version(const struct model *model);
-int64_t stored_analysis_version(struct db *db);
+/* Changes with this program's code, the model and the names of locks: nothing stored outlives it.
+ */
+int64_t analysis_version(struct db *db, const struct model *model);
 
 /* Decodes a body into `arena`, as program_body() does for good. */
 NEVER_NULL const struct ir_body *
@@ -140,10 +145,10 @@ program_decode(struct program *program, const struct function *function, struct 
 /* The site number of a call in such a body. */
 uint32_t program_site_of(const struct ir_body *body, const struct ir_call *call);
 
-/* The first column of a statement's row for one body, copied into `arena`; any thread may ask. */
-struct blob program_read(struct program *program, const char *sql, int64_t body_id,
+/* Any thread may use these two. The blob is copied into `arena`. */
+struct blob program_read(struct program *program, enum body_table table, int64_t body_id,
                          struct arena *arena);
-/* Runs a statement with a body's id and a blob; any thread may. */
-void program_write(struct program *program, const char *sql, int64_t body_id, struct blob blob);
+void program_write(struct program *program, enum body_table table, int64_t body_id,
+                   struct blob blob);
 
 #endif

@@ -5,52 +5,6 @@
 #include "analyzers/solve/site_locks.h"
 #include "base/hash.h"
 
-static const char DELETE_TARGETS[] = "DELETE FROM target WHERE body_id = ?";
-static const char DELETE_HOLDINGS[] = "DELETE FROM holding WHERE body_id = ?";
-static const char DELETE_ESCAPES[] = "DELETE FROM escaped WHERE body_id = ?";
-static const char DELETE_FACTS[] = "DELETE FROM site_facts WHERE body_id = ?";
-static const char DELETE_ARGS[] = "DELETE FROM flow_args WHERE body_id = ?";
-static const char DELETE_ACQUISITIONS[] = "DELETE FROM acquisition WHERE body_id = ?";
-static const char DELETE_IMPRECISE[] = "DELETE FROM imprecise WHERE body_id = ?";
-static const char DELETE_INHERITED[] = "DELETE FROM inherited WHERE body_id = ?";
-
-static const char *const FORGET_FINDINGS[] = {DELETE_FACTS, DELETE_ARGS, DELETE_ACQUISITIONS,
-                                              DELETE_IMPRECISE};
-static const char *const FORGET_THE_REST[] = {
-    DELETE_TARGETS,
-    DELETE_HOLDINGS,
-    DELETE_ESCAPES,
-    DELETE_INHERITED,
-    "DELETE FROM site WHERE body_id = ?",
-    "DELETE FROM flow_outline WHERE body_id = ?",
-    "DELETE FROM flow_memo WHERE body_id = ?",
-    "DELETE FROM flow_summary WHERE body_id = ?",
-};
-
-static const char ADD_SITE[] = "INSERT INTO site VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-static const char ADD_TARGET[] = "INSERT OR IGNORE INTO target VALUES (?, ?, ?, ?)";
-static const char ADD_HOLDING[] = "INSERT OR IGNORE INTO holding VALUES (?, ?, ?, ?, ?, ?, ?)";
-static const char ADD_ESCAPE[] = "INSERT OR IGNORE INTO escaped VALUES (?, ?, ?, ?, ?)";
-static const char ADD_FACTS[] = "INSERT INTO site_facts VALUES (?, ?)";
-static const char ADD_ARGS[] = "INSERT INTO flow_args VALUES (?, ?)";
-static const char ADD_ACQUISITION[] = "INSERT OR IGNORE INTO acquisition VALUES (?, ?, ?, ?, ?, ?)";
-static const char ADD_IMPRECISE[] = "INSERT INTO imprecise VALUES (?, ?)";
-static const char ADD_INHERITED[] = "INSERT INTO inherited VALUES (?, ?)";
-static const char PUT_MEMO[] = "INSERT OR REPLACE INTO flow_memo VALUES (?, ?)";
-
-static void forget_call_facts(struct db *db, int64_t body_id)
-{
-    for (size_t i = 0; i < COUNT_OF(FORGET_FINDINGS); i++)
-        db_run(db, FORGET_FINDINGS[i], "l", body_id);
-}
-
-void store_forget_body(struct db *db, int64_t body_id)
-{
-    forget_call_facts(db, body_id);
-    for (size_t i = 0; i < COUNT_OF(FORGET_THE_REST); i++)
-        db_run(db, FORGET_THE_REST[i], "l", body_id);
-}
-
 static const char *pointer_text(const struct ir_call *call, const struct ir_field *member,
                                 struct arena *arena)
 {
@@ -74,9 +28,10 @@ static void store_site(struct program *program, const struct ir_body *body,
 
     if (callee && starts_with(callee->name, "__builtin_")) /* it may have no row in `symbol` */
         text = callee->name;
-    db_run(program->db, ADD_SITE, "liiinnssi", function->body_id, number, insn->pos.line,
-           insn->pos.column, callee ? callee->symbol : 0, member ? member->symbol : 0, text,
-           call->from_macro ? call->written_as : NULL, is_plumbing);
+    flow_add_site(program->db, function->body_id,
+                  &(struct site_row){number, insn->pos, callee ? callee->symbol : 0,
+                                     member ? member->symbol : 0, text,
+                                     call->from_macro ? call->written_as : NULL, is_plumbing});
 }
 
 void store_sites(struct program *program, const struct ir_body *body, struct arena *scratch)
@@ -94,27 +49,31 @@ void store_sites(struct program *program, const struct ir_body *body, struct are
 void store_call_facts(struct program *program, const struct function *function,
                       const struct call_facts *facts, struct arena *scratch)
 {
-    const struct body_locks locks = site_locks_decode(facts->locks, scratch);
+    const struct body_locks locks = site_locks_decode(program, facts->locks, scratch);
     struct db *db = program->db;
 
     pthread_mutex_lock(&program->lock);
     if (function->state->has_outline)
-        forget_call_facts(db, function->body_id);
+        flow_forget_results(db, function->body_id);
     if (facts->facts.length)
-        program_write(program, ADD_FACTS, function->body_id, facts->facts);
+        program_write(program, BODY_FACTS, function->body_id, facts->facts);
     if (facts->args.length)
-        program_write(program, ADD_ARGS, function->body_id, facts->args);
+        program_write(program, BODY_ARGS, function->body_id, facts->args);
     if (function->has_errors || facts->over_budget)
-        db_run(db, ADD_IMPRECISE, "ls", function->body_id,
-               function->has_errors ? "it has errors, so the compiler dropped code"
-                                    : "it has more paths than the analysis follows");
+        flow_add_imprecise(db, function->body_id,
+                           function->has_errors ? "it has errors, so the compiler dropped code"
+                                                : "it has more paths than the analysis follows");
     VEC_EACH (site, &locks.sites)
         VEC_EACH (use, &site->acquired) {
             const struct named_lock *named = use->lock;
 
             if (named->lock.kind <= LOCK_RCU)
-                db_run(db, ADD_ACQUISITION, "lisssi", function->body_id, site->site, named->key,
-                       named->class, lock_kind_names[named->lock.kind], named->lock.is_try);
+                flow_add_acquisition(
+                    db, function->body_id, site->site,
+                    &(struct flow_acquisition){.key = named->key,
+                                               .class = named->class,
+                                               .kind = lock_kind_names[named->lock.kind],
+                                               .is_try = named->lock.is_try});
         }
     pthread_mutex_unlock(&program->lock);
 }
@@ -147,19 +106,16 @@ static void store_links_of(struct db *db, const struct function *function,
         return;
     state->memo.links_hash = hash;
     state->memo_changed = true;
-    db_run(db, DELETE_TARGETS, "l", function->body_id);
-    db_run(db, DELETE_HOLDINGS, "l", function->body_id);
-    db_run(db, DELETE_ESCAPES, "l", function->body_id);
+    flow_forget_links(db, function->body_id);
     VEC_EACH (escape, &state->escapes)
-        db_run(db, ADD_ESCAPE, "liill", function->body_id, escape->line, escape->column,
-               escape->function, escape->through);
+        flow_add_escape(db, function->body_id, (struct ir_pos){escape->line, escape->column},
+                        escape->function, escape->through);
     VEC_EACH (target, &state->targets)
-        db_run(db, ADD_TARGET, "lils", function->body_id, target->site, target->function,
-               edge_kind_names[target->kind]);
+        flow_add_target(db, function->body_id, target->site, target->function, target->kind);
     VEC_EACH (holding, holdings)
-        db_run(db, ADD_HOLDING, "liillli", function->body_id, holding->pos.line,
-               holding->pos.column, holding->member, holding->function, holding->origin->body_id,
-               holding->origin_line);
+        flow_add_holding(db, function->body_id,
+                         &(struct holding_row){holding->pos, holding->member, holding->function,
+                                               holding->origin->body_id, holding->origin_line});
 }
 
 void store_links(struct program *program)
@@ -184,10 +140,7 @@ void store_inherited(struct program *program, struct function *function, struct 
 
     if (hash == state->memo.inherited_hash)
         return;
-    if (state->memo.inherited_hash)
-        db_run(program->db, DELETE_INHERITED, "l", function->body_id);
-    if (hash)
-        program_write(program, ADD_INHERITED, function->body_id, inherited);
+    program_write(program, BODY_INHERITED, function->body_id, inherited);
     state->memo.inherited_hash = hash;
     state->memo_changed = true;
 }
@@ -200,7 +153,7 @@ void store_memos(struct program *program)
         if (function->state->memo_changed) {
             strbuf_truncate(&bytes, 0);
             memo_encode(&bytes, &function->state->memo);
-            program_write(program, PUT_MEMO, function->body_id,
+            program_write(program, BODY_MEMO, function->body_id,
                           (struct blob){bytes.data, bytes.length});
         }
     strbuf_free(&bytes);

@@ -4,8 +4,6 @@
 
 #include "analyzers/program_state.h"
 
-void store_forget_body(struct db *db, int64_t body_id);
-
 /* The rows of `site`, for a body that is new. */
 void store_sites(struct program *program, const struct ir_body *body, struct arena *scratch);
 void store_call_facts(struct program *program, const struct function *function,

@@ -113,7 +113,7 @@ static bool step_up(struct db *db, struct circumstance *link, struct arena *scra
     struct inherited above = load_inherited(db, link->via.body_id, scratch);
 
     VEC_EACH (other, &above.circumstances)
-        if (other->id == link->id) {
+        if (other->id == link->via_id) {
             *link = *other;
             return true;
         }
@@ -132,7 +132,8 @@ flow_place_vec body_facts_chain(struct db *db, struct body_facts *body, size_t i
     do {
         arena_reset(&scratch);
         flow_add_place(db, link.via, chain, body->arena);
-    } while (map_add(&seen, (uint64_t)link.via.body_id) && step_up(db, &link, &scratch));
+    } while (map_add(&seen, (uint64_t)link.via.body_id + link.via_id) &&
+             step_up(db, &link, &scratch));
     if (link.start.body_id)
         flow_add_place(db, link.start, chain, body->arena);
     for (size_t i = 0; i < chain->count / 2; i++) {

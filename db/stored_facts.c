@@ -38,6 +38,7 @@ static void put_circumstances(struct strbuf *out, const circumstance_vec *circum
         put_string(out, item->key);
         put_string(out, item->class);
         put_varint(out, item->id);
+        put_varint(out, item->continues ? item->id ^ item->via_id : 0);
         body_line_encode(out, item->via);
         body_line_encode(out, item->start);
     }
@@ -59,6 +60,7 @@ static circumstance_vec get_circumstances(struct reader *in, struct arena *arena
         item->key = get_text(in);
         item->class = get_text(in);
         item->id = (uint32_t)get_varint(in);
+        item->via_id = item->id ^ (uint32_t)get_varint(in);
         item->via = body_line_decode(in);
         item->start = body_line_decode(in);
     }

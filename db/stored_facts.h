@@ -31,9 +31,9 @@ struct circumstance {
     bool is_hidden; /* kept only as a link of a callee's chain, or for its atomicity */
 
     /* For a site's own, only `start.line` is set. An inherited one comes through `via`, a call or
-     * a registration. If `continues`, that body inherits it too, under the same `id`; otherwise it
+     * a registration. If `continues`, that body inherits it too, with the id `via_id`; otherwise it
      * began at `start`, unless that is empty. */
-    uint32_t id;
+    uint32_t id, via_id;
     struct body_line via, start;
     bool continues;
 };

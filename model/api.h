@@ -203,6 +203,8 @@ struct api_callback {
     /* Each function in the member belongs to objects of its own, so a lock inside the object that
      * a dispatch site holds is not the lock that another function runs under. */
     bool per_object;
+    /* Each driver fills it for its own devices: code of one driver gets back only to that one. */
+    bool per_driver;
     /* The context is that of the queue which the callback's object is posted to. The queue is made
      * by a call of one of `queue_makers`, with an argument that picks among `choices`. */
     string_vec queue_makers;

@@ -324,13 +324,14 @@ static bool read_queue(const struct yaml_node *node, struct api_callback *callba
 bool api_read_callback(const struct yaml_node *entry, struct api_callback *callback,
                        struct arena *arena, struct error *err)
 {
-    static const char *const KEYS[] = {"members",    "context", "receives", "open",
-                                       "per_object", "queue",   NULL};
+    static const char *const KEYS[] = {"members",    "context",    "receives", "open",
+                                       "per_object", "per_driver", "queue",    NULL};
 
     return yaml_check_keys(entry, KEYS, err) &&
            read_choice(yaml_get(entry, "context"), api_context_names, &callback->context, err) &&
            yaml_bool(yaml_get(entry, "receives"), &callback->receives, err) &&
            yaml_bool(yaml_get(entry, "open"), &callback->is_open, err) &&
            yaml_bool(yaml_get(entry, "per_object"), &callback->per_object, err) &&
+           yaml_bool(yaml_get(entry, "per_driver"), &callback->per_driver, err) &&
            read_queue(yaml_get(entry, "queue"), callback, arena, err);
 }

@@ -5,15 +5,19 @@
 #include "db/stored_facts.h"
 #include "query/call_graph.h"
 
-static const char CLASSES[] = "SELECT DISTINCT class, key FROM acquisition ORDER BY class";
+static const char CLASSES[] =
+    "SELECT DISTINCT class, key FROM acquisition WHERE class <> '' ORDER BY class";
 static const char INHERITED[] = "SELECT i.data"
                                 "  FROM body AS b CROSS JOIN inherited AS i ON i.body_id = b.id"
                                 " WHERE b.symbol_id = ?";
 
+/* In the class of a global whose name is not its alone, before the path of its file. */
+static const char IN_FILE[] = " in ";
+
 /* `(struct a)->b.c` becomes `a.b.c`, and `global &lock` becomes `lock`. */
 static char *plain_name(struct arena *arena, const char *text)
 {
-    static const char *const noise[] = {"global ", "struct ", "union ", "&", "(", ")", " "};
+    static const char *const noise[] = {"global ", "struct ", "union ", "&", "*", "(", ")", " "};
     struct strbuf plain = {0};
 
     while (*text) {
@@ -29,19 +33,52 @@ static char *plain_name(struct arena *arena, const char *text)
     return strbuf_finish(&plain, arena);
 }
 
+static bool has_path(const char *path, const char *ending)
+{
+    size_t extra = strlen(path) - strlen(ending);
+
+    return ends_with(path, ending) && (!extra || path[extra - 1] == '/');
+}
+
+/* Whether the class is that of the global `name` in the file whose path ends in `path`. */
+static bool lies_in(struct query *query, const char *class, const char *name, const char *path)
+{
+    const char *file = strstr(class, IN_FILE);
+
+    if (file) {
+        file += strlen(IN_FILE);
+        return has_path(arena_strndup(&query->arena, file, strcspn(file, ":")), path);
+    }
+    const symbol_vec symbols = symbols_named(query, name);
+
+    VEC_EACH (symbol, &symbols)
+        if ((*symbol)->kind == KIND_VARIABLE && place_of_symbol(query, *symbol).file &&
+            has_path(place_of_symbol(query, *symbol).file->path, path))
+            return starts_with(class, "global ");
+    return false;
+}
+
 /* A class or a lock of exactly that name; failing that, those whose name ends so. */
 static string_vec classes_named(struct query *query, const char *text)
 {
     struct arena *arena = &query->arena;
-    const char *wanted = plain_name(arena, text), *ending = arena_printf(arena, ".%s", wanted);
+    const char *colon = strrchr(text, ':');
+    const char *path = colon ? arena_strndup(arena, text, (size_t)(colon - text)) : NULL;
+    const char *wanted = plain_name(arena, colon && !strstr(text, IN_FILE) ? colon + 1 : text),
+               *ending = arena_printf(arena, ".%s", wanted);
     const char *last_part = strrchr(ending, '.') + 1;
     string_vec by_rank[3] = {0};
 
     for (struct db_rows *row = db_query(query->db, CLASSES, ""); db_next(row);) {
-        if (!strstr(db_text(row, 0), last_part) && !strstr(db_text(row, 1), last_part))
+        if (!strstr(text, IN_FILE) && !strstr(db_text(row, 0), last_part) &&
+            !strstr(db_text(row, 1), last_part))
             continue;
-        const char *class = plain_name(arena, db_text(row, 0));
-        const bool fits[3] = {!strcmp(class, wanted),
+        const char *whole = db_text(row, 0), *file = strstr(whole, IN_FILE);
+        const char *class =
+            plain_name(arena, file ? arena_strndup(arena, whole, (size_t)(file - whole)) : whole);
+        if (path && strcmp(whole, text) != 0 && !lies_in(query, whole, wanted, path))
+            continue;
+        const bool fits[3] = {!strcmp(class, wanted) || !strcmp(whole, text),
                               !strcmp(plain_name(arena, db_text(row, 1)), wanted),
                               ends_with(class, ending)};
         for (size_t rank = 0; rank < COUNT_OF(fits); rank++) {
@@ -60,7 +97,7 @@ static void add_acquisitions(struct query *query, const char *name, lock_class_v
 
     VEC_EACH (taken, &all) {
         const struct query_file *file = query_file(query, taken->place.file_id);
-        if (!file->selected)
+        if (!file->selected || !*taken->class)
             continue;
         struct strmap_entry *known = strmap_entry(
             &by_name, arena_printf(&query->arena, "%s %s", file->tree->name, taken->class));

@@ -15,7 +15,8 @@ struct lock_class {
 typedef VEC(struct lock_class) lock_class_vec;
 
 /* The classes that are taken in selected files, by tree and name. `text` is a class, a lock as it
- * is written, `struct_name.member`, or the name of a member or global; NULL gives all. */
+ * is written, `struct_name.member`, the name of a member or global, or `path:name`; NULL gives all.
+ */
 lock_class_vec query_lock_classes(struct query *query, const char *text);
 
 /* A function that starts with the lock held. */

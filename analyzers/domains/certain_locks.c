@@ -8,9 +8,8 @@ enum {
     MAX_CERTAIN = 32
 };
 
-struct propagation {
+struct handing {
     struct inheritance *inheritance;
-    function_list queue;
     certain_vec at_site;
 };
 
@@ -29,41 +28,39 @@ static struct place as_callee_sees(const struct place *place, struct blob arg_pl
     return place->root == PLACE_GLOBAL || place->root == PLACE_NAMED ? *place : seen;
 }
 
-static void add_certain(struct propagation *propagation, struct certain_lock lock,
-                        struct blob arg_places)
+static void add_certain(struct handing *handing, struct certain_lock lock, struct blob arg_places)
 {
     struct place own = lock.place;
 
     lock.place = as_callee_sees(&own, arg_places);
     if (lock.source->is_one_object && lock.place.root == PLACE_UNKNOWN)
         lock.place = as_callee_sees(&lock.source->lock->place, arg_places);
-    VEC_EACH (other, &propagation->at_site)
+    VEC_EACH (other, &handing->at_site)
         if (other->source == lock.source &&
             (lock.source->is_one_object || other->place.root == PLACE_UNKNOWN))
             return;
-    if (propagation->at_site.count < MAX_CERTAIN)
-        VEC_PUSH(&propagation->at_site, lock);
+    if (handing->at_site.count < MAX_CERTAIN)
+        VEC_PUSH(&handing->at_site, lock);
 }
 
 /* Fills `at_site` with what is surely held at a call, in the callee's terms. */
-static void gather(struct propagation *propagation, const struct edge *edge,
-                   const struct site_locks *site)
+static void gather(struct handing *handing, const struct edge *edge, const struct site_locks *site)
 {
     const struct function *caller = edge->caller;
     const struct blob arg_places = edge->passes_arguments ? site->places : (struct blob){"", 0};
-    const struct heir *heir = &propagation->inheritance->heirs[caller->index];
+    const struct heir *heir = &handing->inheritance->heirs[caller->index];
 
-    propagation->at_site.count = 0;
+    handing->at_site.count = 0;
     VEC_EACH (use, &site->held)
         if (use->is_certain)
             add_certain(
-                propagation,
-                (struct certain_lock){source_of_lock(propagation->inheritance, caller, use->lock),
+                handing,
+                (struct certain_lock){source_of_lock(handing->inheritance, caller, use->lock),
                                       use->lock->lock.place},
                 arg_places);
     VEC_EACH (lock, &heir->certain)
         if (release_effect(heir, site, lock->source, &lock->place) == STILL_HELD)
-            add_certain(propagation, *lock, arg_places);
+            add_certain(handing, *lock, arg_places);
 }
 
 enum likeness {
@@ -116,62 +113,51 @@ static bool meet(certain_vec *known, const certain_vec *other)
     return changed;
 }
 
-static void enqueue(struct propagation *propagation, struct function *function)
+/* True if that changes what the callee starts with. */
+static bool hand_down(struct handing *handing, const struct function *callee)
 {
-    struct heir *heir = &propagation->inheritance->heirs[function->index];
+    struct heir *heir = &handing->inheritance->heirs[callee->index];
 
-    heir->is_entered = true;
-    if (!heir->is_queued)
-        VEC_PUSH(&propagation->queue, function);
-    heir->is_queued = true;
-}
-
-static void hand_down(struct propagation *propagation, struct function *callee)
-{
-    struct heir *heir = &propagation->inheritance->heirs[callee->index];
-    const certain_vec *locks = &propagation->at_site;
-
-    if (heir->is_entered) {
-        if (heir->certain.count && meet(&heir->certain, locks))
-            enqueue(propagation, callee);
-        return;
-    }
-    VEC_EACH (lock, locks) {
-        VEC_PUSH_IN(&propagation->inheritance->arena, &heir->certain, *lock);
+    if (heir->is_entered)
+        return meet(&heir->certain, &handing->at_site);
+    VEC_EACH (lock, &handing->at_site) {
+        VEC_PUSH_IN(&handing->inheritance->arena, &heir->certain, *lock);
         VEC_LAST(&heir->certain).is_assumed |= callee->is_open;
     }
-    enqueue(propagation, callee);
+    return heir->is_entered = true;
 }
 
 /* Code that we do not see may run a callback again after it has released a lock. */
-static bool may_run_unlocked(const struct propagation *propagation, const struct edge *edge)
+static bool may_run_unlocked(const struct handing *handing, const struct edge *edge)
 {
-    return edge->kind == EDGE_CALLBACK && propagation->at_site.count &&
-           summary_releases_a_lock(summary_of(propagation->inheritance->program, edge->callee));
+    return edge->kind == EDGE_CALLBACK && handing->at_site.count &&
+           summary_releases_a_lock(summary_of(handing->inheritance->program, edge->callee));
 }
 
-static void drain(struct propagation *propagation)
+static bool passes(struct propagation *propagation, const struct arrival *from,
+                   const struct edge *edge)
 {
-    for (size_t next = 0; next < propagation->queue.count; next++) {
-        const struct function *caller = propagation->queue.items[next];
-        struct heir *heir = &propagation->inheritance->heirs[caller->index];
+    struct handing *handing = propagation->context;
+    const struct function *caller = from->function;
+    const struct heir *heirs = handing->inheritance->heirs, *callee = &heirs[edge->callee->index];
 
-        heir->is_queued = false;
-        VEC_EACH (edge, &caller->calls) {
-            const struct heir *callee = &propagation->inheritance->heirs[edge->callee->index];
+    if (!edge->passes_context || (callee->is_entered && !callee->certain.count))
+        return false;
+    const struct site_locks *site = site_locks_find(&heirs[caller->index].locks, edge->site);
+    if (site->is_unreached)
+        return false;
+    gather(handing, edge, site);
+    if (!caller->has_sites || caller->has_errors || may_run_unlocked(handing, edge))
+        handing->at_site.count = 0;
+    return hand_down(handing, edge->callee);
+}
 
-            if (!edge->passes_context || (callee->is_entered && !callee->certain.count))
-                continue;
-            const struct site_locks *site = site_locks_find(&heir->locks, edge->site);
-            if (site->is_unreached)
-                continue;
-            gather(propagation, edge, site);
-            if (!caller->has_sites || caller->has_errors || may_run_unlocked(propagation, edge))
-                propagation->at_site.count = 0;
-            hand_down(propagation, edge->callee);
-        }
-    }
-    propagation->queue.count = 0;
+static void enter(struct propagation *propagation, const struct function *function)
+{
+    const struct handing *handing = propagation->context;
+
+    handing->inheritance->heirs[function->index].is_entered = true;
+    propagation_seed(propagation, (struct arrival){function});
 }
 
 static bool is_root(const struct function *function)
@@ -184,19 +170,23 @@ static bool is_root(const struct function *function)
 
 void find_certain_locks(struct inheritance *inheritance, const function_list *order)
 {
-    struct propagation propagation = {inheritance};
+    struct handing handing = {inheritance};
+    struct propagation downwards = {
+        inheritance->program,        TO_CALLEES, &handing, passes, .is_lattice = true,
+        .arena = &inheritance->arena};
 
     VEC_EACH (function, order)
         if ((*function)->is_used && is_root(*function))
-            enqueue(&propagation, *function);
-    drain(&propagation);
+            enter(&downwards, *function);
+    propagate(&downwards);
     /* What no call in the index reaches may still be called from outside it. */
     VEC_EACH (function, order)
         if ((*function)->is_used && (*function)->is_open &&
             !inheritance->heirs[(*function)->index].is_entered) {
-            enqueue(&propagation, *function);
-            drain(&propagation);
+            propagation_restart(&downwards);
+            enter(&downwards, *function);
+            propagate(&downwards);
         }
-    VEC_FREE(&propagation.queue);
-    VEC_FREE(&propagation.at_site);
+    propagation_free(&downwards);
+    VEC_FREE(&handing.at_site);
 }

@@ -84,7 +84,7 @@ struct source *source_of_lock(struct inheritance *inheritance, const struct func
 
     source.identity = source.is_one_object
                           ? hash_number((uint64_t)place->id, (uint64_t)place->offsets[0])
-                          : hash_string(lock->kind, named->class);
+                          : hash_string(lock->kind, *named->class ? named->class : named->key);
     return intern(inheritance, function, source);
 }
 
@@ -104,7 +104,7 @@ void inheritance_update(struct program *program, const function_list *order)
     VEC_EACH (function, &program->functions)
         if (function->state->memo.locks.length)
             inheritance.heirs[function->index].locks =
-                site_locks_decode(function->state->memo.locks, &inheritance.arena);
+                site_locks_decode(program, function->state->memo.locks, &inheritance.arena);
     find_certain_locks(&inheritance, order);
     find_reaches(&inheritance);
     store_inheritance(&inheritance);

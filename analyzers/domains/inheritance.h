@@ -4,6 +4,7 @@
 #define ANALYZERS_DOMAINS_INHERITANCE_H
 
 #include "analyzers/program_state.h"
+#include "analyzers/solve/propagate.h"
 #include "analyzers/solve/site_locks.h"
 #include "db/stored_facts.h"
 
@@ -20,22 +21,19 @@ struct source {
     VEC(struct seed) seeds;
 };
 
-/* A source gets to a function; along the shortest chain, if there are several. */
-struct reach {
+/* Where a source first gets into a function: by a call, or as an entry. */
+struct seed {
     const struct source *source;
-    const struct edge *edge; /* the last call; NULL if `entry` is how it gets here */
+    const struct function *function;
+    const struct edge *edge;
     const struct entry *entry;
-    struct reach *above; /* the caller's; NULL if it starts in the caller, */
-    uint32_t start_line; /* in this line */
-    uint32_t depth;
-    bool is_shown, is_stored;
+    uint32_t start_line; /* in the edge's caller */
 };
 
-/* Where a source first gets into a function, by its index. */
-struct seed {
-    struct reach reach;
-    uint32_t function;
-};
+static inline const struct seed *seed_of(const struct arrival *reach)
+{
+    return reach->origin;
+}
 
 /* A lock that every caller holds. */
 struct certain_lock {
@@ -49,11 +47,12 @@ typedef VEC(struct certain_lock) certain_vec;
 
 struct heir {
     struct body_locks locks;
-    bool is_entered, is_queued;
+    bool is_entered;
     bool ends_something; /* not all that it inherits gets to all its calls */
-    uint32_t left_out;
+    uint32_t reach_count, left_out;
     certain_vec certain;
-    VEC(struct reach *) reaches; /* by depth, then by key */
+    VEC(const struct arrival *) reaches; /* of the sources; by depth, then by key */
+    VEC(const struct edge *) dispatches; /* its calls of functions that it is given */
 };
 
 struct inheritance {

@@ -7,10 +7,10 @@ enum {
     MAX_HALF_LOCKED = 16
 };
 
-static void keep_chain(struct reach *reach)
+static void keep_chain(const struct arrival *reach)
 {
-    for (; reach && !reach->is_stored; reach = reach->above)
-        reach->is_stored = true;
+    for (; reach && !reach->is_marked; reach = reach->from)
+        ((struct arrival *)reach)->is_marked = true;
 }
 
 /* True the first time that an identity is offered for a function. */
@@ -23,7 +23,8 @@ static bool is_first_of(struct map *seen, const struct function *function, uint6
     return is_first;
 }
 
-static void choose_rows(struct heir *heir, const struct function *function, struct map *seen)
+static void choose_rows(struct heir *heir, const struct function *function, struct map *seen,
+                        struct map *shown)
 {
     uint32_t halves = 0;
     bool has_atomic = false;
@@ -32,13 +33,18 @@ static void choose_rows(struct heir *heir, const struct function *function, stru
         if (!lock->is_class_only)
             is_first_of(seen, function, lock->source->identity);
     VEC_EACH (item, &heir->reaches) {
-        struct reach *reach = *item;
-        const struct source *source = reach->source;
+        const struct arrival *reach = *item;
+        const struct source *source = seed_of(reach)->source;
 
-        reach->is_shown = is_first_of(seen, function, source->identity) &&
-                          (!source->lock || ++halves <= MAX_HALF_LOCKED);
+        if (!reach->is_first)
+            continue;
+        bool is_shown = is_first_of(seen, function, source->identity) &&
+                        (!source->lock || ++halves <= MAX_HALF_LOCKED);
+
+        if (is_shown)
+            map_add(shown, (uintptr_t)reach);
         /* Whatever is released, a site must still learn whether it can be atomic. */
-        if (reach->is_shown || certain_lock_of(heir, source) ||
+        if (is_shown || certain_lock_of(heir, source) ||
             (source->is_atomic && (!has_atomic || heir->ends_something)))
             keep_chain(reach);
         has_atomic |= source->is_atomic;
@@ -46,21 +52,31 @@ static void choose_rows(struct heir *heir, const struct function *function, stru
     heir->left_out = halves > MAX_HALF_LOCKED ? halves - MAX_HALF_LOCKED : 0;
 }
 
-static struct circumstance circumstance_of(const struct source *source, const struct reach *reach)
+/* A function has one arrival of a source for each receiver. */
+static uint32_t id_of(const struct source *source, const struct arrival *reach)
+{
+    return source->id + (reach && !reach->is_first && reach->receiver
+                             ? (uint32_t)reach->receiver->id
+                             : reach && !reach->is_first);
+}
+
+static struct circumstance circumstance_of(const struct source *source, const struct arrival *reach)
 {
     struct circumstance row = {source->kind, source->key, source->class, source->is_atomic,
-                               .id = source->id};
+                               .id = id_of(source, reach)};
+    const struct seed *seed = reach ? seed_of(reach) : NULL;
 
     if (reach && reach->edge) {
         row.via = (struct body_line){reach->edge->caller->body_id, reach->edge->line};
-        row.continues = reach->above != NULL;
-        if (reach->start_line)
-            row.start = (struct body_line){row.via.body_id, reach->start_line};
+        row.continues = reach->from != NULL;
+        row.via_id = reach->from ? id_of(source, reach->from) : row.id;
+        if (!reach->from && seed->start_line)
+            row.start = (struct body_line){row.via.body_id, seed->start_line};
     } else if (reach) {
-        row.via = (struct body_line){reach->entry->registrar->body_id, reach->entry->line};
-        if (reach->entry->queue_maker && source->is_atomic)
+        row.via = (struct body_line){seed->entry->registrar->body_id, seed->entry->line};
+        if (seed->entry->queue_maker && source->is_atomic)
             row.start =
-                (struct body_line){reach->entry->queue_maker->body_id, reach->entry->queue_line};
+                (struct body_line){seed->entry->queue_maker->body_id, seed->entry->queue_line};
     }
     return row;
 }
@@ -84,10 +100,10 @@ static void add_row(struct rows *rows, struct circumstance row, struct row_origi
 static void add_certain_rows(struct rows *rows, const struct heir *heir)
 {
     VEC_EACH (lock, &heir->certain) {
-        const struct reach *reach = NULL;
+        const struct arrival *reach = NULL;
 
         VEC_EACH (item, &heir->reaches)
-            if ((*item)->source == lock->source)
+            if (seed_of(*item)->source == lock->source && (*item)->is_first)
                 reach = *item;
         struct circumstance row = circumstance_of(lock->source, reach);
 
@@ -101,19 +117,21 @@ static void add_certain_rows(struct rows *rows, const struct heir *heir)
     }
 }
 
-static void add_possible_rows(struct rows *rows, const struct heir *heir, bool shown)
+static void add_possible_rows(struct rows *rows, const struct heir *heir,
+                              const struct map *shown_set, bool shown)
 {
     VEC_EACH (item, &heir->reaches) {
-        const struct reach *reach = *item;
+        const struct arrival *reach = *item;
 
-        if (!reach->is_stored || reach->is_shown != shown)
+        if (!reach->is_marked || (map_find(shown_set, (uintptr_t)reach) != NULL) != shown)
             continue;
-        const struct certain_lock *certain = certain_lock_of(heir, reach->source);
-        struct circumstance row = circumstance_of(reach->source, reach);
+        const struct source *source = seed_of(reach)->source;
+        const struct certain_lock *certain = certain_lock_of(heir, source);
+        struct circumstance row = circumstance_of(source, reach);
 
         row.is_hidden = !shown;
-        if (!certain || certain->is_class_only)
-            add_row(rows, row, (struct row_origin){reach->source});
+        if (!certain || certain->is_class_only || !reach->is_first)
+            add_row(rows, row, (struct row_origin){source});
     }
 }
 
@@ -133,12 +151,12 @@ static void add_ends(struct rows *rows, const struct heir *heir)
 
 void store_inheritance(struct inheritance *inheritance)
 {
-    struct map seen = {0};
+    struct map seen = {0}, shown = {0};
     struct rows rows = {0};
     struct strbuf bytes = {0};
 
     VEC_EACH (function, &inheritance->program->functions)
-        choose_rows(&inheritance->heirs[function->index], function, &seen);
+        choose_rows(&inheritance->heirs[function->index], function, &seen, &shown);
     VEC_EACH (function, &inheritance->program->functions) {
         const struct heir *heir = &inheritance->heirs[function->index];
 
@@ -147,8 +165,8 @@ void store_inheritance(struct inheritance *inheritance)
         strbuf_truncate(&bytes, 0);
         if (heir->reaches.count) {
             add_certain_rows(&rows, heir);
-            add_possible_rows(&rows, heir, true);
-            add_possible_rows(&rows, heir, false);
+            add_possible_rows(&rows, heir, &shown, true);
+            add_possible_rows(&rows, heir, &shown, false);
             add_ends(&rows, heir);
             inherited_encode(&bytes, &rows.inherited);
         }
@@ -159,4 +177,5 @@ void store_inheritance(struct inheritance *inheritance)
     VEC_FREE(&rows.origins);
     strbuf_free(&bytes);
     map_free(&seen);
+    map_free(&shown);
 }

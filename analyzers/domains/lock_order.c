@@ -7,18 +7,13 @@ enum {
     MAX_DISTANCE = 24
 };
 
-static const char ORDERS[] = "SELECT tree_id, held, taken, witness FROM lock_order";
-static const char DELETE_ORDER[] =
-    "DELETE FROM lock_order WHERE tree_id = ? AND held = ? AND taken = ?";
-static const char ADD_ORDER[] = "INSERT INTO lock_order VALUES (?, ?, ?, ?)";
-
 struct order {
     int64_t tree_id;
     const char *held, *taken;
     const struct function *function; /* that takes `taken` */
     uint32_t line;
-    const struct reach *reach; /* of `held`; NULL if that function takes it too, */
-    uint32_t held_line;        /* here */
+    const struct arrival *reach; /* of `held`; NULL if that function takes it too, */
+    uint32_t held_line;          /* here */
     bool is_stored;
 };
 
@@ -65,15 +60,15 @@ static void add_orders(struct ordering *ordering, const struct function *functio
     uint64_t key = taken_key(function->tree_id, taken->class);
 
     VEC_EACH (use, &site->held)
-        if (takes_part(&use->lock->lock))
+        if (takes_part(&use->lock->lock) && *use->lock->class)
             add_order(ordering, key + hash_string(0, use->lock->class),
                       (struct order){function->tree_id, use->lock->class, taken->class, function,
                                      site->line, .held_line = use->lock->lock.pos.line});
     VEC_EACH (reach, &heir->reaches) {
-        const struct source *source = (*reach)->source;
+        const struct source *source = seed_of(*reach)->source;
 
-        if ((*reach)->depth <= MAX_DISTANCE && takes_part(source->lock) &&
-            release_effect(heir, site, source, NULL) == STILL_HELD)
+        if ((*reach)->is_first && (*reach)->depth <= MAX_DISTANCE && takes_part(source->lock) &&
+            *source->class && release_effect(heir, site, source, NULL) == STILL_HELD)
             add_order(ordering, key + source->class_hash,
                       (struct order){function->tree_id, source->class, taken->class, function,
                                      site->line, *reach});
@@ -86,8 +81,8 @@ static void encode_witness(struct strbuf *out, const struct order *order)
     struct body_line start = {order->function->body_id, order->held_line};
     size_t count = 1;
 
-    for (const struct reach *reach = order->reach; reach; reach = reach->above) {
-        start = (struct body_line){reach->edge->caller->body_id, reach->start_line};
+    for (const struct arrival *reach = order->reach; reach; reach = reach->from) {
+        start = (struct body_line){reach->edge->caller->body_id, seed_of(reach)->start_line};
         steps[count++] = (struct body_line){start.body_id, reach->edge->line};
     }
     strbuf_truncate(out, 0);
@@ -99,33 +94,27 @@ static void encode_witness(struct strbuf *out, const struct order *order)
 static void store_changes(struct ordering *ordering)
 {
     struct db *db = ordering->inheritance->program->db;
-    struct arena *arena = &ordering->inheritance->arena;
-    VEC(struct order) outdated = {0};
+    const lock_order_row_vec stored = flow_lock_order_rows(db, &ordering->inheritance->arena);
     struct strbuf witness = {0};
 
-    for (struct db_rows *row = db_query(db, ORDERS, ""); db_next(row);) {
-        struct order *order =
-            map_get(&ordering->by_classes,
-                    taken_key(db_int(row, 0), db_text(row, 2)) + hash_string(0, db_text(row, 1)));
-        struct blob stored;
+    VEC_EACH (row, &stored) {
+        struct order *order = map_get(&ordering->by_classes, taken_key(row->tree_id, row->taken) +
+                                                                 hash_string(0, row->held));
 
-        stored.bytes = db_blob(row, 3, &stored.length);
-        if (order) {
-            encode_witness(&witness, order);
-            order->is_stored = blob_equal(stored, (struct blob){witness.data, witness.length});
+        if (!order) {
+            flow_put_lock_order(db, &(struct lock_order_row){row->tree_id, row->held, row->taken});
+            continue;
         }
-        if (!order || !order->is_stored)
-            VEC_PUSH_IN(
-                arena, &outdated,
-                (struct order){db_int(row, 0), db_copy(row, 1, arena), db_copy(row, 2, arena)});
+        encode_witness(&witness, order);
+        order->is_stored = blob_equal((struct blob){row->witness, row->witness_length},
+                                      (struct blob){witness.data, witness.length});
     }
-    VEC_EACH (order, &outdated)
-        db_run(db, DELETE_ORDER, "lss", order->tree_id, order->held, order->taken);
     VEC_EACH (order, &ordering->orders)
         if (!(*order)->is_stored) {
             encode_witness(&witness, *order);
-            db_run(db, ADD_ORDER, "lssb", (*order)->tree_id, (*order)->held, (*order)->taken,
-                   witness.data, witness.length);
+            flow_put_lock_order(db, &(struct lock_order_row){(*order)->tree_id, (*order)->held,
+                                                             (*order)->taken, witness.data,
+                                                             witness.length});
         }
     strbuf_free(&witness);
 }
@@ -137,7 +126,8 @@ void store_lock_order(struct inheritance *inheritance)
     VEC_EACH (function, &inheritance->program->functions)
         VEC_EACH (site, &inheritance->heirs[function->index].locks.sites)
             VEC_EACH (use, &site->acquired)
-                if (function->is_used && takes_part(&use->lock->lock) && !use->lock->lock.is_try)
+                if (function->is_used && takes_part(&use->lock->lock) && !use->lock->lock.is_try &&
+                    *use->lock->class)
                     add_orders(&ordering, function, site, use->lock);
     store_changes(&ordering);
     map_free(&ordering.by_classes);

@@ -4,47 +4,23 @@
 
 #include "analyzers/domains/inheritance.h"
 #include "analyzers/graph/call_graph.h"
+#include "analyzers/graph/receivers.h"
 
 /* A function that so many locks reach learns of no further ones, which bounds the cost. */
 enum {
     MAX_REACHES = 512
 };
 
-/* The search runs in every update, so what its inner loop reads lies close together. */
-struct way {
-    const struct edge *edge;
-    uint32_t callee;
-    bool can_stop;
-};
-
-struct tally {
-    const struct source *last_source;
-    uint32_t count;
-    VEC(struct way) ways;
-    VEC(const struct edge *) dispatches; /* its calls of functions that it is given */
-};
-
-struct arrival {
-    struct reach *reach;
-    uint32_t function, depth;
-};
-
-struct search {
-    struct inheritance *inheritance;
-    struct tally *tallies; /* by the functions' indexes */
-    VEC(struct arrival) arrivals;
-};
-
 static void add_seed(struct inheritance *inheritance, struct source *source, struct seed seed)
 {
-    seed.reach.source = source;
+    seed.source = source;
     VEC_PUSH_IN(&inheritance->arena, &source->seeds, seed);
 }
 
 static void seed_entry(struct inheritance *inheritance, struct function *function,
                        const struct entry *entry)
 {
-    const struct seed seed = {{.entry = entry}, function->index};
+    const struct seed seed = {.function = function, .entry = entry};
 
     if (entry->context >= CONTEXT_SOFTIRQ) {
         const char *key = arena_printf(
@@ -59,27 +35,29 @@ static void seed_entry(struct inheritance *inheritance, struct function *functio
                  source_of_context(inheritance, function, IN_RECEIVE_PATH, entry->through), seed);
 }
 
-static void seed_edge(struct inheritance *inheritance, const struct edge *edge, uint32_t callee)
+static void seed_edge(struct inheritance *inheritance, const struct edge *edge,
+                      const struct function *callee)
 {
     const struct function *caller = edge->caller;
     const struct site_locks *site =
         site_locks_find(&inheritance->heirs[caller->index].locks, edge->site);
-    struct seed seed = {{.edge = edge, .depth = 1}, callee};
+    struct seed seed = {.function = callee, .edge = edge};
 
-    if (site->is_unreached)
+    if (site->is_unreached || !callee->has_sites)
         return;
-    if (edge->receiver)
-        add_seed(inheritance,
-                 source_of_context(inheritance, caller, IN_RECEIVE_PATH,
-                                   arena_printf(&inheritance->arena, "%s.%s", edge->receiver->owner,
-                                                edge->receiver->member)),
-                 seed);
+    if (edge->receive_entry)
+        add_seed(
+            inheritance,
+            source_of_context(inheritance, caller, IN_RECEIVE_PATH,
+                              arena_printf(&inheritance->arena, "%s.%s", edge->receive_entry->owner,
+                                           edge->receive_entry->member)),
+            seed);
     VEC_EACH (use, &site->held) {
-        seed.reach.start_line = use->lock->lock.pos.line;
+        seed.start_line = use->lock->lock.pos.line;
         add_seed(inheritance, source_of_lock(inheritance, caller, use->lock), seed);
     }
-    seed.reach.start_line = site->not_running_line;
-    if (seed.reach.start_line)
+    seed.start_line = site->not_running_line;
+    if (seed.start_line)
         add_seed(inheritance, source_of_context(inheritance, caller, IN_SLEEPING_STATE, ""), seed);
 }
 
@@ -109,15 +87,15 @@ static bool is_shared_dispatch(const struct heir *heir, const struct edge *edge)
     return edge->is_per_object || ties_to_caller(heir, edge);
 }
 
-static bool passes(const struct inheritance *inheritance, const struct reach *reach,
-                   const struct edge *edge)
+static bool is_handed_down(const struct inheritance *inheritance, const struct arrival *reach,
+                           const struct edge *edge)
 {
     const struct heir *heir = &inheritance->heirs[edge->caller->index];
-    const struct source *source = reach->source;
+    const struct source *source = seed_of(reach)->source;
 
     /* What only some callers of a shared dispatch site hold belongs to other callbacks. */
     if (is_shared_dispatch(heir, edge) && !is_certain_in(heir, source) &&
-        (source->lock || !reach->entry))
+        (source->lock || reach->edge))
         return false;
     if (!heir->ends_something)
         return true;
@@ -128,105 +106,95 @@ static bool passes(const struct inheritance *inheritance, const struct reach *re
            release_effect(heir, site, source, certain ? &certain->place : NULL) != RELEASED;
 }
 
-static void arrive(struct search *search, const struct reach *reach, uint32_t function)
+static bool has_room(const struct inheritance *inheritance, const struct function *function,
+                     const struct source *source)
 {
-    struct tally *tally = &search->tallies[function];
-    const struct source *source = reach->source;
+    const struct heir *heir = &inheritance->heirs[function->index];
 
-    if (tally->last_source == source ||
-        (tally->count >= MAX_REACHES && source->lock &&
-         !certain_lock_of(&search->inheritance->heirs[function], source)))
-        return;
-    tally->last_source = source;
-    tally->count++;
-    VEC_PUSH(&search->arrivals,
-             (struct arrival){arena_copy(&search->inheritance->arena, reach, sizeof *reach),
-                              function, reach->depth});
+    return function->has_sites &&
+           (heir->reach_count < MAX_REACHES || !source->lock || certain_lock_of(heir, source));
 }
 
-static void spread(struct search *search, const struct source *source)
+/* A callback that is passed to an iterator inherits from the calls that pass it, and no others. */
+static bool passes(struct propagation *search, const struct arrival *from, const struct edge *edge)
 {
-    size_t next = search->arrivals.count;
+    const struct inheritance *inheritance = search->context;
+    const struct source *source = seed_of(from)->source;
 
+    if (!edge->passes_context || !inheritance->heirs[edge->caller->index].is_entered ||
+        !is_handed_down(inheritance, from, edge))
+        return false;
+    VEC_EACH (dispatch, &inheritance->heirs[edge->callee->index].dispatches)
+        if (may_pass_callee(edge, *dispatch) && has_room(inheritance, (*dispatch)->callee, source))
+            propagation_pass(search, from, edge, (*dispatch)->callee);
+    return has_room(inheritance, edge->callee, source);
+}
+
+static void spread(struct propagation *search, const struct source *source, arrival_vec *all)
+{
+    const struct inheritance *inheritance = search->context;
+
+    propagation_restart(search);
     VEC_EACH (seed, &source->seeds)
-        arrive(search, &seed->reach, seed->function);
-    for (; next < search->arrivals.count; next++) {
-        const struct arrival from = search->arrivals.items[next];
-
-        VEC_EACH (way, &search->tallies[from.function].ways)
-            if (search->tallies[way->callee].last_source != source &&
-                (!way->can_stop || passes(search->inheritance, from.reach, way->edge)))
-                arrive(search,
-                       &(struct reach){source, .edge = way->edge, .above = from.reach,
-                                       .depth = from.depth + 1},
-                       way->callee);
+        if (has_room(inheritance, seed->function, source))
+            propagation_seed(
+                search, (struct arrival){
+                            seed->function, seed->edge, .origin = seed, .depth = seed->edge != NULL,
+                            .receiver = seed->edge ? receiver_in(seed->edge->caller, NULL) : NULL});
+    propagate(search);
+    VEC_EACH (arrival, &search->arrivals) {
+        inheritance->heirs[(*arrival)->function->index].reach_count += (*arrival)->is_first;
+        VEC_PUSH(all, *arrival);
     }
 }
 
-static void survey(struct search *search, const struct function *function)
+static void find_dispatches(struct inheritance *inheritance, const struct function *function)
 {
-    struct heir *heir = &search->inheritance->heirs[function->index];
+    struct heir *heir = &inheritance->heirs[function->index];
 
     VEC_EACH (site, &heir->locks.sites)
         heir->ends_something |= site->is_unreached || site->is_running || site->released.count;
     VEC_EACH (edge, &function->calls)
         if (edge->passes_context && ties_to_caller(heir, edge))
-            VEC_PUSH_IN(&search->inheritance->arena, &search->tallies[function->index].dispatches,
-                        edge);
+            VEC_PUSH_IN(&inheritance->arena, &heir->dispatches, edge);
 }
 
-static void add_way(struct search *search, const struct edge *edge, const struct function *callee)
-{
-    struct inheritance *inheritance = search->inheritance;
-    const struct heir *heir = &inheritance->heirs[edge->caller->index];
-
-    if (!callee->has_sites)
-        return;
-    seed_edge(inheritance, edge, callee->index);
-    VEC_PUSH_IN(
-        &inheritance->arena, &search->tallies[edge->caller->index].ways,
-        (struct way){edge, callee->index, heir->ends_something || is_shared_dispatch(heir, edge)});
-}
-
-/* A callback that is passed to an iterator inherits from the calls that pass it, and no others. */
-static void prepare(struct search *search, struct function *function)
+static void find_seeds(struct inheritance *inheritance, struct function *function)
 {
     VEC_EACH (entry, &function->entries)
-        seed_entry(search->inheritance, function, entry);
+        seed_entry(inheritance, function, entry);
     VEC_EACH (edge, &function->calls) {
-        if (!edge->passes_context)
+        if (!edge->passes_context || !receiver_allows(receiver_in(function, NULL), edge))
             continue;
-        add_way(search, edge, edge->callee);
-        VEC_EACH (dispatch, &search->tallies[edge->callee->index].dispatches)
+        seed_edge(inheritance, edge, edge->callee);
+        VEC_EACH (dispatch, &inheritance->heirs[edge->callee->index].dispatches)
             if (may_pass_callee(edge, *dispatch))
-                add_way(search, edge, (*dispatch)->callee);
+                seed_edge(inheritance, edge, (*dispatch)->callee);
     }
 }
 
 /* A counting sort by depth, which keeps the order of the sources. */
-static void hand_out(const struct search *search)
+static void hand_out(struct inheritance *inheritance, const arrival_vec *all)
 {
-    struct inheritance *inheritance = search->inheritance;
-    size_t function_count = inheritance->program->functions.count;
-    size_t *starts = xcalloc(function_count + 2, sizeof *starts);
-    struct arrival *sorted = xcalloc(search->arrivals.count + 1, sizeof *sorted);
+    uint32_t deepest = 0;
 
-    VEC_EACH (arrival, &search->arrivals)
-        starts[arrival->depth + 1]++;
-    for (size_t depth = 1; depth <= function_count; depth++)
+    VEC_EACH (arrival, all)
+        deepest = (*arrival)->depth > deepest ? (*arrival)->depth : deepest;
+    size_t *starts = xcalloc(deepest + 2, sizeof *starts);
+    const struct arrival **sorted =
+        (const struct arrival **)xcalloc(all->count + 1, sizeof(void *));
+
+    VEC_EACH (arrival, all)
+        starts[(*arrival)->depth + 1]++;
+    for (size_t depth = 1; depth <= deepest; depth++)
         starts[depth] += starts[depth - 1];
-    VEC_EACH (arrival, &search->arrivals)
-        sorted[starts[arrival->depth]++] = *arrival;
-    for (size_t i = 0; i < search->arrivals.count; i++) {
-        struct heir *heir = &inheritance->heirs[sorted[i].function];
-
-        if (!heir->reaches.count)
-            heir->reaches.items = ARENA_ARRAY(&inheritance->arena, struct reach *,
-                                              search->tallies[sorted[i].function].count);
-        heir->reaches.items[heir->reaches.count++] = sorted[i].reach;
-    }
+    VEC_EACH (arrival, all)
+        sorted[starts[(*arrival)->depth]++] = *arrival;
+    for (size_t i = 0; i < all->count; i++)
+        VEC_PUSH_IN(&inheritance->arena, &inheritance->heirs[sorted[i]->function->index].reaches,
+                    sorted[i]);
     free(starts);
-    free(sorted);
+    free((void *)sorted);
 }
 
 static int compare_sources(const void *left, const void *right)
@@ -240,18 +208,20 @@ static int compare_sources(const void *left, const void *right)
 void find_reaches(struct inheritance *inheritance)
 {
     const function_vec *functions = &inheritance->program->functions;
-    struct search search = {inheritance, xcalloc(functions->count + 1, sizeof(struct tally))};
+    struct propagation search = {inheritance->program, TO_CALLEES, inheritance, passes,
+                                 .arena = &inheritance->arena};
+    arrival_vec all = {0};
 
     VEC_EACH (function, functions)
         if (function->is_used && function->has_sites)
-            survey(&search, function);
+            find_dispatches(inheritance, function);
     VEC_EACH (function, functions)
         if (inheritance->heirs[function->index].is_entered && function->has_sites)
-            prepare(&search, function);
+            find_seeds(inheritance, function);
     VEC_SORT(&inheritance->sources, compare_sources);
     VEC_EACH (source, &inheritance->sources)
-        spread(&search, *source);
-    hand_out(&search);
-    VEC_FREE(&search.arrivals);
-    free(search.tallies);
+        spread(&search, *source, &all);
+    hand_out(inheritance, &all);
+    propagation_free(&search);
+    VEC_FREE(&all);
 }

@@ -3,6 +3,7 @@
 #include "analyzers/graph/cycles.h"
 #include "analyzers/graph/pointers.h"
 #include "analyzers/graph/queues.h"
+#include "analyzers/graph/receivers.h"
 
 enum {
     MAX_FOLLOWED_TARGETS = 64, /* of an indirect call with more, only those that unlock count */
@@ -151,13 +152,25 @@ static void add_indirect_call(struct program *program, const struct pointers *po
     if (member->callback) {
         edge.passes_context = !has_own_context(member->callback);
         edge.is_per_object = member->callback->per_object;
-        edge.receiver = member->callback->receives ? member->callback : NULL;
+        edge.is_per_driver = member->callback->per_driver;
+        edge.receive_entry = member->callback->receives ? member->callback : NULL;
     }
+    if (member->callback && (member->callback->per_object || member->callback->is_open))
+        edge.confidence = CONFIDENCE_LOW;
+    else if (call.targets.count > 1 || callee->is_incomplete)
+        edge.confidence = CONFIDENCE_MEDIUM;
     VEC_EACH (target, &call.targets)
         add_edges(program, edge, target->symbol);
     call.is_contract = call.targets.count > MAX_FOLLOWED_TARGETS ||
                        (member->slot.kind == SLOT_MEMBER && member->is_open);
     call.is_complete = !callee->is_incomplete && !call.is_contract;
+    /* In one closed program, a pointer of unknown origin holds a function that got away from us. */
+    if (edge.caller->state->file->tree->is_whole &&
+        (callee->is_incomplete || !call.targets.count) && pointers->unknown->contents.count) {
+        call.is_contract = true;
+        call.is_complete = false;
+        add_functions_in(&call, pointers->unknown, &program->arena);
+    }
     /* A kernel's operation returns with the locks that it was called with. */
     if (call.targets.count && !(call.is_contract && edge.caller->world == WORLD_KERNEL))
         VEC_PUSH_IN(&program->arena, &edge.caller->state->followed_calls, call);
@@ -199,7 +212,9 @@ static void add_handover(struct program *program, struct pointers *pointers,
                                 .site = handover->site,
                                 .line = handover->line,
                                 .kind = is_deferred ? EDGE_DEFERRED : EDGE_CALLBACK,
-                                .passes_context = !is_deferred},
+                                .passes_context = !is_deferred,
+                                .confidence =
+                                    call.targets.count > 1 ? CONFIDENCE_MEDIUM : CONFIDENCE_HIGH},
                   target->symbol);
         if (is_deferred && caller->is_used && handover->through)
             add_entry(program, target->symbol,
@@ -220,7 +235,8 @@ static void add_calls(struct program *program, struct pointers *pointers, struct
                                   .site = call->site,
                                   .line = call->line,
                                   .passes_arguments = true,
-                                  .passes_context = true};
+                                  .passes_context = true,
+                                  .confidence = CONFIDENCE_HIGH};
 
         if (call->callee)
             add_edges(program, edge, call->callee);
@@ -327,49 +343,6 @@ static void link_callers(struct program *program, struct function *caller)
             VEC_PUSH_IN(&program->arena, &edge->callee->callers, edge);
 }
 
-static bool is_followed(const struct edge *edge)
-{
-    return edge->is_followed;
-}
-
-static void mark_followed(struct function *caller)
-{
-    VEC_EACH (edge, &caller->calls) {
-        const struct target_set *call = FIND_SITE(&caller->state->followed_calls, edge->site);
-        const struct ir_global callee = {edge->callee->symbol};
-
-        edge->is_followed =
-            !edge->callee->state->outline.is_modelled &&
-            (edge->kind == EDGE_DIRECT || (edge->kind == EDGE_CALLBACK && !edge->receiver) ||
-             (call && VEC_SEARCH(&call->targets, &callee, compare_symbols)));
-    }
-}
-
-/* A core and its drivers call each other through tables of operations. Following those calls would
- * make one recursion of them all, so the ones that close a cycle count as unknown code. */
-static void choose_followed(struct program *program)
-{
-    VEC_EACH (caller, &program->functions)
-        mark_followed(caller);
-    uint32_t *cycles = number_cycles(program, is_followed);
-
-    VEC_EACH (caller, &program->functions) {
-        VEC_EACH (call, &caller->state->followed_calls) {
-            size_t kept = 0;
-
-            VEC_EACH (target, &call->targets) {
-                const struct function *callee = first_body(program, target->symbol);
-
-                if (!call->is_contract || !callee || cycles[callee->index] != cycles[caller->index])
-                    call->targets.items[kept++] = *target;
-            }
-            call->targets.count = kept;
-        }
-        mark_followed(caller);
-    }
-    free(cycles);
-}
-
 void call_graph_build(struct program *program)
 {
     struct pointers pointers;
@@ -385,7 +358,8 @@ void call_graph_build(struct program *program)
     pointers_free(&pointers);
     VEC_EACH (function, &program->functions)
         link_callers(program, function);
-    choose_followed(program);
+    find_drivers(program);
+    find_cycles(program);
 }
 
 const struct edge *edges_at(const struct function *function, uint32_t site, size_t *count)

@@ -1,4 +1,4 @@
-/* Tarjan's algorithm, without recursion. */
+/* The cycles are strongly connected components, found by Tarjan's algorithm without recursion. */
 #include "analyzers/graph/cycles.h"
 
 struct visit {
@@ -34,39 +34,93 @@ static void leave(struct search *search)
         search->cycles[search->unsettled.items[--search->unsettled.count]] = search->settled;
 }
 
-static void step(struct search *search, bool (*counts)(const struct edge *edge))
+static void step(struct search *search)
 {
     struct visit *top = &VEC_LAST(&search->path);
+    const function_list *needs = &top->function->state->needs;
 
-    if (top->next_call == top->function->calls.count) {
+    if (top->next_call == needs->count) {
         leave(search);
         return;
     }
-    const struct edge *edge = &top->function->calls.items[top->next_call];
-    uint32_t caller = top->function->index, callee = edge->callee->index;
+    uint32_t caller = top->function->index, callee = needs->items[top->next_call]->index;
 
-    if (counts(edge) && !search->lowest[callee]) {
-        enter(search, edge->callee); /* this edge is looked at again afterwards */
+    if (!search->lowest[callee]) {
+        enter(search, needs->items[top->next_call]); /* it is looked at again afterwards */
         return;
     }
-    if (counts(edge) && !search->cycles[callee] && search->lowest[callee] < search->lowest[caller])
+    if (!search->cycles[callee] && search->lowest[callee] < search->lowest[caller])
         search->lowest[caller] = search->lowest[callee];
     top->next_call++;
 }
 
-uint32_t *number_cycles(const struct program *program, bool (*counts)(const struct edge *edge))
+static void add_need(struct program *program, struct function *caller, struct function *callee)
+{
+    if (!callee->is_initializer && !callee->state->outline.is_modelled)
+        VEC_PUSH_IN(&program->arena, &caller->state->needs, callee);
+}
+
+static void list_needs(struct program *program, struct function *caller)
+{
+    caller->state->needs.count = 0;
+    VEC_EACH (edge, &caller->calls)
+        if (edge->kind == EDGE_DIRECT)
+            add_need(program, caller, edge->callee);
+    VEC_EACH (call, &caller->state->followed_calls)
+        VEC_EACH (target, &call->targets)
+            for (struct function *callee = map_get(&program->by_symbol, (uint64_t)target->symbol);
+                 callee; callee = callee->variant)
+                add_need(program, caller, callee);
+}
+
+static void number_cycles(struct program *program)
 {
     struct search search = {xcalloc(program->functions.count + 1, sizeof(uint32_t)),
                             xcalloc(program->functions.count + 1, sizeof(uint32_t))};
 
+    VEC_EACH (function, &program->functions)
+        list_needs(program, function);
     VEC_EACH (function, &program->functions) {
         if (!search.lowest[function->index])
             enter(&search, function);
         while (search.path.count)
-            step(&search, counts);
+            step(&search);
+        function->state->cycle = search.cycles[function->index];
     }
     free(search.lowest);
+    free(search.cycles);
     VEC_FREE(&search.path);
     VEC_FREE(&search.unsettled);
-    return search.cycles;
+}
+
+/* A core and its drivers call each other through tables of operations. Following those calls would
+ * make one recursion of them all, so the ones that close a cycle count as unknown code. */
+static bool drop_recursive_contracts(struct program *program, const struct function *caller)
+{
+    bool has_dropped = false;
+
+    VEC_EACH (call, &caller->state->followed_calls) {
+        size_t kept = 0;
+
+        VEC_EACH (target, &call->targets) {
+            const struct function *callee = program_find(program, target->symbol);
+
+            if (!call->is_contract || !callee || callee->state->cycle != caller->state->cycle)
+                call->targets.items[kept++] = *target;
+        }
+        has_dropped |= kept != call->targets.count;
+        call->targets.count = kept;
+    }
+    return has_dropped;
+}
+
+void find_cycles(struct program *program)
+{
+    bool has_dropped = false;
+
+    number_cycles(program);
+    VEC_EACH (caller, &program->functions)
+        has_dropped |= drop_recursive_contracts(program, caller);
+    if (has_dropped)
+        number_cycles(program);
 }

@@ -1,10 +1,7 @@
 #include "analyzers/graph/layouts.h"
 
 #include "base/hash.h"
-
-static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, s.name, l.hash"
-                              "  FROM layout AS l CROSS JOIN symbol AS s ON s.id = l.symbol_id"
-                              " ORDER BY l.symbol_id, l.file_id";
+#include "db/program_rows.h"
 
 struct record {
     symbol_id symbol;
@@ -37,7 +34,7 @@ static void add_record(struct program *program, uint64_t key, struct record *rec
 
 void layouts_load(struct program *program)
 {
-    for (struct db_rows *row = db_query(program->db, LAYOUTS, ""); db_next(row);) {
+    for (struct db_rows *row = program_layout_rows(program->db); db_next(row);) {
         struct record *record = ARENA_NEW(&program->arena, struct record);
 
         record->symbol = db_int(row, 0);

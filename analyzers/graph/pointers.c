@@ -4,14 +4,11 @@
 
 #include "analyzers/graph/puns.h"
 #include "base/hash.h"
+#include "db/program_rows.h"
 
 enum {
     MAX_LOCAL_CHAIN = 8
 };
-
-static const char MEMBER_NAMED[] =
-    "SELECT min(id) FROM symbol WHERE name = ? AND owner_name = ? AND tree_id = ?";
-static const char DEFINING_FILE[] = "SELECT min(file_id) FROM def WHERE symbol_id = ?";
 
 /* A NULL mention stands for the functions that we do not know. */
 struct arrival {
@@ -38,8 +35,7 @@ static struct slot resolved(const struct pointers *pointers, const struct functi
                             struct slot slot)
 {
     if (slot.kind == SLOT_MEMBER && !slot.symbol)
-        slot.symbol = db_scalar(pointers->program->db, MEMBER_NAMED, "ssl", slot.name, slot.owner,
-                                body->tree_id);
+        slot.symbol = db_member_named(pointers->program->db, body->tree_id, slot.owner, slot.name);
     return slot;
 }
 
@@ -84,7 +80,7 @@ static void link_nodes(struct solver *solver, struct pointer_node *from, struct 
 static bool is_public_member(const struct program *program, symbol_id member)
 {
     const struct program_file *file =
-        map_get(&program->files, (uint64_t)db_scalar(program->db, DEFINING_FILE, "l", member));
+        map_get(&program->files, (uint64_t)db_defining_file(program->db, member));
 
     return !file || file->is_public;
 }
@@ -108,6 +104,8 @@ static void link_outside(struct solver *solver, struct pointer_node *node)
             (slot->kind == SLOT_PARAM && slot->index >= body->state->outline.param_count)) {
             link_nodes(solver, node, solver->pointers->unknown);
             arrive(solver, node, NULL);
+        } else if (slot->kind == SLOT_RESULT && body->state->outline.is_exposed) {
+            link_nodes(solver, node, solver->pointers->unknown); /* the resolver of an ifunc */
         } else if (slot->kind == SLOT_PARAM && body->is_open) {
             arrive(solver, node, NULL);
         }
@@ -236,28 +234,38 @@ static void link_overlap(struct solver *solver, const struct overlap *overlap)
         arrive(solver, read, NULL);
 }
 
-/* Adds what a store brings into a member. What came out of that same member does not count. */
+static void add_holding(struct program *program, const struct function *body,
+                        const struct pointer_copy *copy, const struct pointer_node *member,
+                        const struct mention *mention)
+{
+    VEC_PUSH_IN(&program->arena, &program->holdings,
+                (struct holding){member->slot.symbol, mention->function, copy->to.owner,
+                                 copy->to.name, body, copy->pos, mention->origin, mention->line});
+}
+
+/* Adds what a store brings into a member. What came out of that same member does not count, which
+ * needs a search only where the source is fed by the member. */
 static void add_holdings(struct pointers *pointers, const struct function *body,
                          const struct pointer_copy *copy)
 {
-    struct program *program = pointers->program;
     struct pointer_node *member = pointers_find(pointers, body, copy->to);
     struct pointer_node *source = pointers_find(pointers, body, copy->from);
     VEC(struct pointer_node *) pending = {0};
 
     if (!source || source == member || !member->slot.symbol)
         return;
+    if (!member->to.count || member->from.count == 1) {
+        VEC_EACH (mention, &source->contents)
+            add_holding(pointers->program, body, copy, member, *mention);
+        return;
+    }
     member->visit = source->visit = ++pointers->visits;
     VEC_PUSH(&pending, source);
     while (pending.count) {
         const struct pointer_node *node = pending.items[--pending.count];
 
         if (node->slot.kind == SLOT_FUNCTION)
-            VEC_PUSH_IN(&program->arena, &program->holdings,
-                        (struct holding){member->slot.symbol, node->slot.symbol,
-                                         arena_strdup(&program->arena, member->slot.owner),
-                                         arena_strdup(&program->arena, member->slot.name), body,
-                                         copy->pos, node->owner, node->slot.index});
+            add_holding(pointers->program, body, copy, member, node->contents.items[0]);
         VEC_EACH (from, &node->from)
             if ((*from)->visit != pointers->visits && (*from)->contents.count) {
                 (*from)->visit = pointers->visits;

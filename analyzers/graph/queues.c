@@ -135,14 +135,16 @@ static bool tie_to_dispatchers(struct tying *tying, const struct clue_at *choice
     const clue_vec dispatchers = likest(tying, &tying->dispatchers, choice->function);
 
     VEC_EACH (call, &dispatchers)
-        add_edges(tying->program,
-                  (struct edge){.caller = call->function,
-                                .site = call->clue->site,
-                                .line = call->clue->line,
-                                .kind = EDGE_CALLBACK,
-                                .passes_context = true,
-                                .receiver = tying->callback->receives ? tying->callback : NULL},
-                  handler);
+        add_edges(
+            tying->program,
+            (struct edge){.caller = call->function,
+                          .site = call->clue->site,
+                          .line = call->clue->line,
+                          .kind = EDGE_CALLBACK,
+                          .passes_context = true,
+                          .confidence = CONFIDENCE_MEDIUM,
+                          .receive_entry = tying->callback->receives ? tying->callback : NULL},
+            handler);
     return dispatchers.count > 0;
 }
 

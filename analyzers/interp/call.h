@@ -65,4 +65,8 @@ void apply_summary(struct path *path, const struct call_event *event, const stru
 const struct summary *summarise(struct interp *run, const struct path_list *exits,
                                 struct arena *arena);
 
+/* For a body with errors: unknown code that may make the releases which it shows. NULL if it has
+ * none. */
+const struct summary *summarise_faulty(const struct interp *run, struct arena *arena);
+
 #endif

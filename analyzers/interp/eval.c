@@ -95,7 +95,7 @@ static struct target locate_part(struct path *path, const struct ir_expr *lvalue
     case IR_GLOBAL:
         target.at = extent_at(run, global_address(run, lvalue->global, lvalue->type->size),
                               lvalue->type->size);
-        target.at.member = member_bit(lvalue->global->name);
+        target.at.member = is_section_bound(lvalue->global) ? 0 : member_bit(lvalue->global->name);
         return target;
     case IR_STRING:
         target.at = extent_at(run, eval_literal(run, lvalue), lvalue->type->size);

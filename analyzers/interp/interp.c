@@ -152,6 +152,8 @@ void interp_run(struct interp *interp, const struct interp_request *request, str
         if (request->wants_summary)
             result->summary = summarise(interp, &paths, arena);
         list_release(&paths);
+    } else if (request->wants_summary) {
+        result->summary = summarise_faulty(interp, arena);
     }
     if (request->wants_sites)
         finish_sites(interp, arena, result);

@@ -100,7 +100,7 @@ struct call_site {
 /* It lies in the arena given to interp_run(), and points into the bodies, summaries and entry
  * values that the run saw. */
 struct interp_result {
-    const struct summary *summary; /* NULL if not wanted, or if the body has errors */
+    const struct summary *summary; /* NULL if not wanted, or mostly if the body has errors */
     /* One for each IR_CALL of the body, in the order of blocks and then of instructions. */
     struct call_site *sites;
     uint32_t site_count;

@@ -98,6 +98,7 @@ void lock_encode(struct strbuf *out, const struct lock *lock)
     put_string(out, lock->text);
     put_string(out, lock->owner);
     put_string(out, lock->member);
+    put_string(out, lock->behind);
     put_varint(out, (lock->is_global ? IS_GLOBAL : 0) | (lock->is_shared ? IS_SHARED : 0) |
                         (lock->is_try ? IS_TRY : 0));
     put_varint(out, lock->call_index);
@@ -114,6 +115,7 @@ void lock_decode(struct reader *in, struct lock *out)
     out->text = get_string(in);
     out->owner = get_string(in);
     out->member = get_string(in);
+    out->behind = get_string(in);
     uint64_t flags = get_varint(in);
     out->is_global = flags & IS_GLOBAL;
     out->is_shared = flags & IS_SHARED;

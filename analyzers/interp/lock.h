@@ -43,7 +43,8 @@ struct lock {
     const char *text; /* as written where it was taken: "&conn->mutex", "rcu_read" */
     /* Its class: the innermost member on the way to it that the user named, or both NULL. */
     const char *owner, *member;
-    bool is_global; /* it is, or lies in, an object of static storage */
+    const char *behind; /* without a class: `(struct a)->b` if that member points to it; or NULL */
+    bool is_global;     /* it is, or lies in, an object of static storage */
     bool is_shared, is_try;
     const struct api_function *api; /* what took it; NULL if it came from a decoded summary */
     /* The call, in the body being run, that took it or led to that. */

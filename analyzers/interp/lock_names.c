@@ -84,6 +84,9 @@ static void name_by_pointer(struct interp *run, const struct ir_body *body,
     if (field) {
         lock->owner = field->owner;
         lock->member = field->name;
+    } else if (source->kind == IR_MEMBER && source->field->owner) {
+        lock->behind =
+            arena_printf(&run->arena, "(struct %s)->%s", source->field->owner, source->field->name);
     }
 }
 

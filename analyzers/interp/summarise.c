@@ -65,6 +65,8 @@ static struct outcome summarise_path(struct path *path, struct arena *arena)
         struct summary_lock *lock = &outcome.locks[i];
         *lock = (struct summary_lock){*held->lock, held->is_release, held->is_certain};
         lock->lock.text = arena_strdup(arena, held->lock->text);
+        if (held->lock->behind)
+            lock->lock.behind = arena_strdup(arena, held->lock->behind);
         if (lock->lock.place.root == PLACE_OTHER)
             lock->lock.place = (struct place){0};
     }
@@ -112,4 +114,48 @@ const struct summary *summarise(struct interp *run, const struct path_list *exit
     summary->forgets_shared = run->forgets_shared;
     summary->written = run->written;
     return summary;
+}
+
+typedef VEC(struct summary_lock) lock_vec;
+
+static void add_releases(lock_vec *releases, const struct summary *callee, struct arena *arena)
+{
+    for (uint32_t i = 0; callee && i < callee->outcome_count; i++)
+        for (uint32_t j = 0; j < callee->outcomes[i].lock_count; j++)
+            if (callee->outcomes[i].locks[j].is_release)
+                VEC_PUSH_IN(
+                    arena, releases,
+                    (struct summary_lock){
+                        {.kind = callee->outcomes[i].locks[j].lock.kind, .text = ""}, true});
+}
+
+const struct summary *summarise_faulty(const struct interp *run, struct arena *arena)
+{
+    const struct ir_body *body = run->request.body;
+    lock_vec releases = {0};
+    for (const struct ir_block *block = body->blocks;
+         run->env->model && block < body->blocks + body->block_count; block++)
+        for (uint32_t i = 0; i < block->insn_count; i++) {
+            const struct api_function *api =
+                block->insns[i].kind == IR_CALL
+                    ? model_call(run->env->model, run->env->world, block->insns[i].call)
+                    : NULL;
+            if (block->insns[i].kind == IR_CALL &&
+                block->insns[i].call->callee->kind == IR_FUNCTION)
+                add_releases(&releases,
+                             summary_of_callee(run, block->insns[i].call->callee->global->symbol),
+                             arena);
+            for (size_t j = 0; api && j < api->locks.count; j++)
+                if (api->locks.items[j].action == API_RELEASE)
+                    VEC_PUSH_IN(arena, &releases,
+                                (struct summary_lock){
+                                    {.kind = api->locks.items[j].kind, .text = ""}, true});
+        }
+    if (!releases.count)
+        return NULL;
+    const struct outcome outcome = {
+        .result.param = NO_PARAM, .locks = releases.items, .lock_count = (uint32_t)releases.count};
+    const struct summary summary = {arena_copy(arena, &outcome, sizeof outcome), 1,
+                                    .forgets_shared = true};
+    return arena_copy(arena, &summary, sizeof summary);
 }

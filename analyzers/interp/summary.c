@@ -65,6 +65,79 @@ void summary_encode(struct strbuf *out, const struct summary *summary)
         encode_outcome(out, &summary->outcomes[i], summary->param_count);
 }
 
+/* Zero, an error, and the rest each count whole or not at all. */
+static const struct number *widened_result(const struct number *range, struct arena *arena)
+{
+    if (!range || range->width < 32)
+        return NULL;
+    const wide_int top = (wide_int)width_mask(range->width);
+    const wide_int classes[][2] = {{0, 0}, {1, top - MAX_ERRNO}, {top - MAX_ERRNO + 1, top}};
+    struct number *widened = NULL, class;
+
+    for (size_t i = 0; i < COUNT_OF(classes); i++) {
+        number_between(&class, range->width, classes[i][0], classes[i][1]);
+        if (number_overlaps(&class, range) && widened)
+            number_join(widened, &class);
+        else if (number_overlaps(&class, range))
+            widened = arena_copy(arena, &class, sizeof class);
+    }
+    return widened;
+}
+
+struct encoded_outcome {
+    struct outcome outcome;
+    uint64_t hash;
+};
+
+static int compare_outcomes(const void *a, const void *b)
+{
+    return COMPARE(((const struct encoded_outcome *)a)->hash,
+                   ((const struct encoded_outcome *)b)->hash);
+}
+
+const struct summary *summary_widened(const struct summary *summary, struct arena *arena)
+{
+    struct summary *widened = arena_copy(arena, summary, sizeof *summary);
+    const struct number **any_params =
+        ARENA_ARRAY(arena, const struct number *, summary->param_count);
+    VEC(struct encoded_outcome) all = {0};
+    struct strbuf bytes = {0};
+
+    for (uint32_t i = 0; i < summary->outcome_count; i++) {
+        struct outcome outcome = summary->outcomes[i];
+
+        outcome.result = (struct summary_value){{widened_result(outcome.result.known.range, arena),
+                                                 .taint = outcome.result.known.taint},
+                                                NO_PARAM};
+        outcome.params = any_params;
+        outcome.store_count = 0;
+        outcome.written_params = UINT32_MAX;
+        strbuf_truncate(&bytes, 0);
+        encode_outcome(&bytes, &outcome, summary->param_count);
+        VEC_PUSH_IN(arena, &all,
+                    (struct encoded_outcome){outcome, hash_bytes(0, bytes.data, bytes.length)});
+    }
+    strbuf_free(&bytes);
+    VEC_SORT(&all, compare_outcomes);
+    widened->outcome_count = (uint32_t)VEC_UNIQUE(&all, compare_outcomes);
+    widened->outcomes = ARENA_ARRAY(arena, struct outcome, all.count);
+    for (size_t i = 0; i < all.count; i++)
+        widened->outcomes[i] = all.items[i].outcome;
+    /* A pointer that walks along its object is written a little further in each round, and one
+     * that was returned or stored is no longer known to be the argument. */
+    widened->params =
+        arena_copy(arena, summary->params, summary->param_count * sizeof *summary->params);
+    for (struct param_effect *effect = widened->params;
+         effect < widened->params + summary->param_count; effect++) {
+        effect->escapes = true;
+        if (effect->first_byte > effect->last_byte)
+            continue;
+        effect->first_byte = effect->first_byte < 0 ? INT32_MIN : 0;
+        effect->last_byte = INT32_MAX;
+    }
+    return widened;
+}
+
 static void decode_value(struct reader *in, struct summary_value *value, struct arena *arena)
 {
     known_decode(in, &value->known, arena);

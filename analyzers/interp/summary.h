@@ -76,6 +76,10 @@ struct summary {
 /* Of a lock that the function did not take. `summary` may be NULL. */
 bool summary_releases_a_lock(const struct summary *summary);
 
+/* Covers `summary`, but says only which locks change with which class of result, and what may be
+ * written. A function has few such summaries, so a recursion settles on one. */
+const struct summary *summary_widened(const struct summary *summary, struct arena *arena);
+
 /* Equal summaries give equal bytes. Positions are left out unless a lock is taken or released, so
  * moving a function seldom changes its summary. */
 void summary_encode(struct strbuf *out, const struct summary *summary);

@@ -253,6 +253,12 @@ static void allow_null(struct interp *run, struct node *node)
     node->known = known;
 }
 
+bool is_section_bound(const struct ir_global *global)
+{
+    return global->name &&
+           (starts_with(global->name, "__start_") || starts_with(global->name, "__stop_"));
+}
+
 value_id global_address(struct interp *run, const struct ir_global *global, int64_t size)
 {
     value_id id;
@@ -266,6 +272,7 @@ value_id global_address(struct interp *run, const struct ir_global *global, int6
         struct choice choice = {CHOICE_OBJECT, 0, global->symbol, global->name};
         name_object(run, node, choice)->buffer_size = size > 0 ? byte_count(run, size) : NULL;
         node->global = global;
+        node->is_object = !is_section_bound(global);
         if (global->is_weak)
             allow_null(run, node);
     }

@@ -59,6 +59,8 @@ void value_learn(struct interp *run, value_id id, const struct known *known);
 value_id value_uninitialised(struct path *path, unsigned width);
 
 value_id local_address(struct interp *run, struct activation *activation, uint32_t local);
+/* The linker's name for an end of a section, behind which other variables lie. */
+bool is_section_bound(const struct ir_global *global);
 /* `size` is negative if it is not known. */
 value_id global_address(struct interp *run, const struct ir_global *global, int64_t size);
 value_id function_address(struct interp *run, const struct ir_global *function);

@@ -6,6 +6,7 @@
 #include "db/stored_facts.h"
 
 struct collector {
+    const struct program *program;
     const struct function *function;
     const struct interp_result *result;
     struct arena scratch;
@@ -70,7 +71,7 @@ static struct site_facts facts_of(struct collector *collector, uint32_t number)
     }
     for (uint32_t i = 0; i < site->held_count; i++) {
         const struct site_lock *held = &site->held[i];
-        const struct named_lock named = lock_name(&held->lock, arena);
+        const struct named_lock named = lock_name(collector->program, &held->lock, arena);
 
         VEC_PUSH_IN(arena, &facts.own,
                     (struct circumstance){
@@ -172,11 +173,11 @@ static void collect_site(struct collector *collector, uint32_t number, bool has_
         site_args_encode(&collector->args, &args);
 }
 
-struct call_facts call_facts_make(const struct function *function,
+struct call_facts call_facts_make(const struct program *program, const struct function *function,
                                   const struct interp_result *result,
                                   const struct assumption *assumption, struct arena *arena)
 {
-    struct collector collector = {function, result, .assumption = assumption};
+    struct collector collector = {program, function, result, .assumption = assumption};
     bool *is_listed = ARENA_ARRAY(&collector.scratch, bool, result->site_count);
     bool *has_edges = ARENA_ARRAY(&collector.scratch, bool, result->site_count);
     struct strbuf compressed = {0};

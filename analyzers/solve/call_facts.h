@@ -13,7 +13,7 @@ struct assumption {
 };
 
 /* `assumption` may be NULL. */
-struct call_facts call_facts_make(const struct function *function,
+struct call_facts call_facts_make(const struct program *program, const struct function *function,
                                   const struct interp_result *result,
                                   const struct assumption *assumption, struct arena *arena);
 

@@ -9,8 +9,6 @@
 #include "analyzers/store.h"
 #include "base/hash.h"
 
-static const char READ_ARGS[] = "SELECT data FROM flow_args WHERE body_id = ?";
-
 /* The values of a function's parameters. */
 struct entry_values {
     struct known *known;
@@ -21,7 +19,8 @@ struct entry_values {
 
 static bool passes_arguments(const struct edge *edge)
 {
-    return edge->passes_arguments && edge->caller->is_used && edge->caller->has_sites;
+    return edge->passes_arguments && edge->caller->is_used && edge->caller->has_sites &&
+           !edge->caller->has_errors;
 }
 
 static bool closes_cycle(const struct edge *edge)
@@ -64,7 +63,7 @@ static const struct args_index *args_along(struct program *program, const struct
     }
     if (!caller->args)
         caller->args = site_args_decode(
-            program_read(program, READ_ARGS, edge->caller->body_id, &worker->kept), &worker->kept);
+            program_read(program, BODY_ARGS, edge->caller->body_id, &worker->kept), &worker->kept);
     return caller->args;
 }
 
@@ -160,10 +159,10 @@ static struct call_facts run_finally(struct program *program, struct function *f
                                            .entry = values->known,
                                            .wants_sites = true};
 
-    environment_begin(&environment, program, function->world, ALL_SUMMARIES);
+    environment_begin(&environment, program, function->world, ALL_SUMMARIES, worker);
     interp_run(worker->interp, &request, &worker->scratch, &result);
     memo->final.questions = environment_end(&environment, &worker->kept);
-    return call_facts_make(function, &result, values->is_assumed ? &assumption : NULL,
+    return call_facts_make(program, function, &result, values->is_assumed ? &assumption : NULL,
                            &worker->kept);
 }
 
@@ -213,7 +212,7 @@ static void finish(struct program *program, struct function *function, struct wo
 
 function_list entry_values_update(struct program *program)
 {
-    function_list order = schedule_order(program, CALLERS_FIRST, passes_arguments);
+    function_list order = schedule_callers_first(program, passes_arguments);
 
     schedule_run(program, &order, finish);
     return order;

@@ -3,13 +3,7 @@
 #include "analyzers/graph/layouts.h"
 #include "analyzers/solve/schedule.h"
 #include "analyzers/solve/summaries.h"
-#include "analyzers/solve/summary_locks.h"
 #include "base/hash.h"
-
-/* Calls further into a cycle count as unknown code. */
-enum {
-    MAX_PROVISIONAL_DEPTH = 2
-};
 
 /* Each is about a symbol, or a layout's key. These numbers are stored. */
 enum question {
@@ -46,7 +40,7 @@ static const struct function *summarised(struct program *program, symbol_id symb
     const struct function *first = definition_of(program, symbol);
 
     for (const struct function *function = first; function; function = function->variant) {
-        if (function->is_initializer || function->state->plain_position >= horizon)
+        if (function->is_initializer || function->state->cycle >= horizon)
             return NULL;
         if (program->is_summarising)
             schedule_wait(program, function);
@@ -66,6 +60,13 @@ static const struct function *constant_object(const struct program *program, sym
     return object && object->state->outline.is_constant && !object->variant ? object : NULL;
 }
 
+static const struct ir_body *body_of(const struct environment *environment,
+                                     const struct function *function)
+{
+    return environment->worker ? worker_body(environment->program, environment->worker, function)
+                               : program_body(environment->program, function);
+}
+
 static const struct ir_body *give_body(void *context, const struct ir_body *caller,
                                        symbol_id symbol)
 {
@@ -73,8 +74,7 @@ static const struct ir_body *give_body(void *context, const struct ir_body *call
     const struct function *function = definition_of(environment->program, symbol);
 
     (void)caller;
-    return function && !function->is_initializer ? program_body(environment->program, function)
-                                                 : NULL;
+    return function && !function->is_initializer ? body_of(environment, function) : NULL;
 }
 
 static bool give_is_inline(void *context, const struct ir_body *caller, symbol_id symbol)
@@ -85,30 +85,6 @@ static bool give_is_inline(void *context, const struct ir_body *caller, symbol_i
     return is_applied_inline(definition_of(environment->program, symbol));
 }
 
-static const struct summary *provisional_summary(struct environment *environment,
-                                                 const struct function *function)
-{
-    if (!function || function->is_initializer || function->variant ||
-        environment->depth == MAX_PROVISIONAL_DEPTH)
-        return NULL;
-    if (!map_add(&environment->provisional, (uint64_t)function->symbol))
-        return map_get(&environment->provisional, (uint64_t)function->symbol);
-    const struct interp_request request = {
-        .body = program_decode(environment->program, function, environment->scratch),
-        .env = &environment->env,
-        .wants_summary = true};
-    struct interp *interp = interp_new();
-    struct interp_result result;
-
-    environment->depth++;
-    interp_run(interp, &request, environment->scratch, &result);
-    environment->depth--;
-    interp_free(interp);
-    const struct summary *summary = without_acquisitions(result.summary, environment->scratch);
-    map_put(&environment->provisional, (uint64_t)function->symbol, (void *)summary);
-    return summary;
-}
-
 static const struct summary *give_summary(void *context, const struct ir_body *caller,
                                           symbol_id symbol)
 {
@@ -117,8 +93,10 @@ static const struct summary *give_summary(void *context, const struct ir_body *c
         summarised(environment->program, symbol, environment->horizon);
 
     (void)caller;
-    return function ? summary_of(environment->program, function)
-                    : provisional_summary(environment, definition_of(environment->program, symbol));
+    if (function)
+        return summary_of(environment->program, function);
+    return environment->approximations ? map_get(environment->approximations, (uint64_t)symbol)
+                                       : NULL;
 }
 
 static size_t give_targets(void *context, const struct ir_body *caller, const struct ir_call *call,
@@ -142,7 +120,7 @@ static const struct ir_body *give_constant(void *context, const struct ir_body *
     const struct function *object = constant_object(environment->program, symbol);
 
     (void)user;
-    return object ? program_body(environment->program, object) : NULL;
+    return object ? body_of(environment, object) : NULL;
 }
 
 static const struct ir_layout *give_layout(void *context, const struct ir_body *user,
@@ -155,7 +133,7 @@ static const struct ir_layout *give_layout(void *context, const struct ir_body *
 }
 
 void environment_begin(struct environment *environment, struct program *program, enum world world,
-                       uint32_t horizon)
+                       uint32_t horizon, struct worker *worker)
 {
     *environment = (struct environment){
         .env = {.context = environment,
@@ -169,14 +147,19 @@ void environment_begin(struct environment *environment, struct program *program,
                 .layout = give_layout},
         .program = program,
         .horizon = horizon,
+        .worker = worker,
         .takes_notes = true,
     };
+}
+
+bool environment_asked_for(const struct environment *environment, symbol_id function)
+{
+    return map_find(&environment->asked, (uint64_t)function + ASK_FUNCTION);
 }
 
 struct blob environment_end(struct environment *environment, struct arena *arena)
 {
     map_free(&environment->asked);
-    map_free(&environment->provisional);
     return blob_finish(&environment->questions, arena);
 }
 
@@ -184,7 +167,7 @@ void environments_make(struct program *program)
 {
     program->environments = ARENA_ARRAY(&program->arena, struct environment, WORLD_COUNT);
     for (enum world world = WORLD_KERNEL; world < WORLD_COUNT; world++) {
-        environment_begin(&program->environments[world], program, world, ALL_SUMMARIES);
+        environment_begin(&program->environments[world], program, world, ALL_SUMMARIES, NULL);
         program->environments[world].takes_notes = false;
     }
 }
@@ -198,9 +181,11 @@ static uint64_t function_answer(struct program *program, symbol_id symbol, uint3
 {
     const struct function *function = definition_of(program, symbol);
     const struct function *first = summarised(program, symbol, horizon);
-    bool body_is_run = function && !function->variant && (function->is_inline || !first);
+    bool body_is_run = function && !function->variant && function->is_inline;
     uint64_t hash = body_is_run ? function->state->stamp : 0;
 
+    if (function && !function->variant && function->state->cycle == horizon)
+        first = function;
     for (function = first; function; function = function->variant)
         hash = hash_number(hash, function->state->memo.summary_hash);
     return hash;

@@ -4,7 +4,7 @@
 
 #include "analyzers/program_state.h"
 
-/* A run sees the summaries of the functions whose plain run comes before this position. */
+/* A run sees the summaries of the functions whose `cycle` is below its horizon. */
 enum {
     ALL_SUMMARIES = INT32_MAX
 };
@@ -17,17 +17,17 @@ struct environment {
     struct map asked;
     struct strbuf questions;
 
-    /* For a function beyond the horizon, a summary is made on the spot, in `scratch`. */
-    struct arena *scratch;
-    struct map provisional; /* by symbol */
-    unsigned depth;
+    struct worker *worker; /* that keeps the bodies; NULL if the program does */
+    /* By symbol: the summaries so far of the cycle at the horizon, while it is solved; or NULL. */
+    const struct map *approximations;
 };
 
 /* Makes those that program_env() gives. */
 void environments_make(struct program *program);
 
 void environment_begin(struct environment *environment, struct program *program, enum world world,
-                       uint32_t horizon);
+                       uint32_t horizon, struct worker *worker);
+bool environment_asked_for(const struct environment *environment, symbol_id function);
 /* Gives the questions that were asked. */
 struct blob environment_end(struct environment *environment, struct arena *arena);
 

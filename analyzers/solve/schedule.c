@@ -78,14 +78,14 @@ static int compare_ranked(const void *left, const void *right)
     return a->level != b->level ? COMPARE(a->level, b->level) : COMPARE(a->position, b->position);
 }
 
-function_list schedule_order(struct program *program, enum direction direction,
-                             bool (*counts)(const struct edge *edge))
+function_list schedule_callers_first(struct program *program,
+                                     bool (*counts)(const struct edge *edge))
 {
     function_list order = callees_first(program, counts);
     struct ranked *ranked = xcalloc(order.count + 1, sizeof *ranked);
 
     for (size_t i = 0; i < order.count; i++) {
-        uint32_t position = (uint32_t)(direction == CALLEES_FIRST ? i : order.count - 1 - i);
+        uint32_t position = (uint32_t)(order.count - 1 - i);
 
         order.items[i]->state->position = position;
         ranked[position] = (struct ranked){order.items[i], 0, position};
@@ -93,11 +93,9 @@ function_list schedule_order(struct program *program, enum direction direction,
     for (struct ranked *caller = ranked; caller < ranked + order.count; caller++)
         VEC_EACH (edge, &caller->function->calls) {
             struct ranked *callee = &ranked[edge->callee->state->position];
-            struct ranked *first = direction == CALLEES_FIRST ? callee : caller;
-            struct ranked *second = direction == CALLEES_FIRST ? caller : callee;
 
-            if (first < second && second->level <= first->level && counts(edge))
-                second->level = first->level + 1;
+            if (caller < callee && callee->level <= caller->level && counts(edge))
+                callee->level = caller->level + 1;
         }
     qsort(ranked, order.count, sizeof *ranked, compare_ranked);
     for (size_t i = 0; i < order.count; i++) {
@@ -108,27 +106,103 @@ function_list schedule_order(struct program *program, enum direction direction,
     return order;
 }
 
-static void run_one(void *context, size_t index, unsigned thread)
+void worker_free(struct worker *worker)
 {
-    const struct pass *pass = context;
-    struct program *program = pass->program;
-    struct function *function = pass->order->items[index];
-    struct worker *worker = &program->workers[thread];
+    interp_free(worker->interp);
+    worker->interp = NULL;
+    arena_free(&worker->bodies);
+    map_free(&worker->body_of);
+    worker->body_of = (struct map){0};
+}
 
-    if (worker->bodies.allocated > WORKER_BODY_BYTES) {
-        interp_free(worker->interp);
-        worker->interp = NULL;
-        arena_free(&worker->bodies);
-    }
-    pass->work(program, function, worker);
+void worker_tidy(struct worker *worker)
+{
     arena_reset(&worker->scratch);
+    if (worker->bodies.allocated > WORKER_BODY_BYTES)
+        worker_free(worker);
+}
 
+static void announce(struct program *program, struct function *function)
+{
     function->state->is_done = true;
     if (program->waiting) {
         pthread_mutex_lock(&program->progress_lock);
         pthread_cond_broadcast(&program->progress);
         pthread_mutex_unlock(&program->progress_lock);
     }
+}
+
+static void run_one(void *context, size_t index, unsigned thread)
+{
+    const struct pass *pass = context;
+    struct worker *worker = &pass->program->workers[thread];
+
+    pass->work(pass->program, pass->order->items[index], worker);
+    worker_tidy(worker);
+    announce(pass->program, pass->order->items[index]);
+}
+
+struct cycle {
+    function_list members;
+    uint32_t number, level;
+};
+
+struct cycle_pass {
+    struct program *program;
+    struct cycle *cycles;
+    cycle_work *work;
+    void *context;
+};
+
+static void run_cycle(void *context, size_t index, unsigned thread)
+{
+    const struct cycle_pass *pass = context;
+    const function_list *members = &pass->cycles[index].members;
+    struct worker *worker = &pass->program->workers[thread];
+
+    if (members->count)
+        pass->work(pass->context, members, worker);
+    worker_tidy(worker);
+    VEC_EACH (function, members)
+        announce(pass->program, *function);
+}
+
+static int compare_cycles(const void *left, const void *right)
+{
+    const struct cycle *a = left, *b = right;
+
+    return a->level != b->level ? COMPARE(a->level, b->level) : COMPARE(a->number, b->number);
+}
+
+/* Renumbers the cycles by level, so that neighbours in the order seldom wait for each other. */
+void schedule_cycles(struct program *program, cycle_work *work, void *context)
+{
+    size_t count = program->functions.count + 1;
+    struct arena arena = {0};
+    struct cycle *cycles = ARENA_ARRAY(&arena, struct cycle, count);
+
+    VEC_EACH (function, &program->functions) {
+        function->state->is_done = function->is_initializer;
+        if (!function->is_initializer)
+            VEC_PUSH_IN(&arena, &cycles[function->state->cycle].members, function);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        cycles[i].number = i;
+        VEC_EACH (function, &cycles[i].members)
+            VEC_EACH (callee, &(*function)->state->needs) {
+                const struct cycle *below = &cycles[(*callee)->state->cycle];
+
+                if (below != &cycles[i] && cycles[i].level <= below->level)
+                    cycles[i].level = below->level + 1;
+            }
+    }
+    qsort(cycles, count, sizeof *cycles, compare_cycles);
+    for (uint32_t i = 0; i < count; i++)
+        VEC_EACH (function, &cycles[i].members)
+            (*function)->state->cycle = i;
+    parallel_for(count, program->jobs, run_cycle,
+                 &(struct cycle_pass){program, cycles, work, context});
+    arena_free(&arena);
 }
 
 void schedule_run(struct program *program, const function_list *order,
@@ -159,7 +233,9 @@ const struct ir_body *worker_body(struct program *program, struct worker *worker
 {
     if (!worker->interp)
         worker->interp = interp_new();
-    return function->is_inline && function->is_used
-               ? program_body(program, function)
-               : program_decode(program, function, &worker->bodies);
+    struct map_entry *known = map_entry(&worker->body_of, function->index);
+
+    if (!known->value)
+        known->value = (void *)program_decode(program, function, &worker->bodies);
+    return known->value;
 }

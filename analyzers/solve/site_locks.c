@@ -1,7 +1,7 @@
 /* The stored form is a table of the body's distinct locks, then the sites, which index it. */
 #include "analyzers/solve/site_locks.h"
 
-#include "base/map.h"
+#include "analyzers/program_state.h"
 
 enum {
     IS_UNREACHED = 1,
@@ -13,14 +13,22 @@ struct encoder {
     struct map indexes; /* by the hash of a lock's bytes; counted from 1 */
 };
 
-struct named_lock lock_name(const struct lock *lock, struct arena *arena)
+struct named_lock lock_name(const struct program *program, const struct lock *lock,
+                            struct arena *arena)
 {
-    struct named_lock named = {*lock, lock->text};
+    const struct place *place = &lock->place;
+    const char *file =
+        place->root == PLACE_GLOBAL ? map_get(&program->namesakes, (uint64_t)place->id) : NULL;
+    struct named_lock named = {*lock, lock->text, ""};
 
-    if (lock->place.root == PLACE_NAMED ? lock->text[0] == '&' : lock->is_global)
+    if (place->root == PLACE_NAMED ? lock->text[0] == '&' : lock->is_global)
         named.key = arena_printf(arena, "global %s", lock->text);
-    named.class =
-        lock->owner ? arena_printf(arena, "(struct %s)->%s", lock->owner, lock->member) : named.key;
+    if (lock->owner)
+        named.class = arena_printf(arena, "(struct %s)->%s", lock->owner, lock->member);
+    else if (lock->behind)
+        named.class = arena_printf(arena, "*%s", lock->behind);
+    else if (place->root == PLACE_GLOBAL || place->root == PLACE_NAMED)
+        named.class = file ? arena_printf(arena, "%s in %s", named.key, file) : named.key;
     return named;
 }
 
@@ -111,7 +119,8 @@ static lock_use_vec get_uses(struct reader *in, const lock_table *table, struct 
     return uses;
 }
 
-struct body_locks site_locks_decode(struct blob bytes, struct arena *arena)
+struct body_locks site_locks_decode(const struct program *program, struct blob bytes,
+                                    struct arena *arena)
 {
     struct reader in = blob_reader(bytes);
     struct body_locks body = {0};
@@ -123,7 +132,7 @@ struct body_locks site_locks_decode(struct blob bytes, struct arena *arena)
 
         lock_decode(&in, &lock);
         if (!in.damaged)
-            *named = lock_name(&lock, arena);
+            *named = lock_name(program, &lock, arena);
     }
     while (in.next < in.end && !in.damaged) {
         struct site_locks site = {.site = (uint32_t)get_varint(&in)};

@@ -3,16 +3,20 @@
 #define ANALYZERS_SOLVE_SITE_LOCKS_H
 
 #include "analyzers/blob.h"
-#include "analyzers/interp/interp.h"
+#include "analyzers/program.h"
 
 /* A lock with the names that users see. */
 struct named_lock {
     struct lock lock;
-    const char *key;   /* `&conn->mutex`, `global &table_lock`, `rcu_read` */
-    const char *class; /* `(struct conn)->mutex`, or else the key */
+    const char *key; /* `&conn->mutex`, `global &table_lock`, `rcu_read` */
+    /* Its member, `(struct conn)->mutex`; or the member that points to it, behind a `*`; or for a
+     * global the key, with its file if the name is not its alone. Empty if none of these is known.
+     */
+    const char *class;
 };
 
-struct named_lock lock_name(const struct lock *lock, struct arena *arena);
+struct named_lock lock_name(const struct program *program, const struct lock *lock,
+                            struct arena *arena);
 
 /* The line that set the task's state, for a site that `may_be_not_running`. */
 uint32_t sleep_line(const struct interp_result *result, const struct call_site *site);
@@ -41,7 +45,8 @@ struct body_locks {
 struct blob site_locks_encode(const struct interp_result *result, const bool *is_listed,
                               const bool *has_edges, struct arena *arena);
 /* The result points into the bytes. */
-struct body_locks site_locks_decode(struct blob bytes, struct arena *arena);
+struct body_locks site_locks_decode(const struct program *program, struct blob bytes,
+                                    struct arena *arena);
 NEVER_NULL const struct site_locks *site_locks_find(const struct body_locks *body, uint32_t site);
 
 #endif

@@ -1,103 +1,228 @@
-/* A call that closes a cycle gets a provisional summary from the environment, so one run of each
- * function is enough. */
+/* Functions that call each other are run in rounds, from summaries by which none of them returns,
+ * until no summary changes. One that keeps changing loses its ranges and stores, which leaves
+ * finitely many; should the rounds run out even so, the calls within the cycle are unknown code. */
 #include "analyzers/solve/summaries.h"
 
 #include "analyzers/solve/call_facts.h"
 #include "analyzers/solve/environment.h"
 #include "analyzers/solve/schedule.h"
 #include "analyzers/solve/summary_locks.h"
+#include "base/hash.h"
 
-static const char READ_SUMMARY[] = "SELECT data FROM flow_summary WHERE body_id = ?";
-static const char WRITE_SUMMARY[] = "INSERT OR REPLACE INTO flow_summary VALUES (?, ?)";
+enum {
+    EXACT_CHANGES = 3,
+    MAX_ROUNDS = 16,
+};
 
-/* The result lies in the worker's scratch arena; `questions` in the one that it keeps. */
-static struct interp_result run_plainly(struct program *program, const struct function *function,
-                                        struct worker *worker, struct blob *questions)
-{
+/* A function of the cycle that is being solved. */
+struct member {
+    struct function *function;
     struct environment environment;
-    struct interp_result result;
-    const struct interp_request request = {.body = worker_body(program, worker, function),
-                                           .env = &environment.env,
-                                           .wants_summary = true,
-                                           .wants_sites = program->stores && function->has_sites};
+    struct blob summary;
+    struct call_facts facts;
+    unsigned changes;
+    bool is_stale, is_widened, has_no_fixpoint;
+};
 
-    environment_begin(&environment, program, function->world, function->state->plain_position);
-    environment.scratch = &worker->scratch;
+struct solving {
+    struct program *program;
+    struct worker *worker;
+    VEC(struct member) members;
+    struct map approximations;
+    struct arena arena;
+};
+
+/* The result lies in the worker's scratch arena. */
+static struct interp_result run_plainly(const struct function *function,
+                                        struct environment *environment)
+{
+    struct worker *worker = environment->worker;
+    struct interp_result result;
+    const struct interp_request request = {
+        .body = worker_body(environment->program, worker, function),
+        .env = &environment->env,
+        .wants_summary = true,
+        .wants_sites = environment->program->stores && function->has_sites};
+
     interp_run(worker->interp, &request, &worker->scratch, &result);
-    *questions = environment_end(&environment, &worker->kept);
     return result;
 }
 
-static void keep_summary(struct program *program, struct function *function,
-                         const struct summary *summary, struct worker *worker)
+/* Gives the summary's bytes, and leaves the facts in the member. */
+static struct blob run_member(struct solving *solving, struct member *member)
 {
-    struct function_state *state = function->state;
+    const struct function *function = member->function;
+    struct worker *worker = solving->worker;
+    const struct interp_result result = run_plainly(function, &member->environment);
+    const struct summary *summary =
+        without_doubtful_locks(result.summary, function->symbol, &worker->scratch);
     struct strbuf bytes = {0};
 
-    state->memo.summary_hash = 0;
-    if (!summary)
-        return;
-    summary_encode(&bytes, summary);
-    state->summary_bytes = blob_finish(&bytes, &worker->kept);
-    state->memo.summary_hash = blob_hash(state->summary_bytes);
-    if (program->stores)
-        program_write(program, WRITE_SUMMARY, function->body_id, state->summary_bytes);
+    if (summary)
+        summary_encode(&bytes,
+                       member->is_widened ? summary_widened(summary, &worker->scratch) : summary);
+    if (solving->program->stores && function->has_sites)
+        member->facts = call_facts_make(solving->program, function, &result, NULL, &worker->kept);
+    worker_tidy(worker);
+    return blob_finish(&bytes, &worker->kept);
 }
 
-static void summarise(struct program *program, struct function *function, struct worker *worker)
+static void approximate(struct solving *solving, struct member *member, struct blob summary)
 {
-    struct function_state *state = function->state;
-    struct run_memo *run = &state->memo.plain;
+    const struct function *function = member->function;
 
-    /* Nothing that is used can ask for the summary of a function that is not. */
-    if (!function->is_used && !(program->stores && function->has_sites)) {
-        state->memo_changed |= run->answers != 0;
-        run->answers = state->memo.summary_hash = 0;
-        return;
+    member->summary = summary;
+    if (program_find(solving->program, function->symbol) == function && !function->variant &&
+        !(function->state->outline.is_weak && !function->state->file->tree->is_whole))
+        map_put(&solving->approximations, (uint64_t)function->symbol,
+                summary.length
+                    ? (void *)summary_decode(summary.bytes, summary.length, &solving->arena)
+                    : NULL);
+    VEC_EACH (caller, &solving->members)
+        caller->is_stale |= environment_asked_for(&caller->environment, function->symbol);
+}
+
+static struct blob never_returning(const struct function *function, struct arena *arena)
+{
+    struct summary summary = {.param_count = function->state->outline.param_count};
+    struct strbuf bytes = {0};
+
+    summary.params = ARENA_ARRAY(arena, struct param_effect, summary.param_count);
+    for (uint32_t i = 0; i < summary.param_count; i++)
+        summary.params[i] = (struct param_effect){.first_byte = INT32_MAX, .last_byte = INT32_MIN};
+    summary_encode(&bytes, &summary);
+    return blob_finish(&bytes, arena);
+}
+
+/* False if the rounds ran out. */
+static bool find_fixpoint(struct solving *solving)
+{
+    bool has_run = true;
+
+    VEC_EACH (member, &solving->members)
+        approximate(solving, member, never_returning(member->function, &solving->worker->kept));
+    for (unsigned round = 1; has_run && round <= MAX_ROUNDS; round++) {
+        has_run = false;
+        VEC_EACH (member, &solving->members) {
+            if (!member->is_stale)
+                continue;
+            has_run = true;
+            member->is_stale = false;
+            struct blob summary = run_member(solving, member);
+
+            if (blob_equal(summary, member->summary))
+                continue;
+            member->is_stale = member->changes++ == EXACT_CHANGES;
+            member->is_widened |= member->is_stale;
+            approximate(solving, member, summary);
+        }
     }
-    if (run->answers &&
-        run->answers == answers_hash(program, run->questions, state->plain_position))
-        return;
-    const struct interp_result result = run_plainly(program, function, worker, &run->questions);
+    return !has_run;
+}
 
-    run->answers = answers_hash(program, run->questions, state->plain_position);
-    keep_summary(program, function,
-                 without_doubtful_locks(result.summary, function->symbol, &worker->scratch),
-                 worker);
+static bool is_recursive(const function_list *cycle)
+{
+    VEC_EACH (callee, &cycle->items[0]->state->needs)
+        if ((*callee)->state->cycle == cycle->items[0]->state->cycle)
+            return true;
+    return false;
+}
+
+/* A summary rests on the order in which its whole cycle was run, besides what its run asked. */
+static uint64_t hash_plain_run(struct program *program, const struct function *function,
+                               uint64_t cycle_hash)
+{
+    return hash_number(
+               answers_hash(program, function->state->memo.plain.questions, function->state->cycle),
+               cycle_hash) |
+           1;
+}
+
+static void keep_member(struct solving *solving, struct member *member)
+{
+    struct function_state *state = member->function->state;
+
+    state->summary_bytes = member->summary;
+    state->memo.summary_hash = member->summary.length ? blob_hash(member->summary) : 0;
+    state->memo.plain.questions = environment_end(&member->environment, &solving->worker->kept);
     state->memo_changed = true;
-    if (program->stores && function->has_sites) {
-        const struct call_facts facts = call_facts_make(function, &result, NULL, &worker->kept);
-
-        state->plain = arena_copy(&worker->kept, &facts, sizeof facts);
-    }
+    if (!solving->program->stores)
+        return;
+    program_write(solving->program, BODY_SUMMARY, member->function->body_id, member->summary);
+    /* The facts must be those of a run that has the cycle's last summaries. */
+    if (member->function->has_sites && !member->has_no_fixpoint)
+        state->plain = arena_copy(&solving->worker->kept, &member->facts, sizeof member->facts);
 }
 
-static bool needs_summary(const struct edge *edge)
+static void solve_cycle(struct program *program, const function_list *cycle, struct worker *worker)
 {
-    return edge->is_followed;
+    struct solving solving = {program, worker};
+
+    VEC_EACH (function, cycle)
+        VEC_PUSH_IN(&solving.arena, &solving.members, (struct member){*function, .is_stale = true});
+    VEC_EACH (member, &solving.members) {
+        environment_begin(&member->environment, program, member->function->world,
+                          member->function->state->cycle, worker);
+        member->environment.approximations = &solving.approximations;
+    }
+    if (!is_recursive(cycle) || !find_fixpoint(&solving))
+        VEC_EACH (member, &solving.members) {
+            member->environment.approximations = NULL;
+            member->summary = run_member(&solving, member);
+            member->has_no_fixpoint = is_recursive(cycle);
+        }
+    VEC_EACH (member, &solving.members)
+        keep_member(&solving, member);
+    map_free(&solving.approximations);
+    arena_free(&solving.arena);
+}
+
+static void summarise(void *context, const function_list *cycle, struct worker *worker)
+{
+    struct program *program = context;
+    uint64_t cycle_hash = 0;
+    bool is_wanted = false, still_holds = true;
+
+    VEC_EACH (function, cycle) {
+        cycle_hash = hash_number(cycle_hash, (*function)->state->stamp);
+        is_wanted |= (*function)->is_used || (program->stores && (*function)->has_sites);
+    }
+    VEC_EACH (function, cycle) {
+        struct function_state *state = (*function)->state;
+
+        /* Nothing that is used can ask for the summary of a function that is not. */
+        if (!is_wanted) {
+            state->memo_changed |= state->memo.plain.answers != 0;
+            state->memo.plain.answers = state->memo.summary_hash = 0;
+        }
+        still_holds = still_holds && state->memo.plain.answers &&
+                      state->memo.plain.answers == hash_plain_run(program, *function, cycle_hash);
+    }
+    if (!is_wanted || still_holds)
+        return;
+    solve_cycle(program, cycle, worker);
+    VEC_EACH (function, cycle)
+        (*function)->state->memo.plain.answers = hash_plain_run(program, *function, cycle_hash);
 }
 
 void summaries_update(struct program *program)
 {
-    function_list order = schedule_order(program, CALLEES_FIRST, needs_summary);
-
-    VEC_EACH (function, &order)
-        (*function)->state->plain_position = (*function)->state->position;
     program->is_summarising = true;
-    schedule_run(program, &order, summarise);
+    schedule_cycles(program, summarise, program);
     program->is_summarising = false;
-    VEC_FREE(&order);
 }
 
 struct call_facts plain_call_facts(struct program *program, const struct function *function,
                                    struct worker *worker)
 {
-    struct blob questions;
+    struct environment environment;
 
     if (function->state->plain)
         return *function->state->plain;
-    const struct interp_result result = run_plainly(program, function, worker, &questions);
-    return call_facts_make(function, &result, NULL, &worker->kept);
+    environment_begin(&environment, program, function->world, function->state->cycle + 1, worker);
+    environment.takes_notes = false;
+    const struct interp_result result = run_plainly(function, &environment);
+    return call_facts_make(program, function, &result, NULL, &worker->kept);
 }
 
 static const struct summary *decode_summary(struct program *program,
@@ -108,7 +233,7 @@ static const struct summary *decode_summary(struct program *program,
     if (!function->state->memo.summary_hash)
         return NULL;
     if (!bytes.length)
-        bytes = program_read(program, READ_SUMMARY, function->body_id, &program->arena);
+        bytes = program_read(program, BODY_SUMMARY, function->body_id, &program->arena);
     return summary_decode(bytes.bytes, bytes.length, &program->arena);
 }
 

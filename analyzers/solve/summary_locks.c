@@ -92,7 +92,6 @@ static const struct outcome *whole_pair(const struct summary *summary,
     return NULL;
 }
 
-/* With `function` 0, no acquisition stays. */
 static struct outcome pruned_outcome(const struct summary *summary, const struct outcome *outcome,
                                      symbol_id function, struct arena *arena)
 {
@@ -106,18 +105,17 @@ static struct outcome pruned_outcome(const struct summary *summary, const struct
         struct summary_lock lock = source->locks[i];
 
         lock.is_certain |= pair != NULL;
-        if (lock.is_release || (function && (lock.lock.function == function ||
-                                             !is_doubtful(summary, outcome, &lock.lock))))
+        if (lock.is_release || lock.lock.function == function ||
+            !is_doubtful(summary, outcome, &lock.lock))
             kept.locks[kept.lock_count++] = lock;
     }
-    if (outcome->task_state == API_TASK_NOT_RUNNING &&
-        !(function && surely_sleeps(summary, outcome)))
+    if (outcome->task_state == API_TASK_NOT_RUNNING && !surely_sleeps(summary, outcome))
         kept.task_state = API_TASK_UNCHANGED;
     return kept;
 }
 
-static const struct summary *pruned(const struct summary *summary, symbol_id function,
-                                    struct arena *arena)
+const struct summary *without_doubtful_locks(const struct summary *summary, symbol_id function,
+                                             struct arena *arena)
 {
     if (!summary)
         return NULL;
@@ -127,15 +125,4 @@ static const struct summary *pruned(const struct summary *summary, symbol_id fun
     for (uint32_t i = 0; i < summary->outcome_count; i++)
         copy->outcomes[i] = pruned_outcome(summary, &summary->outcomes[i], function, arena);
     return copy;
-}
-
-const struct summary *without_doubtful_locks(const struct summary *summary, symbol_id function,
-                                             struct arena *arena)
-{
-    return pruned(summary, function, arena);
-}
-
-const struct summary *without_acquisitions(const struct summary *summary, struct arena *arena)
-{
-    return pruned(summary, 0, arena);
 }

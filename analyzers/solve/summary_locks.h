@@ -11,7 +11,4 @@
 const struct summary *without_doubtful_locks(const struct summary *summary, symbol_id function,
                                              struct arena *arena);
 
-/* For a summary that was made without those of its callees, which may release what it takes. */
-const struct summary *without_acquisitions(const struct summary *summary, struct arena *arena);
-
 #endif

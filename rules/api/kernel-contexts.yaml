@@ -25,6 +25,8 @@ callbacks:
     per_object: true
 
   # RDMA
+  - members: [ib_device_ops.*, rvt_driver_provided.*]
+    per_driver: true
   - members: [ib_cqe.done]
     receives: true
     per_object: true

@@ -136,6 +136,11 @@ functions:
   - names: [exit, _exit, abort, __assert_fail, pthread_exit]
     never_returns: true
 
+callbacks:
+  - members: [verbs_context_ops.*, ibv_context_ops.*, verbs_context.*, verbs_device_ops.*,
+              ibv_qp_ex.*, ibv_cq_ex.*]
+    per_driver: true
+
 signs: [pthread_mutex_lock, pthread_mutex_unlock, pthread_spin_lock, pthread_create, malloc, calloc,
         free, printf, fprintf, perror, exit, ibv_open_device, ibv_alloc_pd, ibv_create_cq,
         ibv_create_qp, ibv_modify_qp, ibv_reg_mr, ibv_post_send, ibv_post_recv, ibv_poll_cq,

@@ -1,0 +1,97 @@
+#include "db/program_rows.h"
+
+#include "base/hash.h"
+
+static const char TREES[] =
+    "SELECT t.id, t.name, t.kind = 'kernel' OR EXISTS"
+    "       (SELECT 1 FROM unit AS u WHERE u.tree_id = t.id AND instr(u.flags, '__KERNEL__')),"
+    "       (SELECT count(*) FROM symbol AS s JOIN body AS b ON b.symbol_id = s.id"
+    "         WHERE s.name = 'main' AND s.tree_id = t.id),"
+    "       (SELECT count(DISTINCT target) FROM unit AS u WHERE u.tree_id = t.id),"
+    "       (SELECT total(error_count) FROM unit AS u WHERE u.tree_id = t.id)"
+    "  FROM tree AS t ORDER BY t.name";
+static const char IS_USED[] = "SELECT 1 FROM symbol AS s"
+                              " WHERE s.name = ? AND s.tree_id = ?"
+                              "   AND EXISTS (SELECT 1 FROM ref WHERE symbol_id = s.id)";
+static const char FILES[] =
+    "SELECT id, path, origin = 'system' FROM file WHERE tree_id = ? ORDER BY path";
+static const char UNITS[] =
+    "SELECT f.path, u.target FROM unit AS u JOIN file AS f ON f.id = u.file_id"
+    " WHERE u.tree_id = ? ORDER BY 1, 2";
+static const char BODIES[] = "SELECT id, symbol_id, file_id, is_initializer FROM body"
+                             " INDEXED BY body_by_file";
+static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, s.name, l.hash"
+                              "  FROM layout AS l CROSS JOIN symbol AS s ON s.id = l.symbol_id"
+                              " ORDER BY l.symbol_id, l.file_id";
+static const char MEMBER_NAMED[] =
+    "SELECT min(id) FROM symbol WHERE name = ? AND owner_name = ? AND tree_id = ?";
+static const char DEFINING_FILE[] = "SELECT min(file_id) FROM def WHERE symbol_id = ?";
+static const char *const INPUTS[] = {
+    "SELECT id, state FROM file",
+    "SELECT id, result FROM unit",
+    "SELECT file_id, from_id - to_id FROM binding",
+};
+
+struct db_rows *program_tree_rows(struct db *db)
+{
+    return db_query(db, TREES, "");
+}
+
+struct db_rows *program_file_rows(struct db *db, int64_t tree_id)
+{
+    return db_query(db, FILES, "l", tree_id);
+}
+
+struct db_rows *program_unit_rows(struct db *db, int64_t tree_id)
+{
+    return db_query(db, UNITS, "l", tree_id);
+}
+
+struct db_rows *program_body_rows(struct db *db)
+{
+    return db_query(db, BODIES, "");
+}
+
+struct db_rows *program_layout_rows(struct db *db)
+{
+    return db_query(db, LAYOUTS, "");
+}
+
+struct db_rows *program_namesake_rows(struct db *db)
+{
+    static const char NAMESAKES[] =
+        "SELECT s.id, s.name, min(f.path), s.owner_name"
+        "  FROM (SELECT tree_id, name FROM symbol WHERE kind = 'variable' AND name NOT GLOB '_*'"
+        "         GROUP BY 1, 2 HAVING count(*) > 1) AS shared"
+        " CROSS JOIN symbol AS s ON s.name = shared.name AND s.tree_id = shared.tree_id"
+        " CROSS JOIN def AS d ON d.symbol_id = s.id JOIN file AS f ON f.id = d.file_id"
+        " WHERE s.kind = 'variable' AND d.kind = 'variable' AND d.resolved GROUP BY s.id ORDER BY "
+        "2, 3, 4";
+
+    return db_query(db, NAMESAKES, "");
+}
+
+bool db_name_is_used(struct db *db, int64_t tree_id, const char *name)
+{
+    return db_scalar(db, IS_USED, "sl", name, tree_id);
+}
+
+symbol_id db_member_named(struct db *db, int64_t tree_id, const char *owner, const char *name)
+{
+    return db_scalar(db, MEMBER_NAMED, "ssl", name, owner, tree_id);
+}
+
+int64_t db_defining_file(struct db *db, symbol_id symbol)
+{
+    return db_scalar(db, DEFINING_FILE, "l", symbol);
+}
+
+int64_t program_rows_hash(struct db *db)
+{
+    uint64_t hash = 0;
+
+    for (size_t i = 0; i < COUNT_OF(INPUTS); i++)
+        for (struct db_rows *row = db_query(db, INPUTS[i], ""); db_next(row);)
+            hash += hash_number((uint64_t)db_int(row, 0) + i, (uint64_t)db_int(row, 1));
+    return hash_to_id(hash);
+}

@@ -143,6 +143,7 @@ static void arrange(struct program *program)
         const struct outline *outline = &function->state->outline;
 
         function->name = outline->name;
+        function->written_name = outline->written_name ? outline->written_name : outline->name;
         function->line = outline->line;
         function->is_static = outline->is_static;
         function->has_errors = outline->has_errors;

@@ -14,6 +14,14 @@
 #include "base/parallel.h"
 #include "db/program_rows.h"
 
+const char *const confidence_names[CONFIDENCE_HIGH + 1] = {"low", "medium", "high"};
+
+void doubt_add(struct doubt *doubt, struct doubt other)
+{
+    if (other.reason && (!doubt->reason || other.is_grave > doubt->is_grave))
+        *doubt = other;
+}
+
 struct numbered_call {
     const struct ir_call *call;
     uint32_t site;

@@ -16,6 +16,7 @@
 #ifndef ANALYZERS_PROGRAM_H
 #define ANALYZERS_PROGRAM_H
 
+#include "analyzers/evidence.h"
 #include "analyzers/interp/interp.h"
 #include "db/db.h"
 #include "db/flow.h"
@@ -31,13 +32,6 @@ struct component {
     VEC(const struct component *) libraries; /* drivers that it calls, as hfi1 calls rdmavt */
 };
 
-/* How far a call, a chain of calls or a finding is to be believed. */
-enum confidence {
-    CONFIDENCE_LOW,
-    CONFIDENCE_MEDIUM,
-    CONFIDENCE_HIGH,
-};
-
 /* One call can run one function. */
 struct edge {
     struct function *caller, *callee;
@@ -49,6 +43,7 @@ struct edge {
      * for the dispatch site of a callback whose context the model gives: see `struct entry`. */
     bool passes_context;
     uint32_t from_param; /* if the caller was given the callee: 1 + that parameter's number */
+    bool is_followed;    /* lint's paths run the callee at this call */
     bool is_per_object, is_per_driver; /* as in `struct api_callback` */
     /* High if the call can run nothing else; medium if data chooses among functions of a closed
      * set; low if that set holds the callbacks of unrelated users. */
@@ -75,6 +70,7 @@ struct function {
     int64_t body_id, file_id, tree_id;
     symbol_id symbol;
     const char *name, *tree, *path;
+    const char *written_name; /* as its author knows it, which differs if a macro made it */
     uint32_t line;
     struct component *component; /* NULL in a header that lies apart from sources */
     enum world world;

@@ -17,7 +17,8 @@ struct program_tree {
     int64_t id;
     const char *name;
     enum world world;
-    bool is_whole; /* one program with its `main`: no other code calls its functions */
+    bool is_one_program; /* with its `main` */
+    bool is_whole; /* and all of it parsed: no other code calls its functions */
 };
 
 struct program_file {
@@ -36,6 +37,7 @@ struct program_file {
 struct target_set {
     uint32_t site;
     bool is_complete;
+    bool is_trusted;  /* lint takes it for complete */
     bool is_contract; /* a public table of operations, or very many functions */
     VEC(struct ir_global) targets;
 };

@@ -12,18 +12,18 @@ enum {
 
 static const enum style SEVERITY_STYLES[SEVERITY_COUNT] = {STYLE_NOTE, STYLE_WARNING, STYLE_ERROR};
 
-static struct place place_of(struct invocation *call, const struct lint_place *place)
+static struct place place_of(struct invocation *call, const struct code_place *place)
 {
     return (struct place){query_file(call->query, place->file_id), place->line, place->column};
 }
 
-static void print_position(struct invocation *call, const struct lint_place *place)
+static void print_position(struct invocation *call, const struct code_place *place)
 {
     print_styled(STYLE_BOLD, "%s:%u:%u: ", shown_path(call, place_of(call, place).file),
                  place->line, place->column ? place->column : 1);
 }
 
-static void print_source_line(struct lint_report *report, const struct lint_place *place)
+static void print_source_line(struct lint_report *report, const struct code_place *place)
 {
     const char *line = report_line(report, place);
     int margin;
@@ -57,6 +57,10 @@ static void print_finding(struct invocation *call, struct lint_report *report,
         print_styled(STYLE_NOTE, "note: ");
         puts(step->text);
     }
+    if (finding->doubt.reason) {
+        print_styled(STYLE_NAME, "  confidence: ");
+        printf("%s, as %s\n", confidence_names[finding_confidence(finding)], finding->doubt.reason);
+    }
     if (advice) {
         print_styled(STYLE_NAME, "  help: ");
         puts(advice);
@@ -70,6 +74,8 @@ static void write_finding(struct invocation *call, const struct lint_finding *fi
 
     jw_string(&json, "rule", finding->rule->id);
     jw_string(&json, "severity", severity_names[finding_severity(finding)]);
+    jw_string(&json, "confidence", confidence_names[finding_confidence(finding)]);
+    jw_string(&json, "confidence_reason", finding->doubt.reason);
     jw_string(&json, "function", finding->place.function);
     jw_string(&json, "message", finding->message);
     jw_string(&json, "advice", finding_advice(finding));

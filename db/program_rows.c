@@ -71,6 +71,16 @@ struct db_rows *program_namesake_rows(struct db *db)
     return db_query(db, NAMESAKES, "");
 }
 
+struct db_rows *program_definer_rows(struct db *db, const char *name)
+{
+    return db_query(db,
+                    "SELECT f.path FROM symbol AS s"
+                    "  JOIN def AS d ON d.symbol_id = s.id JOIN file AS f ON f.id = d.file_id"
+                    " WHERE s.name = ? AND d.kind IN ('struct', 'typedef', 'variable')"
+                    "   AND f.origin = 'source'",
+                    "s", name);
+}
+
 bool db_name_is_used(struct db *db, int64_t tree_id, const char *name)
 {
     return db_scalar(db, IS_USED, "sl", name, tree_id);

@@ -20,6 +20,9 @@ struct db_rows *program_layout_rows(struct db *db);
  * and for a static local its function. Those that macros name with a leading `_` are left out. */
 struct db_rows *program_namesake_rows(struct db *db);
 
+/* The paths of the source files that define a struct, a type or a variable of that name. */
+struct db_rows *program_definer_rows(struct db *db, const char *name);
+
 bool db_name_is_used(struct db *db, int64_t tree_id, const char *name);
 /* Both are 0 if there is none. */
 symbol_id db_member_named(struct db *db, int64_t tree_id, const char *owner, const char *name);

@@ -86,3 +86,17 @@ void ir_link_definitions(struct ir_body *body)
             local->definition = NULL;
     }
 }
+
+bool ir_is_wrapper(const struct ir_body *body)
+{
+    uint32_t calls = 0;
+
+    for (const struct ir_block *block = body->blocks;
+         block < body->blocks + body->reachable_count && calls <= 1; block++) {
+        if (block->next_count > 1)
+            return false;
+        for (uint32_t i = 0; i < block->insn_count; i++)
+            calls += block->insns[i].kind == IR_CALL;
+    }
+    return calls == 1;
+}

@@ -29,6 +29,9 @@ const struct ir_expr *ir_strip_casts(const struct ir_expr *expr);
 /* The object of which an lvalue is a part: what lies below its IR_MEMBERs and IR_INDEXes. */
 const struct ir_expr *ir_root(const struct ir_expr *lvalue);
 
+/* It makes one call, and decides nothing. A limit on the depth of calls does not count it. */
+bool ir_is_wrapper(const struct ir_body *body);
+
 typedef void ir_visitor(void *context, const struct ir_expr *expr);
 
 /* These call `visit` for every node, parents first. */

@@ -16,7 +16,7 @@
 #define LINT_CHECKER_H
 
 #include "analyzers/interp/checker.h"
-#include "analyzers/program.h"
+#include "analyzers/solve/witness.h"
 #include "lint/finding.h"
 
 /* A function with a body that parsed. */
@@ -37,6 +37,7 @@ struct lint_function {
 struct lint {
     enum world world;
     lint_rule_vec rules; /* those that name the checker; some may be off (`is_on`) */
+    const struct lint_rules *all_rules;
     const struct model *model;
     struct arena *arena; /* lasts until release; for the main thread only */
 
@@ -98,6 +99,9 @@ struct lint_shared {
 
 void *lint_shared(struct lint *lint, const struct lint_shared *kind);
 
+/* The world's reading (analyzers/solve/reading.h), with every `calling-context` rule that is on. */
+NEVER_NULL struct reading *lint_reading(struct lint *lint);
+
 /* The entry of lint->functions for a body; NULL if it is not among them. */
 const struct lint_function *lint_function_of(const struct lint *lint, const struct ir_body *body);
 
@@ -115,26 +119,13 @@ void lint_interpret(struct lint *lint, struct lint_visit *visit, struct interp_r
 /* Reporting. All of it is safe on any thread. */
 
 /* A position in any body of the program. */
-struct lint_place lint_place(const struct lint *lint, const struct ir_body *body,
-                             struct ir_pos pos);
-/* A position in the path's current frame. Inside a small inline that the interpreter applied by
- * itself, it is the call that the user wrote. */
-struct lint_place lint_place_on_path(const struct lint *lint, const struct frame *frame,
-                                     struct ir_pos pos);
-
-void lint_add_step(struct lint_finding *finding, struct arena *arena, struct lint_place place,
-                   const char *format, ...) PRINTF_LIKE(4, 5);
-/* Adds the steps of a path that come after `from` (NULL: all), up to and with `to`: the branches
- * and jumps that matter most, and the calls that were stepped into and not left. Notes are left
- * out: add a step for each between two calls of this. */
-void lint_add_trace(const struct lint *lint, struct lint_finding *finding, struct arena *arena,
-                    const struct step *from, const struct step *to);
+struct code_place lint_place(const struct ir_body *body, struct ir_pos pos);
 
 /* Copies the finding. It is dropped if its rule is off, if it is a note that nobody asked for, or
  * if it lies in a system header. Reporting one many times is harmless: see `fault`. */
 void lint_report(struct lint *lint, const struct lint_finding *finding);
 /* Says that a function was not checked in full, so that silence is not taken for health. The
  * shared runs do so by themselves when they go over their budget. */
-void lint_gave_up(struct lint *lint, const struct ir_body *body);
+void lint_gave_up(struct lint *lint, const struct function *function);
 
 #endif

@@ -28,14 +28,14 @@ static void report_unit(struct lint_report *report, const struct lint_rule *rule
     unit_error_row_vec errors = db_unit_errors(report->db, unit, ERRORS_SHOWN, arena);
 
     VEC_EACH (row, &errors) {
-        struct lint_place place = report_place(report, row->file_id, row->line, row->column);
+        struct code_place place = report_place(report, row->file_id, row->line, row->column);
         const char *text = row->message;
         bool is_the_finding = !cause && place.file_id == unit->file_id;
 
         if (is_the_finding)
             finding.place = place;
         else if (place.file_id)
-            lint_add_step(&finding, arena, place, "%s", text);
+            witness_add(&finding.steps, arena, place, "%s", text);
         if (!cause)
             cause = is_the_finding ? text : arena_printf(arena, "%s: %s", row->path, text);
     }

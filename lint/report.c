@@ -46,7 +46,7 @@ const struct file_text *report_text(struct lint_report *report, int64_t file_id)
     return file->text;
 }
 
-const char *report_line(struct lint_report *report, const struct lint_place *place)
+const char *report_line(struct lint_report *report, const struct code_place *place)
 {
     size_t length;
     const char *line = file_text_line(report_text(report, place->file_id), place->line, &length);
@@ -54,10 +54,10 @@ const char *report_line(struct lint_report *report, const struct lint_place *pla
     return arena_strndup(&report->arena, line, length);
 }
 
-struct lint_place report_place(struct lint_report *report, int64_t file_id, uint32_t line,
+struct code_place report_place(struct lint_report *report, int64_t file_id, uint32_t line,
                                uint32_t column)
 {
-    return (struct lint_place){file_id, line ? line : 1, column ? column : 1,
+    return (struct code_place){file_id, line ? line : 1, column ? column : 1,
                                db_function_around(report->db, file_id, line, &report->arena)};
 }
 
@@ -78,8 +78,8 @@ void report_remark(struct lint_report *report, const char *format, ...)
     VEC_PUSH_IN(&report->arena, &report->remarks, strbuf_finish(&text, &report->arena));
 }
 
-static int compare_places(struct lint_report *report, const struct lint_place *a,
-                          const struct lint_place *b)
+static int compare_places(struct lint_report *report, const struct code_place *a,
+                          const struct code_place *b)
 {
     if (a->file_id != b->file_id) {
         const struct lint_file *left = report_file(report, a->file_id);
@@ -135,7 +135,7 @@ void report_settle(struct lint_report *report)
     /* A note never takes the place of a warning. */
     for (int notes = 0; notes <= 1; notes++)
         VEC_EACH (finding, findings)
-            if (finding->is_note == notes && !claim(&claimed, finding))
+            if ((finding->is_note || finding->doubt.is_grave) == notes && !claim(&claimed, finding))
                 finding->rule = NULL;
     VEC_EACH (finding, findings)
         if (finding->rule)

@@ -31,13 +31,13 @@ struct lint_report {
 NEVER_NULL struct lint_file *report_file(struct lint_report *report, int64_t file_id);
 NEVER_NULL const struct file_text *report_text(struct lint_report *report, int64_t file_id);
 /* The source line of a place, without its newline. */
-NEVER_NULL const char *report_line(struct lint_report *report, const struct lint_place *place);
+NEVER_NULL const char *report_line(struct lint_report *report, const struct code_place *place);
 
 /* The id of the file at an absolute, real path; 0 if the index does not hold it. */
 int64_t report_file_at(struct lint_report *report, const char *location);
 
 /* The place at a line of any indexed file, with the function around it. */
-struct lint_place report_place(struct lint_report *report, int64_t file_id, uint32_t line,
+struct code_place report_place(struct lint_report *report, int64_t file_id, uint32_t line,
                                uint32_t column);
 
 /* Copies the finding, unless its rule is off, it is a note that nobody asked for, or it lies in a

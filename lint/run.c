@@ -87,8 +87,11 @@ static bool add_instance(struct lint_run *run, const struct lint_checker *checke
     struct instance *instance = ARENA_NEW(&run->arena, struct instance);
 
     instance->checker = checker;
-    instance->lint = (struct lint){
-        .world = world, .model = run->request->model, .arena = &instance->arena, .run = run};
+    instance->lint = (struct lint){.world = world,
+                                   .all_rules = run->request->rules,
+                                   .model = run->request->model,
+                                   .arena = &instance->arena,
+                                   .run = run};
     VEC_EACH (rule, &run->request->rules->all) {
         if (!(*rule)->applies_to[world] || !lint_rule_uses(*rule, checker))
             continue;
@@ -169,7 +172,7 @@ static void run_shared(void *context, struct lint_visit *visit)
     visit->request.checker_count = count;
     lint_interpret(&joined[0]->lint, visit, &result);
     if (result.over_budget)
-        lint_gave_up(&joined[0]->lint, visit->function->body);
+        lint_gave_up(&joined[0]->lint, program_function_of(visit->function->body));
     for (uint32_t i = 0; i < count; i++)
         if (joined[i]->checker->leave)
             joined[i]->checker->leave(hooks[i].context, visit, &result);

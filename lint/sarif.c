@@ -88,7 +88,7 @@ static int64_t column_in_characters(const char *line, uint32_t byte_column)
     return column;
 }
 
-static void write_location(struct sarif *sarif, const char *key, const struct lint_place *place,
+static void write_location(struct sarif *sarif, const char *key, const struct code_place *place,
                            const char *message)
 {
     struct json_writer *json = &sarif->json;
@@ -115,7 +115,7 @@ static void write_location(struct sarif *sarif, const char *key, const struct li
     jw_end(json);
 }
 
-static void write_flow_step(struct sarif *sarif, const struct lint_place *place, const char *text)
+static void write_flow_step(struct sarif *sarif, const struct code_place *place, const char *text)
 {
     jw_object(&sarif->json, NULL);
     write_location(sarif, "location", place, text);
@@ -164,6 +164,11 @@ static void write_result(struct sarif *sarif, const struct lint_finding *finding
                                 : finding->message);
     jw_array(json, "locations");
     write_location(sarif, NULL, &finding->place, NULL);
+    jw_end(json);
+    jw_object(json, "properties");
+    jw_string(json, "confidence", confidence_names[finding_confidence(finding)]);
+    if (finding->doubt.reason)
+        jw_string(json, "confidenceReason", finding->doubt.reason);
     jw_end(json);
     jw_object(json, "partialFingerprints");
     jw_string(json, "rdmaxref/v1",

@@ -1,4 +1,7 @@
 /* What lint/checker.h offers to checkers. */
+#include <string.h>
+
+#include "analyzers/solve/reading.h"
 #include "base/parallel.h"
 #include "lint/run_state.h"
 
@@ -17,6 +20,43 @@ void *lint_shared(struct lint *lint, const struct lint_shared *kind)
     value = kind->make(lint);
     VEC_PUSH(&lint->run->shared, (struct shared_thing){kind, lint->world, value});
     return value;
+}
+
+/* `configure` has found the mistakes in all that is read here. */
+static void *make_reading(struct lint *lint)
+{
+    struct reading *reading = xcalloc(1, sizeof *reading);
+    struct error ignored;
+
+    *reading = (struct reading){lint->program, lint->world};
+    lock_tables_read(lint->all_rules, lint->world, &reading->arena, &reading->tables, &ignored);
+    VEC_EACH (each, &lint->all_rules->all) {
+        struct context_rule rule = {0};
+
+        if ((*each)->is_on && (*each)->applies_to[lint->world] &&
+            strcmp((*each)->checker, CONTEXT_CHECKER) == 0 &&
+            context_rule_read(lint->all_rules, lint->world, *each, &reading->arena, &rule,
+                              &ignored))
+            VEC_PUSH_IN(&reading->arena, &reading->context_rules, rule);
+    }
+    reading_make(reading);
+    RECORD_EACH(function, reading)
+    if (function->is_over_budget)
+        lint_gave_up(lint, function->function);
+    return reading;
+}
+
+static void free_reading(void *reading)
+{
+    reading_free(reading);
+    free(reading);
+}
+
+struct reading *lint_reading(struct lint *lint)
+{
+    static const struct lint_shared READING = {make_reading, free_reading};
+
+    return lint_shared(lint, &READING);
 }
 
 const struct lint_function *lint_function_of(const struct lint *lint, const struct ir_body *body)
@@ -39,7 +79,9 @@ static void visit_function(void *context, size_t index, unsigned thread)
                                .arena = &lint->run->threads[thread].arena,
                                .request = {.body = lint->functions[index].body,
                                            .env = program_env(lint->program, lint->world),
-                                           .is_trusting = true}};
+                                           .is_trusting = true,
+                                           .asks_each_target = true,
+                                           .ignores_locks = true}};
 
     pass->work(pass->context, &visit);
     arena_reset(visit.arena);
@@ -62,13 +104,9 @@ void lint_interpret(struct lint *lint, struct lint_visit *visit, struct interp_r
     interp_run(thread->interp, &visit->request, visit->arena, result);
 }
 
-struct lint_place lint_place(const struct lint *lint, const struct ir_body *body, struct ir_pos pos)
+struct code_place lint_place(const struct ir_body *body, struct ir_pos pos)
 {
-    (void)lint;
-    return (struct lint_place){program_function_of(body)->file_id, pos.line, pos.column,
-                               body->is_initializer ? NULL
-                               : body->written_name ? body->written_name
-                                                    : body->name};
+    return code_place_in(program_function_of(body), pos);
 }
 
 void lint_report(struct lint *lint, const struct lint_finding *finding)
@@ -82,9 +120,9 @@ void lint_report(struct lint *lint, const struct lint_finding *finding)
     pthread_mutex_unlock(&run->mutex);
 }
 
-void lint_gave_up(struct lint *lint, const struct ir_body *body)
+void lint_gave_up(struct lint *lint, const struct function *function)
 {
     pthread_mutex_lock(&lint->run->mutex);
-    map_add(&lint->run->gave_up, program_function_of(body)->index);
+    map_add(&lint->run->gave_up, function->index);
     pthread_mutex_unlock(&lint->run->mutex);
 }

@@ -144,7 +144,7 @@ static bool read_changes(struct changes *changes, const char *root, const char *
     return true;
 }
 
-static bool lies_after(const struct lint_place *later, const struct lint_place *place,
+static bool lies_after(const struct code_place *later, const struct code_place *place,
                        uint32_t line)
 {
     return later->file_id == place->file_id && later->line > line && later->function &&
@@ -152,7 +152,7 @@ static bool lies_after(const struct lint_place *later, const struct lint_place *
 }
 
 /* Whether the chain goes on, in the function of `place`, after `line`. */
-static bool chain_passes(const struct lint_finding *finding, const struct lint_place *place,
+static bool chain_passes(const struct lint_finding *finding, const struct code_place *place,
                          uint32_t line)
 {
     VEC_EACH (step, &finding->steps)
@@ -162,7 +162,7 @@ static bool chain_passes(const struct lint_finding *finding, const struct lint_p
 }
 
 static bool is_touched(struct changes *changes, const struct lint_finding *finding,
-                       const struct lint_place *place)
+                       const struct code_place *place)
 {
     const hunk_vec *hunks =
         strmap_get(&changes->hunks, report_file(changes->report, place->file_id)->location);

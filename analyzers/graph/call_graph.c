@@ -159,16 +159,20 @@ static void add_indirect_call(struct program *program, const struct pointers *po
         edge.confidence = CONFIDENCE_LOW;
     else if (call.targets.count > 1 || callee->is_incomplete)
         edge.confidence = CONFIDENCE_MEDIUM;
-    VEC_EACH (target, &call.targets)
-        add_edges(program, edge, target->symbol);
     call.is_contract = call.targets.count > MAX_FOLLOWED_TARGETS ||
                        (member->slot.kind == SLOT_MEMBER && member->is_open);
     call.is_complete = !callee->is_incomplete && !call.is_contract;
-    /* In one closed program, a pointer of unknown origin holds a function that got away from us. */
-    if (edge.caller->state->file->tree->is_whole &&
+    edge.is_followed = call.is_trusted =
+        call.is_complete ||
+        (edge.caller->world != WORLD_KERNEL && !edge.is_per_driver &&
+         edge.confidence != CONFIDENCE_LOW && call.targets.count <= MAX_FOLLOWED_TARGETS);
+    VEC_EACH (target, &call.targets)
+        add_edges(program, edge, target->symbol);
+    /* In one program, a pointer of unknown origin holds a function that got away from us. */
+    if (edge.caller->state->file->tree->is_one_program &&
         (callee->is_incomplete || !call.targets.count) && pointers->unknown->contents.count) {
         call.is_contract = true;
-        call.is_complete = false;
+        call.is_complete = call.is_trusted = false;
         add_functions_in(&call, pointers->unknown, &program->arena);
     }
     /* A kernel's operation returns with the locks that it was called with. */

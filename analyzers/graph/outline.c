@@ -388,6 +388,7 @@ struct outline outline_make(const struct ir_body *body, const struct model *mode
 
     maker.outline = (struct outline){
         .name = body->name,
+        .written_name = body->written_name,
         .line = body->pos.line,
         .param_count = body->param_count,
         .is_static = body->is_static,

@@ -86,7 +86,7 @@ struct queue_clue {
 
 struct outline {
     uint64_t stamp; /* of the body and of all that decoding it depends on */
-    const char *name;
+    const char *name, *written_name;
     uint32_t line, param_count;
     bool is_static, has_errors, is_weak, is_exposed;
     bool is_declared_inline, is_small_inline;

@@ -35,6 +35,7 @@ void outline_encode(struct strbuf *out, const struct outline *outline)
 {
     put_u64(out, outline->stamp);
     put_string(out, outline->name);
+    put_string(out, outline->written_name);
     put_varint(out, outline->line);
     put_varint(out, outline->param_count);
     put_varint(out, outline->is_static * IS_STATIC | outline->has_errors * HAS_ERRORS |
@@ -162,6 +163,7 @@ bool outline_decode(struct reader in, struct outline *out, struct arena *arena)
 {
     out->stamp = get_u64(&in);
     out->name = get_name(&in);
+    out->written_name = get_string(&in);
     out->line = get_u32(&in);
     out->param_count = get_u32(&in);
     uint64_t flags = get_varint(&in);

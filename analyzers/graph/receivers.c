@@ -41,6 +41,13 @@ const struct component *receiver_in(const struct function *function,
     return here && here->is_driver && !(receiver && builds_on(receiver, here)) ? here : receiver;
 }
 
+bool receiver_decides(const struct component *receiver, const struct edge *edge)
+{
+    const struct component *callee = edge->callee->component;
+
+    return receiver && (callee == receiver || builds_on(receiver, callee));
+}
+
 bool receiver_allows(const struct component *receiver, const struct edge *edge)
 {
     const struct component *callee = edge->callee->component;

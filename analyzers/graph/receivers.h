@@ -19,4 +19,7 @@ static inline uint64_t receiver_bit(const struct component *receiver)
 
 bool receiver_allows(const struct component *receiver, const struct edge *edge);
 
+/* Whether the callee is the receiver's own, and not just one of those that it allows. */
+bool receiver_decides(const struct component *receiver, const struct edge *edge);
+
 #endif

@@ -217,14 +217,18 @@ static void prepare(struct calling *calling, struct path *path)
     struct call_event event = event_of(calling, path, callee, api_of(calling, callee));
     if (run->sites && !run->active->frame.caller)
         note_call(path, &event);
-    enum call_action action = ask_checkers(path, &event);
+    bool asks_each = targets.count > 1 && run->request.asks_each_target;
+    enum call_action action = asks_each ? CALL_DEFAULT : ask_checkers(path, &event);
     if (targets.count < 2 || action > CALL_ENTER) {
         add_to_group(calling, path, callee, event.api, action);
         return;
     }
     VEC_EACH (target, &targets) {
         callee = target->symbol ? target : NULL;
-        add_to_group(calling, path_copy(path), callee, api_of(calling, callee), action);
+        struct path *copy = path_copy(path);
+        event = event_of(calling, copy, callee, api_of(calling, callee));
+        add_to_group(calling, copy, callee, event.api,
+                     asks_each ? ask_checkers(copy, &event) : action);
     }
     path_release(path);
 }
@@ -237,7 +241,7 @@ static const struct ir_body *enterable_body(const struct interp *run, const stru
     if (!group->callee || group->action > CALL_ENTER || frame->depth >= MAX_FRAME_DEPTH)
         return NULL;
     *is_stepped =
-        group->action == CALL_ENTER && !run->over_budget && frame->depth < run->request.max_depth;
+        group->action == CALL_ENTER && !run->over_budget && frame->level < run->request.max_depth;
     if (!*is_stepped && ((group->api && group->api->replaces_body) || !env->is_inline ||
                          run->steps / INLINE_BUDGETS > run->request.max_steps ||
                          !env->is_inline(env->context, frame->body, group->callee->symbol)))

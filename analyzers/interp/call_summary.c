@@ -74,13 +74,14 @@ static void apply_outcome(struct path *path, const struct call_event *event,
         if (outcome->params[i] && !assume_within(path, event->args[i].id, outcome->params[i]))
             return;
     /* Their places start from memory as it was before the call. */
-    struct held_lock *locks = ARENA_ARRAY(&run->arena, struct held_lock, outcome->lock_count);
-    for (uint32_t i = 0; i < outcome->lock_count; i++)
+    uint32_t lock_count = run->request.ignores_locks ? 0 : outcome->lock_count;
+    struct held_lock *locks = ARENA_ARRAY(&run->arena, struct held_lock, lock_count);
+    for (uint32_t i = 0; i < lock_count; i++)
         locks[i] = lock_of_summary(path, event, &outcome->locks[i]);
     apply_writes(path, event, summary, outcome);
     for (uint32_t i = 0; i < outcome->store_count; i++)
         apply_store(path, event, &outcome->stores[i]);
-    for (uint32_t i = 0; i < outcome->lock_count; i++) {
+    for (uint32_t i = 0; i < lock_count; i++) {
         if (outcome->locks[i].is_release)
             release_lock(path, locks[i], false);
         else

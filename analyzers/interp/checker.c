@@ -212,6 +212,11 @@ void path_describe(struct path *path, struct value value, struct known *out)
     describe(path, value.id, out);
 }
 
+void path_describe_members(struct path *path, struct value pointer, struct known *out)
+{
+    describe_members(path, pointer.id, -1, out);
+}
+
 uint8_t path_taint(const struct path *path, struct value value)
 {
     return node_of(path->run, value.id)->taint;

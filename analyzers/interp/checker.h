@@ -37,6 +37,7 @@ struct frame {
     const struct frame *caller; /* NULL for the run's own body */
     const struct ir_insn *call; /* in the caller */
     uint32_t depth;             /* 0 for the run's own body */
+    uint32_t level;             /* the depth without wrappers (ir_is_wrapper) */
     bool is_stepped;            /* a checker asked for it; otherwise it is a small inline */
 };
 
@@ -206,6 +207,8 @@ enum answer path_is_error(const struct path *path, struct value value);
 enum answer path_is_uninitialised(const struct path *path, struct value value);
 /* Everything at once: names, buffer size, string, unit, taint. No members. */
 void path_describe(struct path *path, struct value value, struct known *out);
+/* Adds the members that are known of the object at `pointer`. */
+void path_describe_members(struct path *path, struct value pointer, struct known *out);
 uint8_t path_taint(const struct path *path, struct value value);
 /* Taints the value, and all that is computed from it later; or all that is loaded through it.
  * Unlike a mark, this holds on every path. */

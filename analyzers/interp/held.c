@@ -94,6 +94,8 @@ static bool same_site(const struct lock *a, const struct lock *b)
 
 void take_lock(struct path *path, struct held_lock lock)
 {
+    if (path->run->request.ignores_locks)
+        return;
     int released = find_lock(path, &lock, true);
     if (released >= 0 && path->locks[released].is_certain && lock.is_certain) {
         remove_lock(path, (uint32_t)released);
@@ -170,6 +172,8 @@ static void release_unmatched(struct path *path, struct held_lock lock)
 
 void release_lock(struct path *path, struct held_lock lock, bool is_outright)
 {
+    if (path->run->request.ignores_locks)
+        return;
     int at = find_lock(path, &lock, false);
     if (at < 0) {
         release_unmatched(path, lock);

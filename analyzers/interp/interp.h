@@ -55,9 +55,12 @@ struct interp_request {
     /* For lint, and not sound: calls and locks forget only the members that the callee is known
      * to write and the locals that it is given, and never a value that has a mark. */
     bool is_trusting;
+    bool
+        asks_each_target; /* `before_call` sees a call through a pointer as a call of each target */
+    bool ignores_locks;   /* no path holds any, so that more of them merge */
     /* 0 picks the default. */
     uint32_t max_paths; /* kept apart at one point: 8, and 32 with checkers */
-    uint32_t max_depth; /* of frames: 8 */
+    uint32_t max_depth; /* the `level` of frames: 8 */
     uint64_t max_steps; /* instructions times paths; past it, paths merge and no body is entered */
 };
 

@@ -26,6 +26,19 @@ bool place_into_callee(const struct place *place, const struct place *argument, 
     return true;
 }
 
+bool place_out_of_callee(const struct place *place, const struct place *argument, struct place *out)
+{
+    struct place joined = *argument;
+    int32_t *seam = &joined.offsets[argument->load_count];
+    joined.load_count += place->load_count;
+    if (argument->root == PLACE_UNKNOWN || joined.load_count > PLACE_MAX_LOADS ||
+        __builtin_add_overflow(*seam, place->offsets[0], seam))
+        return false;
+    memcpy(seam + 1, place->offsets + 1, place->load_count * sizeof *seam);
+    *out = joined;
+    return true;
+}
+
 void place_encode(struct strbuf *out, const struct place *place)
 {
     put_varint(out, place->root);

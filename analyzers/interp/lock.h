@@ -33,6 +33,10 @@ bool place_equal(const struct place *a, const struct place *b);
  * False if it cannot be reached from there. */
 bool place_into_callee(const struct place *place, const struct place *argument, uint32_t param,
                        struct place *out);
+/* The other way: `place` starts at a parameter that is given `argument`. False if the way gets too
+ * long, or the argument's is not known. */
+bool place_out_of_callee(const struct place *place, const struct place *argument,
+                         struct place *out);
 void place_encode(struct strbuf *out, const struct place *place);
 void place_decode(struct reader *in, struct place *out);
 

@@ -6,6 +6,7 @@
  * head forgets all but its locks, which ends the loop within a round or two. */
 #include "analyzers/interp/call.h"
 #include "analyzers/interp/held.h"
+#include "ir/walk.h"
 
 enum {
     LAST_ROUND_FOR_NEW_HEADS = 2,
@@ -42,8 +43,12 @@ void push_frame(struct interp *run, const struct ir_body *body, const struct ir_
         cached->value = shape_of(body, &run->lasting);
     struct activation *activation = ARENA_NEW(&run->arena, struct activation);
     const struct frame *caller = call ? &run->active->frame : NULL;
-    activation->frame =
-        (struct frame){body, caller, call, caller ? caller->depth + 1 : 0, is_stepped};
+    activation->frame = (struct frame){body,
+                                       caller,
+                                       call,
+                                       caller ? caller->depth + 1 : 0,
+                                       caller ? caller->level + !ir_is_wrapper(body) : 0,
+                                       is_stepped};
     activation->shape = cached->value;
     activation->stamp = unique_stamp(run);
     run->active = activation;

@@ -48,10 +48,10 @@ struct reg {
 };
 
 enum {
-    SLOT_DEPTH_SHIFT = 26,
-    MAX_FRAME_DEPTH = 60,
+    SLOT_DEPTH_SHIFT = 25,
+    MAX_FRAME_DEPTH = 120,
     /* While a call runs, its result and arguments are kept like locals of the caller. */
-    RESULT_LOCAL = 1 << 25,
+    RESULT_LOCAL = 1 << (SLOT_DEPTH_SHIFT - 1),
     FIRST_ARG_LOCAL,
 };
 

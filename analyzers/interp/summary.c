@@ -3,6 +3,14 @@
 
 #include "base/hash.h"
 
+bool summary_changes_locks(const struct summary *summary)
+{
+    for (uint32_t i = 0; summary && i < summary->outcome_count; i++)
+        if (summary->outcomes[i].lock_count)
+            return true;
+    return false;
+}
+
 bool summary_releases_a_lock(const struct summary *summary)
 {
     for (uint32_t i = 0; summary && i < summary->outcome_count; i++)

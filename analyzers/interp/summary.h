@@ -73,7 +73,8 @@ struct summary {
     struct field_set written;
 };
 
-/* Of a lock that the function did not take. `summary` may be NULL. */
+/* For both, `summary` may be NULL. A release is that of a lock which the function did not take. */
+bool summary_changes_locks(const struct summary *summary);
 bool summary_releases_a_lock(const struct summary *summary);
 
 /* Covers `summary`, but says only which locks change with which class of result, and what may be

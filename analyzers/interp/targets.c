@@ -34,11 +34,7 @@ static bool changes_locks(const struct interp *run, const struct ir_global *targ
     const struct api_function *api = api_of_target(run, target);
     if (api && api->replaces_body)
         return api->locks.count;
-    const struct summary *summary = summary_of_callee(run, target->symbol);
-    for (uint32_t i = 0; summary && i < summary->outcome_count; i++)
-        if (summary->outcomes[i].lock_count)
-            return true;
-    return false;
+    return summary_changes_locks(summary_of_callee(run, target->symbol));
 }
 
 /* False unless the path knows all the functions that the pointer can be. */
@@ -76,6 +72,8 @@ target_vec find_targets(struct path *path, const struct ir_call *call, value_id 
         return followed;
     bool is_complete;
     const target_vec all = program_targets(run, call, &is_complete);
+    if (run->request.is_trusting)
+        return is_complete ? all : (target_vec){0};
     VEC_EACH (target, &all)
         if (is_complete && (all.count <= MAX_TARGETS || changes_locks(run, target)))
             return all;

@@ -104,12 +104,13 @@ static size_t give_targets(void *context, const struct ir_body *caller, const st
 {
     const struct function *function = program_function_of(caller);
 
-    note(context, ASK_TARGETS, (uint64_t)function->symbol);
+    const struct environment *environment = note(context, ASK_TARGETS, (uint64_t)function->symbol);
     const struct target_set *followed =
         FIND_SITE(&function->state->followed_calls, program_site_of(caller, call));
 
     *targets = followed ? followed->targets.items : NULL;
-    *is_complete = followed && followed->is_complete;
+    *is_complete =
+        followed && (environment->is_for_lint ? followed->is_trusted : followed->is_complete);
     return followed ? followed->targets.count : 0;
 }
 
@@ -169,6 +170,7 @@ void environments_make(struct program *program)
     for (enum world world = WORLD_KERNEL; world < WORLD_COUNT; world++) {
         environment_begin(&program->environments[world], program, world, ALL_SUMMARIES, NULL);
         program->environments[world].takes_notes = false;
+        program->environments[world].is_for_lint = true;
     }
 }
 

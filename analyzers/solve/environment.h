@@ -13,6 +13,7 @@ struct environment {
     struct interp_env env; /* its context is this struct */
     struct program *program;
     uint32_t horizon;
+    bool is_for_lint; /* the known targets of most pointers count as all */
     bool takes_notes;
     struct map asked;
     struct strbuf questions;

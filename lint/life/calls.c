@@ -79,7 +79,7 @@ static bool is_worth_entering(const struct track *track, const struct path *path
     if (outline->distance < NEAR_ENOUGH &&
         outline->weight <= (track->edges < EDGE_BUDGET ? WEIGHT_LIMIT : LIGHT_WEIGHT))
         return true;
-    if (outline->body->reachable_count > HELPER_BLOCKS || path_frame(path)->depth >= HELPER_DEPTH)
+    if (outline->body->reachable_count > HELPER_BLOCKS || path_frame(path)->level >= HELPER_DEPTH)
         return false;
     EACH_OBJECT (object, track, path) {
         bool may_count = object.state == OBJECT_LIVE && object.kind->is_event &&

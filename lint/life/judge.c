@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "ir/walk.h"
+
 enum {
     CALLER_LEVELS = 3
 };
@@ -15,13 +17,28 @@ static bool has_evidence(const struct track *track, enum evidence evidence, cons
     return map_find(&track->seen, evidence_key(evidence, a, b)) != NULL;
 }
 
+/* A function that counts something ends by returning the count. */
+static bool ends_with_zero(const struct ir_body *body)
+{
+    const struct ir_block *last = NULL;
+
+    for (const struct ir_block *block = body->blocks; block < body->blocks + body->reachable_count;
+         block++)
+        if (block->exit == IR_RETURN && block->value &&
+            (!last || block->exit_pos.line > last->exit_pos.line))
+            last = block;
+    return last && ir_strip_casts(last->value)->kind == IR_CONST &&
+           !ir_strip_casts(last->value)->constant.value;
+}
+
 /* Zero is success, unless that is what the function returns when a creation fails. */
 static unsigned failing_endings(const struct track *track)
 {
     bool is_truth_value =
         track->endings_after_failure == 1U << ENDING_ZERO && track->endings & 1U << ENDING_POSITIVE;
     bool is_count = track->endings_after_failure && track->endings & 1U << ENDING_FAILURE &&
-                    !(track->endings_after_failure & 1U << ENDING_POSITIVE);
+                    !(track->endings_after_failure & 1U << ENDING_POSITIVE) &&
+                    !ends_with_zero(track->root->body);
 
     return 1U << ENDING_FAILURE | (is_truth_value ? 1U << ENDING_ZERO
                                    : is_count     ? 0

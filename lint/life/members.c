@@ -68,11 +68,9 @@ uint64_t fact_goes_first(const struct link *link, struct spot spot)
 }
 
 /* Structs of the API are embedded in many others, so this holds within one file only. */
-static uint64_t fact_alias(const struct track *track, struct spot spot, const struct link *a,
-                           const struct link *b)
+static uint64_t fact_alias(struct spot spot, const struct link *a, const struct link *b)
 {
-    return fact_of(FACT_ALIAS, hash_number(a->route, (uint64_t)spot_place(track, spot).file_id),
-                   b->route);
+    return fact_of(FACT_ALIAS, hash_number(a->route, (uint64_t)spot_place(spot).file_id), b->route);
 }
 
 static void learn_uses(struct track *track, struct path *path, const link_vec *links,
@@ -121,7 +119,7 @@ void members_learn_object(struct track *track, struct path *path, const struct o
         VEC_EACH (other, &links)
             if (other != link && other->is_direct && other->base == link->base && !link->is_local &&
                 !object_at(track, path, (struct value){link->base}, &owner))
-                state_fact(track, fact_alias(track, object->history.created, link, other));
+                state_fact(track, fact_alias(object->history.created, link, other));
     }
     VEC_EACH (used, &object->history.uses)
         if (links.count)
@@ -171,7 +169,7 @@ static void check_alias(struct track *track, struct path *path, const struct obj
     VEC_EACH (link, &released->history.links)
         VEC_EACH (other, &earlier->history.links)
             if (link->base == other->base && link->is_direct && other->is_direct)
-                VEC_PUSH_IN(track->arena, &verdict.needs, fact_alias(track, spot, link, other));
+                VEC_PUSH_IN(track->arena, &verdict.needs, fact_alias(spot, link, other));
     if (!verdict.needs.count || !spot_is_unconditional(track, spot, member_name(path, released)) ||
         !spot_is_unconditional(track, first, member_name(path, earlier)))
         return;

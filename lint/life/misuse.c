@@ -22,7 +22,7 @@ static const char *failure_value(const struct object *object)
 static void add_use(struct track *track, struct verdict *verdict, const struct step **since,
                     struct spot spot, enum use use)
 {
-    struct lint_place place = spot_place(track, spot), *at = &verdict->finding.place;
+    struct code_place place = spot_place(spot), *at = &verdict->finding.place;
     bool is_elsewhere = place.line != at->line || place.file_id != at->file_id;
     const char *text =
         use == USE_DEREFERENCE || !spot.insn
@@ -191,7 +191,7 @@ static void report_missing(struct track *track, const struct object *object, str
                                            is_null ? "NULL" : "not set");
     verdict.finding.fault = (uintptr_t)spot.insn;
     claim_by_calls(track, &verdict, spot);
-    lint_add_trace(track->life->lint, &verdict.finding, track->arena, NULL, spot.trace);
+    witness_add_trace(&verdict.finding.steps, track->arena, NULL, spot.trace);
     since = spot.trace;
     add_use(track, &verdict, &since, spot, USE_RELEASE);
     verdicts_add(&track->life->verdicts, &verdict);

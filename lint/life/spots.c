@@ -49,9 +49,9 @@ struct spot spot_beside(struct spot spot, struct spot other)
     return spot;
 }
 
-struct lint_place spot_place(const struct track *track, struct spot spot)
+struct code_place spot_place(struct spot spot)
 {
-    return lint_place_on_path(track->life->lint, spot.frame, spot.pos);
+    return code_place_on_path(spot.frame, spot.pos);
 }
 
 const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn *insn)
@@ -140,7 +140,7 @@ bool verdict_begin(struct track *track, struct verdict *verdict, enum life_fault
     if (!rule || !rule->is_on ||
         !map_add(&track->seen, hash_number(hash_number(spot_key(spot), fault), variant)))
         return false;
-    *verdict = (struct verdict){.finding = {.rule = rule, .place = spot_place(track, spot)}};
+    *verdict = (struct verdict){.finding = {.rule = rule, .place = spot_place(spot)}};
     return true;
 }
 
@@ -156,9 +156,9 @@ void verdict_step(struct track *track, struct verdict *verdict, const struct ste
 {
     /* After a join, the history and the trace may be those of different paths. */
     if (verdict->finding.steps.count && (!*since || leads_back_to(spot.trace, *since)))
-        lint_add_trace(track->life->lint, &verdict->finding, track->arena, *since, spot.trace);
+        witness_add_trace(&verdict->finding.steps, track->arena, *since, spot.trace);
     if (text)
-        lint_add_step(&verdict->finding, track->arena, spot_place(track, spot), "%s", text);
+        witness_add(&verdict->finding.steps, track->arena, spot_place(spot), "%s", text);
     *since = spot.trace;
 }
 

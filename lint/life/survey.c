@@ -8,7 +8,6 @@
 #include "ir/walk.h"
 
 enum {
-    TARGET_LIMIT = 4,  /* a pointer with more targets is an interface, not a helper */
     WEIGHED_DEPTH = 4, /* callees below it are seldom entered */
     WEIGHT_LIMIT = 1 << 20,
 };
@@ -20,7 +19,7 @@ struct surveyor {
 };
 
 /* One function on one thread. */
-struct reading {
+struct body_reading {
     struct surveyor *surveyor;
     struct outline *outline;
     struct lint_visit *visit;
@@ -69,7 +68,7 @@ const struct ir_expr *defining_expr(const struct ir_body *body, const struct ir_
     return expr;
 }
 
-static struct outline *add_callee(struct reading *reading, symbol_id function)
+static struct outline *add_callee(struct body_reading *reading, symbol_id function)
 {
     struct outline *callee = survey_callee(reading->surveyor->survey, reading->visit->request.env,
                                            reading->outline->body, function);
@@ -92,7 +91,7 @@ static void read_api_call(struct outline *outline, const struct life_call *api,
         outline->takes_count = true;
 }
 
-static void read_indirect_call(struct reading *reading, const struct ir_call *call)
+static void read_indirect_call(struct body_reading *reading, const struct ir_call *call)
 {
     const struct interp_env *env = reading->visit->request.env;
     const struct ir_global *targets = NULL;
@@ -100,11 +99,11 @@ static void read_indirect_call(struct reading *reading, const struct ir_call *ca
     size_t count = env->targets(env->context, reading->outline->body, call, &targets, &is_complete);
 
     reading->outline->dispatches = true;
-    for (size_t i = 0; is_complete && count <= TARGET_LIMIT && i < count; i++)
+    for (size_t i = 0; is_complete && i < count; i++)
         add_callee(reading, targets[i].symbol);
 }
 
-static void read_call(struct reading *reading, const struct ir_call *call)
+static void read_call(struct body_reading *reading, const struct ir_call *call)
 {
     const struct life_api *api = reading->surveyor->api;
     const struct ir_global *function = direct_callee(call);
@@ -133,7 +132,7 @@ static void read_call(struct reading *reading, const struct ir_call *call)
 /* A function that looks at an offer has to do with its kind, whatever it calls. */
 static void note_selector(void *context, const struct ir_expr *expr)
 {
-    struct reading *reading = context;
+    struct body_reading *reading = context;
 
     if (expr->kind == IR_MEMBER && life_offered_by(reading->surveyor->api, expr->field))
         reading->outline->distance = 0;
@@ -147,15 +146,13 @@ static void note_counter(void *context, const struct ir_expr *expr)
         map_add(&survey->counters, counter_key(expr));
 }
 
-static void publish(struct reading *reading)
+static void publish(struct body_reading *reading)
 {
     struct survey *survey = reading->surveyor->survey;
 
     pthread_mutex_lock(&reading->surveyor->lock);
-    VEC_EACH (callee, &reading->callees) {
+    VEC_EACH (callee, &reading->callees)
         VEC_PUSH_IN(&survey->arena, &reading->outline->callees, *callee);
-        VEC_PUSH_IN(&survey->arena, &(*callee)->callers, reading->outline);
-    }
     VEC_EACH (callee, &reading->called)
         (*callee)->is_called = true;
     VEC_EACH (callee, &reading->handed_out)
@@ -167,7 +164,8 @@ static void read_function(void *context, struct lint_visit *visit)
 {
     struct surveyor *surveyor = context;
     const struct ir_body *body = visit->function->body;
-    struct reading reading = {surveyor, &surveyor->survey->outlines[visit->function->index], visit};
+    struct body_reading reading = {surveyor, &surveyor->survey->outlines[visit->function->index],
+                                   visit};
 
     for (uint32_t b = 0; b < body->reachable_count; b++) {
         const struct ir_block *block = &body->blocks[b];
@@ -183,7 +181,9 @@ static void read_function(void *context, struct lint_visit *visit)
 
 static bool absorb(struct outline *caller, const struct outline *callee)
 {
-    uint8_t distance = callee->distance < FAR_AWAY - 1 ? callee->distance + 1 : FAR_AWAY - 1;
+    uint8_t distance = callee->distance < FAR_AWAY - 1
+                           ? callee->distance + (!callee->distance || !ir_is_wrapper(caller->body))
+                           : FAR_AWAY - 1;
 
     if (!(callee->creates & ~caller->creates) && !(callee->releases & ~caller->releases) &&
         caller->distance <= distance)
@@ -258,7 +258,7 @@ static void find_counters(struct survey *survey, const struct outline *outline)
 
 static void note_counting(void *context, const struct ir_expr *expr)
 {
-    struct reading *reading = context;
+    struct body_reading *reading = context;
 
     if (ir_is_integer(expr->type) &&
         map_find(&reading->surveyor->survey->counters, counter_key(expr)))
@@ -268,7 +268,8 @@ static void note_counting(void *context, const struct ir_expr *expr)
 static void read_counting(void *context, struct lint_visit *visit)
 {
     struct surveyor *surveyor = context;
-    struct reading reading = {surveyor, &surveyor->survey->outlines[visit->function->index], visit};
+    struct body_reading reading = {surveyor, &surveyor->survey->outlines[visit->function->index],
+                                   visit};
 
     EACH_INSN (insn, visit->function->body)
         if (insn->kind == IR_ASSIGN)
@@ -290,6 +291,9 @@ void survey_take(struct survey *survey, const struct life_api *api, struct lint 
         map_put(&survey->by_body, (uintptr_t)lint->functions[i].body, &survey->outlines[i]);
     }
     lint_each_function(lint, read_function, &surveyor);
+    for (size_t i = 0; i < count; i++)
+        VEC_EACH (callee, &survey->outlines[i].callees)
+            VEC_PUSH_IN(&survey->arena, &(*callee)->callers, &survey->outlines[i]);
     spread_to_callers(survey, count);
     weigh(survey, count);
     for (size_t i = 0; i < count; i++)

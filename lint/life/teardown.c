@@ -12,7 +12,7 @@ enum {
 struct filled {
     const struct life_kind *kind;
     const char *title;
-    struct lint_place place;
+    struct code_place place;
     key_vec routes, owners;
     key_vec used; /* the routes of what it uses */
 };
@@ -21,7 +21,7 @@ struct filled {
 struct emptied {
     const struct life_kind *kind; /* NULL for the memory */
     const char *title;
-    struct lint_place place;
+    struct code_place place;
     key_vec routes;
     uint64_t owner;
     uint32_t depth;
@@ -58,7 +58,7 @@ static void note_filled(struct track *track, struct path *path, const struct obj
                         const link_vec *links)
 {
     struct verdicts *shared = &track->life->verdicts;
-    struct filled filled = {object->kind, .place = spot_place(track, object->history.created)};
+    struct filled filled = {object->kind, .place = spot_place(object->history.created)};
     link_vec used = {0};
 
     VEC_EACH (value, &object->history.uses) {
@@ -178,7 +178,7 @@ static void note_emptied(struct track *track, struct emptied emptied, const link
     if (!map_add(&track->seen, hash_number(spot_key(spot), links->count)))
         return;
     emptied.depth = spot.frame->depth;
-    emptied.place = spot_place(track, spot_beside(spot, (struct spot){0}));
+    emptied.place = spot_place(spot_beside(spot, (struct spot){0}));
     pthread_mutex_lock(&shared->lock);
     emptied.title = emptied.title ? arena_strdup(&shared->arena, emptied.title) : NULL;
     emptied.routes = direct_routes(links, &shared->arena);
@@ -292,7 +292,7 @@ static void report_forgotten(struct life *life, const struct filled *filled)
                    : arena_printf(arena, "%s is never released, and its holder is freed here",
                                   filled->title);
     finding.advice = arena_printf(arena, "Call '%s' before this.", filled->kind->releaser);
-    lint_add_step(&finding, arena, filled->place, "%s is created here", filled->title);
+    witness_add(&finding.steps, arena, filled->place, "%s is created here", filled->title);
     if (finding.rule)
         lint_report(life->lint, &finding);
 }

@@ -230,7 +230,7 @@ bool spot_seen_from(struct spot spot, const struct frame *frame, struct spot *ou
 struct spot spot_beside(struct spot spot, struct spot other);
 bool spot_lies_in_loop(struct spot spot, const struct frame *frame, const struct ir_block *head,
                        const struct ir_block *latch);
-struct lint_place spot_place(const struct track *track, struct spot spot);
+struct code_place spot_place(struct spot spot);
 const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn *insn);
 /* One flag for each block: it leads to `target` without passing `barrier`, which may be NULL. */
 void mark_blocks_leading_to(const struct ir_body *body, const struct ir_block *target,

@@ -56,13 +56,12 @@ struct blame blame_giver(struct path *path, struct ir_pos pos, struct value valu
     return blame;
 }
 
-struct lint_place watch_place(const struct watch_run *run, const struct path *path,
-                              struct ir_pos pos)
+struct code_place watch_place(const struct path *path, struct ir_pos pos)
 {
-    return lint_place_on_path(run->watch->lint, path_frame(path), pos);
+    return code_place_on_path(path_frame(path), pos);
 }
 
-static uint64_t hash_place(uint64_t seed, struct lint_place place)
+static uint64_t hash_place(uint64_t seed, struct code_place place)
 {
     return hash_number(hash_number(seed, (uint64_t)place.file_id), place.line);
 }
@@ -70,23 +69,23 @@ static uint64_t hash_place(uint64_t seed, struct lint_place place)
 void watch_report(struct watch_run *run, const struct blame *blame, struct lint_finding *finding)
 {
     struct watch *watch = run->watch;
-    struct lint_place inner = lint_place(watch->lint, blame->inner_frame->body, blame->inner_pos);
+    struct code_place inner = lint_place(blame->inner_frame->body, blame->inner_pos);
     uint64_t seed = hash_string(finding->is_note, finding->rule->id), key;
     struct held_finding held = {.fault = hash_place(seed, inner), .excuse = blame->excuse};
 
     if (!finding->rule->is_on || (finding->is_note && !finding->rule->shows_notes))
         return;
-    finding->place = lint_place_on_path(watch->lint, blame->frame, blame->pos);
+    finding->place = code_place_on_path(blame->frame, blame->pos);
     key = hash_place(seed, finding->place);
     held.blames_caller = held.fault != key;
     key = hash_number(hash_number(key, blame->excuse), run->visit->function->index);
     pthread_mutex_lock(&watch->mutex);
     if (map_add(&watch->reported, key)) {
-        lint_add_trace(watch->lint, finding, run->visit->arena, NULL, blame->trace);
+        witness_add_trace(&finding->steps, run->visit->arena, NULL, blame->trace);
         if (blame->frame != blame->inner_frame)
-            lint_add_step(finding, run->visit->arena,
-                          lint_place_on_path(watch->lint, blame->inner_frame, blame->inner_pos),
-                          "it takes effect here");
+            witness_add(&finding->steps, run->visit->arena,
+                        code_place_on_path(blame->inner_frame, blame->inner_pos),
+                        "it takes effect here");
         held.finding = finding_copy(finding, &watch->findings_arena);
         VEC_PUSH(&watch->findings, held);
     }

@@ -131,7 +131,7 @@ static void report(struct byte_order *self, struct ir_pos pos, const char *messa
                    bool is_about_token, bool is_mild, bool needs_conversion_elsewhere)
 {
     struct lint *lint = self->watch.lint;
-    struct lint_finding finding = {self->rule, lint_place(lint, self->function->body, pos), message,
+    struct lint_finding finding = {self->rule, lint_place(self->function->body, pos), message,
                                    .is_note = is_mild};
 
     if (is_about_token)

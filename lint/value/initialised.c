@@ -98,19 +98,17 @@ static void report(const struct demand *demand, struct scope *scope, struct valu
     struct lint_finding finding = {.rule = demand->rule};
     struct blame blame = scope_blame(scope, demand->object);
     struct arena *arena = scope->run->visit->arena;
-    struct lint *lint = scope->run->watch->lint;
 
     finding.message =
         arena_printf(arena, "'%s' reads %s of %s, which nothing has set",
                      syntax_call_name(scope->event->call), unwritten, name_object(scope, address));
     if (origin.kind == ORIGIN_LOCAL && origin.frame)
-        lint_add_step(
-            &finding, arena,
-            lint_place_on_path(lint, origin.frame, origin.frame->body->locals[origin.index].pos),
-            "%s is declared without a value", name_object(scope, address));
+        witness_add(&finding.steps, arena,
+                    code_place_on_path(origin.frame, origin.frame->body->locals[origin.index].pos),
+                    "%s is declared without a value", name_object(scope, address));
     else if (origin.kind == ORIGIN_CALL && origin.frame && origin.insn)
-        lint_add_step(&finding, arena, lint_place_on_path(lint, origin.frame, origin.insn->pos),
-                      "the memory is allocated here, and not cleared");
+        witness_add(&finding.steps, arena, code_place_on_path(origin.frame, origin.insn->pos),
+                    "the memory is allocated here, and not cleared");
     watch_report(scope->run, &blame, &finding);
 }
 

@@ -93,24 +93,24 @@ static source_vec operand_sources(const struct pair_check *check, const struct p
     return sources;
 }
 
-static struct lint_place place_of(const struct pair_check *check, const struct pair_call *call)
+static struct code_place place_of(const struct pair_call *call)
 {
-    return lint_place(check->watch->lint, call->function->body, call->insn->pos);
+    return lint_place(call->function->body, call->insn->pos);
 }
 
 static void report(const struct pair_check *check, const struct pair_call *first,
                    const struct pair_call *then, const char *operand, const char *problem)
 {
-    struct lint_finding finding = {check->pairing->rule, place_of(check, then)};
+    struct lint_finding finding = {check->pairing->rule, place_of(then)};
     struct arena *arena = check->finder.arena;
 
     finding.message = arena_printf(
         arena, "'%s' is given the %s '%s', %s '%s'", syntax_call_name(then->insn->call), operand,
         ir_expr_text(arena, then->function->body, operand_expr(then, operand)), problem,
         syntax_call_name(first->insn->call));
-    lint_add_step(&finding, arena, place_of(check, first), "'%s' is given '%s' here",
-                  syntax_call_name(first->insn->call),
-                  ir_expr_text(arena, first->function->body, operand_expr(first, operand)));
+    witness_add(&finding.steps, arena, place_of(first), "'%s' is given '%s' here",
+                syntax_call_name(first->insn->call),
+                ir_expr_text(arena, first->function->body, operand_expr(first, operand)));
     lint_report(check->watch->lint, &finding);
 }
 

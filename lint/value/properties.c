@@ -97,7 +97,7 @@ static symbol_id home_of_lvalue(const struct ir_expr *lvalue)
     return lvalue->kind == IR_GLOBAL ? lvalue->global->symbol : 0;
 }
 
-static bool comes_first(struct lint_place a, struct lint_place b)
+static bool comes_first(struct code_place a, struct code_place b)
 {
     return a.file_id != b.file_id ? a.file_id < b.file_id : a.line < b.line;
 }
@@ -243,7 +243,7 @@ property_vec properties_evaluate(struct scope *scope)
             !number_is_constant(&term.range, &bits) && callers_are_run(run) &&
             value_place(scope->path, value_uncast(scope->path, term.value)).root == PLACE_PARAM;
         property.call = syntax_call_name(scope->event->call);
-        property.place = watch_place(run, scope->path, scope->event->insn->pos);
+        property.place = watch_place(scope->path, scope->event->insn->pos);
         VEC_PUSH_IN(run->visit->arena, &given, intern(run, &property));
     }
     return given;

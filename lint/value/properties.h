@@ -17,7 +17,7 @@ struct property {
     symbol_id source;    /* the member that the value was read from, or 0 */
     bool is_from_caller; /* the runs of callers know it better */
     const char *call;
-    struct lint_place place;
+    struct code_place place;
 };
 
 typedef VEC(const struct property *) property_vec;

@@ -1,32 +1,44 @@
 #include "lint/value/reach.h"
 
-/* A call with more goes through an ops table, and tells nothing about any one function in it. */
-enum {
-    FEW_TARGETS = 4
-};
+#include "analyzers/solve/propagate.h"
+#include "ir/walk.h"
 
 enum {
     USUAL_SIZE_LIMIT = 160
 };
 
+struct ascent {
+    struct reach *reach;
+    struct program *program;
+    int depth;
+};
+
 static bool can_be_stepped(const struct edge *edge)
 {
-    const struct edge *first = edge, *last = edge;
-    const struct edge *begin = edge->caller->calls.items, *end = begin + edge->caller->calls.count;
+    return edge->kind == EDGE_DIRECT || edge->is_followed;
+}
 
-    if (edge->kind != EDGE_POINTER)
-        return edge->kind == EDGE_DIRECT;
-    while (first > begin && first[-1].site == edge->site && last - first < FEW_TARGETS)
-        first--;
-    while (last + 1 < end && last[1].site == edge->site && last - first < FEW_TARGETS)
-        last++;
-    return last - first < FEW_TARGETS;
+static bool comes_nearer(struct propagation *upwards, const struct arrival *from,
+                         const struct edge *edge)
+{
+    const struct ascent *ascent = upwards->context;
+    int known = reach_distance(ascent->reach, edge->caller->symbol);
+    int below = reach_distance(ascent->reach, from->function->symbol);
+    int distance = below + (!below || !ir_is_wrapper(program_body(ascent->program, edge->caller)));
+
+    if (!can_be_stepped(edge) || distance > ascent->depth || (known >= 0 && known <= distance) ||
+        syntax_size(program_body(ascent->program, from->function)) > ascent->reach->size_limit)
+        return false;
+    map_entry(&ascent->reach->distances, (uint64_t)edge->caller->symbol)->number = distance;
+    return true;
 }
 
 void reach_build(struct reach *reach, const struct lint *lint, seed_test *is_seed, void *context,
                  int depth)
 {
-    VEC(const struct function *) queue = {0};
+    struct propagation upwards = {
+        lint->program, TO_CALLERS,         &(struct ascent){reach, lint->program, depth},
+        comes_nearer,  .is_lattice = true, .arena = lint->arena};
 
     if (!reach->size_limit)
         reach->size_limit = USUAL_SIZE_LIMIT;
@@ -35,26 +47,11 @@ void reach_build(struct reach *reach, const struct lint *lint, seed_test *is_see
 
         if (is_seed(context, function->body)) {
             map_add(&reach->distances, (uint64_t)function->body->symbol);
-            VEC_PUSH(&queue, function->function);
+            propagation_seed(&upwards, (struct arrival){function->function});
         }
     }
-    for (size_t i = 0; i < queue.count; i++) {
-        const struct function *function = queue.items[i];
-        int distance = reach_distance(reach, function->symbol);
-
-        if (distance == depth ||
-            syntax_size(program_body(lint->program, function)) > reach->size_limit)
-            continue;
-        VEC_EACH (edge, &function->callers) {
-            const struct function *caller = (*edge)->caller;
-
-            if (!can_be_stepped(*edge) || !map_add(&reach->distances, (uint64_t)caller->symbol))
-                continue;
-            map_entry(&reach->distances, (uint64_t)caller->symbol)->number = distance + 1;
-            VEC_PUSH(&queue, caller);
-        }
-    }
-    VEC_FREE(&queue);
+    propagate(&upwards);
+    propagation_free(&upwards);
 }
 
 void reach_free(struct reach *reach)
@@ -78,8 +75,8 @@ bool reach_has_callee(const struct reach *reach, const struct path *path,
     if (event->callee)
         return reach_distance(reach, event->callee->symbol) >= 0;
     edges = program_targets(path_frame(path)->body, event->call, &count);
-    for (size_t i = 0; i < count && count <= FEW_TARGETS; i++)
-        if (reach_distance(reach, edges[i].callee->symbol) >= 0)
+    for (size_t i = 0; i < count; i++)
+        if (can_be_stepped(&edges[i]) && reach_distance(reach, edges[i].callee->symbol) >= 0)
             return true;
     return false;
 }

@@ -92,7 +92,7 @@ static void report(struct result_run *run, const struct status *status, struct b
 {
     const struct result *result = &status->result;
     struct lint_finding finding = {.rule = status->policy->rule};
-    struct lint_place place = lint_place_on_path(run->base.watch->lint, blame.frame, blame.pos);
+    struct code_place place = code_place_on_path(blame.frame, blame.pos);
 
     finding.message = arena_printf(
         run->base.visit->arena, "'%s' %s, but %s", result->name,

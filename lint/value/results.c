@@ -47,7 +47,7 @@ void *results_add(struct result_run *run, struct path *path, const struct call_e
                         watch_convention(run->base.watch, event->call, event->callee),
                         event->callee && !event->call->from_macro ? event->callee->name
                                                                   : syntax_call_name(event->call),
-                        watch_place(&run->base, path, event->insn->pos),
+                        watch_place(path, event->insn->pos),
                         event->insn,
                         path_frame(path)};
     return result;
@@ -182,6 +182,6 @@ struct blame result_blame(const struct result *result)
 void result_add_origin(struct result_run *run, const struct result *result,
                        struct lint_finding *finding)
 {
-    lint_add_step(finding, run->base.visit->arena, result->place, "'%s' is called here",
-                  result->name);
+    witness_add(&finding->steps, run->base.visit->arena, result->place, "'%s' is called here",
+                result->name);
 }

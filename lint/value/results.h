@@ -10,7 +10,7 @@ struct result {
     struct value value;
     const struct convention *convention;
     const char *name;
-    struct lint_place place;
+    struct code_place place;
     /* The call that gave it to the function which now answers for it: the call itself, or that of
      * the last wrapper to return it. */
     const struct ir_insn *insn;

@@ -483,6 +483,7 @@ void scope_add_origin(const struct scope *scope, struct lint_finding *finding)
     const struct property *property = scope->property;
 
     if (property)
-        lint_add_step(finding, scope->run->visit->arena, property->place, "'%s' sets its %s here",
-                      property->call, scope->run->watch->properties.names.items[property->index]);
+        witness_add(&finding->steps, scope->run->visit->arena, property->place,
+                    "'%s' sets its %s here", property->call,
+                    scope->run->watch->properties.names.items[property->index]);
 }

@@ -191,10 +191,8 @@ static void report(struct scope *scope, const struct machine *machine,
     finding.message = arena_printf(arena, "%s%s", scope_word(scope, &step->report), ending);
     blame.trace = NULL;
     if (cause && path_mark(scope->path, 0, SLOT_STATE + number_of(scope->run, machine))) {
-        lint_add_step(
-            &finding, arena,
-            lint_place_on_path(scope->run->watch->lint, cause->blame.frame, cause->blame.pos),
-            "it follows this call of '%s'", cause->call);
+        witness_add(&finding.steps, arena, code_place_on_path(cause->blame.frame, cause->blame.pos),
+                    "it follows this call of '%s'", cause->call);
         if (cause->first_frame)
             blame_common_caller(&blame, cause->first_frame);
         if (cause->excuse)

@@ -78,7 +78,7 @@ static bool is_helper(const struct watch *watch, struct path *path, const struct
     bool is_leaf = true;
 
     if (!body || event->api || body->is_variadic || syntax_size(body) > HELPER_SIZE_LIMIT ||
-        path_frame(path)->depth > CALLER_DEPTH)
+        path_frame(path)->level > CALLER_DEPTH)
         return false;
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct ir_type *type = event->call->args[i]->type;

@@ -21,7 +21,7 @@ enum {
 
 struct source {
     const struct input_kind *kind;
-    struct lint_place place;
+    struct code_place place;
 };
 
 struct record_verdict {
@@ -50,7 +50,7 @@ static const struct source *latest_source(const struct path *path)
 static void note_source(struct input_run *run, struct path *path, const struct input_kind *kind,
                         struct ir_pos pos)
 {
-    struct source source = {kind, watch_place(&run->base, path, pos)};
+    struct source source = {kind, watch_place(path, pos)};
 
     path_set_mark(path, 0, SLOT_SOURCE,
                   (uintptr_t)arena_copy(run->base.visit->arena, &source, sizeof source));
@@ -73,7 +73,7 @@ static void report(struct input_run *run, struct path *path, struct value culpri
         field ? field->name : ir_expr_text(arena, path_frame(path)->body, expr), use);
     finding.fault =
         field ? hash_number((uint64_t)field->symbol, (uint64_t)source->place.file_id) : 0;
-    lint_add_step(&finding, arena, source->place, "the input arrives here");
+    witness_add(&finding.steps, arena, source->place, "the input arrives here");
     watch_report(&run->base, &blame, &finding);
     bounds_trust(path, culprit);
 }
@@ -172,7 +172,7 @@ static void check_cover(struct input_run *run, struct path *path, const struct i
                      ir_expr_text(arena, path_frame(path)->body, event->lvalue), kind->chooser);
     finding.advice = "Compare the length that was received with the size of the header first.";
     finding.fault = (uint64_t)run->base.visit->function->body->symbol;
-    lint_add_step(&finding, arena, latest_source(path)->place, "the message arrives here");
+    witness_add(&finding.steps, arena, latest_source(path)->place, "the message arrives here");
     /* The buffer itself is long enough, so a test that comes later is in time. */
     blame.excuse = hash_number(finding.fault, (uintptr_t)event->lvalue);
     watch_report(&run->base, &blame, &finding);
@@ -404,7 +404,7 @@ static enum call_action before_call(void *context, struct path *path,
     body = reach_callee_body(run->base.watch->lint, event->callee);
     is_entered = body && !(event->api && event->api->replaces_body) &&
                  !program_function_of(body)->is_inline &&
-                 path_frame(path)->depth < CALL_DEPTH_LIMIT &&
+                 path_frame(path)->level < CALL_DEPTH_LIMIT &&
                  syntax_size(body) <= CALLEE_SIZE_LIMIT && passes_input(run, path, event);
     note_copied_arguments(run, path, event);
     return is_entered ? watch_enter(&run->base, event) : CALL_DEFAULT;

@@ -135,8 +135,7 @@ struct blame blame_here(const struct path *path, struct ir_pos pos);
 struct blame blame_chooser(const struct path *path, struct ir_pos pos, const struct ir_expr *expr);
 /* Likewise by the value itself, which may have gone through memory on the way. */
 struct blame blame_giver(struct path *path, struct ir_pos pos, struct value value);
-struct lint_place watch_place(const struct watch_run *run, const struct path *path,
-                              struct ir_pos pos);
+struct code_place watch_place(const struct path *path, struct ir_pos pos);
 
 /* Sets the place and adds the path's steps. Where a callee is at fault by itself, what its
  * callers' runs blame on their calls is dropped. */

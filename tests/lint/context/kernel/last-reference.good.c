@@ -15,13 +15,13 @@ static int handler(struct rdma_cm_id *id, struct rdma_cm_event *event)
 {
 	struct conn *conn = id->context;
 
+	conn->id = NULL;
 	if (event->event == RDMA_CM_EVENT_ADDR_CHANGE) {
 		spin_lock(&conn->lock);
 		conn_put(conn);
 		spin_unlock(&conn->lock);
 		return 0;
 	}
-	conn->id = NULL;
 	conn_put(conn);
 	return -1;
 }

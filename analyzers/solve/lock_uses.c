@@ -1,0 +1,267 @@
+/* The first visit of a function notes the locks that each call holds, takes and asserts, and those
+ * that each exit leaves changed. */
+#include <string.h>
+
+#include "analyzers/solve/visit.h"
+#include "base/hash.h"
+
+enum {
+    TRACKED_LOCKS = 64, /* one bit of a mark for each */
+    HAS_RELEASED = 1,   /* slots of marks */
+    HELD_BEFORE_CALL = MARK_SOFT,
+};
+
+struct lock_use handler_lock(const struct handler_kind *kind, const struct function *user)
+{
+    const char *dot = strrchr(kind->lock, '.');
+
+    return (struct lock_use){hash_string(user->component ? user->component->id : 0, kind->lock),
+                             kind->lock, dot ? dot + 1 : kind->lock, .kind = LOCK_MUTEX};
+}
+
+static lock_class class_of_member(const struct visitor *visitor, const char *name)
+{
+    VEC_EACH (kind, &visitor->reading->tables.handlers)
+        if (kind->lock && strcmp(kind->lock, name) == 0)
+            return handler_lock(kind, visitor->function->function).class;
+    return hash_string(0, name);
+}
+
+struct lock_use lock_use_of(const struct visitor *visitor, const struct held_lock *held)
+{
+    const struct lock *lock = held->lock;
+    struct lock_use use = {.text = *lock->text ? lock->text : "a lock",
+                           .place = lock->place,
+                           .kind = lock->kind,
+                           .is_shared = lock->is_shared,
+                           .is_try = lock->is_try,
+                           .is_release = held->is_release,
+                           .site = lock->call_index};
+
+    use.name = use.text + (use.text[0] == '&');
+    if (lock->place.root == PLACE_NAMED) {
+        use.class = hash_string(0, use.name);
+    } else if (lock->place.root == PLACE_GLOBAL && !lock->place.load_count &&
+               (!lock->owner || lock->is_global)) {
+        /* Two globals of one type, such as two xarrays, are two classes. */
+        use.class =
+            hash_number(hash_string(0, lock->member ? lock->member : ""), (uint64_t)lock->place.id);
+    } else if (lock->owner) {
+        use.name = arena_printf(&visitor->worker->scratch, "%s.%s", lock->owner, lock->member);
+        use.class = class_of_member(visitor, use.name);
+        use.is_wrapped = name_matches(lock->owner, &visitor->reading->tables.lock_types);
+    }
+    return use;
+}
+
+struct lock_use lock_use_kept(const struct visitor *visitor, struct lock_use use)
+{
+    use.name = arena_strdup(&visitor->worker->kept, use.name);
+    use.text = arena_strdup(&visitor->worker->kept, use.text);
+    return use;
+}
+
+static bool is_same_use(const struct lock_use *a, const struct lock_use *b)
+{
+    return a->site == b->site && a->kind == b->kind && a->is_release == b->is_release &&
+           a->class == b->class && (a->class || strcmp(a->text, b->text) == 0);
+}
+
+static struct lock_use *add_use(const struct visitor *visitor, lock_use_vec *uses,
+                                struct lock_use use)
+{
+    VEC_EACH (known, uses)
+        if (is_same_use(known, &use))
+            return known;
+    VEC_PUSH_IN(&visitor->worker->kept, uses, lock_use_kept(visitor, use));
+    return &VEC_LAST(uses);
+}
+
+static uint64_t bit_of(struct visitor *visitor, const struct lock_use *use)
+{
+    VEC_EACH (known, &visitor->tracked)
+        if (is_same_use(known, use))
+            return UINT64_C(1) << (known - visitor->tracked.items);
+    if (visitor->tracked.count == TRACKED_LOCKS)
+        return 0;
+    VEC_PUSH_IN(&visitor->worker->scratch, &visitor->tracked, *use);
+    return UINT64_C(1) << (visitor->tracked.count - 1);
+}
+
+static void note_demands(const struct visitor *visitor, struct path *path,
+                         const struct call_event *event, struct call_record *call)
+{
+    struct held_lock lock;
+
+    for (size_t i = 0; event->api && i < event->api->locks.count; i++)
+        if (event->api->locks.items[i].action == API_ASSERT &&
+            path_lock_of(path, event, &event->api->locks.items[i], &lock))
+            add_use(visitor, &call->asserted, lock_use_of(visitor, &lock));
+    if (path_frame(path)->depth || !call->handler || !call->handler->lock)
+        return;
+    struct lock_use use = handler_lock(call->handler, visitor->function->function);
+
+    use.site = site_of(call);
+    add_use(visitor, call->relation == HANDLER_NEEDS ? &call->asserted : &call->taken, use);
+}
+
+static enum call_action before_call(void *context, struct path *path,
+                                    const struct call_event *event)
+{
+    struct visitor *visitor = context;
+    struct call_record *call = visited_call(visitor, path, event->insn);
+    uint64_t held_bits = 0;
+    uint32_t count;
+
+    note_demands(visitor, path, event, call);
+    if (!path_frame(path)->depth) {
+        call->paths++;
+        for (const struct held_lock *held = path_locks(path, &count); count--; held++) {
+            const struct lock_use use = lock_use_of(visitor, held);
+
+            add_use(visitor, &call->held, use)->paths += held->is_certain;
+            held_bits |= held->is_release ? 0 : bit_of(visitor, &use);
+        }
+        path_set_mark(path, 0, HELD_BEFORE_CALL, held_bits);
+    }
+    return action_at(visitor, path, event);
+}
+
+static void after_call(void *context, struct path *path, const struct call_event *event)
+{
+    struct visitor *visitor = context;
+    bool is_outermost = path_frame(path)->depth == 0;
+    uint64_t released = path_mark(path, 0, HELD_BEFORE_CALL);
+    uint32_t count;
+
+    if (!is_outermost && !(event->api && event->api->locks.count))
+        return;
+    struct call_record *call = visited_call(visitor, path, event->insn);
+
+    for (const struct held_lock *held = path_locks(path, &count); count--; held++) {
+        if (held->is_release)
+            continue;
+        const struct lock_use use = lock_use_of(visitor, held);
+
+        released &= ~bit_of(visitor, &use);
+        if (use.site == site_of(call)) {
+            add_use(visitor, &call->taken, use);
+            path_note(path, call->pos, call);
+        }
+    }
+    if (!is_outermost)
+        return;
+    path_set_mark(path, 0, HELD_BEFORE_CALL, 0);
+    if (released)
+        path_set_mark(path, 0, HAS_RELEASED, 1);
+    VEC_EACH (use, &visitor->tracked)
+        if (released >> (use - visitor->tracked.items) & 1)
+            add_use(visitor, &visitor->function->calls.items[use->site].taken, *use)->is_released =
+                true;
+}
+
+static unsigned classify_result(const struct path *path, struct value result)
+{
+    enum answer is_zero = path_is_zero(path, result), is_error = path_is_error(path, result);
+
+    /* In user space a failure is an errno value, whereas 1 may say "locked". */
+    if (path_in_range(path, result, 2, MAX_ERRNO) == ANSWER_YES)
+        return RESULT_ERROR;
+    if (is_zero == ANSWER_YES || is_error == ANSWER_YES)
+        return is_zero == ANSWER_YES ? RESULT_ZERO : RESULT_ERROR;
+    return (is_zero == ANSWER_MAYBE ? RESULT_ZERO : 0) |
+           (is_error == ANSWER_MAYBE ? RESULT_ERROR : 0) | RESULT_OTHER;
+}
+
+/* A lock that is taken by one name and released by another leaves an entry for each. */
+static bool is_cancelled(const lock_use_vec *locks, const struct lock_use *lock)
+{
+    VEC_EACH (other, locks)
+        if (other->is_release != lock->is_release && other->kind == lock->kind &&
+            (other->class == lock->class || !other->class || !lock->class))
+            return true;
+    return false;
+}
+
+static void trace_exit(const struct visitor *visitor, const struct path *path, struct exit *exit)
+{
+    const struct call_record *taken_at =
+        &visitor->function->calls.items[VEC_LAST(&exit->locks).site];
+    const struct step *from = path_trace(path);
+
+    for (; from && !(from->kind == STEP_NOTE && from->note == taken_at); from = from->previous) {
+        if (exit->jump.line || from->kind != STEP_BRANCH || from->frame->depth)
+            continue;
+        enum ir_exit_origin origin = from->block->origin;
+
+        if (origin == IR_FROM_GOTO || origin == IR_FROM_BREAK || origin == IR_FROM_CONTINUE)
+            exit->jump = from->pos;
+    }
+    witness_add_trace(&exit->witness, &visitor->worker->kept, from, path_trace(path));
+}
+
+static bool is_same_exit(const struct exit *a, const struct exit *b)
+{
+    if (a->block != b->block || a->has_released != b->has_released || a->results != b->results ||
+        a->locks.count != b->locks.count)
+        return false;
+    for (size_t i = 0; i < a->locks.count; i++)
+        if (!is_same_use(&a->locks.items[i], &b->locks.items[i]))
+            return false;
+    return true;
+}
+
+static void on_return(void *context, struct path *path, const struct ir_block *block,
+                      struct value result)
+{
+    struct visitor *visitor = context;
+    struct exit exit = {(uint32_t)(block - visitor->body->blocks),
+                        block->exit_pos.line ? block->exit_pos : visitor->body->end,
+                        .has_released = path_mark(path, 0, HAS_RELEASED)};
+    lock_use_vec changes = {0};
+    uint32_t count;
+
+    if (path_frame(path)->depth)
+        return;
+    exit.results = classify_result(path, result);
+    for (const struct held_lock *held = path_locks(path, &count); count--; held++) {
+        VEC_PUSH_IN(&visitor->worker->scratch, &changes, lock_use_of(visitor, held));
+        VEC_LAST(&changes).paths = held->is_certain;
+    }
+    VEC_EACH (lock, &changes)
+        if (lock->paths && !is_cancelled(&changes, lock))
+            add_use(visitor, &exit.locks, *lock);
+    VEC_EACH (known, &visitor->function->exits)
+        if (is_same_exit(known, &exit))
+            return;
+    if (exit.locks.count)
+        trace_exit(visitor, path, &exit);
+    VEC_PUSH_IN(&visitor->worker->kept, &visitor->function->exits, exit);
+}
+
+struct checker lock_use_hooks(struct visitor *visitor)
+{
+    return (struct checker){visitor, .before_call = before_call, .after_call = after_call,
+                            .on_return = on_return};
+}
+
+const struct summary *with_evident_locks(const struct visitor *visitor,
+                                         const struct summary *summary)
+{
+    for (struct outcome *outcome = summary->outcomes;
+         outcome < summary->outcomes + summary->outcome_count; outcome++) {
+        lock_use_vec changes = {0};
+        uint32_t kept = 0;
+
+        for (uint32_t i = 0; i < outcome->lock_count; i++)
+            VEC_PUSH_IN(&visitor->worker->scratch, &changes,
+                        lock_use_of(visitor, &(struct held_lock){
+                                                 &outcome->locks[i].lock,
+                                                 .is_release = outcome->locks[i].is_release}));
+        for (uint32_t i = 0; i < outcome->lock_count; i++)
+            if (outcome->locks[i].is_certain && !is_cancelled(&changes, &changes.items[i]))
+                outcome->locks[kept++] = outcome->locks[i];
+        outcome->lock_count = kept;
+    }
+    return summary;
+}

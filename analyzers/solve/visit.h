@@ -1,0 +1,54 @@
+/* The inside of a visit (reading.h), for the hooks that watch its paths. */
+#ifndef ANALYZERS_SOLVE_VISIT_H
+#define ANALYZERS_SOLVE_VISIT_H
+
+#include "analyzers/solve/environment.h"
+#include "analyzers/solve/reading.h"
+
+struct visitor {
+    struct environment environment; /* first: it is the context of the run's questions */
+    struct reading *reading;
+    struct function_record *function;
+    const struct visit_request *request;
+    const struct ir_body *body;
+    struct worker *worker;
+    struct visit *visit;
+    struct map states;            /* their places in the visit, by their hash */
+    struct map members;           /* their assumptions, by symbol */
+    VEC(struct lock_use) tracked; /* a mark has one bit for each */
+};
+
+/* Fills in the locks of the function's calls, its exits and its summary. */
+void visit_first(struct reading *reading, struct function_record *function, struct worker *worker);
+
+/* The call in the visited body that `insn`, in the path's current frame, is part of. */
+struct call_record *visited_call(const struct visitor *visitor, const struct path *path,
+                                 const struct ir_insn *insn);
+
+enum call_action action_at(const struct visitor *visitor, const struct path *path,
+                           const struct call_event *event);
+
+struct call_match match_call(const struct context_rule *rule, const struct call_record *record,
+                             const struct ir_call *call, const char *callee);
+/* `api` may be NULL. */
+bool waits_for_lock(const struct context_rule *rule, const struct api_function *api);
+
+/* call_states.c: notes the visit's states, and applies its assumptions. */
+struct checker call_state_hooks(struct visitor *visitor);
+
+/* lock_uses.c: the first visit's notes. */
+struct checker lock_use_hooks(struct visitor *visitor);
+/* The texts lie in the worker's scratch memory, until lock_use_kept() copies them. */
+struct lock_use lock_use_of(const struct visitor *visitor, const struct held_lock *held);
+struct lock_use lock_use_kept(const struct visitor *visitor, struct lock_use use);
+/* Without the locks that the function only may leave changed, or takes and releases by two names.
+ */
+const struct summary *with_evident_locks(const struct visitor *visitor,
+                                         const struct summary *summary);
+
+/* lock_pairing.c */
+struct checker pairing_hooks(struct visitor *visitor);
+/* Fills in the function's `guards`. */
+void find_lock_guards(const struct visitor *visitor);
+
+#endif

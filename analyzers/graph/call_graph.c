@@ -168,9 +168,12 @@ static void add_indirect_call(struct program *program, const struct pointers *po
          edge.confidence != CONFIDENCE_LOW && call.targets.count <= MAX_FOLLOWED_TARGETS);
     VEC_EACH (target, &call.targets)
         add_edges(program, edge, target->symbol);
-    /* In one program, a pointer of unknown origin holds a function that got away from us. */
-    if (edge.caller->state->file->tree->is_one_program &&
-        (callee->is_incomplete || !call.targets.count) && pointers->unknown->contents.count) {
+    /* A pointer of unknown origin may hold a function that got away from us: in one program any
+     * such pointer, and in a library one that nothing is known to set. */
+    if (pointers->unknown->contents.count &&
+        (call.targets.count
+             ? callee->is_incomplete && edge.caller->state->file->tree->is_one_program
+             : edge.caller->world != WORLD_KERNEL)) {
         call.is_contract = true;
         call.is_complete = call.is_trusted = false;
         add_functions_in(&call, pointers->unknown, &program->arena);

@@ -1,6 +1,10 @@
 /* The cycles are strongly connected components, found by Tarjan's algorithm without recursion. */
 #include "analyzers/graph/cycles.h"
 
+enum {
+    MAX_INLINED_BODIES = 256 /* that one call may run */
+};
+
 struct visit {
     const struct function *function;
     size_t next_call;
@@ -114,6 +118,37 @@ static bool drop_recursive_contracts(struct program *program, const struct funct
     return has_dropped;
 }
 
+int compare_cycles(const void *left, const void *right)
+{
+    const struct function *a = *(struct function *const *)left,
+                          *b = *(struct function *const *)right;
+
+    return a->state->cycle != b->state->cycle ? COMPARE(a->state->cycle, b->state->cycle)
+                                              : COMPARE(a->index, b->index);
+}
+
+/* Inlines that each call the next twice would double the work with every level. */
+static void bound_inlines(struct program *program)
+{
+    size_t *bodies = xcalloc(program->functions.count + 1, sizeof *bodies);
+    function_list inlines = {0};
+
+    VEC_EACH (function, &program->functions)
+        if (function->is_inline)
+            VEC_PUSH(&inlines, function);
+    VEC_SORT(&inlines, compare_cycles);
+    VEC_EACH (function, &inlines) {
+        size_t count = 1;
+
+        VEC_EACH (callee, &(*function)->state->needs)
+            count += bodies[(*callee)->index];
+        (*function)->is_inline = count <= MAX_INLINED_BODIES;
+        bodies[(*function)->index] = (*function)->is_inline ? count : 0;
+    }
+    VEC_FREE(&inlines);
+    free(bodies);
+}
+
 void find_cycles(struct program *program)
 {
     bool has_dropped = false;
@@ -123,4 +158,5 @@ void find_cycles(struct program *program)
         has_dropped |= drop_recursive_contracts(program, caller);
     if (has_dropped)
         number_cycles(program);
+    bound_inlines(program);
 }

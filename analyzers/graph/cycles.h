@@ -7,4 +7,7 @@
 /* Sets every function's `needs` and `cycle`. */
 void find_cycles(struct program *program);
 
+/* For sorting pointers to functions: callees come first. */
+int compare_cycles(const void *left, const void *right);
+
 #endif

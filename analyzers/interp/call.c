@@ -224,10 +224,9 @@ static void prepare(struct calling *calling, struct path *path)
         return;
     }
     VEC_EACH (target, &targets) {
-        callee = target->symbol ? target : NULL;
         struct path *copy = path_copy(path);
-        event = event_of(calling, copy, callee, api_of(calling, callee));
-        add_to_group(calling, copy, callee, event.api,
+        event = event_of(calling, copy, target, api_of(calling, target));
+        add_to_group(calling, copy, target, event.api,
                      asks_each ? ask_checkers(copy, &event) : action);
     }
     path_release(path);
@@ -375,7 +374,7 @@ static void call_group(struct calling *calling, struct group *group, struct path
         struct call_event event = event_of(calling, path, group->callee, group->api);
         forget_library_writes(path, &event);
         if (!body)
-            run_callbacks(path, event.call);
+            run_callbacks(path, &event);
     }
     if (group->api && group->action != CALL_SKIP && !(body && is_replaced)) {
         struct path_list before = group->paths;

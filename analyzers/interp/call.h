@@ -41,10 +41,11 @@ typedef VEC(struct ir_global) target_vec;
 
 const struct summary *summary_of_callee(const struct interp *run, symbol_id function);
 const struct api_function *api_of_target(const struct interp *run, const struct ir_global *target);
-/* The functions to follow behind a pointer; one without a symbol stands for unknown code. */
+/* The functions to follow behind a pointer; none if it counts as unknown code. */
 target_vec find_targets(struct path *path, const struct ir_call *call, value_id pointer);
-/* Code that we do not follow may have run the callbacks that the call hands it. */
-void run_callbacks(struct path *path, const struct ir_call *call);
+/* Code that we do not follow may have run the callbacks that the call hands it, or be any of the
+ * known targets of its pointer. */
+void run_callbacks(struct path *path, const struct call_event *event);
 
 /* library.c */
 

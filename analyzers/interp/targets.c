@@ -18,17 +18,6 @@ const struct api_function *api_of_target(const struct interp *run, const struct 
     return env->model && target->name ? model_function(env->model, env->world, target->name) : NULL;
 }
 
-static bool releases_a_lock(const struct interp *run, const struct ir_global *target)
-{
-    const struct api_function *api = api_of_target(run, target);
-    if (!api || !api->replaces_body)
-        return summary_releases_a_lock(summary_of_callee(run, target->symbol));
-    VEC_EACH (op, &api->locks)
-        if (op->action == API_RELEASE)
-            return true;
-    return false;
-}
-
 static bool changes_locks(const struct interp *run, const struct ir_global *target)
 {
     const struct api_function *api = api_of_target(run, target);
@@ -77,14 +66,7 @@ target_vec find_targets(struct path *path, const struct ir_call *call, value_id 
     VEC_EACH (target, &all)
         if (is_complete && (all.count <= MAX_TARGETS || changes_locks(run, target)))
             return all;
-    /* Beside unknown code the known targets add nothing, but for a lock that one releases. */
-    followed.count = 0;
-    VEC_EACH (target, &all)
-        if (!is_complete && releases_a_lock(run, target))
-            VEC_PUSH_IN(&run->arena, &followed, *target);
-    if (followed.count)
-        VEC_PUSH_IN(&run->arena, &followed, (struct ir_global){0});
-    return followed;
+    return (target_vec){0};
 }
 
 /* Its arguments are not known, so it may be any lock of that class. */
@@ -97,14 +79,15 @@ static void perhaps_release(struct path *path, struct lock lock)
     release_lock(path, held, false);
 }
 
-void run_callbacks(struct path *path, const struct ir_call *call)
+void run_callbacks(struct path *path, const struct call_event *event)
 {
+    const struct ir_call *call = event->call;
     const struct interp *run = path->run;
     bool is_complete, takes_function = false;
     for (uint32_t i = 0; i < call->arg_count; i++)
         takes_function |= call->args[i]->type->kind == IR_TYPE_POINTER &&
                           call->args[i]->type->target->kind == IR_TYPE_FUNCTION;
-    if (!takes_function || call->callee->kind != IR_FUNCTION)
+    if (call->callee->kind == IR_FUNCTION ? !takes_function : event->callee != NULL)
         return;
     const target_vec callbacks = program_targets(run, call, &is_complete);
     VEC_EACH (callback, &callbacks) {

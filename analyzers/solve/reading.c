@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analyzers/graph/cycles.h"
 #include "analyzers/solve/schedule.h"
 #include "analyzers/solve/visit.h"
 #include "base/hash.h"
@@ -250,13 +251,10 @@ static void add_registrations(struct reading *reading)
     }
 }
 
-static int compare_cycles(const void *left, const void *right)
+static int compare_records(const void *left, const void *right)
 {
-    const struct function *a = (*(const struct function_record *const *)left)->function;
-    const struct function *b = (*(const struct function_record *const *)right)->function;
-
-    return a->state->cycle != b->state->cycle ? COMPARE(a->state->cycle, b->state->cycle)
-                                              : COMPARE(a->index, b->index);
+    return compare_cycles(&(*(const struct function_record *const *)left)->function,
+                          &(*(const struct function_record *const *)right)->function);
 }
 
 void reading_make(struct reading *reading)
@@ -275,7 +273,7 @@ void reading_make(struct reading *reading)
     RECORD_EACH(record, reading)
     if (record->exits.count)
         VEC_PUSH_IN(&reading->arena, &reading->unbalanced, record);
-    VEC_SORT(&reading->unbalanced, compare_cycles);
+    VEC_SORT(&reading->unbalanced, compare_records);
 }
 
 void reading_free(struct reading *reading)

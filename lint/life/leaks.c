@@ -99,6 +99,7 @@ static void add_suspect(struct track *track, const struct path *path, struct sus
 {
     uint64_t key = hash_number((uintptr_t)suspect.exit.trace, spot_key(suspect.exit));
 
+    track->has_dropped_exits |= track->suspects.count == SUSPECT_LIMIT;
     if (path_has_flag(path, PATH_EXCUSED) || !path_is_exact(path) ||
         track->suspects.count == SUSPECT_LIMIT ||
         !map_add(&track->seen, evidence_key(SUSPECT_SEEN, suspect.object.site, key)))

@@ -71,8 +71,10 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 {
     const struct frame *frame = path_frame(path);
 
-    if (!frame->caller)
+    if (!frame->caller) {
+        ((struct track *)context)->has_dropped_exits |= !path_is_exact(path);
         misuse_on_return(context, path, result);
+    }
     if (!frame->caller || frame->is_stepped)
         leaks_on_return(context, path, block, result);
     if (frame->is_stepped)
@@ -168,8 +170,9 @@ static void leave(void *context, struct lint_visit *visit, const struct interp_r
 {
     struct track *track = context;
 
-    (void)visit;
     (void)result;
+    if (track->has_dropped_paths || track->has_dropped_exits)
+        lint_gave_up(track->life->lint, visit->function->function);
     if (track->has_dropped_paths) {
         VEC_EACH (body, &track->entered)
             state_fact(track, fact_uncovered(*body));

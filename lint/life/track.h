@@ -156,7 +156,7 @@ struct track {
     VEC(struct build *) builds;
     VEC(const struct ir_body *) entered;
     uint64_t edges; /* taken so far, by all paths */
-    bool has_events, has_dropped_paths;
+    bool has_events, has_dropped_paths, has_dropped_exits;
     unsigned endings, endings_after_failure;
 };
 

@@ -276,6 +276,10 @@ const struct held_lock *path_locks(const struct path *path, uint32_t *count);
 /* In before_call: the lock that `op`, one of event->api->locks, is about. False if unknown. */
 bool path_lock_of(struct path *path, const struct call_event *event, const struct api_lock_op *op,
                   struct held_lock *out);
+/* In before_call: a lock whose place starts at a parameter of the callee, as the caller knows it.
+ */
+struct held_lock path_lock_of_callee(struct path *path, const struct call_event *event,
+                                     const struct lock *lock);
 
 /* Traces. They are kept only in a run with checkers. After a join, that of one path goes on. */
 

@@ -231,3 +231,9 @@ struct held_lock lock_of_summary(struct path *path, const struct call_event *eve
     held.is_certain = from->is_certain;
     return held;
 }
+
+struct held_lock path_lock_of_callee(struct path *path, const struct call_event *event,
+                                     const struct lock *lock)
+{
+    return lock_of_summary(path, event, &(struct summary_lock){*lock, .is_certain = true});
+}

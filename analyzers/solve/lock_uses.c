@@ -88,6 +88,19 @@ static uint64_t bit_of(struct visitor *visitor, const struct lock_use *use)
     return UINT64_C(1) << (visitor->tracked.count - 1);
 }
 
+static void note_demand(const struct visitor *visitor, struct call_record *call,
+                        const struct held_lock *held)
+{
+    const struct lock_use use = lock_use_of(visitor, held);
+    size_t known = call->asserted.count;
+
+    add_use(visitor, &call->asserted, use);
+    if (!use.class && use.place.root == PLACE_PARAM && !call->is_conditional && !call->held.count &&
+        call->asserted.count > known)
+        VEC_PUSH_IN(&visitor->worker->kept, &visitor->function->demands,
+                    (struct lock){use.place, use.kind, VEC_LAST(&call->asserted).text});
+}
+
 static void note_demands(const struct visitor *visitor, struct path *path,
                          const struct call_event *event, struct call_record *call)
 {
@@ -96,7 +109,14 @@ static void note_demands(const struct visitor *visitor, struct path *path,
     for (size_t i = 0; event->api && i < event->api->locks.count; i++)
         if (event->api->locks.items[i].action == API_ASSERT &&
             path_lock_of(path, event, &event->api->locks.items[i], &lock))
-            add_use(visitor, &call->asserted, lock_use_of(visitor, &lock));
+            note_demand(visitor, call, &lock);
+    const struct function_record *callee =
+        path_frame(path)->depth ? NULL : demanding_callee(visitor->reading, call);
+
+    for (size_t i = 0; callee && i < callee->demands.count; i++) {
+        lock = path_lock_of_callee(path, event, &callee->demands.items[i]);
+        note_demand(visitor, call, &lock);
+    }
     if (path_frame(path)->depth || !call->handler || !call->handler->lock)
         return;
     struct lock_use use = handler_lock(call->handler, visitor->function->function);
@@ -113,7 +133,6 @@ static enum call_action before_call(void *context, struct path *path,
     uint64_t held_bits = 0;
     uint32_t count;
 
-    note_demands(visitor, path, event, call);
     if (!path_frame(path)->depth) {
         call->paths++;
         for (const struct held_lock *held = path_locks(path, &count); count--; held++) {
@@ -124,6 +143,7 @@ static enum call_action before_call(void *context, struct path *path,
         }
         path_set_mark(path, 0, HELD_BEFORE_CALL, held_bits);
     }
+    note_demands(visitor, path, event, call);
     return action_at(visitor, path, event);
 }
 

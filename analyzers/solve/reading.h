@@ -103,8 +103,9 @@ struct function_record {
     bool handles_locks, is_over_budget;
     VEC(struct call_record) calls; /* by site */
     VEC(struct registration) registrations;
-    VEC(uint64_t) guards;   /* the tests that decide whether it takes a lock */
-    VEC(struct exit) exits; /* none if all are balanced */
+    VEC(uint64_t) guards;     /* the tests that decide whether it takes a lock */
+    VEC(struct lock) demands; /* it always asserts these, but only its caller knows their class */
+    VEC(struct exit) exits;   /* none if all are balanced */
     _Atomic(const struct summary *) summary;
 };
 

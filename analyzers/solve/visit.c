@@ -41,6 +41,17 @@ const struct function_record *lock_wrapper_of(const struct reading *reading,
                : NULL;
 }
 
+const struct function_record *demanding_callee(const struct reading *reading,
+                                               const struct call_record *call)
+{
+    const struct function_record *callee = call->callee ? record_of(reading, call->callee) : NULL;
+
+    return callee && callee != call->caller && is_settled(call->callee, call->caller->function) &&
+                   callee->demands.count
+               ? callee
+               : NULL;
+}
+
 static const struct summary *without_locks(const struct summary *summary, struct arena *arena)
 {
     struct summary *copy = summary ? arena_copy(arena, summary, sizeof *summary) : NULL;
@@ -94,7 +105,7 @@ static bool handles_locks(const struct reading *reading, const struct function_r
                           bool is_inline)
 {
     VEC_EACH (call, &function->calls) {
-        if (call->handler || lock_wrapper_of(reading, call))
+        if (call->handler || lock_wrapper_of(reading, call) || demanding_callee(reading, call))
             return true;
         for (size_t i = 0; call->api && i < call->api->locks.count; i++)
             if (!is_inline || call->api->locks.items[i].kind != LOCK_PREEMPT)
@@ -141,7 +152,7 @@ static void forget_first_visit(struct function_record *function)
         call->paths = 0;
         call->held.count = call->taken.count = call->asserted.count = 0;
     }
-    function->guards.count = function->exits.count = 0;
+    function->guards.count = function->exits.count = function->demands.count = 0;
 }
 
 void visit_first(struct reading *reading, struct function_record *function, struct worker *worker)

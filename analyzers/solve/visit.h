@@ -25,6 +25,9 @@ void visit_first(struct reading *reading, struct function_record *function, stru
 struct call_record *visited_call(const struct visitor *visitor, const struct path *path,
                                  const struct ir_insn *insn);
 
+/* The record of the function that the call names, if that has `demands`. */
+const struct function_record *demanding_callee(const struct reading *reading,
+                                               const struct call_record *call);
 enum call_action action_at(const struct visitor *visitor, const struct path *path,
                            const struct call_event *event);
 

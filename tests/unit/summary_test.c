@@ -52,6 +52,62 @@ static void null_does_not_weaken_a_buffer_but_another_pointer_does(void **state)
     assert_true(known_is_nothing(&pointer));
 }
 
+static uint64_t below(uint64_t limit)
+{
+    static uint64_t seed = 1;
+
+    seed = seed * 6364136223846793005U + 1442695040888963407U;
+    return (seed >> 32) % limit;
+}
+
+/* Few enough numbers that no join of three meets a limit. */
+static struct known any_known(void)
+{
+    static const char *const NAMES[] = {"A", "B", "C", "D"};
+    uint64_t number = 1 + below(COUNT_OF(NAMES));
+    struct known known = named(number, NAMES[number - 1]);
+
+    known.choice_count = (uint32_t)below(2);
+    known.range = known.choice_count || below(3) ? known.range : NULL;
+    known.buffer_size = below(3) ? constant(64, 8 * (1 + below(3))) : NULL;
+    known.is_terminated = below(2);
+    known.taint = (uint8_t)below(4);
+    return known;
+}
+
+static struct known joined(struct known a, struct known b)
+{
+    known_join(&a, &b, &arena);
+    return a;
+}
+
+static void assert_same(struct known a, struct known b)
+{
+    struct strbuf left = {0};
+    struct strbuf right = {0};
+
+    known_encode(&left, &a);
+    known_encode(&right, &b);
+    assert_int_equal(left.length, right.length);
+    assert_memory_equal(left.data, right.data, left.length);
+    strbuf_free(&left);
+    strbuf_free(&right);
+}
+
+static void a_join_is_idempotent_commutative_and_associative(void **state)
+{
+    (void)state;
+    for (unsigned round = 0; round < 2000; round++) {
+        const struct known a = any_known();
+        const struct known b = any_known();
+        const struct known c = any_known();
+
+        assert_same(joined(a, a), a);
+        assert_same(joined(a, b), joined(b, a));
+        assert_same(joined(joined(a, b), c), joined(a, joined(b, c)));
+    }
+}
+
 static void a_callee_sees_a_place_from_its_parameter(void **state)
 {
     (void)state;
@@ -93,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_survive_a_join_until_there_are_too_many),
         cmocka_unit_test(null_does_not_weaken_a_buffer_but_another_pointer_does),
+        cmocka_unit_test(a_join_is_idempotent_commutative_and_associative),
         cmocka_unit_test(a_callee_sees_a_place_from_its_parameter),
         cmocka_unit_test(a_summary_comes_back_whole_or_not_at_all),
     };

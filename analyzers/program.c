@@ -6,12 +6,11 @@
 #include "analyzers/graph/call_graph.h"
 #include "analyzers/graph/layouts.h"
 #include "analyzers/program_state.h"
-#include "analyzers/solve/environment.h"
 #include "analyzers/solve/propagate.h"
 #include "analyzers/solve/schedule.h"
 #include "analyzers/solve/summaries.h"
+#include "base/file.h"
 #include "base/hash.h"
-#include "base/parallel.h"
 #include "db/program_rows.h"
 
 const char *const confidence_names[CONFIDENCE_HIGH + 1] = {"low", "medium", "high"};
@@ -128,19 +127,6 @@ const struct ir_body *program_decode(struct program *program, const struct funct
     return &owned->body;
 }
 
-const struct ir_body *program_body(struct program *program, const struct function *function)
-{
-    const struct ir_body *body = function->state->body;
-
-    if (body)
-        return body;
-    pthread_mutex_lock(&program->lock);
-    if (!function->state->body)
-        function->state->body = program_decode(program, function, &program->arena);
-    pthread_mutex_unlock(&program->lock);
-    return function->state->body;
-}
-
 const struct function *program_function_of(const struct ir_body *body)
 {
     return ((const struct owned_body *)body)->function;
@@ -186,13 +172,17 @@ struct program *program_build(struct db *db, const struct model *model, unsigned
     struct program *program = program_new(db, model, jobs);
 
     program->stores = stores;
-    program->has_memos = flow_state(db, "version") == analysis_version(db, model);
+    program->version = analysis_version(db, model);
+    program->has_memos = flow_state(db, "version") == program->version;
     program->ir = ir_reader_open(db, &program->lock);
     functions_load(program);
     layouts_load(program);
-    environments_make(program);
     if (program_ok(program, err)) {
         call_graph_build(program);
+        VEC_EACH (holding, &program->holdings)
+            for (struct function *held = map_get(&program->by_symbol, (uint64_t)holding->function);
+                 held; held = held->variant)
+                VEC_PUSH_IN(&program->arena, &held->holders, holding);
         spread_meeting_drivers(program);
         summaries_update(program);
     }
@@ -248,40 +238,13 @@ const struct function *program_find(const struct program *program, symbol_id sym
     return map_get(&program->by_symbol, (uint64_t)symbol);
 }
 
-const holding_vec *program_holdings(const struct program *program)
+uint64_t program_version(const struct program *program)
 {
-    return &program->holdings;
+    return (uint64_t)program->version;
 }
 
-struct visit {
-    const struct program *program;
-    struct interp **interps;
-    void (*work)(void *context, const struct function *function, struct interp *interp,
-                 unsigned thread);
-    void *context;
-};
-
-static void visit_function(void *context, size_t index, unsigned thread)
+uint64_t function_folder(const struct function *function)
 {
-    const struct visit *visit = context;
-    const struct function *function = &visit->program->functions.items[index];
-
-    if (function->is_used && !function->is_system && !function->is_initializer)
-        visit->work(visit->context, function, visit->interps[thread], thread);
-}
-
-void program_for_each(struct program *program, unsigned jobs,
-                      void (*work)(void *context, const struct function *function,
-                                   struct interp *interp, unsigned thread),
-                      void *context)
-{
-    struct visit visit = {program, (struct interp **)xcalloc(jobs, sizeof(struct interp *)), work,
-                          context};
-
-    for (unsigned i = 0; i < jobs; i++)
-        visit.interps[i] = interp_new();
-    parallel_for(program->functions.count, jobs, visit_function, &visit);
-    for (unsigned i = 0; i < jobs; i++)
-        interp_free(visit.interps[i]);
-    free((void *)visit.interps);
+    return hash_bytes((uint64_t)function->tree_id, function->path,
+                      (size_t)(path_base(function->path) - function->path));
 }

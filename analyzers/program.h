@@ -1,18 +1,7 @@
 /* The whole program: functions, the call graph through pointers, callbacks and summaries.
  *
- *     static void check(void *context, const struct function *function, struct interp *interp,
- *                       unsigned thread)
- *     {
- *         struct interp_request request = {.body = program_body(program, function),
- *                                          .env = program_env(program, function->world), ...};
- *         interp_run(interp, &request, arena_of[thread], &result);
- *     }
- *
- *     program = program_load(db, model, jobs, err);
- *     program_for_each(program, jobs, check, context);
- *
- * Once loaded it does not change, and threads can share it. It reads bodies from `db` when they
- * are first asked for, under a lock of its own: do not use `db` while other threads are at work. */
+ * Once loaded it does not change, and threads can share it. It holds no bodies: the tasks of
+ * solve/pass.h read them from `db` under a lock, so do not use `db` while a pass is at work. */
 #ifndef ANALYZERS_PROGRAM_H
 #define ANALYZERS_PROGRAM_H
 
@@ -86,6 +75,7 @@ struct function {
     VEC(struct edge) calls;           /* by site; only to functions that have a body */
     VEC(const struct edge *) callers; /* from used functions only */
     VEC(struct entry) entries;
+    VEC(const struct holding *) holders; /* the stores of it in members */
 
     struct function_state *state; /* for analyzers/ itself */
 };
@@ -105,13 +95,13 @@ const function_vec *program_functions(const struct program *program);
 /* The first body of a function or of an object's initializer; NULL if it has none. */
 const struct function *program_find(const struct program *program, symbol_id symbol);
 
-/* It stays until program_free(). A damaged body comes back empty, with `has_errors`. */
-NEVER_NULL const struct ir_body *program_body(struct program *program,
-                                              const struct function *function);
-/* For a body that program_body() or the environment gave. */
+/* For a body that a task or the environment gave. */
 NEVER_NULL const struct function *program_function_of(const struct ir_body *body);
 
-NEVER_NULL const struct interp_env *program_env(const struct program *program, enum world world);
+/* Changes with this build and the model: nothing derived from the program outlives it. */
+uint64_t program_version(const struct program *program);
+/* Equal for the functions of one folder, which is to say of one driver or program. */
+uint64_t function_folder(const struct function *function);
 
 /* Every edge of a call in such a body, whether or not other targets may exist. */
 const struct edge *program_targets(const struct ir_body *body, const struct ir_call *call,
@@ -128,15 +118,5 @@ struct holding {
 };
 
 typedef VEC(struct holding) holding_vec;
-
-/* Of all members, in the order of their stores. */
-const holding_vec *program_holdings(const struct program *program);
-
-/* Calls `work` on `jobs` threads for every used function that lies in a tree. Each thread has an
- * interpreter of its own, and `thread` is below `jobs`. */
-void program_for_each(struct program *program, unsigned jobs,
-                      void (*work)(void *context, const struct function *function,
-                                   struct interp *interp, unsigned thread),
-                      void *context);
 
 #endif

@@ -18,7 +18,7 @@ struct program_tree {
     const char *name;
     enum world world;
     bool is_one_program; /* with its `main` */
-    bool is_whole; /* and all of it parsed: no other code calls its functions */
+    bool is_whole;       /* and all of it parsed: no other code calls its functions */
 };
 
 struct program_file {
@@ -81,7 +81,7 @@ struct function_state {
     atomic_bool is_done; /* in the current pass */
 
     /* Set when they are first needed. */
-    _Atomic(const struct ir_body *) body;
+    _Atomic(uint64_t) hash, callers_hash; /* see environment.h */
     atomic_bool has_summary;
     const struct summary *summary;
     _Atomic(const struct args_index *) args, plain_args;
@@ -102,6 +102,7 @@ struct worker {
 struct program {
     struct db *db;
     const struct model *model;
+    int64_t version;     /* analysis_version() */
     bool stores;         /* results go into the database */
     bool has_memos;      /* what the database holds was made by this program and this model */
     bool is_summarising; /* the plain runs are under way */
@@ -124,7 +125,8 @@ struct program {
     struct map layouts;   /* see layouts.h */
     function_vec functions;
     holding_vec holdings;
-    struct environment *environments; /* one for each world */
+    struct cycle *cycles; /* in the order of work, once schedule.c has found it */
+    size_t cycle_count;
 };
 
 /* Nothing may sleep under the lock. */
@@ -141,7 +143,7 @@ struct program *program_build(struct db *db, const struct model *model, unsigned
  */
 int64_t analysis_version(struct db *db, const struct model *model);
 
-/* Decodes a body into `arena`, as program_body() does for good. */
+/* Decodes a body into `arena`. A damaged one comes back empty, with `has_errors`. */
 NEVER_NULL const struct ir_body *
 program_decode(struct program *program, const struct function *function, struct arena *arena);
 /* The site number of a call in such a body. */

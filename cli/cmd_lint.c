@@ -86,6 +86,7 @@ static bool load_rules(struct session *session)
                                              .only_rules = option_values(call, "rule"),
                                              .shows_notes = option_given(call, "notes"),
                                              .runs_sparse = option_given(call, "sparse"),
+                                             .keeps_memos = !session->temporary_folder,
                                              .is_selected = file_is_selected,
                                              .context = call};
     return session->model && option_number(call, "jobs", 1, MOST_JOBS, &session->request.threads) &&

@@ -100,3 +100,43 @@ bool ir_is_wrapper(const struct ir_body *body)
     }
     return calls == 1;
 }
+
+size_t ir_size(const struct ir_body *body)
+{
+    size_t size = body->reachable_count;
+
+    for (uint32_t i = 0; i < body->reachable_count; i++)
+        size += body->blocks[i].insn_count;
+    return size;
+}
+
+const struct ir_global *ir_callee(const struct ir_call *call)
+{
+    return call->callee->kind == IR_FUNCTION ? call->callee->global : NULL;
+}
+
+static const struct ir_expr *follow_locals(const struct ir_body *body, const struct ir_expr *expr,
+                                           bool through_named)
+{
+    for (unsigned depth = 0; depth < IR_DEPTH_LIMIT; depth++) {
+        const struct ir_local *local;
+
+        expr = ir_strip_casts(expr);
+        local = expr->kind == IR_LOCAL ? &body->locals[expr->local] : NULL;
+        if (!local || (!through_named && local->name && !local->from_macro) || !local->definition ||
+            local->definition->kind != IR_ASSIGN)
+            break;
+        expr = local->definition->value;
+    }
+    return expr;
+}
+
+const struct ir_expr *ir_resolve(const struct ir_body *body, const struct ir_expr *expr)
+{
+    return follow_locals(body, expr, true);
+}
+
+const struct ir_expr *ir_defining(const struct ir_body *body, const struct ir_expr *expr)
+{
+    return follow_locals(body, expr, false);
+}

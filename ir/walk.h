@@ -2,6 +2,8 @@
 #ifndef IR_WALK_H
 #define IR_WALK_H
 
+#include <stddef.h>
+
 #include "ir/ir.h"
 
 static inline bool ir_is_lvalue(const struct ir_expr *expr)
@@ -31,6 +33,23 @@ const struct ir_expr *ir_root(const struct ir_expr *lvalue);
 
 /* It makes one call, and decides nothing. A limit on the depth of calls does not count it. */
 bool ir_is_wrapper(const struct ir_body *body);
+
+/* Instructions and blocks that can run. */
+size_t ir_size(const struct ir_body *body);
+
+/* The function that a call names; NULL through a pointer. */
+const struct ir_global *ir_callee(const struct ir_call *call);
+/* The expression below casts and below the locals that only give it a name. */
+const struct ir_expr *ir_resolve(const struct ir_body *body, const struct ir_expr *expr);
+/* Likewise, but it stops at a local that the user wrote. */
+const struct ir_expr *ir_defining(const struct ir_body *body, const struct ir_expr *expr);
+
+/* `insn` goes over the instructions that can run. */
+#define EACH_INSN(insn, body)                                                     \
+    for (const struct ir_block *insn##_block = (body)->blocks;                    \
+         insn##_block < (body)->blocks + (body)->reachable_count; insn##_block++) \
+        for (const struct ir_insn *insn = insn##_block->insns;                    \
+             insn && insn < insn##_block->insns + insn##_block->insn_count; insn++)
 
 typedef void ir_visitor(void *context, const struct ir_expr *expr);
 

@@ -1,37 +1,22 @@
 /* How to write a general checker: C that knows no API, driven by rules (model/lint_rule.h).
  *
- * Each folder below lint/ exports one list of checkers. A checker gets an instance for each world
- * (kernel, user space) in which some rule names it, and that instance serves all those rules:
+ * A checker gets an instance for each world (kernel, user space) in which some rule names it, and
+ * that instance serves all those rules:
  *
  *     configure   reads the rules' settings and the fact tables; always runs, to find mistakes
- *     prepare     any whole-program work of its own, on the main thread
- *     join        for each function, on some thread: take part in its interpreter run, or not
- *     leave       after that run, on the same thread
- *     finish      whatever needs all functions to have been seen, on the main thread
+ *     survey      states facts about the text of each function, in one pass for all checkers
+ *     check       on the main thread: runs passes and domains, and reads their facts
  *     release
  *
- * Only `configure` is required. The steps from prepare to finish are left out if none of the
- * instance's rules is on, or if the index has no code of its world. */
+ * Only `configure` is required. `survey` and `check` are left out if none of the instance's rules
+ * is on, or if the index has no code of its world. A checker walks no calls and keeps no bodies of
+ * its own: analyzers/solve/pass.h says what its tasks may do. */
 #ifndef LINT_CHECKER_H
 #define LINT_CHECKER_H
 
-#include "analyzers/interp/checker.h"
+#include "analyzers/solve/domain.h"
 #include "analyzers/solve/witness.h"
-#include "lint/finding.h"
-
-/* A function with a body that parsed. */
-struct lint_function {
-    const struct ir_body *body;
-    const struct function *function; /* its callers, callees and entries */
-    int64_t body_id, file_id;
-    enum world world;
-    size_t index; /* in lint->functions, for arrays of a checker's own */
-    /* Findings elsewhere are not shown (--in, --tree), so work can be spared. */
-    bool is_selected;
-    /* It is selected, lies in the folder of one that is, or is a few calls above one. `join` is
-     * offered only these. */
-    bool is_near_selection;
-};
+#include "lint/verdict.h"
 
 /* What one instance of a checker is given. */
 struct lint {
@@ -40,58 +25,33 @@ struct lint {
     const struct lint_rules *all_rules;
     const struct model *model;
     struct arena *arena; /* lasts until release; for the main thread only */
+    uint64_t name;       /* a hash of the checker's */
 
-    /* From prepare on. */
-    struct db *db;           /* for the main thread, while no other is at work */
-    struct program *program; /* analyzers/program.h */
-    /* Those of this world, but for system headers' and those that did not parse. */
-    const struct lint_function *functions;
-    size_t function_count;
-    unsigned threads;
+    /* From `survey` on. */
+    struct db *db; /* for the main thread, while no pass is at work */
+    struct program *program;
+    struct solver *solver;
+    uint64_t basis; /* the checker adds a hash of whatever else its tasks will read */
 
     struct lint_run *run; /* the driver's */
-};
-
-/* One function on one thread. */
-struct lint_visit {
-    const struct lint_function *function;
-    unsigned thread;     /* below lint->threads */
-    struct arena *arena; /* reset after the function */
-    /* Ready for lint_interpret(): the body, the program as its environment, `is_trusting`. In
-     * `join`, limits may be raised. */
-    struct interp_request request;
 };
 
 struct lint_checker {
     const char *name;          /* as a rule's `checker` gives it */
     const char *const *tables; /* those that it reads, ending with NULL; any other is a mistake */
-    /* Checkers with the same pass share one interpreter run of each function; NULL is the common
-     * one. One that steps into callees, takes calls over or splits many paths, and so would
-     * disturb or slow the others, names a pass of its own. */
-    const char *pass;
 
     /* Returns the instance, or NULL with an error made by yaml_error(). */
     void *(*configure)(struct lint *lint, struct error *err);
-    void (*prepare)(void *self);
-    /* Fills in the zeroed `hooks`, with a context in visit->arena. False if the function cannot
-     * matter: one that no checker joins is not run, and that is where lint's time is saved. */
-    bool (*join)(void *self, struct lint_visit *visit, struct checker *hooks);
-    /* `context` is that of the hooks. */
-    void (*leave)(void *context, struct lint_visit *visit, const struct interp_result *result);
-    void (*finish)(void *self);
+    void (*survey)(void *self, struct task *task);
+    void (*check)(void *self);
     void (*release)(void *self);
 };
-
-/* Each ends with NULL. */
-extern const struct lint_checker *const context_checkers[];
-extern const struct lint_checker *const life_checkers[];
-extern const struct lint_checker *const value_checkers[];
 
 /* The rows of a fact table for this world, the user's last. */
 lint_row_vec lint_table(struct lint *lint, const char *name);
 
-/* What several checkers of one world have in common, for `prepare`: the first to ask makes it,
- * and it is freed after all have been released. */
+/* What several checkers of one world have in common, for `check`: the first to ask makes it, and
+ * it is freed after all have been released. */
 struct lint_shared {
     void *(*make)(struct lint *lint);
     void (*release)(void *shared);
@@ -102,30 +62,27 @@ void *lint_shared(struct lint *lint, const struct lint_shared *kind);
 /* The world's reading (analyzers/solve/reading.h), with every `calling-context` rule that is on. */
 NEVER_NULL struct reading *lint_reading(struct lint *lint);
 
-/* The entry of lint->functions for a body; NULL if it is not among them. */
-const struct lint_function *lint_function_of(const struct lint *lint, const struct ir_body *body);
+/* The key of a fact of the checker's own. */
+uint64_t lint_key(const struct lint *lint, const char *name, uint64_t about);
+/* Makes the task's function a seed of the checker's pass or domain of that name. */
+void lint_sow(const struct lint *lint, struct task *task, const char *name);
+bool lint_is_seed(const struct lint *lint, const struct function *function, const char *name);
 
-/* Equal for the functions of one folder, which is to say of one driver or program. */
-uint64_t function_folder(const struct function *function);
+/* Runs `work` for the seeds of that name; with `is_for_all`, for every function. True if it has
+ * stated a new fact. */
+bool lint_pass(struct lint *lint, const char *name, bool is_for_all,
+               void (*work)(void *context, struct task *task), void *context);
+void lint_solve(struct lint *lint, const char *name, struct domain *domain);
 
-/* Passes of a checker's own, for prepare and finish. */
-
-/* Calls `work` for each of lint->functions, on all threads. */
-void lint_each_function(struct lint *lint, void (*work)(void *context, struct lint_visit *visit),
-                        void *context);
-/* Runs visit->request with the thread's interpreter; not from within a hook. */
-void lint_interpret(struct lint *lint, struct lint_visit *visit, struct interp_result *result);
-
-/* Reporting. All of it is safe on any thread. */
-
-/* A position in any body of the program. */
+/* A position in a task's body. */
 struct code_place lint_place(const struct ir_body *body, struct ir_pos pos);
 
-/* Copies the finding. It is dropped if its rule is off, if it is a note that nobody asked for, or
+/* These two are for code outside tasks, on any thread; tasks use lint/verdict.h and task_give_up().
+ *
+ * Copies the finding. It is dropped if its rule is off, if it is a note that nobody asked for, or
  * if it lies in a system header. Reporting one many times is harmless: see `fault`. */
 void lint_report(struct lint *lint, const struct lint_finding *finding);
-/* Says that a function was not checked in full, so that silence is not taken for health. The
- * shared runs do so by themselves when they go over their budget. */
+/* Says that a function was not checked in full, so that silence is not taken for health. */
 void lint_gave_up(struct lint *lint, const struct function *function);
 
 #endif

@@ -21,6 +21,9 @@ struct lint_request {
     string_vec only_rules;              /* ids or globs; none for the usual choice */
     bool shows_notes;                   /* of all rules */
     bool runs_sparse;
+    /* Saves what it has worked out beside the database, for the next run. Saved work is used either
+     * way. */
+    bool keeps_memos;
     unsigned threads; /* 0 for all cores */
     /* Narrows findings to some files; NULL for all. Called on the caller's thread. */
     bool (*is_selected)(void *context, int64_t file_id);

@@ -1,44 +1,35 @@
 #include <string.h>
 
+#include "base/file.h"
+#include "base/hash.h"
 #include "base/parallel.h"
-#include "lint/parse_errors.h"
 #include "lint/run_state.h"
-#include "lint/sparse.h"
 
 enum {
-    CHECKERS_IN_A_RUN = 32, /* the interpreter's limit */
     NAMES_SHOWN = 5,
 };
 
-static const struct lint_checker *const frame_checkers[] = {&parse_error_checker, &sparse_checker,
-                                                            NULL};
-static const struct lint_checker *const *const CHECKER_LISTS[] = {frame_checkers, context_checkers,
-                                                                  life_checkers, value_checkers};
+#define CHECKER(name) extern const struct lint_checker name##_checker;
+#include "lint/checkers.def"
+#undef CHECKER
+#define CHECKER(name) &name##_checker,
+static const struct lint_checker *const CHECKERS[] = {
+#include "lint/checkers.def"
+};
 
 struct instance {
     const struct lint_checker *checker;
     struct lint lint;
     struct arena arena;
     void *self;
-    bool is_active, has_run;
+    bool is_active;
 };
 
-typedef VEC(const struct lint_checker *) checker_vec;
 typedef VEC(struct instance *) instance_vec;
 
 bool lint_rule_uses(const struct lint_rule *rule, const struct lint_checker *checker)
 {
     return strcmp(rule->checker, checker->name) == 0;
-}
-
-static checker_vec all_checkers(struct arena *arena)
-{
-    checker_vec checkers = {0};
-
-    for (size_t i = 0; i < COUNT_OF(CHECKER_LISTS); i++)
-        for (const struct lint_checker *const *checker = CHECKER_LISTS[i]; *checker; checker++)
-            VEC_PUSH_IN(arena, &checkers, *checker);
-    return checkers;
 }
 
 static bool check_name(const struct yaml_node *node, const char *what, const char *name,
@@ -58,11 +49,12 @@ static bool check_name(const struct yaml_node *node, const char *what, const cha
     return false;
 }
 
-static bool check_names(struct lint_run *run, const checker_vec *checkers, struct error *err)
+static bool check_names(struct lint_run *run, struct error *err)
 {
     string_vec names = {0}, tables = {0};
 
-    VEC_EACH (checker, checkers) {
+    for (const struct lint_checker *const *checker = CHECKERS;
+         checker < CHECKERS + COUNT_OF(CHECKERS); checker++) {
         VEC_PUSH_IN(&run->arena, &names, (*checker)->name);
         for (const char *const *table = (*checker)->tables; table && *table; table++)
             VEC_PUSH_IN(&run->arena, &tables, *table);
@@ -91,6 +83,7 @@ static bool add_instance(struct lint_run *run, const struct lint_checker *checke
                                    .all_rules = run->request->rules,
                                    .model = run->request->model,
                                    .arena = &instance->arena,
+                                   .name = hash_string(0, checker->name),
                                    .run = run};
     VEC_EACH (rule, &run->request->rules->all) {
         if (!(*rule)->applies_to[world] || !lint_rule_uses(*rule, checker))
@@ -100,7 +93,7 @@ static bool add_instance(struct lint_run *run, const struct lint_checker *checke
     }
     if (!instance->lint.rules.count)
         return true;
-    instance->is_active &= checker->prepare || checker->join || checker->finish;
+    instance->is_active &= checker->check != NULL;
     VEC_PUSH_IN(&run->arena, instances, instance);
     instance->self = checker->configure(&instance->lint, err);
     return instance->self != NULL;
@@ -108,13 +101,11 @@ static bool add_instance(struct lint_run *run, const struct lint_checker *checke
 
 static bool configure(struct lint_run *run, instance_vec *instances, struct error *err)
 {
-    checker_vec checkers = all_checkers(&run->arena);
-
-    if (!check_names(run, &checkers, err))
+    if (!check_names(run, err))
         return false;
     for (enum world world = 0; world < WORLD_COUNT; world++)
-        VEC_EACH (checker, &checkers)
-            if (!add_instance(run, *checker, world, instances, err))
+        for (size_t i = 0; i < COUNT_OF(CHECKERS); i++)
+            if (!add_instance(run, CHECKERS[i], world, instances, err))
                 return false;
     return true;
 }
@@ -143,127 +134,107 @@ bool checkers_validate(const struct lint_request *request, struct error *err)
     return ok;
 }
 
-/* Checkers of one world that watch the same run of each function. */
-struct pass {
-    struct instance *members[CHECKERS_IN_A_RUN];
-    size_t count;
-};
-
-static void run_shared(void *context, struct lint_visit *visit)
+static void survey(void *context, struct task *task)
 {
-    const struct pass *pass = context;
-    struct checker hooks[CHECKERS_IN_A_RUN];
-    struct instance *joined[CHECKERS_IN_A_RUN];
-    struct interp_result result;
-    uint32_t count = 0;
-
-    if (!visit->function->is_near_selection)
-        return;
-    for (size_t i = 0; i < pass->count; i++) {
-        struct instance *instance = pass->members[i];
-
-        hooks[count] = (struct checker){0};
-        if (instance->checker->join(instance->self, visit, &hooks[count]))
-            joined[count++] = instance;
-    }
-    if (!count)
-        return;
-    visit->request.checkers = hooks;
-    visit->request.checker_count = count;
-    lint_interpret(&joined[0]->lint, visit, &result);
-    if (result.over_budget)
-        lint_gave_up(&joined[0]->lint, program_function_of(visit->function->body));
-    for (uint32_t i = 0; i < count; i++)
-        if (joined[i]->checker->leave)
-            joined[i]->checker->leave(hooks[i].context, visit, &result);
+    VEC_EACH (instance, (const instance_vec *)context)
+        if ((*instance)->checker->survey)
+            (*instance)->checker->survey((*instance)->self, task);
 }
 
-static bool shares_pass(const struct instance *a, const struct instance *b)
+static uint64_t hash_rules(const struct lint_request *request, enum world world)
 {
-    const char *left = a->checker->pass, *right = b->checker->pass;
+    uint64_t hash = hash_number(model_user_hash(request->model), world);
 
-    return a->lint.world == b->lint.world && strcmp(left ? left : "", right ? right : "") == 0;
+    VEC_EACH (rule, &request->rules->all)
+        if ((*rule)->applies_to[world])
+            hash = hash_number(hash, (*rule)->is_on + 2 * (*rule)->shows_notes);
+    return hash;
 }
 
-static void run_passes(const instance_vec *instances)
+static void check_world(struct lint_run *run, const instance_vec *instances, enum world world)
 {
-    VEC_EACH (first, instances) {
-        struct pass pass = {0};
-
-        VEC_EACH (other, instances) {
-            if (!(*other)->checker->join || (*other)->has_run || !shares_pass(*first, *other) ||
-                pass.count == CHECKERS_IN_A_RUN)
-                continue;
-            (*other)->has_run = true;
-            pass.members[pass.count++] = *other;
-        }
-        if (pass.count)
-            lint_each_function(&(*first)->lint, run_shared, &pass);
-    }
-}
-
-static void run_instances(struct lint_run *run, const instance_vec *instances, unsigned threads)
-{
+    struct solver *solver = &run->solvers[world];
     instance_vec active = {0};
+    bool has_code = false, has_survey = false;
 
+    *solver = (struct solver){run->program, world, hash_rules(run->request, world), run->memos};
+    VEC_EACH (function, program_functions(run->program))
+        has_code |= solver_checks(solver, function);
     VEC_EACH (instance, instances) {
         struct lint *lint = &(*instance)->lint;
 
+        if (!has_code || !(*instance)->is_active || lint->world != world)
+            continue;
         lint->db = run->report->db;
-        lint->program = run->functions.program;
-        lint->functions = run->functions.of_world[lint->world].items;
-        lint->function_count = run->functions.of_world[lint->world].count;
-        lint->threads = threads;
-        if ((*instance)->is_active && lint->function_count)
-            VEC_PUSH_IN(&run->arena, &active, *instance);
+        lint->program = run->program;
+        lint->solver = solver;
+        has_survey |= (*instance)->checker->survey != NULL;
+        VEC_PUSH_IN(&run->arena, &active, *instance);
     }
+    if (has_survey)
+        pass_run(&(struct pass){solver, hash_string(0, "survey"), &active, .work = survey});
     VEC_EACH (instance, &active)
-        if ((*instance)->checker->prepare)
-            (*instance)->checker->prepare((*instance)->self);
-    run_passes(&active);
-    VEC_EACH (instance, &active)
-        if ((*instance)->checker->finish)
-            (*instance)->checker->finish((*instance)->self);
+        (*instance)->checker->check((*instance)->self);
+    verdicts_judge(solver, run->request->rules, &run->findings, &run->finding_arena);
+
+    const blob_vec spent = solver_facts(solver, BUDGET_SPENT);
+
+    VEC_EACH (body_id, &spent)
+        map_add(&run->gave_up, (uint64_t)fact_number(*body_id));
 }
 
+/* With notes, it names them all. */
 static void remark_on_effort(struct lint_run *run)
 {
+    const struct lint_request *request = run->request;
+    size_t shown = request->shows_notes ? SIZE_MAX : NAMES_SHOWN;
     string_vec names = {0};
     struct strbuf list = {0};
+    int64_t last_file = 0;
+    bool is_selected = false;
 
-    MAP_EACH (entry, &run->gave_up) {
-        const struct lint_function *function = run->functions.by_index[entry->key];
-
-        if (function && function->is_selected)
-            VEC_PUSH_IN(&run->arena, &names, function->body->name);
+    VEC_EACH (function, program_functions(run->program)) {
+        if (!solver_checks(&run->solvers[function->world], function))
+            continue;
+        if (function->file_id != last_file)
+            is_selected = request->is_selected(request->context, function->file_id);
+        last_file = function->file_id;
+        run->report->functions_checked += is_selected;
+        if (is_selected && map_find(&run->gave_up, (uint64_t)function->body_id))
+            VEC_PUSH_IN(&run->arena, &names, function->name);
     }
     VEC_SORT(&names, compare_strings);
-    for (size_t i = 0; i < names.count && i < NAMES_SHOWN; i++)
+    for (size_t i = 0; i < names.count && i < shown; i++)
         strbuf_printf(&list, "%s%s", i ? ", " : "", names.items[i]);
-    if (names.count > NAMES_SHOWN)
-        strbuf_printf(&list, " and %zu more", names.count - NAMES_SHOWN);
+    if (names.count > shown)
+        strbuf_printf(&list, " and %zu more (--notes names all)", names.count - shown);
     if (names.count)
         report_remark(run->report, "too many paths to follow them all in %s", strbuf_text(&list));
     strbuf_free(&list);
 }
 
-static void check_program(struct lint_run *run, const instance_vec *instances)
+static bool check_program(struct lint_run *run, const instance_vec *instances, struct error *err)
 {
-    unsigned threads = run->request->threads ? run->request->threads : core_count();
+    const struct lint_request *request = run->request;
+    struct db *db = run->report->db;
 
-    run->threads = ARENA_ARRAY(&run->arena, struct lint_thread, threads);
-    run_instances(run, instances, threads);
+    run->program =
+        program_load(db, request->model, request->threads ? request->threads : core_count(), err);
+    if (!run->program)
+        return false;
+    run->memos = memo_store_load(
+        path_join(&run->arena, db_work_folder(&run->arena, db_path(db)), "lint-memos"),
+        program_version(run->program));
+    for (enum world world = 0; world < WORLD_COUNT; world++)
+        check_world(run, instances, world);
     VEC_EACH (finding, &run->findings)
         report_add(run->report, finding);
     remark_on_effort(run);
-    for (unsigned i = 0; i < threads; i++) {
-        if (run->threads[i].interp)
-            interp_free(run->threads[i].interp);
-        arena_free(&run->threads[i].arena);
-    }
-    VEC_FREE(&run->findings);
-    arena_free(&run->finding_arena);
-    map_free(&run->gave_up);
+    if (!program_ok(run->program, err))
+        return false;
+    if (request->keeps_memos)
+        memo_store_save(run->memos);
+    return true;
 }
 
 bool checkers_run(const struct lint_request *request, struct lint_report *report, struct error *err)
@@ -271,13 +242,15 @@ bool checkers_run(const struct lint_request *request, struct lint_report *report
     struct lint_run run = {
         .request = request, .report = report, .mutex = PTHREAD_MUTEX_INITIALIZER};
     instance_vec instances = {0};
-    bool ok = configure(&run, &instances, err) &&
-              lint_functions_load(request, report, &run.functions, err);
+    bool ok = configure(&run, &instances, err) && check_program(&run, &instances, err);
 
-    if (ok)
-        check_program(&run, &instances);
-    ok = ok && program_ok(run.functions.program, err);
     release(&run, &instances);
-    lint_functions_free(&run.functions);
+    for (enum world world = 0; world < WORLD_COUNT; world++)
+        solver_free(&run.solvers[world]);
+    VEC_FREE(&run.findings);
+    arena_free(&run.finding_arena);
+    map_free(&run.gave_up);
+    memo_store_free(run.memos);
+    program_free(run.program);
     return ok;
 }

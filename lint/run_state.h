@@ -4,13 +4,7 @@
 
 #include <pthread.h>
 
-#include "lint/functions.h"
 #include "lint/run.h"
-
-struct lint_thread {
-    struct interp *interp; /* made when it is first needed */
-    struct arena arena;
-};
 
 struct shared_thing {
     const struct lint_shared *kind;
@@ -21,15 +15,16 @@ struct shared_thing {
 struct lint_run {
     const struct lint_request *request;
     struct lint_report *report;
-    struct lint_functions functions;
-    struct lint_thread *threads;
+    struct program *program;
+    struct memo_store *memos;
+    struct solver solvers[WORLD_COUNT];
     VEC(struct shared_thing) shared;
     struct arena arena;
 
     pthread_mutex_t mutex; /* guards all below */
     lint_finding_vec findings;
     struct arena finding_arena;
-    struct map gave_up; /* functions, by their index in the program */
+    struct map gave_up; /* functions, by their `body_id` */
 };
 
 #endif

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "analyzers/solve/reading.h"
-#include "base/parallel.h"
 #include "lint/run_state.h"
 
 lint_row_vec lint_table(struct lint *lint, const char *name)
@@ -39,10 +38,7 @@ static void *make_reading(struct lint *lint)
                               &ignored))
             VEC_PUSH_IN(&reading->arena, &reading->context_rules, rule);
     }
-    reading_make(reading);
-    RECORD_EACH(function, reading)
-    if (function->is_over_budget)
-        lint_gave_up(lint, function->function);
+    reading_make(reading, lint->solver);
     return reading;
 }
 
@@ -59,49 +55,55 @@ struct reading *lint_reading(struct lint *lint)
     return lint_shared(lint, &READING);
 }
 
-const struct lint_function *lint_function_of(const struct lint *lint, const struct ir_body *body)
+uint64_t lint_key(const struct lint *lint, const char *name, uint64_t about)
 {
-    return lint->run->functions.by_index[program_function_of(body)->index];
+    return fact_key(name, lint->name, about);
+}
+
+void lint_sow(const struct lint *lint, struct task *task, const char *name)
+{
+    task_state(task, lint_key(lint, name, (uint64_t)task->function->body_id));
+}
+
+bool lint_is_seed(const struct lint *lint, const struct function *function, const char *name)
+{
+    return solver_facts(lint->solver, lint_key(lint, name, (uint64_t)function->body_id)).count;
 }
 
 struct own_pass {
     struct lint *lint;
-    void (*work)(void *context, struct lint_visit *visit);
+    const char *name;
+    void (*work)(void *context, struct task *task);
     void *context;
 };
 
-static void visit_function(void *context, size_t index, unsigned thread)
+static bool is_own_seed(void *context, const struct function *function)
 {
     const struct own_pass *pass = context;
-    struct lint *lint = pass->lint;
-    struct lint_visit visit = {.function = &lint->functions[index],
-                               .thread = thread,
-                               .arena = &lint->run->threads[thread].arena,
-                               .request = {.body = lint->functions[index].body,
-                                           .env = program_env(lint->program, lint->world),
-                                           .is_trusting = true,
-                                           .asks_each_target = true,
-                                           .ignores_locks = true}};
 
-    pass->work(pass->context, &visit);
-    arena_reset(visit.arena);
+    return lint_is_seed(pass->lint, function, pass->name);
 }
 
-void lint_each_function(struct lint *lint, void (*work)(void *context, struct lint_visit *visit),
-                        void *context)
+static void do_own_work(void *context, struct task *task)
 {
-    struct own_pass pass = {lint, work, context};
+    const struct own_pass *pass = context;
 
-    parallel_for(lint->function_count, lint->threads, visit_function, &pass);
+    pass->work(pass->context, task);
 }
 
-void lint_interpret(struct lint *lint, struct lint_visit *visit, struct interp_result *result)
+bool lint_pass(struct lint *lint, const char *name, bool is_for_all,
+               void (*work)(void *context, struct task *task), void *context)
 {
-    struct lint_thread *thread = &lint->run->threads[visit->thread];
+    return pass_run(&(struct pass){lint->solver, lint_key(lint, name, lint->basis),
+                                   &(struct own_pass){lint, name, work, context},
+                                   is_for_all ? NULL : is_own_seed, do_own_work});
+}
 
-    if (!thread->interp)
-        thread->interp = interp_new();
-    interp_run(thread->interp, &visit->request, visit->arena, result);
+void lint_solve(struct lint *lint, const char *name, struct domain *domain)
+{
+    domain->pass = (struct pass){lint->solver, lint_key(lint, name, lint->basis)};
+    domain_solve(domain);
+    pass_free(&domain->pass);
 }
 
 struct code_place lint_place(const struct ir_body *body, struct ir_pos pos)
@@ -123,6 +125,6 @@ void lint_report(struct lint *lint, const struct lint_finding *finding)
 void lint_gave_up(struct lint *lint, const struct function *function)
 {
     pthread_mutex_lock(&lint->run->mutex);
-    map_add(&lint->run->gave_up, function->index);
+    map_add(&lint->run->gave_up, (uint64_t)function->body_id);
     pthread_mutex_unlock(&lint->run->mutex);
 }

@@ -159,6 +159,7 @@ struct api_special_case {
 
 struct api_function {
     const char *name;
+    uint32_t number; /* for model_entry(), from 1 */
     /* For a macro: the calls in its expansion that the entry is about. With none given: those
      * whose name holds the macro's (`__my_lock` for `my_lock`), or all if it is plumbing. */
     string_vec calls;

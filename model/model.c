@@ -23,7 +23,8 @@ struct model {
     struct arena arena;
     model_document_vec documents;
     struct tables worlds[WORLD_COUNT];
-    uint64_t hash;
+    uint64_t hash, user_hash;
+    VEC(const struct api_function *) entries;
 };
 
 #define LINT_SECTION(name) #name,
@@ -226,8 +227,18 @@ static bool add_document(struct model *model, const struct rule_file *file, bool
             return false;
     }
     hash_document(model, root);
+    if (!is_built_in)
+        model->user_hash = hash_node(model->user_hash, root);
     VEC_PUSH_IN(arena, &model->documents, document);
     return true;
+}
+
+static void number_entry(struct model *model, const struct api_function *function)
+{
+    VEC_PUSH_IN(&model->arena, &model->entries, function);
+    ((struct api_function *)function)->number = (uint32_t)model->entries.count;
+    VEC_EACH (special, &function->special_cases)
+        number_entry(model, special->function);
 }
 
 struct model *model_load(const rule_file_vec *user_files, enum model_scope scope, struct error *err)
@@ -245,6 +256,12 @@ struct model *model_load(const rule_file_vec *user_files, enum model_scope scope
     }
     for (size_t i = 0; ok && user_files && i < user_files->count; i++)
         ok = add_document(model, &user_files->items[i], false, err);
+    for (enum world world = 0; ok && world < WORLD_COUNT; world++) {
+        STRMAP_EACH (entry, &model->worlds[world].functions)
+            number_entry(model, entry->value);
+        MAP_EACH (entry, &model->worlds[world].member_functions)
+            number_entry(model, entry->value);
+    }
     if (ok)
         return model;
     model_free(model);
@@ -276,6 +293,16 @@ const model_document_vec *model_documents(const struct model *model)
 uint64_t model_hash(const struct model *model)
 {
     return model->hash;
+}
+
+uint64_t model_user_hash(const struct model *model)
+{
+    return model->user_hash;
+}
+
+const struct api_function *model_entry(const struct model *model, uint32_t number)
+{
+    return number ? model->entries.items[number - 1] : NULL;
 }
 
 static bool has_prefix(const char *name, const char *pattern)

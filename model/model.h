@@ -57,6 +57,11 @@ const model_document_vec *model_documents(const struct model *model);
 /* Changes when anything that the analysis reads does; lint's sections do not count. */
 uint64_t model_hash(const struct model *model);
 
+/* Changes when anything in the user's files does. */
+uint64_t model_user_hash(const struct model *model);
+
+/* By its `number`; NULL for 0. */
+const struct api_function *model_entry(const struct model *model, uint32_t number);
 /* NULL if the model says nothing. Entries for one name add up; a later one overrides. */
 const struct api_function *model_function(const struct model *model, enum world world,
                                           const char *name);

@@ -259,26 +259,21 @@ static uint64_t hash_state(const struct call_state *state)
     return hash;
 }
 
-/* Gives the state's place in the visit. It is made in scratch memory first, as most are known. */
+/* Gives the state's place in the visit. */
 static size_t note_state(struct visitor *visitor, struct path *path, const struct call_event *event,
                          const struct call_record *call)
 {
     bool with_arguments =
         map_entry(&visitor->states, (uintptr_t)call)->number < MAX_STATES_OF_A_CALL;
     struct call_state state =
-        state_of(visitor, path, event, call, with_arguments, &visitor->worker->scratch);
+        state_of(visitor, path, event, call, with_arguments, visitor->task->arena);
     struct map_entry *known = map_entry(&visitor->states, hash_state(&state));
 
     if (known->number)
         return (size_t)known->number - 1;
     known->number = (int64_t)visitor->visit->states.count + 1;
     map_entry(&visitor->states, (uintptr_t)call)->number++;
-    state = state_of(visitor, path, event, call, with_arguments, &visitor->worker->kept);
-    VEC_EACH (lock, &state.held)
-        *lock = lock_use_kept(visitor, *lock);
-    if (state.waits)
-        state.awaited = lock_use_kept(visitor, state.awaited);
-    VEC_PUSH_IN(&visitor->worker->kept, &visitor->visit->states, state);
+    VEC_PUSH_IN(visitor->task->arena, &visitor->visit->states, state);
     return visitor->visit->states.count - 1;
 }
 

@@ -5,22 +5,17 @@
 #include "analyzers/solve/summaries.h"
 #include "base/hash.h"
 
-/* Each is about a symbol, or a layout's key. These numbers are stored. */
-enum question {
-    ASK_FUNCTION,
-    ASK_CONSTANT,
-    ASK_TARGETS, /* of the indirect calls in a function */
-    ASK_LAYOUT,
-};
-
-static struct environment *note(void *context, enum question question, uint64_t about)
+void environment_note(struct environment *environment, enum question question, uint64_t about)
 {
-    struct environment *environment = context;
-
     if (environment->takes_notes && map_add(&environment->asked, about + question)) {
         put_varint(&environment->questions, question);
         put_u64(&environment->questions, about);
     }
+}
+
+static struct environment *note(void *environment, enum question question, uint64_t about)
+{
+    environment_note(environment, question, about);
     return environment;
 }
 
@@ -63,8 +58,7 @@ static const struct function *constant_object(const struct program *program, sym
 static const struct ir_body *body_of(const struct environment *environment,
                                      const struct function *function)
 {
-    return environment->worker ? worker_body(environment->program, environment->worker, function)
-                               : program_body(environment->program, function);
+    return worker_body(environment->program, environment->worker, function);
 }
 
 static const struct ir_body *give_body(void *context, const struct ir_body *caller,
@@ -74,6 +68,8 @@ static const struct ir_body *give_body(void *context, const struct ir_body *call
     const struct function *function = definition_of(environment->program, symbol);
 
     (void)caller;
+    if (environment->is_for_lint)
+        note(context, ASK_BODY, (uint64_t)symbol);
     return function && !function->is_initializer ? body_of(environment, function) : NULL;
 }
 
@@ -85,7 +81,7 @@ static bool give_is_inline(void *context, const struct ir_body *caller, symbol_i
     return is_applied_inline(definition_of(environment->program, symbol));
 }
 
-static const struct summary *give_summary(void *context, const struct ir_body *caller,
+const struct summary *environment_summary(void *context, const struct ir_body *caller,
                                           symbol_id symbol)
 {
     struct environment *environment = note(context, ASK_FUNCTION, (uint64_t)symbol);
@@ -142,7 +138,7 @@ void environment_begin(struct environment *environment, struct program *program,
                 .world = world,
                 .body = give_body,
                 .is_inline = give_is_inline,
-                .summary = give_summary,
+                .summary = environment_summary,
                 .targets = give_targets,
                 .constant = give_constant,
                 .layout = give_layout},
@@ -162,21 +158,6 @@ struct blob environment_end(struct environment *environment, struct arena *arena
 {
     map_free(&environment->asked);
     return blob_finish(&environment->questions, arena);
-}
-
-void environments_make(struct program *program)
-{
-    program->environments = ARENA_ARRAY(&program->arena, struct environment, WORLD_COUNT);
-    for (enum world world = WORLD_KERNEL; world < WORLD_COUNT; world++) {
-        environment_begin(&program->environments[world], program, world, ALL_SUMMARIES, NULL);
-        program->environments[world].takes_notes = false;
-        program->environments[world].is_for_lint = true;
-    }
-}
-
-const struct interp_env *program_env(const struct program *program, enum world world)
-{
-    return &program->environments[world].env;
 }
 
 static uint64_t function_answer(struct program *program, symbol_id symbol, uint32_t horizon)
@@ -199,32 +180,97 @@ static uint64_t targets_answer(const struct function *function)
 
     for (; function; function = function->variant)
         VEC_EACH (followed, &function->state->followed_calls) {
-            hash = hash_number(hash + followed->is_complete, followed->site);
+            hash = hash_number(hash + followed->is_complete + 2 * followed->is_trusted,
+                               followed->site);
             VEC_EACH (target, &followed->targets)
                 hash = hash_number(hash, (uint64_t)target->symbol);
         }
     return hash;
 }
 
-static uint64_t answer(struct program *program, struct reader *in, uint32_t horizon)
+static uint64_t hash_edge(uint64_t hash, const struct edge *edge, const struct function *other)
 {
-    uint64_t question = get_varint(in), about = get_u64(in);
+    const uint64_t parts[] = {(uint64_t)other->symbol, (uint64_t)other->file_id,
+                              other->component ? other->component->id : 0,
+                              (uint64_t)edge->site << 8 | edge->kind << 4 | edge->is_followed << 2 |
+                                  other->is_inline << 1 |
+                                  (edge->caller->state->cycle == edge->callee->state->cycle)};
 
+    return hash_bytes(hash, parts, sizeof parts);
+}
+
+uint64_t function_hash(const struct function *function)
+{
+    uint64_t hash = function->state->hash;
+
+    if (hash)
+        return hash;
+    hash = hash_number(function->state->stamp + function->is_used, (uint64_t)function->file_id);
+    hash = hash_number(hash, function->component ? function->component->id : 0);
+    VEC_EACH (edge, &function->calls)
+        hash = hash_edge(hash, edge, edge->callee);
+    return function->state->hash = hash_number(hash, targets_answer(function)) | 1;
+}
+
+uint64_t callers_hash(const struct function *function)
+{
+    uint64_t hash = function->state->callers_hash;
+
+    if (hash)
+        return hash;
+    hash = function->is_open + 2 * function->entries.count;
+    VEC_EACH (holding, &function->holders)
+        hash += (uint64_t)(*holding)->member;
+    VEC_EACH (edge, &function->callers)
+        hash = hash_edge(hash, *edge, (*edge)->caller);
+    return function->state->callers_hash = hash | 1;
+}
+
+static uint64_t answer(struct program *program, enum question question, uint64_t about,
+                       uint32_t horizon)
+{
     if (question == ASK_FUNCTION)
         return function_answer(program, (symbol_id)about, horizon);
-    if (question == ASK_TARGETS)
-        return targets_answer(program_find(program, (symbol_id)about));
     if (question == ASK_LAYOUT)
         return layouts_hash(program, about);
-    const struct function *object = constant_object(program, (symbol_id)about);
-    return object ? object->state->stamp : 0;
+    const struct function *function = question == ASK_CONSTANT
+                                          ? constant_object(program, (symbol_id)about)
+                                          : program_find(program, (symbol_id)about);
+    uint64_t hash = 0;
+
+    if (question == ASK_TARGETS)
+        return targets_answer(function);
+    if (question == ASK_CONSTANT)
+        return function ? function->state->stamp : 0;
+    for (; function; function = function->variant)
+        hash = hash_number(hash,
+                           question == ASK_BODY ? function_hash(function) : callers_hash(function));
+    return hash;
+}
+
+static uint64_t hash_answers(struct program *program, struct blob questions, uint32_t horizon,
+                             answerer *others, void *context)
+{
+    uint64_t hash = 0;
+
+    for (struct reader in = blob_reader(questions); in.next < in.end && !in.damaged;) {
+        enum question question = (enum question)get_varint(&in);
+        uint64_t about = get_u64(&in);
+
+        hash = hash_number(hash, others && question >= ASK_SECTION
+                                     ? others(context, question, about)
+                                     : answer(program, question, about, horizon));
+    }
+    return hash | 1;
 }
 
 uint64_t answers_hash(struct program *program, struct blob questions, uint32_t horizon)
 {
-    uint64_t hash = 0;
+    return hash_answers(program, questions, horizon, NULL, NULL);
+}
 
-    for (struct reader in = blob_reader(questions); in.next < in.end && !in.damaged;)
-        hash = hash_number(hash, answer(program, &in, horizon));
-    return hash | 1;
+uint64_t answers_hash_with(struct program *program, struct blob questions, answerer *others,
+                           void *context)
+{
+    return hash_answers(program, questions, ALL_SUMMARIES, others, context);
 }

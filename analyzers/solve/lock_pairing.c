@@ -93,7 +93,7 @@ void find_lock_guards(const struct visitor *visitor)
             if (form && balance[inside] && ways_in[inside] == 1 &&
                 function->guards.count < MOST_GUARDS &&
                 !is_early_exit(&body->blocks[other], ways_in[other]))
-                VEC_PUSH_IN(&visitor->worker->kept, &function->guards, form);
+                VEC_PUSH_IN(visitor->task->arena, &function->guards, form);
         }
     }
     free(ways_in);

@@ -47,17 +47,10 @@ struct lock_use lock_use_of(const struct visitor *visitor, const struct held_loc
         use.class =
             hash_number(hash_string(0, lock->member ? lock->member : ""), (uint64_t)lock->place.id);
     } else if (lock->owner) {
-        use.name = arena_printf(&visitor->worker->scratch, "%s.%s", lock->owner, lock->member);
+        use.name = arena_printf(visitor->task->arena, "%s.%s", lock->owner, lock->member);
         use.class = class_of_member(visitor, use.name);
         use.is_wrapped = name_matches(lock->owner, &visitor->reading->tables.lock_types);
     }
-    return use;
-}
-
-struct lock_use lock_use_kept(const struct visitor *visitor, struct lock_use use)
-{
-    use.name = arena_strdup(&visitor->worker->kept, use.name);
-    use.text = arena_strdup(&visitor->worker->kept, use.text);
     return use;
 }
 
@@ -73,7 +66,7 @@ static struct lock_use *add_use(const struct visitor *visitor, lock_use_vec *use
     VEC_EACH (known, uses)
         if (is_same_use(known, &use))
             return known;
-    VEC_PUSH_IN(&visitor->worker->kept, uses, lock_use_kept(visitor, use));
+    VEC_PUSH_IN(visitor->task->arena, uses, use);
     return &VEC_LAST(uses);
 }
 
@@ -84,7 +77,7 @@ static uint64_t bit_of(struct visitor *visitor, const struct lock_use *use)
             return UINT64_C(1) << (known - visitor->tracked.items);
     if (visitor->tracked.count == TRACKED_LOCKS)
         return 0;
-    VEC_PUSH_IN(&visitor->worker->scratch, &visitor->tracked, *use);
+    VEC_PUSH_IN(visitor->task->arena, &visitor->tracked, *use);
     return UINT64_C(1) << (visitor->tracked.count - 1);
 }
 
@@ -97,7 +90,7 @@ static void note_demand(const struct visitor *visitor, struct call_record *call,
     add_use(visitor, &call->asserted, use);
     if (!use.class && use.place.root == PLACE_PARAM && !call->is_conditional && !call->held.count &&
         call->asserted.count > known)
-        VEC_PUSH_IN(&visitor->worker->kept, &visitor->function->demands,
+        VEC_PUSH_IN(visitor->task->arena, &visitor->function->demands,
                     (struct lock){use.place, use.kind, VEC_LAST(&call->asserted).text});
 }
 
@@ -180,19 +173,6 @@ static void after_call(void *context, struct path *path, const struct call_event
                 true;
 }
 
-static unsigned classify_result(const struct path *path, struct value result)
-{
-    enum answer is_zero = path_is_zero(path, result), is_error = path_is_error(path, result);
-
-    /* In user space a failure is an errno value, whereas 1 may say "locked". */
-    if (path_in_range(path, result, 2, MAX_ERRNO) == ANSWER_YES)
-        return RESULT_ERROR;
-    if (is_zero == ANSWER_YES || is_error == ANSWER_YES)
-        return is_zero == ANSWER_YES ? RESULT_ZERO : RESULT_ERROR;
-    return (is_zero == ANSWER_MAYBE ? RESULT_ZERO : 0) |
-           (is_error == ANSWER_MAYBE ? RESULT_ERROR : 0) | RESULT_OTHER;
-}
-
 /* A lock that is taken by one name and released by another leaves an entry for each. */
 static bool is_cancelled(const lock_use_vec *locks, const struct lock_use *lock)
 {
@@ -217,7 +197,7 @@ static void trace_exit(const struct visitor *visitor, const struct path *path, s
         if (origin == IR_FROM_GOTO || origin == IR_FROM_BREAK || origin == IR_FROM_CONTINUE)
             exit->jump = from->pos;
     }
-    witness_add_trace(&exit->witness, &visitor->worker->kept, from, path_trace(path));
+    witness_add_trace(&exit->witness, visitor->task->arena, from, path_trace(path));
 }
 
 static bool is_same_exit(const struct exit *a, const struct exit *b)
@@ -245,7 +225,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
         return;
     exit.results = classify_result(path, result);
     for (const struct held_lock *held = path_locks(path, &count); count--; held++) {
-        VEC_PUSH_IN(&visitor->worker->scratch, &changes, lock_use_of(visitor, held));
+        VEC_PUSH_IN(visitor->task->arena, &changes, lock_use_of(visitor, held));
         VEC_LAST(&changes).paths = held->is_certain;
     }
     VEC_EACH (lock, &changes)
@@ -256,7 +236,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
             return;
     if (exit.locks.count)
         trace_exit(visitor, path, &exit);
-    VEC_PUSH_IN(&visitor->worker->kept, &visitor->function->exits, exit);
+    VEC_PUSH_IN(visitor->task->arena, &visitor->function->exits, exit);
 }
 
 struct checker lock_use_hooks(struct visitor *visitor)
@@ -274,7 +254,7 @@ const struct summary *with_evident_locks(const struct visitor *visitor,
         uint32_t kept = 0;
 
         for (uint32_t i = 0; i < outcome->lock_count; i++)
-            VEC_PUSH_IN(&visitor->worker->scratch, &changes,
+            VEC_PUSH_IN(visitor->task->arena, &changes,
                         lock_use_of(visitor, &(struct held_lock){
                                                  &outcome->locks[i].lock,
                                                  .is_release = outcome->locks[i].is_release}));

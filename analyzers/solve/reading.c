@@ -9,20 +9,6 @@
 #include "base/parallel.h"
 #include "ir/walk.h"
 
-enum {
-    MAX_ROUNDS = 8 /* over one recursion */
-};
-
-struct arena *worker_scratch(struct worker *worker)
-{
-    return &worker->scratch;
-}
-
-struct arena *worker_kept(struct worker *worker)
-{
-    return &worker->kept;
-}
-
 struct function_record *next_record(const struct reading *reading, struct function_record *after)
 {
     struct function_record *record = after ? after + 1 : reading->functions;
@@ -118,14 +104,14 @@ static void match_rules(const struct reading *reading, const struct ir_body *bod
 }
 
 static void record_call(struct reading *reading, const struct ir_body *body,
-                        const struct ir_insn *insn, struct call_record *record, struct arena *arena)
+                        const struct ir_insn *insn, struct call_record *record)
 {
     const struct ir_call *call = insn->call;
     const struct ir_global *named = call_function(call);
     size_t edge_count;
 
     record->pos = insn->pos;
-    record->name = arena_strdup(arena, call->written_as);
+    record->name = call->written_as;
     record->first_arg = call->written_arg_count ? hash_string(0, call->written_args[0]) : 0;
     record->api = model_call(reading->program->model, reading->world, call);
     record->edges = program_targets(body, call, &edge_count);
@@ -143,15 +129,14 @@ static void record_call(struct reading *reading, const struct ir_body *body,
 
 /* Blocks are in reverse post-order, so every way to a return passes those that no earlier block
  * jumps over. */
-static void record_calls(struct reading *reading, struct function_record *record,
-                         struct worker *worker)
+static void record_calls(struct reading *reading, struct function_record *record, struct task *task)
 {
-    const struct ir_body *body = worker_body(reading->program, worker, record->function);
-    size_t count = body_calls(body, &worker->scratch).count;
+    const struct ir_body *body = task->body;
+    size_t count = body_calls(body, task->arena).count;
     uint32_t farthest = 0;
 
     record->pos = body->pos;
-    record->calls.items = ARENA_ARRAY(&worker->kept, struct call_record, count);
+    record->calls.items = ARENA_ARRAY(task->arena, struct call_record, count);
     for (uint32_t i = 0; i < body->reachable_count; i++) {
         const struct ir_block *block = &body->blocks[i];
 
@@ -162,7 +147,7 @@ static void record_calls(struct reading *reading, struct function_record *record
             struct call_record *call = &record->calls.items[record->calls.count++];
 
             *call = (struct call_record){record, .block = i, .is_conditional = farthest > i};
-            record_call(reading, body, insn, call, &worker->kept);
+            record_call(reading, body, insn, call);
         }
         for (uint32_t j = 0; j < block->next_count; j++)
             farthest = block->next[j] > farthest ? block->next[j] : farthest;
@@ -177,77 +162,50 @@ static bool is_read(const struct reading *reading, const struct function *functi
         model_function(reading->program->model, reading->world, function->name);
 
     /* What a lock primitive does is in the model, and not in its body. */
-    return function->world == reading->world && function->is_used && !function->is_initializer &&
-           !function->is_system && !function->has_errors && !(api && api->locks.count);
+    return solver_checks(reading->pass.solver, function) && !(api && api->locks.count);
 }
 
-static uint64_t hash_lock_changes(const struct function_record *record)
+static bool is_seed(void *reading, const struct function *function)
 {
-    uint64_t hash = 0;
-
-    VEC_EACH (exit, &record->exits)
-        VEC_EACH (lock, &exit->locks)
-            hash = hash_number(hash_number(hash, lock->class),
-                               (uint64_t)exit->results << 1 | lock->is_release);
-    return hash;
+    return record_of(reading, function)->is_read;
 }
 
-/* A function of a recursion is visited again when one that it calls turns out to change locks. */
-static void visit_cycle(struct reading *reading, const function_list *cycle, struct worker *worker)
+static void read_function(void *context, struct task *task)
 {
-    struct map stale = {0}; /* the number is 1 for a function that is due */
-    bool has_changed = true;
+    struct function_record record = {task->function};
 
-    for (unsigned round = 0; has_changed; round++) {
-        has_changed = false;
-        VEC_EACH (function, cycle) {
-            struct function_record *record = record_of(reading, *function);
-            uint64_t before = hash_lock_changes(record);
-
-            if (!record->is_read || (round && !map_entry(&stale, (*function)->index)->number))
-                continue;
-            if (round == MAX_ROUNDS) {
-                record->is_over_budget = true;
-                continue;
-            }
-            visit_first(reading, record, worker);
-            map_entry(&stale, (*function)->index)->number = 0;
-            if (hash_lock_changes(record) == before)
-                continue;
-            has_changed = true;
-            VEC_EACH (edge, &(*function)->callers)
-                map_entry(&stale, (*edge)->caller->index)->number = 1;
-        }
-    }
-    map_free(&stale);
+    if (!is_seed(context, task->function))
+        return;
+    record_calls(context, &record, task);
+    visit_first(context, &record, task);
+    code_record(&(struct codec){&task->section}, context, &record);
+    task->digest = hash_for_callers(&record) + 1;
 }
 
-static void read_cycle(void *context, const function_list *cycle, struct worker *worker)
+static const void *adopt_record(void *context, const struct function *function, struct blob section,
+                                struct arena *arena)
 {
-    struct reading *reading = context;
+    struct function_record *record = record_of(context, function);
+    struct codec codec = decoder_of(section, arena);
 
-    VEC_EACH (function, cycle) {
-        if (!record_of(reading, *function)->is_read)
-            continue;
-        VEC_EACH (callee, &(*function)->state->needs)
-            if ((*callee)->state->cycle < (*function)->state->cycle)
-                schedule_wait(reading->program, *callee);
-        record_calls(reading, record_of(reading, *function), worker);
-    }
-    visit_cycle(reading, cycle, worker);
+    code_record(&codec, context, record);
+    record->hash = blob_hash(section);
+    record->summary =
+        record->summary_bytes.length
+            ? summary_decode(record->summary_bytes.bytes, record->summary_bytes.length, arena)
+            : NULL;
+    return record;
 }
 
-static void add_registrations(struct reading *reading)
+static void add_registrations(struct reading *reading, struct function_record *record)
 {
-    VEC_EACH (holding, &reading->program->holdings) {
+    VEC_EACH (holding, &record->function->holders) {
         const char *member =
-            arena_printf(&reading->arena, "%s.%s", holding->owner_name, holding->member_name);
+            arena_printf(&reading->arena, "%s.%s", (*holding)->owner_name, (*holding)->member_name);
 
-        for (const struct function *function = program_find(reading->program, holding->function);
-             function; function = function->variant)
-            if (!registration_in(record_of(reading, function), member))
-                VEC_PUSH_IN(&reading->arena, &record_of(reading, function)->registrations,
-                            (struct registration){member, holding});
+        if (!registration_in(record, member))
+            VEC_PUSH_IN(&reading->arena, &record->registrations,
+                        (struct registration){member, *holding});
     }
 }
 
@@ -257,22 +215,24 @@ static int compare_records(const void *left, const void *right)
                           &(*(const struct function_record *const *)right)->function);
 }
 
-void reading_make(struct reading *reading)
+void reading_make(struct reading *reading, struct solver *solver)
 {
     struct program *program = reading->program;
 
+    reading->pass = (struct pass){
+        solver, hash_string(0, "reading"), reading, is_seed, read_function, adopt_record};
     pthread_mutex_init(&reading->lock, NULL);
     reading->functions =
         ARENA_ARRAY(&reading->arena, struct function_record, program->functions.count);
     VEC_EACH (function, &program->functions) {
         record_of(reading, function)->function = function;
         record_of(reading, function)->is_read = is_read(reading, function);
+        add_registrations(reading, record_of(reading, function));
     }
-    add_registrations(reading);
-    schedule_cycles(program, read_cycle, reading);
-    RECORD_EACH(record, reading)
-    if (record->exits.count)
-        VEC_PUSH_IN(&reading->arena, &reading->unbalanced, record);
+    pass_run(&reading->pass);
+    RECORD_EACH (record, reading)
+        if (record->exits.count)
+            VEC_PUSH_IN(&reading->arena, &reading->unbalanced, record);
     VEC_SORT(&reading->unbalanced, compare_records);
 }
 
@@ -282,6 +242,7 @@ void reading_free(struct reading *reading)
         call_set_free(&rule->calls);
     if (reading->functions)
         pthread_mutex_destroy(&reading->lock);
+    pass_free(&reading->pass);
     map_free(&reading->visits);
     arena_free(&reading->arena);
 }

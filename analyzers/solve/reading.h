@@ -10,14 +10,10 @@
 
 #include <pthread.h>
 
+#include "analyzers/solve/section.h"
 #include "analyzers/solve/witness.h"
 #include "model/context_rule.h"
 #include "model/lock_tables.h"
-
-/* One thread's memory. Scratch lasts for one function, and what is kept as long as the program. */
-struct worker;
-struct arena *worker_scratch(struct worker *worker);
-struct arena *worker_kept(struct worker *worker);
 
 enum {
     MAX_CONTEXT_RULES = 64
@@ -72,13 +68,6 @@ struct call_record {
     lock_use_vec held, taken, asserted;
 };
 
-enum result_class {
-    RESULT_ZERO = 1,
-    RESULT_ERROR = 2,
-    RESULT_OTHER = 4,
-    ANY_RESULT = 7,
-};
-
 /* A way out of a function, with what it leaves changed. */
 struct exit {
     uint32_t block;
@@ -106,7 +95,9 @@ struct function_record {
     VEC(uint64_t) guards;     /* the tests that decide whether it takes a lock */
     VEC(struct lock) demands; /* it always asserts these, but only its caller knows their class */
     VEC(struct exit) exits;   /* none if all are balanced */
-    _Atomic(const struct summary *) summary;
+    struct blob summary_bytes;
+    const struct summary *summary; /* if it has `exits` */
+    uint64_t hash;                 /* of all that its first visit found */
 };
 
 /* A member of an argument's object that is known to point at something else. */
@@ -132,8 +123,8 @@ struct call_state {
     bool has_other_object;   /* or has been told from the function's first parameter */
     bool may_return_nonzero; /* the function, afterwards; known under ASSUME_ALL_BUT_PUTS */
     uint32_t arg_count;
-    const struct known *args; /* as far as they can decide a branch */
-    const struct place *places;
+    struct known *args; /* as far as they can decide a branch */
+    struct place *places;
     alias_vec aliases;
     uint64_t args_hash;
 };
@@ -159,6 +150,7 @@ struct visit {
 struct reading {
     struct program *program;
     enum world world;
+    struct pass pass; /* the first visits */
     struct lock_tables tables;
     VEC(struct context_rule) context_rules;
     struct function_record *functions;              /* by their index */
@@ -170,7 +162,7 @@ struct reading {
 };
 
 /* The tables and the context rules must be filled in. */
-void reading_make(struct reading *reading);
+void reading_make(struct reading *reading, struct solver *solver);
 void reading_free(struct reading *reading);
 
 /* Remembered, and the same on any thread. */

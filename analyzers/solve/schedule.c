@@ -175,17 +175,14 @@ static int compare_cycles(const void *left, const void *right)
 }
 
 /* Renumbers the cycles by level, so that neighbours in the order seldom wait for each other. */
-void schedule_cycles(struct program *program, cycle_work *work, void *context)
+static void order_cycles(struct program *program)
 {
     size_t count = program->functions.count + 1;
-    struct arena arena = {0};
-    struct cycle *cycles = ARENA_ARRAY(&arena, struct cycle, count);
+    struct cycle *cycles = ARENA_ARRAY(&program->arena, struct cycle, count);
 
-    VEC_EACH (function, &program->functions) {
-        function->state->is_done = function->is_initializer;
+    VEC_EACH (function, &program->functions)
         if (!function->is_initializer)
-            VEC_PUSH_IN(&arena, &cycles[function->state->cycle].members, function);
-    }
+            VEC_PUSH_IN(&program->arena, &cycles[function->state->cycle].members, function);
     for (uint32_t i = 0; i < count; i++) {
         cycles[i].number = i;
         VEC_EACH (function, &cycles[i].members)
@@ -200,9 +197,18 @@ void schedule_cycles(struct program *program, cycle_work *work, void *context)
     for (uint32_t i = 0; i < count; i++)
         VEC_EACH (function, &cycles[i].members)
             (*function)->state->cycle = i;
-    parallel_for(count, program->jobs, run_cycle,
-                 &(struct cycle_pass){program, cycles, work, context});
-    arena_free(&arena);
+    program->cycles = cycles;
+    program->cycle_count = count;
+}
+
+void schedule_cycles(struct program *program, cycle_work *work, void *context)
+{
+    if (!program->cycles)
+        order_cycles(program);
+    VEC_EACH (function, &program->functions)
+        function->state->is_done = function->is_initializer;
+    parallel_for(program->cycle_count, program->jobs, run_cycle,
+                 &(struct cycle_pass){program, program->cycles, work, context});
 }
 
 void schedule_run(struct program *program, const function_list *order,

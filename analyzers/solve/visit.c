@@ -1,7 +1,6 @@
 #include "analyzers/solve/visit.h"
 
-#include "analyzers/solve/schedule.h"
-#include "analyzers/solve/summaries.h"
+#include "analyzers/solve/environment.h"
 #include "base/hash.h"
 
 enum {
@@ -28,7 +27,7 @@ enum call_action action_at(const struct visitor *visitor, const struct path *pat
 /* The functions of one recursion are visited on one thread, so they may look at one another. */
 static bool is_settled(const struct function *function, const struct function *asker)
 {
-    return function->state->cycle <= asker->state->cycle;
+    return task_can_see(&(struct task){.function = asker}, function);
 }
 
 const struct function_record *lock_wrapper_of(const struct reading *reading,
@@ -46,8 +45,8 @@ const struct function_record *demanding_callee(const struct reading *reading,
 {
     const struct function_record *callee = call->callee ? record_of(reading, call->callee) : NULL;
 
-    return callee && callee != call->caller && is_settled(call->callee, call->caller->function) &&
-                   callee->demands.count
+    return callee && call->callee != call->caller->function &&
+                   is_settled(call->callee, call->caller->function) && callee->demands.count
                ? callee
                : NULL;
 }
@@ -69,35 +68,26 @@ static const struct summary *without_locks(const struct summary *summary, struct
 static const struct summary *give_summary(void *context, const struct ir_body *caller,
                                           symbol_id symbol)
 {
-    struct visitor *visitor = context;
-    struct program *program = visitor->reading->program;
-    const struct function *callee = program_find(program, symbol);
-    const struct summary *sound = program_env(program, visitor->reading->world)
-                                      ->summary(&visitor->environment, caller, symbol);
+    struct task *task = task_of_environment(context);
+    const struct summary *sound = environment_summary(context, caller, symbol);
+    const struct function_record *callee = sound ? task_section(task, symbol) : NULL;
 
-    if (!callee || !sound)
-        return NULL;
-    if (is_settled(callee, visitor->function->function)) {
-        if (callee->state->cycle < visitor->function->function->state->cycle)
-            schedule_wait(program, callee);
-        if (record_of(visitor->reading, callee)->summary)
-            return record_of(visitor->reading, callee)->summary;
-    }
-    return callee->is_system || !summary_changes_locks(sound)
+    if (callee && callee->summary)
+        return callee->summary;
+    return !summary_changes_locks(sound) ||
+                   program_find(task->pass->solver->program, symbol)->is_system
                ? sound
-               : without_locks(sound, &visitor->worker->scratch);
+               : without_locks(sound, task->arena);
 }
 
-static void begin(struct visitor *visitor)
+/* The hooks read the records of the function's callees as they please. */
+static void begin(struct visitor *visitor, struct task *task)
 {
-    struct program *program = visitor->reading->program;
-
-    environment_begin(&visitor->environment, program, visitor->reading->world, ALL_SUMMARIES,
-                      visitor->worker);
-    visitor->environment.takes_notes = false;
-    visitor->environment.is_for_lint = true;
-    visitor->environment.env.summary = give_summary;
-    visitor->body = worker_body(program, visitor->worker, visitor->function->function);
+    visitor->task = task;
+    visitor->body = task->body;
+    task->env->summary = give_summary;
+    VEC_EACH (callee, &task->function->state->needs)
+        task_section(task, (*callee)->symbol);
 }
 
 /* An inline's lock may have a class only for its caller, who passed it. */
@@ -146,67 +136,80 @@ static bool compare_targets(const struct reading *reading, struct function_recor
     return has_any;
 }
 
-static void forget_first_visit(struct function_record *function)
+void visit_first(struct reading *reading, struct function_record *function, struct task *task)
 {
-    VEC_EACH (call, &function->calls) {
-        call->paths = 0;
-        call->held.count = call->taken.count = call->asserted.count = 0;
-    }
-    function->guards.count = function->exits.count = function->demands.count = 0;
-}
-
-void visit_first(struct reading *reading, struct function_record *function, struct worker *worker)
-{
-    struct visitor visitor = {.reading = reading, .function = function, .worker = worker};
+    struct visitor visitor = {.reading = reading, .function = function};
     const struct checker hooks[] = {pairing_hooks(&visitor), lock_use_hooks(&visitor)};
     struct interp_result result;
     struct strbuf bytes = {0};
     bool is_balanced = true;
 
+    begin(&visitor, task);
     function->handles_locks =
         compare_targets(reading, function) || handles_locks(reading, function, true);
     if (!function->handles_locks && !handles_locks(reading, function, false))
         return;
-    begin(&visitor);
-    forget_first_visit(function);
     find_lock_guards(&visitor);
-    interp_run(worker->interp,
-               &(struct interp_request){visitor.body, &visitor.environment.env,
-                                        .wants_summary = true, .checkers = hooks,
-                                        .checker_count = COUNT_OF(hooks), .is_trusting = true,
-                                        .max_paths = FIRST_VISIT_PATHS},
-               &worker->scratch, &result);
+    task_interpret(task,
+                   &(struct interp_request){.wants_summary = true,
+                                            .checkers = hooks,
+                                            .checker_count = COUNT_OF(hooks),
+                                            .max_paths = FIRST_VISIT_PATHS},
+                   &result);
     function->is_over_budget = result.over_budget;
+    if (result.over_budget)
+        task_give_up(task);
     VEC_EACH (exit, &function->exits)
         is_balanced &= !exit->locks.count;
     if (is_balanced) {
         function->exits.count = 0;
-        function->summary = NULL;
         return;
     }
     summary_encode(&bytes, with_evident_locks(&visitor, result.summary));
-    function->summary = summary_decode(bytes.data, bytes.length, &worker->kept);
-    strbuf_free(&bytes);
+    function->summary_bytes = blob_finish(&bytes, task->arena);
 }
 
-static const struct known *entry_values(const struct visitor *visitor)
+static void visit_again(void *context, struct task *task)
 {
+    struct visitor *visitor = context;
+    const struct checker hooks[] = {pairing_hooks(visitor), call_state_hooks(visitor)};
     const struct call_state *from = visitor->request->from;
-    struct known *entry =
-        ARENA_ARRAY(&visitor->worker->scratch, struct known, visitor->body->param_count);
+    struct known *entry = ARENA_ARRAY(task->arena, struct known, task->body->param_count);
+    struct interp_result result;
 
-    for (uint32_t i = 0; from && i < from->arg_count && i < visitor->body->param_count; i++)
+    begin(visitor, task);
+    visitor->visit = ARENA_NEW(task->arena, struct visit);
+    for (uint32_t i = 0; from && i < from->arg_count && i < task->body->param_count; i++)
         entry[i] = from->args[i];
-    return entry;
+    task_interpret(task,
+                   &(struct interp_request){.entry = entry,
+                                            .checkers = hooks,
+                                            .checker_count = COUNT_OF(hooks),
+                                            .max_paths = LATER_VISIT_PATHS},
+                   &result);
+    visitor->visit->is_over_budget = result.over_budget;
+    map_free(&visitor->states);
+    map_free(&visitor->members);
+    code_visit(&(struct codec){&task->section}, visitor->function, visitor->visit);
+}
+
+static uint64_t hash_method(const struct method_row *method)
+{
+    return method
+               ? hash_string(hash_number((uint64_t)method->arg << 32 | (uint32_t)method->null_arg,
+                                         (uint64_t)method->bits),
+                             method->within ? method->within : "")
+               : 0;
 }
 
 const struct visit *reading_visit(struct reading *reading, const struct visit_request *request,
                                   struct worker *worker)
 {
-    const uint64_t parts[] = {request->function->function->index,
-                              request->from ? request->from->args_hash : 0,
-                              (uintptr_t)request->method, request->assuming};
-    uint64_t key = hash_bytes(0, parts, sizeof parts);
+    const struct function_record *function = request->function;
+    const uint64_t parts[] = {function->hash, request->from ? request->from->args_hash : 0,
+                              hash_method(request->method), request->assuming};
+    uint64_t variant = hash_bytes(0, parts, sizeof parts),
+             key = variant + function->function->index;
 
     pthread_mutex_lock(&reading->lock);
     struct visit *visit = map_get(&reading->visits, key);
@@ -214,26 +217,16 @@ const struct visit *reading_visit(struct reading *reading, const struct visit_re
     if (visit)
         return visit;
 
-    struct visitor visitor = {.reading = reading,
-                              .function = (struct function_record *)request->function,
-                              .request = request,
-                              .worker = worker,
-                              .visit = ARENA_NEW(&worker->kept, struct visit)};
-    const struct checker hooks[] = {pairing_hooks(&visitor), call_state_hooks(&visitor)};
-    struct interp_result result;
+    struct visitor visitor = {
+        .reading = reading, .function = (struct function_record *)function, .request = request};
+    struct codec codec = decoder_of(
+        pass_ask(&reading->pass, function->function, variant, visit_again, &visitor, worker),
+        &worker->kept);
 
-    begin(&visitor);
-    interp_run(worker->interp,
-               &(struct interp_request){visitor.body, &visitor.environment.env,
-                                        entry_values(&visitor), .checkers = hooks,
-                                        .checker_count = COUNT_OF(hooks), .is_trusting = true,
-                                        .max_paths = LATER_VISIT_PATHS},
-               &worker->scratch, &result);
-    visitor.visit->is_over_budget = result.over_budget;
-    map_free(&visitor.states);
-    map_free(&visitor.members);
+    visit = ARENA_NEW(&worker->kept, struct visit);
+    code_visit(&codec, function, visit);
     pthread_mutex_lock(&reading->lock);
-    map_put(&reading->visits, key, visitor.visit);
+    map_put(&reading->visits, key, visit);
     pthread_mutex_unlock(&reading->lock);
-    return visitor.visit;
+    return visit;
 }

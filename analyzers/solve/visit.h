@@ -2,16 +2,15 @@
 #ifndef ANALYZERS_SOLVE_VISIT_H
 #define ANALYZERS_SOLVE_VISIT_H
 
-#include "analyzers/solve/environment.h"
+#include "analyzers/program_state.h"
 #include "analyzers/solve/reading.h"
 
 struct visitor {
-    struct environment environment; /* first: it is the context of the run's questions */
+    struct task *task;
     struct reading *reading;
     struct function_record *function;
     const struct visit_request *request;
     const struct ir_body *body;
-    struct worker *worker;
     struct visit *visit;
     struct map states;            /* their places in the visit, by their hash */
     struct map members;           /* their assumptions, by symbol */
@@ -19,7 +18,7 @@ struct visitor {
 };
 
 /* Fills in the locks of the function's calls, its exits and its summary. */
-void visit_first(struct reading *reading, struct function_record *function, struct worker *worker);
+void visit_first(struct reading *reading, struct function_record *function, struct task *task);
 
 /* The call in the visited body that `insn`, in the path's current frame, is part of. */
 struct call_record *visited_call(const struct visitor *visitor, const struct path *path,
@@ -41,13 +40,18 @@ struct checker call_state_hooks(struct visitor *visitor);
 
 /* lock_uses.c: the first visit's notes. */
 struct checker lock_use_hooks(struct visitor *visitor);
-/* The texts lie in the worker's scratch memory, until lock_use_kept() copies them. */
 struct lock_use lock_use_of(const struct visitor *visitor, const struct held_lock *held);
-struct lock_use lock_use_kept(const struct visitor *visitor, struct lock_use use);
 /* Without the locks that the function only may leave changed, or takes and releases by two names.
  */
 const struct summary *with_evident_locks(const struct visitor *visitor,
                                          const struct summary *summary);
+
+/* reading_codec.c */
+void code_record(struct codec *codec, const struct reading *reading,
+                 struct function_record *record);
+void code_visit(struct codec *codec, const struct function_record *function, struct visit *visit);
+/* Of what the visits of callers read in it; 0 if that is nothing. */
+uint64_t hash_for_callers(struct function_record *record);
 
 /* lock_pairing.c */
 struct checker pairing_hooks(struct visitor *visitor);

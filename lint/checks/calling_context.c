@@ -110,8 +110,7 @@ static void spread_restrictions(struct check *check)
 {
     check->restricted = (struct propagation){check->reading->program, TO_CALLEES, check,
                                              passes_restriction, .arena = check->lint->arena};
-    RECORD_EACH(record, check->reading)
-    {
+    RECORD_EACH (record, check->reading) {
         if (restricts(restriction_of(check->rule, record)))
             propagation_seed(&check->restricted, (struct arrival){record->function});
         VEC_EACH (edge, &record->function->calls)
@@ -292,7 +291,7 @@ static void check_root(void *context, const struct function_record *root, struct
                                         .follows_doubts = check->reach.follows_doubts});
 }
 
-static void finish(void *instance)
+static void check_rules(void *instance)
 {
     struct lint *lint = instance;
     struct reading *reading = lint_reading(lint);
@@ -312,5 +311,7 @@ static void finish(void *instance)
     }
 }
 
-const struct lint_checker calling_context_checker = {
-    .name = CONTEXT_CHECKER, .tables = CONTEXT_TABLES, .configure = configure, .finish = finish};
+const struct lint_checker calling_context_checker = {.name = CONTEXT_CHECKER,
+                                                     .tables = CONTEXT_TABLES,
+                                                     .configure = configure,
+                                                     .check = check_rules};

@@ -76,11 +76,11 @@ static void *configure_reentry(struct lint *lint, struct error *err)
 
 static void find_nested_classes(struct lock_rule *rule)
 {
-    RECORD_EACH(function, rule->reading)
-    VEC_EACH (call, &function->calls)
-        VEC_EACH (lock, &call->taken)
-            if (name_matches(call->name, &rule->nesting_calls))
-                map_add(&rule->nested_classes, lock->class);
+    RECORD_EACH (function, rule->reading)
+        VEC_EACH (call, &function->calls)
+            VEC_EACH (lock, &call->taken)
+                if (name_matches(call->name, &rule->nesting_calls))
+                    map_add(&rule->nested_classes, lock->class);
 }
 
 static void run_rules(void *instance)
@@ -96,18 +96,15 @@ static void run_rules(void *instance)
     }
 }
 
-static const struct lint_checker discipline_checker = {.name = "lock-discipline",
-                                                       .tables = LOCK_TABLES,
-                                                       .configure = configure_discipline,
-                                                       .finish = run_rules};
+const struct lint_checker discipline_checker = {.name = "lock-discipline",
+                                                .tables = LOCK_TABLES,
+                                                .configure = configure_discipline,
+                                                .check = run_rules};
 
-static const struct lint_checker order_checker = {
-    .name = "lock-order", .tables = LOCK_TABLES, .configure = configure_order, .finish = run_rules};
+const struct lint_checker order_checker = {
+    .name = "lock-order", .tables = LOCK_TABLES, .configure = configure_order, .check = run_rules};
 
-static const struct lint_checker reentry_checker = {.name = "destroy-in-handler",
-                                                    .tables = LOCK_TABLES,
-                                                    .configure = configure_reentry,
-                                                    .finish = run_rules};
-
-const struct lint_checker *const context_checkers[] = {
-    &calling_context_checker, &discipline_checker, &order_checker, &reentry_checker, NULL};
+const struct lint_checker reentry_checker = {.name = "destroy-in-handler",
+                                             .tables = LOCK_TABLES,
+                                             .configure = configure_reentry,
+                                             .check = run_rules};

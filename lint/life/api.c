@@ -38,7 +38,7 @@ struct loader {
     struct error *err;
 };
 
-static struct life_kind *find_kind(const struct life_api *api, const char *name)
+struct life_kind *life_kind_named(const struct life_api *api, const char *name)
 {
     VEC_EACH (kind, &api->kinds)
         if (strcmp((*kind)->name, name) == 0)
@@ -53,7 +53,7 @@ static bool read_kind_set(struct loader *in, const struct yaml_node *node, kind_
     if (!yaml_strings(node, in->arena, &names, in->err))
         return false;
     VEC_EACH (name, &names) {
-        const struct life_kind *kind = find_kind(in->api, *name);
+        const struct life_kind *kind = life_kind_named(in->api, *name);
 
         if (!kind)
             return yaml_error(node, in->err, "no row of 'resources' has the kind '%s'", *name);
@@ -244,7 +244,7 @@ static bool read_sources(struct loader *in, const struct yaml_node *node, struct
 
 static bool read_kind(struct loader *in, const struct yaml_node *row)
 {
-    struct life_kind *kind = find_kind(in->api, yaml_get(row, "kind")->text);
+    struct life_kind *kind = life_kind_named(in->api, yaml_get(row, "kind")->text);
     const struct yaml_node *offer = yaml_get(row, "offer"), *sources = yaml_get(row, "channel_of");
     struct error *err = in->err;
 
@@ -280,7 +280,7 @@ static bool declare_kind(struct loader *in, const struct yaml_node *row)
     if (!yaml_check_keys(row, KIND_KEYS, in->err) || !yaml_require(row, "kind", in->err) ||
         !yaml_string(yaml_get(row, "kind"), &name, in->err))
         return false;
-    if (find_kind(in->api, name))
+    if (life_kind_named(in->api, name))
         return true;
     if (in->api->kinds.count == KIND_LIMIT)
         return yaml_error(row, in->err, "there are more than %d kinds of resource", KIND_LIMIT);

@@ -40,6 +40,7 @@ struct life_operand {
     const char *members; /* NULL for the argument itself, "" for what it points to */
     const char *kept_in; /* of a thing used: the new object's member that points to it, or NULL */
     bool is_optional;    /* it may be NULL */
+    const struct access_path *way; /* from a summary, in place of `members`; or NULL */
 };
 
 enum life_action {
@@ -128,6 +129,8 @@ void life_api_free(struct life_api *api);
 /* By the function's name, else by that of the macro around the call; NULL if it is none. */
 const struct life_call *life_call_of(const struct life_api *api, const struct ir_call *call,
                                      const struct ir_global *callee);
+/* NULL if there is none. */
+struct life_kind *life_kind_named(const struct life_api *api, const char *name);
 enum life_role life_role_of(const struct life_api *api, const char *name);
 /* The kind whose offers this member announces, or NULL. */
 const struct life_kind *life_offered_by(const struct life_api *api, const struct ir_field *field);
@@ -135,12 +138,6 @@ const struct life_kind *life_offered_by(const struct life_api *api, const struct
 static inline kind_set kind_bit(const struct life_kind *kind)
 {
     return (kind_set)1 << kind->index;
-}
-
-/* The function that a call names, or NULL for a call through a pointer. */
-static inline const struct ir_global *direct_callee(const struct ir_call *call)
-{
-    return call->callee->kind == IR_FUNCTION ? call->callee->global : NULL;
 }
 
 #endif

@@ -4,45 +4,33 @@
 
 #include "ir/walk.h"
 
+/* Stepping in gives a finding its exact place and steps, so it is done while it is cheap. Past
+ * these limits, the callee's summary is applied. */
 enum {
-    NEAR_ENOUGH = 4,    /* calls between a callee and the API */
     EDGE_BUDGET = 2500, /* past it, only light callees are entered */
-    LIGHT_WEIGHT = 30,
-    WEIGHT_LIMIT = 400, /* of a callee that creates or releases */
+    LIGHT_COST = 70,
+    COST_LIMIT = 1000,  /* of a callee that creates or releases */
     HELPER_BLOCKS = 80, /* of one that is only given an object */
     ACCESSOR_BLOCKS = 6,
-    HELPER_DEPTH = 4,
+    CONTAINER_DEPTH = 4, /* to which one is entered that is only given what holds an object */
 };
-
-const struct life_call *doubtful_call(struct track *track, const struct ir_insn *insn)
-{
-    return map_get(&track->doubts, (uintptr_t)insn);
-}
 
 static const struct life_call *api_call(struct track *track, const struct path *path,
                                         const struct call_event *event)
 {
     const struct life_call *call = life_call_of(track->api, event->call, event->callee);
 
-    return call || path_frame(path)->caller ? call : doubtful_call(track, event->insn);
-}
-
-static const struct outline *outline_of(const struct track *track, const struct path *path,
-                                        const struct call_event *event)
-{
-    return event->callee ? survey_callee(&track->life->survey, track->env, path_frame(path)->body,
-                                         event->callee->symbol)
-                         : NULL;
+    return call || path_frame(path)->caller ? call : untested_call(track, event->insn);
 }
 
 /* A function of the program's own is what its body says, though its name fit a pattern. */
-static enum life_role role_of(const struct track *track, const struct call_event *event,
-                              const struct outline *outline)
+static enum life_role role_of(const struct track *track, const struct call_event *event)
 {
     enum life_role role = event->callee ? life_role_of(track->api, event->callee->name) : ROLE_NONE;
-    bool is_own = outline && outline->body->is_static && !outline->body->is_inline;
+    const struct ir_body *body =
+        role == ROLE_BORROWS ? task_body(track->task, event->callee) : NULL;
 
-    return role == ROLE_BORROWS && is_own ? ROLE_NONE : role;
+    return body && body->is_static && !body->is_inline ? ROLE_NONE : role;
 }
 
 static bool is_given(const struct path *path, const struct call_event *event,
@@ -67,32 +55,44 @@ static bool is_given(const struct path *path, const struct call_event *event,
     return is_found;
 }
 
-static bool is_worth_entering(const struct track *track, const struct path *path,
-                              const struct call_event *event, const struct outline *outline)
+static bool helper_matters(struct track *track, const struct path *path,
+                           const struct call_event *event, const struct object *object)
 {
-    struct value container;
-    struct object object;
-    bool is_accessor = outline->body->type->kind == IR_TYPE_POINTER &&
-                       outline->body->reachable_count <= ACCESSOR_BLOCKS;
-    bool is_const;
+    bool is_deep = path_frame(path)->level >= CONTAINER_DEPTH, is_const;
+    bool may_count =
+        object->state == OBJECT_LIVE && object->kind->is_event && object_is_on_host(object);
+    struct value container = {0};
+    bool is_passed =
+        object->state != OBJECT_SETTLED && is_given(path, event, object, &container, &is_const);
+    const struct ir_body *body =
+        is_passed || may_count ? task_body(track->task, event->callee) : NULL;
 
-    if (outline->distance < NEAR_ENOUGH &&
-        outline->weight <= (track->edges < EDGE_BUDGET ? WEIGHT_LIMIT : LIGHT_WEIGHT))
-        return true;
-    if (outline->body->reachable_count > HELPER_BLOCKS || path_frame(path)->level >= HELPER_DEPTH)
+    if (!body || body->reachable_count > HELPER_BLOCKS)
         return false;
-    EACH_OBJECT (object, track, path) {
-        bool may_count = object.state == OBJECT_LIVE && object.kind->is_event &&
-                         object_is_on_host(&object) && outline->counts;
-        bool may_detach = object.history.host.id && object.kind->before &&
-                          outline->body->reachable_count <= 2 * ACCESSOR_BLOCKS;
+    if (may_count && sets_counter(track, body))
+        return true;
+    if (!is_passed || !container.id)
+        return is_passed && (!is_deep || track->edges < EDGE_BUDGET);
+    return !is_deep &&
+           (object->state != OBJECT_LIVE || object->flags & FLAG_OFFERED ||
+            traits_of(track, body)->dispatches ||
+            (body->type->kind == IR_TYPE_POINTER && body->reachable_count <= ACCESSOR_BLOCKS) ||
+            (object->history.host.id && object->kind->before &&
+             body->reachable_count <= 2 * ACCESSOR_BLOCKS));
+}
 
-        if (may_count || (object.state != OBJECT_SETTLED &&
-                          is_given(path, event, &object, &container, &is_const) &&
-                          (!container.id || object.state != OBJECT_LIVE || outline->dispatches ||
-                           is_accessor || may_detach || object.flags & FLAG_OFFERED)))
+static bool is_worth_entering(struct track *track, const struct path *path,
+                              const struct call_event *event)
+{
+    const struct section *section = domain_section(&track->domain, event);
+    struct object object;
+
+    if (summary_has_details(section) &&
+        section->cost <= (track->edges < EDGE_BUDGET ? COST_LIMIT : LIGHT_COST))
+        return true;
+    EACH_OBJECT (object, track, path)
+        if (helper_matters(track, path, event, &object))
             return true;
-    }
     return false;
 }
 
@@ -122,14 +122,12 @@ static bool check_arguments(struct track *track, struct path *path, const struct
 enum call_action before_call(void *context, struct path *path, const struct call_event *event)
 {
     struct track *track = context;
-    const struct outline *outline;
 
     if (api_call(track, path, event))
         return life_call_of(track->api, event->call, event->callee) ? CALL_SKIP : CALL_OPAQUE;
     if (track->has_events)
         events_before_call(track, path, event);
-    outline = outline_of(track, path, event);
-    switch (role_of(track, event, outline)) {
+    switch (role_of(track, event)) {
     case ROLE_BORROWS:
     case ROLE_REBINDS:
         check_arguments(track, path, event, true);
@@ -140,52 +138,44 @@ enum call_action before_call(void *context, struct path *path, const struct call
         return CALL_OPAQUE;
     case ROLE_SENDS:
     case ROLE_NONE:
-        if (outline && !(event->api && event->api->replaces_body) &&
-            is_worth_entering(track, path, event, outline)) {
-            if (outline->creates && map_add(&track->seen, (uintptr_t)outline))
-                VEC_PUSH_IN(track->arena, &track->entered, outline->body);
-            return CALL_ENTER;
-        }
-
-        if (!outline)
+        if (!task_callee(track->task, event->callee))
             check_arguments(track, path, event, false);
+        else if (!(event->api && event->api->replaces_body) &&
+                 is_worth_entering(track, path, event))
+            return domain_enter(&track->domain, path, event, false);
         return CALL_DEFAULT;
     default:
         return CALL_DEFAULT;
     }
 }
 
-/* What a call that was not followed can do. */
-struct powers {
-    kind_set creates, releases;
-    bool is_unknown, drops_reference;
-};
-
-static void add_powers(struct powers *powers, const struct outline *outline)
+static void add_powers(struct track *track, const struct ir_global *callee, unsigned results,
+                       bool has_objects, struct powers *powers)
 {
-    if (outline) {
-        powers->creates |= outline->creates;
-        powers->releases |= outline->releases;
-        powers->drops_reference |= outline->drops_reference;
-    } else {
-        powers->is_unknown = true;
-    }
+    const struct function *function = task_callee(track->task, callee);
+    const struct section *section = function ? task_section(track->task, callee->symbol) : NULL;
+
+    powers->is_unknown |= !function;
+    powers->drops_reference |= function && has_objects &&
+                               traits_of(track, task_body(track->task, callee))->drops_reference;
+    summary_add_powers(track, section, results, powers);
+    summary_inherit(track, section, results);
 }
 
-static struct powers powers_of(const struct track *track, const struct path *path,
-                               const struct call_event *event)
+/* A function that is given as an argument counts as called, as kref_put() calls it. */
+static struct powers powers_of(struct track *track, const struct path *path,
+                               const struct call_event *event, unsigned results)
 {
-    const struct ir_body *body = path_frame(path)->body;
+    bool has_objects = object_next(track, path, &(struct mark){0}, &(struct object){0});
     struct powers powers = {0};
 
     if (!event->api)
-        add_powers(&powers, outline_of(track, path, event));
+        add_powers(track, event->callee, results, has_objects, &powers);
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct ir_expr *arg = ir_strip_casts(event->call->args[i]);
 
         if (arg->kind == IR_FUNCTION)
-            add_powers(&powers,
-                       survey_callee(&track->life->survey, track->env, body, arg->global->symbol));
+            add_powers(track, arg->global, 0, has_objects, &powers);
     }
     return powers;
 }
@@ -271,9 +261,11 @@ static void send_pointers(struct track *track, struct path *path, const struct c
     }
 }
 
-static void after_unfollowed(struct track *track, struct path *path, const struct call_event *event)
+/* `results` are the classes whose certain clauses will be applied; or 0. */
+static void after_unfollowed(struct track *track, struct path *path, const struct call_event *event,
+                             unsigned results)
 {
-    struct powers powers = powers_of(track, path, event);
+    struct powers powers = powers_of(track, path, event, results);
     struct object object;
 
     if (event->api && !event->api->handovers.count && !powers.releases)
@@ -287,11 +279,8 @@ static void after_unfollowed(struct track *track, struct path *path, const struc
             path_add_flag(path, PATH_OBSCURED);
         memory_share(track, path, event->args[i]);
     }
-    if (powers.creates) {
+    if (powers.creates)
         path_add_flag(path, PATH_OBSCURED);
-        if (outline_of(track, path, event))
-            state_fact(track, fact_uncovered(outline_of(track, path, event)->body));
-    }
     EACH_OBJECT (object, track, path)
         if (object.state != OBJECT_SETTLED)
             pass_unfollowed(track, path, event, &object, &powers);
@@ -300,6 +289,8 @@ static void after_unfollowed(struct track *track, struct path *path, const struc
 static void after_api_call(struct track *track, struct path *path, const struct call_event *event,
                            const struct life_call *call)
 {
+    if (call->action != ACTION_CREATE)
+        summary_on_api_call(track, path, event, call);
     switch (call->action) {
     case ACTION_CREATE:
         create_object(track, path, event, call);
@@ -319,17 +310,15 @@ void after_call(void *context, struct path *path, const struct call_event *event
 {
     struct track *track = context;
     const struct life_call *call = api_call(track, path, event);
-    const struct outline *outline;
     enum life_role role;
 
     if (call) {
         if (!life_call_of(track->api, event->call, event->callee))
-            after_unfollowed(track, path, event);
+            after_unfollowed(track, path, event, 0);
         after_api_call(track, path, event, call);
         return;
     }
-    outline = outline_of(track, path, event);
-    role = role_of(track, event, outline);
+    role = role_of(track, event);
     if (role == ROLE_FREES)
         release_memory(track, path, event);
     else if (role == ROLE_MAKES_ERROR && path_is_error(path, event->result) == ANSWER_MAYBE)
@@ -344,8 +333,15 @@ void after_call(void *context, struct path *path, const struct call_event *event
         misuse_after_error_test(track, path, event);
     else if (role == ROLE_DROPS_REFERENCE)
         path_set_counting(path, true);
-    if (role == ROLE_DROPS_REFERENCE ||
-        ((role == ROLE_NONE || role == ROLE_SENDS) &&
-         (!event->was_entered || (outline && outline->drops_reference))))
-        after_unfollowed(track, path, event);
+    if (role != ROLE_NONE && role != ROLE_SENDS && role != ROLE_DROPS_REFERENCE)
+        return;
+    const struct ir_body *entered =
+        event->was_entered ? task_body(track->task, event->callee) : NULL;
+
+    if (role == ROLE_DROPS_REFERENCE || (entered && traits_of(track, entered)->drops_reference))
+        after_unfollowed(track, path, event, 0);
+    else if (!event->was_entered && !event->api && domain_section(&track->domain, event))
+        summary_apply(track, path, event, domain_section(&track->domain, event), after_unfollowed);
+    else if (!event->was_entered)
+        after_unfollowed(track, path, event, 0);
 }

@@ -13,7 +13,7 @@ static uint64_t stored_key(uint64_t setting)
 void consistency_on_store(struct track *track, const struct ir_expr *lvalue)
 {
     if (counter_key(lvalue))
-        map_add(&track->seen, stored_key(counter_key(lvalue)));
+        map_add(&track->task->seen, stored_key(counter_key(lvalue)));
 }
 
 /* Equal for tests of one setting against one constant; 0 for any other. `holds` says whether it is
@@ -23,8 +23,8 @@ static uint64_t test_key(const struct track *track, const struct ir_body *body,
 {
     uint64_t constant = 0;
 
-    for (test = defining_expr(body, test); test->kind == IR_NOT; *holds = !*holds)
-        test = defining_expr(body, test->left);
+    for (test = ir_defining(body, test); test->kind == IR_NOT; *holds = !*holds)
+        test = ir_defining(body, test->left);
     if (test->kind == IR_EQ || test->kind == IR_NE || test->kind == IR_AND) {
         const struct ir_expr *right = ir_strip_casts(test->right);
 
@@ -32,10 +32,10 @@ static uint64_t test_key(const struct track *track, const struct ir_body *body,
             return 0;
         constant = right->constant.value * 2 + (test->kind == IR_AND);
         *holds ^= test->kind == IR_EQ;
-        test = defining_expr(body, test->left);
+        test = ir_defining(body, test->left);
     }
     if (!ir_is_integer(test->type) || !counter_key(test) || is_element(test) ||
-        map_find(&track->seen, stored_key(counter_key(test))))
+        map_find(&track->task->seen, stored_key(counter_key(test))))
         return 0;
     return hash_number(counter_key(test), constant);
 }
@@ -92,12 +92,12 @@ void consistency_on_edge(struct track *track, struct path *path, const struct ir
 
     if (step && step->block == block && block->origin != IR_FROM_LOOP &&
         is_unknown(track, path, tested, 0))
-        map_add(&track->seen, (uintptr_t)step);
+        map_add(&track->task->seen, (uintptr_t)step);
 }
 
 bool is_unknown_branch(const struct track *track, const struct step *step)
 {
-    return map_find(&track->seen, (uintptr_t)step) != NULL;
+    return map_find(&track->task->seen, (uintptr_t)step) != NULL;
 }
 
 bool has_unknown_guard(const struct track *track, struct spot spot, struct spot cause,

@@ -231,7 +231,7 @@ void create_object(struct track *track, struct path *path, const struct call_eve
                    const struct life_call *call)
 {
     struct spot spot = spot_of(path, event->insn, event->insn->pos);
-    struct object object = {.kind = call->kind, .site = site_at(track, spot, call, call->kind)};
+    struct object object = {.kind = call->kind, .site = site_at(track, spot, call, call->kind, 0)};
 
     object.history = (struct history){
         .name = call->is_on_host ? NULL : operand_text(track, path, event, &call->object),

@@ -50,7 +50,7 @@ static void report_miscount(struct track *track, const struct life_call *call, s
     verdict.finding.message =
         arena_printf(track->arena, "the number given to '%s' comes from '%s', and counts no %s",
                      call_name(spot.insn->call), source, call->kind->noun);
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 static void report_wrong_host(struct track *track, const struct object *held, struct spot spot)
@@ -67,7 +67,7 @@ static void report_wrong_host(struct track *track, const struct object *held, st
     verdict.finding.advice = "Acknowledge it on the object that came with the event.";
     VEC_PUSH_IN(track->arena, &verdict.needs, fact_shared_channel(held->kind));
     verdict_step_created(track, &verdict, &since, held);
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 bool release_counted(struct track *track, struct path *path, const struct call_event *event,
@@ -117,7 +117,7 @@ static void find_local(void *context, const struct ir_expr *expr)
     struct mention *mention = context;
 
     if (expr->kind == IR_LOCAL)
-        expr = defining_expr(mention->body, expr);
+        expr = ir_defining(mention->body, expr);
     mention->is_found |=
         expr->kind == IR_LOCAL && &mention->body->locals[expr->local] == mention->local;
 }
@@ -132,19 +132,19 @@ static bool mentions(const struct ir_body *body, const struct ir_expr *expr,
     return mention.is_found;
 }
 
-static bool is_given_as_count(const struct track *track, const struct ir_body *body,
+static bool is_given_as_count(struct track *track, const struct ir_body *body,
                               const struct ir_insn *insn, const struct ir_local *local)
 {
-    const struct ir_global *function = insn->kind == IR_CALL ? direct_callee(insn->call) : NULL;
-    const struct outline *callee;
+    const struct ir_global *function = insn->kind == IR_CALL ? ir_callee(insn->call) : NULL;
+    const struct ir_body *callee;
 
     if (insn->kind == IR_ASSIGN)
-        return map_find(&track->life->survey.counters, counter_key(insn->target)) &&
-               mentions(body, insn->value, local);
+        return is_counter(track, counter_key(insn->target)) && mentions(body, insn->value, local);
     if (!function)
         return false;
-    callee = survey_callee(&track->life->survey, track->env, body, function->symbol);
-    if (!life_call_of(track->api, insn->call, function) && !(callee && callee->takes_count))
+    callee = task_body(track->task, function);
+    if (!life_call_of(track->api, insn->call, function) &&
+        !(callee && traits_of(track, callee)->takes_count))
         return false;
     for (uint32_t i = 0; i < insn->call->arg_count; i++)
         if (mentions(body, insn->call->args[i], local))
@@ -152,7 +152,7 @@ static bool is_given_as_count(const struct track *track, const struct ir_body *b
     return false;
 }
 
-static bool is_local_counter(const struct track *track, const struct ir_body *body,
+static bool is_local_counter(struct track *track, const struct ir_body *body,
                              const struct ir_local *local)
 {
     for (uint32_t b = 0; b < body->reachable_count; b++) {
@@ -168,7 +168,7 @@ static bool is_local_counter(const struct track *track, const struct ir_body *bo
 static bool is_increment(const struct ir_body *body, const struct ir_insn *insn)
 {
     const struct ir_expr *sum =
-        insn && insn->kind == IR_ASSIGN ? defining_expr(body, insn->value) : NULL;
+        insn && insn->kind == IR_ASSIGN ? ir_defining(body, insn->value) : NULL;
 
     return sum && sum->kind == IR_ADD &&
            (insn->target->kind != IR_DEREF || ir_strip_casts(sum->right)->kind == IR_CONST);
@@ -200,8 +200,7 @@ void events_on_store(struct track *track, struct path *path, const struct access
             object.history.counter = local;
             leaks_on_settled(track, path, &object);
             object_put(path, &object);
-        } else if (lvalue->kind == IR_DEREF ||
-                   map_find(&track->life->survey.counters, counter_key(lvalue))) {
+        } else if (lvalue->kind == IR_DEREF || is_counter(track, counter_key(lvalue))) {
             leave_to_counter(track, path, &object, event->insn);
         }
     }
@@ -211,7 +210,7 @@ void events_before_call(struct track *track, struct path *path, const struct cal
 {
     struct object object;
 
-    if (map_find(&track->life->survey.counters, addressed_counter(event->call)))
+    if (is_counter(track, addressed_counter(event->call)))
         EACH_OBJECT (object, track, path)
             if (object.state == OBJECT_LIVE && is_counted_kind(&object))
                 leave_to_counter(track, path, &object, event->insn);
@@ -232,11 +231,11 @@ static struct value comparison_of(const struct path *path, struct value tested, 
 /* Of `if (counter)`, `if (counter > 0)` and the like. */
 static bool says_zero(const struct ir_body *body, const struct ir_block *block, uint32_t edge)
 {
-    const struct ir_expr *test = defining_expr(body, block->value);
+    const struct ir_expr *test = ir_defining(body, block->value);
     bool holds = edge == 0;
 
     for (; test->kind == IR_NOT; holds = !holds)
-        test = defining_expr(body, test->left);
+        test = ir_defining(body, test->left);
     if (test->kind == IR_LOCAL)
         return !holds;
     if (test->kind < IR_EQ || test->kind > IR_GE || ir_strip_casts(test->right)->kind != IR_CONST)
@@ -293,7 +292,7 @@ static void report_held(struct track *track, const struct object *event,
                  arena_printf(track->arena, "%s is destroyed here", title));
     if (acknowledged)
         verdict_step(track, &verdict, &since, *acknowledged, "the event is acknowledged only here");
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 /* The new object of an offer is not what the event is about. */
@@ -334,9 +333,9 @@ static bool is_only_one(const struct track *track, const struct path *path,
 
     if (!field || !field->owner || !field->type->target || !field->type->target->name)
         return false;
-    layout =
-        track->env->layout(track->env->context, path_frame(path)->body,
-                           &(struct ir_type){IR_TYPE_STRUCT, .size = -1, .name = field->owner});
+    layout = track->task->env->layout(
+        track->task->env->context, path_frame(path)->body,
+        &(struct ir_type){IR_TYPE_STRUCT, .size = -1, .name = field->owner});
     for (uint32_t i = 0; layout && i < layout->field_count; i++) {
         const struct ir_type *target = layout->fields[i].type->target;
 

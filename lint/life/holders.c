@@ -31,7 +31,7 @@ static bool is_allocation(const struct track *track, const struct origin *origin
 
     if (origin->kind != ORIGIN_CALL || !origin->insn || origin->insn->kind != IR_CALL)
         return false;
-    api = model_call(track->env->model, track->env->world, origin->insn->call);
+    api = model_call(track->task->env->model, track->task->env->world, origin->insn->call);
     return api && api->allocation.is_present;
 }
 
@@ -85,7 +85,7 @@ static enum reach reach_of_memory(const struct search *search, struct value addr
     } else if (owner.state == OBJECT_RELEASED) {
         return REACH_LOST;
     } else if (is_allocation(search->track, &origin) && is_made_within(&origin, search->frame) &&
-               !map_find(&search->track->seen, shared_key(root))) {
+               !map_find(&search->track->task->seen, shared_key(root))) {
         return reach_of_value(search, root, depth + 1);
     }
     return points_into(search->path, search->result, root) ? REACH_RETURNED : REACH_KEPT;
@@ -283,7 +283,7 @@ void memory_share(struct track *track, struct path *path, struct value pointer)
     struct origin origin = value_origin(path, root);
 
     if (is_allocation(track, &origin))
-        map_add(&track->seen, shared_key(root));
+        map_add(&track->task->seen, shared_key(root));
 }
 
 /* A copy of an event's record is as good as the record. */

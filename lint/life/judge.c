@@ -7,14 +7,10 @@
 
 #include "ir/walk.h"
 
-enum {
-    CALLER_LEVELS = 3
-};
-
 static bool has_evidence(const struct track *track, enum evidence evidence, const void *a,
                          uint64_t b)
 {
-    return map_find(&track->seen, evidence_key(evidence, a, b)) != NULL;
+    return map_find(&track->task->seen, evidence_key(evidence, a, b)) != NULL;
 }
 
 /* A function that counts something ends by returning the count. */
@@ -38,7 +34,7 @@ static unsigned failing_endings(const struct track *track)
         track->endings_after_failure == 1U << ENDING_ZERO && track->endings & 1U << ENDING_POSITIVE;
     bool is_count = track->endings_after_failure && track->endings & 1U << ENDING_FAILURE &&
                     !(track->endings_after_failure & 1U << ENDING_POSITIVE) &&
-                    !ends_with_zero(track->root->body);
+                    !ends_with_zero(track->task->body);
 
     return 1U << ENDING_FAILURE | (is_truth_value ? 1U << ENDING_ZERO
                                    : is_count     ? 0
@@ -131,7 +127,7 @@ static bool is_mild(const struct track *track, const struct suspect *suspect)
 {
     unsigned failing = failing_endings(track);
 
-    if (strcmp(track->root->body->name, "main") != 0 || suspect->is_repeat ||
+    if (strcmp(track->task->body->name, "main") != 0 || suspect->is_repeat ||
         !(failing & 1U << suspect->ending))
         return false;
     return suspect->reach != REACH_LOST || suspect->object.kind->is_event ||
@@ -147,21 +143,29 @@ static void weigh_suspect(struct track *track, struct suspect *suspect)
 
     if (!is_owed && reach == REACH_KEPT && !object->history.is_in_array)
         suspect->obstacles = teardown_obstacles(track, &suspect->present);
-    suspect->is_guilty =
-        (is_owed || suspect->obstacles.count) && !object->site->is_released_wrongly &&
-        !went_through_destructor(track, suspect) && trace_is_consistent(track, suspect->exit.trace);
+    suspect->is_guilty = (is_owed || suspect->obstacles.count) &&
+                         !object->site->is_released_wrongly &&
+                         trace_is_consistent(track, suspect->exit.trace);
+    if (suspect->is_guilty && went_through_destructor(track, suspect))
+        suspect->doubt = "a function that it was given to releases it on another of its paths";
     if (object->kind->is_counted && object->history.holders && object->site->spot.frame->depth)
-        suspect->is_guilty = false;
+        suspect->doubt = "a callee has stored the reference, perhaps for another to put";
     suspect->reach = reach;
     suspect->is_note = is_mild(track, suspect);
-    if (!suspect->is_guilty)
+    if (!suspect->is_guilty) {
+        suspect->doubt = NULL;
         return;
+    }
     if (object->kind->is_event && !object->site->is_released && !suspect->is_partial)
         suspect->blame = object->history.created;
     else
         suspect->blame = blame_leak(track, object, suspect->exit, suspect->is_repeat,
                                     failing_endings(track) & 1U << suspect->ending);
-    suspect->is_guilty = suspect->blame.frame != NULL;
+    if (!suspect->blame.frame) {
+        suspect->blame = suspect->exit;
+        suspect->doubt = "clean-up code skips the release by a test that could not be decided";
+    }
+    suspect->is_guilty = !suspect->doubt;
     if (object->flags & FLAG_REFUSED)
         suspect->blame = object->history.tested;
 }
@@ -187,30 +191,11 @@ static const char *leak_message(struct track *track, const struct suspect *suspe
                         title, verb);
 }
 
-/* A caller that can release the kind, and was not followed through the call, may clean up. */
-static void add_unseen_callers(struct track *track, struct verdict *verdict,
-                               const struct outline *callee, const struct life_kind *kind,
-                               unsigned levels)
-{
-    VEC_EACH (caller, &callee->callers) {
-        kind_set releases = (*caller)->own_releases;
-
-        VEC_EACH (other, &(*caller)->callees)
-            releases |= *other == callee ? 0 : (*other)->releases;
-        if (releases & kind_bit(kind)) {
-            VEC_PUSH_IN(track->arena, &verdict->unless, fact_uncovered(callee->body));
-            VEC_PUSH_IN(track->arena, &verdict->unless, fact_uncovered(track->root->body));
-        } else if (levels > 1) {
-            add_unseen_callers(track, verdict, *caller, kind, levels - 1);
-        }
-    }
-}
-
 static void report_leak(struct track *track, const struct suspect *suspect)
 {
     const struct object *object = &suspect->object;
     bool is_offer = object->flags & (FLAG_OFFERED | FLAG_REFUSED);
-    uint64_t left = fact_left(object, track->root->body, suspect->ending);
+    uint64_t left = fact_left(object, track->task->body, suspect->ending);
     const struct step *since = NULL;
     struct verdict verdict;
 
@@ -223,8 +208,15 @@ static void report_leak(struct track *track, const struct suspect *suspect)
     verdict.needs = suspect->obstacles;
     if (!suspect->is_repeat)
         VEC_PUSH_IN(track->arena, &verdict.unless, left);
-    if (suspect->reach != REACH_LOST || (object_is_on_host(object) && !object->site->is_released))
-        add_unseen_callers(track, &verdict, track->root, object->kind, CALLER_LEVELS);
+    if (suspect->reach != REACH_LOST || (object_is_on_host(object) && !object->site->is_released)) {
+        verdict.doubted_by = fact_uncovered(left);
+        verdict.doubt = "a caller that was not followed here may clean up";
+        if (!suspect->doubt)
+            section_add_possible(
+                &track->possible,
+                (struct clause){LEAVES_LEAK, .subject = object->kind->name, .origin = left},
+                track->arena);
+    }
     if (object->flags & FLAG_STRAY)
         VEC_PUSH_IN(track->arena, &verdict.needs, fact_shared_channel(object->kind));
     for (const struct key_list *key = object->history.left_by; key; key = key->next)
@@ -235,7 +227,7 @@ static void report_leak(struct track *track, const struct suspect *suspect)
                  : spot_key(suspect->exit) == spot_key(suspect->blame)
                      ? NULL
                      : "the function returns here");
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 static bool ranks_before(const struct track *track, const struct suspect *a,
@@ -289,11 +281,16 @@ void leaks_judge(struct track *track)
 {
     VEC_EACH (suspect, &track->suspects) {
         (*suspect)->is_partial = (*suspect)->object.site->kept_at & ~failing_endings(track);
+        bool is_excused = (*suspect)->doubt;
+
         weigh_suspect(track, *suspect);
-        if ((*suspect)->object.flags & FLAG_BLOCKING)
+        if ((*suspect)->object.flags & FLAG_BLOCKING && !is_excused)
             judge_blocking(track, *suspect);
     }
-    VEC_EACH (suspect, &track->suspects)
-        if ((*suspect)->is_guilty && is_first_of_its_fault(track, *suspect))
+    VEC_EACH (suspect, &track->suspects) {
+        track->doubt = (struct doubt){(*suspect)->doubt, (*suspect)->doubt != NULL};
+        if (((*suspect)->is_guilty || (*suspect)->doubt) && is_first_of_its_fault(track, *suspect))
             report_leak(track, *suspect);
+    }
+    track->doubt = (struct doubt){0};
 }

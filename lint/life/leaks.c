@@ -51,7 +51,7 @@ static void note_calls_entered(struct track *track, const struct path *path,
             break;
         if (step->kind == STEP_ENTER && step->frame->depth < depth) {
             depth = step->frame->depth;
-            map_add(&track->seen, evidence_key(RELEASED_IN_CALL, step, object->value.id));
+            map_add(&track->task->seen, evidence_key(RELEASED_IN_CALL, step, object->value.id));
         }
     }
 }
@@ -59,9 +59,10 @@ static void note_calls_entered(struct track *track, const struct path *path,
 void leaks_on_settled(struct track *track, const struct path *path, const struct object *object)
 {
     for (const struct key_list *left = object->history.left_by; left; left = left->next)
-        state_fact(track, left->key);
+        task_state(track->task, left->key);
     for (const struct escape *escape = object->history.escapes; escape; escape = escape->next)
-        map_add(&track->seen, evidence_key(RELEASED_AFTER_CALL, escape->call, object->site->index));
+        map_add(&track->task->seen,
+                evidence_key(RELEASED_AFTER_CALL, escape->call, object->site->index));
     if (object->history.holders && !object->kind->is_event && !(object->flags & FLAG_OFFERED))
         note_calls_entered(track, path, object);
 }
@@ -100,9 +101,10 @@ static void add_suspect(struct track *track, const struct path *path, struct sus
     uint64_t key = hash_number((uintptr_t)suspect.exit.trace, spot_key(suspect.exit));
 
     track->has_dropped_exits |= track->suspects.count == SUSPECT_LIMIT;
-    if (path_has_flag(path, PATH_EXCUSED) || !path_is_exact(path) ||
-        track->suspects.count == SUSPECT_LIMIT ||
-        !map_add(&track->seen, evidence_key(SUSPECT_SEEN, suspect.object.site, key)))
+    if (path_has_flag(path, PATH_EXCUSED))
+        suspect.doubt = "a release has failed on this path, after which little can be done";
+    if (!path_is_exact(path) || track->suspects.count == SUSPECT_LIMIT ||
+        !map_add(&track->task->seen, evidence_key(SUSPECT_SEEN, suspect.object.site, key)))
         return;
     suspect.containers = containers_of(track, path, &suspect.object);
     suspect.escapes = standing_escapes(track, path, &suspect.object);
@@ -123,7 +125,7 @@ static enum reach reach_of(struct track *track, struct path *path, const struct 
             return host.state == OBJECT_LIVE ? object_reach(track, path, &host, frame, result)
                                              : REACH_LOST;
         if (value_origin(path, record).kind != ORIGIN_LOCAL && frame &&
-            (track->root->is_called || track->root->is_handed_out || track->root->body->is_static))
+            (track->is_called || track->is_handed_out || track->task->body->is_static))
             return REACH_RETURNED;
     }
     /* What lives on a lost object is that object's leak. */
@@ -152,13 +154,11 @@ void leaks_on_repeat(struct track *track, struct path *path, const struct object
 }
 
 /* What has no handle can be settled by a caller, of a function that never does so itself. */
-static bool may_be_left(const struct track *track, const struct object *object,
-                        const struct frame *frame)
+static bool may_be_left(struct track *track, const struct object *object, const struct frame *frame)
 {
-    const struct outline *outline = survey_find(&track->life->survey, frame->body);
-
-    return object_is_on_host(object) && (object->flags & FLAG_COUNTED || !outline ||
-                                         !(outline->releases & kind_bit(object->kind)));
+    return object_is_on_host(object) &&
+           (object->flags & FLAG_COUNTED ||
+            !(traits_of(track, frame->body)->releases & kind_bit(object->kind)));
 }
 
 /* What a callee has lost is found in its own run, unless its callers can still settle it. */
@@ -205,13 +205,13 @@ static void note_released(struct track *track, const struct path *path, const st
     key_vec containers = containers_of(track, path, object);
 
     object->site->released_at |= 1U << ending;
-    map_add(&track->seen, evidence_key(ANY_UNWOUND, NULL, ending));
+    map_add(&track->task->seen, evidence_key(ANY_UNWOUND, NULL, ending));
     VEC_EACH (container, &containers)
-        map_add(&track->seen,
+        map_add(&track->task->seen,
                 evidence_key(CONTAINER_UNWOUND, NULL, hash_number(*container, ending)));
     for (const struct escape *escape = object->history.escapes; escape; escape = escape->next)
-        map_add(&track->seen, evidence_key(RELEASED_AFTER_CALL_IN_SUCCESS, escape->call,
-                                           hash_number(object->site->index, ending)));
+        map_add(&track->task->seen, evidence_key(RELEASED_AFTER_CALL_IN_SUCCESS, escape->call,
+                                                 hash_number(object->site->index, ending)));
 }
 
 static void leave_root(struct track *track, struct path *path, const struct object *object,
@@ -235,7 +235,7 @@ static void leave_root(struct track *track, struct path *path, const struct obje
     if (reach != REACH_RETURNED || object->flags & FLAG_BLOCKING)
         add_suspect(track, path,
                     (struct suspect){*object, exit, .reach = reach, .ending = ending,
-                                     .present = reach == REACH_KEPT && !track->root->is_called &&
+                                     .present = reach == REACH_KEPT && !track->is_called &&
                                                         ending == ENDING_FAILURE
                                                     ? teardown_present(track, path)
                                                     : (link_vec){0}});

@@ -4,7 +4,6 @@
 #include "ir/walk.h"
 
 enum {
-    ROOT_DISTANCE = 3, /* a function farther from the API only repeats what its callees show */
     PATH_LIMIT = 16,
     STEP_LIMIT = 40000,
     STEPS_PER_BLOCK = 100,
@@ -27,7 +26,7 @@ static bool counts_down(const struct frame *frame, const struct access_event *ev
     const struct ir_insn *insn = event->insn;
 
     return frame->is_stepped && event->lvalue->kind == IR_MEMBER && insn &&
-           insn->kind == IR_ASSIGN && defining_expr(frame->body, insn->value)->kind == IR_SUB;
+           insn->kind == IR_ASSIGN && ir_defining(frame->body, insn->value)->kind == IR_SUB;
 }
 
 static void on_store(void *context, struct path *path, const struct access_event *event)
@@ -73,6 +72,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 
     if (!frame->caller) {
         ((struct track *)context)->has_dropped_exits |= !path_is_exact(path);
+        summary_on_return(context, path, result);
         misuse_on_return(context, path, result);
     }
     if (!frame->caller || frame->is_stepped)
@@ -86,8 +86,6 @@ static void release(void *self)
     struct life *life = self;
 
     life_api_free(&life->api);
-    survey_free(&life->survey);
-    verdicts_free(&life->verdicts);
     free(life);
 }
 
@@ -96,34 +94,10 @@ static void *configure(struct lint *lint, struct error *err)
     struct life *life = xcalloc(1, sizeof *life);
 
     life->lint = lint;
-    verdicts_init(&life->verdicts);
     if (life_api_load(&life->api, lint, err))
         return life;
     release(life);
     return NULL;
-}
-
-static void prepare(void *self)
-{
-    struct life *life = self;
-
-    survey_take(&life->survey, &life->api, life->lint);
-}
-
-static void find_doubts(struct track *track)
-{
-    const struct ir_body *body = track->root->body;
-
-    EACH_INSN (insn, body) {
-        const struct life_call *call =
-            insn->kind == IR_CALL &&
-                    !life_call_of(track->api, insn->call, direct_callee(insn->call))
-                ? survey_doubtful_call(&track->life->survey, track->api, track->env, body, insn)
-                : NULL;
-
-        if (call)
-            map_put(&track->doubts, (uintptr_t)insn, (void *)call);
-    }
 }
 
 static bool is_part_of_api(const struct life_api *api, const struct ir_body *body)
@@ -134,28 +108,53 @@ static bool is_part_of_api(const struct life_api *api, const struct ir_body *bod
     return call && call->action == ACTION_CREATE && call->kind->is_event;
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static bool has_work(struct track *track)
 {
-    struct life *life = self;
-    struct track track = {life, &life->api, visit->request.env,
-                          &life->survey.outlines[visit->function->index], visit->arena};
+    VEC_EACH (edge, &track->task->function->calls)
+        if ((edge->kind == EDGE_DIRECT || edge->is_followed) &&
+            summary_has_details(task_section(track->task, edge->callee->symbol)))
+            return true;
+    return track->untested.count || traits_of(track, track->task->body)->uses_api;
+}
 
+static void end(void *context)
+{
+    struct track *track = context;
+
+    if (track->has_dropped_paths || track->has_dropped_exits)
+        task_give_up(track->task);
+    leaks_judge(track);
+    teardown_conclude(track);
+    summary_finish(track);
+    map_free(&track->site_at);
+    map_free(&track->untested);
+    map_free(&track->traits);
+}
+
+static bool begin(void *context, struct checker *hooks)
+{
+    struct track *track = context;
+    struct task *task = track->task = track->domain.task;
+
+    track->api = &((const struct life *)track->domain.domain->self)->api;
+    track->arena = task->arena;
     /* The API's own source hands its events on in ways of its own. */
-    if (is_part_of_api(&life->api, track.root->body))
+    if (is_part_of_api(track->api, task->body))
         return false;
-    if (life->api.infers_results)
-        find_doubts(&track);
-    if (track.root->distance > ROOT_DISTANCE && !track.doubts.count) {
-        VEC_EACH (callee, &track.root->callees)
-            if ((*callee)->distance <= ROOT_DISTANCE)
-                verdicts_state(&life->verdicts, fact_uncovered((*callee)->body));
+    if (track->api->infers_results)
+        results_infer(track);
+    if (!has_work(track)) {
+        end(track);
         return false;
     }
-    visit->request.max_paths = PATH_LIMIT;
-    visit->request.max_steps =
-        STEP_LIMIT + STEPS_PER_BLOCK * (uint64_t)track.root->body->block_count;
-    *hooks = (struct checker){.context = arena_copy(visit->arena, &track, sizeof track),
-                              .before_call = before_call,
+    VEC_EACH (edge, &task->function->callers) {
+        track->is_called |= (*edge)->kind == EDGE_DIRECT;
+        track->is_handed_out |= (*edge)->kind > EDGE_POINTER || (*edge)->from_param;
+    }
+    track->domain.request.max_paths = PATH_LIMIT;
+    track->domain.request.max_steps =
+        STEP_LIMIT + STEPS_PER_BLOCK * (uint64_t)task->body->block_count;
+    *hooks = (struct checker){.before_call = before_call,
                               .after_call = after_call,
                               .on_dereference = on_dereference,
                               .on_read = on_read,
@@ -166,44 +165,26 @@ static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
     return true;
 }
 
-static void leave(void *context, struct lint_visit *visit, const struct interp_result *result)
+static bool is_seed(void *life, const struct function *function)
 {
-    struct track *track = context;
-
-    (void)result;
-    if (track->has_dropped_paths || track->has_dropped_exits)
-        lint_gave_up(track->life->lint, visit->function->function);
-    if (track->has_dropped_paths) {
-        VEC_EACH (body, &track->entered)
-            state_fact(track, fact_uncovered(*body));
-        VEC_EACH (callee, &track->root->callees)
-            state_fact(track, fact_uncovered((*callee)->body));
-    }
-    leaks_judge(track);
-    teardown_conclude(track);
-    map_free(&track->site_at);
-    map_free(&track->seen);
-    map_free(&track->doubts);
+    return lint_is_seed(((struct life *)life)->lint, function, "paths");
 }
 
-static void finish(void *self)
+static void check(void *self)
 {
     struct life *life = self;
 
+    lint_solve(
+        life->lint, "paths",
+        &(struct domain){.self = life, sizeof(struct track), is_seed, begin, end, SIZE_MAX / 2});
     teardown_finish(life);
-    verdicts_deliver(&life->verdicts, life->lint);
 }
 
-static const struct lint_checker life_cycle_checker = {
+const struct lint_checker life_cycle_checker = {
     .name = "life-cycle",
     .tables = (const char *const[]){"resources", "resource_calls", NULL},
-    .pass = "life-cycle",
     .configure = configure,
-    .prepare = prepare,
-    .join = join,
-    .leave = leave,
-    .finish = finish,
+    .survey = life_survey,
+    .check = check,
     .release = release,
 };
-
-const struct lint_checker *const life_checkers[] = {&life_cycle_checker, NULL};

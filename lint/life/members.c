@@ -42,7 +42,7 @@ uint64_t fact_shared_channel(const struct life_kind *kind)
 
 uint64_t fact_several(const struct ir_body *body, const struct life_kind *kind)
 {
-    return fact_of(FACT_SEVERAL, (uintptr_t)body, kind->index);
+    return fact_of(FACT_SEVERAL, (uint64_t)body->symbol, kind->index);
 }
 
 uint64_t fact_noticed(const struct object *object)
@@ -54,17 +54,17 @@ uint64_t fact_noticed(const struct object *object)
 
 uint64_t fact_left(const struct object *object, const struct ir_body *body, enum ending ending)
 {
-    return fact_of(FACT_LEFT, hash_number(object->site->key, (uintptr_t)body), ending);
+    return fact_of(FACT_LEFT, hash_number(object->site->key, (uint64_t)body->symbol), ending);
 }
 
-uint64_t fact_uncovered(const struct ir_body *body)
+uint64_t fact_uncovered(uint64_t left)
 {
-    return fact_of(FACT_UNCOVERED, (uintptr_t)body, 0);
+    return fact_of(FACT_UNCOVERED, left, 0);
 }
 
 uint64_t fact_goes_first(const struct link *link, struct spot spot)
 {
-    return fact_of(FACT_GOES_FIRST, link->route, spot_key(spot));
+    return fact_of(FACT_GOES_FIRST, link->route, lasting_key(spot));
 }
 
 /* Structs of the API are embedded in many others, so this holds within one file only. */
@@ -81,7 +81,7 @@ static void learn_uses(struct track *track, struct path *path, const link_vec *l
     VEC_EACH (link, links)
         VEC_EACH (other, &used_links)
             if (link->base == other->base)
-                state_fact(track, fact_uses(link, other));
+                task_state(track->task, fact_uses(link, other));
 }
 
 static struct value channel_of(struct path *path, const struct object *object,
@@ -103,7 +103,7 @@ static void learn_shared_channel(struct track *track, struct path *path,
     EACH_OBJECT (other, track, path)
         if (other.state == OBJECT_LIVE && other.kind == object->kind &&
             other.value.id != object->value.id && channel_of(path, &other, event).id == channel.id)
-            state_fact(track, fact_shared_channel(event));
+            task_state(track->task, fact_shared_channel(event));
 }
 
 void members_learn_object(struct track *track, struct path *path, const struct object *object)
@@ -114,12 +114,12 @@ void members_learn_object(struct track *track, struct path *path, const struct o
     VEC_EACH (link, &links) {
         if (!link->is_direct)
             continue;
-        state_fact(track, fact_filled(link));
-        state_fact(track, fact_of(FACT_MADE_AS, link->route, object->kind->index));
+        task_state(track->task, fact_filled(link));
+        task_state(track->task, fact_of(FACT_MADE_AS, link->route, object->kind->index));
         VEC_EACH (other, &links)
             if (other != link && other->is_direct && other->base == link->base && !link->is_local &&
                 !object_at(track, path, (struct value){link->base}, &owner))
-                state_fact(track, fact_alias(object->history.created, link, other));
+                task_state(track->task, fact_alias(object->history.created, link, other));
     }
     VEC_EACH (used, &object->history.uses)
         if (links.count)
@@ -145,7 +145,7 @@ static void check_maker(struct track *track, const struct object *released, cons
     VEC_PUSH_IN(track->arena, &verdict.needs, fact_of(FACT_MADE_AS, link->route, maker->index));
     VEC_PUSH_IN(track->arena, &verdict.unless,
                 fact_of(FACT_MADE_AS, link->route, released->kind->index));
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 static const char *member_name(const struct path *path, const struct object *object)
@@ -179,7 +179,7 @@ static void check_alias(struct track *track, struct path *path, const struct obj
     verdict.finding.advice = "Release the second only if the two pointers differ.";
     verdict_step(track, &verdict, &since, first,
                  arena_printf(track->arena, "%s is released here", title));
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 void members_on_release(struct track *track, struct path *path, const struct object *released)

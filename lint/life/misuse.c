@@ -49,7 +49,7 @@ static void report_mistest(struct track *track, const struct object *object)
                                  : "Test it for an error pointer, not for NULL.";
     verdict_step_created(track, &verdict, &since, object);
     verdict_step(track, &verdict, &since, object->history.tested, NULL);
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 static void report_failed(struct track *track, const struct object *object, enum use use,
@@ -84,11 +84,11 @@ static void report_failed(struct track *track, const struct object *object, enum
     if (!is_release) {
         verdict.finding.fault = spot_beside(object->history.created, spot).pos.line;
         verdict.finding.fault = hash_number(object->site->key, verdict.finding.fault);
-        state_fact(track, fact_noticed(object));
+        task_state(track->task, fact_noticed(object));
     }
     verdict_step_created(track, &verdict, &since, object);
     add_use(track, &verdict, &since, spot, use);
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 static void report_released(struct track *track, const struct object *object, enum use use,
@@ -115,7 +115,7 @@ static void report_released(struct track *track, const struct object *object, en
     verdict_step(track, &verdict, &since, released,
                  arena_printf(track->arena, "%s is %s here", title, gone));
     add_use(track, &verdict, &since, spot, use);
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 void report_misuse(struct track *track, const struct object *object, enum use use, struct spot spot)
@@ -155,12 +155,12 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
         has_unknown_guard(
             track, spot,
             object.state == OBJECT_FAILED ? object.history.created : object.history.released,
-            object.state == OBJECT_FAILED || object.history.released.insn == spot.insn)) {
-        path_end(path);
-        return false;
-    }
+            object.state == OBJECT_FAILED || object.history.released.insn == spot.insn))
+        track->doubt =
+            (struct doubt){"the release is under a test that could not be decided", true};
     if (path_is_exact(path) && trace_is_consistent(track, spot.trace))
         report_misuse(track, &object, use, spot);
+    track->doubt = (struct doubt){0};
     path_end(path);
     return false;
 }
@@ -168,11 +168,11 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
 /* Each function on the way that makes the pointer NULL by itself has the fault in its own run. */
 static void claim_by_calls(struct track *track, struct verdict *verdict, struct spot spot)
 {
-    uint64_t key = hash_number(FAULT_NULL_RELEASE, (uintptr_t)spot.insn);
+    uint64_t key = hash_number(FAULT_NULL_RELEASE, code_key(spot.frame->body, spot.insn, spot.pos));
 
     for (const struct frame *frame = spot.frame; frame->caller; frame = frame->caller) {
         VEC_PUSH_IN(track->arena, &verdict->yields_to, key);
-        key = hash_number(key, (uintptr_t)frame->call);
+        key = hash_number(key, code_key(frame->caller->body, frame->call, frame->call->pos));
     }
     verdict->claim = key;
 }
@@ -189,12 +189,12 @@ static void report_missing(struct track *track, const struct object *object, str
     verdict.finding.message = arena_printf(track->arena, "'%s' is called for %s, which is %s here",
                                            call_name(spot.insn->call), object_title(track, object),
                                            is_null ? "NULL" : "not set");
-    verdict.finding.fault = (uintptr_t)spot.insn;
+    verdict.finding.fault = code_key(spot.frame->body, spot.insn, spot.pos);
     claim_by_calls(track, &verdict, spot);
     witness_add_trace(&verdict.finding.steps, track->arena, NULL, spot.trace);
     since = spot.trace;
     add_use(track, &verdict, &since, spot, USE_RELEASE);
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 bool check_released(struct track *track, struct path *path, const struct object *object,
@@ -212,9 +212,11 @@ bool check_released(struct track *track, struct path *path, const struct object 
         return true;
     if (!track->api->rules[FAULT_NULL_RELEASE][object->kind->index])
         return false;
-    if (!path_has_flag(path, PATH_OBSCURED) && path_is_exact(path) &&
-        trace_is_consistent(track, spot.trace))
+    if (path_has_flag(path, PATH_OBSCURED))
+        track->doubt = (struct doubt){"code that was not followed may have set it", true};
+    if (path_is_exact(path) && trace_is_consistent(track, spot.trace))
         report_missing(track, object, spot, is_null);
+    track->doubt = (struct doubt){0};
     path_end(path);
     return false;
 }
@@ -368,7 +370,7 @@ static void report_stored(struct track *track, const struct object *object,
         failure_value(object), call_name(object->site->spot.insn->call));
     VEC_PUSH_IN(track->arena, &verdict.unless, fact_noticed(object));
     VEC_PUSH_IN(track->arena, &verdict.unless, fact_left(object, at.frame->body, ENDING_UNKNOWN));
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 void misuse_on_return(struct track *track, struct path *path, struct value result)

@@ -199,22 +199,22 @@ uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b)
 }
 
 struct site *site_at(struct track *track, struct spot spot, const struct life_call *call,
-                     const struct life_kind *kind)
+                     const struct life_kind *kind, uint64_t variant)
 {
-    struct map_entry *entry = map_entry(&track->site_at, spot_key(spot));
+    struct map_entry *entry = map_entry(&track->site_at, spot_key(spot) + variant);
     struct site *site = entry->value;
 
     if (site)
         return site;
     site = entry->value = ARENA_NEW(track->arena, struct site);
     *site = (struct site){(uint32_t)track->sites.count, call, kind, spot};
-    site->key = hash_bytes((uint64_t)spot.frame->body->symbol, &spot.pos, sizeof spot.pos);
+    site->key = code_key(spot.frame->body, NULL, spot.pos) + variant;
     VEC_PUSH_IN(track->arena, &track->sites, site);
     return site;
 }
 
 void site_settled_at(struct track *track, struct site *site, struct spot spot)
 {
-    if (map_add(&track->seen, hash_number(spot_key(spot), (uintptr_t)site)))
+    if (map_add(&track->task->seen, hash_number(spot_key(spot), (uintptr_t)site)))
         VEC_PUSH_IN(track->arena, &site->settlements, spot);
 }

@@ -28,12 +28,13 @@ static bool receive(struct track *track, struct path *path, const struct life_ki
     value = path_load(path, &location);
     if (object_at(track, path, value, out) || !path_assume_valid(path, value))
         return false;
-    *out =
-        (struct object){value, OBJECT_LIVE, FLAG_OFFERED, kind, site_at(track, spot, NULL, kind)};
+    *out = (struct object){value, OBJECT_LIVE, FLAG_OFFERED, kind,
+                           site_at(track, spot, NULL, kind, 0)};
     out->history = (struct history){.type = location.type, .created = spot, .host = record};
     forget_earlier_rounds(track, path, out->site);
     clear_members(path, value, location.type, &offer->empty);
     object_put(path, out);
+    summary_on_offer(track, path, out);
     return true;
 }
 

@@ -17,6 +17,8 @@ bool operand_location(struct path *path, const struct call_event *event,
 {
     const struct ir_expr *arg = argument(event, operand);
 
+    if (operand->way)
+        return access_locate(path, operand->way, event, out);
     if (!arg || !operand->members || arg->type->kind != IR_TYPE_POINTER ||
         path_is_zero(path, event->args[operand->arg]) == ANSWER_YES ||
         !path_locate(path, event->args[operand->arg], arg->type, operand->members, out))
@@ -38,8 +40,9 @@ struct value operand_value(struct path *path, const struct call_event *event,
         return event->result;
     if (operand_location(path, event, operand, &location))
         return path_load(path, &location);
-    return argument(event, operand) && !operand->members ? event->args[operand->arg]
-                                                         : (struct value){0};
+    return argument(event, operand) && !operand->members && !operand->way
+               ? event->args[operand->arg]
+               : (struct value){0};
 }
 
 const struct ir_type *operand_type(struct path *path, const struct call_event *event,
@@ -62,6 +65,8 @@ const char *operand_text(const struct track *track, const struct path *path,
     const struct ir_expr *arg = argument(event, operand);
     const char *text;
 
+    if (operand->way)
+        return access_text(operand->way, track->arena);
     if (!arg)
         return NULL;
     arg = ir_strip_casts(arg);
@@ -79,7 +84,7 @@ const char *operand_text(const struct track *track, const struct path *path,
 
 const char *call_name(const struct ir_call *call)
 {
-    const struct ir_global *callee = direct_callee(call);
+    const struct ir_global *callee = ir_callee(call);
     bool wraps_call = call->from_macro && call->written_arg_count == 1 && call->arg_count != 1;
 
     /* assert(f(x, y)) holds a call, and is no other name for it. */

@@ -22,6 +22,9 @@ static bool begin_inversion(struct track *track, struct verdict *verdict,
         spot_beside(wrong->released, wrong->later ? *wrong->later : user->history.created);
     const struct step *since = NULL;
 
+    /* A summary does not say in which order its function releases. */
+    if (wrong->later && spot_key(*wrong->later) == spot_key(wrong->released))
+        return false;
     if (!trace_is_consistent(track, (wrong->later ? wrong->later : &wrong->released)->trace) ||
         !verdict_begin(track, verdict, FAULT_ORDER, wrong->kind, at, variant))
         return false;
@@ -41,7 +44,8 @@ static bool begin_inversion(struct track *track, struct verdict *verdict,
     /* Several things that go too early are mended by moving one call. */
     if (wrong->later)
         verdict->finding.fault =
-            hash_number((uintptr_t)wrong->later->insn, (uint64_t)at.frame->body->symbol);
+            hash_number(code_key(wrong->later->frame->body, wrong->later->insn, wrong->later->pos),
+                        (uint64_t)at.frame->body->symbol);
     return true;
 }
 
@@ -54,7 +58,7 @@ void report_blocking(struct track *track, const struct object *user, const struc
     if (user->kind->is_event)
         report_held_event(track, user, later);
     else if (begin_inversion(track, &verdict, &wrong, 0))
-        verdicts_add(&track->life->verdicts, &verdict);
+        verdict_add(track->task, &verdict);
 }
 
 bool order_check_hosts(struct track *track, struct path *path, const struct call_event *event,
@@ -72,7 +76,7 @@ bool order_check_hosts(struct track *track, struct path *path, const struct call
                             &(struct inversion){host.kind, object_title(track, &host),
                                                 host.history.released, &user, &spot},
                             0))
-            verdicts_add(&track->life->verdicts, &verdict);
+            verdict_add(track->task, &verdict);
         path_end(path);
         return false;
     }
@@ -143,7 +147,7 @@ static void add_guess(struct track *track, const struct inversion *wrong, const 
             VEC_PUSH_IN(track->arena, &verdict.unless, fact_filled(other));
     VEC_PUSH_IN(track->arena, &verdict.unless,
                 fact_several(wrong->released.frame->body, wrong->kind));
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 static void check_foreign_pair(struct track *track, struct path *path, const struct object *user,
@@ -174,7 +178,7 @@ static void check_foreign_pair(struct track *track, struct path *path, const str
         return;
     if (!is_own_member)
         verdict.needs = needs;
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 void order_on_release(struct track *track, struct path *path, const struct object *released,
@@ -188,11 +192,11 @@ void order_on_release(struct track *track, struct path *path, const struct objec
         report_blocking(track, released, &spot);
     EACH_OBJECT (other, track, path) {
         if (other.state == OBJECT_RELEASED && other.kind == released->kind)
-            state_fact(track, fact_several(other.history.released.frame->body, other.kind));
+            task_state(track->task, fact_several(other.history.released.frame->body, other.kind));
         if (other.state == OBJECT_RELEASED && !(other.flags & FLAG_EARLIER_ROUND) &&
             other.kind->before & kind_bit(released->kind))
             VEC_EACH (link, &other.history.links)
-                state_fact(track, fact_goes_first(link, spot));
+                task_state(track->task, fact_goes_first(link, spot));
         if (other.state == OBJECT_LIVE && !(other.flags & (FLAG_BLOCKING | FLAG_ESCAPED)) &&
             uses(path, &other, released)) {
             other.flags |= FLAG_BLOCKING;

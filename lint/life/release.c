@@ -59,7 +59,7 @@ static void report_wrong_release(struct track *track, const struct object *objec
             arena_printf(track->arena, "Release it with '%s'.", object->kind->releaser);
     verdict_step_created(track, &verdict, &since, object);
     verdict_step(track, &verdict, &since, spot, NULL);
-    verdicts_add(&track->life->verdicts, &verdict);
+    verdict_add(track->task, &verdict);
 }
 
 /* The live object from which a cursor has moved on to `pointer`. */
@@ -158,12 +158,9 @@ static void release_from_host(struct track *track, struct path *path,
 }
 
 /* The function has the right release too, and picks one by a test that is not followed. */
-static bool chooses_release(const struct track *track, struct spot spot,
-                            const struct life_kind *kind)
+static bool chooses_release(struct track *track, struct spot spot, const struct life_kind *kind)
 {
-    const struct outline *outline = survey_find(&track->life->survey, spot.frame->body);
-
-    return outline && outline->own_releases & kind_bit(kind) && kind->type;
+    return traits_of(track, spot.frame->body)->own_releases & kind_bit(kind) && kind->type;
 }
 
 static bool is_list(const struct object *object)
@@ -232,20 +229,13 @@ static void clear_member(struct track *track, struct path *path, const struct lo
     object_put(path, &gone);
 }
 
-void release_object(struct track *track, struct path *path, const struct call_event *event,
-                    const struct life_call *call)
+void release_operand(struct track *track, struct path *path, const struct call_event *event,
+                     const struct life_call *call)
 {
     struct spot spot = spot_of(path, event->insn, event->insn->pos);
     struct object object = {.value = operand_value(path, event, &call->object), .kind = call->kind};
     struct location location;
 
-    if (!check_other_arguments(track, path, event, call) ||
-        release_counted(track, path, event, call))
-        return;
-    if (call->is_on_host) {
-        release_from_host(track, path, event, call);
-        return;
-    }
     object.history.name = operand_text(track, path, event, &call->object);
     object.history.type = operand_type(path, event, &call->object);
     if (!check_released(track, path, &object, call, spot) ||
@@ -267,6 +257,18 @@ void release_object(struct track *track, struct path *path, const struct call_ev
     release_mark(track, path, spot, &object);
     if (call->clears && operand_location(path, event, &call->object, &location))
         clear_member(track, path, &location, object);
+}
+
+void release_object(struct track *track, struct path *path, const struct call_event *event,
+                    const struct life_call *call)
+{
+    if (!check_other_arguments(track, path, event, call) ||
+        release_counted(track, path, event, call))
+        return;
+    if (call->is_on_host)
+        release_from_host(track, path, event, call);
+    else
+        release_operand(track, path, event, call);
 }
 
 /* Of what one call has released in the rounds of a loop, the last stands for all. */

@@ -1,14 +1,13 @@
 /* How the program's own functions fail: with an error pointer, or with NULL. This is read from the
  * text alone, and only picks the calls that are worth following on paths: those whose result never
  * meets the test that its convention asks for. */
-#include "lint/life/survey.h"
+#include "lint/life/track.h"
 
 #include <string.h>
 
 #include "ir/walk.h"
 
 enum {
-    INFERENCE_ROUNDS = 3, /* wrappers of wrappers */
     COPY_DEPTH = 3,
 };
 
@@ -16,32 +15,22 @@ struct convention {
     bool error, null;
 };
 
-struct inference {
-    const struct survey *survey;
-    const struct life_api *api;
-    struct convention *found; /* by function, for this round */
-};
+static const char ERROR_POINTER[] = "an error pointer";
 
-struct reader_of {
-    const struct survey *survey;
-    const struct life_api *api;
-    const struct interp_env *env;
-    const struct ir_body *body;
-};
-
-static enum life_role role_of_call(const struct reader_of *in, const struct ir_call *call)
+static enum life_role role_of_call(const struct track *in, const struct ir_call *call)
 {
-    const struct ir_global *callee = direct_callee(call);
+    const struct ir_global *callee = ir_callee(call);
 
     return callee ? life_role_of(in->api, callee->name) : ROLE_NONE;
 }
 
-static struct convention convention_of_call(const struct reader_of *in, const struct ir_call *call)
+static struct convention convention_of_call(const struct track *in, const struct ir_call *call)
 {
-    const struct ir_global *callee = direct_callee(call);
+    const struct ir_global *callee = ir_callee(call);
     const struct life_call *known = life_call_of(in->api, call, callee);
-    const struct api_function *modelled = model_call(in->env->model, in->env->world, call);
-    const struct outline *outline;
+    const struct api_function *modelled =
+        model_call(in->task->env->model, in->task->env->world, call);
+    struct convention own = {0};
 
     if (known)
         return (struct convention){known->fails == FAILS_ERROR_POINTER, known->fails == FAILS_NULL};
@@ -54,9 +43,13 @@ static struct convention convention_of_call(const struct reader_of *in, const st
     if (modelled && (modelled->result == API_RESULT_VALID_OR_NULL ||
                      (modelled->allocation.is_present && modelled->result == API_RESULT_UNKNOWN)))
         return (struct convention){.null = true};
-    outline = callee ? survey_callee(in->survey, in->env, in->body, callee->symbol) : NULL;
-    return outline ? (struct convention){outline->returns_error, outline->returns_null}
-                   : (struct convention){0};
+    const struct section *section = callee ? task_section(in->task, callee->symbol) : NULL;
+
+    for (size_t i = 0; section && i < section->clauses.count; i++)
+        if (section->clauses.items[i].verb == FAILS_WITH)
+            *(strcmp(section->clauses.items[i].subject, ERROR_POINTER) ? &own.null : &own.error) =
+                true;
+    return own;
 }
 
 static bool same_lvalue(const struct ir_expr *a, const struct ir_expr *b)
@@ -85,16 +78,16 @@ struct treatment {
 static bool is_null_test_of(const struct ir_body *body, const struct ir_expr *test,
                             const struct ir_expr *lvalue)
 {
-    test = defining_expr(body, test);
+    test = ir_defining(body, test);
     if (test->kind == IR_NOT || test->kind == IR_EQ || test->kind == IR_NE)
         return is_null_test_of(body, test->left, lvalue);
     return same_lvalue(test, lvalue);
 }
 
-static void follow(const struct reader_of *in, const struct ir_expr *lvalue, unsigned depth,
+static void follow(const struct track *in, const struct ir_expr *lvalue, unsigned depth,
                    struct treatment *out)
 {
-    const struct ir_body *body = in->body;
+    const struct ir_body *body = in->task->body;
 
     for (uint32_t b = 0; b < body->reachable_count; b++) {
         const struct ir_block *block = &body->blocks[b];
@@ -118,9 +111,9 @@ static void follow(const struct reader_of *in, const struct ir_expr *lvalue, uns
 
 /* A failure that the function tests for is taken to be dealt with, unless it is an error pointer,
  * which is commonly passed on as it is. */
-static void add_returned_calls(const struct reader_of *in, struct convention *out)
+static void add_returned_calls(const struct track *in, struct convention *out)
 {
-    EACH_INSN (insn, in->body) {
+    EACH_INSN (insn, in->task->body) {
         struct treatment treatment = {0};
         struct convention made;
 
@@ -139,55 +132,39 @@ static void add_returned_calls(const struct reader_of *in, struct convention *ou
     }
 }
 
-static void infer(void *context, struct lint_visit *visit)
+static void infer_own(struct track *track)
 {
-    struct inference *inference = context;
-    const struct ir_body *body = visit->function->body;
-    struct reader_of in = {inference->survey, inference->api, visit->request.env, body};
-    struct convention *out = &inference->found[visit->function->index];
+    const struct ir_body *body = track->task->body;
+    struct convention own = {0};
 
-    if (body->type->kind != IR_TYPE_POINTER)
-        return;
     for (uint32_t b = 0; b < body->reachable_count; b++) {
         const struct ir_expr *value = body->blocks[b].value;
 
         if (body->blocks[b].exit == IR_RETURN && value && ir_strip_casts(value)->kind == IR_CONST)
-            out->null |= ir_strip_casts(value)->constant.value == 0;
+            own.null |= ir_strip_casts(value)->constant.value == 0;
     }
-    add_returned_calls(&in, out);
+    add_returned_calls(track, &own);
+    if (own.error)
+        section_add_possible(&track->possible,
+                             (struct clause){FAILS_WITH, .subject = ERROR_POINTER}, track->arena);
+    if (own.null)
+        section_add_possible(&track->possible, (struct clause){FAILS_WITH, .subject = "NULL"},
+                             track->arena);
 }
 
-void survey_results(struct survey *survey, const struct life_api *api, struct lint *lint)
+static const struct life_call *stand_in(const struct track *track, const struct ir_insn *insn)
 {
-    struct inference inference = {survey, api,
-                                  xcalloc(lint->function_count + 1, sizeof *inference.found)};
-
-    for (unsigned round = 0; round < INFERENCE_ROUNDS; round++) {
-        lint_each_function(lint, infer, &inference);
-        for (size_t i = 0; i < lint->function_count; i++) {
-            survey->outlines[i].returns_error = inference.found[i].error;
-            survey->outlines[i].returns_null = inference.found[i].null;
-        }
-    }
-    free(inference.found);
-}
-
-const struct life_call *survey_doubtful_call(const struct survey *survey,
-                                             const struct life_api *api,
-                                             const struct interp_env *env,
-                                             const struct ir_body *body, const struct ir_insn *insn)
-{
-    struct reader_of in = {survey, api, env, body};
+    const struct life_api *api = track->api;
     struct treatment treatment = {0};
     struct convention made;
 
-    if (!api->infers_results || !insn->target || insn->target->type->kind != IR_TYPE_POINTER ||
-        role_of_call(&in, insn->call) == ROLE_MAKES_ERROR)
+    if (!insn->target || insn->target->type->kind != IR_TYPE_POINTER ||
+        role_of_call(track, insn->call) == ROLE_MAKES_ERROR)
         return NULL;
-    made = convention_of_call(&in, insn->call);
+    made = convention_of_call(track, insn->call);
     if (made.error == made.null)
         return NULL;
-    follow(&in, insn->target, 0, &treatment);
+    follow(track, insn->target, 0, &treatment);
     /* What only goes from one call into the next is commonly tested there. */
     if (treatment.is_passed && !treatment.is_null_tested && !treatment.is_error_tested &&
         insn->call->from_macro)
@@ -195,4 +172,19 @@ const struct life_call *survey_doubtful_call(const struct survey *survey,
     if (made.error)
         return treatment.is_error_tested ? NULL : &api->returns_error;
     return treatment.is_error_tested && !treatment.is_null_tested ? &api->returns_null : NULL;
+}
+
+void results_infer(struct track *track)
+{
+    if (track->task->body->type->kind == IR_TYPE_POINTER)
+        infer_own(track);
+    EACH_INSN (insn, track->task->body)
+        if (insn->kind == IR_CALL && !life_call_of(track->api, insn->call, ir_callee(insn->call)) &&
+            stand_in(track, insn))
+            map_put(&track->untested, (uintptr_t)insn, (void *)stand_in(track, insn));
+}
+
+const struct life_call *untested_call(const struct track *track, const struct ir_insn *insn)
+{
+    return map_get(&track->untested, (uintptr_t)insn);
 }

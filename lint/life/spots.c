@@ -30,6 +30,12 @@ static struct spot calling_spot(struct spot spot)
     return (struct spot){spot.frame->caller, spot.frame->call->pos, spot.frame->call, spot.trace};
 }
 
+uint64_t lasting_key(struct spot spot)
+{
+    return hash_number(spot.frame->caller ? lasting_key(calling_spot(spot)) : 0,
+                       code_key(spot.frame->body, spot.insn, spot.pos));
+}
+
 bool spot_seen_from(struct spot spot, const struct frame *frame, struct spot *out)
 {
     if (!spot.frame)
@@ -99,7 +105,7 @@ static bool is_plain_test(const struct ir_body *body, const struct ir_expr *test
 {
     const struct ir_local *local;
 
-    test = defining_expr(body, test);
+    test = ir_defining(body, test);
     if (test->kind == IR_NOT || ((test->kind == IR_EQ || test->kind == IR_NE) &&
                                  ir_strip_casts(test->right)->kind == IR_CONST))
         return is_plain_test(body, test->left, pointer);
@@ -137,11 +143,11 @@ bool verdict_begin(struct track *track, struct verdict *verdict, enum life_fault
 {
     const struct lint_rule *rule = track->api->rules[fault][kind->index];
 
-    if (!rule || !rule->is_on ||
-        !map_add(&track->seen, hash_number(hash_number(spot_key(spot), fault), variant)))
-        return false;
-    *verdict = (struct verdict){.finding = {.rule = rule, .place = spot_place(spot)}};
-    return true;
+    *verdict = (struct verdict){.finding = {rule, spot_place(spot), .doubt = track->doubt}};
+    return rule && finding_is_wanted(&verdict->finding) &&
+           map_add(&track->task->seen,
+                   hash_number(hash_number(spot_key(spot), 2 * fault + track->doubt.is_grave),
+                               variant));
 }
 
 static bool leads_back_to(const struct step *step, const struct step *earlier)
@@ -177,10 +183,4 @@ void verdict_step_created(struct track *track, struct verdict *verdict, const st
     else
         text = arena_printf(track->arena, "%s is created here", title);
     verdict_step(track, verdict, since, object->history.created, text);
-}
-
-void state_fact(struct track *track, uint64_t fact)
-{
-    if (map_add(&track->seen, fact))
-        verdicts_state(&track->life->verdicts, fact);
 }

@@ -27,6 +27,7 @@ struct suspect {
     const struct escape *escapes; /* those whose container is still there */
     bool is_partial;              /* other paths hand the object on */
     bool is_guilty, is_note;
+    const char *doubt; /* why it is not guilty, though it may be a leak; or NULL */
 };
 
 static inline uint64_t evidence_key(enum evidence evidence, const void *a, uint64_t b)

@@ -28,6 +28,40 @@ struct emptied {
     bool is_foreign, is_traced_by_callers;
 };
 
+static const char FILLED[] = "filled member", EMPTIED[] = "emptied member";
+
+static void code_kind(struct codec *codec, const struct life_api *api,
+                      const struct life_kind **kind)
+{
+    int64_t number = code_signed(codec, *kind ? (*kind)->index + 1 : 0);
+
+    *kind = number ? api->kinds.items[number - 1] : NULL;
+}
+
+static void code_filled(struct codec *codec, const struct life_api *api, struct filled *filled)
+{
+    code_kind(codec, api, &filled->kind);
+    code_string(codec, &filled->title);
+    code_place(codec, &filled->place);
+    code_keys(codec, &filled->routes);
+    code_keys(codec, &filled->owners);
+    code_keys(codec, &filled->used);
+}
+
+static void code_emptied(struct codec *codec, const struct life_api *api, struct emptied *emptied)
+{
+    code_kind(codec, api, &emptied->kind);
+    code_string(codec, &emptied->title);
+    code_place(codec, &emptied->place);
+    code_keys(codec, &emptied->routes);
+    CODE_NUMBER(codec, emptied->owner);
+    CODE_NUMBER(codec, emptied->depth);
+    CODE_NUMBER(codec, emptied->is_foreign);
+    CODE_NUMBER(codec, emptied->is_traced_by_callers);
+}
+
+typedef VEC(struct emptied) emptied_vec;
+
 /* The members that hold something at one successful return. */
 struct build {
     link_vec made;
@@ -57,7 +91,7 @@ static key_vec direct_routes(const link_vec *links, struct arena *arena)
 static void note_filled(struct track *track, struct path *path, const struct object *object,
                         const link_vec *links)
 {
-    struct verdicts *shared = &track->life->verdicts;
+    struct strbuf bytes = {0};
     struct filled filled = {object->kind, .place = spot_place(object->history.created)};
     link_vec used = {0};
 
@@ -69,16 +103,14 @@ static void note_filled(struct track *track, struct path *path, const struct obj
                 if (own->base == link->base)
                     VEC_PUSH_IN(track->arena, &used, *link);
     }
-    pthread_mutex_lock(&shared->lock);
-    filled.title = arena_strdup(&shared->arena, object_title(track, object));
-    filled.routes = direct_routes(links, &shared->arena);
-    filled.used = direct_routes(&used, &shared->arena);
+    filled.title = object_title(track, object);
+    filled.routes = direct_routes(links, track->arena);
+    filled.used = direct_routes(&used, track->arena);
     VEC_EACH (link, links)
         if (link->is_direct && link->owner)
-            VEC_PUSH_IN(&shared->arena, &filled.owners, link->owner);
-    VEC_PUSH_IN(&shared->arena, &track->life->filled,
-                arena_copy(&shared->arena, &filled, sizeof filled));
-    pthread_mutex_unlock(&shared->lock);
+            VEC_PUSH_IN(track->arena, &filled.owners, link->owner);
+    code_filled(&(struct codec){&bytes}, track->api, &filled);
+    task_state_value(track->task, fact_key(FILLED, 0, 0), &bytes);
 }
 
 void teardown_on_success(struct track *track, struct path *path)
@@ -97,7 +129,7 @@ void teardown_on_success(struct track *track, struct path *path)
         VEC_EACH (link, &links)
             if (link->is_direct && link->owner)
                 VEC_PUSH_IN(track->arena, &build->made, *link);
-        if (!(object.flags & FLAG_ESCAPED) && map_add(&track->seen, (uintptr_t)object.site))
+        if (!(object.flags & FLAG_ESCAPED) && map_add(&track->task->seen, (uintptr_t)object.site))
             note_filled(track, path, &object, &links);
     }
     if (!build->made.count || track->builds.count == BUILD_LIMIT ||
@@ -138,7 +170,7 @@ void teardown_conclude(struct track *track)
         VEC_EACH (member, &(*full)->made)
             VEC_EACH (lesser, &track->builds)
                 if (leaves_out(*lesser, *full, member))
-                    state_fact(track, fact_optional(member->route));
+                    task_state(track->task, fact_optional(member->route));
 }
 
 link_vec teardown_present(struct track *track, struct path *path)
@@ -173,18 +205,15 @@ key_vec teardown_obstacles(struct track *track, const link_vec *present)
 static void note_emptied(struct track *track, struct emptied emptied, const link_vec *links,
                          struct spot spot)
 {
-    struct verdicts *shared = &track->life->verdicts;
+    struct strbuf bytes = {0};
 
-    if (!map_add(&track->seen, hash_number(spot_key(spot), links->count)))
+    if (!map_add(&track->task->seen, hash_number(spot_key(spot), links->count)))
         return;
     emptied.depth = spot.frame->depth;
     emptied.place = spot_place(spot_beside(spot, (struct spot){0}));
-    pthread_mutex_lock(&shared->lock);
-    emptied.title = emptied.title ? arena_strdup(&shared->arena, emptied.title) : NULL;
-    emptied.routes = direct_routes(links, &shared->arena);
-    VEC_PUSH_IN(&shared->arena, &track->life->emptied,
-                arena_copy(&shared->arena, &emptied, sizeof emptied));
-    pthread_mutex_unlock(&shared->lock);
+    emptied.routes = direct_routes(links, track->arena);
+    code_emptied(&(struct codec){&bytes}, track->api, &emptied);
+    task_state_value(track->task, fact_key(EMPTIED, 0, 0), &bytes);
 }
 
 /* A caller may know that the member is there, so only a function without callers is judged. */
@@ -192,15 +221,15 @@ static void check_optional(struct track *track, const struct path *path,
                            const struct object *released)
 {
     struct spot spot = released->history.released;
-    kind_set kinds = track->root->releases;
+    kind_set kinds = traits_of(track, track->task->body)->releases;
     struct verdict verdict;
 
-    if (track->root->is_called || !(kinds & (kinds - 1)) ||
+    if (track->is_called || !(kinds & (kinds - 1)) ||
         path_is_zero(path, released->value) != ANSWER_MAYBE ||
         !spot_is_unconditional(track, spot, NULL))
         return;
     VEC_EACH (link, &released->history.links)
-        state_fact(track, fact_required(link->route));
+        task_state(track->task, fact_required(link->route));
     if (!verdict_begin(track, &verdict, FAULT_NULL_RELEASE, released->kind,
                        spot_beside(spot, (struct spot){0}), spot_key(spot)))
         return;
@@ -211,7 +240,7 @@ static void check_optional(struct track *track, const struct path *path,
         arena_printf(track->arena, "'%s' is called for %s, which the set-up does not always create",
                      call_name(spot.insn->call), object_title(track, released));
     if (verdict.needs.count)
-        verdicts_add(&track->life->verdicts, &verdict);
+        verdict_add(track->task, &verdict);
 }
 
 void teardown_on_release(struct track *track, struct path *path, const struct life_call *call,
@@ -226,7 +255,7 @@ void teardown_on_release(struct track *track, struct path *path, const struct li
                                   .is_foreign = !released->site && !call->with.count &&
                                                 !path_has_flag(path, PATH_OBSCURED),
                                   .is_traced_by_callers =
-                                      released->site || (is_parameter && track->root->is_called)},
+                                      released->site || (is_parameter && track->is_called)},
                  &links, released->history.released);
     if (!released->site && !call->accepts_null)
         check_optional(track, path, released);
@@ -271,16 +300,15 @@ static bool concerns(const struct emptied *emptied, const struct filled *filled)
     return !emptied->kind && has_key(&filled->owners, emptied->owner);
 }
 
-static void report_forgotten(struct life *life, const struct filled *filled)
+static void report_forgotten(struct life *life, const struct filled *filled, const emptied_vec *all)
 {
-    struct arena *arena = &life->verdicts.arena;
+    struct arena *arena = life->lint->arena;
     const struct emptied *best = NULL;
     struct lint_finding finding = {0};
 
-    VEC_EACH (emptied, &life->emptied)
-        if ((*emptied)->is_foreign && concerns(*emptied, filled) &&
-            (!best || is_better(*emptied, best)))
-            best = *emptied;
+    VEC_EACH (emptied, all)
+        if (emptied->is_foreign && concerns(emptied, filled) && (!best || is_better(emptied, best)))
+            best = emptied;
     if (!best)
         return;
     finding.rule = best->kind ? life->api.rules[FAULT_ORDER][best->kind->index]
@@ -300,23 +328,34 @@ static void report_forgotten(struct life *life, const struct filled *filled)
 /* A release whose operand comes from no known member could be that of any object of its kind. */
 void teardown_finish(struct life *life)
 {
+    struct arena *arena = life->lint->arena;
+    const blob_vec fills = solver_facts(life->lint->solver, fact_key(FILLED, 0, 0));
+    const blob_vec releases = solver_facts(life->lint->solver, fact_key(EMPTIED, 0, 0));
+    struct filled *all_filled = ARENA_ARRAY(arena, struct filled, fills.count);
+    emptied_vec all_emptied = {ARENA_ARRAY(arena, struct emptied, releases.count), releases.count};
     struct map filled_routes = {0}, emptied_routes = {0};
     kind_set untraced = 0;
 
-    VEC_EACH (filled, &life->filled)
-        VEC_EACH (route, &(*filled)->routes)
+    for (size_t i = 0; i < fills.count; i++) {
+        struct codec codec = decoder_of(fills.items[i], arena);
+
+        code_filled(&codec, &life->api, &all_filled[i]);
+        VEC_EACH (route, &all_filled[i].routes)
             map_add(&filled_routes, *route);
-    VEC_EACH (emptied, &life->emptied) {
-        VEC_EACH (route, &(*emptied)->routes)
-            map_add(&emptied_routes, *route);
-        if ((*emptied)->kind && !(*emptied)->is_traced_by_callers &&
-            !has_any_key(&filled_routes, &(*emptied)->routes))
-            untraced |= kind_bit((*emptied)->kind);
     }
-    VEC_EACH (filled, &life->filled)
-        if (!(untraced & kind_bit((*filled)->kind)) &&
-            !has_any_key(&emptied_routes, &(*filled)->routes))
-            report_forgotten(life, *filled);
+    VEC_EACH (emptied, &all_emptied) {
+        struct codec codec = decoder_of(releases.items[emptied - all_emptied.items], arena);
+
+        code_emptied(&codec, &life->api, emptied);
+        VEC_EACH (route, &emptied->routes)
+            map_add(&emptied_routes, *route);
+        if (emptied->kind && !emptied->is_traced_by_callers &&
+            !has_any_key(&filled_routes, &emptied->routes))
+            untraced |= kind_bit(emptied->kind);
+    }
+    for (const struct filled *filled = all_filled; filled < all_filled + fills.count; filled++)
+        if (!(untraced & kind_bit(filled->kind)) && !has_any_key(&emptied_routes, &filled->routes))
+            report_forgotten(life, filled, &all_emptied);
     map_free(&filled_routes);
     map_free(&emptied_routes);
 }

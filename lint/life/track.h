@@ -6,17 +6,12 @@
 #ifndef LINT_LIFE_TRACK_H
 #define LINT_LIFE_TRACK_H
 
-#include "lint/life/survey.h"
-#include "lint/life/verdicts.h"
+#include "ir/walk.h"
+#include "lint/life/api.h"
 
 struct life {
     struct lint *lint;
     struct life_api api;
-    struct survey survey;
-    struct verdicts verdicts;
-    /* For teardown.c; under the lock of `verdicts`, and in its arena. */
-    VEC(struct filled *) filled;
-    VEC(struct emptied *) emptied;
 };
 
 /* What a function's result says. */
@@ -143,18 +138,20 @@ enum path_flag {
 struct suspect;
 
 struct track {
-    struct life *life;
+    struct domain_run domain;
+    struct task *task;
     const struct life_api *api;
-    const struct interp_env *env;
-    const struct outline *root;
     struct arena *arena;
+    bool is_called, is_handed_out; /* the run's function: by name, and as an argument */
     VEC(struct site *) sites;
-    struct map site_at; /* by spot_key() */
-    struct map seen;    /* facts of this run, and what has been reported */
-    struct map doubts;  /* survey_doubtful_call() by instruction */
+    struct map site_at;  /* by spot_key() */
+    struct map untested; /* untested_call() by instruction */
+    struct map traits;   /* by body */
+    VEC(struct section) exits;
+    struct section possible; /* clauses that hold on some path, which may not reach an exit */
+    struct doubt doubt;      /* about the verdicts that are begun now */
     VEC(struct suspect *) suspects;
     VEC(struct build *) builds;
-    VEC(const struct ir_body *) entered;
     uint64_t edges; /* taken so far, by all paths */
     bool has_events, has_dropped_paths, has_dropped_exits;
     unsigned endings, endings_after_failure;
@@ -195,8 +192,9 @@ bool memory_is_freed(const struct path *path, struct value root);
 void memory_set_freed(struct path *path, struct value root);
 uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b);
 
+/* `variant` tells apart the creations of one summary. */
 struct site *site_at(struct track *track, struct spot spot, const struct life_call *call,
-                     const struct life_kind *kind);
+                     const struct life_kind *kind, uint64_t variant);
 
 void site_settled_at(struct track *track, struct site *site, struct spot spot);
 
@@ -224,6 +222,8 @@ struct spot spot_of(const struct path *path, const struct ir_insn *insn, struct 
 /* Equal for frames that the same chain of calls leads to. */
 uint64_t frame_key(const struct frame *frame);
 uint64_t spot_key(struct spot spot);
+/* Likewise, and the same in every run, for facts. */
+uint64_t lasting_key(struct spot spot);
 /* The call in `frame` that leads to the spot, or the spot itself; false if it lies elsewhere. */
 bool spot_seen_from(struct spot spot, const struct frame *frame, struct spot *out);
 /* The spot, or the call that leads to it, in the innermost function that also leads to `other`. */
@@ -248,7 +248,6 @@ void verdict_step_created(struct track *track, struct verdict *verdict, const st
 /* True if the spot is reached whenever its function is, but for tests of `pointer` and of the
  * parameters for NULL, and of the results of calls. `pointer` is a member's name, or NULL. */
 bool spot_is_unconditional(const struct track *track, struct spot spot, const char *pointer);
-void state_fact(struct track *track, uint64_t fact);
 
 /* holders.c: where objects are kept. */
 
@@ -295,6 +294,9 @@ void create_object(struct track *track, struct path *path, const struct call_eve
 
 void release_object(struct track *track, struct path *path, const struct call_event *event,
                     const struct life_call *call);
+/* Without a look at the other arguments. */
+void release_operand(struct track *track, struct path *path, const struct call_event *event,
+                     const struct life_call *call);
 void release_mark(struct track *track, struct path *path, struct spot spot, struct object *object);
 /* A release whose status has shown that it failed is undone. */
 void release_on_edge(struct track *track, struct path *path, const struct ir_block *block,
@@ -350,8 +352,8 @@ uint64_t fact_several(const struct ir_body *body, const struct life_kind *kind);
 uint64_t fact_noticed(const struct object *object);
 /* The fact that a caller deals with the object after the function has ended so. */
 uint64_t fact_left(const struct object *object, const struct ir_body *body, enum ending ending);
-/* The fact that some caller was not followed through the function. */
-uint64_t fact_uncovered(const struct ir_body *body);
+/* The fact that a caller which may clean up what is `left` was not followed there. */
+uint64_t fact_uncovered(uint64_t left);
 /* The fact that on some path, what the link leads to goes before the release at `spot`. */
 uint64_t fact_goes_first(const struct link *link, struct spot spot);
 /* The fact that some channel serves several objects. */
@@ -439,7 +441,62 @@ struct spot blame_leak(const struct track *track, const struct object *object, s
 
 enum call_action before_call(void *context, struct path *path, const struct call_event *event);
 void after_call(void *context, struct path *path, const struct call_event *event);
-/* survey_doubtful_call(), remembered; only for the run's own body. */
-const struct life_call *doubtful_call(struct track *track, const struct ir_insn *insn);
+
+/* traits.c: what the text of a function says. */
+
+struct traits {
+    kind_set own_releases;
+    kind_set releases;    /* also through its callees */
+    bool uses_api;        /* or looks at an offer */
+    bool drops_reference; /* and so may release anything, if only later */
+    bool dispatches;      /* it calls through a pointer */
+    bool takes_count;     /* it releases a number of resources that is no constant */
+};
+
+NEVER_NULL const struct traits *traits_of(struct track *track, const struct ir_body *body);
+void life_survey(void *self, struct task *task);
+/* For a member or a global; otherwise 0. */
+uint64_t counter_key(const struct ir_expr *lvalue);
+/* Likewise, for what the first argument is the address of. */
+uint64_t addressed_counter(const struct ir_call *call);
+/* True if it may count resources. */
+bool is_counter(const struct track *track, uint64_t key);
+bool sets_counter(const struct track *track, const struct ir_body *body);
+
+/* results.c */
+
+/* Adds to the section how the run's function fails, and fills in `untested`. */
+void results_infer(struct track *track);
+/* The stand-in for a call of the program's own function whose failure the run's function does not
+ * seem to test in the right way; otherwise NULL. */
+const struct life_call *untested_call(const struct track *track, const struct ir_insn *insn);
+
+/* summary.c: the typestate section of a function's summary. */
+
+/* What a call that was not followed can do, besides what it certainly does. */
+struct powers {
+    kind_set creates, releases;
+    bool is_unknown, drops_reference;
+};
+
+/* `section` may be NULL in these two. */
+void summary_add_powers(const struct track *track, const struct section *section, unsigned results,
+                        struct powers *powers);
+/* True if stepping into its function would show more. */
+bool summary_has_details(const struct section *section);
+/* The run's function does what a callee may, where that is not followed. */
+void summary_inherit(struct track *track, const struct section *callee, unsigned results);
+/* Before a call of the API that is no creation. */
+void summary_on_api_call(struct track *track, struct path *path, const struct call_event *event,
+                         const struct life_call *call);
+void summary_on_offer(struct track *track, struct path *path, const struct object *offer);
+void summary_on_return(struct track *track, struct path *path, struct value result);
+void summary_finish(struct track *track);
+/* Splits the path by the callee's outcomes. On each, `go_on` sees to what is uncertain, and then
+ * all else is done. */
+void summary_apply(struct track *track, struct path *path, const struct call_event *event,
+                   const struct section *callee,
+                   void (*go_on)(struct track *track, struct path *path,
+                                 const struct call_event *event, unsigned results));
 
 #endif

@@ -1,14 +1,6 @@
-/* Where findings go. They are held until all runs are over, since a later run may excuse one, or
- * find the same fault nearer to where it lies. */
+/* Where findings go. */
 #include "base/hash.h"
 #include "lint/value/watch.h"
-
-struct held_finding {
-    struct lint_finding finding;
-    uint64_t fault; /* the rule and the innermost place */
-    uint64_t excuse;
-    bool blames_caller;
-};
 
 struct blame blame_here(const struct path *path, struct ir_pos pos)
 {
@@ -68,48 +60,35 @@ static uint64_t hash_place(uint64_t seed, struct code_place place)
 
 void watch_report(struct watch_run *run, const struct blame *blame, struct lint_finding *finding)
 {
-    struct watch *watch = run->watch;
+    struct arena *arena = run->task->arena;
     struct code_place inner = lint_place(blame->inner_frame->body, blame->inner_pos);
-    uint64_t seed = hash_string(finding->is_note, finding->rule->id), key;
-    struct held_finding held = {.fault = hash_place(seed, inner), .excuse = blame->excuse};
+    uint64_t seed = hash_string(finding->is_note, finding->rule->id),
+             fault = hash_place(seed, inner);
+    struct verdict verdict = {0};
 
-    if (!finding->rule->is_on || (finding->is_note && !finding->rule->shows_notes))
+    if (!finding_is_wanted(finding))
         return;
     finding->place = code_place_on_path(blame->frame, blame->pos);
-    key = hash_place(seed, finding->place);
-    held.blames_caller = held.fault != key;
-    key = hash_number(hash_number(key, blame->excuse), run->visit->function->index);
-    pthread_mutex_lock(&watch->mutex);
-    if (map_add(&watch->reported, key)) {
-        witness_add_trace(&finding->steps, run->visit->arena, NULL, blame->trace);
-        if (blame->frame != blame->inner_frame)
-            witness_add(&finding->steps, run->visit->arena,
-                        code_place_on_path(blame->inner_frame, blame->inner_pos),
-                        "it takes effect here");
-        held.finding = finding_copy(finding, &watch->findings_arena);
-        VEC_PUSH(&watch->findings, held);
-    }
-    pthread_mutex_unlock(&watch->mutex);
+    uint64_t key = hash_place(seed, finding->place);
+
+    if (!map_add(&run->task->seen, hash_number(key + finding->doubt.is_grave, blame->excuse)))
+        return;
+    witness_add_trace(&finding->steps, arena, NULL, blame->trace);
+    if (blame->frame != blame->inner_frame)
+        witness_add(&finding->steps, arena,
+                    code_place_on_path(blame->inner_frame, blame->inner_pos),
+                    "it takes effect here");
+    verdict.finding = *finding;
+    if (blame->excuse)
+        VEC_PUSH_IN(arena, &verdict.unless, lint_key(run->watch->lint, "excuse", blame->excuse));
+    if (key == fault)
+        verdict.claim = fault;
+    else
+        VEC_PUSH_IN(arena, &verdict.yields_to, fault);
+    verdict_add(run->task, &verdict);
 }
 
 void watch_excuse(struct watch_run *run, uint64_t excuse)
 {
-    pthread_mutex_lock(&run->watch->mutex);
-    map_add(&run->watch->excuses, excuse);
-    pthread_mutex_unlock(&run->watch->mutex);
-}
-
-void watch_finish(void *self)
-{
-    struct watch *watch = self;
-    struct map has_own_finding = {0};
-
-    VEC_EACH (held, &watch->findings)
-        if (!held->blames_caller && !map_find(&watch->excuses, held->excuse))
-            map_add(&has_own_finding, held->fault);
-    VEC_EACH (held, &watch->findings)
-        if (!map_find(&watch->excuses, held->excuse) &&
-            (!held->blames_caller || !map_find(&has_own_finding, held->fault)))
-            lint_report(watch->lint, &held->finding);
-    map_free(&has_own_finding);
+    task_state(run->task, lint_key(run->watch->lint, "excuse", excuse));
 }

@@ -63,7 +63,7 @@ static bool trust_one(void *context, struct path *path, struct value value,
 
 void bounds_trust(struct path *path, struct value value)
 {
-    watch_walk_value(path, value, trust_one, NULL);
+    walk_value(path, value, trust_one, NULL);
 }
 
 static void limit(struct path *path, struct value value, struct value by)
@@ -198,6 +198,6 @@ struct value bounds_underflow(struct path *path, struct value value)
 {
     struct value found = {0};
 
-    watch_walk_value(path, value, look_for_underflow, &found);
+    walk_value(path, value, look_for_underflow, &found);
     return found;
 }

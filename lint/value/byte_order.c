@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "ir/print.h"
-#include "lint/value/checkers.h"
 #include "lint/value/orders.h"
 #include "lint/value/watch.h"
 
@@ -15,21 +14,16 @@ enum token_use {
     TOKEN_CONVERTED = 4,
 };
 
-struct token_finding {
-    struct lint_finding finding;
-    const struct lint_function *function;
-    bool needs_conversion_elsewhere; /* alone, it shows nothing */
-};
-
 struct byte_order {
     struct watch watch;
     const struct lint_rule *rule;
     struct order_facts facts;
     string_vec tokens, token_calls, mild_members;
+
+    /* In the copy that a task works with. */
+    struct task *task;
     struct orders orders;
-    struct map token_uses; /* file or folder -> token_use bits */
-    VEC(struct token_finding) token_findings;
-    const struct lint_function *function; /* the one being looked at */
+    bool judges_tokens; /* all their uses are known */
 };
 
 static bool read_arguments(const struct yaml_node *map, struct strmap *out, struct error *err)
@@ -75,26 +69,21 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     return true;
 }
 
-static void *configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct byte_order), read_rule, err);
-}
-
 static unsigned order(const struct byte_order *self, const struct ir_expr *expr)
 {
-    return order_of(&self->orders, self->function->body, expr);
+    return order_of(&self->orders, self->task->body, expr);
 }
 
 static bool is_among(const struct byte_order *self, const struct ir_expr *expr,
                      const string_vec *members)
 {
-    expr = syntax_resolve(self->function->body, expr);
+    expr = ir_resolve(self->task->body, expr);
     return expr->kind == IR_MEMBER && syntax_is_any_member(expr->field, members);
 }
 
 static bool is_token(const struct byte_order *self, const struct ir_expr *expr)
 {
-    const struct ir_insn *call = syntax_defining_call(self->function->body, expr);
+    const struct ir_insn *call = syntax_defining_call(self->task->body, expr);
 
     return is_among(self, expr, &self->tokens) ||
            (call && syntax_is_listed(&self->token_calls, syntax_call_name(call->call)));
@@ -104,48 +93,74 @@ static bool is_token(const struct byte_order *self, const struct ir_expr *expr)
 static bool is_from_api(const struct byte_order *self, const struct ir_expr *expr)
 {
     return is_among(self, expr, &self->facts.big_members) ||
-           syntax_defining_call(self->function->body, expr);
+           syntax_defining_call(self->task->body, expr);
 }
 
 /* A port or a key that a call has just returned is never kept as an opaque token. */
 static bool is_short_result(const struct byte_order *self, const struct ir_expr *expr)
 {
-    const struct ir_insn *call = syntax_defining_call(self->function->body, expr);
+    const struct ir_insn *call = syntax_defining_call(self->task->body, expr);
 
     return call && call->target->type->size == 2 && !order_is_swap(&self->orders, call->call) &&
            order(self, expr) == ORDER_BIG;
 }
 
+static uint64_t fact_token_uses(const struct byte_order *self, bool is_of_folder)
+{
+    const struct function *function = self->task->function;
+
+    return lint_key(self->watch.lint, "token uses",
+                    is_of_folder ? function_folder(function) : (uint64_t)function->file_id);
+}
+
 static void note_token_use(struct byte_order *self, enum token_use use)
 {
-    map_entry(&self->token_uses, (uint64_t)self->function->file_id)->number |= use;
-    map_entry(&self->token_uses, function_folder(self->function->function))->number |= use;
+    task_state_number(self->task, fact_token_uses(self, false), use);
+    task_state_number(self->task, fact_token_uses(self, true), use);
+}
+
+static int64_t token_uses(const struct byte_order *self, bool is_of_folder)
+{
+    const blob_vec values = task_facts(self->task, fact_token_uses(self, is_of_folder));
+    int64_t uses = 0;
+
+    VEC_EACH (value, &values)
+        uses |= fact_number(*value);
+    return uses;
+}
+
+static bool is_token_opaque(const struct byte_order *self, bool needs_conversion_elsewhere)
+{
+    int64_t both_ends = TOKEN_SENT_RAW | TOKEN_READ, uses = token_uses(self, false);
+
+    if (!(uses & TOKEN_CONVERTED) && (uses & both_ends) != both_ends)
+        uses = token_uses(self, true);
+    return !(uses & TOKEN_CONVERTED) &&
+           (needs_conversion_elsewhere || (uses & both_ends) == both_ends);
 }
 
 static const char *text_of(const struct byte_order *self, const struct ir_expr *expr)
 {
-    return ir_expr_text(self->watch.lint->arena, self->function->body, ir_strip_casts(expr));
+    return ir_expr_text(self->task->arena, self->task->body, ir_strip_casts(expr));
 }
 
 static void report(struct byte_order *self, struct ir_pos pos, const char *message,
                    bool is_about_token, bool is_mild, bool needs_conversion_elsewhere)
 {
-    struct lint *lint = self->watch.lint;
-    struct lint_finding finding = {self->rule, lint_place(self->function->body, pos), message,
+    struct lint_finding finding = {self->rule, lint_place(self->task->body, pos), message,
                                    .is_note = is_mild};
 
-    if (is_about_token)
-        VEC_PUSH_IN(lint->arena, &self->token_findings,
-                    (struct token_finding){finding, self->function, needs_conversion_elsewhere});
-    else
-        lint_report(lint, &finding);
+    if (is_about_token && !self->judges_tokens)
+        lint_sow(self->watch.lint, self->task, "tokens");
+    else if (!is_about_token || !is_token_opaque(self, needs_conversion_elsewhere))
+        verdict_add(self->task, &(struct verdict){finding});
 }
 
 static void report_big(struct byte_order *self, const struct ir_expr *big, struct ir_pos pos,
                        const char *use, bool needs_conversion_elsewhere)
 {
     report(self, pos,
-           arena_printf(self->watch.lint->arena, "'%s' is big-endian, but is %s without conversion",
+           arena_printf(self->task->arena, "'%s' is big-endian, but is %s without conversion",
                         text_of(self, big), use),
            is_token(self, big), is_among(self, big, &self->mild_members),
            needs_conversion_elsewhere);
@@ -192,7 +207,7 @@ static void check_expr(void *context, const struct ir_expr *expr)
 static void check_transfer(struct byte_order *self, const struct ir_expr *value, unsigned wanted,
                            const char *place, const struct ir_insn *insn, bool into_token)
 {
-    struct arena *arena = self->watch.lint->arena;
+    struct arena *arena = self->task->arena;
     unsigned given = order(self, value);
     bool is_raw = given && !(given & (ORDER_BIG | ORDER_SWAPPED));
 
@@ -210,7 +225,7 @@ static void check_transfer(struct byte_order *self, const struct ir_expr *value,
 
 static void check_store(struct byte_order *self, const struct ir_insn *insn)
 {
-    const struct ir_body *body = self->function->body;
+    const struct ir_body *body = self->task->body;
     unsigned wanted = order_wanted(&self->orders, body, insn->target);
     bool into_token = insn->target->kind == IR_MEMBER && is_token(self, insn->target);
 
@@ -271,9 +286,8 @@ static void check_call(struct byte_order *self, const struct ir_insn *insn)
                  order(self, is_from_api(self, arg) ? ir_strip_casts(arg) : arg) == ORDER_BIG &&
                  strchr(is_from_api(self, arg) ? "diuxX" : "diu", conversion))
             report_big(self, arg, arg->pos, "printed as a number", false);
-        else if (i < call->param_count &&
-                 !reach_callee_body(self->watch.lint, syntax_callee(call)) && is_token(self, arg) &&
-                 order(self, arg) == ORDER_BIG)
+        else if (i < call->param_count && !task_body(self->task, ir_callee(call)) &&
+                 is_token(self, arg) && order(self, arg) == ORDER_BIG)
             report_big(self, arg, arg->pos, "handed on", true);
     }
 }
@@ -284,7 +298,7 @@ static void check_exit(struct byte_order *self, const struct ir_block *block)
         return;
     ir_walk_expr(block->value, check_expr, self);
     if (block->exit == IR_RETURN && block->value->type->size > 2 &&
-        is_short_result(self, block->value) && !self->function->function->callers.count)
+        is_short_result(self, block->value) && !self->task->function->callers.count)
         report_big(self, block->value, block->exit_pos, "returned as a number", false);
     if (block->exit == IR_SWITCH && order(self, block->value) == ORDER_BIG)
         for (uint32_t i = 0; i + 1 < block->next_count; i++)
@@ -297,7 +311,7 @@ static void check_exit(struct byte_order *self, const struct ir_block *block)
 
 static void check_function(struct byte_order *self)
 {
-    const struct ir_body *body = self->function->body;
+    const struct ir_body *body = self->task->body;
 
     EACH_INSN (insn, body) {
         if (insn->kind == IR_CALL) {
@@ -312,33 +326,43 @@ static void check_function(struct byte_order *self)
         check_exit(self, &body->blocks[i]);
 }
 
-static bool is_token_finding_real(const struct byte_order *self, const struct token_finding *held)
+static void work_on(struct byte_order self, struct task *task, bool checks)
 {
-    const struct map_entry *file = map_find(&self->token_uses, (uint64_t)held->function->file_id);
-    const struct map_entry *folder =
-        map_find(&self->token_uses, function_folder(held->function->function));
-    int64_t both_ends = TOKEN_SENT_RAW | TOKEN_READ, uses = file ? file->number : 0;
-
-    if (!(uses & TOKEN_CONVERTED) && (uses & both_ends) != both_ends && folder)
-        uses = folder->number;
-    return (uses & TOKEN_CONVERTED) ||
-           (!held->needs_conversion_elsewhere && (uses & both_ends) != both_ends);
+    self.task = task;
+    self.orders = (struct orders){&self.facts, task};
+    orders_infer(&self.orders);
+    if (checks)
+        check_function(&self);
+    map_free(&self.orders.variables);
 }
 
-static void prepare(void *context)
+static void infer(void *self, struct task *task)
+{
+    work_on(*(struct byte_order *)self, task, false);
+}
+
+static void judge(void *self, struct task *task)
+{
+    work_on(*(struct byte_order *)self, task, true);
+}
+
+static void check_all(void *context)
 {
     struct byte_order *self = context;
     struct lint *lint = self->watch.lint;
 
-    self->orders.facts = &self->facts;
-    orders_infer(&self->orders, lint);
-    for (size_t i = 0; i < lint->function_count; i++) {
-        self->function = &lint->functions[i];
-        check_function(self);
-    }
-    VEC_EACH (held, &self->token_findings)
-        if (is_token_finding_real(self, held))
-            lint_report(lint, &held->finding);
+    for (bool has_news = true; has_news;)
+        has_news = lint_pass(lint, "orders", true, infer, self);
+    lint_pass(lint, "uses", true, judge, self);
+    self->judges_tokens = true;
+    lint_pass(lint, "tokens", false, judge, self);
+}
+
+static void *configure(struct lint *lint, struct error *err)
+{
+    static const struct watcher WATCHER = {sizeof(struct byte_order), .read = read_rule};
+
+    return watch_configure(lint, &WATCHER, err);
 }
 
 static void release(void *context)
@@ -348,8 +372,6 @@ static void release(void *context)
     strmap_free(&self->facts.swaps);
     strmap_free(&self->facts.big_arguments);
     strmap_free(&self->facts.host_arguments);
-    map_free(&self->orders.variables);
-    map_free(&self->token_uses);
     watch_release(self);
 }
 
@@ -357,6 +379,6 @@ const struct lint_checker byte_order_checker = {
     .name = "byte-order",
     .tables = WATCH_TABLES,
     .configure = configure,
-    .prepare = prepare,
+    .check = check_all,
     .release = release,
 };

@@ -1,17 +1,16 @@
 /* argument-constraint: a call is reported where its `when` holds and its `require` cannot. */
-#include "lint/value/checkers.h"
 #include "lint/value/scope.h"
 
 enum {
     SLOT_GUARD = SLOT_OWN_SOFT, /* plus the number of a guard; on the path as a whole */
-    COPY_ROUNDS = 3,
     DEFINITIONS_SEARCHED = 4,
 };
 
 /* A limit that the device reports. Code that branches on it is trusted to keep within it. */
 struct guard {
     string_vec members;
-    struct map holders; /* the members and globals that it is copied to, and functions using it */
+    uint64_t key; /* of the facts that name its holders: members and globals that it is copied to,
+                     and functions that use it */
 };
 
 struct check {
@@ -50,6 +49,7 @@ static bool read_check(struct constraints *self, const struct lint_rule *rule,
                              err) ||
         !operations_check_names(&self->watch.operations, check.operation, first, err))
         return false;
+    check.guard.key = lint_key(self->watch.lint, "guard", self->checks.count);
     VEC_PUSH_IN(pool->arena, &self->checks, check);
     return true;
 }
@@ -64,34 +64,39 @@ static bool read_rule(void *self, const struct lint_rule *rule, struct error *er
     return true;
 }
 
-static void *configure(struct lint *lint, struct error *err)
+static uint64_t fact_holds(const struct guard *guard, symbol_id holder)
 {
-    return watch_configure(lint, sizeof(struct constraints), read_rule, err);
+    return guard->key + (uint64_t)holder;
 }
 
-static bool is_holder(const struct guard *guard, const struct ir_field *field)
+static bool holds_guard(struct task *task, const struct guard *guard, symbol_id holder)
+{
+    return guard->members.count && task_facts(task, fact_holds(guard, holder)).count;
+}
+
+static bool is_holder(struct task *task, const struct guard *guard, const struct ir_field *field)
 {
     return field && (syntax_is_any_member(field, &guard->members) ||
-                     map_find(&guard->holders, (uint64_t)field->symbol));
+                     holds_guard(task, guard, field->symbol));
 }
 
-static bool mentions_holder(const struct guard *guard, const struct ir_body *body,
-                            const struct ir_expr *expr, int depth)
+static bool mentions_holder(struct task *task, const struct guard *guard,
+                            const struct ir_body *body, const struct ir_expr *expr, int depth)
 {
     const struct ir_insn *call;
 
     if (!expr || depth > DEFINITIONS_SEARCHED)
         return false;
-    expr = syntax_resolve(body, expr);
+    expr = ir_resolve(body, expr);
     call = syntax_defining_call(body, expr);
     if (call)
         expr = call->call->callee;
     if (expr->kind == IR_GLOBAL || expr->kind == IR_FUNCTION)
-        return map_find(&guard->holders, (uint64_t)expr->global->symbol) != NULL;
+        return holds_guard(task, guard, expr->global->symbol);
     if (expr->kind == IR_MEMBER)
-        return is_holder(guard, expr->field);
-    return mentions_holder(guard, body, expr->left, depth + 1) ||
-           mentions_holder(guard, body, expr->right, depth + 1);
+        return is_holder(task, guard, expr->field);
+    return mentions_holder(task, guard, body, expr->left, depth + 1) ||
+           mentions_holder(task, guard, body, expr->right, depth + 1);
 }
 
 /* One that only answers a question; the status of any other says nothing about a length. */
@@ -103,35 +108,43 @@ static bool is_pure_helper(const struct ir_body *body)
     return true;
 }
 
-static void find_holders(struct guard *guard, const struct ir_body *body)
+static void find_holders(struct task *task, const struct guard *guard)
 {
+    const struct ir_body *body = task->body;
+
     EACH_INSN (insn, body) {
         const struct ir_expr *target = insn->target;
 
         if (insn->kind != IR_ASSIGN || (target->kind != IR_MEMBER && target->kind != IR_GLOBAL) ||
-            !mentions_holder(guard, body, insn->value, 0))
+            !mentions_holder(task, guard, body, insn->value, 0))
             continue;
-        map_add(&guard->holders, (uint64_t)(target->kind == IR_MEMBER ? target->field->symbol
-                                                                      : target->global->symbol));
+        task_state(task, fact_holds(guard, target->kind == IR_MEMBER ? target->field->symbol
+                                                                     : target->global->symbol));
     }
     if (!is_pure_helper(body))
         return;
     for (uint32_t i = 0; i < body->reachable_count; i++)
-        if (mentions_holder(guard, body, body->blocks[i].value, 0))
-            map_add(&guard->holders, (uint64_t)body->symbol);
+        if (mentions_holder(task, guard, body, body->blocks[i].value, 0))
+            task_state(task, fact_holds(guard, body->symbol));
 }
 
-static void prepare(void *context)
+static void find_all_holders(void *context, struct task *task)
+{
+    VEC_EACH (check, &((struct constraints *)context)->checks)
+        if (check->guard.members.count)
+            find_holders(task, &check->guard);
+}
+
+static void check_all(void *context)
 {
     struct constraints *self = context;
-    const struct lint *lint = self->watch.lint;
+    bool has_news = false;
 
     VEC_EACH (check, &self->checks)
-        for (int round = 0; check->guard.members.count && round < COPY_ROUNDS; round++)
-            for (size_t i = 0; i < lint->function_count; i++)
-                find_holders(&check->guard, lint->functions[i].body);
-    self->watch.follows_helpers = true;
-    watch_prepare(&self->watch, NULL, CALLER_DEPTH);
+        has_news |= check->rule->is_on && check->guard.members.count;
+    while (has_news)
+        has_news = lint_pass(self->watch.lint, "holders", true, find_all_holders, self);
+    watch_check(self);
 }
 
 static uint32_t guard_slot(const struct constraints *self, const struct check *check)
@@ -140,6 +153,7 @@ static uint32_t guard_slot(const struct constraints *self, const struct check *c
 }
 
 struct holder_search {
+    struct task *task;
     const struct guard *guard;
     bool is_found;
 };
@@ -150,7 +164,7 @@ static bool look_for_holder(void *context, struct path *path, struct value value
     struct holder_search *search = context;
 
     (void)path, (void)value;
-    search->is_found |= is_holder(search->guard, origin->field);
+    search->is_found |= is_holder(search->task, search->guard, origin->field);
     return true;
 }
 
@@ -164,13 +178,13 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
     if (block->exit != IR_BRANCH)
         return;
     VEC_EACH (check, &self->checks) {
-        struct holder_search search = {&check->guard, false};
+        struct holder_search search = {run->task, &check->guard, false};
         const struct ir_body *body = path_frame(path)->body;
 
         if (!check->guard.members.count)
             continue;
-        watch_walk_value(path, tested, look_for_holder, &search);
-        if (search.is_found || mentions_holder(&check->guard, body, block->value, 0))
+        walk_value(path, tested, look_for_holder, &search);
+        if (search.is_found || mentions_holder(run->task, &check->guard, body, block->value, 0))
             path_set_mark(path, 0, guard_slot(self, check), 1);
     }
 }
@@ -179,8 +193,16 @@ static const char *describe(const struct check *check, struct scope *scope)
 {
     if (check->message.count)
         return scope_word(scope, &check->message);
-    return arena_printf(scope->run->visit->arena, "'%s' is called where '%s' does not hold",
+    return arena_printf(scope->run->task->arena, "'%s' is called where '%s' does not hold",
                         syntax_call_name(scope->event->call), check->require->node->text);
+}
+
+static bool is_broken(const struct check *check, struct scope *scope)
+{
+    enum answer applies = scope_holds(scope, check->when);
+
+    return applies != ANSWER_NO && scope_holds(scope, check->require) == ANSWER_NO &&
+           applies == ANSWER_YES;
 }
 
 static void apply(const struct check *check, struct scope *scope)
@@ -194,10 +216,9 @@ static void apply(const struct check *check, struct scope *scope)
     /* Built-in rules may name what older headers lack. In a team's own it is likely a slip. */
     if (unknown && !check->rule->is_built_in) {
         finding.advice = "Name an enumerator, or give the value in the table 'constants'.";
-        finding.message = arena_printf(scope->run->visit->arena,
+        finding.message = arena_printf(scope->run->task->arena,
                                        "not checked: the value of '%s' is unknown", unknown);
-    } else if (scope_holds(scope, check->when) == ANSWER_YES &&
-               scope_holds(scope, check->require) == ANSWER_NO) {
+    } else if (is_broken(check, scope)) {
         blame = scope_blame(scope, check->blame ? check->blame : check->require);
         finding.message = describe(check, scope);
         scope_add_origin(scope, &finding);
@@ -217,10 +238,11 @@ static enum call_action before_call(void *context, struct path *path,
             operations_match(&self->watch.operations, check->operation, event);
         struct scope scope = scope_of_call(run, path, row, event);
 
-        if (event->callee && map_find(&check->guard.holders, (uint64_t)event->callee->symbol))
+        if (event->callee && holds_guard(run->task, &check->guard, event->callee->symbol))
             path_set_mark(path, 0, guard_slot(self, check), 1);
         if (!row || !check->rule->is_on || path_mark(path, 0, guard_slot(self, check)))
             continue;
+        scope.notes_needs = true;
         do
             apply(check, &scope);
         while (scope_next_item(&scope));
@@ -228,24 +250,14 @@ static enum call_action before_call(void *context, struct path *path,
     return watch_before_call(context, path, event);
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static void *configure(struct lint *lint, struct error *err)
 {
-    *hooks = (struct checker){.before_call = before_call, .on_edge = on_edge};
-    return watch_join(self, visit, hooks, sizeof(struct watch_run));
-}
+    static const struct watcher WATCHER = {
+        sizeof(struct constraints), sizeof(struct watch_run), read_rule, .follows_helpers = true,
+        .hooks = {.before_call = before_call, .on_edge = on_edge}};
 
-static void release(void *context)
-{
-    struct constraints *self = context;
-
-    VEC_EACH (check, &self->checks)
-        map_free(&check->guard.holders);
-    watch_release(self);
+    return watch_configure(lint, &WATCHER, err);
 }
 
 const struct lint_checker argument_constraint_checker = {
-    WATCH_CHECKER("argument-constraint"),
-    .configure = configure,
-    .prepare = prepare,
-    .release = release,
-};
+    WATCH_CHECKER("argument-constraint"), .survey = watch_survey, .check = check_all};

@@ -1,7 +1,6 @@
 /* flag-table: which flags a call needs and allows depends on other values, by a table. A mask is
  * reported only if it suits no row that may apply. */
 #include "base/hash.h"
-#include "lint/value/checkers.h"
 #include "lint/value/scope.h"
 
 enum {
@@ -86,11 +85,6 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     return operations_check_names(&self->watch.operations, table.operation, first, err);
 }
 
-static void *configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct flag_tables), read_rule, err);
-}
-
 static void add_up(struct flag_set *set)
 {
     VEC_EACH (flag, &set->flags)
@@ -98,17 +92,17 @@ static void add_up(struct flag_set *set)
             set->bits |= (uint64_t)(*flag)->number;
 }
 
-static void prepare(void *context)
+static void check_all(void *context)
 {
     struct flag_tables *self = context;
 
-    self->watch.follows_helpers = true;
-    watch_prepare(&self->watch, NULL, CALLER_DEPTH);
+    watch_prepare(&self->watch);
     VEC_EACH (table, &self->tables)
         VEC_EACH (row, &table->rows) {
             add_up(&row->required);
             add_up(&row->optional);
         }
+    watch_solve(&self->watch);
 }
 
 static const char *name_in(const struct flag_set *set, uint64_t bit)
@@ -168,7 +162,7 @@ static void report(const struct flag_table *table, struct scope *scope, const st
         print_flags(&text, table, misfit->forbidden);
     }
     strbuf_printf(&text, " for %s", misfit->row->name);
-    finding.message = strbuf_finish(&text, scope->run->visit->arena);
+    finding.message = strbuf_finish(&text, scope->run->task->arena);
     blame.excuse = excuse;
     scope_add_origin(scope, &finding);
     watch_report(scope->run, &blame, &finding);
@@ -176,7 +170,7 @@ static void report(const struct flag_table *table, struct scope *scope, const st
 
 static uint64_t purpose_of(const struct flag_table *table, struct scope *scope)
 {
-    uint64_t hash = function_folder(scope->run->visit->function->function);
+    uint64_t hash = function_folder(scope->run->task->function);
 
     VEC_EACH (key, &table->keys) {
         int64_t value = -1;
@@ -231,21 +225,21 @@ static enum call_action before_call(void *context, struct path *path,
             operations_match(&self->watch.operations, table->operation, event);
         struct scope scope = scope_of_call(run, path, row, event);
 
+        scope.notes_needs = true;
         if (row)
             apply(table, &scope);
     }
     return watch_before_call(context, path, event);
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static void *configure(struct lint *lint, struct error *err)
 {
-    *hooks = (struct checker){.before_call = before_call};
-    return watch_join(self, visit, hooks, sizeof(struct watch_run));
+    static const struct watcher WATCHER = {sizeof(struct flag_tables), sizeof(struct watch_run),
+                                           read_rule, .follows_helpers = true,
+                                           .hooks = {.before_call = before_call}};
+
+    return watch_configure(lint, &WATCHER, err);
 }
 
-const struct lint_checker flag_table_checker = {
-    WATCH_CHECKER("flag-table"),
-    .configure = configure,
-    .prepare = prepare,
-    .release = watch_release,
-};
+const struct lint_checker flag_table_checker = {WATCH_CHECKER("flag-table"), .survey = watch_survey,
+                                                .check = check_all};

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/hash.h"
+
 #include "db/db.h"
 
 /* It bounds the depth of the tree, and so every recursion over it. */
@@ -326,8 +328,10 @@ bool formula_constant(struct lint *lint, const char *name, int64_t *out)
 void formula_resolve_constants(struct formula_pool *pool, struct lint *lint)
 {
     VEC_EACH (node, &pool->nodes)
-        if ((*node)->kind == FORMULA_CONSTANT)
+        if ((*node)->kind == FORMULA_CONSTANT) {
             (*node)->is_known = formula_constant(lint, (*node)->name, &(*node)->number);
+            lint->basis = hash_number(lint->basis + (*node)->is_known, (uint64_t)(*node)->number);
+        }
 }
 
 const char *formula_unknown_constant(const struct formula *formula)

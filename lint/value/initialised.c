@@ -1,6 +1,5 @@
 /* initialised: the members or bytes that a call reads have been written on every path to it. */
 #include "base/hash.h"
-#include "lint/value/checkers.h"
 #include "lint/value/scope.h"
 
 enum {
@@ -59,19 +58,6 @@ static bool read_rule(void *self, const struct lint_rule *rule, struct error *er
     return true;
 }
 
-static void *configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct demands), read_rule, err);
-}
-
-static void prepare(void *context)
-{
-    struct watch *watch = context;
-
-    watch->follows_helpers = true;
-    watch_prepare(watch, NULL, 2);
-}
-
 static void print_member(struct strbuf *out, const struct formula *member)
 {
     if (member->kind == FORMULA_MEMBER) {
@@ -87,7 +73,7 @@ static const char *name_object(struct scope *scope, struct value address)
     struct origin origin = value_origin(scope->path, value_root(scope->path, address));
 
     return origin.kind == ORIGIN_LOCAL && origin.name
-               ? arena_printf(scope->run->visit->arena, "'%s'", origin.name)
+               ? arena_printf(scope->run->task->arena, "'%s'", origin.name)
                : "allocated memory";
 }
 
@@ -97,7 +83,7 @@ static void report(const struct demand *demand, struct scope *scope, struct valu
     struct origin origin = value_origin(scope->path, value_root(scope->path, address));
     struct lint_finding finding = {.rule = demand->rule};
     struct blame blame = scope_blame(scope, demand->object);
-    struct arena *arena = scope->run->visit->arena;
+    struct arena *arena = scope->run->task->arena;
 
     finding.message =
         arena_printf(arena, "'%s' reads %s of %s, which nothing has set",
@@ -166,7 +152,7 @@ static const struct ir_field *field_at(const struct ir_layout *layout, int64_t o
 /* "'caps.reserved'", "the padding at byte 12" or "byte 12". */
 static const char *name_byte(struct scope *scope, const struct ir_type *type, int64_t offset)
 {
-    struct arena *arena = scope->run->visit->arena;
+    struct arena *arena = scope->run->task->arena;
     const char *name = NULL;
     int64_t rest = offset;
 
@@ -234,10 +220,16 @@ static void check_bytes(const struct demand *demand, struct scope *scope, const 
 static void apply(const struct demand *demand, struct scope *scope)
 {
     struct term object;
+    enum answer applies = scope_holds(scope, demand->when);
 
-    if (scope_holds(scope, demand->when) != ANSWER_YES)
+    if (applies == ANSWER_NO)
         return;
     object = scope_evaluate(scope, demand->object);
+    domain_need(&scope->run->domain, scope->path,
+                object.value.id ? object.value : object.location.address, NEEDS_WRITTEN,
+                syntax_call_name(scope->event->call));
+    if (applies == ANSWER_MAYBE)
+        return;
     if (demand->size)
         check_bytes(demand, scope, &object);
     else
@@ -248,9 +240,9 @@ static void apply(const struct demand *demand, struct scope *scope)
 static bool may_fill_in_record(const struct watch_run *run, struct path *path,
                                const struct call_event *event)
 {
-    const struct ir_body *body = reach_callee_body(run->watch->lint, event->callee);
+    const struct ir_body *body = task_body(run->task, event->callee);
 
-    if (!body || (event->api && event->api->replaces_body) || syntax_size(body) > HELPER_SIZE_LIMIT)
+    if (!body || (event->api && event->api->replaces_body) || ir_size(body) > HELPER_SIZE_LIMIT)
         return false;
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct ir_type *type = event->call->args[i]->type;
@@ -300,7 +292,7 @@ static enum call_action before_call(void *context, struct path *path,
         return action;
     return (action == CALL_ENTER && passes_own_memory(path, event)) ||
                    may_fill_in_record(run, path, event)
-               ? watch_enter(run, event)
+               ? watch_enter(run, path, event)
                : CALL_DEFAULT;
 }
 
@@ -310,7 +302,8 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
 {
     const struct ir_body *body = path_frame(path)->body;
     uint32_t index = (uint32_t)(block - body->blocks);
-    uint32_t slot = SLOT_ENTERED + (uint32_t)(hash_number(0, (uintptr_t)block) % LOOPS_TOLD_APART);
+    uint32_t slot =
+        SLOT_ENTERED + (uint32_t)(hash_number((uint64_t)body->symbol, index) % LOOPS_TOLD_APART);
 
     (void)context, (void)is_back;
     if (block->exit != IR_BRANCH || block->origin != IR_FROM_LOOP || block->next[0] <= index ||
@@ -329,15 +322,14 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
         path_set_mark(path, event->value.id, SLOT_COPIED, 1);
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static void *configure(struct lint *lint, struct error *err)
 {
-    *hooks = (struct checker){.before_call = before_call, .on_store = on_store, .on_edge = on_edge};
-    return watch_join(self, visit, hooks, sizeof(struct watch_run));
+    static const struct watcher WATCHER = {
+        sizeof(struct demands), sizeof(struct watch_run), read_rule, .follows_helpers = true,
+        .hooks = {.before_call = before_call, .on_store = on_store, .on_edge = on_edge}};
+
+    return watch_configure(lint, &WATCHER, err);
 }
 
-const struct lint_checker initialised_checker = {
-    WATCH_CHECKER("initialised"),
-    .configure = configure,
-    .prepare = prepare,
-    .release = watch_release,
-};
+const struct lint_checker initialised_checker = {WATCH_CHECKER("initialised"),
+                                                 .survey = watch_survey, .check = watch_check};

@@ -37,7 +37,7 @@ static bool read_calls(struct watch *watch, const struct yaml_node *settings,
            formula_read(pool, yaml_get(allocates, "when"), &kind->allocation_matters, err);
 }
 
-static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
+bool input_kinds_read(void *context, const struct lint_rule *rule, struct error *err)
 {
     static const char *const KEYS[] = {"chooser",  "fills",     "members",         "lengths",
                                        "pointers", "receives",  "wire_types",      "callbacks",
@@ -61,17 +61,12 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     return true;
 }
 
-void *input_kinds_configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct input_kinds), read_rule, err);
-}
-
 bool input_kind_has_variable(const struct input_kind *kind, const struct ir_local *local)
 {
     return local->from_macro && syntax_is_listed(&kind->macro_variables, local->name);
 }
 
-static bool takes_input(void *context, const struct ir_body *body)
+bool input_kinds_is_seed(void *context, const struct ir_body *body)
 {
     const struct input_kinds *self = context;
 
@@ -85,30 +80,10 @@ static bool takes_input(void *context, const struct ir_body *body)
             syntax_mentions_member(body, &kind->lengths) ||
             syntax_mentions_member(body, &kind->pointers) ||
             operations_has_call(&self->watch.operations, kind->filler, body) ||
-            (map_find(&kind->callback_functions, (uint64_t)body->symbol) &&
-             operations_has_call(&self->watch.operations, kind->receiver, body)))
+            operations_has_call(&self->watch.operations, kind->receiver, body))
             return true;
     }
     return false;
-}
-
-void input_kinds_prepare(void *context)
-{
-    struct input_kinds *self = context;
-
-    VEC_EACH (kind, &self->all)
-        reach_find_callbacks(self->watch.lint, &kind->callbacks, &kind->callback_functions);
-    self->watch.reach.size_limit = CALLEE_SIZE_LIMIT;
-    watch_prepare(&self->watch, takes_input, 1);
-}
-
-void input_kinds_release(void *context)
-{
-    struct input_kinds *self = context;
-
-    VEC_EACH (kind, &self->all)
-        map_free(&kind->callback_functions);
-    watch_release(self);
 }
 
 bool input_kind_has_type(const struct input_kind *kind, const struct ir_type *type)
@@ -119,19 +94,29 @@ bool input_kind_has_type(const struct input_kind *kind, const struct ir_type *ty
     return false;
 }
 
-static bool callers_mention(struct program *program, const struct function *function,
-                            const string_vec *members, int levels)
+/* A wrapper is no level. */
+static bool callers_mention(struct task *task, const struct ir_body *callee,
+                            const string_vec *members, int levels, struct map *seen)
 {
-    VEC_EACH (edge, &function->callers)
-        if (syntax_mentions_member(program_body(program, (*edge)->caller), members) ||
-            (levels > 1 && callers_mention(program, (*edge)->caller, members, levels - 1)))
+    VEC_EACH (edge, &task_with_callers(task, callee)->callers) {
+        const struct ir_body *body = task_body_of(task, (*edge)->caller);
+        int left = body ? levels - !ir_is_wrapper(body) : 0;
+
+        if (body && (syntax_mentions_member(body, members) ||
+                     (left && map_add(seen, (*edge)->caller->index) &&
+                      callers_mention(task, body, members, left, seen))))
             return true;
+    }
     return false;
 }
 
-bool input_kind_callers_read_length(const struct input_kind *kind, const struct watch_run *run,
-                                    int levels)
+struct doubt input_kind_doubt_length(const struct input_kind *kind, const struct watch_run *run,
+                                     int levels)
 {
-    return callers_mention(run->watch->lint->program, run->visit->function->function,
-                           &kind->lengths, levels);
+    struct map seen = {0};
+    bool is_read = callers_mention(run->task, run->task->body, &kind->lengths, levels, &seen);
+
+    map_free(&seen);
+    return is_read ? (struct doubt){"a caller looks at the length, and may have tested it", true}
+                   : (struct doubt){0};
 }

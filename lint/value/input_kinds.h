@@ -4,10 +4,6 @@
 
 #include "lint/value/watch.h"
 
-enum {
-    CALLEE_SIZE_LIMIT = 700 /* of the functions that input is followed into */
-};
-
 struct input_kind {
     const struct lint_rule *rule;
     const char *chooser;
@@ -16,7 +12,6 @@ struct input_kind {
         *allocation_matters;
     formula_vec copy_buffers;
     string_vec members, lengths, pointers, wire_types, callbacks, macro_variables;
-    struct map callback_functions;
 };
 
 struct input_kinds {
@@ -24,13 +19,12 @@ struct input_kinds {
     VEC(struct input_kind) all;
 };
 
-void *input_kinds_configure(struct lint *lint, struct error *err);
+rule_reader input_kinds_read;
 bool input_kind_has_variable(const struct input_kind *kind, const struct ir_local *local);
-void input_kinds_prepare(void *context);
-void input_kinds_release(void *context);
+bool input_kinds_is_seed(void *context, const struct ir_body *body);
 bool input_kind_has_type(const struct input_kind *kind, const struct ir_type *type);
-/* True if a caller of the run's function looks at a length, and so may have tested it. */
-bool input_kind_callers_read_length(const struct input_kind *kind, const struct watch_run *run,
-                                    int levels);
+/* There is one if a caller of the run's function, within so many levels, looks at a length. */
+struct doubt input_kind_doubt_length(const struct input_kind *kind, const struct watch_run *run,
+                                     int levels);
 
 #endif

@@ -23,15 +23,15 @@ static bool is_logger_name(const struct watch *watch, const char *name)
 
 bool watch_is_logger(const struct watch *watch, const struct ir_call *call)
 {
-    const struct ir_global *callee = syntax_callee(call);
+    const struct ir_global *callee = ir_callee(call);
 
     return has_format_string(call) || is_logger_name(watch, call->written_as) ||
            (callee && call->from_macro && is_logger_name(watch, callee->name));
 }
 
-bool watch_root_is_logger(const struct watch *watch, const struct lint_visit *visit)
+bool watch_body_is_logger(const struct watch *watch, const struct ir_body *body)
 {
-    return is_logger_name(watch, visit->function->body->name);
+    return is_logger_name(watch, body->name);
 }
 
 static bool block_only_logs(const struct watch *watch, const struct ir_body *body,

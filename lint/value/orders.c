@@ -5,9 +5,10 @@
 #include "base/hash.h"
 
 enum {
-    ROUND_LIMIT = 8,
     RESULT_INDEX = -1,
 };
+
+static const uint64_t LOCAL_KEYS = UINT32_MAX; /* up to this, a key is the function's alone */
 
 static uint64_t local_key(symbol_id function, int64_t index)
 {
@@ -20,7 +21,8 @@ static uint64_t variable_key(const struct ir_body *body, const struct ir_expr *l
     while (lvalue->kind == IR_INDEX)
         lvalue = lvalue->left;
     if (lvalue->kind == IR_LOCAL)
-        return local_key(body->symbol, lvalue->local);
+        return lvalue->local < body->param_count ? local_key(body->symbol, lvalue->local)
+                                                 : lvalue->local + 1;
     if (lvalue->kind == IR_MEMBER)
         return (uint64_t)lvalue->field->symbol;
     return lvalue->kind == IR_GLOBAL ? (uint64_t)lvalue->global->symbol : 0;
@@ -29,16 +31,26 @@ static uint64_t variable_key(const struct ir_body *body, const struct ir_expr *l
 static unsigned stored_in(const struct orders *orders, uint64_t key)
 {
     const struct map_entry *entry = key ? map_find(&orders->variables, key) : NULL;
+    const blob_vec stores = key > LOCAL_KEYS ? task_facts(orders->task, ~key) : (blob_vec){0};
+    unsigned order = entry ? (unsigned)entry->number : 0;
 
-    return entry ? (unsigned)entry->number : 0;
+    VEC_EACH (value, &stores)
+        order |= (unsigned)fact_number(*value);
+    return order;
 }
 
+/* Facts are stated bit by bit, so that they change only when the orders do. */
 static void store(struct orders *orders, uint64_t key, unsigned order)
 {
-    if (!key || !(order & ~stored_in(orders, key)))
+    struct map_entry *entry = key && order ? map_entry(&orders->variables, key) : NULL;
+    unsigned added = entry ? order & ~(unsigned)entry->number : 0;
+
+    if (!added)
         return;
-    map_entry(&orders->variables, key)->number |= order;
+    entry->number |= added;
     orders->has_changed = true;
+    for (; added && key > LOCAL_KEYS; added &= added - 1)
+        task_state_number(orders->task, ~key, added & -added);
 }
 
 static bool is_big_type(const struct orders *orders, const struct ir_type *type)
@@ -166,33 +178,33 @@ bool order_is_converted_later(const struct orders *orders, const struct ir_body 
     return stored_in(orders, variable_key(body, lvalue)) & ORDER_IS_CONVERTED;
 }
 
-static unsigned order_of_result(const struct orders *orders, const struct lint *lint,
-                                const struct ir_body *body, const struct ir_insn *insn)
+static unsigned order_of_result(const struct orders *orders, const struct ir_body *body,
+                                const struct ir_insn *insn)
 {
-    const struct ir_global *callee = syntax_callee(insn->call);
+    const struct ir_global *callee = ir_callee(insn->call);
 
     if (order_is_swap(orders, insn->call))
         return swapped(order_of(orders, body, insn->call->args[0]));
     if (is_big_type(orders, insn->target->type))
         return ORDER_BIG;
-    return reach_callee_body(lint, callee)
+    return task_body(orders->task, callee)
                ? stored_in(orders, local_key(callee->symbol, RESULT_INDEX))
                : ORDER_PLAIN;
 }
 
-static void infer_from_call(struct orders *orders, const struct lint *lint,
-                            const struct ir_body *body, const struct ir_insn *insn)
+static void infer_from_call(struct orders *orders, const struct ir_body *body,
+                            const struct ir_insn *insn)
 {
     const struct ir_call *call = insn->call;
-    const struct ir_body *callee = reach_callee_body(lint, syntax_callee(call));
+    const struct ir_body *callee = task_body(orders->task, ir_callee(call));
 
     if (insn->target)
-        store(orders, variable_key(body, insn->target), order_of_result(orders, lint, body, insn));
+        store(orders, variable_key(body, insn->target), order_of_result(orders, body, insn));
     for (uint32_t i = 0; i < call->arg_count; i++) {
         const struct ir_expr *arg = ir_strip_casts(call->args[i]);
 
         if (order_is_swap(orders, call) || order_wanted_by_call(orders, call, i) == ORDER_BIG)
-            store(orders, variable_key(body, syntax_resolve(body, arg)),
+            store(orders, variable_key(body, ir_resolve(body, arg)),
                   arg->kind == IR_ADDRESS ? 0 : ORDER_IS_CONVERTED);
         if (arg->kind == IR_ADDRESS && arg->left->type->kind == IR_TYPE_INT)
             store(orders, variable_key(body, arg->left),
@@ -209,16 +221,16 @@ static void infer_from_store(struct orders *orders, const struct ir_body *body,
     uint64_t key = variable_key(body, insn->target);
 
     if (source && order_is_swap(orders, source->call) && key &&
-        variable_key(body, syntax_resolve(body, source->call->args[0])) == key)
+        variable_key(body, ir_resolve(body, source->call->args[0])) == key)
         store(orders, key, ORDER_IN_PLACE);
     /* One that only ever gets host values, and is swapped on its way out, just has the wrong type.
      */
     if (source && order_is_swap(orders, source->call) &&
         declared_order(orders, body, insn->target) == ORDER_BIG) {
-        uint64_t from = variable_key(body, syntax_resolve(body, source->call->args[0]));
+        uint64_t from = variable_key(body, ir_resolve(body, source->call->args[0]));
 
         if ((stored_in(orders, from) & ~ORDER_IS_CONVERTED) == ORDER_HOST &&
-            declared_order(orders, body, syntax_resolve(body, source->call->args[0])) == ORDER_BIG)
+            declared_order(orders, body, ir_resolve(body, source->call->args[0])) == ORDER_BIG)
             store(orders, from, ORDER_IN_PLACE);
     }
     if (declared_order(orders, body, insn->target) == ORDER_BIG)
@@ -226,19 +238,19 @@ static void infer_from_store(struct orders *orders, const struct ir_body *body,
     store(orders, key, order_of(orders, body, insn->value));
 }
 
-static void infer_in(struct orders *orders, const struct lint *lint,
-                     const struct lint_function *function)
+static void infer_in(struct orders *orders)
 {
-    const struct ir_body *body = function->body;
-    bool has_unseen_callers = !function->function->callers.count;
+    const struct function *function = orders->task->function;
+    const struct ir_body *body = orders->task->body;
+    bool has_unseen_callers = !function->callers.count;
 
-    VEC_EACH (edge, &function->function->callers)
+    VEC_EACH (edge, &function->callers)
         has_unseen_callers |= (*edge)->kind != EDGE_DIRECT;
     for (uint32_t i = 0; i < body->param_count && has_unseen_callers; i++)
         store(orders, local_key(body->symbol, i), ORDER_PLAIN);
     EACH_INSN (insn, body) {
         if (insn->kind == IR_CALL)
-            infer_from_call(orders, lint, body, insn);
+            infer_from_call(orders, body, insn);
         else if (insn->kind == IR_ASSIGN && insn->target->type->kind == IR_TYPE_INT)
             infer_from_store(orders, body, insn);
         else if (insn->kind == IR_CLOBBER && insn->target)
@@ -250,12 +262,10 @@ static void infer_in(struct orders *orders, const struct lint *lint,
                   order_of(orders, body, body->blocks[i].value));
 }
 
-void orders_infer(struct orders *orders, const struct lint *lint)
+void orders_infer(struct orders *orders)
 {
-    orders->has_changed = true;
-    for (int round = 0; round < ROUND_LIMIT && orders->has_changed; round++) {
+    do {
         orders->has_changed = false;
-        for (size_t i = 0; i < lint->function_count; i++)
-            infer_in(orders, lint, &lint->functions[i]);
-    }
+        infer_in(orders);
+    } while (orders->has_changed);
 }

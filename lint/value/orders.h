@@ -3,7 +3,7 @@
 #ifndef LINT_VALUE_ORDERS_H
 #define LINT_VALUE_ORDERS_H
 
-#include "lint/value/reach.h"
+#include "lint/value/syntax.h"
 
 /* Bits. A value with none fits any order, as 0 does. */
 enum order {
@@ -23,11 +23,14 @@ struct order_facts {
 
 struct orders {
     const struct order_facts *facts;
-    struct map variables; /* -> orders */
+    struct task *task;
+    struct map variables; /* -> orders, with those that the function itself stores */
     bool has_changed;
 };
 
-void orders_infer(struct orders *orders, const struct lint *lint);
+/* Works out the task's function, and states what it stores in the variables that others see. Its
+ * pass is to be repeated until it states nothing new. The caller frees `variables`. */
+void orders_infer(struct orders *orders);
 
 unsigned order_of(const struct orders *orders, const struct ir_body *body,
                   const struct ir_expr *expr);

@@ -1,11 +1,10 @@
 #include "lint/value/pairs.h"
 
 #include "ir/print.h"
-#include "lint/value/checkers.h"
 #include "lint/value/sources.h"
 
 struct pair_call {
-    const struct lint_function *function;
+    const struct ir_body *body;
     const struct ir_insn *insn;
     const struct operation_row *row;
     source_vec object, result;
@@ -17,7 +16,7 @@ struct pair_check {
     struct watch *watch;
     const struct pairing *pairing;
     struct source_finder finder;
-    struct map firsts; /* folder -> pair_call_vec */
+    pair_call_vec firsts; /* in the folder of the task's function */
 };
 
 static const struct operation *read_operation(struct watch *watch, const struct yaml_node *node,
@@ -54,6 +53,7 @@ bool pairing_read(struct watch *watch, const struct lint_rule *rule, const struc
                                        "not_result", "result", NULL};
 
     out->rule = rule;
+    out->name = arena_printf(watch->lint->arena, "pairing %u", watch->pairing_count++);
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "object", err) ||
         !(out->first = read_operation(watch, node, "first", err)) ||
         !(out->then = read_operation(watch, node, "then", err)) ||
@@ -87,7 +87,7 @@ static source_vec operand_sources(const struct pair_check *check, const struct p
 
     if (!expr)
         return call->result;
-    sources_of(&check->finder, call->function->body, expr, &sources);
+    sources_of(&check->finder, call->body, expr, &sources);
     if (with_copies)
         sources_add_copies(&check->finder, &sources);
     return sources;
@@ -95,23 +95,23 @@ static source_vec operand_sources(const struct pair_check *check, const struct p
 
 static struct code_place place_of(const struct pair_call *call)
 {
-    return lint_place(call->function->body, call->insn->pos);
+    return lint_place(call->body, call->insn->pos);
 }
 
 static void report(const struct pair_check *check, const struct pair_call *first,
                    const struct pair_call *then, const char *operand, const char *problem)
 {
     struct lint_finding finding = {check->pairing->rule, place_of(then)};
-    struct arena *arena = check->finder.arena;
+    struct arena *arena = check->finder.task->arena;
 
-    finding.message = arena_printf(
-        arena, "'%s' is given the %s '%s', %s '%s'", syntax_call_name(then->insn->call), operand,
-        ir_expr_text(arena, then->function->body, operand_expr(then, operand)), problem,
-        syntax_call_name(first->insn->call));
+    finding.message = arena_printf(arena, "'%s' is given the %s '%s', %s '%s'",
+                                   syntax_call_name(then->insn->call), operand,
+                                   ir_expr_text(arena, then->body, operand_expr(then, operand)),
+                                   problem, syntax_call_name(first->insn->call));
     witness_add(&finding.steps, arena, place_of(first), "'%s' is given '%s' here",
                 syntax_call_name(first->insn->call),
-                ir_expr_text(arena, first->function->body, operand_expr(first, operand)));
-    lint_report(check->watch->lint, &finding);
+                ir_expr_text(arena, first->body, operand_expr(first, operand)));
+    verdict_add(check->finder.task, &(struct verdict){finding});
 }
 
 struct field_search {
@@ -142,7 +142,7 @@ static bool may_agree(const struct pair_call *first, const source_vec *given,
     if (repeated->kind == SOURCE_CONSTANT)
         return !sources_are_constant(given) || sources_have(given, repeated);
     if (repeated->kind != SOURCE_MEMBER || sources_have(given, repeated) ||
-        mentions_field(first->function->body, repeated->field))
+        mentions_field(first->body, repeated->field))
         return true;
     VEC_EACH (source, given)
         if (source->kind == SOURCE_CALL || source->kind == SOURCE_OTHER ||
@@ -196,7 +196,7 @@ static bool tests_equality(const struct pair_check *check, const struct ir_body 
     const struct ir_insn *call = syntax_defining_call(body, expr);
     source_vec left = {0}, right = {0};
 
-    expr = syntax_resolve(body, expr);
+    expr = ir_resolve(body, expr);
     if (call && call->call->arg_count && starts_with(syntax_call_name(call->call), "__builtin_"))
         return tests_equality(check, body, call->call->args[0], result);
     if (expr->kind != IR_NOT && expr->kind != IR_EQ && expr->kind != IR_NE)
@@ -220,7 +220,7 @@ static bool proves_equal(const struct pair_check *check, const struct pair_call 
 
     VEC_EACH (source, &first->result)
         if (source->kind == SOURCE_CALL)
-            VEC_PUSH_IN(check->finder.arena, &calls, *source);
+            VEC_PUSH_IN(check->finder.task->arena, &calls, *source);
     VEC_EACH (source, &calls)
         for (uint32_t i = 0; i < source->body->reachable_count; i++) {
             const struct ir_block *block = &source->body->blocks[i];
@@ -268,20 +268,17 @@ static bool names_same_member(const source_vec *then, const source_vec *first)
 static void check_second(const struct pair_check *check, struct pair_call *then)
 {
     const struct pairing *pairing = check->pairing;
-    const pair_call_vec *nearby =
-        map_get(&check->firsts, function_folder(then->function->function));
+    const pair_call_vec *nearby = &check->firsts;
     pair_call_vec firsts = {0};
     bool is_named_in_full = false;
 
-    if (!nearby)
-        return;
     then->object = operand_sources(check, then, pairing->object, false);
     VEC_EACH (first, nearby)
         is_named_in_full |= names_same_member(&then->object, &first->object);
     VEC_EACH (first, nearby)
         if (is_named_in_full ? names_same_member(&then->object, &first->object)
                              : sources_overlap(&then->object, &first->object))
-            VEC_PUSH_IN(check->finder.arena, &firsts, *first);
+            VEC_PUSH_IN(check->finder.task->arena, &firsts, *first);
     if (firsts.count)
         VEC_EACH (operand, &pairing->same)
             check_same(check, &firsts, then, *operand);
@@ -292,40 +289,66 @@ static void check_second(const struct pair_check *check, struct pair_call *then)
         check_result(check, firsts.count ? &firsts : nearby, then, pairing->result, true);
 }
 
-static void add_first(struct pair_check *check, struct pair_call *call)
+static uint64_t fact_firsts(const struct watch *watch, const struct pairing *pairing,
+                            const struct task *task)
 {
-    struct map_entry *entry = map_entry(&check->firsts, function_folder(call->function->function));
+    return lint_key(watch->lint, pairing->name, function_folder(task->function));
+}
 
-    sources_of_result(&check->finder, call->function->body, call->insn, &call->result);
-    sources_add_copies(&check->finder, &call->result);
-    call->object = operand_sources(check, call, check->pairing->object, true);
-    if (!entry->value)
-        entry->value = ARENA_NEW(check->finder.arena, pair_call_vec);
-    VEC_PUSH_IN(check->finder.arena, (pair_call_vec *)entry->value, *call);
+void pairing_survey(const struct watch *watch, const struct pairing *pairing, struct task *task)
+{
+    if (!pairing->rule->is_on || watch_is_part_of_api(watch, task->body))
+        return;
+    if (operations_has_call(&watch->operations, pairing->first, task->body))
+        task_state_number(task, fact_firsts(watch, pairing, task), task->body->symbol);
+    if (operations_has_call(&watch->operations, pairing->then, task->body))
+        lint_sow(watch->lint, task, pairing->name);
+}
+
+static pair_call_vec calls_in(const struct pair_check *check, const struct ir_body *body,
+                              const struct operation *operation)
+{
+    pair_call_vec calls = {0};
+
+    EACH_INSN (insn, body) {
+        struct pair_call call = {body, insn};
+
+        if (insn->kind == IR_CALL &&
+            (call.row = operations_row_of(&check->watch->operations, operation, insn->call)))
+            VEC_PUSH_IN(check->finder.task->arena, &calls, call);
+    }
+    return calls;
+}
+
+static void check_function(void *context, struct task *task)
+{
+    struct pair_check check = *(struct pair_check *)context;
+    const blob_vec makers = task_facts(task, fact_firsts(check.watch, check.pairing, task));
+
+    check.finder.task = task;
+    VEC_EACH (maker, &makers) {
+        const struct ir_body *body = task_body(task, &(struct ir_global){fact_number(*maker)});
+        pair_call_vec firsts =
+            body ? calls_in(&check, body, check.pairing->first) : (pair_call_vec){0};
+
+        VEC_EACH (call, &firsts) {
+            sources_of_result(&check.finder, body, call->insn, &call->result);
+            sources_add_copies(&check.finder, &call->result);
+            call->object = operand_sources(&check, call, check.pairing->object, true);
+            VEC_PUSH_IN(task->arena, &check.firsts, *call);
+        }
+    }
+    pair_call_vec seconds = calls_in(&check, task->body, check.pairing->then);
+
+    VEC_EACH (call, &seconds)
+        if (check.firsts.count)
+            check_second(&check, call);
 }
 
 void pairing_check(struct watch *watch, const struct pairing *pairing)
 {
-    const struct lint *lint = watch->lint;
-    struct arena arena = {0};
-    struct pair_check check = {watch, pairing, {lint->program, &arena}};
-    pair_call_vec seconds = {0};
-
-    for (size_t i = 0; i < lint->function_count && pairing->rule->is_on; i++)
-        EACH_INSN (insn, lint->functions[i].body) {
-            struct pair_call call = {&lint->functions[i], insn};
-
-            if (insn->kind != IR_CALL || watch_is_part_of_api(watch, lint->functions[i].body))
-                continue;
-            if ((call.row = operations_row_of(&watch->operations, pairing->first, insn->call)))
-                add_first(&check, &call);
-            else if ((call.row = operations_row_of(&watch->operations, pairing->then, insn->call)))
-                VEC_PUSH_IN(&arena, &seconds, call);
-        }
-    VEC_EACH (call, &seconds)
-        check_second(&check, call);
-    map_free(&check.firsts);
-    arena_free(&arena);
+    lint_pass(watch->lint, pairing->name, false, check_function,
+              &(struct pair_check){watch, pairing});
 }
 
 struct pairings {
@@ -349,12 +372,15 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     return true;
 }
 
-static void *configure(struct lint *lint, struct error *err)
+static void survey(void *context, struct task *task)
 {
-    return watch_configure(lint, sizeof(struct pairings), read_rule, err);
+    struct pairings *self = context;
+
+    VEC_EACH (pairing, &self->all)
+        pairing_survey(&self->watch, pairing, task);
 }
 
-static void prepare(void *context)
+static void check_all(void *context)
 {
     struct pairings *self = context;
 
@@ -362,10 +388,16 @@ static void prepare(void *context)
         pairing_check(&self->watch, pairing);
 }
 
-const struct lint_checker paired_arguments_checker = {
-    .name = "paired-arguments",
-    .tables = WATCH_TABLES,
-    .configure = configure,
-    .prepare = prepare,
-    .release = watch_release,
-};
+static void *configure(struct lint *lint, struct error *err)
+{
+    static const struct watcher WATCHER = {
+        sizeof(struct pairings),
+        sizeof(struct watch_run),
+        read_rule,
+    };
+
+    return watch_configure(lint, &WATCHER, err);
+}
+
+const struct lint_checker paired_arguments_checker = {WATCH_CHECKER("paired-arguments"),
+                                                      .survey = survey, .check = check_all};

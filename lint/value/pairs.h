@@ -8,6 +8,7 @@
 
 struct pairing {
     const struct lint_rule *rule;
+    const char *name; /* of its pass */
     const struct operation *first, *then;
     const char *object;     /* an operand of both; for the first it may be the result */
     string_vec same;        /* operands that both must agree on */
@@ -18,6 +19,7 @@ struct pairing {
 bool pairing_read(struct watch *watch, const struct lint_rule *rule, const struct yaml_node *node,
                   struct pairing *out, struct error *err);
 /* Goes over the whole program, on the main thread. */
+void pairing_survey(const struct watch *watch, const struct pairing *pairing, struct task *task);
 void pairing_check(struct watch *watch, const struct pairing *pairing);
 
 #endif

@@ -1,6 +1,6 @@
 #include "lint/value/presets.h"
 
-#include "base/hash.h"
+#include "lint/value/watch.h"
 
 enum {
     ANY_HOLDER = 0,     /* all stores to the member */
@@ -10,15 +10,14 @@ enum {
 };
 
 struct finder {
-    struct map *presets;
-    const struct lint *lint;
+    struct task *task;
     const string_vec *parts;
     const struct ir_body *body;
 };
 
 static uint64_t key_of(symbol_id holder, symbol_id member)
 {
-    return hash_number((uint64_t)holder, (uint64_t)member);
+    return fact_key("preset", (uint64_t)holder, (uint64_t)member);
 }
 
 static symbol_id holder_of(const struct ir_body *body, const struct ir_expr *record)
@@ -34,9 +33,9 @@ symbol_id presets_holder_at(const struct ir_body *body, const struct ir_expr *po
 {
     const struct ir_expr *object;
 
-    pointer = syntax_resolve(body, pointer);
+    pointer = ir_resolve(body, pointer);
     if (pointer->kind == IR_POINTER_ADD)
-        pointer = syntax_resolve(body, pointer->left);
+        pointer = ir_resolve(body, pointer->left);
     if (pointer->kind != IR_ADDRESS)
         return 0;
     for (object = pointer->left; object->kind == IR_INDEX;)
@@ -76,7 +75,7 @@ static bool is_always_made(const struct ir_body *body, const struct ir_block *st
 
 static struct preset preset_from(const struct finder *finder, const struct ir_expr *value)
 {
-    const struct ir_expr *plain = syntax_resolve(finder->body, value), *owner;
+    const struct ir_expr *plain = ir_resolve(finder->body, value), *owner;
 
     if (plain->kind == IR_CONST)
         return (struct preset){PRESET_NUMBER, (int64_t)plain->constant.value};
@@ -85,20 +84,23 @@ static struct preset preset_from(const struct finder *finder, const struct ir_ex
     if (plain->kind != IR_MEMBER || plain->left->kind != IR_DEREF ||
         !syntax_is_any_member(plain->field, finder->parts))
         return (struct preset){PRESET_NONE};
-    owner = syntax_resolve(finder->body, plain->left->left);
+    owner = ir_resolve(finder->body, plain->left->left);
     return owner->kind == IR_MEMBER ? (struct preset){PRESET_PART, owner->field->symbol}
                                     : (struct preset){PRESET_NONE};
 }
 
+static void code_preset(struct codec *codec, struct preset *preset)
+{
+    CODE_NUMBER(codec, preset->kind);
+    CODE_NUMBER(codec, preset->value);
+}
+
 static void add(const struct finder *finder, uint64_t key, struct preset preset)
 {
-    struct map_entry *entry = map_entry(finder->presets, key);
-    struct preset *known = entry->value;
+    struct strbuf value = {0};
 
-    if (!known)
-        entry->value = arena_copy(finder->lint->arena, &preset, sizeof preset);
-    else if (known->kind != preset.kind || known->value != preset.value)
-        known->kind = PRESET_NONE;
+    code_preset(&(struct codec){&value}, &preset);
+    task_state_value(finder->task, key, &value);
 }
 
 static void add_store(const struct finder *finder, const struct ir_block *block,
@@ -126,23 +128,25 @@ static void add_store(const struct finder *finder, const struct ir_block *block,
         add(finder, key_of(holder ? holder : UNKNOWN_HOLDER, target->field->symbol), preset);
 }
 
-void presets_find(struct map *presets, const struct lint *lint, const string_vec *parts)
+void presets_survey(const struct watch *watch, struct task *task)
 {
-    for (size_t i = 0; i < lint->function_count; i++) {
-        struct finder finder = {presets, lint, parts, lint->functions[i].body};
+    struct finder finder = {task, &watch->parts, task->body};
 
-        EACH_INSN (insn, finder.body)
-            if (insn->target)
-                add_store(&finder, insn_block, insn);
-    }
+    EACH_INSN (insn, finder.body)
+        if (insn->target)
+            add_store(&finder, insn_block, insn);
 }
 
-struct preset presets_of(const struct map *presets, symbol_id holder, symbol_id member)
+struct preset presets_of(struct task *task, symbol_id holder, symbol_id member)
 {
-    const struct preset *preset = map_get(presets, key_of(holder, member));
+    const blob_vec stores = task_facts(task, key_of(holder, member));
+    struct preset preset = {PRESET_NONE};
 
-    if (!preset || (holder && (map_find(presets, key_of(UNKNOWN_HOLDER, member)) ||
-                               map_find(presets, key_of(holder, WHOLE)))))
-        return (struct preset){PRESET_NONE};
-    return *preset;
+    if (stores.count != 1 || (holder && (task_facts(task, key_of(UNKNOWN_HOLDER, member)).count ||
+                                         task_facts(task, key_of(holder, WHOLE)).count)))
+        return preset;
+    struct codec codec = decoder_of(stores.items[0], NULL);
+
+    code_preset(&codec, &preset);
+    return preset;
 }

@@ -19,10 +19,11 @@ struct preset {
     int64_t value;
 };
 
-/* `parts` are as in properties.h. The map's values live in the lint's arena. */
-void presets_find(struct map *presets, const struct lint *lint, const string_vec *parts);
+struct watch;
+
+void presets_survey(const struct watch *watch, struct task *task);
 /* `holder` is 0 if it is not known. */
-struct preset presets_of(const struct map *presets, symbol_id holder, symbol_id member);
+struct preset presets_of(struct task *task, symbol_id holder, symbol_id member);
 /* The member that a pointer expression is the address of, or of an element of; or 0. */
 symbol_id presets_holder_at(const struct ir_body *body, const struct ir_expr *pointer);
 

@@ -9,11 +9,11 @@ enum {
     OWNERS_FOLLOWED = 3
 };
 
-static int index_of(const struct properties *properties, const char *name)
+static int index_of(const string_vec *properties, const char *name)
 {
-    VEC_EACH (known, &properties->names)
+    VEC_EACH (known, properties)
         if (strcmp(*known, name) == 0)
-            return (int)(known - properties->names.items);
+            return (int)(known - properties->items);
     return -1;
 }
 
@@ -29,11 +29,11 @@ static bool is_given_by_some_row(const struct operations *operations, const char
 
 bool properties_configure(struct watch *watch, size_t first, struct error *err)
 {
-    struct properties *properties = &watch->properties;
+    string_vec *properties = &watch->properties;
     lint_row_vec rows = lint_table(watch->lint, "parts");
 
     VEC_EACH (row, &rows)
-        if (!syntax_read_members(*row, watch->lint->arena, &properties->parts, err))
+        if (!syntax_read_members(*row, watch->lint->arena, &watch->parts, err))
             return false;
     for (size_t i = first; i < watch->formulas.nodes.count; i++) {
         const struct formula *node = watch->formulas.nodes.items[i];
@@ -43,14 +43,14 @@ bool properties_configure(struct watch *watch, size_t first, struct error *err)
         if (!is_given_by_some_row(&watch->operations, node->name))
             return yaml_error(node->node, err, "no row of the table 'operations' gives '%s'",
                               node->name);
-        VEC_PUSH_IN(watch->lint->arena, &properties->names, node->name);
+        VEC_PUSH_IN(watch->lint->arena, properties, node->name);
     }
     return true;
 }
 
 bool properties_are_given(const struct watch *watch, const struct ir_body *body)
 {
-    if (!watch->properties.names.count)
+    if (!watch->properties.count)
         return false;
     EACH_INSN (insn, body) {
         operation_row_vec rows = {0};
@@ -65,9 +65,9 @@ bool properties_are_given(const struct watch *watch, const struct ir_body *body)
     return false;
 }
 
-static uint64_t home_key(symbol_id home, uint32_t index)
+static uint64_t home_key(const struct watch *watch, symbol_id home, uint32_t index)
 {
-    return hash_number((uint64_t)home, index);
+    return lint_key(watch->lint, "property", hash_number((uint64_t)home, index));
 }
 
 /* For the elements of an array, the home is the array's. */
@@ -102,24 +102,54 @@ static bool comes_first(struct code_place a, struct code_place b)
     return a.file_id != b.file_id ? a.file_id < b.file_id : a.line < b.line;
 }
 
-static void add_to_home(struct watch *watch, symbol_id home, const struct property *property)
+static void code_property(struct codec *codec, struct property *property)
 {
-    struct map_entry *entry;
-    struct property *known;
+    struct known known = {.range = &property->range};
 
-    pthread_mutex_lock(&watch->mutex);
-    entry = map_entry(&watch->properties.homes, home_key(home, property->index));
-    if (!entry->value)
-        entry->value = arena_copy(&watch->properties.arena, property, sizeof *property);
-    known = entry->value;
-    number_join(&known->range, &property->range);
-    if (known->source != property->source)
-        known->source = 0;
-    if (comes_first(property->place, known->place)) {
-        known->place = property->place;
-        known->call = property->call;
+    if (codec->out)
+        known_encode(codec->out, &known);
+    else
+        known_decode(&codec->in, &known, codec->arena);
+    if (known.range)
+        property->range = *known.range;
+    else
+        number_any(&property->range, POINTER_WIDTH);
+    CODE_NUMBER(codec, property->source);
+    code_string(codec, &property->call);
+    code_place(codec, &property->place);
+}
+
+static void add_to_home(struct watch_run *run, symbol_id home, struct property property)
+{
+    struct strbuf value = {0};
+
+    code_property(&(struct codec){&value}, &property);
+    task_state_value(run->task, home_key(run->watch, home, property.index), &value);
+}
+
+/* Of any of the objects that are kept there; NULL if none is known. */
+static const struct property *property_at_home(struct watch_run *run, symbol_id home,
+                                               uint32_t index)
+{
+    const blob_vec values = task_facts(run->task, home_key(run->watch, home, index));
+    struct property *joined = NULL;
+
+    VEC_EACH (value, &values) {
+        struct codec codec = decoder_of(*value, run->task->arena);
+        struct property property = {index};
+
+        code_property(&codec, &property);
+        if (!joined)
+            joined = arena_copy(run->task->arena, &property, sizeof property);
+        number_join(&joined->range, &property.range);
+        if (joined->source != property.source)
+            joined->source = 0;
+        if (comes_first(property.place, joined->place)) {
+            joined->place = property.place;
+            joined->call = property.call;
+        }
     }
-    pthread_mutex_unlock(&watch->mutex);
+    return joined;
 }
 
 static const struct property *marked_property(const struct path *path, struct value object,
@@ -132,11 +162,11 @@ static void learn_home(struct watch_run *run, struct path *path, symbol_id home,
                        struct value object)
 {
     object = value_uncast(path, object);
-    for (uint32_t i = 0; home && object.id && i < run->watch->properties.names.count; i++) {
+    for (uint32_t i = 0; home && object.id && i < run->watch->properties.count; i++) {
         const struct property *property = marked_property(path, object, i);
 
         if (property && !property->is_from_caller)
-            add_to_home(run->watch, home, property);
+            add_to_home(run, home, *property);
     }
 }
 
@@ -154,47 +184,53 @@ static void learn_from_store(void *run, struct path *path, const struct access_e
     learn_home(run, path, home_of_lvalue(event->lvalue), event->value);
 }
 
-static void learn_from_return(void *run, struct path *path, const struct ir_block *block,
-                              struct value result)
+/* To learn where objects are kept, a caller need not see those that a member holds already. */
+void properties_on_return(void *context, struct path *path, const struct ir_block *block,
+                          struct value result)
 {
-    (void)block, (void)result;
-    if (!path_frame(path)->caller)
-        learn_from_memory(run, path);
-}
+    struct watch_run *run = context;
 
-static void learn_in_function(void *context, struct lint_visit *visit)
-{
-    struct watch *watch = context;
-    struct checker hooks = {.on_store = learn_from_store, .on_return = learn_from_return};
-    struct interp_result result;
-
-    if (reach_distance(&watch->properties.reach, visit->function->body->symbol) < 0)
+    (void)block;
+    if (path_frame(path)->caller)
         return;
-    watch_start_run(watch, visit, &hooks, sizeof(struct watch_run));
-    ((struct watch_run *)hooks.context)->is_learning = true;
-    visit->request.checkers = &hooks;
-    visit->request.checker_count = 1;
-    lint_interpret(watch->lint, visit, &result);
+    if (run->is_learning)
+        learn_from_memory(run, path);
+    for (struct mark mark = {0}; path_next_mark(path, &mark);) {
+        const struct value object = {mark.value};
+
+        if (mark.slot < SLOT_PROPERTY || mark.slot >= SLOT_CHOICE)
+            continue;
+        const struct access_path at = access_of_output(path, object, result);
+
+        if (!run->is_learning || !at.step_count || !at.steps[at.step_count - 1].field.name)
+            domain_effect(&run->domain, path, object, result, GIVES,
+                          run->watch->properties.items[mark.slot - SLOT_PROPERTY]);
+    }
 }
 
-static bool gives_properties(void *watch, const struct ir_body *body)
+static bool begin_learning(void *context, struct checker *hooks)
 {
-    return properties_are_given(watch, body);
+    struct watch_run *run = context;
+
+    run->is_learning = true;
+    hooks->on_store = learn_from_store;
+    return watch_begin(run, hooks);
+}
+
+static bool gives_properties(void *watch, const struct function *function)
+{
+    return lint_is_seed(((struct watch *)watch)->lint, function, "properties");
 }
 
 void properties_learn(struct watch *watch)
 {
-    if (!watch->properties.names.count)
-        return;
-    reach_build(&watch->properties.reach, watch->lint, gives_properties, watch, CALLER_DEPTH);
-    lint_each_function(watch->lint, learn_in_function, watch);
-}
-
-void properties_free(struct properties *properties)
-{
-    reach_free(&properties->reach);
-    map_free(&properties->homes);
-    arena_free(&properties->arena);
+    if (watch->properties.count)
+        lint_solve(watch->lint, "properties",
+                   &(struct domain){.self = watch,
+                                    sizeof(struct watch_run),
+                                    gives_properties,
+                                    begin_learning,
+                                    .budget = STEPPING_BUDGET});
 }
 
 /* Equal properties are one pointer, so that the paths which carry them can merge. */
@@ -209,18 +245,9 @@ static const struct property *intern(struct watch_run *run, const struct propert
             number_is_subset(&(*known)->range, &property->range) &&
             number_is_subset(&property->range, &(*known)->range))
             return *known;
-    copy = arena_copy(run->visit->arena, property, sizeof *property);
-    VEC_PUSH_IN(run->visit->arena, &run->properties, copy);
+    copy = arena_copy(run->task->arena, property, sizeof *property);
+    VEC_PUSH_IN(run->task->arena, &run->properties, copy);
     return copy;
-}
-
-static bool callers_are_run(const struct watch_run *run)
-{
-    int distance =
-        reach_distance(&run->watch->properties.reach, run->visit->function->body->symbol);
-
-    return watch_root_is_called(run) && distance >= 0 && distance < CALLER_DEPTH &&
-           syntax_size(run->visit->function->body) <= run->watch->properties.reach.size_limit;
 }
 
 property_vec properties_evaluate(struct scope *scope)
@@ -240,11 +267,14 @@ property_vec properties_evaluate(struct scope *scope)
         property.range = term.range;
         property.source = term.source;
         property.is_from_caller =
-            !number_is_constant(&term.range, &bits) && callers_are_run(run) &&
+            !number_is_constant(&term.range, &bits) && watch_root_is_called(run) &&
             value_place(scope->path, value_uncast(scope->path, term.value)).root == PLACE_PARAM;
+        if (property.is_from_caller)
+            domain_need(&run->domain, scope->path, term.value, NEEDS_VALUE,
+                        syntax_call_name(scope->event->call));
         property.call = syntax_call_name(scope->event->call);
         property.place = watch_place(scope->path, scope->event->insn->pos);
-        VEC_PUSH_IN(run->visit->arena, &given, intern(run, &property));
+        VEC_PUSH_IN(run->task->arena, &given, intern(run, &property));
     }
     return given;
 }
@@ -268,8 +298,8 @@ void properties_give(struct scope *scope, const property_vec *given)
         learn_from_memory(scope->run, scope->path);
 }
 
-static const struct property *find(const struct properties *properties, struct path *path,
-                                   struct value object, uint32_t index, int depth)
+static const struct property *find(struct watch_run *run, struct path *path, struct value object,
+                                   uint32_t index, int depth)
 {
     const struct property *property;
     struct origin origin;
@@ -280,19 +310,17 @@ static const struct property *find(const struct properties *properties, struct p
     property = marked_property(path, object, index);
     origin = value_origin(path, object);
     if (!property && origin.kind == ORIGIN_LOAD &&
-        syntax_is_any_member(origin.field, &properties->parts))
-        property = find(properties, path, origin.left, index, depth + 1);
-    return property ? property
-                    : map_get(&properties->homes, home_key(home_of_value(path, object), index));
+        syntax_is_any_member(origin.field, &run->watch->parts))
+        property = find(run, path, origin.left, index, depth + 1);
+    return property ? property : property_at_home(run, home_of_value(path, object), index);
 }
 
-const struct property *properties_find(const struct watch *watch, struct path *path,
+const struct property *properties_find(struct watch_run *run, struct path *path,
                                        struct value object, symbol_id home, const char *name)
 {
-    int index = index_of(&watch->properties, name);
+    int index = index_of(&run->watch->properties, name);
     const struct property *property =
-        index < 0 ? NULL : find(&watch->properties, path, object, (uint32_t)index, 0);
+        index < 0 ? NULL : find(run, path, object, (uint32_t)index, 0);
 
-    return property || !home ? property
-                             : map_get(&watch->properties.homes, home_key(home, (uint32_t)index));
+    return property || !home || index < 0 ? property : property_at_home(run, home, (uint32_t)index);
 }

@@ -6,13 +6,14 @@
 #ifndef LINT_VALUE_PROPERTIES_H
 #define LINT_VALUE_PROPERTIES_H
 
-#include "lint/value/reach.h"
+#include "lint/value/syntax.h"
 
 struct scope;
 struct watch;
+struct watch_run;
 
 struct property {
-    uint32_t index;      /* in properties.names */
+    uint32_t index;      /* in the watch's `properties` */
     struct number range; /* 64 bits wide */
     symbol_id source;    /* the member that the value was read from, or 0 */
     bool is_from_caller; /* the runs of callers know it better */
@@ -22,18 +23,12 @@ struct property {
 
 typedef VEC(const struct property *) property_vec;
 
-struct properties {
-    string_vec names; /* those that this checker's rules ask for */
-    string_vec parts; /* members that stand for the object which holds them: an MR's key */
-    struct reach reach;
-    struct map homes; /* hash of a symbol and an index -> struct property */
-    struct arena arena;
-};
-
 /* The formulas of rules start at node `first`. */
 bool properties_configure(struct watch *watch, size_t first, struct error *err);
 void properties_learn(struct watch *watch);
-void properties_free(struct properties *properties);
+/* A hook. */
+void properties_on_return(void *context, struct path *path, const struct ir_block *block,
+                          struct value result);
 bool properties_are_given(const struct watch *watch, const struct ir_body *body);
 
 /* What a call gives is worked out before it changes memory, and who gets it afterwards. */
@@ -41,7 +36,7 @@ property_vec properties_evaluate(struct scope *scope);
 void properties_give(struct scope *scope, const property_vec *given);
 
 /* NULL if nothing is known. `home`, if not 0, is where to look if the value itself says nothing. */
-const struct property *properties_find(const struct watch *watch, struct path *path,
+const struct property *properties_find(struct watch_run *run, struct path *path,
                                        struct value object, symbol_id home, const char *name);
 
 #endif

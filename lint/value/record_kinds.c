@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/hash.h"
-
 static bool read_check(struct formula_pool *pool, const struct yaml_node *node,
                        struct record_kind *kind, struct error *err)
 {
@@ -29,7 +27,7 @@ static bool read_check(struct formula_pool *pool, const struct yaml_node *node,
     return true;
 }
 
-static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
+bool record_kinds_read(void *context, const struct lint_rule *rule, struct error *err)
 {
     static const char *const KEYS[] = {"records", "holder",         "on",     "calls", "callbacks",
                                        "readers", "padded_lengths", "checks", NULL};
@@ -55,11 +53,6 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
             return false;
     VEC_PUSH_IN(pool->arena, &self->all, kind);
     return true;
-}
-
-void *record_kinds_configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct record_kinds), read_rule, err);
 }
 
 bool field_check_covers(const struct field_check *check, const char *member)
@@ -111,53 +104,30 @@ static bool reads_members(void *self, const struct ir_body *body)
     return search.is_found;
 }
 
-static bool fills_records(void *context, const struct ir_body *body)
+bool record_kinds_is_seed(void *self, const struct ir_body *body)
 {
-    const struct watch *watch = context;
-
-    return operations_any_watched(&watch->operations, body);
+    return reads_members(self, body) ||
+           operations_any_watched(&((struct watch *)self)->operations, body);
 }
 
-static uint64_t store_key(const struct lint_function *function, const struct ir_field *field)
+static uint64_t fact_stored(const struct task *task, const struct ir_field *field)
 {
-    return hash_number(function_folder(function->function), (uint64_t)field->symbol);
+    return fact_key("stored in folder", function_folder(task->function), (uint64_t)field->symbol);
 }
 
-static void find_stores(struct record_kinds *self, const struct lint_function *function)
+void record_kinds_survey(void *context, struct task *task)
 {
-    EACH_INSN (insn, function->body)
+    const struct record_kinds *self = context;
+
+    watch_survey(context, task);
+    EACH_INSN (insn, task->body)
         VEC_EACH (kind, &self->all) {
             const struct ir_expr *member =
                 insn->target ? record_kind_member(kind, insn->target) : NULL;
 
             if (member)
-                map_add(&self->stored_members, store_key(function, member->field));
+                task_state(task, fact_stored(task, member->field));
         }
-}
-
-void record_kinds_prepare(void *context)
-{
-    struct record_kinds *self = context;
-
-    self->watch.reach.size_limit = SIZE_MAX;
-    watch_prepare(&self->watch, reads_members, CALLER_DEPTH + 1);
-    for (size_t i = 0; i < self->watch.lint->function_count; i++)
-        if (reach_distance(&self->watch.reach, self->watch.lint->functions[i].body->symbol) == 0)
-            find_stores(self, &self->watch.lint->functions[i]);
-    reach_build(&self->fillers, self->watch.lint, fills_records, self, 1);
-    VEC_EACH (kind, &self->all)
-        reach_find_callbacks(self->watch.lint, &kind->callbacks, &kind->callback_functions);
-}
-
-void record_kinds_release(void *context)
-{
-    struct record_kinds *self = context;
-
-    VEC_EACH (kind, &self->all)
-        map_free(&kind->callback_functions);
-    reach_free(&self->fillers);
-    map_free(&self->stored_members);
-    watch_release(self);
 }
 
 static const char *first_name(const struct formula *formula)
@@ -177,14 +147,14 @@ bool record_kind_is_minded(const struct watch_run *run, const struct record_kind
     string_vec members = {0};
 
     VEC_EACH (record, &kind->records)
-        VEC_PUSH_IN(run->visit->arena, &members,
-                    arena_printf(run->visit->arena, "%s.%s", *record, name ? name : ""));
+        VEC_PUSH_IN(run->task->arena, &members,
+                    arena_printf(run->task->arena, "%s.%s", *record, name ? name : ""));
     return syntax_mentions_member(body, &members);
 }
 
 bool record_kinds_set_nearby(const struct watch_run *run, const struct ir_field *field)
 {
-    return map_find(&record_kinds_of(run)->stored_members, store_key(run->visit->function, field));
+    return task_facts(run->task, fact_stored(run->task, field)).count;
 }
 
 bool record_kinds_is_condition(const struct watch_run *run, const struct ir_field *field)
@@ -197,14 +167,4 @@ bool record_kinds_is_condition(const struct watch_run *run, const struct ir_fiel
             return true;
     }
     return false;
-}
-
-bool record_kinds_occur_in(const struct record_kinds *self, const struct ir_body *body)
-{
-    VEC_EACH (kind, &self->all)
-        for (uint32_t i = 0; i < body->local_count; i++)
-            if (record_kind_is_pointer(kind, body->locals[i].type))
-                return true;
-    return reach_distance(&self->fillers, body->symbol) >= 0 ||
-           reach_distance(&self->watch.reach, body->symbol) == 0;
 }

@@ -2,7 +2,6 @@
  *
  * A result is pending until a path tests it or passes it on. One that is pending at the end is
  * reported only if no path at all did so, since an earlier failure may well cut a path short. */
-#include "lint/value/checkers.h"
 #include "lint/value/results.h"
 
 enum {
@@ -57,11 +56,6 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     return true;
 }
 
-static void *configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct policies), read_rule, err);
-}
-
 static const struct policy *policy_for(const struct watch *watch, const struct ir_call *call,
                                        const struct ir_global *callee)
 {
@@ -82,11 +76,6 @@ static bool has_status(void *watch, const struct ir_body *body)
     return false;
 }
 
-static void prepare(void *self)
-{
-    results_prepare(self, has_status);
-}
-
 static void report(struct result_run *run, const struct status *status, struct blame blame,
                    const char *problem)
 {
@@ -95,7 +84,7 @@ static void report(struct result_run *run, const struct status *status, struct b
     struct code_place place = code_place_on_path(blame.frame, blame.pos);
 
     finding.message = arena_printf(
-        run->base.visit->arena, "'%s' %s, but %s", result->name,
+        run->base.task->arena, "'%s' %s, but %s", result->name,
         result->convention->failure == FAILS_WITH_ZERO ? "fails with 0" : "can fail", problem);
     if (place.line != result->place.line || place.file_id != result->place.file_id)
         result_add_origin(run, result, &finding);
@@ -163,7 +152,7 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
     const struct status *status;
 
     results_edge(run, path, block, edge, tested, is_back);
-    watch_walk_value(path, tested, settle_plain, run);
+    walk_value(path, tested, settle_plain, run);
     for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_SEEN));)
         if (is_back || has_failed(path, status))
             path_set_mark(path, mark.value, SLOT_FAILED, !is_back);
@@ -173,14 +162,14 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
                         struct value right)
 {
     results_operator(run, path, expr, left, right);
-    watch_walk_value(path, left, settle_plain, run);
-    watch_walk_value(path, right, settle_plain, run);
+    walk_value(path, left, settle_plain, run);
+    walk_value(path, right, settle_plain, run);
 }
 
 static void before_insn(void *run, struct path *path, const struct ir_insn *insn)
 {
     if (insn->kind == IR_EVAL)
-        watch_walk_value(path, path_eval(path, insn->value), settle_plain, run);
+        walk_value(path, path_eval(path, insn->value), settle_plain, run);
 }
 
 static void report_loss(struct result_run *run, struct path *path, struct status *status,
@@ -236,7 +225,7 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
 
     forget_output(path, event->address);
     if (lvalue->kind != IR_LOCAL) {
-        watch_walk_value(path, event->value, settle_plain, run);
+        walk_value(path, event->value, settle_plain, run);
         return;
     }
     new = results_find(run, path, event->value);
@@ -250,7 +239,7 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
 static void check_use(struct result_run *run, struct path *path, const struct call_event *event)
 {
     const char *name = syntax_call_name(event->call);
-    struct arena *arena = run->base.visit->arena;
+    struct arena *arena = run->base.task->arena;
     struct status *status;
 
     for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_PENDING));)
@@ -270,7 +259,7 @@ static enum call_action before_call(void *context, struct path *path,
     struct status_run *run = context;
     const struct watch *watch = run->results.base.watch;
     const struct convention *convention = watch_convention(watch, event->call, event->callee);
-    enum call_action action = results_enter_wrappers(run, path, event);
+    enum call_action action = watch_before_call(run, path, event);
 
     check_use(&run->results, path, event);
     if (convention && convention->fills >= 0 &&
@@ -279,7 +268,7 @@ static enum call_action before_call(void *context, struct path *path,
     for (uint32_t i = 0; i < event->call->arg_count && action != CALL_ENTER; i++) {
         forget_output(path, event->args[i]);
         if (!watch_is_logger(watch, event->call))
-            watch_walk_value(path, event->args[i], settle_plain, run);
+            walk_value(path, event->args[i], settle_plain, run);
     }
     return action;
 }
@@ -365,10 +354,10 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
 {
     struct status *status;
 
-    (void)block;
-    watch_walk_value(path, result, excuse_returned, run);
+    results_return(run, path, block, result);
+    walk_value(path, result, excuse_returned, run);
     if (!results_find(run, path, result))
-        watch_walk_value(path, result, settle_plain, run);
+        walk_value(path, result, settle_plain, run);
     if (path_frame(path)->caller)
         return;
     for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_PENDING));) {
@@ -377,27 +366,38 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
         blame.excuse = result_excuse(&status->result, 0);
         report(run, status, blame,
                status->result.convention->testers.count
-                   ? arena_printf(((struct watch_run *)run)->visit->arena,
+                   ? arena_printf(((struct watch_run *)run)->task->arena,
                                   "its result is never given to '%s'",
                                   status->result.convention->testers.items[0])
                    : "nothing tests its result for that");
     }
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static bool begin(void *run)
 {
-    *hooks = (struct checker){.before_insn = before_insn,
-                              .before_call = before_call,
-                              .after_call = after_call,
-                              .on_read = on_read,
-                              .on_store = on_store,
-                              .on_operator = on_operator,
-                              .on_edge = on_edge,
-                              .on_return = on_return};
-    return results_join(self, visit, hooks, sizeof(struct status_run), on_test);
+    ((struct result_run *)run)->on_test = on_test;
+    return true;
 }
 
-const struct lint_checker result_checked_checker = {
-    WATCH_CHECKER("result-checked"), .configure = configure,   .prepare = prepare,
-    .leave = results_leave,          .release = watch_release,
-};
+static void *configure(struct lint *lint, struct error *err)
+{
+    static const struct watcher WATCHER = {sizeof(struct policies),
+                                           sizeof(struct status_run),
+                                           read_rule,
+                                           has_status,
+                                           .begin = begin,
+                                           .end = results_end,
+                                           .hooks = {.before_insn = before_insn,
+                                                     .before_call = before_call,
+                                                     .after_call = after_call,
+                                                     .on_read = on_read,
+                                                     .on_store = on_store,
+                                                     .on_operator = on_operator,
+                                                     .on_edge = on_edge,
+                                                     .on_return = on_return}};
+
+    return watch_configure(lint, &WATCHER, err);
+}
+
+const struct lint_checker result_checked_checker = {WATCH_CHECKER("result-checked"),
+                                                    .survey = watch_survey, .check = watch_check};

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "ir/opcodes.h"
-#include "lint/value/checkers.h"
 #include "lint/value/results.h"
 
 enum {
@@ -42,22 +41,12 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
            yaml_strings(yaml_get(node, "lumping_allowed"), arena, &self->exempt_groups, err);
 }
 
-static void *configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct conventions), read_rule, err);
-}
-
 static bool calls_described_function(void *watch, const struct ir_body *body)
 {
     EACH_INSN (insn, body)
         if (insn->kind == IR_CALL && watch_convention(watch, insn->call, NULL))
             return true;
     return false;
-}
-
-static void prepare(void *self)
-{
-    results_prepare(self, calls_described_function);
 }
 
 static const struct conventions *instance(const struct result_run *run)
@@ -70,7 +59,7 @@ static void report(struct result_run *run, const struct result *result, struct b
 {
     struct lint_finding finding = {instance(run)->rule, .advice = advice, .is_note = is_note};
 
-    finding.message = arena_printf(run->base.visit->arena, "'%s' %s%s", result->name,
+    finding.message = arena_printf(run->base.task->arena, "'%s' %s%s", result->name,
                                    convention_text(result->convention), problem);
     finding.fault = result_excuse(result, is_note);
     blame.trace = NULL;
@@ -105,7 +94,7 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
     blame.excuse = result_excuse(result, TESTED_RIGHTLY);
     if (result_test_is_idle(test, convention)) {
         problem =
-            arena_printf(run->base.visit->arena, ", so the test '%s %lld' cannot see a failure%s",
+            arena_printf(run->base.task->arena, ", so the test '%s %lld' cannot see a failure%s",
                          ir_opcodes[test->op].text, (long long)test->constant,
                          test->type->is_signed ? "" : " (it is unsigned)");
         if (is_equality)
@@ -188,7 +177,7 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
 static bool tests_errno(const struct result_run *run, const struct ir_body *body,
                         const struct ir_expr *expr)
 {
-    expr = syntax_resolve(body, expr);
+    expr = ir_resolve(body, expr);
     if (expr->kind == IR_NOT || is_comparison(expr->kind))
         return tests_errno(run, body, expr->left);
     return is_errno(run, body, expr);
@@ -257,7 +246,7 @@ static void check_decoding(struct result_run *run, struct path *path,
         (failure == FAILS_WITH_ERRNO_VALUE && is_negated &&
          path_in_range(path, result->value, 1, INT32_MAX) != ANSWER_NO))
         report(run, result, blame_here(path, event->insn->pos),
-               arena_printf(run->base.visit->arena, ", so '%s' is given no errno value",
+               arena_printf(run->base.task->arena, ", so '%s' is given no errno value",
                             syntax_call_name(event->call)),
                failure == FAILS_WITH_ERRNO_VALUE ? "Pass the result as it is."
                : failure == FAILS_WITH_MINUS_ONE ? "Pass errno."
@@ -286,7 +275,7 @@ static enum call_action before_call(void *context, struct path *path,
     const char *name = syntax_call_name(event->call);
     const struct convention *convention =
         watch_convention(&self->watch, event->call, event->callee);
-    enum call_action action = results_enter_wrappers(run, path, event);
+    enum call_action action = watch_before_call(run, path, event);
 
     if (syntax_is_listed(&self->decoders, name) && event->call->arg_count) {
         check_decoding(run, path, event);
@@ -318,20 +307,30 @@ static void after_call(void *context, struct path *path, const struct call_event
         path_set_mark(path, 0, SLOT_STALE_ERRNO, (uintptr_t)result);
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static bool begin(void *run)
 {
-    *hooks = (struct checker){.before_call = before_call,
-                              .after_call = after_call,
-                              .on_read = on_read,
-                              .on_store = on_store,
-                              .on_edge = on_edge};
-    return results_join(self, visit, hooks, sizeof(struct result_run), on_test);
+    ((struct result_run *)run)->on_test = on_test;
+    return true;
+}
+
+static void *configure(struct lint *lint, struct error *err)
+{
+    static const struct watcher WATCHER = {sizeof(struct conventions),
+                                           sizeof(struct result_run),
+                                           read_rule,
+                                           calls_described_function,
+                                           .begin = begin,
+                                           .end = results_end,
+                                           .hooks = {.before_call = before_call,
+                                                     .after_call = after_call,
+                                                     .on_read = on_read,
+                                                     .on_store = on_store,
+                                                     .on_operator = results_operator,
+                                                     .on_edge = on_edge,
+                                                     .on_return = results_return}};
+
+    return watch_configure(lint, &WATCHER, err);
 }
 
 const struct lint_checker result_convention_checker = {
-    WATCH_CHECKER("result-convention"),
-    .configure = configure,
-    .prepare = prepare,
-    .leave = results_leave,
-    .release = watch_release,
-};
+    WATCH_CHECKER("result-convention"), .survey = watch_survey, .check = watch_check};

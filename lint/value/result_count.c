@@ -2,7 +2,6 @@
  * with. The error must be told from a count, no entry past the count is valid, and where a short
  * count means unfinished work, that must be noticed too. */
 #include "base/hash.h"
-#include "lint/value/checkers.h"
 #include "lint/value/pairs.h"
 #include "lint/value/results.h"
 #include "lint/value/scope.h"
@@ -84,19 +83,24 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     return operations_check_names(&self->watch.operations, kind.operation, first, err);
 }
 
-static void *configure(struct lint *lint, struct error *err)
+static void survey(void *context, struct task *task)
 {
-    return watch_configure(lint, sizeof(struct counted_calls), read_rule, err);
+    struct counted_calls *self = context;
+
+    VEC_EACH (kind, &self->all)
+        if (kind->pairing.rule)
+            pairing_survey(&self->watch, &kind->pairing, task);
+    watch_survey(self, task);
 }
 
-static void prepare(void *context)
+static void check_all(void *context)
 {
     struct counted_calls *self = context;
 
     VEC_EACH (kind, &self->all)
         if (kind->pairing.rule)
             pairing_check(&self->watch, &kind->pairing);
-    results_prepare(&self->watch, NULL);
+    watch_check(self);
 }
 
 static void report(struct result_run *run, const struct count *count, struct blame blame,
@@ -104,7 +108,7 @@ static void report(struct result_run *run, const struct count *count, struct bla
 {
     struct lint_finding finding = {.rule = count->kind->rule, .is_note = is_note};
 
-    finding.message = arena_printf(run->base.visit->arena, "'%s' %s", count->result.name, problem);
+    finding.message = arena_printf(run->base.task->arena, "'%s' %s", count->result.name, problem);
     if (count->kind->must_finish)
         finding.fault =
             hash_number((uint64_t)count->result.place.file_id, count->result.place.line);
@@ -208,7 +212,7 @@ static const struct count *count_within(const struct result_run *run, struct pat
 {
     struct count_search search = {run, NULL};
 
-    watch_walk_value(path, value, look_for_count, &search);
+    walk_value(path, value, look_for_count, &search);
     return search.found;
 }
 
@@ -231,7 +235,7 @@ static void note_bound(struct count_run *run, struct path *path, const struct ir
         if (known->frame == bound.frame && known->local == bound.local &&
             known->pos.line == pos.line && known->count_call == bound.count_call)
             return;
-    VEC_PUSH_IN(run->results.base.visit->arena, &run->bounds, bound);
+    VEC_PUSH_IN(run->results.base.task->arena, &run->bounds, bound);
 }
 
 static void check_index(struct count_run *run, struct path *path, const struct count *count,
@@ -357,7 +361,7 @@ static void check_room(struct scope *scope, const struct count *count, const str
     room = number_bounds(known.buffer_size, false).high / count->entry_size;
     if (room > 0 && least > room)
         report((struct result_run *)scope->run, count, scope_blame(scope, count->kind->entries),
-               arena_printf(scope->run->visit->arena,
+               arena_printf(scope->run->task->arena,
                             "is asked for %lld entries, but the array holds %lld", (long long)least,
                             (long long)room),
                false);
@@ -432,7 +436,7 @@ static enum call_action before_call(void *context, struct path *path,
                                     const struct call_event *event)
 {
     struct result_run *run = context;
-    enum call_action action = results_enter_wrappers(run, path, event);
+    enum call_action action = watch_before_call(run, path, event);
     int64_t index;
 
     if (action != CALL_DEFAULT || watch_is_logger(run->base.watch, event->call))
@@ -443,10 +447,10 @@ static enum call_action before_call(void *context, struct path *path,
         if (count && syntax_is_record_pointer(event->call->args[i]->type))
             count->entries_are_used = true;
         if (count && index >= path_bounds(path, count->result.value).low)
-            return watch_enter(&run->base, event);
+            return watch_enter(&run->base, path, event);
         count = results_find(run, path, event->args[i]);
         if (count && !count->kind->must_finish)
-            return watch_enter(&run->base, event);
+            return watch_enter(&run->base, path, event);
     }
     return action;
 }
@@ -459,8 +463,7 @@ static void report_unhandled(struct result_run *run, const struct count *count, 
     if ((count->kind->must_finish || is_swallowed) && !(count->handled >> ERROR_HANDLED & 1))
         report(run, count, blame, "fails with a negative number, which nothing tells from a count",
                !count->kind->must_finish &&
-                   (!count->entries_are_used ||
-                    run->base.visit->function->body->type->kind == IR_TYPE_VOID));
+                   (!count->entries_are_used || run->base.task->body->type->kind == IR_TYPE_VOID));
     blame.excuse = result_excuse(&count->result, SHORT_HANDLED);
     if (count->kind->must_finish && !(count->handled >> SHORT_HANDLED & 1))
         report(run, count, blame,
@@ -472,7 +475,7 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
 {
     const struct count *count = count_within(run, path, result);
 
-    (void)block;
+    results_return(run, path, block, result);
     if (count && is_error(path, count) != ANSWER_NO)
         watch_excuse(run, result_excuse(&count->result, ERROR_HANDLED));
     if (count && path_bounds(path, count->result.value).high > 0)
@@ -485,19 +488,29 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
                              path_in_range(path, result, INT64_MIN, -1) != ANSWER_YES);
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static bool begin(void *run)
 {
-    *hooks = (struct checker){.before_call = before_call,
-                              .after_call = after_call,
-                              .on_read = on_read,
-                              .on_store = on_store,
-                              .on_operator = on_operator,
-                              .on_edge = on_edge,
-                              .on_return = on_return};
-    return results_join(self, visit, hooks, sizeof(struct count_run), on_test);
+    ((struct result_run *)run)->on_test = on_test;
+    return true;
 }
 
-const struct lint_checker result_count_checker = {
-    WATCH_CHECKER("result-count"), .configure = configure,   .prepare = prepare,
-    .leave = results_leave,        .release = watch_release,
-};
+static void *configure(struct lint *lint, struct error *err)
+{
+    static const struct watcher WATCHER = {sizeof(struct counted_calls),
+                                           sizeof(struct count_run),
+                                           read_rule,
+                                           .begin = begin,
+                                           .end = results_end,
+                                           .hooks = {.before_call = before_call,
+                                                     .after_call = after_call,
+                                                     .on_read = on_read,
+                                                     .on_store = on_store,
+                                                     .on_operator = on_operator,
+                                                     .on_edge = on_edge,
+                                                     .on_return = on_return}};
+
+    return watch_configure(lint, &WATCHER, err);
+}
+
+const struct lint_checker result_count_checker = {WATCH_CHECKER("result-count"), .survey = survey,
+                                                  .check = check_all};

@@ -9,28 +9,35 @@ enum {
 
 static const struct ir_type INT_TYPE = {.kind = IR_TYPE_INT, .is_signed = true, .size = 4};
 
-void results_prepare(struct watch *watch, seed_test *is_seed)
+void results_end(void *context)
 {
-    watch->reach.size_limit = WRAPPER_SIZE_LIMIT;
-    watch_prepare(watch, is_seed, 2);
+    map_free(&((struct result_run *)context)->results);
 }
 
-bool results_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size,
-                  test_hook *on_test)
+static bool pass_on(void *context, struct path *path, struct value value,
+                    const struct origin *origin)
 {
-    if (!watch_join(watch, visit, hooks, size))
-        return false;
-    ((struct result_run *)hooks->context)->on_test = on_test;
-    hooks->on_operator = hooks->on_operator ? hooks->on_operator : results_operator;
+    struct result_run *run = context;
+    const struct result *result = results_find(run, path, value);
+
+    (void)origin;
+    if (result)
+        section_add_possible(&run->base.domain.section,
+                             (struct clause){PASSES_ON, .subject = result->name},
+                             run->base.task->arena);
     return true;
 }
 
-void results_leave(void *context, struct lint_visit *visit, const struct interp_result *outcome)
+/* A larger function has results of its own, which its callers need not treat as the call's. */
+void results_return(void *context, struct path *path, const struct ir_block *block,
+                    struct value value)
 {
-    struct result_run *run = context;
+    const struct frame *frame = path_frame(path);
 
-    (void)visit, (void)outcome;
-    map_free(&run->results);
+    (void)block;
+    if (!frame->caller && ir_is_integer(frame->body->type) &&
+        ir_size(frame->body) <= WRAPPER_SIZE_LIMIT)
+        walk_value(path, value, pass_on, context);
 }
 
 void *results_add(struct result_run *run, struct path *path, const struct call_event *event,
@@ -39,7 +46,7 @@ void *results_add(struct result_run *run, struct path *path, const struct call_e
     struct result *result = event->result.id ? map_get(&run->results, event->result.id) : NULL;
 
     if (!result) {
-        result = arena_alloc(run->base.visit->arena, size);
+        result = arena_alloc(run->base.task->arena, size);
         map_put(&run->results, event->result.id, result);
     }
     *result =
@@ -141,18 +148,6 @@ void results_edge(void *run, struct path *path, const struct ir_block *block, ui
     test_value(run, path, tested, &test, (struct value){0}, block->value->pos, 0);
 }
 
-enum call_action results_enter_wrappers(void *context, struct path *path,
-                                        const struct call_event *event)
-{
-    struct watch_run *run = context;
-    enum call_action action = watch_action(run, path, event);
-    const struct ir_body *body = reach_callee_body(run->watch->lint, event->callee);
-
-    if (action != CALL_ENTER)
-        return action;
-    return !body || ir_is_integer(body->type) ? watch_enter(run, event) : CALL_DEFAULT;
-}
-
 enum answer result_has_failed(struct path *path, const struct result *result)
 {
     const struct convention *convention = result->convention;
@@ -171,7 +166,8 @@ enum answer result_has_failed(struct path *path, const struct result *result)
 
 uint64_t result_excuse(const struct result *result, int reason)
 {
-    return hash_number((uintptr_t)result->insn, (uint64_t)reason);
+    return hash_number(code_key(result->frame->body, result->insn, result->insn->pos),
+                       (uint64_t)reason);
 }
 
 struct blame result_blame(const struct result *result)
@@ -182,6 +178,6 @@ struct blame result_blame(const struct result *result)
 void result_add_origin(struct result_run *run, const struct result *result,
                        struct lint_finding *finding)
 {
-    witness_add(&finding->steps, run->base.visit->arena, result->place, "'%s' is called here",
+    witness_add(&finding->steps, run->base.task->arena, result->place, "'%s' is called here",
                 result->name);
 }

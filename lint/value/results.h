@@ -30,12 +30,11 @@ struct result_run {
     test_hook *on_test;
 };
 
-void results_prepare(struct watch *watch, seed_test *is_seed);
-/* Like watch_join(); the checker's hooks for operators and edges call those below, and they
- * `on_test`. */
-bool results_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size,
-                  test_hook *on_test);
-void results_leave(void *context, struct lint_visit *visit, const struct interp_result *outcome);
+/* For a watcher's `end`. */
+void results_end(void *context);
+/* A checker's hooks are these, or call them; the last two call `on_test`. */
+void results_return(void *context, struct path *path, const struct ir_block *block,
+                    struct value value);
 void results_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
                       struct value right);
 void results_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
@@ -49,9 +48,6 @@ void *results_hand_over(struct result_run *run, struct path *path, const struct 
 /* The result that the value is, but for conversions; or NULL. */
 void *results_find(const struct result_run *run, struct path *path, struct value value);
 
-/* Steps only into small functions that may pass a result on. */
-enum call_action results_enter_wrappers(void *context, struct path *path,
-                                        const struct call_event *event);
 enum answer result_has_failed(struct path *path, const struct result *result);
 /* Names the call that now answers for the result, and one of a checker's reasons. */
 uint64_t result_excuse(const struct result *result, int reason);

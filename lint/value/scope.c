@@ -32,8 +32,9 @@ static struct term answer_term(enum answer answer)
     return term;
 }
 
-static struct term value_term(struct path *path, struct value value, const struct ir_type *type)
+static struct term value_term(struct scope *scope, struct value value, const struct ir_type *type)
 {
+    struct path *path = scope->path;
     struct term term = unknown_term();
     struct origin origin;
 
@@ -41,6 +42,9 @@ static struct term value_term(struct path *path, struct value value, const struc
     term.value = value;
     if (!value.id)
         return term;
+    if (scope->notes_needs)
+        domain_need(&scope->run->domain, path, value, NEEDS_VALUE,
+                    syntax_call_name(scope->event->call));
     term.holder = (symbol_id)path_mark(path, value.id, SLOT_HOLDER);
     path_range(path, value, &term.range);
     number_resize(&term.range, TERM_WIDTH, value.is_signed);
@@ -83,8 +87,8 @@ static struct term argument(struct scope *scope, int64_t index)
     if (!event || index < 0 || index >= event->call->arg_count)
         return unknown_term();
     if (scope->list_length && index == scope->row->list_arg)
-        return value_term(scope->path, scope->list_item, event->call->args[index]->type);
-    term = value_term(scope->path, event->args[index], event->call->args[index]->type);
+        return value_term(scope, scope->list_item, event->call->args[index]->type);
+    term = value_term(scope, event->args[index], event->call->args[index]->type);
     term.holder = presets_holder_at(path_frame(scope->path)->body, event->call->args[index]);
     return term;
 }
@@ -97,7 +101,7 @@ static void apply_preset(struct scope *scope, symbol_id holder, struct term *ter
 
     if (origin.kind != ORIGIN_LOAD || !origin.field || !term->location.field)
         return;
-    preset = presets_of(&scope->run->watch->presets,
+    preset = presets_of(scope->run->task,
                         origin.field->symbol == term->location.field->symbol ? holder : 0,
                         origin.field->symbol);
     if (preset.kind == PRESET_NUMBER && number_contains(&term->range, (uint64_t)preset.value))
@@ -114,8 +118,7 @@ static struct term call_result(struct scope *scope)
 
     if (!event)
         return unknown_term();
-    return value_term(scope->path, event->result,
-                      event->insn->target ? event->insn->target->type : NULL);
+    return value_term(scope, event->result, event->insn->target ? event->insn->target->type : NULL);
 }
 
 struct term scope_member(struct scope *scope, const struct term *owner, const char *name)
@@ -137,7 +140,7 @@ struct term scope_member(struct scope *scope, const struct term *owner, const ch
         !path_locate(scope->path, address, &pointer, name, &location))
         return term;
     if (ir_is_integer(location.type) || location.type->kind == IR_TYPE_POINTER)
-        term = value_term(scope->path, path_load(scope->path, &location), location.type);
+        term = value_term(scope, path_load(scope->path, &location), location.type);
     term.type = location.type;
     term.location = location;
     term.size = watch_size_of(scope->run, scope->path, location.type);
@@ -236,7 +239,7 @@ static struct term binary(struct scope *scope, const struct formula *formula)
     number_apply(&result.range, formula->op, &right.range, true);
     if (formula->op == IR_AND) {
         struct term computed =
-            value_term(scope->path, as_computed(scope, &left, IR_AND, &right), left.type);
+            value_term(scope, as_computed(scope, &left, IR_AND, &right), left.type);
 
         if (number_meet(&computed.range, &result.range))
             return computed;
@@ -269,7 +272,7 @@ static struct term most(struct scope *scope, const struct term *term)
         high != INT16_MAX && number_bounds(&term->range, true).low > INT64_MIN)
         return number_term((int64_t)high);
     if (origin.kind == ORIGIN_PARAM && !watch_root_is_called(scope->run) &&
-        !scope->run->visit->function->body->is_static)
+        !scope->run->task->body->is_static)
         return number_term((int64_t)high);
     return unknown_term();
 }
@@ -305,7 +308,7 @@ static struct term sum(struct scope *scope, const struct formula *formula)
 static struct term made(struct scope *scope, const struct term *object, const char *name)
 {
     const struct property *property =
-        properties_find(scope->run->watch, scope->path, object->value, object->whole, name);
+        properties_find(scope->run, scope->path, object->value, object->whole, name);
 
     if (!property)
         return unknown_term();
@@ -447,7 +450,7 @@ const char *scope_word(struct scope *scope, const wording *message)
         term = scope_evaluate(scope, part->formula);
         number_print(&text, &term.range, NUMBER_SIGNED);
     }
-    return strbuf_finish(&text, scope->run->visit->arena);
+    return strbuf_finish(&text, scope->run->task->arena);
 }
 
 static const struct formula *first_operand(const struct formula *formula)
@@ -483,7 +486,7 @@ void scope_add_origin(const struct scope *scope, struct lint_finding *finding)
     const struct property *property = scope->property;
 
     if (property)
-        witness_add(&finding->steps, scope->run->visit->arena, property->place,
+        witness_add(&finding->steps, scope->run->task->arena, property->place,
                     "'%s' sets its %s here", property->call,
-                    scope->run->watch->properties.names.items[property->index]);
+                    scope->run->watch->properties.items[property->index]);
 }

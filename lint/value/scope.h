@@ -25,6 +25,7 @@ struct scope {
     struct value list_item; /* in place of the row's list argument, past the first item */
     uint32_t list_length;
     struct location record;
+    bool notes_needs; /* of the inputs that it reads, since a caller may know more of them */
     const struct property *property; /* the last that made() found */
 };
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "lint/value/checkers.h"
 #include "lint/value/scope.h"
 
 enum {
@@ -11,12 +10,11 @@ enum {
     SLOT_CAUSE = SLOT_OWN_SOFT,            /* struct cause */
     SLOT_OPENING = SLOT_CAUSE + (1 << 20), /* the first call on the path that is a step */
     MAX_STATES = 64,
-    SEQUENCE_DEPTH = 5,
 };
 
 struct transition {
     const struct operation *operation;
-    uint64_t from;
+    uint64_t key, from;
     int to; /* -1: the state stays */
     const struct formula *when, *outcome, *object;
     wording report;
@@ -84,7 +82,7 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node,
                                        "object",   "outcome", "report",       "advice", "note",
                                        "doubtful", "excuses", "across_calls", "mends",  NULL};
     struct formula_pool *pool = &watch->formulas;
-    struct transition step = {0};
+    struct transition step = {.key = hash_string(machine->transitions.count, machine->rule->id)};
     size_t first = pool->nodes.count;
 
     if (!yaml_check_keys(node, KEYS, err) ||
@@ -129,19 +127,6 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     return true;
 }
 
-static void *configure(struct lint *lint, struct error *err)
-{
-    return watch_configure(lint, sizeof(struct machines), read_rule, err);
-}
-
-static void prepare(void *context)
-{
-    struct watch *watch = context;
-
-    watch->follows_helpers = true;
-    watch_prepare(watch, NULL, SEQUENCE_DEPTH);
-}
-
 static uint32_t number_of(const struct watch_run *run, const struct machine *machine)
 {
     return (uint32_t)(machine - ((const struct machines *)run->watch)->all.items);
@@ -155,16 +140,19 @@ static const struct cause *marked_cause(const struct path *path, uint32_t slot)
 /* A step, as taken by the call that this run has reached. */
 static uint64_t site_key(const struct scope *scope, const struct transition *step)
 {
-    uint64_t key = hash_number((uintptr_t)step, (uintptr_t)scope->event->insn);
+    const struct ir_insn *insn = scope->event->insn;
+    uint64_t key = step->key;
 
-    for (const struct frame *frame = path_frame(scope->path); frame->caller; frame = frame->caller)
-        key = hash_number(key, (uintptr_t)frame->call);
+    for (const struct frame *frame = path_frame(scope->path); frame; frame = frame->caller) {
+        key = hash_number(key, code_key(frame->body, insn, insn->pos));
+        insn = frame->call;
+    }
     return key;
 }
 
 static uint64_t mended_key(const struct watch_run *run, const struct machine *machine)
 {
-    return hash_number((uintptr_t)machine, (uint64_t)run->visit->function->file_id);
+    return hash_string((uint64_t)run->task->function->file_id, machine->rule->id);
 }
 
 /* A helper that merely waits is not at fault: the function that brings both calls together is. */
@@ -186,7 +174,7 @@ static void report(struct scope *scope, const struct machine *machine,
     const struct cause *cause =
         marked_cause(scope->path, SLOT_CAUSE + number_of(scope->run, machine));
     struct lint_finding finding = {machine->rule, .advice = step->advice, .is_note = step->is_note};
-    struct arena *arena = scope->run->visit->arena;
+    struct arena *arena = scope->run->task->arena;
 
     finding.message = arena_printf(arena, "%s%s", scope_word(scope, &step->report), ending);
     blame.trace = NULL;
@@ -203,7 +191,7 @@ static void report(struct scope *scope, const struct machine *machine,
 
 static struct cause *new_cause(struct scope *scope, const struct transition *step)
 {
-    struct cause *cause = ARENA_NEW(scope->run->visit->arena, struct cause);
+    struct cause *cause = ARENA_NEW(scope->run->task->arena, struct cause);
 
     cause->operation = step->operation;
     cause->call = syntax_call_name(scope->event->call);
@@ -290,6 +278,10 @@ static void apply(struct scope *scope, const struct machine *machine)
         if (step->operation != scope->row->operation)
             continue;
         note_opening(scope, machine, step);
+        section_add_possible(
+            &scope->run->domain.section,
+            (struct clause){CALLS, .subject = syntax_call_name(scope->event->call)},
+            scope->run->task->arena);
         if (!(step->from >> state_for(scope, machine, step) & 1) ||
             scope_holds(scope, step->when) != ANSWER_YES)
             continue;
@@ -306,15 +298,20 @@ static void after_call(void *context, struct path *path, const struct call_event
     const struct machines *self = (const struct machines *)run->watch;
     operation_row_vec rows =
         operations_of_call(&run->watch->operations, event->call, event->callee);
+    const struct section *callee = domain_section(&run->domain, event);
     bool is_lost = !event->was_entered && !rows.count && !watch_knows_call(run->watch, event) &&
-                   reach_has_callee(&run->watch->reach, path, event);
+                   section_has(callee, CALLS);
 
+    if (is_lost)
+        domain_inherit(&run->domain, callee, CALLS);
     watch_after_call(run, path, event);
     VEC_EACH (machine, &self->all) {
         const struct cause *cause = marked_cause(path, SLOT_CAUSE + number_of(run, machine));
 
         if (is_lost && cause && cause->excuse)
             watch_excuse(run, cause->excuse);
+        if (is_lost && path_mark(path, 0, SLOT_STATE + number_of(run, machine)))
+            task_give_up(run->task);
         if (is_lost)
             path_set_mark(path, 0, SLOT_STATE + number_of(run, machine), 0);
         VEC_EACH (row, &rows) {
@@ -335,6 +332,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
     struct watch_run *run = context;
     struct scope scope = {.run = run, .path = path};
 
+    properties_on_return(run, path, block, result);
     /* After an error that a function gives up on, its callers cannot count on any state. */
     if (block->value && ir_strip_casts(block->value)->kind == IR_CONST &&
         path_in_range(path, result, INT64_MIN, -1) == ANSWER_YES)
@@ -359,15 +357,14 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
     }
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static void *configure(struct lint *lint, struct error *err)
 {
-    *hooks = (struct checker){.after_call = after_call, .on_return = on_return};
-    return watch_join(self, visit, hooks, sizeof(struct watch_run));
+    static const struct watcher WATCHER = {
+        sizeof(struct machines), sizeof(struct watch_run), read_rule, .follows_helpers = true,
+        .hooks = {.after_call = after_call, .on_return = on_return}};
+
+    return watch_configure(lint, &WATCHER, err);
 }
 
-const struct lint_checker call_sequence_checker = {
-    WATCH_CHECKER("call-sequence"),
-    .configure = configure,
-    .prepare = prepare,
-    .release = watch_release,
-};
+const struct lint_checker call_sequence_checker = {WATCH_CHECKER("call-sequence"),
+                                                   .survey = watch_survey, .check = watch_check};

@@ -52,7 +52,7 @@ static bool add(const struct source_finder *finder, struct value_source source, 
     VEC_EACH (known, out)
         if (known->kind == source.kind && known->key == source.key && known->body == source.body)
             return false;
-    VEC_PUSH_IN(finder->arena, out, source);
+    VEC_PUSH_IN(finder->task->arena, out, source);
     return true;
 }
 
@@ -68,9 +68,9 @@ static struct value_source member_source(const struct ir_body *body, const struc
             source.key = hash_number(source.key, (uint64_t)expr->field->symbol);
             length++;
         } else if (expr->kind == IR_DEREF) {
-            expr = syntax_resolve(body, expr->left);
+            expr = ir_resolve(body, expr->left);
             if (expr->kind == IR_POINTER_ADD)
-                expr = syntax_resolve(body, expr->left);
+                expr = ir_resolve(body, expr->left);
             if (expr->kind == IR_MEMBER && !source.field)
                 continue;
             if (expr->kind != IR_ADDRESS)
@@ -98,14 +98,14 @@ static void collect(const struct source_finder *finder, const struct ir_body *bo
 static void collect_arguments(const struct source_finder *finder, const struct ir_body *body,
                               uint32_t parameter, source_vec *out, int depth)
 {
-    const struct function *function = program_function_of(body);
+    const struct function *function = task_with_callers(finder->task, body);
 
     if (function->is_open || !function->callers.count)
         add(finder, (struct value_source){SOURCE_OTHER}, out);
     VEC_EACH (edge, &function->callers) {
-        const struct ir_body *caller = program_body(finder->program, (*edge)->caller);
+        const struct ir_body *caller = task_body_of(finder->task, (*edge)->caller);
         const struct ir_insn *call =
-            (*edge)->kind == EDGE_DIRECT ? call_at(caller, (*edge)->site) : NULL;
+            caller && (*edge)->kind == EDGE_DIRECT ? call_at(caller, (*edge)->site) : NULL;
 
         if (call && parameter < call->call->arg_count)
             collect(finder, caller, call->call->args[parameter], out, depth + 1);
@@ -185,10 +185,11 @@ static void collect_result(const struct source_finder *finder, const struct ir_b
         is_returned |= body->blocks[i].exit == IR_RETURN && body->blocks[i].value &&
                        comes_from(finder, body, body->blocks[i].value, out);
     if (is_returned)
-        VEC_EACH (edge, &program_function_of(body)->callers) {
-            const struct ir_body *caller = program_body(finder->program, (*edge)->caller);
+        VEC_EACH (edge, &task_with_callers(finder->task, body)->callers) {
+            const struct ir_body *caller = task_body_of(finder->task, (*edge)->caller);
 
-            collect_result(finder, caller, call_at(caller, (*edge)->site), out, depth + 1);
+            if (caller)
+                collect_result(finder, caller, call_at(caller, (*edge)->site), out, depth + 1);
         }
 }
 
@@ -221,7 +222,7 @@ void sources_add_copies(const struct source_finder *finder, source_vec *sources)
     source_vec first = *sources;
     const struct ir_body *last = NULL;
 
-    first.items = arena_copy(finder->arena, first.items, first.count * sizeof *first.items);
+    first.items = arena_copy(finder->task->arena, first.items, first.count * sizeof *first.items);
     VEC_EACH (source, &first)
         if (source->body && source->body != last) {
             add_copies_in(finder, source->body, &first, sources);

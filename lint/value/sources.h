@@ -3,7 +3,7 @@
 #ifndef LINT_VALUE_SOURCES_H
 #define LINT_VALUE_SOURCES_H
 
-#include "lint/value/reach.h"
+#include "lint/value/syntax.h"
 
 enum source_kind {
     SOURCE_CONSTANT,
@@ -26,8 +26,7 @@ struct value_source {
 typedef VEC(struct value_source) source_vec;
 
 struct source_finder {
-    struct program *program;
-    struct arena *arena;
+    struct task *task;
 };
 
 void sources_of(const struct source_finder *finder, const struct ir_body *body,

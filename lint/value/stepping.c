@@ -5,7 +5,7 @@
 
 enum {
     HELPER_SIZE_LIMIT = 80,
-    ENTERED_SIZE_LIMIT = 3000,
+    EFFECT_COST_LIMIT = 800, /* of a callee that is stepped into only for what it does */
 };
 
 /* Paths that differ only in a member which was zero or unwritten before would be joined, and then
@@ -72,13 +72,14 @@ bool watch_knows_call(const struct watch *watch, const struct call_event *event)
 }
 
 /* A summary keeps neither the choices among flags nor what is computed from a parameter. */
-static bool is_helper(const struct watch *watch, struct path *path, const struct call_event *event)
+static bool is_helper(const struct watch_run *run, struct path *path,
+                      const struct call_event *event)
 {
-    const struct ir_body *body = reach_callee_body(watch->lint, event->callee);
+    const struct watch *watch = run->watch;
+    const struct ir_body *body = event->api ? NULL : task_body(run->task, event->callee);
     bool is_leaf = true;
 
-    if (!body || event->api || body->is_variadic || syntax_size(body) > HELPER_SIZE_LIMIT ||
-        path_frame(path)->level > CALLER_DEPTH)
+    if (!body || body->is_variadic || ir_size(body) > HELPER_SIZE_LIMIT)
         return false;
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct ir_type *type = event->call->args[i]->type;
@@ -96,22 +97,35 @@ static bool is_helper(const struct watch *watch, struct path *path, const struct
 static void note_arguments(const struct watch_run *run, struct path *path,
                            const struct call_event *event)
 {
-    struct call_event *copy = arena_copy(run->visit->arena, event, sizeof *event);
+    struct call_event *copy = arena_copy(run->task->arena, event, sizeof *event);
 
     copy->args =
-        arena_copy(run->visit->arena, event->args, event->call->arg_count * sizeof *event->args);
+        arena_copy(run->task->arena, event->args, event->call->arg_count * sizeof *event->args);
     path_set_mark(path, 0, SLOT_ARGUMENTS + path_frame(path)->depth + 1, (uintptr_t)copy);
 }
 
-enum call_action watch_enter(struct watch_run *run, const struct call_event *event)
+enum call_action watch_enter(struct watch_run *run, const struct path *path,
+                             const struct call_event *event)
 {
-    const struct ir_body *body = reach_callee_body(run->watch->lint, event->callee);
+    const struct section *callee = domain_section(&run->domain, event);
 
-    run->entered_size += body ? syntax_size(body) : HELPER_SIZE_LIMIT;
-    return run->entered_size <= ENTERED_SIZE_LIMIT ? CALL_ENTER : CALL_DEFAULT;
+    return domain_enter(&run->domain, path, event,
+                        callee && callee->clauses.items->verb < FIRST_EFFECT);
 }
 
-enum call_action watch_action(const struct watch_run *run, struct path *path,
+/* Where nobody calls the run's function, what it passes on may be anything: a property too. */
+static bool has_section_to_confirm(struct watch_run *run, struct path *path,
+                                   const struct call_event *event)
+{
+    const struct section *callee = domain_section(&run->domain, event);
+
+    return callee && (domain_meets_needs(&run->domain, path, event) ||
+                      (VEC_LAST(&callee->clauses).verb >= FIRST_EFFECT &&
+                       callee->cost <= EFFECT_COST_LIMIT) ||
+                      (callee->clauses.items->verb == NEEDS_VALUE && !watch_root_is_called(run)));
+}
+
+enum call_action watch_action(struct watch_run *run, struct path *path,
                               const struct call_event *event)
 {
     const struct watch *watch = run->watch;
@@ -120,9 +134,8 @@ enum call_action watch_action(const struct watch_run *run, struct path *path,
         return CALL_SKIP;
     if (watch_convention(watch, event->call, event->callee))
         return CALL_OPAQUE;
-    return reach_can_enter(run->is_learning ? &watch->properties.reach : &watch->reach, watch->lint,
-                           path, event) ||
-                   (watch->follows_helpers && is_helper(watch, path, event))
+    return has_section_to_confirm(run, path, event) ||
+                   (watch->watcher->follows_helpers && is_helper(run, path, event))
                ? CALL_ENTER
                : CALL_DEFAULT;
 }
@@ -134,9 +147,9 @@ enum call_action watch_before_call(void *context, struct path *path, const struc
 
     if (action != CALL_ENTER)
         return action;
-    if (run->watch->follows_helpers && event->call->arg_count)
+    if (run->watch->watcher->follows_helpers && event->call->arg_count)
         note_arguments(run, path, event);
-    return watch_enter(run, event);
+    return watch_enter(run, path, event);
 }
 
 void watch_after_call(void *context, struct path *path, const struct call_event *event)
@@ -145,7 +158,7 @@ void watch_after_call(void *context, struct path *path, const struct call_event 
     operation_row_vec rows =
         operations_of_call(&run->watch->operations, event->call, event->callee);
 
-    if (event->was_entered && run->watch->follows_helpers)
+    if (event->was_entered && run->watch->watcher->follows_helpers)
         forget_choices(path);
     VEC_EACH (row, &rows) {
         struct scope scope = scope_of_call(run, path, *row, event);

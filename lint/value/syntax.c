@@ -6,11 +6,6 @@ enum {
     DEFINITIONS_FOLLOWED = 8
 };
 
-const struct ir_global *syntax_callee(const struct ir_call *call)
-{
-    return call->callee->kind == IR_FUNCTION ? call->callee->global : NULL;
-}
-
 static bool is_hidden_by_macro(const struct ir_call *call, const char *name)
 {
     return call->from_macro && strcmp(name + strspn(name, "_"), call->written_as) == 0;
@@ -22,7 +17,7 @@ void *syntax_lookup(const struct strmap *names, const struct ir_call *call,
     void *found;
 
     if (!callee)
-        callee = syntax_callee(call);
+        callee = ir_callee(call);
     if (!callee)
         return NULL;
     found = strmap_get(names, callee->name);
@@ -34,37 +29,23 @@ void *syntax_lookup(const struct strmap *names, const struct ir_call *call,
 
 const char *syntax_call_name(const struct ir_call *call)
 {
-    const struct ir_global *callee = syntax_callee(call);
+    const struct ir_global *callee = ir_callee(call);
 
     return !callee || is_hidden_by_macro(call, callee->name) ? call->written_as : callee->name;
 }
 
 bool syntax_swaps_bytes(const struct ir_call *call)
 {
-    const struct ir_global *callee = syntax_callee(call);
+    const struct ir_global *callee = ir_callee(call);
 
     return callee && call->arg_count == 1 && starts_with(callee->name, "__builtin_bswap");
-}
-
-const struct ir_expr *syntax_resolve(const struct ir_body *body, const struct ir_expr *expr)
-{
-    for (int i = 0; i < DEFINITIONS_FOLLOWED; i++) {
-        const struct ir_insn *definition;
-
-        expr = ir_strip_casts(expr);
-        definition = expr->kind == IR_LOCAL ? body->locals[expr->local].definition : NULL;
-        if (!definition || definition->kind != IR_ASSIGN)
-            break;
-        expr = definition->value;
-    }
-    return expr;
 }
 
 const struct ir_insn *syntax_defining_call(const struct ir_body *body, const struct ir_expr *expr)
 {
     const struct ir_insn *definition;
 
-    expr = syntax_resolve(body, expr);
+    expr = ir_resolve(body, expr);
     definition = expr->kind == IR_LOCAL ? body->locals[expr->local].definition : NULL;
     return definition && definition->kind == IR_CALL ? definition : NULL;
 }
@@ -75,7 +56,7 @@ static int find_parameter(const struct ir_body *body, const struct ir_expr *expr
 
     if (!expr || depth > DEFINITIONS_FOLLOWED)
         return -1;
-    expr = syntax_resolve(body, expr);
+    expr = ir_resolve(body, expr);
     if (expr->kind == IR_LOCAL)
         return expr->local < body->param_count ? (int)expr->local : -1;
     if (expr->kind < IR_NEGATE)
@@ -167,13 +148,4 @@ bool syntax_is_listed(const string_vec *names, const char *name)
         if (name && strcmp(*listed, name) == 0)
             return true;
     return false;
-}
-
-size_t syntax_size(const struct ir_body *body)
-{
-    size_t size = body->reachable_count;
-
-    for (uint32_t i = 0; i < body->reachable_count; i++)
-        size += body->blocks[i].insn_count;
-    return size;
 }

@@ -6,15 +6,6 @@
 #include "ir/walk.h"
 #include "lint/checker.h"
 
-/* `insn` goes over the instructions that can run. */
-#define EACH_INSN(insn, body)                                                     \
-    for (const struct ir_block *insn##_block = (body)->blocks;                    \
-         insn##_block < (body)->blocks + (body)->reachable_count; insn##_block++) \
-        for (const struct ir_insn *insn = insn##_block->insns;                    \
-             insn && insn < insn##_block->insns + insn##_block->insn_count; insn++)
-
-/* The function that a call names; NULL through a pointer. */
-const struct ir_global *syntax_callee(const struct ir_call *call);
 /* What `names` holds for the callee. A macro that stands for a function of its own name with
  * underscores in front, as ibv_reg_mr does, counts as that function. `callee` may be NULL. */
 void *syntax_lookup(const struct strmap *names, const struct ir_call *call,
@@ -25,8 +16,6 @@ const char *syntax_call_name(const struct ir_call *call);
 /* True for the compiler's own byte swaps, which the conversions of most headers end in. */
 bool syntax_swaps_bytes(const struct ir_call *call);
 
-/* The expression below casts and below the locals that only give it a name. */
-const struct ir_expr *syntax_resolve(const struct ir_body *body, const struct ir_expr *expr);
 /* The call whose result the expression is, or NULL. */
 const struct ir_insn *syntax_defining_call(const struct ir_body *body, const struct ir_expr *expr);
 /* The parameter that the expression is, or is computed from without a load; or -1. */
@@ -46,7 +35,5 @@ bool syntax_read_members(const struct yaml_node *node, struct arena *arena, stri
                          struct error *err);
 
 bool syntax_is_listed(const string_vec *names, const char *name);
-/* Instructions and blocks that can run. */
-size_t syntax_size(const struct ir_body *body);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "base/hash.h"
 #include "ir/print.h"
-#include "lint/value/checkers.h"
 #include "lint/value/input_kinds.h"
 #include "lint/value/inputs.h"
 #include "lint/value/scope.h"
@@ -15,7 +14,7 @@ enum {
     SLOT_SOURCE,    /* on the path: the latest struct source */
     SLOT_RECEIVED,  /* on the path: a message has arrived */
     SLOT_COVERED,   /* on the path: a length was tested */
-    CALL_DEPTH_LIMIT = 4,
+    MESSAGE_DEPTH = 4,
     LARGEST_ALLOCATION = INT32_MAX - 1,
 };
 
@@ -53,21 +52,25 @@ static void note_source(struct input_run *run, struct path *path, const struct i
     struct source source = {kind, watch_place(path, pos)};
 
     path_set_mark(path, 0, SLOT_SOURCE,
-                  (uintptr_t)arena_copy(run->base.visit->arena, &source, sizeof source));
+                  (uintptr_t)arena_copy(run->base.task->arena, &source, sizeof source));
 }
+
+static const char KEPT_AS_LENGTH[] = "subtracted from, and kept as a length";
 
 static void report(struct input_run *run, struct path *path, struct value culprit,
                    const struct ir_expr *expr, struct ir_pos pos, const char *use)
 {
     const struct source *source = latest_source(path);
     const struct ir_field *field = value_origin(path, culprit).field;
-    struct arena *arena = run->base.visit->arena;
+    struct arena *arena = run->base.task->arena;
     struct blame blame = blame_here(path, pos);
     struct lint_finding finding = {0};
 
     if (!culprit.id || !source)
         return;
     finding.rule = source->kind->rule;
+    if (use == KEPT_AS_LENGTH)
+        finding.doubt = input_kind_doubt_length(source->kind, &run->base, 2);
     finding.message = arena_printf(
         arena, "%s chooses '%s', and nothing bounds it before it is %s", source->kind->chooser,
         field ? field->name : ir_expr_text(arena, path_frame(path)->body, expr), use);
@@ -141,7 +144,7 @@ static bool is_wire_record(struct input_run *run, const struct path *path,
         }
         verdict.is_wire |= input_kind_has_type(kind, layout->fields[i].type);
     }
-    VEC_PUSH_IN(run->base.visit->arena, &run->records, verdict);
+    VEC_PUSH_IN(run->base.task->arena, &run->records, verdict);
     return verdict.is_wire;
 }
 
@@ -160,21 +163,21 @@ static void check_cover(struct input_run *run, struct path *path, const struct i
 {
     struct blame blame = blame_here(path, event->pos);
     struct lint_finding finding = {.rule = kind->rule};
-    struct arena *arena = run->base.visit->arena;
+    struct arena *arena = run->base.task->arena;
 
     if (!kind->lengths.count || path_mark(path, 0, SLOT_COVERED) ||
-        input_kind_callers_read_length(kind, &run->base, 1) ||
         (event->insn && event->insn->kind == IR_CALL &&
          watch_is_logger(run->base.watch, event->insn->call)))
         return;
     finding.message =
         arena_printf(arena, "'%s' is read before any test that %s sent that much",
                      ir_expr_text(arena, path_frame(path)->body, event->lvalue), kind->chooser);
+    finding.doubt = input_kind_doubt_length(kind, &run->base, 1);
     finding.advice = "Compare the length that was received with the size of the header first.";
-    finding.fault = (uint64_t)run->base.visit->function->body->symbol;
+    finding.fault = (uint64_t)run->base.task->body->symbol;
     witness_add(&finding.steps, arena, latest_source(path)->place, "the message arrives here");
     /* The buffer itself is long enough, so a test that comes later is in time. */
-    blame.excuse = hash_number(finding.fault, (uintptr_t)event->lvalue);
+    blame.excuse = hash_number(finding.fault, code_key(path_frame(path)->body, NULL, event->pos));
     watch_report(&run->base, &blame, &finding);
     path_set_mark(path, 0, SLOT_COVERED, 1);
     path_set_mark(path, 0, SLOT_UNCOVERED, blame.excuse);
@@ -252,10 +255,8 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
     if (!event->address.id)
         return;
     if (source && event->value.id && ir_root(event->lvalue)->kind != IR_LOCAL &&
-        (path_taint(path, event->value) & TAINT_LENGTH) && latest_source(path) &&
-        !input_kind_callers_read_length(latest_source(path)->kind, run, 2))
-        report(run, path, bounds_underflow(path, event->value), source, event->pos,
-               "subtracted from, and kept as a length");
+        (path_taint(path, event->value) & TAINT_LENGTH) && latest_source(path))
+        report(run, path, bounds_underflow(path, event->value), source, event->pos, KEPT_AS_LENGTH);
     if (source && ir_is_lvalue(source) && ir_is_record(source->type))
         inputs_copy(path, event->address, path_address(path, source), source->type->size);
     else if (event->value.id && (path_taint(path, event->value) & TAINT_UNTRUSTED))
@@ -294,7 +295,7 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
 {
     (void)is_back;
     bounds_note_edge(path, block, edge, tested);
-    watch_walk_value(path, tested, note_cover, run);
+    walk_value(path, tested, note_cover, run);
 }
 
 static void check_size(struct scope *scope, const struct formula *formula, wide_int most,
@@ -310,7 +311,7 @@ static void check_size(struct scope *scope, const struct formula *formula, wide_
     report((struct input_run *)scope->run, scope->path,
            culprit.id ? culprit : bounds_underflow(scope->path, size), call->args[index],
            scope->event->insn->pos,
-           arena_printf(scope->run->visit->arena, "%s '%s'", use, call->written_as));
+           arena_printf(scope->run->task->arena, "%s '%s'", use, call->written_as));
     bounds_trust(scope->path, size);
 }
 
@@ -339,24 +340,39 @@ static bool check_call(struct input_run *run, struct path *path, const struct in
     return scope.row != NULL;
 }
 
-static bool passes_input(const struct input_run *run, struct path *path,
-                         const struct call_event *event)
+static bool passes_input(struct path *path, const struct call_event *event)
 {
-    bool is_seed =
-        event->callee && reach_distance(&run->base.watch->reach, event->callee->symbol) == 0;
-
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         struct value root = value_root(path, event->args[i]);
 
-        if (!root.id)
-            continue;
-        if ((path_taint(path, event->args[i]) & (TAINT_UNTRUSTED | TAINT_LENGTH)) ||
-            path_mark(path, root.id, SLOT_HOLDS_INPUT) || inputs_within(path, root))
+        if (root.id && ((path_taint(path, event->args[i]) & (TAINT_UNTRUSTED | TAINT_LENGTH)) ||
+                        path_mark(path, root.id, SLOT_HOLDS_INPUT) || inputs_within(path, root)))
             return true;
+    }
+    return false;
+}
+
+/* Any pointer may lead to the message that has arrived; a few calls on, only a wrapper's does. */
+static bool may_pass_message(const struct path *path, const struct call_event *event)
+{
+    for (uint32_t i = 0; i < event->call->arg_count; i++)
         if (event->call->args[i]->type->kind == IR_TYPE_POINTER &&
-            (path_mark(path, 0, SLOT_RECEIVED) ||
-             (is_seed && (value_origin(path, root).kind == ORIGIN_LOCAL ||
-                          !watch_root_is_called(&run->base)))))
+            path_mark(path, 0, SLOT_RECEIVED))
+            return path_frame(path)->level < MESSAGE_DEPTH;
+    return false;
+}
+
+/* Input that a callee leaves in shared memory is its own task's concern. */
+static bool gets_input(struct input_run *run, struct path *path, const struct call_event *event)
+{
+    const struct section *callee = domain_section(&run->base.domain, event);
+
+    for (size_t i = 0; callee && i < callee->clauses.count; i++) {
+        const struct access_path *at = &callee->clauses.items[i].at;
+        enum origin_kind given = value_origin(path, value_root(path, access_start(at, event))).kind;
+
+        if (at->root != ACCESS_PARAM || given == ORIGIN_LOCAL || given == ORIGIN_PARAM ||
+            !watch_root_is_called(&run->base))
             return true;
     }
     return false;
@@ -393,7 +409,7 @@ static enum call_action before_call(void *context, struct path *path,
 {
     struct input_run *run = context;
     const struct ir_body *body;
-    bool is_known = false, is_entered;
+    bool is_known = false, is_needed;
 
     VEC_EACH (kind, &instance(run)->all)
         if (latest_source(path) && latest_source(path)->kind == kind)
@@ -401,13 +417,14 @@ static enum call_action before_call(void *context, struct path *path,
     if (is_known || is_filler(run, event) || watch_knows_call(run->base.watch, event) ||
         watch_is_logger(run->base.watch, event->call))
         return watch_is_logger(run->base.watch, event->call) ? CALL_SKIP : CALL_OPAQUE;
-    body = reach_callee_body(run->base.watch->lint, event->callee);
-    is_entered = body && !(event->api && event->api->replaces_body) &&
-                 !program_function_of(body)->is_inline &&
-                 path_frame(path)->level < CALL_DEPTH_LIMIT &&
-                 syntax_size(body) <= CALLEE_SIZE_LIMIT && passes_input(run, path, event);
+    is_needed = passes_input(path, event);
+    body = is_needed || may_pass_message(path, event) || gets_input(run, path, event)
+               ? task_body(run->base.task, event->callee)
+               : NULL;
     note_copied_arguments(run, path, event);
-    return is_entered ? watch_enter(&run->base, event) : CALL_DEFAULT;
+    if (!body || (event->api && event->api->replaces_body) || program_function_of(body)->is_inline)
+        return CALL_DEFAULT;
+    return domain_enter(&run->base.domain, path, event, is_needed);
 }
 
 static void fill(struct input_run *run, struct scope *scope, const struct input_kind *kind)
@@ -450,7 +467,7 @@ static void trust_unseen(struct input_run *run, struct path *path, const struct 
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         if (event->call->args[i]->type->kind == IR_TYPE_POINTER)
             inputs_trust(path, event->args[i]);
-        watch_walk_value(path, event->args[i], note_cover, run);
+        walk_value(path, event->args[i], note_cover, run);
         if (event->insn->target)
             bounds_trust(path, event->args[i]);
     }
@@ -460,10 +477,9 @@ static void after_call(void *context, struct path *path, const struct call_event
 {
     struct input_run *run = context;
     const struct operations *operations = &run->base.watch->operations;
-    const struct ir_body *root = run->base.visit->function->body;
-    const struct ir_body *unseen = !event->was_entered && event->insn->target &&
-                                           reach_has_callee(&run->base.watch->reach, path, event)
-                                       ? reach_callee_body(run->base.watch->lint, event->callee)
+    const struct ir_body *root = run->base.task->body;
+    const struct ir_body *unseen = !event->was_entered && event->insn->target && latest_source(path)
+                                       ? task_body(run->base.task, event->callee)
                                        : NULL;
 
     if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id)
@@ -480,7 +496,7 @@ static void after_call(void *context, struct path *path, const struct call_event
             path_set_mark(path, 0, SLOT_COVERED, 1);
         scope.row = operations_match(operations, kind->receiver, event);
         if (scope.row && kind->rule->is_on &&
-            (map_find(&kind->callback_functions, (uint64_t)root->symbol) ||
+            (watch_root_is_held_in(&run->base, &kind->callbacks) ||
              syntax_mentions_member(root, &kind->lengths)) &&
             scope_holds(&scope, kind->is_received) == ANSWER_YES) {
             path_set_mark(path, 0, SLOT_RECEIVED, (uintptr_t)kind);
@@ -489,22 +505,42 @@ static void after_call(void *context, struct path *path, const struct call_event
     }
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static void on_return(void *context, struct path *path, const struct ir_block *block,
+                      struct value result)
 {
-    *hooks = (struct checker){.on_entry = on_entry,
-                              .before_call = before_call,
-                              .after_call = after_call,
-                              .on_dereference = on_dereference,
-                              .on_read = on_read,
-                              .on_store = on_store,
-                              .on_operator = on_operator,
-                              .on_edge = on_edge};
-    return watch_join(self, visit, hooks, sizeof(struct input_run));
+    struct watch_run *run = context;
+    const struct source *source = path_frame(path)->caller ? NULL : latest_source(path);
+
+    (void)block;
+    if (source && result.id &&
+        (path_taint(path, result) & (TAINT_UNTRUSTED | TAINT_LENGTH) ||
+         inputs_within(path, result)))
+        domain_effect(&run->domain, path, result, result, TAINTS, source->kind->chooser);
+    for (uint32_t i = 0; source && i < run->task->body->param_count; i++) {
+        struct value param = path_param(path, i);
+
+        if (param.id && (inputs_within(path, param) || path_mark(path, param.id, SLOT_HOLDS_INPUT)))
+            domain_effect(&run->domain, path, param, (struct value){0}, TAINTS,
+                          source->kind->chooser);
+    }
 }
 
-const struct lint_checker untrusted_input_checker = {
-    WATCH_CHECKER("untrusted-input"),
-    .configure = input_kinds_configure,
-    .prepare = input_kinds_prepare,
-    .release = input_kinds_release,
-};
+static void *configure(struct lint *lint, struct error *err)
+{
+    static const struct watcher WATCHER = {sizeof(struct input_kinds), sizeof(struct input_run),
+                                           input_kinds_read, input_kinds_is_seed,
+                                           .hooks = {.on_entry = on_entry,
+                                                     .before_call = before_call,
+                                                     .after_call = after_call,
+                                                     .on_dereference = on_dereference,
+                                                     .on_read = on_read,
+                                                     .on_store = on_store,
+                                                     .on_operator = on_operator,
+                                                     .on_edge = on_edge,
+                                                     .on_return = on_return}};
+
+    return watch_configure(lint, &WATCHER, err);
+}
+
+const struct lint_checker untrusted_input_checker = {WATCH_CHECKER("untrusted-input"),
+                                                     .survey = watch_survey, .check = watch_check};

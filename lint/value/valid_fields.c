@@ -4,7 +4,6 @@
  * when it is used, if the condition is still open then: a copy made early, or a value that is only
  * logged, does no harm. A function answers for the records that it saw being filled in; for any
  * other, only for reads where the condition is known to fail. */
-#include "lint/value/checkers.h"
 #include "lint/value/record_kinds.h"
 #include "lint/value/scope.h"
 
@@ -60,7 +59,7 @@ static void on_entry(void *context, struct path *path)
             const struct ir_type *type = body->locals[i].type;
 
             if (record_kind_is_pointer(kind, type) &&
-                (map_find(&kind->callback_functions, (uint64_t)body->symbol) ||
+                (watch_root_is_held_in(run, &kind->callbacks) ||
                  (!kind->holder && !watch_root_is_called(run) && kind->checks.count &&
                   record_kind_is_minded(run, kind, kind->checks.items, body)) ||
                  (kind->holder && !watch_root_is_called(run) &&
@@ -111,8 +110,8 @@ static bool was_tested_before(struct path *path, const struct suspect *suspect)
 static bool is_condition_read(const struct watch_run *run, const struct ir_body *body,
                               const struct ir_expr *expr)
 {
-    for (expr = expr ? syntax_resolve(body, expr) : NULL; expr && expr->kind > IR_CAST;)
-        expr = syntax_resolve(body, expr->left);
+    for (expr = expr ? ir_resolve(body, expr) : NULL; expr && expr->kind > IR_CAST;)
+        expr = ir_resolve(body, expr->left);
     return expr && expr->kind == IR_MEMBER && record_kinds_is_condition(run, expr->field);
 }
 
@@ -152,13 +151,15 @@ static void judge_read(struct watch_run *run, struct path *path, const struct re
             (check->is_note && !kind->rule->shows_notes))
             continue;
         answer = is_valid(run, path, &suspect);
+        if (answer == ANSWER_MAYBE && !is_fresh(run, path, kind, record.address))
+            domain_need(&run->domain, path, record.address, NEEDS_TESTED, suspect.member);
         if (answer == ANSWER_YES || (answer == ANSWER_MAYBE && was_tested_before(path, &suspect)) ||
             (!is_fresh(run, path, kind, record.address) &&
              (answer == ANSWER_MAYBE || record_kinds_set_nearby(run, member->field))))
             continue;
         suspect.blame = blame_read(run, path, &suspect, event->pos);
         path_set_mark(path, event->value.id, SLOT_SUSPECT,
-                      (uintptr_t)arena_copy(run->visit->arena, &suspect, sizeof suspect));
+                      (uintptr_t)arena_copy(run->task->arena, &suspect, sizeof suspect));
         return;
     }
     path_set_mark(path, event->value.id, SLOT_SUSPECT, 0);
@@ -198,7 +199,7 @@ static void report(struct watch_run *run, struct path *path, const struct suspec
     if (is_valid(run, path, suspect) == ANSWER_YES ||
         (path_mark(path, 0, SLOT_JUDGED) && !path_mark(path, 0, SLOT_VERDICT)))
         return;
-    finding.message = arena_printf(run->visit->arena, "'%s' %s", suspect->member, check->message);
+    finding.message = arena_printf(run->task->arena, "'%s' %s", suspect->member, check->message);
     /* One missing test is one fault, however many reads follow it. */
     finding.fault =
         (uint64_t)blame.frame->body->symbol + (uint64_t)(check - suspect->kind->checks.items);
@@ -251,10 +252,10 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
                     struct value tested, bool is_back)
 {
     watch_edge(run, path, block, edge, tested, is_back);
-    watch_walk_value(path, tested, note_verdict, run);
+    walk_value(path, tested, note_verdict, run);
     if (tested.id &&
         !watch_only_logs(((struct watch_run *)run)->watch, path_frame(path)->body, block))
-        watch_walk_value(path, tested, use_value, run);
+        walk_value(path, tested, use_value, run);
 }
 
 static void check_exact_length(struct watch_run *run, struct path *path, const struct ir_expr *expr,
@@ -273,7 +274,7 @@ static void check_exact_length(struct watch_run *run, struct path *path, const s
             !syntax_is_listed(&kind->padded_lengths, origin.field->name))
             continue;
         finding.message = arena_printf(
-            run->visit->arena,
+            run->task->arena,
             "'%s' may be more than was sent, so a test for the exact size refuses good data",
             origin.field->name);
         watch_report(run, &blame, &finding);
@@ -286,7 +287,7 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
     if (expr->kind == IR_EQ || expr->kind == IR_NE)
         check_exact_length(run, path, expr, left, right);
     if (expr->kind == IR_INDEX || expr->kind == IR_POINTER_ADD)
-        watch_walk_value(path, right, use_value, run);
+        walk_value(path, right, use_value, run);
 }
 
 static void on_store(void *context, struct path *path, const struct access_event *event)
@@ -295,7 +296,7 @@ static void on_store(void *context, struct path *path, const struct access_event
     const struct ir_expr *source = event->insn ? event->insn->value : NULL;
 
     if (event->lvalue->kind != IR_LOCAL && event->value.id)
-        watch_walk_value(path, event->value, use_value, run);
+        walk_value(path, event->value, use_value, run);
     if (source && ir_is_lvalue(source) && ir_is_record(source->type))
         use_pointee(run, path, path_address(path, source), event->pos);
     if (event->lvalue->kind == IR_LOCAL && source && ir_is_lvalue(source) &&
@@ -310,8 +311,12 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
                       struct value result)
 {
     (void)block;
-    if (!path_frame(path)->caller)
-        watch_walk_value(path, result, use_value, run);
+    if (path_frame(path)->caller)
+        return;
+    walk_value(path, result, use_value, run);
+    VEC_EACH (kind, &record_kinds_of(run)->all)
+        if (is_fresh(run, path, kind, result))
+            domain_effect(run, path, result, result, FILLS, kind->records.items[0]);
 }
 
 /* ntohl(x) and name_of(x) only put a value into another form. */
@@ -341,7 +346,7 @@ static bool passes_length(const struct watch *watch, struct path *path,
                           const struct call_event *event)
 {
     for (uint32_t i = 0; i < event->call->arg_count; i++)
-        watch_walk_value(path, event->args[i], look_for_length, (void *)&watch);
+        walk_value(path, event->args[i], look_for_length, (void *)&watch);
     return !watch;
 }
 
@@ -363,7 +368,7 @@ static bool is_filler(const struct watch_run *run, const struct call_event *even
     return false;
 }
 
-static bool wants_to_follow(const struct watch_run *run, struct path *path,
+static bool wants_to_follow(struct watch_run *run, struct path *path,
                             const struct call_event *event)
 {
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
@@ -372,12 +377,10 @@ static bool wants_to_follow(const struct watch_run *run, struct path *path,
         if (suspect && suspect->kind->holder)
             return true;
         VEC_EACH (kind, &record_kinds_of(run)->all)
-            if (is_fresh(run, path, kind, event->args[i]) &&
-                reach_has_callee(&run->watch->reach, path, event))
+            if (is_fresh(run, path, kind, event->args[i]) && domain_section(&run->domain, event))
                 return true;
     }
-    return passes_record(run, event) ||
-           reach_can_enter(&record_kinds_of(run)->fillers, run->watch->lint, path, event);
+    return passes_record(run, event) || section_has(domain_section(&run->domain, event), FILLS);
 }
 
 static enum call_action before_call(void *context, struct path *path,
@@ -391,7 +394,7 @@ static enum call_action before_call(void *context, struct path *path,
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         const struct suspect *suspect = suspect_of(path, value_root(path, event->args[i]));
 
-        watch_walk_value(path, event->args[i], use_value, run);
+        walk_value(path, event->args[i], use_value, run);
         if (suspect && syntax_is_listed(&suspect->kind->readers, syntax_call_name(event->call)) &&
             !passes_length(run->watch, path, event))
             use_pointee(run, path, event->args[i], event->insn->pos);
@@ -399,8 +402,8 @@ static enum call_action before_call(void *context, struct path *path,
     if (watch_knows_call(run->watch, event))
         return passes_record(run, event) && !is_filler(run, event) ? CALL_SKIP : action;
     if (wants_to_follow(run, path, event) &&
-        (!event->callee || reach_callee_body(run->watch->lint, event->callee)))
-        return watch_enter(run, event);
+        (!event->callee || task_body(run->task, event->callee)))
+        return watch_enter(run, path, event);
     return passes_record(run, event) ? CALL_SKIP : CALL_DEFAULT;
 }
 
@@ -426,33 +429,43 @@ static void after_call(void *context, struct path *path, const struct call_event
         path_set_mark(path, 0, SLOT_JUDGED, 0);
     }
     if (only_converts(event) && result.id)
-        watch_walk_value(path, event->args[0], pass_on_suspicion, &result);
+        walk_value(path, event->args[0], pass_on_suspicion, &result);
     VEC_EACH (kind, &record_kinds_of(run)->all)
         if (kind->filler && operations_match(&run->watch->operations, kind->filler, event))
             for (uint32_t i = 0; i < event->call->arg_count; i++)
-                if (record_kind_is_pointer(kind, event->call->args[i]->type))
+                if (record_kind_is_pointer(kind, event->call->args[i]->type)) {
                     make_fresh(run, path, kind, event->args[i]);
+                    domain_effect(&run->domain, path, value_root(path, event->args[i]),
+                                  (struct value){0}, FILLS, kind->records.items[0]);
+                }
 }
 
-static bool join(void *self, struct lint_visit *visit, struct checker *hooks)
+static bool begin(void *context)
 {
-    *hooks = (struct checker){.on_entry = on_entry,
-                              .before_call = before_call,
-                              .after_call = after_call,
-                              .on_dereference = on_dereference,
-                              .on_read = on_read,
-                              .on_store = on_store,
-                              .on_operator = on_operator,
-                              .on_edge = on_edge,
-                              .on_return = on_return};
-    return record_kinds_occur_in(self, visit->function->body) &&
-           !watch_root_is_logger(self, visit) &&
-           watch_join(self, visit, hooks, sizeof(struct field_run));
+    const struct watch_run *run = context;
+
+    return !watch_body_is_logger(run->watch, run->task->body);
+}
+
+static void *configure(struct lint *lint, struct error *err)
+{
+    static const struct watcher WATCHER = {sizeof(struct record_kinds),
+                                           sizeof(struct field_run),
+                                           record_kinds_read,
+                                           record_kinds_is_seed,
+                                           .begin = begin,
+                                           .hooks = {.on_entry = on_entry,
+                                                     .before_call = before_call,
+                                                     .after_call = after_call,
+                                                     .on_dereference = on_dereference,
+                                                     .on_read = on_read,
+                                                     .on_store = on_store,
+                                                     .on_operator = on_operator,
+                                                     .on_edge = on_edge,
+                                                     .on_return = on_return}};
+
+    return watch_configure(lint, &WATCHER, err);
 }
 
 const struct lint_checker valid_fields_checker = {
-    WATCH_CHECKER("valid-fields"),
-    .configure = record_kinds_configure,
-    .prepare = record_kinds_prepare,
-    .release = record_kinds_release,
-};
+    WATCH_CHECKER("valid-fields"), .survey = record_kinds_survey, .check = watch_check};

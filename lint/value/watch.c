@@ -7,8 +7,6 @@
 const char *const WATCH_TABLES[] = {"operations", "results", "constants", "loggers", "parts", NULL};
 
 enum {
-    VALUE_WALK_DEPTH = 8,
-
     PATHS_KEPT_APART = 8,
 };
 
@@ -27,6 +25,7 @@ static bool check_functions(struct watch *watch, struct error *err)
     VEC_EACH (node, &watch->formulas.nodes) {
         const struct formula *formula = *node;
 
+        watch->asks_for_calls |= formula->kind == FORMULA_CALLED;
         watch->asks_for_sizes |=
             formula->kind == FORMULA_SIZE || formula->kind == FORMULA_FIRST_SIZE;
         if ((formula->kind == FORMULA_MEMBER || formula->kind == FORMULA_NAME ||
@@ -46,68 +45,67 @@ static bool check_functions(struct watch *watch, struct error *err)
     return true;
 }
 
-void *watch_configure(struct lint *lint, size_t size, rule_reader *read, struct error *err)
+void *watch_configure(struct lint *lint, const struct watcher *watcher, struct error *err)
 {
-    struct watch *watch = arena_alloc(lint->arena, size);
+    struct watch *watch = arena_alloc(lint->arena, watcher->size);
     size_t first_of_rules;
     bool is_ok;
 
     watch->lint = lint;
     watch->formulas.arena = lint->arena;
-    pthread_mutex_init(&watch->mutex, NULL);
+    watch->watcher = watcher;
     is_ok = formula_check_constants(lint, err) && read_loggers(watch, err) &&
             convention_table_load(&watch->conventions, lint, err) &&
             operations_load(&watch->operations, lint, &watch->formulas, err);
     first_of_rules = watch->formulas.nodes.count;
     VEC_EACH (rule, &lint->rules)
-        is_ok = is_ok && yaml_require((*rule)->node, "settings", err) && read(watch, *rule, err);
+        is_ok = is_ok && yaml_require((*rule)->node, "settings", err) &&
+                watcher->read(watch, *rule, err);
     if (is_ok && check_functions(watch, err) && properties_configure(watch, first_of_rules, err))
         return watch;
     watch_release(watch);
     return NULL;
 }
 
-static void note_operations(struct watch *watch, const struct lint_function *function)
+static uint64_t fact_called(const struct task *task, const char *operation)
 {
-    EACH_INSN (insn, function->body) {
-        operation_row_vec rows = {0};
-
-        if (insn->kind == IR_CALL)
-            rows = operations_of_call(&watch->operations, insn->call, NULL);
-        VEC_EACH (row, &rows)
-            map_add(&watch->calls_in_folders,
-                    hash_string(function_folder(function->function), (*row)->operation->name));
-    }
+    return fact_key("called in folder", function_folder(task->function), hash_string(0, operation));
 }
 
 bool watch_is_called_nearby(const struct watch_run *run, const char *operation)
 {
-    uint64_t folder = function_folder(run->visit->function->function);
-
-    return map_find(&run->watch->calls_in_folders, hash_string(folder, operation)) != NULL;
+    return task_facts(run->task, fact_called(run->task, operation)).count;
 }
 
-static bool calls_watched_operation(void *context, const struct ir_body *body)
+void watch_survey(void *self, struct task *task)
 {
-    const struct watch *watch = context;
+    struct watch *watch = self;
+    const struct ir_body *body = task->body;
+    bool gives_properties = properties_are_given(watch, body);
 
-    return operations_any_watched(&watch->operations, body) || properties_are_given(watch, body);
+    if (watch->asks_for_calls)
+        EACH_INSN (insn, body) {
+            operation_row_vec rows = {0};
+
+            if (insn->kind == IR_CALL)
+                rows = operations_of_call(&watch->operations, insn->call, NULL);
+            VEC_EACH (row, &rows)
+                task_state(task, fact_called(task, (*row)->operation->name));
+        }
+    if (watch->properties.count)
+        presets_survey(watch, task);
+    if (gives_properties)
+        lint_sow(watch->lint, task, "properties");
+    if (watch->watcher->is_seed
+            ? watch->watcher->is_seed(watch, body)
+            : gives_properties || operations_any_watched(&watch->operations, body))
+        lint_sow(watch->lint, task, "paths");
 }
 
-void watch_prepare(struct watch *watch, seed_test *is_seed, int depth)
+void watch_prepare(struct watch *watch)
 {
-    struct lint *lint = watch->lint;
-    bool asks_for_calls = false;
-
-    formula_resolve_constants(&watch->formulas, lint);
-    VEC_EACH (node, &watch->formulas.nodes)
-        asks_for_calls |= (*node)->kind == FORMULA_CALLED;
-    for (size_t i = 0; asks_for_calls && i < lint->function_count; i++)
-        note_operations(watch, &lint->functions[i]);
+    formula_resolve_constants(&watch->formulas, watch->lint);
     properties_learn(watch);
-    if (watch->properties.names.count)
-        presets_find(&watch->presets, lint, &watch->properties.parts);
-    reach_build(&watch->reach, lint, is_seed ? is_seed : calls_watched_operation, watch, depth);
 }
 
 /* Soft marks say that something has happened, and that holds if it has on either path. */
@@ -117,22 +115,23 @@ static uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b
     return slot < MARK_SOFT ? 0 : a ? a : b;
 }
 
-void watch_start_run(struct watch *watch, struct lint_visit *visit, struct checker *hooks,
-                     size_t size)
+bool watch_begin(struct watch_run *run, struct checker *hooks)
 {
-    struct watch_run *run = arena_alloc(visit->arena, size);
+    struct watch *watch = run->domain.domain->self;
 
     run->watch = watch;
-    run->visit = visit;
-    visit->request.max_paths = PATHS_KEPT_APART;
-    hooks->context = run;
+    run->task = run->domain.task;
+    run->domain.request.max_paths = PATHS_KEPT_APART;
     hooks->before_call = hooks->before_call ? hooks->before_call : watch_before_call;
     hooks->after_call = hooks->after_call ? hooks->after_call : watch_after_call;
     hooks->merge = merge_marks;
-    if (watch->follows_helpers && !hooks->on_store)
+    if (watch->watcher->follows_helpers && !hooks->on_store)
         hooks->on_store = watch_store;
     if (watch->tested_names.count && !hooks->on_edge)
         hooks->on_edge = watch_edge;
+    if (watch->properties.count && !hooks->on_return)
+        hooks->on_return = properties_on_return;
+    return true;
 }
 
 bool watch_is_part_of_api(const struct watch *watch, const struct ir_body *body)
@@ -140,14 +139,36 @@ bool watch_is_part_of_api(const struct watch *watch, const struct ir_body *body)
     return strmap_get(&watch->conventions, body->written_name ? body->written_name : body->name);
 }
 
-bool watch_join(struct watch *watch, struct lint_visit *visit, struct checker *hooks, size_t size)
+static bool begin(void *context, struct checker *hooks)
 {
-    const struct ir_body *body = visit->function->body;
+    struct watch_run *run = context;
+    const struct watch *watch = run->domain.domain->self;
 
-    if (reach_distance(&watch->reach, body->symbol) < 0 || watch_is_part_of_api(watch, body))
-        return false;
-    watch_start_run(watch, visit, hooks, size);
-    return true;
+    *hooks = watch->watcher->hooks;
+    return watch_begin(run, hooks) && !watch_is_part_of_api(watch, run->task->body) &&
+           (!watch->watcher->begin || watch->watcher->begin(run));
+}
+
+static bool is_seed(void *watch, const struct function *function)
+{
+    return lint_is_seed(((struct watch *)watch)->lint, function, "paths");
+}
+
+void watch_solve(struct watch *watch)
+{
+    lint_solve(watch->lint, "paths",
+               &(struct domain){.self = watch,
+                                watch->watcher->run_size,
+                                is_seed,
+                                begin,
+                                watch->watcher->end,
+                                STEPPING_BUDGET});
+}
+
+void watch_check(void *self)
+{
+    watch_prepare(self);
+    watch_solve(self);
 }
 
 void watch_release(void *self)
@@ -157,15 +178,6 @@ void watch_release(void *self)
     operations_free(&watch->operations);
     strmap_free(&watch->conventions);
     strmap_free(&watch->member_numbers);
-    reach_free(&watch->reach);
-    properties_free(&watch->properties);
-    map_free(&watch->calls_in_folders);
-    map_free(&watch->excuses);
-    map_free(&watch->presets);
-    map_free(&watch->reported);
-    VEC_FREE(&watch->findings);
-    arena_free(&watch->findings_arena);
-    pthread_mutex_destroy(&watch->mutex);
 }
 
 const struct convention *watch_convention(const struct watch *watch, const struct ir_call *call,
@@ -177,7 +189,7 @@ const struct convention *watch_convention(const struct watch *watch, const struc
 const struct ir_layout *watch_layout(const struct watch_run *run, const struct path *path,
                                      const struct ir_type *record)
 {
-    const struct interp_env *env = run->visit->request.env;
+    const struct interp_env *env = run->task->env;
 
     return record && ir_is_record(record)
                ? env->layout(env->context, path_frame(path)->body, record)
@@ -190,26 +202,6 @@ int64_t watch_size_of(const struct watch_run *run, const struct path *path,
     const struct ir_layout *layout = type && type->size < 0 ? watch_layout(run, path, type) : NULL;
 
     return layout ? (int64_t)layout->size : type ? type->size : -1;
-}
-
-static void walk_value(struct path *path, struct value value, value_visitor *visit, void *context,
-                       int depth)
-{
-    struct origin origin;
-
-    if (!value.id || depth > VALUE_WALK_DEPTH)
-        return;
-    origin = value_origin(path, value);
-    if (!visit(context, path, value, &origin) || origin.kind < ORIGIN_OFFSET)
-        return;
-    walk_value(path, origin.left, visit, context, depth + 1);
-    if (origin.kind != ORIGIN_OFFSET)
-        walk_value(path, origin.right, visit, context, depth + 1);
-}
-
-void watch_walk_value(struct path *path, struct value value, value_visitor *visit, void *context)
-{
-    walk_value(path, value, visit, context, 0);
 }
 
 static bool mark_tested(void *context, struct path *path, struct value value,
@@ -229,10 +221,23 @@ void watch_edge(void *context, struct path *path, const struct ir_block *block, 
 
     (void)block, (void)edge, (void)is_back;
     if (run->watch->tested_names.count)
-        watch_walk_value(path, tested, mark_tested, run->watch);
+        walk_value(path, tested, mark_tested, run->watch);
 }
 
 bool watch_root_is_called(const struct watch_run *run)
 {
-    return reach_is_called(run->visit->function->body);
+    VEC_EACH (edge, &run->task->function->callers)
+        if ((*edge)->kind == EDGE_DIRECT || (*edge)->is_followed)
+            return true;
+    return false;
+}
+
+bool watch_root_is_held_in(const struct watch_run *run, const string_vec *members)
+{
+    VEC_EACH (holding, &run->task->function->holders)
+        if (syntax_is_any_member(&(struct ir_field){.owner = (*holding)->owner_name,
+                                                    .name = (*holding)->member_name},
+                                 members))
+            return true;
+    return false;
 }

@@ -39,6 +39,7 @@ struct lint_finding finding_copy(const struct lint_finding *finding, struct aren
     copy.place.function = copy_text(finding->place.function, arena);
     copy.message = copy_text(finding->message, arena);
     copy.advice = copy_text(finding->advice, arena);
+    copy.doubt.reason = copy_text(finding->doubt.reason, arena);
     copy.steps = (witness_vec){0};
     VEC_EACH (original, &finding->steps) {
         struct witness_step step = {original->place, copy_text(original->text, arena)};

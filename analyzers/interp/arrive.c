@@ -55,14 +55,23 @@ static void add_class(struct looks *looks, uint64_t where, uint64_t class)
     looks->sketch ^= UINT64_C(1) << hash % 64;
 }
 
+/* The rest of its looks costs more, and seldom matters between paths with different keys. */
+static uint64_t key_of(struct path *path)
+{
+    if (!path->looks.has_key)
+        path->looks = (struct looks){.has_key = true, .key = path_key(path)};
+    return path->looks.key;
+}
+
 static const struct looks *looks_of(struct path *path)
 {
     const struct interp *run = path->run;
     struct looks *looks = &path->looks;
     if (looks->is_known)
         return looks;
-    *looks =
-        (struct looks){.is_known = true, .key = path_key(path), .values = path->written_params};
+    key_of(path);
+    looks->is_known = true;
+    looks->values = path->written_params;
     VEC_EACH (reg, &path->regs) {
         uint64_t class = class_of(path, reg->value);
         looks->values += mix(reg->slot, reg->value);
@@ -97,7 +106,7 @@ static unsigned distance(const struct looks *a, const struct looks *b)
 static void merge_into(struct path *into, struct path *other)
 {
     path_merge(into, other);
-    into->looks.is_known = false;
+    into->looks.has_key = into->looks.is_known = false;
 }
 
 /* Makes room for a path with a new key; false if all keys differ. */
@@ -108,7 +117,9 @@ static bool join_two_alike(struct path_list *waiting)
     unsigned least = OTHER_KEY;
     for (struct path *first = waiting->first; first && !into; first = first->next) {
         for (struct path *before = first; before->next; before = before->next) {
-            unsigned apart = distance(&first->looks, &before->next->looks);
+            unsigned apart = key_of(first) == key_of(before->next)
+                                 ? distance(looks_of(first), looks_of(before->next))
+                                 : OTHER_KEY;
             if (apart < least) {
                 least = apart;
                 into = first;
@@ -127,29 +138,39 @@ static bool join_two_alike(struct path_list *waiting)
     return true;
 }
 
+static struct path *nearest_to(const struct path_list *waiting, struct path *path,
+                               bool has_same_key, unsigned *least)
+{
+    struct path *nearest = NULL;
+    *least = UINT32_MAX;
+    for (struct path *other = waiting->first; other && *least; other = other->next) {
+        if (has_same_key && key_of(other) != key_of(path))
+            continue;
+        unsigned apart = distance(looks_of(other), looks_of(path));
+        if (apart < *least) {
+            *least = apart;
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
 void arrive(struct path_list *waiting, struct path *path)
 {
     const struct interp *run = path->run;
-    path->looks.is_known = false;
+    path->looks.has_key = path->looks.is_known = false;
     if (path->is_ended || !waiting->first) {
         list_add(waiting, path);
         return;
     }
-    struct path *nearest = waiting->first;
-    unsigned least = UINT32_MAX;
-    for (struct path *other = waiting->first; other && least; other = other->next) {
-        unsigned apart = distance(looks_of(other), looks_of(path));
-        if (apart < least) {
-            least = apart;
-            nearest = other;
-        }
-    }
     uint32_t limit = run->over_budget ? 1 : run->request.max_paths;
+    unsigned least;
+    struct path *nearest = nearest_to(waiting, path, true, &least);
     if (least && (waiting->count < limit ||
-                  (least >= OTHER_KEY && (join_two_alike(waiting) || waiting->count < 2 * limit))))
+                  (!nearest && (join_two_alike(waiting) || waiting->count < 2 * limit))))
         list_add(waiting, path);
     else
-        merge_into(nearest, path);
+        merge_into(nearest ? nearest : nearest_to(waiting, path, false, &least), path);
 }
 
 void bound_paths(struct interp *run, struct path_list *paths)

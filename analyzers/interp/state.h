@@ -89,7 +89,7 @@ struct cell {
 
 /* A path as arrive.c compares it with others. */
 struct looks {
-    bool is_known;
+    bool has_key, is_known;
     uint64_t key;     /* its locks and marks */
     uint64_t result;  /* the class of what is being returned */
     uint64_t classes; /* which variables are zero, an error, a constant */

@@ -15,6 +15,16 @@ static bool is_seed(void *context, const struct function *function)
     return domain->is_seed(domain->self, function);
 }
 
+/* To its three leading bits, so that a small edit leaves the section as it was. */
+static uint32_t rounded(uint64_t steps)
+{
+    unsigned shift = 0;
+
+    while (steps >> shift >= 8)
+        shift++;
+    return steps > UINT32_MAX ? UINT32_MAX : (uint32_t)(steps >> shift << shift);
+}
+
 static void run_paths(void *context, struct task *task)
 {
     const struct domain *domain = context;
@@ -29,12 +39,13 @@ static void run_paths(void *context, struct task *task)
                                 .asks_each_target = true,
                                 .ignores_locks = true,
                                 .max_depth = MAX_STEPPED_DEPTH}};
-    run->section.cost = (uint32_t)ir_size(task->body);
     if (domain->begin(run, &hooks)) {
         hooks.context = run;
         task_interpret(task, &run->request, &result);
         if (result.over_budget)
             task_give_up(task);
+        if (run->section.cost < rounded(result.steps))
+            run->section.cost = rounded(result.steps);
         if (domain->end)
             domain->end(run);
     }
@@ -82,8 +93,6 @@ enum call_action domain_enter(struct domain_run *run, const struct path *path,
         return CALL_DEFAULT;
     }
     run->spent += size;
-    if (body && map_add(&run->task->seen, (uintptr_t)body))
-        run->section.cost += (uint32_t)size;
     return CALL_ENTER;
 }
 

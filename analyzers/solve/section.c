@@ -149,6 +149,8 @@ const char *clause_text(const struct clause *clause, bool is_certain, struct are
         return arena_printf(arena, "may leave an untested %s%s", clause->subject, where);
     case TAINTS:
         return arena_printf(arena, "may leave what %s chose%s", clause->subject, where);
+    case TESTS_LENGTH:
+        return arena_printf(arena, "may test how much %s sent", clause->subject);
     case PASSES_ON:
         return arena_printf(arena, "may return the result of %s", clause->subject);
     case FAILS_WITH:

@@ -78,10 +78,11 @@ enum verb {
     GIVES,      /* the property `subject` */
     FILLS,      /* with records that nothing has tested */
     TAINTS,
-    PASSES_ON,   /* the result of the call `subject` */
-    FAILS_WITH,  /* `subject`: NULL, or an error pointer */
-    LEAVES_LEAK, /* unless a caller cleans up; `origin` names the leak */
-    CALLS,       /* `subject`, which is a step of a state machine */
+    TESTS_LENGTH, /* of the message that `subject` sent */
+    PASSES_ON,    /* the result of the call `subject` */
+    FAILS_WITH,   /* `subject`: NULL, or an error pointer */
+    LEAVES_LEAK,  /* unless a caller cleans up; `origin` names the leak */
+    CALLS,        /* `subject`, which is a step of a state machine */
     VERB_COUNT
 };
 
@@ -99,7 +100,7 @@ struct clause {
 struct section {
     VEC(struct clause) clauses; /* sorted */
     unsigned results;
-    uint32_t cost; /* of stepping into the function, in blocks and instructions */
+    uint32_t cost; /* of stepping into the function, in the interpreter's steps */
 };
 
 /* To the section of one exit, whose `results` are set. The strings are not copied. */

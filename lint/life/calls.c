@@ -8,9 +8,10 @@
  * these limits, the callee's summary is applied. */
 enum {
     EDGE_BUDGET = 2500, /* past it, only light callees are entered */
-    LIGHT_COST = 70,
-    COST_LIMIT = 1000,  /* of a callee that creates or releases */
-    HELPER_BLOCKS = 80, /* of one that is only given an object */
+    LIGHT_COST = 100,
+    COST_LIMIT = 1500,      /* of a callee that creates or releases */
+    LEAK_COST_LIMIT = 6000, /* of one that decides a leak */
+    HELPER_BLOCKS = 80,     /* of one that is only given an object */
     ACCESSOR_BLOCKS = 6,
     CONTAINER_DEPTH = 4, /* to which one is entered that is only given what holds an object */
 };
@@ -81,6 +82,20 @@ static bool helper_matters(struct track *track, const struct path *path,
              body->reachable_count <= 2 * ACCESSOR_BLOCKS));
 }
 
+/* A leak hangs on it: it leaves one to its caller, or it may release what the path holds. */
+static bool decides_leak(const struct track *track, const struct path *path,
+                         const struct section *section)
+{
+    struct powers powers = {0};
+    struct object object;
+
+    summary_add_powers(track, section, 0, &powers);
+    EACH_OBJECT (object, track, path)
+        if (object.state == OBJECT_LIVE && powers.releases & kind_bit(object.kind))
+            return true;
+    return section_has(section, LEAVES_LEAK);
+}
+
 static bool is_worth_entering(struct track *track, const struct path *path,
                               const struct call_event *event)
 {
@@ -88,7 +103,9 @@ static bool is_worth_entering(struct track *track, const struct path *path,
     struct object object;
 
     if (summary_has_details(section) &&
-        section->cost <= (track->edges < EDGE_BUDGET ? COST_LIMIT : LIGHT_COST))
+        section->cost <= (track->edges >= EDGE_BUDGET          ? LIGHT_COST
+                          : decides_leak(track, path, section) ? LEAK_COST_LIMIT
+                                                               : COST_LIMIT))
         return true;
     EACH_OBJECT (object, track, path)
         if (helper_matters(track, path, event, &object))
@@ -225,6 +242,8 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
                         !((object_is_on_host(object) && !powers->is_unknown) ||
                           object_is_in_global(track, path, object)))
         return;
+    if (has_release)
+        site_settled_at(track, object->site, spot_of(path, event->insn, event->insn->pos));
     object_escape(
         path, object,
         (struct escape){.call = event->insn, .container = container, .may_release = may_release});

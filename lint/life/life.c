@@ -4,7 +4,7 @@
 #include "ir/walk.h"
 
 enum {
-    PATH_LIMIT = 16,
+    PATH_LIMIT = 24,
     STEP_LIMIT = 40000,
     STEPS_PER_BLOCK = 100,
 };

@@ -169,6 +169,10 @@ static const struct life_call *stand_in(const struct track *track, const struct 
     if (treatment.is_passed && !treatment.is_null_tested && !treatment.is_error_tested &&
         insn->call->from_macro)
         return NULL;
+    /* A wrapper of a creation has to pass the object on, and not only its failure. */
+    if (treatment.is_returned && ir_callee(insn->call) &&
+        section_has(task_section(track->task, ir_callee(insn->call)->symbol), CREATES))
+        return NULL;
     if (made.error)
         return treatment.is_error_tested ? NULL : &api->returns_error;
     return treatment.is_error_tested && !treatment.is_null_tested ? &api->returns_null : NULL;

@@ -5,7 +5,7 @@
 
 enum {
     HELPER_SIZE_LIMIT = 80,
-    EFFECT_COST_LIMIT = 800, /* of a callee that is stepped into only for what it does */
+    EFFECT_COST_LIMIT = 1500, /* of a callee that is stepped into only for what it does */
 };
 
 /* Paths that differ only in a member which was zero or unwritten before would be joined, and then

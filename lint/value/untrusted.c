@@ -281,9 +281,16 @@ static void on_entry(void *context, struct path *path)
 static bool note_cover(void *context, struct path *path, struct value value,
                        const struct origin *origin)
 {
+    struct watch_run *run = context;
+
     (void)origin;
     if (!(path_taint(path, value) & TAINT_LENGTH))
         return true;
+    if (latest_source(path) && run->task->body->type->kind != IR_TYPE_VOID)
+        section_add_possible(
+            &run->domain.section,
+            (struct clause){TESTS_LENGTH, .subject = latest_source(path)->kind->chooser},
+            run->task->arena);
     if (path_mark(path, 0, SLOT_UNCOVERED))
         watch_excuse(context, path_mark(path, 0, SLOT_UNCOVERED));
     path_set_mark(path, 0, SLOT_COVERED, 1);
@@ -371,8 +378,9 @@ static bool gets_input(struct input_run *run, struct path *path, const struct ca
         const struct access_path *at = &callee->clauses.items[i].at;
         enum origin_kind given = value_origin(path, value_root(path, access_start(at, event))).kind;
 
-        if (at->root != ACCESS_PARAM || given == ORIGIN_LOCAL || given == ORIGIN_PARAM ||
-            !watch_root_is_called(&run->base))
+        if (callee->clauses.items[i].verb == TAINTS &&
+            (at->root != ACCESS_PARAM || given == ORIGIN_LOCAL || given == ORIGIN_PARAM ||
+             !watch_root_is_called(&run->base)))
             return true;
     }
     return false;
@@ -478,22 +486,22 @@ static void after_call(void *context, struct path *path, const struct call_event
     struct input_run *run = context;
     const struct operations *operations = &run->base.watch->operations;
     const struct ir_body *root = run->base.task->body;
-    const struct ir_body *unseen = !event->was_entered && event->insn->target && latest_source(path)
-                                       ? task_body(run->base.task, event->callee)
-                                       : NULL;
 
     if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id)
         path_add_taint(path, event->result, path_taint(path, event->args[0]), 0);
     else
         trust_unseen(run, path, event);
+    if (!event->was_entered && event->insn->target &&
+        section_has(domain_section(&run->base.domain, event), TESTS_LENGTH)) {
+        path_set_mark(path, 0, SLOT_COVERED, 1);
+        domain_inherit(&run->base.domain, domain_section(&run->base.domain, event), TESTS_LENGTH);
+    }
     VEC_EACH (kind, &instance(run)->all) {
         struct scope scope = scope_of_call(
             &run->base, path, operations_match(operations, kind->filler, event), event);
 
         if (scope.row && kind->rule->is_on)
             fill(run, &scope, kind);
-        if (unseen && syntax_mentions_member(unseen, &kind->lengths))
-            path_set_mark(path, 0, SLOT_COVERED, 1);
         scope.row = operations_match(operations, kind->receiver, event);
         if (scope.row && kind->rule->is_on &&
             (watch_root_is_held_in(&run->base, &kind->callbacks) ||

@@ -4,6 +4,7 @@
 
 #include "analyzers/solve/site_locks.h"
 #include "base/hash.h"
+#include "db/accesses.h"
 
 static const char *pointer_text(const struct ir_call *call, const struct ir_field *member,
                                 struct arena *arena)
@@ -75,6 +76,15 @@ void store_call_facts(struct program *program, const struct function *function,
                                                .kind = lock_kind_names[named->lock.kind],
                                                .is_try = named->lock.is_try});
         }
+    pthread_mutex_unlock(&program->lock);
+}
+
+void store_accesses(struct program *program, const struct function *function, struct blob accesses)
+{
+    if (!accesses.length && !function->state->has_outline)
+        return;
+    pthread_mutex_lock(&program->lock);
+    accesses_put(program->db, function->body_id, accesses.bytes, accesses.length);
     pthread_mutex_unlock(&program->lock);
 }
 

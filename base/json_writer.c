@@ -173,3 +173,11 @@ void jw_null(struct json_writer *json, const char *key)
 {
     write_literal(json, key, "null");
 }
+
+void jw_strings(struct json_writer *json, const char *key, const string_vec *texts)
+{
+    jw_array(json, key);
+    VEC_EACH (text, texts)
+        jw_string(json, NULL, *text);
+    jw_end(json);
+}

@@ -18,6 +18,7 @@
 #include <stdio.h>
 
 #include "base/strbuf.h"
+#include "base/vec.h"
 
 struct json_writer {
     FILE *stream;          /* set this, */
@@ -38,6 +39,7 @@ void jw_end(struct json_writer *json);
 /* A NULL `text` gives null. */
 void jw_string(struct json_writer *json, const char *key, const char *text);
 void jw_text(struct json_writer *json, const char *key, const char *text, size_t length);
+void jw_strings(struct json_writer *json, const char *key, const string_vec *texts);
 void jw_int(struct json_writer *json, const char *key, int64_t number);
 /* What is not finite gives null. */
 void jw_double(struct json_writer *json, const char *key, double number);

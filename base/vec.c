@@ -33,3 +33,11 @@ size_t vec_unique(void *items, size_t count, size_t item_size,
             memmove(bytes + kept++ * item_size, bytes + i * item_size, item_size);
     return kept;
 }
+
+bool strings_include(const string_vec *strings, const char *text)
+{
+    VEC_EACH (each, strings)
+        if (text && strcmp(*each, text) == 0)
+            return true;
+    return false;
+}

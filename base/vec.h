@@ -9,6 +9,7 @@
 #ifndef BASE_VEC_H
 #define BASE_VEC_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -64,6 +65,8 @@ typedef VEC(const char *) string_vec;
 
 /* Sorts a string_vec bytewise. */
 int compare_strings(const void *a, const void *b);
+/* False for a NULL `text`. */
+bool strings_include(const string_vec *strings, const char *text);
 
 typedef VEC(int64_t) id_vec;
 

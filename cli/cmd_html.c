@@ -29,6 +29,7 @@ static bool run_lint(struct invocation *call, unsigned threads, struct check *ch
     struct lint_request request = {.model = check->model,
                                    .rules = &check->rules,
                                    .project = &check->project,
+                                   .keeps_memos = true,
                                    .threads = threads};
     return check->model &&
            lint_rules_load(check->model, &call->arena, &check->rules, &call->error) &&

@@ -18,7 +18,7 @@ struct body_facts *body_facts_new(int64_t body_id, struct arena *arena)
     return arena_copy(arena, &body, sizeof body);
 }
 
-static struct inherited load_inherited(struct db *db, int64_t body_id, struct arena *arena)
+struct inherited body_inherited(struct db *db, int64_t body_id, struct arena *arena)
 {
     struct inherited inherited = {0};
 
@@ -51,7 +51,7 @@ static void load(struct db *db, struct body_facts *body)
         site_facts_decode(&in, &site, body->arena);
         VEC_PUSH_IN(body->arena, &body->sites, site);
     }
-    body->inherited = load_inherited(db, body->body_id, body->arena);
+    body->inherited = body_inherited(db, body->body_id, body->arena);
     body->chains = ARENA_ARRAY(body->arena, flow_place_vec, body->inherited.circumstances.count);
     body->is_loaded = true;
 }
@@ -110,7 +110,7 @@ static bool step_up(struct db *db, struct circumstance *link, struct arena *scra
 {
     if (!link->continues)
         return false;
-    struct inherited above = load_inherited(db, link->via.body_id, scratch);
+    struct inherited above = body_inherited(db, link->via.body_id, scratch);
 
     VEC_EACH (other, &above.circumstances)
         if (other->id == link->via_id) {

@@ -15,6 +15,8 @@ struct body_facts {
 
 NEVER_NULL struct body_facts *body_facts_new(int64_t body_id, struct arena *arena);
 
+struct inherited body_inherited(struct db *db, int64_t body_id, struct arena *arena);
+
 /* Loads the body's facts. A site without any comes back empty. */
 struct site_facts body_facts_at(struct db *db, struct body_facts *body, uint32_t site);
 

@@ -1,5 +1,7 @@
 #include "db/flow_writer.h"
 
+#include "db/accesses.h"
+
 #define BLOB_STATEMENTS(table)                                                                    \
     {"INSERT OR REPLACE INTO " table " VALUES (?, ?)", "DELETE FROM " table " WHERE body_id = ?", \
      "SELECT data FROM " table " WHERE body_id = ?", "SELECT body_id, data FROM " table}
@@ -13,6 +15,7 @@ static const struct {
     [BODY_ARGS] = BLOB_STATEMENTS("flow_args"),
     [BODY_FACTS] = BLOB_STATEMENTS("site_facts"),
     [BODY_INHERITED] = BLOB_STATEMENTS("inherited"),
+    [BODY_ACCESSES] = BLOB_STATEMENTS("accesses"),
 };
 
 void flow_put_blob(struct db *db, enum body_table table, int64_t body_id, const void *bytes,
@@ -64,7 +67,8 @@ void flow_forget_body(struct db *db, int64_t body_id)
     flow_forget_results(db, body_id);
     flow_forget_links(db, body_id);
     db_run(db, "DELETE FROM site WHERE body_id = ?", "l", body_id);
-    for (enum body_table table = BODY_OUTLINE; table < BODY_TABLE_COUNT; table++)
+    accesses_put(db, body_id, NULL, 0);
+    for (enum body_table table = BODY_OUTLINE; table < BODY_ACCESSES; table++)
         flow_put_blob(db, table, body_id, NULL, 0);
 }
 

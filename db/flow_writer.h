@@ -12,6 +12,7 @@ enum body_table {
     BODY_ARGS,
     BODY_FACTS,
     BODY_INHERITED,
+    BODY_ACCESSES, /* written by accesses_put() */
     BODY_TABLE_COUNT
 };
 

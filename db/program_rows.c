@@ -105,3 +105,16 @@ int64_t program_rows_hash(struct db *db)
             hash += hash_number((uint64_t)db_int(row, 0) + i, (uint64_t)db_int(row, 1));
     return hash_to_id(hash);
 }
+
+bool db_enumerator_value(struct db *db, const char *name, int64_t *out)
+{
+    static const char VALUES[] = "SELECT DISTINCT def.value"
+                                 "  FROM symbol JOIN def ON def.symbol_id = symbol.id"
+                                 " WHERE symbol.name = ? AND symbol.kind = 'enumerator'"
+                                 "   AND def.value IS NOT NULL";
+    int count = 0;
+
+    for (struct db_rows *row = db_query(db, VALUES, "s", name); db_next(row); count++)
+        *out = db_int(row, 0);
+    return count == 1;
+}

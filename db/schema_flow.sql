@@ -73,6 +73,14 @@ CREATE TABLE site_facts (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 -- The locks and contexts that a body starts with, each linked to the call that hands it down:
 CREATE TABLE inherited (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
+-- A body's accesses of members, in the form of db/accesses.h, and the bodies that touch a member.
+CREATE TABLE accesses (body_id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE accessor (
+    member_id INTEGER NOT NULL,
+    body_id   INTEGER NOT NULL,
+    PRIMARY KEY (member_id, body_id)
+) WITHOUT ROWID;
+
 -- Where locks are taken.
 CREATE TABLE acquisition (
     body_id INTEGER NOT NULL,

@@ -16,6 +16,7 @@
 
 #include "analyzers/solve/domain.h"
 #include "analyzers/solve/witness.h"
+#include "lint/summary.h"
 #include "lint/verdict.h"
 
 /* What one instance of a checker is given. */
@@ -32,6 +33,9 @@ struct lint {
     struct program *program;
     struct solver *solver;
     uint64_t basis; /* the checker adds a hash of whatever else its tasks will read */
+
+    /* The functions whose summaries are asked for. A domain's sections get there by themselves. */
+    worded_summary_vec summaries;
 
     struct lint_run *run; /* the driver's */
 };

@@ -13,6 +13,7 @@
 
 #include "lint/project_file.h"
 #include "lint/report.h"
+#include "lint/summary.h"
 
 struct lint_request {
     const struct model *model;
@@ -24,7 +25,8 @@ struct lint_request {
     /* Saves what it has worked out beside the database, for the next run. Saved work is used either
      * way. */
     bool keeps_memos;
-    unsigned threads; /* 0 for all cores */
+    worded_summary_vec *summaries; /* or NULL; they are filled in, in the report's arena */
+    unsigned threads;              /* 0 for all cores */
     /* Narrows findings to some files; NULL for all. Called on the caller's thread. */
     bool (*is_selected)(void *context, int64_t file_id);
     void *context;

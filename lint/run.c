@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "analyzers/solve/reading.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/parallel.h"
@@ -37,9 +38,8 @@ static bool check_name(const struct yaml_node *node, const char *what, const cha
 {
     struct strbuf list = {0};
 
-    VEC_EACH (candidate, known)
-        if (strcmp(*candidate, name) == 0)
-            return true;
+    if (strings_include(known, name))
+        return true;
     VEC_SORT(known, compare_strings);
     for (size_t i = 0; i < known->count; i++)
         if (!i || strcmp(known->items[i], known->items[i - 1]) != 0)
@@ -136,6 +136,7 @@ bool checkers_validate(const struct lint_request *request, struct error *err)
 
 static void survey(void *context, struct task *task)
 {
+    survey_lock_types(task);
     VEC_EACH (instance, (const instance_vec *)context)
         if ((*instance)->checker->survey)
             (*instance)->checker->survey((*instance)->self, task);
@@ -155,7 +156,7 @@ static void check_world(struct lint_run *run, const instance_vec *instances, enu
 {
     struct solver *solver = &run->solvers[world];
     instance_vec active = {0};
-    bool has_code = false, has_survey = false;
+    bool has_code = false;
 
     *solver = (struct solver){run->program, world, hash_rules(run->request, world), run->memos};
     VEC_EACH (function, program_functions(run->program))
@@ -168,10 +169,11 @@ static void check_world(struct lint_run *run, const instance_vec *instances, enu
         lint->db = run->report->db;
         lint->program = run->program;
         lint->solver = solver;
-        has_survey |= (*instance)->checker->survey != NULL;
+        if (run->request->summaries)
+            lint->summaries = *run->request->summaries;
         VEC_PUSH_IN(&run->arena, &active, *instance);
     }
-    if (has_survey)
+    if (active.count)
         pass_run(&(struct pass){solver, hash_string(0, "survey"), &active, .work = survey});
     VEC_EACH (instance, &active)
         (*instance)->checker->check((*instance)->self);
@@ -230,6 +232,15 @@ static bool check_program(struct lint_run *run, const instance_vec *instances, s
     VEC_EACH (finding, &run->findings)
         report_add(run->report, finding);
     remark_on_effort(run);
+    if (request->summaries)
+        VEC_EACH (summary, request->summaries) {
+            const struct function *function = program_find(run->program, summary->function);
+
+            summary_put_in_words(summary, run->program, &run->report->arena);
+            summary->is_partial =
+                function && (!solver_checks(&run->solvers[function->world], function) ||
+                             map_find(&run->gave_up, (uint64_t)function->body_id));
+        }
     if (!program_ok(run->program, err))
         return false;
     if (request->keeps_memos)

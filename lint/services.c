@@ -21,6 +21,24 @@ void *lint_shared(struct lint *lint, const struct lint_shared *kind)
     return value;
 }
 
+static void describe_locks(struct reading *reading, struct worded_summary *summary)
+{
+    const struct function *function = program_find(reading->program, summary->function);
+    struct arena *arena = &reading->arena;
+
+    if (!function)
+        return;
+    VEC_EACH (call, &record_of(reading, function)->calls) {
+        VEC_EACH (lock, &call->asserted)
+            if (!find_class(&call->held, lock->class))
+                VEC_PUSH_IN(arena, &summary->needs, arena_printf(arena, "%s is held", lock->name));
+        VEC_EACH (lock, &call->taken)
+            if (lock->is_released)
+                VEC_PUSH_IN(arena, &summary->effects,
+                            arena_printf(arena, "may take and release %s", lock->name));
+    }
+}
+
 /* `configure` has found the mistakes in all that is read here. */
 static void *make_reading(struct lint *lint)
 {
@@ -39,6 +57,8 @@ static void *make_reading(struct lint *lint)
             VEC_PUSH_IN(&reading->arena, &reading->context_rules, rule);
     }
     reading_make(reading, lint->solver);
+    VEC_EACH (summary, &lint->summaries)
+        describe_locks(reading, summary);
     return reading;
 }
 
@@ -103,6 +123,13 @@ void lint_solve(struct lint *lint, const char *name, struct domain *domain)
 {
     domain->pass = (struct pass){lint->solver, lint_key(lint, name, lint->basis)};
     domain_solve(domain);
+    VEC_EACH (summary, &lint->summaries) {
+        const struct function *function = program_find(lint->program, summary->function);
+        const struct section *section = function ? pass_section(&domain->pass, function) : NULL;
+
+        for (size_t i = 0; section && i < section->clauses.count; i++)
+            VEC_PUSH_IN(&lint->run->arena, &summary->clauses, &section->clauses.items[i]);
+    }
     pass_free(&domain->pass);
 }
 

@@ -176,6 +176,7 @@ struct api_function {
     bool result_is_user_data;
     enum api_task_state task_state;
     bool task_state_if_zero; /* with any other result, the task is running */
+    int interrupt_bits;      /* of the result: all are clear unless an interrupt is being served */
     enum api_unit result_unit, arg_units[API_MAX_ARGS];
     VEC(struct api_handover) handovers;
     bool never_returns;

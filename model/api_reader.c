@@ -3,9 +3,11 @@
 
 #include <string.h>
 
+#include "model/operand.h"
+
 static bool read_arg(const struct yaml_node *map, const char *key, int *out, struct error *err)
 {
-    return yaml_int(yaml_get(map, key), 0, API_MAX_ARGS - 1, out, err);
+    return operand_read_argument(yaml_get(map, key), out, err);
 }
 
 /* `out` is an enum, and keeps its value if the key is absent. */
@@ -35,14 +37,6 @@ static bool read_items(const struct yaml_node *node, item_reader *read,
         if (!read(item, function, arena, err))
             return false;
     return true;
-}
-
-bool api_check_member(const struct yaml_node *node, const char *name, struct error *err)
-{
-    const char *dot = strrchr(name, '.');
-
-    return (dot && dot != name && dot[1]) ||
-           yaml_error(node, err, "'%.80s' is no member: write struct_name.member", name);
 }
 
 static bool read_lock_action(const struct yaml_node *node, struct api_lock_op *op,
@@ -105,7 +99,7 @@ static bool read_handover(const struct yaml_node *node, struct api_function *fun
         !yaml_bool(yaml_get(node, "in_object"), &handover.in_object, err) ||
         !read_choice(yaml_get(node, "context"), api_context_names, &handover.context, err) ||
         !yaml_string(yaml_get(node, "stored_in"), &handover.stored_in, err) ||
-        (handover.stored_in && !api_check_member(node, handover.stored_in, err)))
+        (handover.stored_in && !member_check(node, handover.stored_in, err)))
         return false;
     VEC_PUSH_IN(arena, &function->handovers, handover);
     return true;
@@ -212,12 +206,11 @@ static bool read_units(const struct yaml_node *node, struct api_function *functi
         enum api_unit *out = &function->result_unit;
 
         if (strcmp(unit->key, "result") != 0) {
-            char *end;
-            unsigned long arg = strtoul(unit->key, &end, 10);
+            const struct yaml_node key = {YAML_TEXT, unit->file, unit->key_line, unit->key};
+            int arg = 0;
 
-            if (*end || end == unit->key || arg >= API_MAX_ARGS)
-                return yaml_error(unit, err, "'%.80s' is neither 'result' nor an argument's number",
-                                  unit->key);
+            if (!operand_read_argument(&key, &arg, err))
+                return false;
             out = &function->arg_units[arg];
         }
         if (!read_choice(unit, api_unit_names, out, err))
@@ -236,26 +229,39 @@ struct api_function *api_function_new(struct arena *arena, const char *name)
     return function;
 }
 
+#define ANALYSIS_KEYS                                                                    \
+    "calls", "locks", "effect", "returns", "allocates", "writes", "units", "task_state", \
+        "returns_user_data", "calls_back", "never_returns", "plumbing", "replaces_body", \
+        "task_state_if_zero", "goes_on_writing", "interrupt_bits"
+#define LINT_KEYS                                                                       \
+    "fails", "succeeds", "errno", "tested_by", "fills", "group", "creates", "releases", \
+        "hands_over", "role", "does", "sleeps"
+
+bool api_check_entry(const struct yaml_node *entry, struct error *err)
+{
+    return yaml_check_keys(entry, (const char *const[]){"names", ANALYSIS_KEYS, LINT_KEYS, NULL},
+                           err);
+}
+
+bool api_is_lint_key(const char *key)
+{
+    static const char *keys[] = {LINT_KEYS};
+
+    return strings_include(&(string_vec){keys, COUNT_OF(keys)}, key);
+}
+
+bool api_is_for_lint_only(const struct yaml_node *entry)
+{
+    size_t count = 0;
+
+    YAML_EACH (value, entry)
+        count += api_is_lint_key(value->key);
+    return count && count + 1 == entry->count;
+}
+
 bool api_read_function(const struct yaml_node *entry, struct api_function *function,
                        struct arena *arena, struct error *err)
 {
-    static const char *const KEYS[] = {"names",
-                                       "calls",
-                                       "locks",
-                                       "effect",
-                                       "returns",
-                                       "allocates",
-                                       "writes",
-                                       "units",
-                                       "task_state",
-                                       "returns_user_data",
-                                       "calls_back",
-                                       "never_returns",
-                                       "plumbing",
-                                       "replaces_body",
-                                       "task_state_if_zero",
-                                       "goes_on_writing",
-                                       NULL};
     static const char *const EFFECTS[] = {"unknown", "none", "args", "shared", NULL};
     static const char *const TASK_STATES[] = {"unchanged", "not_running", "running", NULL};
     const struct yaml_node *locks = yaml_get(entry, "locks");
@@ -268,8 +274,7 @@ bool api_read_function(const struct yaml_node *entry, struct api_function *funct
     /* With both the entry and the body applied, a lock would be taken twice. */
     if (locks || yaml_get(entry, "effect") || yaml_get(entry, "allocates"))
         function->replaces_body = true;
-    return yaml_check_keys(entry, KEYS, err) &&
-           yaml_strings(yaml_get(entry, "calls"), arena, &function->calls, err) &&
+    return yaml_strings(yaml_get(entry, "calls"), arena, &function->calls, err) &&
            (!locks || read_items(locks, read_lock, function, arena, err)) &&
            (!handovers || read_items(handovers, read_handover, function, arena, err)) &&
            read_choice(yaml_get(entry, "effect"), EFFECTS, &function->effect, err) &&
@@ -279,6 +284,8 @@ bool api_read_function(const struct yaml_node *entry, struct api_function *funct
            read_allocation(yaml_get(entry, "allocates"), &function->allocation, err) &&
            read_write(yaml_get(entry, "writes"), &function->write, err) &&
            read_arg_or_result(entry, "goes_on_writing", &function->kept, err) &&
+           yaml_int(yaml_get(entry, "interrupt_bits"), 0, INT32_MAX, &function->interrupt_bits,
+                    err) &&
            read_units(yaml_get(entry, "units"), function, err) &&
            yaml_bool(yaml_get(entry, "returns_user_data"), &function->result_is_user_data, err) &&
            yaml_bool(yaml_get(entry, "never_returns"), &function->never_returns, err) &&
@@ -305,9 +312,8 @@ static bool read_queue(const struct yaml_node *node, struct api_callback *callba
     YAML_EACH (queue, yaml_get(node, "sides")) {
         struct api_queue_side side = {.posted_in = queue->key};
 
-        if (!yaml_string(queue, &side.queue_in, err) ||
-            !api_check_member(queue, side.posted_in, err) ||
-            !api_check_member(queue, side.queue_in, err))
+        if (!yaml_string(queue, &side.queue_in, err) || !member_check(queue, side.posted_in, err) ||
+            !member_check(queue, side.queue_in, err))
             return false;
         VEC_PUSH_IN(arena, &callback->sides, side);
     }

@@ -1,10 +1,7 @@
 #include "model/call_set.h"
 
-#include <ctype.h>
-#include <fnmatch.h>
-#include <string.h>
-
 #include "ir/walk.h"
+#include "model/operand.h"
 
 static const char *const KEYS[] = {"names", "arg", "arg_type", "has_bits", "never", NULL};
 
@@ -17,7 +14,7 @@ static bool read_row(const struct yaml_node *node, struct arena *arena, struct c
     if (!yaml_check_keys(node, KEYS, err) ||
         !yaml_strings(yaml_get(node, "names"), arena, &row->names, err) ||
         !yaml_string(yaml_get(node, "arg_type"), &row->arg_type, err) ||
-        !yaml_int(yaml_get(node, "arg"), 0, API_MAX_ARGS - 1, &row->arg, err) ||
+        !operand_read_argument(yaml_get(node, "arg"), &row->arg, err) ||
         !yaml_int64(yaml_get(node, "has_bits"), &row->bits, err) ||
         !yaml_bool(yaml_get(node, "never"), &row->is_never, err))
         return false;
@@ -38,53 +35,57 @@ bool call_set_read(const lint_row_vec *rows, struct arena *arena, struct call_se
             call_set_free(out);
             return false;
         }
-        VEC_EACH (name, &row->names) {
-            if (strpbrk(*name, "*?["))
-                VEC_PUSH_IN(arena, &row->globs, *name);
-            else
-                strmap_put(&out->by_name, *name, row);
-        }
-        if (row->globs.count)
-            VEC_PUSH_IN(arena, &out->globbed, row);
+        VEC_EACH (name, &row->names)
+            *name_table_slot(&out->by_name, *name) = row;
         if (row->arg_type)
             VEC_PUSH_IN(arena, &out->typed, row);
     }
     return true;
 }
 
+bool call_set_add_sleepers(const api_entry_vec *entries, struct arena *arena, struct call_set *set,
+                           struct error *err)
+{
+    static const char *const CONDITION[] = {"arg", "has_bits", NULL};
+
+    VEC_EACH (entry, entries) {
+        const struct yaml_node *node = yaml_get(entry->node, "sleeps");
+        struct call_row row = {entry->names, .arg = API_NO_ARG};
+        bool sleeps = true;
+
+        if (!node)
+            continue;
+        if (node->kind != YAML_MAP
+                ? !yaml_bool(node, &sleeps, err)
+                : !yaml_check_keys(node, CONDITION, err) || !yaml_require(node, "arg", err) ||
+                      !yaml_require(node, "has_bits", err) ||
+                      !operand_read_argument(yaml_get(node, "arg"), &row.arg, err) ||
+                      !yaml_int64(yaml_get(node, "has_bits"), &row.bits, err)) {
+            call_set_free(set);
+            return false;
+        }
+        row.is_never = !sleeps;
+        VEC_EACH (name, &entry->names)
+            *name_table_slot(&set->by_name, *name) = arena_copy(arena, &row, sizeof row);
+    }
+    return true;
+}
+
 void call_set_free(struct call_set *set)
 {
-    strmap_free(&set->by_name);
-}
-
-bool name_matches(const char *name, const string_vec *patterns)
-{
-    VEC_EACH (pattern, patterns)
-        if ((**pattern == *name || !isalnum((unsigned char)**pattern)) &&
-            fnmatch(*pattern, name, 0) == 0)
-            return true;
-    return false;
-}
-
-static const struct call_row *row_named(const struct call_set *set, const char *name)
-{
-    const struct call_row *found = strmap_get(&set->by_name, name);
-
-    for (size_t i = set->globbed.count; !found && i-- > 0;)
-        if (name_matches(name, &set->globbed.items[i]->globs))
-            found = set->globbed.items[i];
-    return found;
+    name_table_free(&set->by_name);
 }
 
 struct call_match call_set_match(const struct call_set *set, const struct ir_call *call,
                                  const char *callee, bool has_body)
 {
-    const struct call_row *row = call->from_macro ? row_named(set, call->written_as) : NULL;
+    const struct call_row *row =
+        call->from_macro ? name_table_find(&set->by_name, call->written_as) : NULL;
     struct call_match match = {NULL, API_NO_ARG};
 
     /* A macro's arguments are not those of the calls in it. */
     if (!row || row->bits)
-        row = row_named(set, callee);
+        row = name_table_find(&set->by_name, callee);
     if (row)
         return row->arg < (int)call->arg_count ? (struct call_match){row, row->arg} : match;
     if (has_body || !*callee)

@@ -1,7 +1,7 @@
 /* A set of calls, as rule files describe it (docs/writing-rules.md):
  *
  *     - names: [schedule, wait_for_completion*]       # functions or macros; globs
- *     - {names: [rdma_create_ah], arg: 2, has_bits: 1}
+ *     - {names: [rdma_create_ah], arg: arg2, has_bits: 1}
  *     - {arg_type: gfp_t, has_bits: 0x400}            # any function that takes one
  *     - {names: [ib_post_send], never: true}          # not in the set, whatever its body does
  *
@@ -9,11 +9,11 @@
 #ifndef MODEL_CALL_SET_H
 #define MODEL_CALL_SET_H
 
-#include "base/map.h"
 #include "model/lint_rule.h"
+#include "model/names.h"
 
 struct call_row {
-    string_vec names, globs;
+    string_vec names;
     const char *arg_type;
     int arg;
     int64_t bits; /* 0: always */
@@ -21,8 +21,8 @@ struct call_row {
 };
 
 struct call_set {
-    VEC(const struct call_row *) globbed, typed;
-    struct strmap by_name;
+    VEC(const struct call_row *) typed;
+    struct name_table by_name;
 };
 
 /* How a call stands to the set. */
@@ -33,6 +33,9 @@ struct call_match {
 
 bool call_set_read(const lint_row_vec *rows, struct arena *arena, struct call_set *out,
                    struct error *err);
+/* Adds what the entries say under `sleeps`. On failure, both of these free the set. */
+bool call_set_add_sleepers(const api_entry_vec *entries, struct arena *arena, struct call_set *set,
+                           struct error *err);
 void call_set_free(struct call_set *set);
 
 /* `callee` is the name of the function called, or "". `has_body`: rows by type are for code that
@@ -41,8 +44,5 @@ struct call_match call_set_match(const struct call_set *set, const struct ir_cal
                                  const char *callee, bool has_body);
 /* False if the call's own text shows that it is not in the set. */
 bool call_may_be_in_set(struct call_match match, const struct ir_call *call);
-
-/* `patterns` are globs. */
-bool name_matches(const char *name, const string_vec *patterns);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/lock_tables.h"
+#include "model/operand.h"
 
 const char *const CONTEXT_TABLES[] = {"sleeping", "atomic_methods", NULL};
 
@@ -36,8 +37,8 @@ static bool read_method(const struct yaml_node *node, struct arena *arena, struc
         (!yaml_get(node, "functions") && !yaml_require(node, "members", err)) ||
         !yaml_strings(yaml_get(node, "functions"), arena, &row->functions, err) ||
         !yaml_strings(yaml_get(node, "members"), arena, &row->members, err) ||
-        !yaml_int(yaml_get(node, "arg"), 0, API_MAX_ARGS - 1, &row->arg, err) ||
-        !yaml_int(yaml_get(node, "null_arg"), 0, API_MAX_ARGS - 1, &row->null_arg, err) ||
+        !operand_read_argument(yaml_get(node, "arg"), &row->arg, err) ||
+        !operand_read_argument(yaml_get(node, "null_arg"), &row->null_arg, err) ||
         !yaml_string(yaml_get(node, "within"), &row->within, err) ||
         !yaml_int64(yaml_get(node, "lacks_bits"), &row->bits, err) ||
         !yaml_string(yaml_get(node, "flag"), &row->flag, err))
@@ -87,10 +88,15 @@ bool context_rule_read(const struct lint_rules *rules, enum world world,
         if (!read_method(*node, arena, &VEC_LAST(&out->methods), err))
             return false;
     }
-    if (!calls.count && !out->waits_for)
+    bool means_sleepers =
+        yaml_get(settings, "calls") && yaml_get(settings, "calls")->kind == YAML_TEXT;
+
+    if (!calls.count && !means_sleepers && !out->waits_for)
         return yaml_error(settings, err, "say what is forbidden, with 'calls' or 'waits_for'");
     if (!out->under && !out->locks.count && !out->contexts && !methods.count)
         return yaml_error(settings, err,
                           "say where it is forbidden, with 'under', 'locks', 'in' or 'methods'");
-    return call_set_read(&calls, arena, &out->calls, err);
+    return (!means_sleepers ||
+            call_set_add_sleepers(&rules->entries[world], arena, &out->calls, err)) &&
+           call_set_read(&calls, arena, &out->calls, err);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/released_forms.h"
+
 const char *const severity_names[SEVERITY_COUNT + 1] = {"note", "warning", "error", NULL};
 
 static const char *const RULE_KEYS[] = {"id",      "severity", "summary", "contract",
@@ -66,20 +68,34 @@ static bool add_document(const struct model_document *document, struct arena *ar
 {
     const struct yaml_node *list = yaml_get(document->root, "rules");
     const struct yaml_node *tables = yaml_get(document->root, "tables");
+    lint_row_vec entries = {0};
 
     if ((list && !yaml_expect(list, YAML_LIST, err)) ||
         (tables && !yaml_expect(tables, YAML_MAP, err)))
         return false;
     YAML_EACH (node, list)
-        if (!add_rule(document, node, arena, rules, err))
+        if (!add_rule(document, translate_rule(node, arena), arena, rules, err))
             return false;
     YAML_EACH (rows, tables) {
         struct lint_table_part part = {.rows = rows};
 
-        if (!yaml_expect(rows, YAML_LIST, err))
+        if (!yaml_expect(rows, YAML_LIST, err) ||
+            !translate_table(&part.rows, &entries, arena, err))
             return false;
         memcpy(part.applies_to, document->applies_to, sizeof part.applies_to);
-        VEC_PUSH_IN(arena, &rules->tables, part);
+        if (part.rows)
+            VEC_PUSH_IN(arena, &rules->tables, part);
+    }
+    YAML_EACH (node, yaml_get(document->root, "functions"))
+        VEC_PUSH_IN(arena, &entries, node);
+    VEC_EACH (node, &entries) {
+        struct api_entry entry = {*node};
+
+        if (!yaml_strings(yaml_get(*node, "names"), arena, &entry.names, err))
+            return false;
+        for (enum world world = 0; world < WORLD_COUNT; world++)
+            if (document->applies_to[world])
+                VEC_PUSH_IN(arena, &rules->entries[world], entry);
     }
     return true;
 }
@@ -127,4 +143,16 @@ lint_row_vec lint_table_rows(const struct lint_rules *rules, enum world world, c
             YAML_EACH (row, part->rows)
                 VEC_PUSH_IN(arena, &rows, row);
     return rows;
+}
+
+lint_row_vec one_or_many(const struct yaml_node *node, struct arena *arena)
+{
+    lint_row_vec items = {0};
+
+    if (node && node->kind != YAML_LIST)
+        VEC_PUSH_IN(arena, &items, node);
+    else
+        YAML_EACH (item, node)
+            VEC_PUSH_IN(arena, &items, item);
+    return items;
 }

@@ -14,13 +14,13 @@
  *         off_because: ...                # why a rule of severity `note` is off by default
  *         checker: calling-context        # the general checker that carries it out
  *         settings: {...}                 # that checker's own; any YAML
- *     tables:                             # facts about APIs that checkers share
- *       sleeping:
- *         - {names: [my_wait]}
+ *     tables:                             # facts that are about no one function
+ *       constants:
+ *         - {ACME_MAX_DEPTH: 4096}
  *
  * `id`, `summary` and `checker` are required. An id names one rule in each world, so the kernel
  * and user space may each have their own `destroy-order`. A table is a list; the rows of all files
- * add up, the user's last, which is how a team teaches the built-in rules its own wrappers.
+ * add up, the user's last, as do the entries of `functions`.
  *
  * This module checks the frame. Settings and rows are checked by the checker that reads them. */
 #ifndef MODEL_LINT_RULE_H
@@ -59,8 +59,17 @@ struct lint_table_part {
     bool applies_to[WORLD_COUNT];
 };
 
+/* An entry of `functions`. */
+struct api_entry {
+    const struct yaml_node *node;
+    string_vec names;
+};
+
+typedef VEC(struct api_entry) api_entry_vec;
+
 struct lint_rules {
-    lint_rule_vec all; /* by id, the kernel's first */
+    api_entry_vec entries[WORLD_COUNT]; /* the user's last */
+    lint_rule_vec all;                  /* by id, the kernel's first */
     VEC(struct lint_table_part) tables;
 };
 
@@ -77,5 +86,8 @@ bool lint_rule_exists(const struct lint_rules *rules, const char *id);
 /* Every row of the table, in the order of the files; none if no file has it. */
 lint_row_vec lint_table_rows(const struct lint_rules *rules, enum world world, const char *name,
                              struct arena *arena);
+
+/* The items of a list, or else the node alone; none for NULL. */
+lint_row_vec one_or_many(const struct yaml_node *node, struct arena *arena);
 
 #endif

@@ -50,8 +50,8 @@ static bool read_handler(const struct yaml_node *row, struct arena *arena, struc
     if (!yaml_check_keys(row, KEYS, err) || !yaml_require(row, "member", err) ||
         !yaml_string(yaml_get(row, "member"), &member, err))
         return false;
-    if (!strchr(member, '.'))
-        return yaml_error(row, err, "'%s' is no member: write struct_name.member", member);
+    if (!member_check(row, member, err))
+        return false;
     struct handler_kind *kind = kind_for(out, member, arena);
 
     if (!yaml_string(yaml_get(row, "lock"), &kind->lock, err))
@@ -96,18 +96,10 @@ bool lock_tables_read(const struct lint_rules *rules, enum world world, struct a
     return true;
 }
 
-static bool is_listed(const char *name, const string_vec *names)
-{
-    VEC_EACH (each, names)
-        if (strcmp(*each, name) == 0)
-            return true;
-    return false;
-}
-
 const struct assumption *assumption_for_call(const struct lock_tables *tables, const char *callee)
 {
     VEC_EACH (assumption, &tables->assumptions)
-        if (is_listed(callee, &assumption->calls))
+        if (strings_include(&assumption->calls, callee))
             return assumption;
     return NULL;
 }
@@ -131,7 +123,7 @@ const struct handler_kind *handler_for_call(const struct lock_tables *tables, co
 {
     VEC_EACH (kind, &tables->handlers)
         for (*relation = HANDLER_TAKES; *relation < HANDLER_RELATION_COUNT; ++*relation)
-            if (is_listed(callee, &kind->calls[*relation]))
+            if (strings_include(&kind->calls[*relation], callee))
                 return kind;
     return NULL;
 }

@@ -12,8 +12,7 @@
 
 /* Members are found by member_key(). */
 struct tables {
-    struct strmap functions;
-    VEC(struct api_function *) prefixes; /* entries whose name ends with `*` */
+    struct name_table functions;
     api_callback_vec queued;
     string_vec signs;
     struct map member_functions, callbacks, units, user_data;
@@ -27,16 +26,10 @@ struct model {
     VEC(const struct api_function *) entries;
 };
 
-#define LINT_SECTION(name) #name,
-#define API_SECTION(name) #name,
-static const char *const SECTIONS[] = {
-#include "model/sections.def"
-    NULL};
-#undef LINT_SECTION
-#define LINT_SECTION(name)
-static const char *const API_SECTIONS[] = {
-#include "model/sections.def"
-};
+static const char *const SECTIONS[] = {"applies_to", "functions", "callbacks", "units", "user_data",
+                                       "signs",      "rules",     "tables",    NULL};
+/* Those that the analysis reads, besides a part of `functions`. */
+static const char *const API_SECTIONS[] = {"callbacks", "units", "user_data", "signs"};
 
 static uint64_t member_key(const char *owner, const char *member)
 {
@@ -63,11 +56,11 @@ static bool read_names(const struct yaml_node *entry, const char *key, struct ar
 static struct api_function *function_named(struct tables *tables, const char *name,
                                            struct arena *arena)
 {
-    struct strmap_entry *entry = strmap_entry(&tables->functions, name);
+    void **slot = name_table_slot(&tables->functions, name);
 
-    if (entry->value)
-        return entry->value;
-    struct api_function *function = entry->value = api_function_new(arena, name);
+    if (*slot)
+        return *slot;
+    struct api_function *function = *slot = api_function_new(arena, name);
     const char *open = strchr(name, '(');
 
     if (open && ends_with(name, ")")) {
@@ -80,9 +73,7 @@ static struct api_function *function_named(struct tables *tables, const char *na
         VEC_PUSH_IN(arena, &general->special_cases,
                     (struct api_special_case){arena_strndup(arena, written, strlen(written) - 1),
                                               is_last, function});
-    } else if (ends_with(name, "*")) {
-        VEC_PUSH_IN(arena, &tables->prefixes, function);
-    } else if (strchr(name, '.')) {
+    } else if (strchr(name, '.') && !ends_with(name, "*")) {
         map_put(&tables->member_functions, dotted_key(name, arena), function);
     }
     return function;
@@ -96,8 +87,10 @@ static bool add_functions(const struct yaml_node *section, struct tables *tables
     YAML_EACH (entry, section) {
         string_vec names = {0};
 
-        if (!read_names(entry, "names", arena, &names, err))
+        if (!read_names(entry, "names", arena, &names, err) || !api_check_entry(entry, err))
             return false;
+        if (api_is_for_lint_only(entry))
+            continue;
         VEC_EACH (name, &names)
             if (!api_read_function(entry, function_named(tables, *name, arena), arena, err))
                 return false;
@@ -131,7 +124,7 @@ static bool add_callbacks(const struct yaml_node *section, struct tables *tables
         if (!read_names(entry, "members", arena, &names, err))
             return false;
         VEC_EACH (name, &names) {
-            if (!api_check_member(yaml_get(entry, "members"), *name, err))
+            if (!member_check(yaml_get(entry, "members"), *name, err))
                 return false;
             struct api_callback *callback = callback_named(tables, *name, arena);
             bool was_queued = callback->choices.count > 0;
@@ -169,7 +162,7 @@ static bool add_user_data(const struct yaml_node *section, struct tables *tables
     if (!yaml_strings(section, arena, &names, err))
         return false;
     VEC_EACH (name, &names) {
-        if (!api_check_member(section, *name, err))
+        if (!member_check(section, *name, err))
             return false;
         map_add(&tables->user_data, dotted_key(*name, arena));
     }
@@ -186,20 +179,26 @@ static uint64_t hash_node(uint64_t hash, const struct yaml_node *node)
     return hash;
 }
 
+static uint64_t hash_functions(uint64_t hash, const struct yaml_node *section)
+{
+    YAML_EACH (entry, section)
+        YAML_EACH (value, entry)
+            if (!api_is_for_lint_only(entry) && !api_is_lint_key(value->key))
+                hash = hash_node(hash, value);
+    return hash;
+}
+
 static void hash_document(struct model *model, const struct yaml_node *root)
 {
-    uint64_t hash = model->hash;
-    bool says_something = false;
+    uint64_t hash = hash_functions(0, yaml_get(root, "functions"));
 
-    for (size_t i = 0; i < COUNT_OF(API_SECTIONS); i++) {
-        const struct yaml_node *section = yaml_get(root, API_SECTIONS[i]);
-
-        if (section)
-            hash = hash_node(hash, section);
-        says_something |= section && strcmp(section->key, "applies_to") != 0;
-    }
-    if (says_something)
-        model->hash = hash;
+    for (size_t i = 0; i < COUNT_OF(API_SECTIONS); i++)
+        if (yaml_get(root, API_SECTIONS[i]))
+            hash = hash_node(hash, yaml_get(root, API_SECTIONS[i]));
+    if (hash && yaml_get(root, "applies_to"))
+        hash = hash_node(hash, yaml_get(root, "applies_to"));
+    if (hash)
+        model->hash = hash_number(model->hash, hash);
 }
 
 static bool add_document(struct model *model, const struct rule_file *file, bool is_built_in,
@@ -257,8 +256,10 @@ struct model *model_load(const rule_file_vec *user_files, enum model_scope scope
     for (size_t i = 0; ok && user_files && i < user_files->count; i++)
         ok = add_document(model, &user_files->items[i], false, err);
     for (enum world world = 0; ok && world < WORLD_COUNT; world++) {
-        STRMAP_EACH (entry, &model->worlds[world].functions)
+        STRMAP_EACH (entry, &model->worlds[world].functions.exact)
             number_entry(model, entry->value);
+        VEC_EACH (glob, &model->worlds[world].functions.globs)
+            number_entry(model, glob->value);
         MAP_EACH (entry, &model->worlds[world].member_functions)
             number_entry(model, entry->value);
     }
@@ -275,7 +276,7 @@ void model_free(struct model *model)
     for (int world = 0; world < WORLD_COUNT; world++) {
         struct tables *tables = &model->worlds[world];
 
-        strmap_free(&tables->functions);
+        name_table_free(&tables->functions);
         map_free(&tables->member_functions);
         map_free(&tables->callbacks);
         map_free(&tables->units);
@@ -305,33 +306,10 @@ const struct api_function *model_entry(const struct model *model, uint32_t numbe
     return number ? model->entries.items[number - 1] : NULL;
 }
 
-static bool has_prefix(const char *name, const char *pattern)
-{
-    while (*pattern != '*' && *pattern == *name) {
-        pattern++;
-        name++;
-    }
-    return *pattern == '*';
-}
-
 const struct api_function *model_function(const struct model *model, enum world world,
                                           const char *name)
 {
-    const struct tables *tables = &model->worlds[world];
-    const struct api_function *function = strmap_get(&tables->functions, name);
-
-    for (size_t i = tables->prefixes.count; !function && i-- > 0;)
-        if (has_prefix(name, tables->prefixes.items[i]->name))
-            function = tables->prefixes.items[i];
-    return function;
-}
-
-static bool lists_call(const struct api_function *macro, const char *callee)
-{
-    VEC_EACH (name, &macro->calls)
-        if (strcmp(*name, callee) == 0)
-            return true;
-    return false;
+    return name_table_find(&model->worlds[world].functions, name);
 }
 
 static const struct api_function *direct_call(const struct model *model, enum world world,
@@ -341,7 +319,7 @@ static const struct api_function *direct_call(const struct model *model, enum wo
                                            ? model_function(model, world, call->written_as)
                                            : NULL;
 
-    if (macro && lists_call(macro, callee))
+    if (macro && strings_include(&macro->calls, callee))
         return macro;
     const struct api_function *function = model_function(model, world, callee);
     if (function || !macro || macro->calls.count)

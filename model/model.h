@@ -1,8 +1,8 @@
 /* What the rule files say about APIs: the embedded rules/api/ and rules/lint/, then the user's.
  *
  * A rule file is a mapping of sections. `applies_to` (kernel, user or both, the default) says
- * which trees it is about. This module reads the sections of docs/api-rules.md; lint reads its
- * own from model_documents(). A section that model/sections.def does not list is an error.
+ * which trees it is about. This module reads what the analysis needs; lint reads the rest
+ * from model_documents(). docs/writing-rules.md is the manual of both.
  *
  * A model does not change once it is loaded, so threads can share it. */
 #ifndef MODEL_MODEL_H

@@ -43,7 +43,10 @@ enum release_effect release_effect(const struct heir *heir, const struct site_lo
     enum release_effect most = STILL_HELD;
 
     if (!source->lock)
-        return source->kind == IN_SLEEPING_STATE && site->is_running ? RELEASED : STILL_HELD;
+        return (source->kind == IN_SLEEPING_STATE && site->is_running) ||
+                       (source->kind == IN_ATOMIC_CONTEXT && site->is_outside_interrupts)
+                   ? RELEASED
+                   : STILL_HELD;
     VEC_EACH (use, &site->released) {
         enum release_effect effect = effect_of(heir, &use->lock->lock, source, place);
 

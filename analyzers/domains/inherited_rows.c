@@ -138,8 +138,7 @@ static void add_possible_rows(struct rows *rows, const struct heir *heir,
 static void add_ends(struct rows *rows, const struct heir *heir)
 {
     VEC_EACH (site, &heir->locks.sites)
-        for (uint32_t i = 0; i < rows->origins.count && (site->released.count || site->is_running);
-             i++) {
+        for (uint32_t i = 0; i < rows->origins.count && site_ends_something(site); i++) {
             const struct row_origin *origin = &rows->origins.items[i];
             enum release_effect effect = release_effect(heir, site, origin->source, origin->place);
 
@@ -163,7 +162,8 @@ void store_inheritance(struct inheritance *inheritance)
         rows.inherited.circumstances.count = rows.inherited.ends.count = rows.origins.count = 0;
         rows.inherited.left_out = heir->left_out;
         strbuf_truncate(&bytes, 0);
-        if (heir->reaches.count) {
+        if (heir->reaches.count ||
+            (heir->certain.count && !function->has_sites && !function->is_system)) {
             add_certain_rows(&rows, heir);
             add_possible_rows(&rows, heir, &shown, true);
             add_possible_rows(&rows, heir, &shown, false);

@@ -153,7 +153,7 @@ static void find_dispatches(struct inheritance *inheritance, const struct functi
     struct heir *heir = &inheritance->heirs[function->index];
 
     VEC_EACH (site, &heir->locks.sites)
-        heir->ends_something |= site->is_unreached || site->is_running || site->released.count;
+        heir->ends_something |= site->is_unreached || site_ends_something(site);
     VEC_EACH (edge, &function->calls)
         if (edge->passes_context && ties_to_caller(heir, edge))
             VEC_PUSH_IN(&inheritance->arena, &heir->dispatches, edge);

@@ -164,8 +164,9 @@ static void add_indirect_call(struct program *program, const struct pointers *po
     call.is_complete = !callee->is_incomplete && !call.is_contract;
     edge.is_followed = call.is_trusted =
         call.is_complete ||
-        (edge.caller->world != WORLD_KERNEL && !edge.is_per_driver &&
-         edge.confidence != CONFIDENCE_LOW && call.targets.count <= MAX_FOLLOWED_TARGETS);
+        ((edge.caller->world != WORLD_KERNEL || member->slot.kind == SLOT_GLOBAL) &&
+         !edge.is_per_driver && edge.confidence != CONFIDENCE_LOW &&
+         call.targets.count <= MAX_FOLLOWED_TARGETS);
     VEC_EACH (target, &call.targets)
         add_edges(program, edge, target->symbol);
     /* A pointer of unknown origin may hold a function that got away from us: in one program any

@@ -279,6 +279,10 @@ void apply_model(struct path *path, const struct call_event *event, struct path_
     note_library_memory(path, event, result);
     if (api->write.kind)
         write_memory(path, event, result);
+    if (api->interrupt_bits) {
+        path->context_word = result;
+        path->interrupt_bits = (uint32_t)api->interrupt_bits;
+    }
     if (api->task_state) {
         path->task_state = api->task_state;
         path->not_running_call = run->call_index;

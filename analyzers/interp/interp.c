@@ -66,6 +66,10 @@ static void start_run(struct interp *run, const struct interp_request *request)
     run->sites = request->wants_sites
                      ? ARENA_ARRAY(&run->arena, struct site_notes, shape->call_count)
                      : NULL;
+    run->stretches = request->wants_sites
+                         ? ARENA_ARRAY(&run->arena, struct stretch_notes,
+                                       shape->call_count + request->body->block_count)
+                         : NULL;
     if (!request->max_paths)
         run->request.max_paths = request->checker_count ? DEFAULT_CHECKER_PATHS : DEFAULT_PATHS;
     if (!request->max_depth)

@@ -95,9 +95,17 @@ struct call_site {
     /* Taken by this call: a lock primitive's, or those that the callee returns with. */
     struct site_lock *acquired;
     uint32_t acquired_count;
-    bool may_be_not_running;   /* after set_current_state() on some path */
-    bool is_running;           /* on every path, the task was set running since the entry */
-    uint32_t not_running_call; /* the index of the call that set that state */
+    bool is_outside_interrupts; /* every path here has tested that it serves none */
+    bool may_be_not_running;    /* after set_current_state() on some path */
+    bool is_running;            /* on every path, the task was set running since the entry */
+    uint32_t not_running_call;  /* the index of the call that set that state */
+};
+
+/* Code without a call, so that the locks stay as they are. They are given as for a site. */
+struct stretch {
+    bool is_reached;
+    struct site_lock *held, *released;
+    uint32_t held_count, released_count;
 };
 
 /* It lies in the arena given to interp_run(), and points into the bodies, summaries and entry
@@ -107,6 +115,8 @@ struct interp_result {
     /* One for each IR_CALL of the body, in the order of blocks and then of instructions. */
     struct call_site *sites;
     uint32_t site_count;
+    /* With the sites: the one after each site, and then the one that starts each block. */
+    struct stretch *stretches;
     bool over_budget; /* the facts are less precise, but hold */
     uint64_t steps;
 };

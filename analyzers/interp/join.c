@@ -277,6 +277,10 @@ static bool join_paths(struct path *into, struct path *other, uint32_t head, uns
     join.grew |= (other->written_params & ~into->written_params) != 0;
     into->written_params |= other->written_params;
     into->is_blurred |= other->is_blurred;
+    join.grew |= into->is_outside_interrupts && !other->is_outside_interrupts;
+    into->is_outside_interrupts &= other->is_outside_interrupts;
+    if (into->context_word != other->context_word)
+        into->context_word = 0;
     if (into->memory_stamp != other->memory_stamp)
         into->memory_stamp = join.stamp;
     if (head)

@@ -224,9 +224,11 @@ struct held_lock lock_of_summary(struct path *path, const struct call_event *eve
         lock.place = (struct place){0};
     /* A wrapper that is given the lock itself knows neither its name nor its class. */
     if (address && place->root == PLACE_PARAM && !place->load_count && !place->offsets[0] &&
-        !lock.owner)
+        !lock.owner) {
         name_by_pointer(path->run, path->run->active->frame.body, event->call,
                         event->call->args[place->id], &lock);
+        credit_outer_calls(path, address, &lock);
+    }
     struct held_lock held = finish_lock(path, &lock, address);
     held.is_certain = from->is_certain;
     return held;

@@ -19,6 +19,11 @@ uint16_t member_bit(const char *name)
     return (uint16_t)(1 + hash % (FIELD_SET_WORDS * WORD_BITS - 1));
 }
 
+static bool has_member(const struct field_set *members, uint16_t bit)
+{
+    return members->words[bit / WORD_BITS] >> bit % WORD_BITS & 1;
+}
+
 struct extent extent_at(const struct interp *run, value_id pointer, int64_t bytes)
 {
     int64_t offset;
@@ -281,7 +286,8 @@ value_id memory_load(struct path *path, const struct extent *at, const struct ir
     bool is_inside = cell && cell->at.offset <= at->offset && end_of(at) <= end_of(&cell->at);
     if (cell && cell->kind == CELL_VALUE && holds_scalar(path, cell, at, width))
         return cell->value;
-    if (is_inside && cell->kind == CELL_ZEROS)
+    if (is_inside && (cell->kind == CELL_ZEROS || (cell->kind == CELL_OLD_ZEROS && at->member &&
+                                                   !has_member(&path->run->written, at->member))))
         return value_constant(path->run, width, 0);
     if (is_inside && cell->kind == CELL_UNWRITTEN)
         return value_uninitialised(path, width);
@@ -292,7 +298,7 @@ value_id memory_load(struct path *path, const struct extent *at, const struct ir
     value = make_load(path, at, type);
     if (cell)
         node_of(path->run, value)->taint |= cell->taint | node_of(path->run, cell->value)->taint;
-    if (!cell || (is_inside && cell->kind == CELL_TAINTED))
+    if (!cell || (is_inside && (cell->kind == CELL_TAINTED || cell->kind == CELL_OLD_ZEROS)))
         memory_remember(path, &(struct cell){.at = *at, .value = value, .kind = CELL_VALUE});
     return value;
 }
@@ -300,7 +306,7 @@ value_id memory_load(struct path *path, const struct extent *at, const struct ir
 /* What a trusting run takes to be a flag or a state that another thread sets. */
 static bool is_awaited(const struct path *path, const struct cell *cell)
 {
-    return cell->kind == CELL_ZEROS ||
+    return cell->kind == CELL_ZEROS || cell->kind == CELL_OLD_ZEROS ||
            (cell->kind == CELL_VALUE && width_of(path->run, cell->value) < POINTER_WIDTH &&
             !has_marks(path, cell->value));
 }
@@ -324,9 +330,8 @@ static bool is_spared(const struct path *path, const struct cell *cell,
     if (!is_shared(root_of(run, cell->at.base)))
         return true;
     if (run->request.is_trusting && (has_marks(path, cell->value) || !cell->at.member))
-        return cell->kind != CELL_ZEROS;
-    return cell->at.member &&
-           !(members->words[cell->at.member / WORD_BITS] >> cell->at.member % WORD_BITS & 1);
+        return true;
+    return cell->at.member && !has_member(members, cell->at.member);
 }
 
 void forget_members(struct path *path, const struct field_set *members)
@@ -340,6 +345,10 @@ void forget_members(struct path *path, const struct field_set *members)
         return;
     path->memory_stamp = next_stamp(path);
     VEC_KEEP_IF(&path->cells, cell, is_spared(path, cell, members));
+    VEC_EACH (cell, &path->cells)
+        if (cell->kind == CELL_ZEROS && path->run->request.is_trusting &&
+            is_shared(root_of(path->run, cell->at.base)))
+            cell->kind = CELL_OLD_ZEROS;
 }
 
 void forget_part(struct path *path, const struct extent *at, bool is_typed)
@@ -366,5 +375,6 @@ void forget_blanks(struct path *path, value_id base)
 {
     VEC_KEEP_IF(&path->cells, cell,
                 cell->at.base != base ||
-                    (cell->kind != CELL_ZEROS && cell->kind != CELL_UNWRITTEN));
+                    (cell->kind != CELL_ZEROS && cell->kind != CELL_OLD_ZEROS &&
+                     cell->kind != CELL_UNWRITTEN));
 }

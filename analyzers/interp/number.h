@@ -94,6 +94,13 @@ enum number_style {
     NUMBER_POINTER,
 };
 
+static inline enum number_style number_style_of(const struct ir_type *type)
+{
+    if (type->kind == IR_TYPE_POINTER)
+        return NUMBER_POINTER;
+    return type->is_signed ? NUMBER_SIGNED : NUMBER_UNSIGNED;
+}
+
 /* "(-22),0-15,64-s32max"; for a pointer "(-4095)-(-1),0,4096-ptr_max". */
 void number_print(struct strbuf *out, const struct number *number, enum number_style style);
 void number_encode(struct strbuf *out, const struct number *number);

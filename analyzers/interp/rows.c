@@ -36,13 +36,6 @@ static void add_number_row(struct writer *writer, const char *type, const struct
     add_row(writer, type);
 }
 
-static enum number_style style_of(const struct ir_type *type)
-{
-    if (type->kind == IR_TYPE_POINTER)
-        return NUMBER_POINTER;
-    return type->is_signed ? NUMBER_SIGNED : NUMBER_UNSIGNED;
-}
-
 static void print_choice(struct strbuf *out, const struct choice *choice,
                          const struct ir_type *type)
 {
@@ -59,7 +52,7 @@ static void print_choice(struct strbuf *out, const struct choice *choice,
     } else {
         struct number number;
         number_constant(&number, scalar_width(type), choice->bits);
-        number_print(out, &number, style_of(type));
+        number_print(out, &number, number_style_of(type));
     }
 }
 
@@ -98,7 +91,7 @@ static void add_value_row(struct writer *writer, const struct known *known,
         number_restrict(&range, IR_NE, &zero, false);
         number_join(&range, &zero);
     }
-    add_number_row(writer, "PARAM_VALUE", &range, style_of(type));
+    add_number_row(writer, "PARAM_VALUE", &range, number_style_of(type));
     VEC_LAST(&writer->rows).symbolic = names_text(writer, known, type);
 }
 
@@ -110,7 +103,7 @@ static void add_user_data_row(struct writer *writer, const struct known *known,
         add_number_row(writer, "USER_DATA",
                        known->range && known->range->width == width ? known->range
                                                                     : &writer->run->any[width],
-                       type->kind == IR_TYPE_POINTER ? NUMBER_UNSIGNED : style_of(type));
+                       type->kind == IR_TYPE_POINTER ? NUMBER_UNSIGNED : number_style_of(type));
 }
 
 /* True if the known bits say more than that the value is near zero. */

@@ -172,17 +172,27 @@ void note_call(struct path *path, const struct call_event *event)
             .args = ARENA_ARRAY(&run->arena, struct argument_notes, event->call->arg_count),
             .locks = path->locks,
             .lock_count = path->lock_count,
-            .is_running = true};
+            .is_running = true,
+            .is_outside_interrupts = true};
     }
     bool is_plumbing = site->api && site->api->is_plumbing;
     for (uint32_t i = 0; i < event->call->arg_count && !is_plumbing; i++)
         note_argument(path, event->call->args[i], event->args[i].id, is_first, &site->args[i]);
     join_lock_lists(run, &site->locks, &site->lock_count, path->locks, path->lock_count);
     site->is_running &= path->task_state == API_TASK_RUNNING;
+    site->is_outside_interrupts &= path->is_outside_interrupts;
     if (path->task_state == API_TASK_NOT_RUNNING && !site->may_be_not_running) {
         site->may_be_not_running = true;
         site->not_running_call = path->not_running_call;
     }
+}
+
+void note_stretch(const struct path *path, uint32_t stretch)
+{
+    struct stretch_notes *notes = &path->run->stretches[stretch];
+    if (!notes->is_reached)
+        *notes = (struct stretch_notes){true, path->locks, path->lock_count};
+    join_lock_lists(path->run, &notes->locks, &notes->lock_count, path->locks, path->lock_count);
 }
 
 void note_return(struct path *path)
@@ -198,6 +208,7 @@ void note_return(struct path *path)
         site->acquired_count = path->lock_count - first;
     }
     site->has_returned = true;
+    note_stretch(path, run->call_index);
     join_lock_lists(run, &site->acquired, &site->acquired_count, taken, path->lock_count - first);
 }
 
@@ -247,6 +258,7 @@ static void export_site(struct interp *run, const struct site_notes *notes, stru
                                .places = ARENA_ARRAY(arena, struct place, arg_count),
                                .may_be_not_running = notes->may_be_not_running,
                                .is_running = notes->is_running,
+                               .is_outside_interrupts = notes->is_outside_interrupts,
                                .not_running_call = notes->not_running_call};
     site->held = export_locks(notes->locks, notes->lock_count, false, arena, &site->held_count);
     site->released =
@@ -263,10 +275,26 @@ static void export_site(struct interp *run, const struct site_notes *notes, stru
     write_rows(run, notes, arena, site);
 }
 
+static struct stretch *export_stretches(const struct interp *run, struct arena *arena)
+{
+    uint32_t count = run->active->shape->call_count + run->request.body->block_count;
+    struct stretch *stretches = ARENA_ARRAY(arena, struct stretch, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct stretch_notes *notes = &run->stretches[i];
+        struct stretch *out = &stretches[i];
+        out->is_reached = notes->is_reached;
+        out->held = export_locks(notes->locks, notes->lock_count, false, arena, &out->held_count);
+        out->released =
+            export_locks(notes->locks, notes->lock_count, true, arena, &out->released_count);
+    }
+    return stretches;
+}
+
 void finish_sites(struct interp *run, struct arena *arena, struct interp_result *result)
 {
     const struct ir_body *body = run->request.body;
     result->sites = ARENA_ARRAY(arena, struct call_site, run->active->shape->call_count);
+    result->stretches = export_stretches(run, arena);
     run->insn = NULL;
     for (uint32_t i = 0; i < body->block_count; i++) {
         for (uint32_t j = 0; j < body->blocks[i].insn_count; j++) {

@@ -27,8 +27,14 @@ struct site_notes {
     struct argument_notes *args;
     const struct held_lock *locks, *acquired;
     uint32_t lock_count, acquired_count;
-    bool may_be_not_running, is_running;
+    bool may_be_not_running, is_running, is_outside_interrupts;
     uint32_t not_running_call;
+};
+
+struct stretch_notes {
+    bool is_reached;
+    const struct held_lock *locks;
+    uint32_t lock_count;
 };
 
 /* sites.c */
@@ -36,6 +42,8 @@ struct site_notes {
 void note_call(struct path *path, const struct call_event *event);
 /* After the same call. */
 void note_return(struct path *path);
+/* `stretch` is numbered as in the run's result. */
+void note_stretch(const struct path *path, uint32_t stretch);
 void finish_sites(struct interp *run, struct arena *arena, struct interp_result *result);
 
 /* rows.c */

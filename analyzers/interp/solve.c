@@ -6,6 +6,7 @@
  * head forgets all but its locks, which ends the loop within a round or two. */
 #include "analyzers/interp/call.h"
 #include "analyzers/interp/held.h"
+#include "analyzers/interp/sites.h"
 #include "ir/walk.h"
 
 enum {
@@ -98,6 +99,14 @@ static void follow_edge(struct solver *solver, struct path *path, const struct i
     }
 }
 
+static void learn_context(struct path *path)
+{
+    struct number scratch;
+    if (path->context_word &&
+        !(path->interrupt_bits & ~range_of(path, path->context_word, &scratch)->zeros))
+        path->is_outside_interrupts = true;
+}
+
 static void branch(struct solver *solver, struct path *path, const struct ir_block *block)
 {
     value_id tested = eval(path, block->value);
@@ -112,6 +121,8 @@ static void branch(struct solver *solver, struct path *path, const struct ir_blo
     if (is_scalar) {
         assume_truth(path, tested, true);
         assume_truth(other, tested, false);
+        learn_context(path);
+        learn_context(other);
     }
     if (solver->lock_count) {
         forget_guarded_locks(path, tested, solver->locks, solver->lock_count);
@@ -220,6 +231,9 @@ static void run_block(struct solver *solver, struct path_list paths)
     const struct ir_block *block = &solver->body->blocks[index];
     const struct block_shape *shape = &solver->shape->blocks[index];
     uint32_t call_index = shape->first_call;
+    if (run->sites && !run->active->frame.caller)
+        for (const struct path *path = paths.first; path; path = path->next)
+            note_stretch(path, solver->shape->call_count + index);
     bound_paths(run, &paths);
     for (uint32_t i = 0; i < block->insn_count && paths.first; i++) {
         const struct ir_insn *insn = &block->insns[i];

@@ -64,6 +64,7 @@ struct fact {
 enum cell_kind {
     CELL_VALUE,
     CELL_ZEROS,
+    CELL_OLD_ZEROS, /* in a trusting run: zeros, but for the members that callees have written */
     CELL_UNWRITTEN,
     CELL_TAINTED, /* unknown bytes that carry a taint */
     CELL_STRING,  /* a NUL-terminated string; `value` is the literal, if it is one */
@@ -113,6 +114,10 @@ struct path {
     uint32_t written_params;
     enum api_task_state task_state;
     uint32_t not_running_call;
+    /* The latest result that tells whether an interrupt is being served, and by which bits. */
+    value_id context_word;
+    uint32_t interrupt_bits;
+    bool is_outside_interrupts;
     uint32_t head;    /* as the state of a loop's head: its number */
     bool needs_run;   /* as such a state: the loop has not been run from it */
     bool was_reached; /* likewise: a path has come round to it */
@@ -144,6 +149,7 @@ enum {
 };
 
 struct site_notes;
+struct stretch_notes;
 
 struct interp {
     /* These outlive a run. */
@@ -184,7 +190,8 @@ struct interp {
     struct field_set written;
     bool forgets_shared;
 
-    struct site_notes *sites; /* NULL if not wanted */
+    struct site_notes *sites;        /* NULL if not wanted */
+    struct stretch_notes *stretches; /* with the sites */
 
     /* Scratch space of single functions. */
     VEC(struct cell) joined_cells, copied_cells;

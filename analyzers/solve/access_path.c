@@ -1,4 +1,4 @@
-#include <string.h>
+#include <inttypes.h>
 
 #include "analyzers/solve/section.h"
 #include "ir/walk.h"
@@ -78,7 +78,8 @@ int access_compare(const struct access_path *a, const struct access_path *b)
 {
     int order = compare_first_steps(a, b);
 
-    return order ? order : COMPARE(a->step_count, b->step_count);
+    order = order ? order : COMPARE(a->step_count, b->step_count);
+    return order ? order : COMPARE(a->offset, b->offset);
 }
 
 bool access_leads_to(const struct access_path *a, const struct access_path *b)
@@ -101,7 +102,8 @@ const char *access_text(const struct access_path *access, struct arena *arena)
         else if (!is_variable)
             text = arena_printf(arena, i + 1 < access->step_count ? "(*%s)" : "*%s", text);
     }
-    return text;
+    return access->offset ? arena_printf(arena, "%s%+" PRId64 " bytes", text, access->offset)
+                          : text;
 }
 
 struct value access_start(const struct access_path *access, const struct call_event *event)
@@ -130,19 +132,25 @@ static struct location location_of_step(struct path *path, struct value base,
         types};
 }
 
+static struct value root_value(struct path *path, const struct access_path *access,
+                               const struct call_event *event)
+{
+    static const struct ir_type BYTES = {IR_TYPE_OTHER, .size = -1};
+
+    if (access->root != ACCESS_GLOBAL)
+        return access_start(access, event);
+    struct ir_global *global = path_alloc(path, sizeof *global);
+
+    *global = (struct ir_global){.symbol = access->id, .name = access->name};
+    return path_address(path,
+                        &(struct ir_expr){.kind = IR_GLOBAL, .type = &BYTES, .global = global});
+}
+
 bool access_locate(struct path *path, const struct access_path *access,
                    const struct call_event *event, struct location *out)
 {
-    struct value base = access_start(access, event);
+    struct value base = root_value(path, access, event);
 
-    if (access->root == ACCESS_GLOBAL) {
-        struct ir_global *global = path_alloc(path, sizeof *global);
-        static const struct ir_type BYTES = {IR_TYPE_OTHER, .size = -1};
-
-        *global = (struct ir_global){.symbol = access->id, .name = access->name};
-        base = path_address(path,
-                            &(struct ir_expr){.kind = IR_GLOBAL, .type = &BYTES, .global = global});
-    }
     for (uint32_t i = 0; i < access->step_count; i++) {
         if (i)
             base = path_load(path, out);
@@ -151,4 +159,16 @@ bool access_locate(struct path *path, const struct access_path *access,
         *out = location_of_step(path, base, &access->steps[i]);
     }
     return access->step_count && out->address.id;
+}
+
+struct value access_value(struct path *path, const struct access_path *access,
+                          const struct call_event *event)
+{
+    struct location location;
+    struct value value = !access->step_count ? root_value(path, access, event)
+                         : access_locate(path, access, event, &location)
+                             ? path_load(path, &location)
+                             : (struct value){0};
+
+    return value.id && access->offset ? path_offset(path, value, access->offset) : value;
 }

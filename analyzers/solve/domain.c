@@ -235,3 +235,46 @@ void domain_inherit(struct domain_run *run, const struct section *callee, enum v
     if (run->section.cost < callee->cost)
         run->section.cost = callee->cost;
 }
+
+static bool assume_class(struct path *path, struct value result, enum result_class class)
+{
+    if (class == RESULT_ZERO)
+        return path_assume_range(path, result, 0, 0);
+    if (!result.is_signed && path_bounds(path, result).high > UINT32_MAX)
+        return class == RESULT_ERROR ? path_assume_error(path, result)
+                                     : path_assume_valid(path, result);
+    return path_assume_nonzero(path, result) &&
+           (class == RESULT_ERROR ? path_in_range(path, result, 1, 1) != ANSWER_YES
+                                  : path_is_error(path, result) != ANSWER_YES);
+}
+
+static bool depends_on_result(const struct section *callee, unsigned results)
+{
+    VEC_EACH (clause, &callee->clauses)
+        for (unsigned class = 1; clause->at.root && class < ANY_RESULT; class <<= 1)
+            if (results & class && clause_is_certain(clause, class) &&
+                !clause_is_certain(clause, results))
+                return true;
+    return false;
+}
+
+void domain_apply(struct path *path, const struct call_event *event, const struct section *callee,
+                  outcome_hook *apply, void *context)
+{
+    unsigned results = callee->results & classify_result(path, event->result);
+
+    /* A status that is dropped is another rule's concern. */
+    if (!results || !event->insn->target || !depends_on_result(callee, results)) {
+        apply(context, path, event, results);
+        return;
+    }
+    for (unsigned class = 1; class < ANY_RESULT; class <<= 1) {
+        struct path *fork = results & class ? path_fork(path) : NULL;
+
+        if (fork && assume_class(fork, event->result, (enum result_class) class))
+            apply(context, fork, event, class);
+        else if (fork)
+            path_end(fork);
+    }
+    path_end(path);
+}

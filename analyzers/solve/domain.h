@@ -41,6 +41,13 @@ const struct section *domain_section(struct domain_run *run, const struct call_e
 enum call_action domain_enter(struct domain_run *run, const struct path *path,
                               const struct call_event *event, bool is_needed);
 
+typedef void outcome_hook(void *context, struct path *path, const struct call_event *event,
+                          unsigned results);
+/* After a call that was not stepped into: calls `apply` with the classes of result that the path
+ * allows, which may be none. Where that makes a clause certain, it splits the path by class. */
+void domain_apply(struct path *path, const struct call_event *event, const struct section *callee,
+                  outcome_hook *apply, void *context);
+
 /* Calls `visit` for the value and for all that it is computed from; false keeps it from going
  * below that value. */
 typedef bool value_visitor(void *context, struct path *path, struct value value,

@@ -4,8 +4,10 @@
 
 #include "analyzers/solve/visit.h"
 #include "base/hash.h"
+#include "ir/walk.h"
 
 enum {
+    MOST_MEMBERS_OF_LOCK = 4,
     TRACKED_LOCKS = 64, /* one bit of a mark for each */
     HAS_RELEASED = 1,   /* slots of marks */
     HELD_BEFORE_CALL = MARK_SOFT,
@@ -25,6 +27,31 @@ static lock_class class_of_member(const struct visitor *visitor, const char *nam
         if (kind->lock && strcmp(kind->lock, name) == 0)
             return handler_lock(kind, visitor->function->function).class;
     return hash_string(0, name);
+}
+
+/* Its numbers are the members that have this struct as their type. */
+static uint64_t fact_embedded(const char *record)
+{
+    return fact_key("embedded", hash_string(0, record), 0);
+}
+
+void survey_lock_types(struct task *task)
+{
+    EACH_INSN (insn, task->body)
+        for (uint32_t i = 0; insn->kind == IR_CALL && i < insn->call->arg_count; i++) {
+            const struct ir_expr *arg = ir_strip_casts(insn->call->args[i]);
+
+            for (arg = arg->kind == IR_ADDRESS ? arg->left : NULL; arg && arg->kind == IR_MEMBER;
+                 arg = arg->left) {
+                const struct ir_layout *layout =
+                    arg->type->kind == IR_TYPE_STRUCT && arg->type->name
+                        ? task->env->layout(task->env->context, task->body, arg->type)
+                        : NULL;
+
+                if (layout && layout->field_count <= MOST_MEMBERS_OF_LOCK)
+                    task_state_number(task, fact_embedded(arg->type->name), arg->field->symbol);
+            }
+        }
 }
 
 struct lock_use lock_use_of(const struct visitor *visitor, const struct held_lock *held)
@@ -49,7 +76,8 @@ struct lock_use lock_use_of(const struct visitor *visitor, const struct held_loc
     } else if (lock->owner) {
         use.name = arena_printf(visitor->task->arena, "%s.%s", lock->owner, lock->member);
         use.class = class_of_member(visitor, use.name);
-        use.is_wrapped = name_matches(lock->owner, &visitor->reading->tables.lock_types);
+        use.is_wrapped = name_matches(lock->owner, &visitor->reading->tables.lock_types) ||
+                         task_facts(visitor->task, fact_embedded(lock->owner)).count > 1;
     }
     return use;
 }
@@ -94,8 +122,25 @@ static void note_demand(const struct visitor *visitor, struct call_record *call,
                     (struct lock){use.place, use.kind, VEC_LAST(&call->asserted).text});
 }
 
-static void note_demands(const struct visitor *visitor, struct path *path,
-                         const struct call_event *event, struct call_record *call)
+/* The call takes the lock, and some path of the function releases it again. */
+static void note_released(const struct visitor *visitor, struct call_record *call,
+                          struct lock_use use)
+{
+    struct function_record *function = visitor->function;
+    bool is_news =
+        !use.class && use.place.root == PLACE_PARAM && !use.place.load_count && !use.is_try;
+
+    add_use(visitor, &call->taken, use)->is_released = true;
+    VEC_EACH (known, &function->awaits)
+        is_news &= known->kind != use.kind || known->place.id != use.place.id;
+    if (is_news)
+        VEC_PUSH_IN(visitor->task->arena, &function->awaits,
+                    (struct lock){use.place, use.kind, use.text, .is_shared = use.is_shared});
+}
+
+static void note_demands_of(const struct visitor *visitor, struct path *path,
+                            const struct call_event *event, struct call_record *call,
+                            const struct function_record *callee)
 {
     struct held_lock lock;
 
@@ -103,14 +148,33 @@ static void note_demands(const struct visitor *visitor, struct path *path,
         if (event->api->locks.items[i].action == API_ASSERT &&
             path_lock_of(path, event, &event->api->locks.items[i], &lock))
             note_demand(visitor, call, &lock);
-    const struct function_record *callee =
-        path_frame(path)->depth ? NULL : demanding_callee(visitor->reading, call);
-
     for (size_t i = 0; callee && i < callee->demands.count; i++) {
         lock = path_lock_of_callee(path, event, &callee->demands.items[i]);
         note_demand(visitor, call, &lock);
     }
-    if (path_frame(path)->depth || !call->handler || !call->handler->lock)
+    for (size_t i = 0; callee && i < callee->awaits.count; i++) {
+        lock = path_lock_of_callee(path, event, &callee->awaits.items[i]);
+        note_released(visitor, call, lock_use_of(visitor, &lock));
+    }
+}
+
+static void note_demands(const struct visitor *visitor, struct path *path,
+                         const struct call_event *event, struct call_record *call)
+{
+    const struct reading *reading = visitor->reading;
+    bool is_outermost = !path_frame(path)->depth;
+
+    note_demands_of(visitor, path, event, call,
+                    is_outermost ? demanding_callee(reading, call->caller, call->callee) : NULL);
+    if (!is_outermost)
+        return;
+    for (uint32_t i = 0; !ir_callee(event->call) && i < call->edge_count; i++)
+        if (call->edges[i].is_followed &&
+            (!event->callee || event->callee->symbol == call->edges[i].callee->symbol))
+            note_demands_of(visitor, path,
+                            &(struct call_event){event->insn, event->call, .args = event->args},
+                            call, demanding_callee(reading, call->caller, call->edges[i].callee));
+    if (!call->handler || !call->handler->lock)
         return;
     struct lock_use use = handler_lock(call->handler, visitor->function->function);
 
@@ -169,8 +233,7 @@ static void after_call(void *context, struct path *path, const struct call_event
         path_set_mark(path, 0, HAS_RELEASED, 1);
     VEC_EACH (use, &visitor->tracked)
         if (released >> (use - visitor->tracked.items) & 1)
-            add_use(visitor, &visitor->function->calls.items[use->site].taken, *use)->is_released =
-                true;
+            note_released(visitor, &visitor->function->calls.items[use->site], *use);
 }
 
 /* A lock that is taken by one name and released by another leaves an entry for each. */

@@ -44,6 +44,11 @@ struct arena *worker_kept(struct worker *worker)
     return &worker->kept;
 }
 
+struct worker *program_worker(struct program *program)
+{
+    return program->workers;
+}
+
 static struct environment *environment_of(const struct task *task)
 {
     return task->env->context;

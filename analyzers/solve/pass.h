@@ -22,6 +22,8 @@ typedef VEC(struct blob) blob_vec;
 struct worker;
 struct arena *worker_scratch(struct worker *worker);
 struct arena *worker_kept(struct worker *worker);
+/* For the main thread, while no pass is at work. */
+struct worker *program_worker(struct program *program);
 
 struct solver {
     struct program *program;

@@ -94,6 +94,7 @@ struct function_record {
     VEC(struct registration) registrations;
     VEC(uint64_t) guards;     /* the tests that decide whether it takes a lock */
     VEC(struct lock) demands; /* it always asserts these, but only its caller knows their class */
+    VEC(struct lock) awaits;  /* likewise, those that it may take and release again */
     VEC(struct exit) exits;   /* none if all are balanced */
     struct blob summary_bytes;
     const struct summary *summary; /* if it has `exits` */
@@ -160,6 +161,10 @@ struct reading {
     pthread_mutex_t lock; /* for `visits` */
     struct map visits;
 };
+
+/* For a pass before the reading. A small struct that is the type of several members is taken for a
+ * kind of lock, if it has one. */
+void survey_lock_types(struct task *task);
 
 /* The tables and the context rules must be filled in. */
 void reading_make(struct reading *reading, struct solver *solver);

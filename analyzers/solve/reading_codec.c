@@ -59,16 +59,23 @@ static void code_call(struct codec *codec, const struct reading *reading, struct
     code_locks(codec, &call->asserted);
 }
 
+static void code_given_lock(struct codec *codec, struct lock *lock)
+{
+    code_way(codec, &lock->place);
+    CODE_NUMBER(codec, lock->kind);
+    CODE_NUMBER(codec, lock->is_shared);
+    code_string(codec, &lock->text);
+}
+
 /* The part that the visits of callers read. */
 static void code_for_callers(struct codec *codec, struct function_record *record)
 {
     CODE_NUMBER(codec, record->handles_locks);
     code_blob(codec, &record->summary_bytes);
-    CODE_EACH (codec, demand, &record->demands) {
-        code_way(codec, &demand->place);
-        CODE_NUMBER(codec, demand->kind);
-        code_string(codec, &demand->text);
-    }
+    CODE_EACH (codec, lock, &record->demands)
+        code_given_lock(codec, lock);
+    CODE_EACH (codec, lock, &record->awaits)
+        code_given_lock(codec, lock);
     CODE_EACH (codec, exit, &record->exits) {
         CODE_NUMBER(codec, exit->results);
         code_locks(codec, &exit->locks);
@@ -79,7 +86,8 @@ uint64_t hash_for_callers(struct function_record *record)
 {
     struct strbuf bytes = {0};
 
-    if (!record->handles_locks && !record->exits.count && !record->demands.count)
+    if (!record->handles_locks && !record->exits.count && !record->demands.count &&
+        !record->awaits.count)
         return 0;
     code_for_callers(&(struct codec){&bytes}, record);
     uint64_t hash = hash_bytes(0, bytes.data, bytes.length);

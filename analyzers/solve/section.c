@@ -2,17 +2,31 @@
 
 #include <string.h>
 
+unsigned classify_range(const struct number *range)
+{
+    struct number errors, errno_values, others;
+
+    if (!range)
+        return ANY_RESULT;
+    number_between(&errors, range->width, -MAX_ERRNO, -1);
+    number_between(&errno_values, range->width, 2, MAX_ERRNO);
+    /* In user space a failure is an errno value, whereas 1 may say "locked". */
+    if (range->width >= 16 &&
+        (number_is_subset(range, &errno_values) || number_is_subset(range, &errors)))
+        return RESULT_ERROR;
+    number_between(&others, range->width, range->width < 16 ? 0 : -MAX_ERRNO, 0);
+    return (number_contains(range, 0) ? RESULT_ZERO : 0) |
+           (range->width >= 16 && number_overlaps(range, &errors) ? RESULT_ERROR : 0) |
+           (number_is_subset(range, &others) ? 0 : RESULT_OTHER);
+}
+
 unsigned classify_result(const struct path *path, struct value result)
 {
-    enum answer is_zero = path_is_zero(path, result), is_error = path_is_error(path, result);
+    struct number range;
 
-    /* In user space a failure is an errno value, whereas 1 may say "locked". */
-    if (path_in_range(path, result, 2, MAX_ERRNO) == ANSWER_YES)
-        return RESULT_ERROR;
-    if (is_zero == ANSWER_YES || is_error == ANSWER_YES)
-        return is_zero == ANSWER_YES ? RESULT_ZERO : RESULT_ERROR;
-    return (is_zero == ANSWER_MAYBE ? RESULT_ZERO : 0) |
-           (is_error == ANSWER_MAYBE ? RESULT_ERROR : 0) | RESULT_OTHER;
+    if (result.id)
+        path_range(path, result, &range);
+    return classify_range(result.id ? &range : NULL);
 }
 
 static int compare_texts(const char *a, const char *b)
@@ -82,6 +96,7 @@ static void code_access(struct codec *codec, struct access_path *access)
     CODE_NUMBER(codec, access->root);
     CODE_NUMBER(codec, access->id);
     code_string(codec, &access->name);
+    CODE_NUMBER(codec, access->offset);
     CODE_NUMBER(codec, access->step_count);
     for (uint32_t i = 0; i < access->step_count && i < ACCESS_MAX_STEPS; i++) {
         struct access_step *step = &access->steps[i];
@@ -133,6 +148,11 @@ const char *clause_text(const struct clause *clause, bool is_certain, struct are
         return arena_printf(arena, "what %s points to is set, for %s", at, clause->subject);
     case NEEDS_TESTED:
         return arena_printf(arena, "%s has been tested, for its %s", at, clause->subject);
+    case NEEDS_STATE:
+        return arena_printf(arena, "%s is not in the state %s%s", at, clause->subject, by);
+    case MOVES:
+        return arena_printf(arena, "%s %s %s", is_certain ? "leaves" : "may leave", at,
+                            clause->subject);
     case CREATES:
         return arena_printf(arena, "%s a new %s%s%s", is_certain ? "leaves" : "may leave",
                             clause->subject, where, by);

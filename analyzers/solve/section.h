@@ -17,6 +17,7 @@ enum result_class {
 };
 
 /* The classes that it can be in; all for no value. */
+unsigned classify_range(const struct number *range);
 unsigned classify_result(const struct path *path, struct value result);
 
 enum access_root {
@@ -44,6 +45,7 @@ struct access_path {
     const char *name; /* of the parameter or the global */
     uint32_t step_count;
     struct access_step steps[ACCESS_MAX_STEPS];
+    int64_t offset; /* in bytes, for a domain that tells the parts of an object apart */
 };
 
 /* The way by which the run's function came by the value, or by the object that it points into. */
@@ -63,11 +65,16 @@ struct value access_start(const struct access_path *access, const struct call_ev
 bool access_locate(struct path *path, const struct access_path *access,
                    const struct call_event *event, struct location *out);
 
+/* After a call: the value that the way leads to; or none. */
+struct value access_value(struct path *path, const struct access_path *access,
+                          const struct call_event *event);
+
 enum verb {
     /* Needs. They are latent faults: whether one is real depends on the caller. */
     NEEDS_VALUE,   /* one that `subject`, a call, accepts */
     NEEDS_WRITTEN, /* the memory that it points to, which `subject` reads */
     NEEDS_TESTED,  /* a record, some of whose members count only under a condition */
+    NEEDS_STATE,   /* an object in none of the states `subject`, as `call` is made on it */
     /* Effects. */
     FIRST_EFFECT,
     CREATES = FIRST_EFFECT, /* an object of the kind `subject` */
@@ -82,7 +89,9 @@ enum verb {
     PASSES_ON,    /* the result of the call `subject` */
     FAILS_WITH,   /* `subject`: NULL, or an error pointer */
     LEAVES_LEAK,  /* unless a caller cleans up; `origin` names the leak */
-    CALLS,        /* `subject`, which is a step of a state machine */
+    CALLS,        /* `subject`, which is a step of a state machine or tests a result */
+    MOVES,        /* an object to the state `subject` */
+    KEEPS,        /* the pointer, so that others may move its object */
     VERB_COUNT
 };
 

@@ -6,6 +6,7 @@
 enum {
     IS_UNREACHED = 1,
     IS_RUNNING = 2,
+    IS_OUTSIDE_INTERRUPTS = 4,
 };
 
 struct encoder {
@@ -68,11 +69,13 @@ static void put_site(struct encoder *encoder, const struct interp_result *result
     while (place_count && site->places[place_count - 1].root == PLACE_UNKNOWN)
         place_count--;
     if (!(place_count || site->held_count || site->released_count || site->acquired_count ||
-          is_asleep || site->is_running || (has_edges && !site->is_reached)))
+          is_asleep || site->is_running || site->is_outside_interrupts ||
+          (has_edges && !site->is_reached)))
         return;
     put_varint(&encoder->sites, number);
     put_varint(&encoder->sites, site->insn->pos.line);
-    put_varint(&encoder->sites, !site->is_reached * IS_UNREACHED | site->is_running * IS_RUNNING);
+    put_varint(&encoder->sites, !site->is_reached * IS_UNREACHED | site->is_running * IS_RUNNING |
+                                    site->is_outside_interrupts * IS_OUTSIDE_INTERRUPTS);
     put_varint(&encoder->sites, is_asleep ? sleep_line(result, site) : 0);
     put_uses(encoder, site->held, site->held_count);
     put_uses(encoder, site->released, site->released_count);
@@ -141,6 +144,7 @@ struct body_locks site_locks_decode(const struct program *program, struct blob b
         uint64_t flags = get_varint(&in);
         site.is_unreached = flags & IS_UNREACHED;
         site.is_running = flags & IS_RUNNING;
+        site.is_outside_interrupts = flags & IS_OUTSIDE_INTERRUPTS;
         site.not_running_line = (uint32_t)get_varint(&in);
         site.held = get_uses(&in, &table, arena);
         site.released = get_uses(&in, &table, arena);

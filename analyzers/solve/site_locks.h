@@ -31,11 +31,17 @@ typedef VEC(struct lock_use) lock_use_vec;
 /* As in `struct call_site`. */
 struct site_locks {
     uint32_t site, line;
-    bool is_unreached, is_running;
+    bool is_unreached, is_running, is_outside_interrupts;
     uint32_t not_running_line; /* 0 if the task's state was not set */
     lock_use_vec held, released, acquired;
     struct blob places; /* of the arguments, one after the other from place_encode() */
 };
+
+/* Something that the function inherits may not hold at the site. */
+static inline bool site_ends_something(const struct site_locks *site)
+{
+    return site->released.count || site->is_running || site->is_outside_interrupts;
+}
 
 struct body_locks {
     VEC(struct site_locks) sites; /* those where there is something to say */

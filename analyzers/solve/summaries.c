@@ -5,8 +5,10 @@
 
 #include "analyzers/solve/call_facts.h"
 #include "analyzers/solve/environment.h"
+#include "analyzers/solve/member_facts.h"
 #include "analyzers/solve/schedule.h"
 #include "analyzers/solve/summary_locks.h"
+#include "analyzers/store.h"
 #include "base/hash.h"
 
 enum {
@@ -18,7 +20,7 @@ enum {
 struct member {
     struct function *function;
     struct environment environment;
-    struct blob summary;
+    struct blob summary, accesses;
     struct call_facts facts;
     unsigned changes;
     bool is_stale, is_widened, has_no_fixpoint;
@@ -42,7 +44,7 @@ static struct interp_result run_plainly(const struct function *function,
         .body = worker_body(environment->program, worker, function),
         .env = &environment->env,
         .wants_summary = true,
-        .wants_sites = environment->program->stores && function->has_sites};
+        .wants_sites = environment->program->stores && !function->is_system};
 
     interp_run(worker->interp, &request, &worker->scratch, &result);
     return result;
@@ -61,8 +63,13 @@ static struct blob run_member(struct solving *solving, struct member *member)
     if (summary)
         summary_encode(&bytes,
                        member->is_widened ? summary_widened(summary, &worker->scratch) : summary);
-    if (solving->program->stores && function->has_sites)
+    if (result.stretches && function->has_sites)
         member->facts = call_facts_make(solving->program, function, &result, NULL, &worker->kept);
+    if (result.stretches) {
+        member->accesses =
+            member_facts_make(solving->program, worker_body(solving->program, worker, function),
+                              &result, &solving->arena);
+    }
     worker_tidy(worker);
     return blob_finish(&bytes, &worker->kept);
 }
@@ -149,6 +156,7 @@ static void keep_member(struct solving *solving, struct member *member)
     if (!solving->program->stores)
         return;
     program_write(solving->program, BODY_SUMMARY, member->function->body_id, member->summary);
+    store_accesses(solving->program, member->function, member->accesses);
     /* The facts must be those of a run that has the cycle's last summaries. */
     if (member->function->has_sites && !member->has_no_fixpoint)
         state->plain = arena_copy(&solving->worker->kept, &member->facts, sizeof member->facts);

@@ -41,13 +41,13 @@ const struct function_record *lock_wrapper_of(const struct reading *reading,
 }
 
 const struct function_record *demanding_callee(const struct reading *reading,
-                                               const struct call_record *call)
+                                               const struct function_record *caller,
+                                               const struct function *callee)
 {
-    const struct function_record *callee = call->callee ? record_of(reading, call->callee) : NULL;
-
-    return callee && call->callee != call->caller->function &&
-                   is_settled(call->callee, call->caller->function) && callee->demands.count
-               ? callee
+    return callee && callee != caller->function && is_settled(callee, caller->function) &&
+                   (record_of(reading, callee)->demands.count ||
+                    record_of(reading, callee)->awaits.count)
+               ? record_of(reading, callee)
                : NULL;
 }
 
@@ -95,8 +95,12 @@ static bool handles_locks(const struct reading *reading, const struct function_r
                           bool is_inline)
 {
     VEC_EACH (call, &function->calls) {
-        if (call->handler || lock_wrapper_of(reading, call) || demanding_callee(reading, call))
+        if (call->handler || lock_wrapper_of(reading, call))
             return true;
+        for (uint32_t i = 0; i < call->edge_count; i++)
+            if ((call->edges[i].kind == EDGE_DIRECT || call->edges[i].is_followed) &&
+                demanding_callee(reading, function, call->edges[i].callee))
+                return true;
         for (size_t i = 0; call->api && i < call->api->locks.count; i++)
             if (!is_inline || call->api->locks.items[i].kind != LOCK_PREEMPT)
                 return true;

@@ -24,9 +24,10 @@ void visit_first(struct reading *reading, struct function_record *function, stru
 struct call_record *visited_call(const struct visitor *visitor, const struct path *path,
                                  const struct ir_insn *insn);
 
-/* The record of the function that the call names, if that has `demands`. */
+/* The callee's record, if it has `demands` or `awaits`. `callee` may be NULL. */
 const struct function_record *demanding_callee(const struct reading *reading,
-                                               const struct call_record *call);
+                                               const struct function_record *caller,
+                                               const struct function *callee);
 enum call_action action_at(const struct visitor *visitor, const struct path *path,
                            const struct call_event *event);
 

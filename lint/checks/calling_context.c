@@ -291,6 +291,53 @@ static void check_root(void *context, const struct function_record *root, struct
                                         .follows_doubts = check->reach.follows_doubts});
 }
 
+struct description {
+    const struct check *check;
+    struct worded_summary *summary;
+    bool is_done;
+};
+
+static enum link_verdict describe_link(struct question *question, const struct link *link)
+{
+    struct description *description = question->context;
+    const struct check *check = description->check;
+    struct arena *arena = check->lint->arena;
+
+    if (description->is_done || !(link->state->breaks & check->bit))
+        return description->is_done || link->call->is_decided & check->bit ? LINK_ENDS
+                                                                           : LINK_GOES_ON;
+    const call_chain chain = chain_of(link, arena);
+    struct strbuf text = {0};
+
+    VEC_EACH (call, &chain)
+        strbuf_printf(&text, "%s%s", call == chain.items ? "" : " > ", (*call)->name);
+    VEC_PUSH_IN(arena, &description->summary->effects,
+                arena_printf(arena, "%s (%s)", check->rule->effect, strbuf_finish(&text, arena)));
+    description->is_done = true;
+    return LINK_CONFIRMS;
+}
+
+static bool may_lead_to_effect(struct question *question, const struct link *link,
+                               const struct function_record *callee)
+{
+    const struct description *description = question->context;
+
+    (void)link;
+    return !description->is_done && description->check->reaches[callee->function->index];
+}
+
+static void describe(const struct check *check, struct worded_summary *summary)
+{
+    const struct function *function = program_find(check->lint->program, summary->function);
+
+    if (function && check->reaches[function->index])
+        lint_confirm(check->lint,
+                     &(struct question){check->reading, record_of(check->reading, function),
+                                        program_worker(check->lint->program),
+                                        &(struct description){check, summary}, describe_link,
+                                        may_lead_to_effect});
+}
+
 static void check_rules(void *instance)
 {
     struct lint *lint = instance;
@@ -307,6 +354,8 @@ static void check_rules(void *instance)
         check.reaches = functions_reaching(&check.reach, lint->arena);
         spread_restrictions(&check);
         reading_each(reading, check_root, &check);
+        VEC_EACH (summary, &lint->summaries)
+            describe(&check, summary);
         propagation_free(&check.restricted);
     }
 }

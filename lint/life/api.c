@@ -1,9 +1,10 @@
-/* Reads the tables `resources` and `resource_calls`, and the settings of the rules. Rows with one
- * `kind` add up, so kinds are collected first and may be named before their row. */
+/* Reads the table `resources`, what entries say of them, and the settings of the rules. Rows with
+ * one `kind` add up, so kinds are collected first and may be named before their row. */
 #include "lint/life/api.h"
 
-#include <fnmatch.h>
 #include <string.h>
+
+#include "model/operand.h"
 
 static const char *const FAULT_NAMES[] = {"leak",
                                           "order",
@@ -14,28 +15,27 @@ static const char *const FAULT_NAMES[] = {"leak",
                                           "offer-dropped",
                                           "event-held",
                                           NULL};
-static const char *const FAILURE_NAMES[] = {
-    "never", "null-pointer", "error-pointer", "nonzero", "zero", "negative", NULL};
 static const char *const ROLE_NAMES[] = {
     "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
     "error_number", "cannot_fail", "keeps", "rebinds",         "sends",       NULL};
 
-static const char *const KIND_KEYS[] = {
-    "kind",  "noun",     "create", "release",    "hand_over", "before", "is_counted",    "parts",
-    "offer", "is_event", "about",  "channel_of", "next",      "type",   "owns_elements", NULL};
+static const char *const KIND_KEYS[] = {"kind",  "noun",          "before", "is_counted", "parts",
+                                        "offer", "is_event",      "about",  "channel_of", "next",
+                                        "type",  "owns_elements", NULL};
 static const char *const *const CALL_KEYS[] = {
-    [ACTION_CREATE] = (const char *const[]){"names", "object", "on", "fails", "uses", "empty",
+    [ACTION_CREATE] = (const char *const[]){"kind", "object", "on", "unless", "uses", "empty",
                                             "channel", "length", NULL},
     [ACTION_RELEASE] =
-        (const char *const[]){"names", "object", "on", "fails", "uses", "with", "clears",
+        (const char *const[]){"kind", "object", "on", "unless", "uses", "with", "clears",
                               "accepts_null", "count", "not_counted_by", NULL},
-    [ACTION_HAND_OVER] = (const char *const[]){"names", "object", "fails", NULL},
+    [ACTION_HAND_OVER] = (const char *const[]){"kind", "object", "unless", NULL},
 };
 
 struct loader {
     struct life_api *api;
     struct arena *arena;
     struct error *err;
+    struct results results;
 };
 
 struct life_kind *life_kind_named(const struct life_api *api, const char *name)
@@ -62,45 +62,13 @@ static bool read_kind_set(struct loader *in, const struct yaml_node *node, kind_
     return true;
 }
 
-static bool parse_operand(char *text, struct life_operand *out)
-{
-    bool is_pointee = text[0] == '*';
-    size_t length = strlen(text);
-    char *rest;
-    long arg;
-
-    if (length && text[length - 1] == '?') {
-        out->is_optional = true;
-        text[length - 1] = '\0';
-    }
-    if (strcmp(text, "result") == 0) {
-        out->arg = API_RESULT;
-        return true;
-    }
-    text += is_pointee;
-    if (!starts_with(text, "arg") || text[3] < '0' || text[3] > '9')
-        return false;
-    arg = strtol(text + 3, &rest, 10);
-    if (arg >= API_MAX_ARGS)
-        return false;
-    out->arg = (int)arg;
-    out->members = is_pointee ? "" : NULL;
-    if (is_pointee || !starts_with(rest, "->"))
-        return !*rest;
-    out->members = rest + 2;
-    return *out->members;
-}
-
 static bool read_operand(struct loader *in, const struct yaml_node *node, struct life_operand *out)
 {
-    const char *text = NULL;
+    struct operand operand = {out->arg};
 
-    if (!yaml_string(node, &text, in->err))
+    if (!operand_read(node, in->arena, &operand, in->err))
         return false;
-    if (text && !parse_operand(arena_strdup(in->arena, text), out))
-        return yaml_error(node, in->err,
-                          "'%s' is no operand: write result, arg0, \"*arg0\" or arg0->member",
-                          text);
+    *out = (struct life_operand){operand.arg, operand.members, out->kept_in, operand.is_optional};
     return true;
 }
 
@@ -130,74 +98,85 @@ static struct life_call new_call(const struct life_kind *kind, enum life_action 
                               .count.arg = API_NO_ARG};
 }
 
-static bool name_call(struct loader *in, const struct yaml_node *node, struct life_kind *kind,
+static void name_call(struct loader *in, const char *name, struct life_kind *kind,
                       const struct life_call *call)
 {
-    struct life_call *kept = arena_copy(in->arena, call, sizeof *call);
+    *name_table_slot(&in->api->calls, name) = arena_copy(in->arena, call, sizeof *call);
+    if (call->action == ACTION_RELEASE && !kind->releaser)
+        kind->releaser = name;
+}
+
+static bool name_calls(struct loader *in, const struct yaml_node *node, struct life_kind *kind,
+                       const struct life_call *call)
+{
     string_vec names = {0};
 
     if (!yaml_strings(node, in->arena, &names, in->err))
         return false;
-    VEC_EACH (name, &names) {
-        strmap_put(&in->api->calls, *name, kept);
-        if (call->action == ACTION_RELEASE && !kind->releaser)
-            kind->releaser = *name;
-    }
+    VEC_EACH (name, &names)
+        name_call(in, *name, kind, call);
     return true;
 }
 
-static bool read_failure(struct loader *in, const struct yaml_node *node, struct life_call *call)
+/* Life cycles tell only success from failure. A failure that only another function can see is that
+ * function's `hands_over`. */
+static bool read_failure(struct loader *in, const struct yaml_node *node, const char *name,
+                         struct life_call *call)
 {
+    const struct convention *convention = name_table_find(&in->results.by_name, name);
     bool is_result = call->object.arg == API_RESULT;
-    int fails = call->action != ACTION_CREATE ? FAILS_NEVER
-                : is_result                   ? FAILS_NULL
-                                              : FAILS_NONZERO;
+    int fails = convention                      ? convention->failure
+                : call->action != ACTION_CREATE ? FAILS_NEVER
+                : is_result                     ? FAILS_WITH_NULL
+                                                : FAILS_NONZERO;
 
-    if (!yaml_choice(yaml_get(node, "fails"), FAILURE_NAMES, &fails, in->err))
+    if (!yaml_choice(yaml_get(node, "unless"), failure_names, &fails, in->err))
         return false;
-    call->fails = (enum life_failure)fails;
+    if (fails == FAILS_WITH_ERRNO_VALUE || fails == FAILS_WITH_MINUS_ONE ||
+        fails == FAILS_WITH_EAI_CODE)
+        fails = FAILS_NONZERO;
+    call->fails = fails == FAILS_UNSEEN ? FAILS_NEVER : (enum failure)fails;
     if (is_result && (call->action != ACTION_CREATE || call->is_on_host))
-        return yaml_error(node, in->err, "only the 'object' of a 'create' can be the result");
-    if (!is_result && (fails == FAILS_NULL || fails == FAILS_ERROR_POINTER))
-        return yaml_error(node, in->err, "'%s' is for calls whose object is their result",
-                          FAILURE_NAMES[fails]);
-    return true;
+        return yaml_error(node, in->err, "only the 'object' of a creation can be the result");
+    return is_result || !fails_with_pointer(call->fails) ||
+           yaml_error(node, in->err, "'%s' is for calls whose object is their result",
+                      failure_names[fails]);
 }
 
-static bool read_call(struct loader *in, const struct yaml_node *node, struct life_kind *kind,
+/* A mapping, or just the kind. */
+static bool read_call(struct loader *in, const struct yaml_node *node, const char *name,
                       enum life_action action)
 {
-    struct life_call call = new_call(kind, action);
     struct error *err = in->err;
+    const char *kind_name = "";
 
-    if (!yaml_check_keys(node, CALL_KEYS[action], err) || !yaml_require(node, "names", err))
+    if (node->kind != YAML_TEXT &&
+        (!yaml_check_keys(node, CALL_KEYS[action], err) || !yaml_require(node, "kind", err)))
         return false;
+    if (!yaml_string(node->kind == YAML_TEXT ? node : yaml_get(node, "kind"), &kind_name, err))
+        return false;
+    struct life_kind *kind = life_kind_named(in->api, kind_name);
+    struct life_call call = new_call(kind, action);
+
+    if (!kind)
+        return yaml_error(node, err, "no row of 'resources' has the kind '%s'", kind_name);
     call.is_on_host = yaml_get(node, "on") != NULL;
     if (call.is_on_host && yaml_get(node, "object"))
         return yaml_error(node, err, "give either 'object' or 'on', not both");
-    return read_operand(in, yaml_get(node, call.is_on_host ? "on" : "object"), &call.object) &&
-           read_failure(in, node, &call) && read_uses(in, yaml_get(node, "uses"), &call) &&
-           read_operand(in, yaml_get(node, "channel"), &call.channel) &&
-           read_operand(in, yaml_get(node, "length"), &call.length) &&
-           read_operand(in, yaml_get(node, "count"), &call.count) &&
-           yaml_strings(yaml_get(node, "empty"), in->arena, &call.empty, err) &&
-           yaml_strings(yaml_get(node, "with"), in->arena, &call.with, err) &&
-           yaml_strings(yaml_get(node, "not_counted_by"), in->arena, &call.not_counted_by, err) &&
-           yaml_bool(yaml_get(node, "accepts_null"), &call.accepts_null, err) &&
-           yaml_bool(yaml_get(node, "clears"), &call.clears, err) &&
-           name_call(in, yaml_get(node, "names"), kind, &call);
-}
+    bool is_read =
+        read_operand(in, yaml_get(node, call.is_on_host ? "on" : "object"), &call.object) &&
+        read_failure(in, node, name, &call) && read_uses(in, yaml_get(node, "uses"), &call) &&
+        read_operand(in, yaml_get(node, "channel"), &call.channel) &&
+        read_operand(in, yaml_get(node, "length"), &call.length) &&
+        read_operand(in, yaml_get(node, "count"), &call.count) &&
+        yaml_strings(yaml_get(node, "empty"), in->arena, &call.empty, err) &&
+        yaml_strings(yaml_get(node, "with"), in->arena, &call.with, err) &&
+        yaml_strings(yaml_get(node, "not_counted_by"), in->arena, &call.not_counted_by, err) &&
+        yaml_bool(yaml_get(node, "accepts_null"), &call.accepts_null, err) &&
+        yaml_bool(yaml_get(node, "clears"), &call.clears, err);
 
-/* One mapping, or a list of them. */
-static bool read_calls(struct loader *in, const struct yaml_node *node, struct life_kind *kind,
-                       enum life_action action)
-{
-    if (node && node->kind != YAML_LIST)
-        return read_call(in, node, kind, action);
-    YAML_EACH (item, node)
-        if (!read_call(in, item, kind, action))
-            return false;
-    return true;
+    name_call(in, name, kind, &call);
+    return is_read;
 }
 
 static bool read_offer(struct loader *in, const struct yaml_node *node, struct life_kind *kind)
@@ -229,8 +208,8 @@ static bool read_offer(struct loader *in, const struct yaml_node *node, struct l
     kind->offer = offer;
     VEC_PUSH_IN(in->arena, &in->api->offered, kind);
     accept.fails = FAILS_NONZERO;
-    return name_call(in, yaml_get(node, "accept"), kind, &accept) &&
-           name_call(in, yaml_get(node, "refuse"), kind, &refuse);
+    return name_calls(in, yaml_get(node, "accept"), kind, &accept) &&
+           name_calls(in, yaml_get(node, "refuse"), kind, &refuse);
 }
 
 static bool read_sources(struct loader *in, const struct yaml_node *node, struct life_kind *kind)
@@ -257,9 +236,6 @@ static bool read_kind(struct loader *in, const struct yaml_node *row)
            yaml_strings(yaml_get(row, "parts"), in->arena, &kind->parts, err) &&
            yaml_strings(yaml_get(row, "about"), in->arena, &kind->about, err) &&
            read_kind_set(in, yaml_get(row, "before"), &kind->before) &&
-           read_calls(in, yaml_get(row, "create"), kind, ACTION_CREATE) &&
-           read_calls(in, yaml_get(row, "release"), kind, ACTION_RELEASE) &&
-           read_calls(in, yaml_get(row, "hand_over"), kind, ACTION_HAND_OVER) &&
            (!offer || read_offer(in, offer, kind)) && (!sources || read_sources(in, sources, kind));
 }
 
@@ -288,24 +264,23 @@ static bool declare_kind(struct loader *in, const struct yaml_node *row)
     return true;
 }
 
-static bool read_role(struct loader *in, const struct yaml_node *row)
+static bool read_entry(struct loader *in, const struct api_entry *entry)
 {
-    static const char *const KEYS[] = {"role", "names", NULL};
-    string_vec names = {0};
-    int index = 0;
+    static const char *const KEYS[] = {[ACTION_CREATE] = "creates",
+                                       [ACTION_RELEASE] = "releases",
+                                       [ACTION_HAND_OVER] = "hands_over"};
+    int role = -1;
 
-    if (!yaml_check_keys(row, KEYS, in->err) || !yaml_require(row, "role", in->err) ||
-        !yaml_require(row, "names", in->err) ||
-        !yaml_choice(yaml_get(row, "role"), ROLE_NAMES, &index, in->err) ||
-        !yaml_strings(yaml_get(row, "names"), in->arena, &names, in->err))
+    if (!yaml_choice(yaml_get(entry->node, "role"), ROLE_NAMES, &role, in->err))
         return false;
-    VEC_EACH (name, &names) {
-        struct role_pattern entry = {*name, (enum life_role)index};
-
-        if (strpbrk(*name, "*?["))
-            VEC_PUSH_IN(in->arena, &in->api->role_patterns, entry);
-        else
-            strmap_entry(&in->api->roles, *name)->number = entry.role;
+    VEC_EACH (name, &entry->names) {
+        if (role >= 0)
+            *name_table_slot(&in->api->roles, *name) =
+                arena_copy(in->arena, &(enum life_role){role}, sizeof(enum life_role));
+        for (enum life_action action = ACTION_CREATE; action <= ACTION_HAND_OVER; action++)
+            if (yaml_get(entry->node, KEYS[action]) &&
+                !read_call(in, yaml_get(entry->node, KEYS[action]), *name, action))
+                return false;
     }
     return true;
 }
@@ -351,57 +326,56 @@ static bool read_rule(struct loader *in, const struct lint_rule *rule)
     return true;
 }
 
-bool life_api_load(struct life_api *api, struct lint *lint, struct error *err)
+static bool read_all(struct loader *in, struct lint *lint)
 {
-    struct loader in = {api, lint->arena, err};
-    lint_row_vec kinds = lint_table(lint, "resources"), roles = lint_table(lint, "resource_calls");
+    struct life_api *api = in->api;
+    lint_row_vec kinds = lint_table(lint, "resources");
 
-    api->returns_error = api->returns_null = new_call(add_kind(&in, "result"), ACTION_CREATE);
-    api->returns_error.fails = FAILS_ERROR_POINTER;
-    api->returns_null.fails = FAILS_NULL;
+    api->returns_error = api->returns_null = new_call(add_kind(in, "result"), ACTION_CREATE);
+    api->returns_error.fails = FAILS_WITH_ERROR_POINTER;
+    api->returns_null.fails = FAILS_WITH_NULL;
     VEC_EACH (row, &kinds)
-        if (!declare_kind(&in, *row))
+        if (!declare_kind(in, *row))
             return false;
     VEC_EACH (row, &kinds)
-        if (!read_kind(&in, *row))
+        if (!read_kind(in, *row))
             return false;
-    VEC_EACH (row, &roles)
-        if (!read_role(&in, *row))
+    VEC_EACH (entry, &lint->all_rules->entries[lint->world])
+        if (!read_entry(in, entry))
             return false;
     VEC_EACH (rule, &lint->rules)
-        if (!read_rule(&in, *rule))
+        if (!read_rule(in, *rule))
             return false;
     return true;
 }
 
+bool life_api_load(struct life_api *api, struct lint *lint, struct error *err)
+{
+    struct loader in = {api, lint->arena, err};
+    bool is_read = results_read(lint->all_rules, lint->world, lint->arena, &in.results, err) &&
+                   read_all(&in, lint);
+
+    name_table_free(&in.results.by_name);
+    return is_read;
+}
+
 void life_api_free(struct life_api *api)
 {
-    strmap_free(&api->calls);
-    strmap_free(&api->roles);
+    name_table_free(&api->calls);
+    name_table_free(&api->roles);
 }
 
 const struct life_call *life_call_of(const struct life_api *api, const struct ir_call *call,
                                      const struct ir_global *callee)
 {
-    const struct life_call *found = callee ? strmap_get(&api->calls, callee->name) : NULL;
-
-    /* A macro's expansion may hold other calls: the one meant has the macro's arguments. */
-    if (!found && call->from_macro && call->arg_count == call->written_arg_count)
-        found = strmap_get(&api->calls, call->written_as);
-    return found;
+    return name_table_for_call(&api->calls, call, callee);
 }
 
 enum life_role life_role_of(const struct life_api *api, const char *name)
 {
-    const struct strmap_entry *entry = strmap_find(&api->roles, name);
+    const enum life_role *role = name_table_find(&api->roles, name);
 
-    if (entry)
-        return (enum life_role)entry->number;
-    VEC_EACH (row, &api->role_patterns)
-        if ((row->pattern[0] == name[0] || strchr("*?[", row->pattern[0])) &&
-            fnmatch(row->pattern, name, 0) == 0)
-            return row->role;
-    return ROLE_NONE;
+    return role ? *role : ROLE_NONE;
 }
 
 const struct life_kind *life_offered_by(const struct life_api *api, const struct ir_field *field)

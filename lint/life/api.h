@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "lint/checker.h"
+#include "model/results.h"
 
 enum {
     KIND_LIMIT = 128
@@ -25,16 +26,7 @@ enum life_fault {
     FAULT_COUNT
 };
 
-enum life_failure {
-    FAILS_NEVER,
-    FAILS_NULL,
-    FAILS_ERROR_POINTER,
-    FAILS_NONZERO,
-    FAILS_ZERO,
-    FAILS_NEGATIVE,
-};
-
-/* `result`, `arg1`, `*arg1` or `arg1->cap.pd`. */
+/* An operand (model/operand.h) in its use. */
 struct life_operand {
     int arg;             /* API_RESULT, or API_NO_ARG if there is no operand */
     const char *members; /* NULL for the argument itself, "" for what it points to */
@@ -54,7 +46,7 @@ enum life_action {
 struct life_call {
     enum life_action action;
     const struct life_kind *kind;
-    enum life_failure fails;
+    enum failure fails;
     struct life_operand object;
     bool is_on_host; /* the resource has no handle: `object` is what it is attached to */
     VEC(struct life_operand) uses;
@@ -106,16 +98,10 @@ enum life_role {
     ROLE_SENDS,
 };
 
-struct role_pattern {
-    const char *pattern;
-    enum life_role role;
-};
-
 struct life_api {
     VEC(struct life_kind *) kinds, offered;
-    struct strmap calls; /* of struct life_call */
-    struct strmap roles; /* for plain names */
-    VEC(struct role_pattern) role_patterns;
+    struct name_table calls; /* of struct life_call */
+    struct name_table roles; /* of enum life_role */
     const struct lint_rule *rules[FAULT_COUNT][KIND_LIMIT];
     /* Stand-ins for the program's own functions, by how they fail. */
     struct life_call returns_error, returns_null;

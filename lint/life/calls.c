@@ -207,6 +207,22 @@ static bool may_be_fatal(const struct path *path, const struct call_event *event
            step->kind == STEP_BRANCH && step->block->exit == IR_BRANCH;
 }
 
+/* By the sound summary, the callee keeps none of the arguments that point into the object. */
+static bool only_borrows(const struct track *track, const struct path *path,
+                         const struct call_event *event, const struct object *object)
+{
+    const struct interp_env *env = track->task->env;
+    const struct summary *summary =
+        event->callee ? env->summary(env->context, path_frame(path)->body, event->callee->symbol)
+                      : NULL;
+
+    for (uint32_t i = 0; summary && i < event->call->arg_count; i++)
+        if (value_root(path, event->args[i]).id == object->value.id &&
+            (i >= summary->param_count || summary->params[i].escapes))
+            return false;
+    return summary && !object_is_on_host(object) && !object->history.holders;
+}
+
 static void pass_unfollowed(struct track *track, struct path *path, const struct call_event *event,
                             struct object *object, const struct powers *powers)
 {
@@ -237,7 +253,9 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
     }
     /* Where a callee has put the object, the way to it may be longer than is followed. */
     is_passed |= has_release && object->history.holders && object->site->spot.frame->depth > 0;
-    if (is_passed ? is_const && !(object->flags & FLAG_OFFERED)
+    if (is_passed ? (is_const ||
+                     (!may_release && !container.id && only_borrows(track, path, event, object))) &&
+                        !(object->flags & FLAG_OFFERED)
                   : !may_release || !may_use_globals ||
                         !((object_is_on_host(object) && !powers->is_unknown) ||
                           object_is_in_global(track, path, object)))

@@ -3,13 +3,13 @@
 
 #include "ir/walk.h"
 
-bool assume_failure(struct path *path, enum life_failure fails, struct value result)
+bool assume_failure(struct path *path, enum failure fails, struct value result)
 {
     switch (fails) {
-    case FAILS_NULL:
-    case FAILS_ZERO:
+    case FAILS_WITH_NULL:
+    case FAILS_WITH_ZERO:
         return path_assume_range(path, result, 0, 0);
-    case FAILS_ERROR_POINTER:
+    case FAILS_WITH_ERROR_POINTER:
     case FAILS_NEGATIVE:
         return path_assume_error(path, result);
     case FAILS_NONZERO:
@@ -20,15 +20,15 @@ bool assume_failure(struct path *path, enum life_failure fails, struct value res
     }
 }
 
-bool assume_success(struct path *path, enum life_failure fails, struct value result)
+bool assume_success(struct path *path, enum failure fails, struct value result)
 {
     switch (fails) {
-    case FAILS_NULL:
-    case FAILS_ERROR_POINTER:
+    case FAILS_WITH_NULL:
+    case FAILS_WITH_ERROR_POINTER:
         return path_assume_valid(path, result);
     case FAILS_NONZERO:
         return path_assume_range(path, result, 0, 0);
-    case FAILS_ZERO:
+    case FAILS_WITH_ZERO:
         return path_assume_range(path, result, 1, INT32_MAX);
     case FAILS_NEGATIVE:
         return path_assume_range(path, result, 0, INT32_MAX);

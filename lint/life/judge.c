@@ -287,9 +287,13 @@ void leaks_judge(struct track *track)
         if ((*suspect)->object.flags & FLAG_BLOCKING && !is_excused)
             judge_blocking(track, *suspect);
     }
+    /* The sure ones first: a place is reported once. */
+    VEC_EACH (suspect, &track->suspects)
+        if ((*suspect)->is_guilty && is_first_of_its_fault(track, *suspect))
+            report_leak(track, *suspect);
     VEC_EACH (suspect, &track->suspects) {
-        track->doubt = (struct doubt){(*suspect)->doubt, (*suspect)->doubt != NULL};
-        if (((*suspect)->is_guilty || (*suspect)->doubt) && is_first_of_its_fault(track, *suspect))
+        track->doubt = (struct doubt){(*suspect)->doubt, true};
+        if ((*suspect)->doubt && is_first_of_its_fault(track, *suspect))
             report_leak(track, *suspect);
     }
     track->doubt = (struct doubt){0};

@@ -4,7 +4,7 @@
 #include "ir/walk.h"
 
 enum {
-    PATH_LIMIT = 24,
+    PATH_LIMIT = 16,
     STEP_LIMIT = 40000,
     STEPS_PER_BLOCK = 100,
 };
@@ -103,7 +103,7 @@ static void *configure(struct lint *lint, struct error *err)
 static bool is_part_of_api(const struct life_api *api, const struct ir_body *body)
 {
     const struct life_call *call =
-        strmap_get(&api->calls, body->written_name ? body->written_name : body->name);
+        name_table_find(&api->calls, body->written_name ? body->written_name : body->name);
 
     return call && call->action == ACTION_CREATE && call->kind->is_event;
 }
@@ -182,7 +182,7 @@ static void check(void *self)
 
 const struct lint_checker life_cycle_checker = {
     .name = "life-cycle",
-    .tables = (const char *const[]){"resources", "resource_calls", NULL},
+    .tables = (const char *const[]){"resources", NULL},
     .configure = configure,
     .survey = life_survey,
     .check = check,

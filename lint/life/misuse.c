@@ -15,7 +15,7 @@ static const char *subject(const struct track *track, const struct object *objec
 
 static const char *failure_value(const struct object *object)
 {
-    return object->site->call->fails == FAILS_ERROR_POINTER ? "an error pointer" : "NULL";
+    return object->site->call->fails == FAILS_WITH_ERROR_POINTER ? "an error pointer" : "NULL";
 }
 
 /* A use in a callee is reported at the call, and shown where it is. */
@@ -44,7 +44,7 @@ static void report_mistest(struct track *track, const struct object *object)
     verdict.finding.message =
         arena_printf(track->arena, "this test lets a failure pass: when '%s' fails, %s is %s",
                      maker, subject(track, object), failure_value(object));
-    verdict.finding.advice = object->site->call->fails == FAILS_NULL
+    verdict.finding.advice = object->site->call->fails == FAILS_WITH_NULL
                                  ? "Test it for NULL."
                                  : "Test it for an error pointer, not for NULL.";
     verdict_step_created(track, &verdict, &since, object);
@@ -328,7 +328,7 @@ void misuse_on_read(struct track *track, struct path *path, const struct access_
     if (test == TEST_OTHER || (insn && insn->kind == IR_CALL))
         object_settle(track, path, &object);
     else
-        note_test(path, &object, object.site->call->fails == FAILS_NULL,
+        note_test(path, &object, object.site->call->fails == FAILS_WITH_NULL,
                   spot_of(path, insn, event->pos));
 }
 

@@ -11,7 +11,7 @@ enum {
     COPY_DEPTH = 3,
 };
 
-struct convention {
+struct pointer_failures {
     bool error, null;
 };
 
@@ -24,25 +24,27 @@ static enum life_role role_of_call(const struct track *in, const struct ir_call 
     return callee ? life_role_of(in->api, callee->name) : ROLE_NONE;
 }
 
-static struct convention convention_of_call(const struct track *in, const struct ir_call *call)
+static struct pointer_failures convention_of_call(const struct track *in,
+                                                  const struct ir_call *call)
 {
     const struct ir_global *callee = ir_callee(call);
     const struct life_call *known = life_call_of(in->api, call, callee);
     const struct api_function *modelled =
         model_call(in->task->env->model, in->task->env->world, call);
-    struct convention own = {0};
+    struct pointer_failures own = {0};
 
     if (known)
-        return (struct convention){known->fails == FAILS_ERROR_POINTER, known->fails == FAILS_NULL};
+        return (struct pointer_failures){known->fails == FAILS_WITH_ERROR_POINTER,
+                                         known->fails == FAILS_WITH_NULL};
     if (role_of_call(in, call) == ROLE_MAKES_ERROR)
-        return (struct convention){.error = true};
+        return (struct pointer_failures){.error = true};
     if (role_of_call(in, call) == ROLE_CANNOT_FAIL)
-        return (struct convention){0};
+        return (struct pointer_failures){0};
     if (modelled && modelled->result == API_RESULT_VALID_OR_ERROR)
-        return (struct convention){.error = true};
+        return (struct pointer_failures){.error = true};
     if (modelled && (modelled->result == API_RESULT_VALID_OR_NULL ||
                      (modelled->allocation.is_present && modelled->result == API_RESULT_UNKNOWN)))
-        return (struct convention){.null = true};
+        return (struct pointer_failures){.null = true};
     const struct section *section = callee ? task_section(in->task, callee->symbol) : NULL;
 
     for (size_t i = 0; section && i < section->clauses.count; i++)
@@ -111,19 +113,19 @@ static void follow(const struct track *in, const struct ir_expr *lvalue, unsigne
 
 /* A failure that the function tests for is taken to be dealt with, unless it is an error pointer,
  * which is commonly passed on as it is. */
-static void add_returned_calls(const struct track *in, struct convention *out)
+static void add_returned_calls(const struct track *in, struct pointer_failures *out)
 {
     EACH_INSN (insn, in->task->body) {
         struct treatment treatment = {0};
-        struct convention made;
+        struct pointer_failures made;
 
         if (!insn->target || insn->target->type->kind != IR_TYPE_POINTER)
             continue;
         if (insn->kind == IR_CALL)
             made = convention_of_call(in, insn->call);
         else
-            made = (struct convention){.null = insn->kind == IR_ASSIGN &&
-                                               ir_strip_casts(insn->value)->kind == IR_CONST};
+            made = (struct pointer_failures){.null = insn->kind == IR_ASSIGN &&
+                                                     ir_strip_casts(insn->value)->kind == IR_CONST};
         if (!made.error && !made.null)
             continue;
         follow(in, insn->target, 0, &treatment);
@@ -135,7 +137,7 @@ static void add_returned_calls(const struct track *in, struct convention *out)
 static void infer_own(struct track *track)
 {
     const struct ir_body *body = track->task->body;
-    struct convention own = {0};
+    struct pointer_failures own = {0};
 
     for (uint32_t b = 0; b < body->reachable_count; b++) {
         const struct ir_expr *value = body->blocks[b].value;
@@ -156,7 +158,7 @@ static const struct life_call *stand_in(const struct track *track, const struct 
 {
     const struct life_api *api = track->api;
     struct treatment treatment = {0};
-    struct convention made;
+    struct pointer_failures made;
 
     if (!insn->target || insn->target->type->kind != IR_TYPE_POINTER ||
         role_of_call(track, insn->call) == ROLE_MAKES_ERROR)

@@ -231,20 +231,9 @@ void summary_finish(struct track *track)
 
 /* Applying a section. */
 
-static struct value value_at(struct path *path, const struct access_path *access,
-                             const struct call_event *event)
-{
-    struct location location;
-
-    if (!access->step_count)
-        return access_start(access, event);
-    return access_locate(path, access, event, &location) ? path_load(path, &location)
-                                                         : (struct value){0};
-}
-
 static struct object object_of_clause(struct track *track, struct path *path,
                                       const struct call_event *event, const struct clause *clause,
-                                      enum life_failure fails)
+                                      enum failure fails)
 {
     const struct life_kind *kind = life_kind_named(track->api, clause->subject);
     struct life_call *call = ARENA_NEW(track->arena, struct life_call);
@@ -261,9 +250,9 @@ static struct object object_of_clause(struct track *track, struct path *path,
                     .created = spot}};
 }
 
-static enum life_failure failure_of(const struct section *callee)
+static enum failure failure_of(const struct section *callee)
 {
-    return callee->results & RESULT_ZERO ? FAILS_NULL : FAILS_ERROR_POINTER;
+    return callee->results & RESULT_ZERO ? FAILS_WITH_NULL : FAILS_WITH_ERROR_POINTER;
 }
 
 static void apply_creation(struct track *track, struct path *path, const struct call_event *event,
@@ -292,8 +281,8 @@ static void apply_use(struct track *track, struct path *path, const struct call_
 
     VEC_EACH (clause, &callee->clauses)
         if (clause->verb == CREATES && hash_access(&clause->at) == use->origin &&
-            object_at(track, path, value_at(path, &clause->at, event), &user)) {
-            VEC_PUSH_IN(track->arena, &user.history.uses, value_at(path, &use->at, event));
+            object_at(track, path, access_value(path, &clause->at, event), &user)) {
+            VEC_PUSH_IN(track->arena, &user.history.uses, access_value(path, &use->at, event));
             object_put(path, &user);
         }
 }
@@ -336,50 +325,24 @@ static void apply_outcome(struct track *track, struct path *path, const struct c
     }
 }
 
-static bool assume_class(struct path *path, struct value result, enum result_class class)
-{
-    if (class == RESULT_ZERO)
-        return path_assume_range(path, result, 0, 0);
-    if (!result.is_signed && path_bounds(path, result).high > UINT32_MAX)
-        return class == RESULT_ERROR ? path_assume_error(path, result)
-                                     : path_assume_valid(path, result);
-    return path_assume_nonzero(path, result) &&
-           (class == RESULT_ERROR ? path_in_range(path, result, 1, 1) != ANSWER_YES
-                                  : path_is_error(path, result) != ANSWER_YES);
-}
+struct application {
+    struct track *track;
+    const struct section *callee;
+    unfollowed_hook *go_on;
+};
 
-static bool depends_on_result(const struct section *callee, unsigned results)
+static void apply_results(void *context, struct path *path, const struct call_event *event,
+                          unsigned results)
 {
-    VEC_EACH (clause, &callee->clauses)
-        for (unsigned class = 1; class < ANY_RESULT; class <<= 1)
-            if (results & class && is_applied(clause, class) && !is_applied(clause, results))
-                return true;
-    return false;
+    const struct application *application = context;
+
+    application->go_on(application->track, path, event, results);
+    if (results)
+        apply_outcome(application->track, path, event, application->callee, results);
 }
 
 void summary_apply(struct track *track, struct path *path, const struct call_event *event,
-                   const struct section *callee,
-                   void (*go_on)(struct track *track, struct path *path,
-                                 const struct call_event *event, unsigned results))
+                   const struct section *callee, unfollowed_hook *go_on)
 {
-    unsigned results = callee->results & classify_result(path, event->result);
-
-    /* A status that is dropped is another rule's concern. */
-    if (!results || !event->insn->target || !depends_on_result(callee, results)) {
-        go_on(track, path, event, results);
-        if (results)
-            apply_outcome(track, path, event, callee, results);
-        return;
-    }
-    for (unsigned class = 1; class < ANY_RESULT; class <<= 1) {
-        struct path *fork = results & class ? path_fork(path) : NULL;
-
-        if (fork && assume_class(fork, event->result, (enum result_class) class)) {
-            go_on(track, fork, event, class);
-            apply_outcome(track, fork, event, callee, class);
-        } else if (fork) {
-            path_end(fork);
-        }
-    }
-    path_end(path);
+    domain_apply(path, event, callee, apply_results, &(struct application){track, callee, go_on});
 }

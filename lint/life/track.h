@@ -280,8 +280,8 @@ link_vec links_to(const struct track *track, const struct path *path, struct val
 /* create.c */
 
 /* Each is false, and ends the path, if the result cannot be that. */
-bool assume_failure(struct path *path, enum life_failure fails, struct value result);
-bool assume_success(struct path *path, enum life_failure fails, struct value result);
+bool assume_failure(struct path *path, enum failure fails, struct value result);
+bool assume_success(struct path *path, enum failure fails, struct value result);
 /* The site creates again: what it made before is judged, and no longer followed. */
 void forget_earlier_rounds(struct track *track, struct path *path, const struct site *site);
 /* A loop comes round: what it has made and is done with is no longer followed. */
@@ -492,11 +492,11 @@ void summary_on_api_call(struct track *track, struct path *path, const struct ca
 void summary_on_offer(struct track *track, struct path *path, const struct object *offer);
 void summary_on_return(struct track *track, struct path *path, struct value result);
 void summary_finish(struct track *track);
+typedef void unfollowed_hook(struct track *track, struct path *path, const struct call_event *event,
+                             unsigned results);
 /* Splits the path by the callee's outcomes. On each, `go_on` sees to what is uncertain, and then
  * all else is done. */
 void summary_apply(struct track *track, struct path *path, const struct call_event *event,
-                   const struct section *callee,
-                   void (*go_on)(struct track *track, struct path *path,
-                                 const struct call_event *event, unsigned results));
+                   const struct section *callee, unfollowed_hook *go_on);
 
 #endif

@@ -48,6 +48,18 @@ struct blame blame_giver(struct path *path, struct ir_pos pos, struct value valu
     return blame;
 }
 
+void blame_common_caller(struct blame *blame, const struct frame *other)
+{
+    while (other != blame->frame && blame->frame->caller) {
+        if (other->depth > blame->frame->depth) {
+            other = other->caller;
+        } else {
+            blame->pos = blame->frame->call->pos;
+            blame->frame = blame->frame->caller;
+        }
+    }
+}
+
 struct code_place watch_place(const struct path *path, struct ir_pos pos)
 {
     return code_place_on_path(path_frame(path), pos);

@@ -7,6 +7,7 @@
 #include "ir/print.h"
 #include "lint/value/orders.h"
 #include "lint/value/watch.h"
+#include "model/operand.h"
 
 enum token_use {
     TOKEN_SENT_RAW = 1,
@@ -26,16 +27,18 @@ struct byte_order {
     bool judges_tokens; /* all their uses are known */
 };
 
-static bool read_arguments(const struct yaml_node *map, struct strmap *out, struct error *err)
+static bool read_arguments(const struct yaml_node *map, struct name_table *out, struct error *err)
 {
     if (map && !yaml_expect(map, YAML_MAP, err))
         return false;
     YAML_EACH (node, map) {
         int index = 0;
 
-        if (!yaml_int(node, 0, API_MAX_ARGS - 1, &index, err))
+        if (!operand_read_argument(node, &index, err))
             return false;
-        strmap_entry(out, node->key)->number |= INT64_C(1) << index;
+        void **arguments = name_table_slot(out, node->key);
+
+        *arguments = (void *)((uintptr_t)*arguments | (uintptr_t)1 << index);
     }
     return true;
 }
@@ -55,17 +58,17 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     self->rule = self->rule && (self->rule->is_built_in || !rule->is_built_in) ? self->rule : rule;
     if (!yaml_check_keys(node, KEYS, err) ||
         !yaml_strings(yaml_get(node, "big_types"), arena, &facts->big_types, err) ||
-        !syntax_read_members(yaml_get(node, "big_members"), arena, &facts->big_members, err) ||
-        !syntax_read_members(yaml_get(node, "host_members"), arena, &facts->host_members, err) ||
+        !members_read(yaml_get(node, "big_members"), arena, &facts->big_members, err) ||
+        !members_read(yaml_get(node, "host_members"), arena, &facts->host_members, err) ||
         !read_arguments(yaml_get(node, "big_arguments"), &facts->big_arguments, err) ||
         !read_arguments(yaml_get(node, "host_arguments"), &facts->host_arguments, err) ||
         !yaml_strings(yaml_get(node, "swaps"), arena, &swaps, err) ||
-        !syntax_read_members(yaml_get(node, "tokens"), arena, &self->tokens, err) ||
+        !members_read(yaml_get(node, "tokens"), arena, &self->tokens, err) ||
         !yaml_strings(yaml_get(node, "token_calls"), arena, &self->token_calls, err) ||
-        !syntax_read_members(yaml_get(node, "mild_members"), arena, &self->mild_members, err))
+        !members_read(yaml_get(node, "mild_members"), arena, &self->mild_members, err))
         return false;
     VEC_EACH (name, &swaps)
-        strmap_put(&facts->swaps, *name, self);
+        *name_table_slot(&facts->swaps, *name) = self;
     return true;
 }
 
@@ -86,7 +89,7 @@ static bool is_token(const struct byte_order *self, const struct ir_expr *expr)
     const struct ir_insn *call = syntax_defining_call(self->task->body, expr);
 
     return is_among(self, expr, &self->tokens) ||
-           (call && syntax_is_listed(&self->token_calls, syntax_call_name(call->call)));
+           (call && strings_include(&self->token_calls, syntax_call_name(call->call)));
 }
 
 /* A device's own structures are often dumped as they are; what the API hands out is for reading. */
@@ -265,7 +268,7 @@ static void check_call(struct byte_order *self, const struct ir_insn *insn)
     const struct ir_call *call = insn->call;
     const char *name = syntax_call_name(call);
 
-    if (syntax_is_listed(&self->token_calls, name) && insn->target)
+    if (strings_include(&self->token_calls, name) && insn->target)
         note_token_use(self, TOKEN_READ);
     for (uint32_t i = 0; i < call->arg_count; i++) {
         const struct ir_expr *arg = call->args[i];
@@ -281,7 +284,7 @@ static void check_call(struct byte_order *self, const struct ir_insn *insn)
             note_token_use(self, TOKEN_CONVERTED);
         else if (wanted)
             check_transfer(self, arg, wanted, name, insn,
-                           syntax_is_listed(&self->token_calls, name));
+                           strings_include(&self->token_calls, name));
         else if (conversion &&
                  order(self, is_from_api(self, arg) ? ir_strip_casts(arg) : arg) == ORDER_BIG &&
                  strchr(is_from_api(self, arg) ? "diuxX" : "diu", conversion))
@@ -369,9 +372,9 @@ static void release(void *context)
 {
     struct byte_order *self = context;
 
-    strmap_free(&self->facts.swaps);
-    strmap_free(&self->facts.big_arguments);
-    strmap_free(&self->facts.host_arguments);
+    name_table_free(&self->facts.swaps);
+    name_table_free(&self->facts.big_arguments);
+    name_table_free(&self->facts.host_arguments);
     watch_release(self);
 }
 

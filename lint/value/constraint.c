@@ -45,8 +45,7 @@ static bool read_check(struct constraints *self, const struct lint_rule *rule,
         !wording_read(pool, yaml_get(node, "message"), &check.message, err) ||
         !yaml_string(yaml_get(node, "advice"), &check.advice, err) ||
         !yaml_bool(yaml_get(node, "note"), &check.is_note, err) ||
-        !syntax_read_members(yaml_get(node, "unless_tested"), pool->arena, &check.guard.members,
-                             err) ||
+        !members_read(yaml_get(node, "unless_tested"), pool->arena, &check.guard.members, err) ||
         !operations_check_names(&self->watch.operations, check.operation, first, err))
         return false;
     check.guard.key = lint_key(self->watch.lint, "guard", self->checks.count);

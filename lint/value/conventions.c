@@ -1,16 +1,11 @@
 /* A test is judged by trying it on a few typical results. */
 #include "lint/value/conventions.h"
 
-#include <string.h>
-
-static const char *const FAILURE_NAMES[] = {
-    "errno-value", "minus-one", "negative", "nonzero", "zero", "eai-code", "unseen", "never", NULL};
-
 static const struct failure_kind {
     const char *text;
     int count;
     int64_t samples[3];
-} FAILURES[] = {
+} FAILURES[FAILURE_COUNT] = {
     [FAILS_WITH_ERRNO_VALUE] = {"fails with a positive errno value", 3, {1, 22, 110}},
     [FAILS_WITH_MINUS_ONE] = {"fails with -1", 1, {-1}},
     [FAILS_NEGATIVE] = {"fails with a negative number", 2, {-1, -22}},
@@ -20,58 +15,6 @@ static const struct failure_kind {
     [FAILS_UNSEEN] = {"may fail with any result", 0, {0}},
     [FAILS_NEVER] = {"reports no failure", 0, {0}},
 };
-
-static bool read_row(struct strmap *by_call, const struct yaml_node *node, struct arena *arena,
-                     struct error *err)
-{
-    static const char *const KEYS[] = {"names", "fails", "succeeds",  "errno",
-                                       "group", "fills", "tested_by", NULL};
-    static const char *const SUCCESSES[] = {"zero", "count", NULL};
-    static const char *const ERRNO_USES[] = {"set", "usually", "unset", NULL};
-    struct convention *convention = ARENA_NEW(arena, struct convention);
-    int failure = 0, success = 0, errno_use = ERRNO_SET;
-    string_vec names = {0};
-
-    convention->fills = API_NO_ARG;
-    if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "names", err) ||
-        !yaml_require(node, "fails", err) ||
-        !yaml_strings(yaml_get(node, "names"), arena, &names, err) ||
-        !yaml_choice(yaml_get(node, "fails"), FAILURE_NAMES, &failure, err) ||
-        !yaml_choice(yaml_get(node, "succeeds"), SUCCESSES, &success, err) ||
-        !yaml_choice(yaml_get(node, "errno"), ERRNO_USES, &errno_use, err) ||
-        !yaml_string(yaml_get(node, "group"), &convention->group, err) ||
-        !yaml_int(yaml_get(node, "fills"), 0, API_MAX_ARGS - 1, &convention->fills, err) ||
-        !yaml_strings(yaml_get(node, "tested_by"), arena, &convention->testers, err) ||
-        (failure == FAILS_UNSEEN && !yaml_require(node, "tested_by", err)))
-        return false;
-    convention->failure = (enum failure)failure;
-    convention->succeeds_with_count = success || failure == FAILS_WITH_ZERO;
-    convention->errno_use = (enum errno_use)errno_use;
-    VEC_EACH (name, &names)
-        strmap_put(by_call, *name, convention);
-    return true;
-}
-
-bool convention_table_load(struct strmap *by_call, struct lint *lint, struct error *err)
-{
-    lint_row_vec rows = lint_table(lint, "results");
-
-    VEC_EACH (row, &rows)
-        if (!read_row(by_call, *row, lint->arena, err))
-            return false;
-    return true;
-}
-
-bool convention_table_has_group(const struct strmap *by_call, const char *group)
-{
-    STRMAP_EACH (entry, by_call) {
-        const struct convention *convention = entry->value;
-
-        if (convention->group && strcmp(convention->group, group) == 0)
-            return true;
-    }
-    return false;
-}
 
 const char *convention_text(const struct convention *convention)
 {

@@ -1,37 +1,10 @@
-/* The table `results`: how each call reports a failure, and which outcomes a test tells apart. */
+/* Which outcomes of a call a test tells apart. */
 #ifndef LINT_VALUE_CONVENTIONS_H
 #define LINT_VALUE_CONVENTIONS_H
 
 #include "lint/value/syntax.h"
+#include "model/results.h"
 
-enum failure {
-    FAILS_WITH_ERRNO_VALUE,
-    FAILS_WITH_MINUS_ONE,
-    FAILS_NEGATIVE,
-    FAILS_NONZERO,
-    FAILS_WITH_ZERO,
-    FAILS_WITH_EAI_CODE, /* or with -1 and errno */
-    FAILS_UNSEEN,        /* only another function can tell */
-    FAILS_NEVER,
-};
-
-enum errno_use {
-    ERRNO_SET,
-    ERRNO_USUALLY,
-    ERRNO_UNSET,
-};
-
-struct convention {
-    enum failure failure;
-    bool succeeds_with_count;
-    enum errno_use errno_use;
-    const char *group; /* for rules to choose calls by; or NULL */
-    int fills;         /* the argument whose object is valid only on success, or API_NO_ARG */
-    string_vec testers;
-};
-
-bool convention_table_load(struct strmap *by_call, struct lint *lint, struct error *err);
-bool convention_table_has_group(const struct strmap *by_call, const char *group);
 /* "fails with -1", to follow a function's name. */
 const char *convention_text(const struct convention *convention);
 

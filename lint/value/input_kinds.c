@@ -49,10 +49,10 @@ bool input_kinds_read(void *context, const struct lint_rule *rule, struct error 
 
     if (!yaml_check_keys(node, KEYS, err) ||
         !yaml_string(yaml_get(node, "chooser"), &kind.chooser, err) ||
-        !syntax_read_members(yaml_get(node, "members"), arena, &kind.members, err) ||
-        !syntax_read_members(yaml_get(node, "lengths"), arena, &kind.lengths, err) ||
-        !syntax_read_members(yaml_get(node, "pointers"), arena, &kind.pointers, err) ||
-        !syntax_read_members(yaml_get(node, "callbacks"), arena, &kind.callbacks, err) ||
+        !members_read(yaml_get(node, "members"), arena, &kind.members, err) ||
+        !members_read(yaml_get(node, "lengths"), arena, &kind.lengths, err) ||
+        !members_read(yaml_get(node, "pointers"), arena, &kind.pointers, err) ||
+        !members_read(yaml_get(node, "callbacks"), arena, &kind.callbacks, err) ||
         !yaml_strings(yaml_get(node, "wire_types"), arena, &kind.wire_types, err) ||
         !yaml_strings(yaml_get(node, "macro_variables"), arena, &kind.macro_variables, err) ||
         !read_calls(&self->watch, node, &kind, err))
@@ -63,7 +63,7 @@ bool input_kinds_read(void *context, const struct lint_rule *rule, struct error 
 
 bool input_kind_has_variable(const struct input_kind *kind, const struct ir_local *local)
 {
-    return local->from_macro && syntax_is_listed(&kind->macro_variables, local->name);
+    return local->from_macro && strings_include(&kind->macro_variables, local->name);
 }
 
 bool input_kinds_is_seed(void *context, const struct ir_body *body)

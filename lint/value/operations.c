@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/operand.h"
+
 static struct operation *find_or_add(struct operations *operations, const char *name)
 {
     struct strmap_entry *entry = strmap_entry(&operations->by_name, name);
@@ -15,24 +17,20 @@ static struct operation *find_or_add(struct operations *operations, const char *
     return entry->value;
 }
 
-static bool add_row(struct operations *operations, const char *name, struct operation_row *row,
-                    const struct yaml_node *calls, struct error *err)
+static void add_row(struct operations *operations, const char *name, struct operation_row *row,
+                    const string_vec *calls)
 {
     struct arena *arena = operations->formulas->arena;
-    string_vec names = {0};
 
-    if (!yaml_strings(calls, arena, &names, err))
-        return false;
     row->operation = find_or_add(operations, name);
     VEC_PUSH_IN(arena, &row->operation->rows, row);
-    VEC_EACH (call, &names) {
-        struct strmap_entry *entry = strmap_entry(&operations->by_call, *call);
+    VEC_EACH (call, calls) {
+        void **rows = name_table_slot(&operations->by_call, *call);
 
-        if (!entry->value)
-            entry->value = ARENA_NEW(arena, operation_row_vec);
-        VEC_PUSH_IN(arena, (operation_row_vec *)entry->value, row);
+        if (!*rows)
+            *rows = ARENA_NEW(arena, operation_row_vec);
+        VEC_PUSH_IN(arena, (operation_row_vec *)*rows, row);
     }
-    return true;
 }
 
 /* `allowed` has the names that the formulas from `first` on may use. */
@@ -43,7 +41,7 @@ static bool check_names(const struct formula_pool *pool, size_t first, const str
         const struct formula *node = pool->nodes.items[i];
         struct strbuf list = {0};
 
-        if (node->kind != FORMULA_NAME || syntax_is_listed(allowed, node->name))
+        if (node->kind != FORMULA_NAME || strings_include(allowed, node->name))
             continue;
         VEC_EACH (name, allowed)
             strbuf_printf(&list, "%s, ", *name);
@@ -79,14 +77,14 @@ static bool read_list(const struct yaml_node *node, struct operation_row *row, s
 
     return !node || (yaml_check_keys(node, KEYS, err) && yaml_require(node, "arg", err) &&
                      yaml_require(node, "link", err) &&
-                     yaml_int(yaml_get(node, "arg"), 0, API_MAX_ARGS - 1, &row->list_arg, err) &&
+                     operand_read_argument(yaml_get(node, "arg"), &row->list_arg, err) &&
                      yaml_string(yaml_get(node, "link"), &row->link, err));
 }
 
-static bool read_row(struct operations *operations, const struct yaml_node *node, struct error *err)
+static bool read_row(struct operations *operations, const struct yaml_node *node,
+                     const string_vec *calls, struct error *err)
 {
-    static const char *const KEYS[] = {"name",  "calls", "operands", "writes",
-                                       "gives", "to",    "list",     NULL};
+    static const char *const KEYS[] = {"name", "operands", "writes", "gives", "to", "list", NULL};
     struct formula_pool *pool = operations->formulas;
     struct operation_row *row = ARENA_NEW(pool->arena, struct operation_row);
     string_vec operands = {0};
@@ -94,36 +92,37 @@ static bool read_row(struct operations *operations, const struct yaml_node *node
     size_t first;
 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "name", err) ||
-        !yaml_require(node, "calls", err) || !yaml_string(yaml_get(node, "name"), &name, err) ||
+        !yaml_string(yaml_get(node, "name"), &name, err) ||
         !read_named(pool, yaml_get(node, "operands"), &operands, true, &row->operands, err) ||
         !read_named(pool, yaml_get(node, "gives"), &operands, false, &row->gives, err) ||
         (row->gives.count && !yaml_require(node, "to", err)))
         return false;
     first = pool->nodes.count;
     row->has_known_effect = yaml_get(node, "writes") || row->gives.count;
+    add_row(operations, name, row, calls);
     return formula_read_list(pool, yaml_get(node, "writes"), &row->writes, err) &&
            formula_read_list(pool, yaml_get(node, "to"), &row->receivers, err) &&
-           check_names(pool, first, &operands, err) &&
-           read_list(yaml_get(node, "list"), row, err) &&
-           add_row(operations, name, row, yaml_get(node, "calls"), err);
+           check_names(pool, first, &operands, err) && read_list(yaml_get(node, "list"), row, err);
 }
 
 bool operations_load(struct operations *operations, struct lint *lint,
                      struct formula_pool *formulas, struct error *err)
 {
-    lint_row_vec rows = lint_table(lint, "operations");
-
     operations->formulas = formulas;
-    VEC_EACH (row, &rows)
-        if (!read_row(operations, *row, err))
-            return false;
+    VEC_EACH (entry, &lint->all_rules->entries[lint->world]) {
+        const lint_row_vec rows = one_or_many(yaml_get(entry->node, "does"), lint->arena);
+
+        VEC_EACH (row, &rows)
+            if (!read_row(operations, *row, &entry->names, err))
+                return false;
+    }
     return true;
 }
 
 void operations_free(struct operations *operations)
 {
     strmap_free(&operations->by_name);
-    strmap_free(&operations->by_call);
+    name_table_free(&operations->by_call);
 }
 
 const struct operation *operations_select(struct operations *operations,
@@ -133,19 +132,21 @@ const struct operation *operations_select(struct operations *operations,
     const struct yaml_node *calls = yaml_get(node, "calls"), *on = yaml_get(node, "on");
     const char *name = arena_printf(arena, "#%zu", operations->by_name.count);
     struct operation *operation;
+    string_vec names = {0};
 
     if (!calls == !on) {
         yaml_error(node, err, "give either 'calls' (functions) or 'on' (an operation)");
         return NULL;
     }
-    if (!yaml_string(on, &name, err) ||
-        (calls && !add_row(operations, name, ARENA_NEW(arena, struct operation_row), calls, err)))
+    if (!yaml_string(on, &name, err) || !yaml_strings(calls, arena, &names, err))
         return NULL;
+    if (calls)
+        add_row(operations, name, ARENA_NEW(arena, struct operation_row), &names);
     operation = strmap_get(&operations->by_name, name);
     if (operation)
         operation->is_watched = true;
     else
-        yaml_error(on, err, "the table 'operations' has no row named '%s'", name);
+        yaml_error(on, err, "no function does the operation '%s'", name);
     return operation;
 }
 
@@ -156,7 +157,7 @@ bool operations_check_names(const struct operations *operations, const struct op
 
     VEC_EACH (row, &operation->rows)
         VEC_EACH (operand, &(*row)->operands)
-            if (!syntax_is_listed(&allowed, operand->name))
+            if (!strings_include(&allowed, operand->name))
                 VEC_PUSH_IN(operations->formulas->arena, &allowed, operand->name);
     return check_names(operations->formulas, first, &allowed, err);
 }
@@ -164,7 +165,7 @@ bool operations_check_names(const struct operations *operations, const struct op
 operation_row_vec operations_of_call(const struct operations *operations,
                                      const struct ir_call *call, const struct ir_global *callee)
 {
-    const operation_row_vec *rows = syntax_lookup(&operations->by_call, call, callee);
+    const operation_row_vec *rows = name_table_for_call(&operations->by_call, call, callee);
 
     return rows ? *rows : (operation_row_vec){0};
 }

@@ -1,10 +1,11 @@
-/* The table `operations`: calls that do the same thing, grouped under one name, each with the
- * formulas that lead to its operands. A rule about `post-send` thus serves every way to send. */
+/* What entries say under `does`: calls that do the same thing, grouped under one name, each with
+ * the formulas that lead to its operands. A rule about `post-send` thus serves every way to send.
+ */
 #ifndef LINT_VALUE_OPERATIONS_H
 #define LINT_VALUE_OPERATIONS_H
 
-#include "lint/value/formula.h"
 #include "lint/value/syntax.h"
+#include "model/formula.h"
 
 struct named_formula {
     const char *name;
@@ -37,8 +38,8 @@ typedef VEC(const struct operation_row *) operation_row_vec;
 
 struct operations {
     struct formula_pool *formulas;
-    struct strmap by_name; /* -> struct operation */
-    struct strmap by_call; /* -> operation_row_vec */
+    struct strmap by_name;     /* -> struct operation */
+    struct name_table by_call; /* -> operation_row_vec */
 };
 
 bool operations_load(struct operations *operations, struct lint *lint,

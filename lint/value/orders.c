@@ -65,7 +65,7 @@ static bool is_big_type(const struct orders *orders, const struct ir_type *type)
 bool order_is_swap(const struct orders *orders, const struct ir_call *call)
 {
     return call->arg_count == 1 &&
-           (syntax_swaps_bytes(call) || syntax_lookup(&orders->facts->swaps, call, NULL));
+           (syntax_swaps_bytes(call) || name_table_for_call(&orders->facts->swaps, call, NULL));
 }
 
 static unsigned declared_order(const struct orders *orders, const struct ir_body *body,
@@ -96,10 +96,11 @@ unsigned order_wanted_by_call(const struct orders *orders, const struct ir_call 
 {
     uintptr_t bit = index < API_MAX_ARGS ? (uintptr_t)1 << index : 0;
 
-    if ((uintptr_t)syntax_lookup(&orders->facts->big_arguments, call, NULL) & bit)
+    if ((uintptr_t)name_table_for_call(&orders->facts->big_arguments, call, NULL) & bit)
         return ORDER_BIG;
-    return (uintptr_t)syntax_lookup(&orders->facts->host_arguments, call, NULL) & bit ? ORDER_HOST
-                                                                                      : 0;
+    return (uintptr_t)name_table_for_call(&orders->facts->host_arguments, call, NULL) & bit
+               ? ORDER_HOST
+               : 0;
 }
 
 /* A large one may well have been swapped by a macro that the compiler has folded. */
@@ -187,9 +188,19 @@ static unsigned order_of_result(const struct orders *orders, const struct ir_bod
         return swapped(order_of(orders, body, insn->call->args[0]));
     if (is_big_type(orders, insn->target->type))
         return ORDER_BIG;
-    return task_body(orders->task, callee)
-               ? stored_in(orders, local_key(callee->symbol, RESULT_INDEX))
-               : ORDER_PLAIN;
+    if (callee)
+        return task_callee(orders->task, callee)
+                   ? stored_in(orders, local_key(callee->symbol, RESULT_INDEX))
+                   : ORDER_PLAIN;
+    size_t count;
+    const struct edge *edges = program_targets(body, insn->call, &count);
+    unsigned order = count ? 0 : ORDER_PLAIN;
+
+    for (size_t i = 0; i < count; i++)
+        order |= edges[i].is_followed
+                     ? stored_in(orders, local_key(edges[i].callee->symbol, RESULT_INDEX))
+                     : ORDER_PLAIN;
+    return order;
 }
 
 static void infer_from_call(struct orders *orders, const struct ir_body *body,

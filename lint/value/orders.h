@@ -17,8 +17,8 @@ enum order {
 
 struct order_facts {
     string_vec big_types, big_members, host_members;
-    struct strmap swaps;                         /* calls */
-    struct strmap big_arguments, host_arguments; /* call -> a bit for each argument */
+    struct name_table swaps;                         /* calls */
+    struct name_table big_arguments, host_arguments; /* call -> a bit for each argument */
 };
 
 struct orders {

@@ -29,7 +29,7 @@ static const struct operation *read_operation(struct watch *watch, const struct 
         return NULL;
     operation = strmap_get(&watch->operations.by_name, name);
     if (!operation)
-        yaml_error(yaml_get(node, key), err, "the table 'operations' has no row named '%s'", name);
+        yaml_error(yaml_get(node, key), err, "no function does the operation '%s'", name);
     return operation;
 }
 

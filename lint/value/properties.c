@@ -33,7 +33,7 @@ bool properties_configure(struct watch *watch, size_t first, struct error *err)
     lint_row_vec rows = lint_table(watch->lint, "parts");
 
     VEC_EACH (row, &rows)
-        if (!syntax_read_members(*row, watch->lint->arena, &watch->parts, err))
+        if (!members_read(*row, watch->lint->arena, &watch->parts, err))
             return false;
     for (size_t i = first; i < watch->formulas.nodes.count; i++) {
         const struct formula *node = watch->formulas.nodes.items[i];

@@ -43,7 +43,7 @@ bool record_kinds_read(void *context, const struct lint_rule *rule, struct error
         !yaml_string(yaml_get(node, "holder"), &kind.holder, err) ||
         !yaml_strings(yaml_get(node, "readers"), pool->arena, &kind.readers, err) ||
         !yaml_strings(yaml_get(node, "padded_lengths"), pool->arena, &kind.padded_lengths, err) ||
-        !syntax_read_members(yaml_get(node, "callbacks"), pool->arena, &kind.callbacks, err))
+        !members_read(yaml_get(node, "callbacks"), pool->arena, &kind.callbacks, err))
         return false;
     if ((yaml_get(node, "on") || yaml_get(node, "calls")) &&
         !(kind.filler = operations_select(&self->watch.operations, node, err)))
@@ -57,15 +57,15 @@ bool record_kinds_read(void *context, const struct lint_rule *rule, struct error
 
 bool field_check_covers(const struct field_check *check, const char *member)
 {
-    return check->members.count ? syntax_is_listed(&check->members, member)
-                                : !syntax_is_listed(&check->except, member);
+    return check->members.count ? strings_include(&check->members, member)
+                                : !strings_include(&check->except, member);
 }
 
 const struct ir_expr *record_kind_member(const struct record_kind *kind,
                                          const struct ir_expr *lvalue)
 {
     for (; lvalue->kind == IR_MEMBER || lvalue->kind == IR_INDEX; lvalue = lvalue->left)
-        if (lvalue->kind == IR_MEMBER && syntax_is_listed(&kind->records, lvalue->field->owner))
+        if (lvalue->kind == IR_MEMBER && strings_include(&kind->records, lvalue->field->owner))
             return lvalue;
     return NULL;
 }
@@ -89,10 +89,10 @@ static void look_for_member(void *context, const struct ir_expr *expr)
 
     if (expr->kind == IR_MEMBER)
         VEC_EACH (kind, &search->self->all)
-            if (kind->rule->is_on && syntax_is_listed(&kind->records, expr->field->owner))
+            if (kind->rule->is_on && strings_include(&kind->records, expr->field->owner))
                 VEC_EACH (check, &kind->checks)
                     search->is_found |= field_check_covers(check, expr->field->name) ||
-                                        syntax_is_listed(&kind->padded_lengths, expr->field->name);
+                                        strings_include(&kind->padded_lengths, expr->field->name);
 }
 
 static bool reads_members(void *self, const struct ir_body *body)
@@ -163,7 +163,7 @@ bool record_kinds_is_condition(const struct watch_run *run, const struct ir_fiel
         const char *name = kind->checks.count ? first_name(kind->checks.items->require) : NULL;
 
         if (field && name && !kind->holder && strcmp(field->name, name) == 0 &&
-            syntax_is_listed(&kind->records, field->owner))
+            strings_include(&kind->records, field->owner))
             return true;
     }
     return false;

@@ -19,6 +19,7 @@ struct policy {
 struct policies {
     struct watch watch;
     VEC(struct policy) all;
+    string_vec testers;
 };
 
 struct status {
@@ -42,16 +43,23 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
     struct policy policy = {.rule = rule, .storing_counts = true};
+    string_vec groups = {0};
 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "groups", err) ||
         !yaml_strings(yaml_get(node, "groups"), arena, &policy.groups, err) ||
         !yaml_strings(yaml_get(node, "uses"), arena, &policy.uses, err) ||
         !yaml_bool(yaml_get(node, "storing_counts"), &policy.storing_counts, err))
         return false;
+    VEC_EACH (convention, &self->watch.results.all) {
+        if ((*convention)->group)
+            VEC_PUSH_IN(arena, &groups, (*convention)->group);
+        VEC_EACH (tester, &(*convention)->testers)
+            VEC_PUSH_IN(arena, &self->testers, *tester);
+    }
     VEC_EACH (group, &policy.groups)
-        if (!convention_table_has_group(&self->watch.conventions, *group))
-            return yaml_error(yaml_get(node, "groups"), err,
-                              "no row of the table 'results' has the group '%s'", *group);
+        if (!strings_include(&groups, *group))
+            return yaml_error(yaml_get(node, "groups"), err, "no function has the group '%s'",
+                              *group);
     VEC_PUSH_IN(arena, &self->all, policy);
     return true;
 }
@@ -63,15 +71,21 @@ static const struct policy *policy_for(const struct watch *watch, const struct i
 
     if (convention)
         VEC_EACH (policy, &((const struct policies *)watch)->all)
-            if (policy->rule->is_on && syntax_is_listed(&policy->groups, convention->group))
+            if (policy->rule->is_on && strings_include(&policy->groups, convention->group))
                 return policy;
     return NULL;
+}
+
+static bool is_tester(const struct watch *watch, const struct ir_call *call)
+{
+    return strings_include(&((const struct policies *)watch)->testers, syntax_call_name(call));
 }
 
 static bool has_status(void *watch, const struct ir_body *body)
 {
     EACH_INSN (insn, body)
-        if (insn->kind == IR_CALL && policy_for(watch, insn->call, NULL))
+        if (insn->kind == IR_CALL &&
+            (policy_for(watch, insn->call, NULL) || is_tester(watch, insn->call)))
             return true;
     return false;
 }
@@ -243,11 +257,11 @@ static void check_use(struct result_run *run, struct path *path, const struct ca
     struct status *status;
 
     for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_PENDING));)
-        if (syntax_is_listed(&status->policy->uses, name))
+        if (strings_include(&status->policy->uses, name))
             report_loss(run, path, status,
                         arena_printf(arena, "'%s' comes before any test that would show it", name));
     for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_SEEN));)
-        if (syntax_is_listed(&status->policy->uses, name) &&
+        if (strings_include(&status->policy->uses, name) &&
             status->result.frame == path_frame(path) && has_failed(path, status))
             report(run, status, blame_here(path, event->insn->pos),
                    arena_printf(arena, "'%s' is reached on the path where it has", name));
@@ -281,8 +295,13 @@ static void apply_tester(struct result_run *run, struct path *path, const struct
 
     for (uint32_t i = 0; i < event->call->arg_count && !status; i++)
         status = results_find(run, path, event->args[i]);
+    for (uint32_t i = 0; i < event->call->arg_count && is_tester(run->base.watch, event->call); i++)
+        if (ir_is_integer(event->call->args[i]->type) &&
+            value_origin(path, value_uncast(path, event->args[i])).kind == ORIGIN_PARAM)
+            section_add_possible(&run->base.domain.section, (struct clause){CALLS, .subject = name},
+                                 run->base.task->arena);
     for (struct mark mark = {0}; (pending = next_status(path, &mark, SLOT_PENDING));) {
-        if (!syntax_is_listed(&pending->result.convention->testers, name) ||
+        if (!strings_include(&pending->result.convention->testers, name) ||
             (status && status != pending) || !event->insn->target)
             continue;
         pending->verdict = event->result;

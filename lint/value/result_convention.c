@@ -100,7 +100,7 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
         if (is_equality)
             blame.excuse = result_excuse(result, COMPARED_WITH_ERRNO);
     } else if (is_equality && test->constant == 0 && convention->succeeds_with_count &&
-               !syntax_is_listed(&instance(run)->exempt_groups, convention->group)) {
+               !strings_include(&instance(run)->exempt_groups, convention->group)) {
         problem = " and succeeds with a count, which this test takes for the same";
     } else {
         /* Code that tries both signs copes with old providers, and is not confused. */
@@ -143,7 +143,7 @@ static bool is_errno(const struct result_run *run, const struct ir_body *body,
     const struct ir_insn *call =
         expr->kind == IR_DEREF ? syntax_defining_call(body, expr->left) : NULL;
 
-    return call && syntax_is_listed(&instance(run)->errno_accessors, syntax_call_name(call->call));
+    return call && strings_include(&instance(run)->errno_accessors, syntax_call_name(call->call));
 }
 
 /* Logging code saves errno and puts it back. */
@@ -264,7 +264,7 @@ static bool prints_errno(const struct conventions *self, const struct ir_call *c
             memmem(text->string.bytes, text->string.length, "%m", 2))
             return true;
     }
-    return syntax_is_listed(&self->errno_printers, syntax_call_name(call));
+    return strings_include(&self->errno_printers, syntax_call_name(call));
 }
 
 static enum call_action before_call(void *context, struct path *path,
@@ -277,11 +277,11 @@ static enum call_action before_call(void *context, struct path *path,
         watch_convention(&self->watch, event->call, event->callee);
     enum call_action action = watch_before_call(run, path, event);
 
-    if (syntax_is_listed(&self->decoders, name) && event->call->arg_count) {
+    if (strings_include(&self->decoders, name) && event->call->arg_count) {
         check_decoding(run, path, event);
     } else if (prints_errno(self, event->call)) {
         use_errno(run, path, event->insn->pos);
-    } else if (action != CALL_ENTER && !syntax_is_listed(&self->errno_accessors, name) &&
+    } else if (action != CALL_ENTER && !strings_include(&self->errno_accessors, name) &&
                !watch_is_logger(&self->watch, event->call) && !starts_with(name, "__builtin_")) {
         path_set_mark(path, 0, SLOT_STALE_ERRNO, 0);
         if (!convention || convention->failure != FAILS_NEVER)

@@ -3,9 +3,10 @@
 #include "base/hash.h"
 
 enum {
+    /* Neither counts a function that only passes a call on. */
     STEPS_FOLLOWED = 5,
-    WRAPPERS_FOLLOWED = 2,
-    SOURCE_LIMIT = 128, /* past it, the rest counts as one unknown source */
+    RETURNS_FOLLOWED = 2,
+    SOURCE_LIMIT = 256, /* past it, the rest counts as one unknown source */
 };
 
 static bool are_alike(const struct value_source *a, const struct value_source *b)
@@ -47,8 +48,10 @@ bool sources_are_constant(const source_vec *sources)
 /* False if it was there already. */
 static bool add(const struct source_finder *finder, struct value_source source, source_vec *out)
 {
-    if (out->count >= SOURCE_LIMIT)
+    if (out->count >= SOURCE_LIMIT) {
         source = (struct value_source){SOURCE_OTHER};
+        task_give_up(finder->task);
+    }
     VEC_EACH (known, out)
         if (known->kind == source.kind && known->key == source.key && known->body == source.body)
             return false;
@@ -100,15 +103,17 @@ static void collect_arguments(const struct source_finder *finder, const struct i
 {
     const struct function *function = task_with_callers(finder->task, body);
 
-    if (function->is_open || !function->callers.count)
+    if ((function->is_open && !ir_is_wrapper(body)) || !function->callers.count)
         add(finder, (struct value_source){SOURCE_OTHER}, out);
     VEC_EACH (edge, &function->callers) {
         const struct ir_body *caller = task_body_of(finder->task, (*edge)->caller);
-        const struct ir_insn *call =
-            caller && (*edge)->kind == EDGE_DIRECT ? call_at(caller, (*edge)->site) : NULL;
+        const struct ir_insn *call = caller && ((*edge)->kind == EDGE_DIRECT ||
+                                                ((*edge)->is_followed && (*edge)->passes_arguments))
+                                         ? call_at(caller, (*edge)->site)
+                                         : NULL;
 
         if (call && parameter < call->call->arg_count)
-            collect(finder, caller, call->call->args[parameter], out, depth + 1);
+            collect(finder, caller, call->call->args[parameter], out, depth + !ir_is_wrapper(body));
         else
             add(finder, (struct value_source){SOURCE_OTHER}, out);
     }
@@ -179,7 +184,7 @@ static void collect_result(const struct source_finder *finder, const struct ir_b
 {
     bool is_returned = false;
 
-    if (!call || !add(finder, call_source(body, call), out) || depth == WRAPPERS_FOLLOWED)
+    if (!call || !add(finder, call_source(body, call), out) || depth == RETURNS_FOLLOWED)
         return;
     for (uint32_t i = 0; i < body->reachable_count; i++)
         is_returned |= body->blocks[i].exit == IR_RETURN && body->blocks[i].value &&
@@ -189,7 +194,8 @@ static void collect_result(const struct source_finder *finder, const struct ir_b
             const struct ir_body *caller = task_body_of(finder->task, (*edge)->caller);
 
             if (caller)
-                collect_result(finder, caller, call_at(caller, (*edge)->site), out, depth + 1);
+                collect_result(finder, caller, call_at(caller, (*edge)->site), out,
+                               depth + !ir_is_wrapper(body));
         }
 }
 

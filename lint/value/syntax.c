@@ -11,22 +11,6 @@ static bool is_hidden_by_macro(const struct ir_call *call, const char *name)
     return call->from_macro && strcmp(name + strspn(name, "_"), call->written_as) == 0;
 }
 
-void *syntax_lookup(const struct strmap *names, const struct ir_call *call,
-                    const struct ir_global *callee)
-{
-    void *found;
-
-    if (!callee)
-        callee = ir_callee(call);
-    if (!callee)
-        return NULL;
-    found = strmap_get(names, callee->name);
-    /* The macro may lie within another, which is then the one that was written. */
-    if (!found && call->from_macro && callee->name[0] == '_')
-        found = strmap_get(names, callee->name + strspn(callee->name, "_"));
-    return found;
-}
-
 const char *syntax_call_name(const struct ir_call *call)
 {
     const struct ir_global *callee = ir_callee(call);
@@ -129,23 +113,4 @@ bool syntax_points_to(const struct ir_type *type, const char *name)
 {
     return syntax_is_record_pointer(type) && type->target->name &&
            strcmp(type->target->name, name) == 0;
-}
-
-bool syntax_read_members(const struct yaml_node *node, struct arena *arena, string_vec *out,
-                         struct error *err)
-{
-    if (!yaml_strings(node, arena, out, err))
-        return false;
-    VEC_EACH (name, out)
-        if (!strchr(*name, '.'))
-            return yaml_error(node, err, "'%s' is no member: write struct_name.member", *name);
-    return true;
-}
-
-bool syntax_is_listed(const string_vec *names, const char *name)
-{
-    VEC_EACH (listed, names)
-        if (name && strcmp(*listed, name) == 0)
-            return true;
-    return false;
 }

@@ -5,11 +5,8 @@
 #include "base/map.h"
 #include "ir/walk.h"
 #include "lint/checker.h"
+#include "model/names.h"
 
-/* What `names` holds for the callee. A macro that stands for a function of its own name with
- * underscores in front, as ibv_reg_mr does, counts as that function. `callee` may be NULL. */
-void *syntax_lookup(const struct strmap *names, const struct ir_call *call,
-                    const struct ir_global *callee);
 /* The name to show for a call: the callee's, unless a macro merely hides its underscores. */
 const char *syntax_call_name(const struct ir_call *call);
 
@@ -30,10 +27,5 @@ bool syntax_stores_member(const struct ir_body *body, const struct strmap *names
 bool syntax_is_record_pointer(const struct ir_type *type);
 /* True for a pointer to the record called `name`. */
 bool syntax_points_to(const struct ir_type *type, const char *name);
-/* Reads a list of `struct_name.member`. */
-bool syntax_read_members(const struct yaml_node *node, struct arena *arena, string_vec *out,
-                         struct error *err);
-
-bool syntax_is_listed(const string_vec *names, const char *name);
 
 #endif

@@ -270,8 +270,8 @@ static void check_exact_length(struct watch_run *run, struct path *path, const s
     VEC_EACH (kind, &record_kinds_of(run)->all) {
         struct lint_finding finding = {kind->rule, .advice = "Test that it is at least that size."};
 
-        if (!syntax_is_listed(&kind->records, origin.field->owner) ||
-            !syntax_is_listed(&kind->padded_lengths, origin.field->name))
+        if (!strings_include(&kind->records, origin.field->owner) ||
+            !strings_include(&kind->padded_lengths, origin.field->name))
             continue;
         finding.message = arena_printf(
             run->task->arena,
@@ -302,7 +302,7 @@ static void on_store(void *context, struct path *path, const struct access_event
     if (event->lvalue->kind == IR_LOCAL && source && ir_is_lvalue(source) &&
         ir_is_record(source->type))
         VEC_EACH (kind, &record_kinds_of(run)->all)
-            if (syntax_is_listed(&kind->records, source->type->name) &&
+            if (strings_include(&kind->records, source->type->name) &&
                 is_fresh(run, path, kind, path_address(path, source)))
                 make_fresh(run, path, kind, event->address);
 }
@@ -336,7 +336,7 @@ static bool look_for_length(void *context, struct path *path, struct value value
     const struct watch **watch = context;
 
     (void)path, (void)value;
-    if (*watch && origin->field && syntax_is_listed(&(*watch)->tested_names, origin->field->name))
+    if (*watch && origin->field && strings_include(&(*watch)->tested_names, origin->field->name))
         *watch = NULL;
     return true;
 }
@@ -395,7 +395,7 @@ static enum call_action before_call(void *context, struct path *path,
         const struct suspect *suspect = suspect_of(path, value_root(path, event->args[i]));
 
         walk_value(path, event->args[i], use_value, run);
-        if (suspect && syntax_is_listed(&suspect->kind->readers, syntax_call_name(event->call)) &&
+        if (suspect && strings_include(&suspect->kind->readers, syntax_call_name(event->call)) &&
             !passes_length(run->watch, path, event))
             use_pointee(run, path, event->args[i], event->insn->pos);
     }

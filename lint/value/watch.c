@@ -4,7 +4,7 @@
 #include "lint/value/presets.h"
 #include "lint/value/scope.h"
 
-const char *const WATCH_TABLES[] = {"operations", "results", "constants", "loggers", "parts", NULL};
+const char *const WATCH_TABLES[] = {"constants", "loggers", "parts", NULL};
 
 enum {
     PATHS_KEPT_APART = 8,
@@ -35,7 +35,7 @@ static bool check_functions(struct watch *watch, struct error *err)
                 (int64_t)(node - watch->formulas.nodes.items) + 1;
         if (formula->kind == FORMULA_CALLED &&
             !strmap_get(&watch->operations.by_name, formula->name))
-            return yaml_error(formula->node, err, "the table 'operations' has no row named '%s'",
+            return yaml_error(formula->node, err, "no function does the operation '%s'",
                               formula->name);
         if (formula->kind == FORMULA_TESTED && !formula->parts[0]->name)
             return yaml_error(formula->node, err, "tested() takes a member");
@@ -55,7 +55,7 @@ void *watch_configure(struct lint *lint, const struct watcher *watcher, struct e
     watch->formulas.arena = lint->arena;
     watch->watcher = watcher;
     is_ok = formula_check_constants(lint, err) && read_loggers(watch, err) &&
-            convention_table_load(&watch->conventions, lint, err) &&
+            results_read(lint->all_rules, lint->world, lint->arena, &watch->results, err) &&
             operations_load(&watch->operations, lint, &watch->formulas, err);
     first_of_rules = watch->formulas.nodes.count;
     VEC_EACH (rule, &lint->rules)
@@ -109,7 +109,7 @@ void watch_prepare(struct watch *watch)
 }
 
 /* Soft marks say that something has happened, and that holds if it has on either path. */
-static uint64_t merge_marks(void *context, uint32_t slot, uint64_t a, uint64_t b)
+uint64_t watch_merge(void *context, uint32_t slot, uint64_t a, uint64_t b)
 {
     (void)context;
     return slot < MARK_SOFT ? 0 : a ? a : b;
@@ -124,7 +124,7 @@ bool watch_begin(struct watch_run *run, struct checker *hooks)
     run->domain.request.max_paths = PATHS_KEPT_APART;
     hooks->before_call = hooks->before_call ? hooks->before_call : watch_before_call;
     hooks->after_call = hooks->after_call ? hooks->after_call : watch_after_call;
-    hooks->merge = merge_marks;
+    hooks->merge = hooks->merge ? hooks->merge : watch_merge;
     if (watch->watcher->follows_helpers && !hooks->on_store)
         hooks->on_store = watch_store;
     if (watch->tested_names.count && !hooks->on_edge)
@@ -134,9 +134,18 @@ bool watch_begin(struct watch_run *run, struct checker *hooks)
     return true;
 }
 
+/* A pointer that tells of failure is the life cycles' concern. */
+static const struct convention *as_status(const struct convention *convention)
+{
+    return convention && !fails_with_pointer(convention->failure) ? convention : NULL;
+}
+
+/* The kernel's own verbs are ordinary code, which uses other verbs. */
 bool watch_is_part_of_api(const struct watch *watch, const struct ir_body *body)
 {
-    return strmap_get(&watch->conventions, body->written_name ? body->written_name : body->name);
+    return (body->is_inline || watch->lint->world == WORLD_USER) &&
+           as_status(name_table_find(&watch->results.by_name,
+                                     body->written_name ? body->written_name : body->name));
 }
 
 static bool begin(void *context, struct checker *hooks)
@@ -176,14 +185,14 @@ void watch_release(void *self)
     struct watch *watch = self;
 
     operations_free(&watch->operations);
-    strmap_free(&watch->conventions);
+    name_table_free(&watch->results.by_name);
     strmap_free(&watch->member_numbers);
 }
 
 const struct convention *watch_convention(const struct watch *watch, const struct ir_call *call,
                                           const struct ir_global *callee)
 {
-    return syntax_lookup(&watch->conventions, call, callee);
+    return as_status(name_table_for_call(&watch->results.by_name, call, callee));
 }
 
 const struct ir_layout *watch_layout(const struct watch_run *run, const struct path *path,
@@ -209,7 +218,7 @@ static bool mark_tested(void *context, struct path *path, struct value value,
 {
     const struct watch *watch = context;
 
-    if (origin->field && syntax_is_listed(&watch->tested_names, origin->field->name))
+    if (origin->field && strings_include(&watch->tested_names, origin->field->name))
         path_set_mark(path, value.id, SLOT_TESTED, 1);
     return true;
 }

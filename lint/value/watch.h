@@ -5,6 +5,7 @@
 #ifndef LINT_VALUE_WATCH_H
 #define LINT_VALUE_WATCH_H
 
+#include "lint/value/constants.h"
 #include "lint/value/conventions.h"
 #include "lint/value/operations.h"
 #include "lint/value/properties.h"
@@ -42,7 +43,7 @@ struct watch {
     struct lint *lint;
     struct formula_pool formulas;
     struct operations operations;
-    struct strmap conventions;    /* call -> struct convention */
+    struct results results;
     string_vec loggers;           /* patterns */
     string_vec tested_names;      /* the members that some tested() asks about */
     struct strmap member_numbers; /* those that formulas read, from 1 */
@@ -90,6 +91,7 @@ enum call_action watch_action(struct watch_run *run, struct path *path,
 enum call_action watch_before_call(void *context, struct path *path,
                                    const struct call_event *event);
 void watch_after_call(void *context, struct path *path, const struct call_event *event);
+uint64_t watch_merge(void *context, uint32_t slot, uint64_t a, uint64_t b);
 void watch_store(void *context, struct path *path, const struct access_event *event);
 void watch_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
                 struct value tested, bool is_back);
@@ -137,6 +139,9 @@ struct blame blame_here(const struct path *path, struct ir_pos pos);
 struct blame blame_chooser(const struct path *path, struct ir_pos pos, const struct ir_expr *expr);
 /* Likewise by the value itself, which may have gone through memory on the way. */
 struct blame blame_giver(struct path *path, struct ir_pos pos, struct value value);
+/* A helper that merely makes the last call is not at fault: the function that brings it together
+ * with an earlier one, in the frame `other`, is. */
+void blame_common_caller(struct blame *blame, const struct frame *other);
 struct code_place watch_place(const struct path *path, struct ir_pos pos);
 
 /* Sets the place and adds the path's steps. Where a callee is at fault by itself, what its

@@ -1,7 +1,7 @@
 # The C library and the compiler's built-ins, as the kernel and user space both have them.
 functions:
   - names: [__builtin_expect, __builtin_expect_with_probability, __builtin_assume_aligned]
-    returns: {arg: 0}
+    returns: {arg: arg0}
     effect: none
     plumbing: true
   - names: [__builtin_constant_p]
@@ -14,7 +14,7 @@ functions:
     effect: none
     plumbing: true
   - names: [__builtin_bswap16, __builtin_bswap32, __builtin_bswap64]
-    returns: {swapped: 0}
+    returns: {swapped: arg0}
     effect: none
     plumbing: true
   - names: [__builtin_clz, __builtin_clzl, __builtin_clzll, __builtin_ctz, __builtin_ctzl,
@@ -44,51 +44,51 @@ functions:
     plumbing: true
 
   - names: [memset, __builtin_memset, __underlying_memset, __builtin___memset_chk]
-    writes: {kind: fill, to: 0, from: 1, size: 2}
-    returns: {arg: 0}
-    units: {2: byte}
+    writes: {kind: fill, to: arg0, from: arg1, size: arg2}
+    returns: {arg: arg0}
+    units: {arg2: byte}
     effect: none
   - names: [memcpy, memmove, __builtin_memcpy, __builtin_memmove, __underlying_memcpy,
             __underlying_memmove, __builtin___memcpy_chk, __builtin___memmove_chk]
-    writes: {kind: copy, to: 0, from: 1, size: 2}
-    returns: {arg: 0}
-    units: {2: byte}
+    writes: {kind: copy, to: arg0, from: arg1, size: arg2}
+    returns: {arg: arg0}
+    units: {arg2: byte}
     effect: none
   - names: [memcmp, __builtin_memcmp, memchr, strncmp, strncasecmp]
-    units: {2: byte}
+    units: {arg2: byte}
     effect: none
   - names: [strcmp, __builtin_strcmp, strcasecmp, strchr, strrchr, strstr, strspn, strcspn,
             strpbrk]
     effect: none
   - names: [strlen, __builtin_strlen, __fortify_strlen]
-    returns: {length_of: 0}
+    returns: {length_of: arg0}
     units: {result: byte}
     effect: none
   - names: [strnlen]
-    returns: {up_to: 1}
-    units: {result: byte, 1: byte}
+    returns: {up_to: arg1}
+    units: {result: byte, arg1: byte}
     effect: none
   - names: [strcpy, strcat, __builtin_strcpy]
-    writes: {kind: string, to: 0}
-    returns: {arg: 0}
+    writes: {kind: string, to: arg0}
+    returns: {arg: arg0}
     effect: none
   - names: [strncpy]
-    writes: {to: 0, size: 2}
-    returns: {arg: 0}
+    writes: {to: arg0, size: arg2}
+    returns: {arg: arg0}
     effect: none
   - names: [strlcpy]
-    writes: {kind: string, to: 0, size: 2}
+    writes: {kind: string, to: arg0, size: arg2}
     effect: none
   # It leaves a buffer that had no NUL without one.
   - names: [strlcat]
-    writes: {to: 0, size: 2}
+    writes: {to: arg0, size: arg2}
     effect: none
   - names: [sprintf, vsprintf]
-    writes: {kind: string, to: 0}
+    writes: {kind: string, to: arg0}
     effect: none
   - names: [snprintf, vsnprintf]
-    writes: {kind: string, to: 0, size: 1}
-    units: {result: byte, 1: byte}
+    writes: {kind: string, to: arg0, size: arg1}
+    units: {result: byte, arg1: byte}
     effect: none
   # Not strsep: it writes to the string behind the pointer that it is given.
   - names: [sscanf]

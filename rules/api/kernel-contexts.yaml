@@ -63,53 +63,53 @@ callbacks:
 
 functions:
   - names: [init_timer_key, init_timer_on_stack_key, timer_init_key]
-    calls_back: {arg: 1, context: softirq, stored_in: timer_list.function}
-    writes: {to: 0}
+    calls_back: {arg: arg1, context: softirq, stored_in: timer_list.function}
+    writes: {to: arg0}
     effect: none
   - names: [tasklet_setup]
-    calls_back: {arg: 1, context: softirq, stored_in: tasklet_struct.callback}
+    calls_back: {arg: arg1, context: softirq, stored_in: tasklet_struct.callback}
   - names: [tasklet_init]
-    calls_back: {arg: 1, context: softirq, stored_in: tasklet_struct.func, data: 2}
+    calls_back: {arg: arg1, context: softirq, stored_in: tasklet_struct.func, data: arg2}
   - names: [call_rcu, call_rcu_hurry]
-    calls_back: {arg: 1, context: softirq, data: 0}
+    calls_back: {arg: arg1, context: softirq, data: arg0}
   - names: [call_srcu]
-    calls_back: {arg: 2, context: softirq, data: 1}
+    calls_back: {arg: arg2, context: softirq, data: arg1}
   - names: [netif_napi_add_weight, netif_napi_add_weight_locked]
-    calls_back: {arg: 2, context: softirq, stored_in: napi_struct.poll}
+    calls_back: {arg: arg2, context: softirq, stored_in: napi_struct.poll}
   - names: [irq_poll_init]
-    calls_back: {arg: 2, context: softirq, stored_in: irq_poll.poll}
+    calls_back: {arg: arg2, context: softirq, stored_in: irq_poll.poll}
   - names: [kthread_create_on_node, kthread_create_on_cpu]
-    calls_back: {arg: 0, context: process, data: 1}
+    calls_back: {arg: arg0, context: process, data: arg1}
     returns: valid_or_error
   - names: [request_irq]
-    calls_back: {arg: 1, context: hardirq, data: 4}
+    calls_back: {arg: arg1, context: hardirq, data: arg4}
     effect: shared
   - names: [request_threaded_irq]
-    calls_back: [{arg: 1, context: hardirq, data: 5}, {arg: 2, context: process, data: 5}]
+    calls_back: [{arg: arg1, context: hardirq, data: arg5}, {arg: arg2, context: process, data: arg5}]
   - names: [devm_request_threaded_irq, pci_request_irq]
-    calls_back: [{arg: 2, context: hardirq}, {arg: 3, context: process}]
+    calls_back: [{arg: arg2, context: hardirq}, {arg: arg3, context: process}]
   - names: [smp_call_function_single]
-    calls_back: {arg: 1, context: hardirq, data: 2}
+    calls_back: {arg: arg1, context: hardirq, data: arg2}
   - names: [sort]
-    calls_back: [{arg: 3, context: caller}, {arg: 4, context: caller}]
+    calls_back: [{arg: arg3, context: caller}, {arg: arg4, context: caller}]
   - names: [bsearch]
-    calls_back: {arg: 4, context: caller}
+    calls_back: {arg: arg4, context: caller}
   - names: [list_sort, device_for_each_child, tcp_read_sock]
-    calls_back: {arg: 2, context: caller}
+    calls_back: {arg: arg2, context: caller}
   - names: [idr_for_each, netdev_walk_all_upper_dev_rcu, netdev_walk_all_lower_dev_rcu]
-    calls_back: {arg: 1, context: caller}
+    calls_back: {arg: arg1, context: caller}
   # Its own call of `release` would mix the contexts of all its users.
   - names: [kref_put]
-    calls_back: {arg: 1, context: caller, data: 0}
+    calls_back: {arg: arg1, context: caller, data: arg0}
 
   - names: [schedule_work, schedule_delayed_work]
-    calls_back: {arg: 0, context: process, in_object: true}
+    calls_back: {arg: arg0, context: process, in_object: true}
   - names: [queue_work, queue_delayed_work, mod_delayed_work, schedule_work_on, kthread_queue_work]
-    calls_back: {arg: 1, context: process, in_object: true}
+    calls_back: {arg: arg1, context: process, in_object: true}
   - names: [queue_work_on, queue_delayed_work_on, mod_delayed_work_on, queue_work_node]
-    calls_back: {arg: 2, context: process, in_object: true}
+    calls_back: {arg: arg2, context: process, in_object: true}
   - names: [tasklet_schedule, tasklet_hi_schedule, mod_timer, add_timer]
-    calls_back: {arg: 0, context: softirq, in_object: true}
+    calls_back: {arg: arg0, context: softirq, in_object: true}
   - names: [queue_work_on, queue_delayed_work_on, mod_delayed_work_on, queue_work_node,
             kthread_queue_work, __tasklet_schedule, __tasklet_hi_schedule, mod_timer, add_timer,
             del_timer, timer_delete, cancel_delayed_work, complete, complete_all, __wake_up,

@@ -29,7 +29,7 @@ functions:
   - names: [__must_check_overflow]
     effect: none
     plumbing: true
-    returns: {arg: 0}
+    returns: {arg: arg0}
   - names: [get_current]
     returns: valid
     effect: none

@@ -3,51 +3,51 @@ applies_to: user
 
 functions:
   - names: [pthread_mutex_lock]
-    locks: {acquire: mutex, arg: 0}
+    locks: {acquire: mutex, arg: arg0}
     effect: none
   - names: [pthread_mutex_trylock]
-    locks: {acquire: mutex, arg: 0, when: zero, try: true}
+    locks: {acquire: mutex, arg: arg0, when: zero, try: true}
     effect: none
   - names: [pthread_mutex_timedlock, pthread_mutex_clocklock]
-    locks: {acquire: mutex, arg: 0, when: zero}
+    locks: {acquire: mutex, arg: arg0, when: zero}
     effect: none
   - names: [pthread_mutex_unlock]
-    locks: {release: mutex, arg: 0}
+    locks: {release: mutex, arg: arg0}
     effect: none
   - names: [pthread_spin_lock]
-    locks: {acquire: spinlock, arg: 0}
+    locks: {acquire: spinlock, arg: arg0}
     effect: none
   - names: [pthread_spin_trylock]
-    locks: {acquire: spinlock, arg: 0, when: zero, try: true}
+    locks: {acquire: spinlock, arg: arg0, when: zero, try: true}
     effect: none
   - names: [pthread_spin_unlock]
-    locks: {release: spinlock, arg: 0}
+    locks: {release: spinlock, arg: arg0}
     effect: none
   - names: [pthread_rwlock_rdlock]
-    locks: {acquire: rwlock, arg: 0, shared: true}
+    locks: {acquire: rwlock, arg: arg0, shared: true}
     effect: none
   - names: [pthread_rwlock_wrlock]
-    locks: {acquire: rwlock, arg: 0}
+    locks: {acquire: rwlock, arg: arg0}
     effect: none
   - names: [pthread_rwlock_tryrdlock]
-    locks: {acquire: rwlock, arg: 0, shared: true, when: zero, try: true}
+    locks: {acquire: rwlock, arg: arg0, shared: true, when: zero, try: true}
     effect: none
   - names: [pthread_rwlock_trywrlock]
-    locks: {acquire: rwlock, arg: 0, when: zero, try: true}
+    locks: {acquire: rwlock, arg: arg0, when: zero, try: true}
     effect: none
   - names: [pthread_rwlock_timedrdlock]
-    locks: {acquire: rwlock, arg: 0, shared: true, when: zero}
+    locks: {acquire: rwlock, arg: arg0, shared: true, when: zero}
     effect: none
   - names: [pthread_rwlock_timedwrlock]
-    locks: {acquire: rwlock, arg: 0, when: zero}
+    locks: {acquire: rwlock, arg: arg0, when: zero}
     effect: none
   - names: [pthread_rwlock_unlock]
-    locks: {release: rwlock, arg: 0}
+    locks: {release: rwlock, arg: arg0}
     effect: none
   - names: [pthread_mutex_init, pthread_mutex_destroy, pthread_spin_init, pthread_spin_destroy,
             pthread_rwlock_init, pthread_rwlock_destroy, pthread_cond_init, pthread_cond_destroy,
             sem_init, sem_destroy]
-    writes: {to: 0}
+    writes: {to: arg0}
     effect: none
   - names: [pthread_cond_wait, pthread_cond_timedwait, sem_wait, sem_timedwait, sleep, usleep,
             sched_yield]
@@ -56,35 +56,35 @@ functions:
     effect: none
 
   - names: [pthread_create]
-    calls_back: {arg: 2, context: process, data: 3}
+    calls_back: {arg: arg2, context: process, data: arg3}
   - names: [signal, pthread_key_create]
-    calls_back: {arg: 1, context: process}
+    calls_back: {arg: arg1, context: process}
   - names: [atexit]
-    calls_back: {arg: 0, context: process}
+    calls_back: {arg: arg0, context: process}
   - names: [pthread_once]
-    calls_back: {arg: 1, context: caller}
+    calls_back: {arg: arg1, context: caller}
   - names: [qsort, qsort_r]
-    calls_back: {arg: 3, context: caller}
+    calls_back: {arg: arg3, context: caller}
   - names: [bsearch]
-    calls_back: {arg: 4, context: caller}
+    calls_back: {arg: arg4, context: caller}
   - names: [tsearch, tfind, tdelete]
-    calls_back: {arg: 2, context: caller}
+    calls_back: {arg: arg2, context: caller}
   - names: [twalk, tdestroy]
-    calls_back: {arg: 1, context: caller}
+    calls_back: {arg: arg1, context: caller}
 
   - names: [malloc, valloc]
-    allocates: {size: 0}
-    units: {0: byte}
+    allocates: {size: arg0}
+    units: {arg0: byte}
     effect: none
   - names: [calloc]
-    allocates: {count: 0, size: 1, zeroed: true}
+    allocates: {count: arg0, size: arg1, zeroed: true}
     effect: none
   - names: [memalign, aligned_alloc]
-    allocates: {size: 1}
-    units: {1: byte}
+    allocates: {size: arg1}
+    units: {arg1: byte}
     effect: none
   - names: [alloca, __builtin_alloca]
-    allocates: {size: 0}
+    allocates: {size: arg0}
     returns: valid
     effect: none
   - names: [realloc, strdup, strndup, getenv]
@@ -93,7 +93,7 @@ functions:
   - names: [posix_memalign, asprintf, vasprintf, gettimeofday]
     effect: args
   - names: [clock_gettime]
-    writes: {to: 1}
+    writes: {to: arg1}
     effect: none
   - names: [free, munmap, close]
     effect: none
@@ -116,23 +116,23 @@ functions:
   - names: [strerror, inet_ntoa, __errno_location]
     goes_on_writing: result
   - names: [setvbuf, setbuf, setbuffer, initstate]
-    goes_on_writing: 1
+    goes_on_writing: arg1
   - names: [setstate]
-    goes_on_writing: 0
+    goes_on_writing: arg0
   - names: [strtol, strtoul, strtoll, strtoull, strtod, strtof, strtoimax, strtoumax]
-    writes: {to: 1}
+    writes: {to: arg1}
     effect: none
   - names: [bzero, explicit_bzero]
-    writes: {to: 0, size: 1}
+    writes: {to: arg0, size: arg1}
     effect: none
   - names: [read, recv, pread]
-    writes: {to: 1, size: 2}
-    units: {result: byte, 2: byte}
+    writes: {to: arg1, size: arg2}
+    units: {result: byte, arg2: byte}
     effect: shared
   - names: [write, send, pwrite]
-    units: {result: byte, 2: byte}
+    units: {result: byte, arg2: byte}
   - names: [poll]
-    units: {1: array_size, 2: msec}
+    units: {arg1: array_size, arg2: msec}
   - names: [exit, _exit, abort, __assert_fail, pthread_exit]
     never_returns: true
 

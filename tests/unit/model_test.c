@@ -102,10 +102,10 @@ static void errors_give_file_line_and_cause(void **state)
         {"functions:\n- names: f\n  locks: {arg: 0}", "team.yaml:3: give exactly one of acquire"},
         {"functions:\n- names: f\n  locks: {acquire: mutex}", "team.yaml:3: say which lock"},
         {"functions:\n- names: f\n  locks: {acquire: futex, arg: 0}", "team.yaml:3: 'acquire'"},
-        {"functions:\n- names: f\n  allocates: {size: 16}", "team.yaml:3: 'size' must be a number"},
+        {"functions:\n- names: f\n  allocates: {size: 16}", "team.yaml:3: '16' is no argument"},
         {"functions:\n- names: f\n  returns: {range: [2, 1]}", "team.yaml:3: the lowest value"},
         {"functions:\n- names: f\n  writes: {kind: copy, to: 0}", "team.yaml:3: 'from' is missing"},
-        {"functions:\n- names: f\n  units: {first: byte}", "team.yaml:3: 'first' is neither"},
+        {"functions:\n- names: f\n  units: {first: byte}", "team.yaml:3: 'first' is no argument"},
         {"callbacks:\n- members: done", "team.yaml:2: 'done' is no member"},
         {"units: {inch: [a.b]}", "team.yaml:1: unknown key 'inch'"},
     };

@@ -13,4 +13,4 @@ tables:
     # Whoever asked for a request to wait knew that it may.
     - {members: ["*.wait", "*.waiting", "*.can_sleep", "*.may_sleep", "*.sleepable"], value: zero}
 
-  lock_types: [xarray, idr, wait_queue_head, sk_buff_head, "*spinlock*", "*_lock", "*_mutex"]
+  lock_types: [xarray, idr, wait_queue_head, sk_buff_head]

@@ -28,11 +28,11 @@ rules:
                      ibv_send_wr.wr.rdma.rkey, ibv_send_wr.wr.rdma.remote_addr,
                      ibv_send_wr.wr.atomic.rkey, ibv_send_wr.wr.atomic.remote_addr,
                      ibv_send_wr.wr.ud.remote_qpn, ibv_send_wr.wr.ud.remote_qkey]
-      big_arguments: {ibv_wr_send_imm: 1, ibv_wr_rdma_write_imm: 3, ibv_query_pkey: 3,
-                      ibv_get_pkey_index: 2}
-      host_arguments: {ibv_attach_mcast: 2, ibv_detach_mcast: 2, rdma_post_read: 7,
-                       rdma_post_write: 7, rdma_post_ud_send: 7, ibv_wr_rdma_read: 1,
-                       ibv_wr_rdma_write: 1}
+      big_arguments: {ibv_wr_send_imm: arg1, ibv_wr_rdma_write_imm: arg3, ibv_query_pkey: arg3,
+                      ibv_get_pkey_index: arg2}
+      host_arguments: {ibv_attach_mcast: arg2, ibv_detach_mcast: arg2, rdma_post_read: arg7,
+                       rdma_post_write: arg7, rdma_post_ud_send: arg7, ibv_wr_rdma_read: arg1,
+                       ibv_wr_rdma_write: arg1}
       swaps: [htonl, htons, ntohl, ntohs, htonll, ntohll, __bswap_16, __bswap_32, __bswap_64,
               __fswab16, __fswab32, __fswab64]
       tokens: [ibv_wc.imm_data, ibv_send_wr.imm_data]

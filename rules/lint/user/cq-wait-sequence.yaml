@@ -20,8 +20,9 @@ rules:
               ibv_req_notify_cq(cq, 0);
               drain(cq);
       }
-    checker: call-sequence
+    checker: typestate
     settings:
+      per: path
       states: [new, polled, woken, spent, armed, armed-late, not-empty]
       steps:
         - {on: create-cq, from: start, when: "!same(channel, 0)", to: new}

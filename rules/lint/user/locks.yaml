@@ -44,7 +44,7 @@ rules:
     summary: a function that needs a lock is called without it
     contract: >-
       Every caller of a function that asserts a lock holds that lock. pthreads has no assertion of
-      its own: a rule file names the project's, with `locks: {assert: mutex, arg: 0}`.
+      its own: a rule file names the project's, with `locks: {assert: mutex, arg: arg0}`.
     advice: Take the lock around the call, or call a form of the function that takes it itself.
     wrong: |
       pool_put_locked(pool, buffer);   /* asserts pool->lock */
@@ -76,7 +76,6 @@ rules:
 tables:
   # A lock that is still held when its object goes is held for nobody.
   lock_destroyers: [free, pthread_mutex_destroy, pthread_spin_destroy, pthread_rwlock_destroy]
-  lock_types: ["*spinlock*", "*spin_lock*", "*genlock*", "*_lock", "*lock_t", "*mutex*"]
   assumptions:
     # Code may test for just the failure that a sound lock has: EBUSY, or ETIMEDOUT.
     - calls: [pthread_mutex_trylock, pthread_spin_trylock, pthread_rwlock_tryrdlock,

@@ -12,8 +12,9 @@ rules:
     right: |
       rdma_post_send(id, NULL, buffer, size, mr, IBV_SEND_SIGNALED);
       rdma_get_send_comp(id, &wc);
-    checker: call-sequence
+    checker: typestate
     settings:
+      per: path
       states: [silent, waiting, signaled]
       steps:
         - on: post-send

@@ -1,13 +1,11 @@
 /* A precedence-climbing parser. */
-#include "lint/value/formula.h"
+#include "model/formula.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
-#include "base/hash.h"
-
-#include "db/db.h"
+#include "base/strbuf.h"
 
 /* It bounds the depth of the tree, and so every recursion over it. */
 enum {
@@ -222,8 +220,8 @@ static struct formula *parse_binary(struct parser *parser, int least_level)
     }
 }
 
-static bool parse(struct formula_pool *pool, const struct yaml_node *node, const char *text,
-                  const struct formula **out, struct error *err)
+bool formula_parse(struct formula_pool *pool, const struct yaml_node *node, const char *text,
+                   const struct formula **out, struct error *err)
 {
     struct parser parser = {pool, node, text, NULL};
 
@@ -242,7 +240,7 @@ bool formula_read(struct formula_pool *pool, const struct yaml_node *node,
 {
     const char *text = NULL;
 
-    return yaml_string(node, &text, err) && (!text || parse(pool, node, text, out, err));
+    return yaml_string(node, &text, err) && (!text || formula_parse(pool, node, text, out, err));
 }
 
 bool formula_read_list(struct formula_pool *pool, const struct yaml_node *node, formula_vec *out,
@@ -255,7 +253,7 @@ bool formula_read_list(struct formula_pool *pool, const struct yaml_node *node, 
     VEC_EACH (text, &texts) {
         const struct formula *formula = NULL;
 
-        if (!parse(pool, node, *text, &formula, err))
+        if (!formula_parse(pool, node, *text, &formula, err))
             return false;
         VEC_PUSH_IN(pool->arena, out, formula);
     }
@@ -280,58 +278,14 @@ bool wording_read(struct formula_pool *pool, const struct yaml_node *node, wordi
                 return yaml_error(node, err, "a '{' in this message is never closed");
             part.is_call = starts_with(text, "call}");
             if (!part.is_call &&
-                !parse(pool, node, arena_strndup(pool->arena, text, length), &part.formula, err))
+                !formula_parse(pool, node, arena_strndup(pool->arena, text, length), &part.formula,
+                               err))
                 return false;
             text += length + 1;
         }
         VEC_PUSH_IN(pool->arena, out, part);
     }
     return true;
-}
-
-bool formula_check_constants(struct lint *lint, struct error *err)
-{
-    lint_row_vec rows = lint_table(lint, "constants");
-    int64_t number;
-
-    VEC_EACH (row, &rows) {
-        if (!yaml_expect(*row, YAML_MAP, err))
-            return false;
-        YAML_EACH (value, *row)
-            if (!yaml_int64(value, &number, err))
-                return false;
-    }
-    return true;
-}
-
-bool formula_constant(struct lint *lint, const char *name, int64_t *out)
-{
-    static const char VALUES[] = "SELECT DISTINCT def.value"
-                                 "  FROM symbol JOIN def ON def.symbol_id = symbol.id"
-                                 " WHERE symbol.name = ? AND symbol.kind = 'enumerator'"
-                                 "   AND def.value IS NOT NULL";
-    lint_row_vec rows = lint_table(lint, "constants");
-    struct error unused;
-    int count = 0;
-
-    while (rows.count) {
-        const struct yaml_node *value = yaml_get(rows.items[--rows.count], name);
-
-        if (value)
-            return yaml_int64(value, out, &unused);
-    }
-    for (struct db_rows *row = db_query(lint->db, VALUES, "s", name); db_next(row); count++)
-        *out = db_int(row, 0);
-    return count == 1;
-}
-
-void formula_resolve_constants(struct formula_pool *pool, struct lint *lint)
-{
-    VEC_EACH (node, &pool->nodes)
-        if ((*node)->kind == FORMULA_CONSTANT) {
-            (*node)->is_known = formula_constant(lint, (*node)->name, &(*node)->number);
-            lint->basis = hash_number(lint->basis + (*node)->is_known, (uint64_t)(*node)->number);
-        }
 }
 
 const char *formula_unknown_constant(const struct formula *formula)

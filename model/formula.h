@@ -2,11 +2,12 @@
  *
  *     (flags & IBV_SEND_INLINE) && request->num_sge > 0
  *
- * This file reads them; scope.h gives them a value on a path. */
-#ifndef LINT_VALUE_FORMULA_H
-#define LINT_VALUE_FORMULA_H
+ * This file reads them; lint gives them a value on a path. */
+#ifndef MODEL_FORMULA_H
+#define MODEL_FORMULA_H
 
-#include "lint/checker.h"
+#include "base/yaml.h"
+#include "ir/ir.h"
 
 enum formula_kind {
     FORMULA_NUMBER,
@@ -49,6 +50,8 @@ struct formula_pool {
     VEC(struct formula *) nodes;
 };
 
+bool formula_parse(struct formula_pool *pool, const struct yaml_node *node, const char *text,
+                   const struct formula **out, struct error *err);
 /* Like the readers of base/yaml.h, these leave `out` alone for a NULL node. */
 bool formula_read(struct formula_pool *pool, const struct yaml_node *node,
                   const struct formula **out, struct error *err);
@@ -67,11 +70,6 @@ typedef VEC(struct wording_part) wording;
 
 bool wording_read(struct formula_pool *pool, const struct yaml_node *node, wording *out,
                   struct error *err);
-
-/* Gives constants their values, from the table `constants` or else the index's enumerators. */
-bool formula_check_constants(struct lint *lint, struct error *err);
-void formula_resolve_constants(struct formula_pool *pool, struct lint *lint);
-bool formula_constant(struct lint *lint, const char *name, int64_t *out);
 
 /* The first constant in it that has no value; or NULL. */
 const char *formula_unknown_constant(const struct formula *formula);

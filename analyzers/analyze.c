@@ -2,6 +2,7 @@
 
 #include "analyzers/domains/inheritance.h"
 #include "analyzers/solve/entry_values.h"
+#include "analyzers/solve/memo_store.h"
 #include "analyzers/store.h"
 #include "db/derived.h"
 #include "db/program_rows.h"
@@ -9,6 +10,7 @@
 void analysis_forget(struct db *db)
 {
     derived_reset(db);
+    memo_store_remove(db);
 }
 
 bool analyze_program(struct db *db, const struct model *model, unsigned jobs, struct error *err)

@@ -111,6 +111,7 @@ static void store_links_of(struct db *db, const struct function *function,
 {
     struct function_state *state = function->state;
     uint64_t hash = hash_links(function, holdings);
+    id_vec set = {0};
 
     if (hash == state->memo.links_hash)
         return;
@@ -120,8 +121,15 @@ static void store_links_of(struct db *db, const struct function *function,
     VEC_EACH (escape, &state->escapes)
         flow_add_escape(db, function->body_id, (struct ir_pos){escape->line, escape->column},
                         escape->function, escape->through);
-    VEC_EACH (target, &state->targets)
-        flow_add_target(db, function->body_id, target->site, target->function, target->kind);
+    VEC_EACH (target, &state->targets) {
+        VEC_PUSH(&set, target->function);
+        if (target != &VEC_LAST(&state->targets) && target[1].site == target->site &&
+            target[1].kind == target->kind)
+            continue;
+        flow_add_targets(db, function->body_id, target->site, &set, target->kind);
+        set.count = 0;
+    }
+    VEC_FREE(&set);
     VEC_EACH (holding, holdings)
         flow_add_holding(db, function->body_id,
                          &(struct holding_row){holding->pos, holding->member, holding->function,
@@ -141,6 +149,7 @@ void store_links(struct program *program)
         store_links_of(program->db, function,
                        &(holding_vec){next > first ? &holdings->items[first] : NULL, next - first});
     }
+    flow_drop_unused_targets(program->db);
 }
 
 void store_inherited(struct program *program, struct function *function, struct blob inherited)

@@ -1,5 +1,6 @@
 #include "db/flow_writer.h"
 
+#include "base/hash.h"
 #include "db/accesses.h"
 
 #define BLOB_STATEMENTS(table)                                                                    \
@@ -57,7 +58,7 @@ void flow_forget_results(struct db *db, int64_t body_id)
 
 void flow_forget_links(struct db *db, int64_t body_id)
 {
-    db_run(db, "DELETE FROM target WHERE body_id = ?", "l", body_id);
+    db_run(db, "DELETE FROM site_targets WHERE body_id = ?", "l", body_id);
     db_run(db, "DELETE FROM holding WHERE body_id = ?", "l", body_id);
     db_run(db, "DELETE FROM escaped WHERE body_id = ?", "l", body_id);
 }
@@ -79,11 +80,22 @@ void flow_add_site(struct db *db, int64_t body_id, const struct site_row *site)
            site->pointer, site->macro, site->is_plumbing);
 }
 
-void flow_add_target(struct db *db, int64_t body_id, uint32_t site, symbol_id function,
-                     enum edge_kind edge)
+void flow_add_targets(struct db *db, int64_t body_id, uint32_t site, const id_vec *functions,
+                      enum edge_kind edge)
 {
-    db_run(db, "INSERT OR IGNORE INTO target VALUES (?, ?, ?, ?)", "lils", body_id, site, function,
+    int64_t set =
+        hash_to_id(hash_bytes(0, functions->items, functions->count * sizeof *functions->items));
+
+    if (!db_scalar(db, "SELECT 1 FROM target_set WHERE set_id = ? LIMIT 1", "l", set))
+        VEC_EACH (function, functions)
+            db_run(db, "INSERT OR IGNORE INTO target_set VALUES (?, ?)", "ll", set, *function);
+    db_run(db, "INSERT OR IGNORE INTO site_targets VALUES (?, ?, ?, ?)", "lils", body_id, site, set,
            edge_kind_names[edge]);
+}
+
+void flow_drop_unused_targets(struct db *db)
+{
+    db_run(db, "DELETE FROM target_set WHERE set_id NOT IN (SELECT set_id FROM site_targets)", "");
 }
 
 void flow_add_holding(struct db *db, int64_t body_id, const struct holding_row *holding)

@@ -56,8 +56,9 @@ struct lock_order_row {
 };
 
 void flow_add_site(struct db *db, int64_t body_id, const struct site_row *site);
-void flow_add_target(struct db *db, int64_t body_id, uint32_t site, symbol_id function,
-                     enum edge_kind edge);
+void flow_add_targets(struct db *db, int64_t body_id, uint32_t site, const id_vec *functions,
+                      enum edge_kind edge);
+void flow_drop_unused_targets(struct db *db);
 void flow_add_holding(struct db *db, int64_t body_id, const struct holding_row *holding);
 void flow_add_escape(struct db *db, int64_t body_id, struct ir_pos pos, symbol_id function,
                      symbol_id through);

@@ -29,16 +29,27 @@ CREATE INDEX site_by_member ON site (member_id) WHERE member_id IS NOT NULL;
 CREATE INDEX site_by_macro ON site (macro) WHERE macro IS NOT NULL;
 
 -- What a site can run, besides the function that it names.
-CREATE TABLE target (
-    body_id     INTEGER NOT NULL,
-    number      INTEGER NOT NULL,
-    function_id INTEGER NOT NULL,
+-- The calls through one member share their set, whose id is a hash of its functions.
+CREATE TABLE site_targets (
+    body_id INTEGER NOT NULL,
+    number  INTEGER NOT NULL,
+    set_id  INTEGER NOT NULL,
     -- pointer: the call goes through a pointer. callback: the callee, which is not indexed, calls
     -- it before it returns. deferred: it runs later, as a work item, thread, timer or the like.
-    edge        TEXT NOT NULL,
-    PRIMARY KEY (body_id, number, function_id)
+    edge    TEXT NOT NULL,
+    PRIMARY KEY (body_id, number, set_id)
 ) WITHOUT ROWID;
-CREATE INDEX target_by_function ON target (function_id);
+CREATE INDEX site_targets_by_set ON site_targets (set_id);
+
+CREATE TABLE target_set (
+    set_id      INTEGER NOT NULL,
+    function_id INTEGER NOT NULL,
+    PRIMARY KEY (set_id, function_id)
+) WITHOUT ROWID;
+CREATE INDEX target_set_by_function ON target_set (function_id);
+
+CREATE VIEW target AS
+SELECT body_id, number, function_id, edge FROM site_targets JOIN target_set USING (set_id);
 
 -- The functions that a member can hold. `body_id` holds the store: a static table or a function.
 CREATE TABLE holding (

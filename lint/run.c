@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "analyzers/solve/reading.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "lint/run_state.h"
@@ -224,9 +223,7 @@ static bool check_program(struct lint_run *run, const instance_vec *instances, s
         program_load(db, request->model, request->threads ? request->threads : core_count(), err);
     if (!run->program)
         return false;
-    run->memos = memo_store_load(
-        path_join(&run->arena, db_work_folder(&run->arena, db_path(db)), "lint-memos"),
-        program_version(run->program));
+    run->memos = memo_store_load(db, program_version(run->program));
     for (enum world world = 0; world < WORLD_COUNT; world++)
         check_world(run, instances, world);
     VEC_EACH (finding, &run->findings)

@@ -20,6 +20,7 @@ struct solver {
     struct pointers *pointers;
     struct map seen; /* arrivals and links */
     VEC(struct arrival) pending;
+    bool has_begun; /* until then all arrivals are pending, and will cross every link */
 };
 
 static uint64_t slot_key(const struct function *body, struct slot slot)
@@ -71,10 +72,38 @@ static void link_nodes(struct solver *solver, struct pointer_node *from, struct 
         return;
     VEC_PUSH_IN(&solver->pointers->arena, &from->to, to);
     VEC_PUSH_IN(&solver->pointers->arena, &to->from, from);
+    if (!solver->has_begun)
+        return;
     VEC_EACH (mention, &from->contents)
         arrive(solver, to, *mention);
     if (from->is_incomplete)
         arrive(solver, to, NULL);
+}
+
+static bool only_passes_on(const struct pointer_node *node)
+{
+    return (node->slot.kind == SLOT_GLOBAL || node->slot.kind == SLOT_LOCAL) &&
+           node->to.count == 1 && node->to.items[0]->slot.kind == node->slot.kind &&
+           node->to.items[0]->is_open == node->is_open;
+}
+
+/* A chain of variables would hold a square of mentions, though only its end is ever read. Variables
+ * get no further links, so each can send its contents straight there. */
+static void find_chain_ends(struct pointers *pointers)
+{
+    VEC_EACH (start, &pointers->all) {
+        struct pointer_node *end = *start;
+
+        pointers->visits++;
+        for (; !end->chain_end && end->visit != pointers->visits && only_passes_on(end);
+             end = end->to.items[0])
+            end->visit = pointers->visits;
+        struct pointer_node *last = end->chain_end ? end->chain_end : end;
+
+        /* In a ring, that is the node at which it closes. */
+        for (struct pointer_node *node = *start; node != end; node = node->to.items[0])
+            node->chain_end = last;
+    }
 }
 
 static bool is_public_member(const struct program *program, symbol_id member)
@@ -182,12 +211,16 @@ static void forget_params(struct solver *solver, const struct mention *mention)
 
 static void propagate(struct solver *solver)
 {
+    solver->has_begun = true;
     while (solver->pending.count) {
         const struct arrival arrival = solver->pending.items[--solver->pending.count];
         const struct pointer_node *node = arrival.node;
 
-        VEC_EACH (next, &node->to)
-            arrive(solver, *next, arrival.mention);
+        if (node->chain_end && arrival.mention && arrival.mention != node->contents.items[0])
+            arrive(solver, node->chain_end, arrival.mention);
+        else
+            VEC_EACH (next, &node->to)
+                arrive(solver, *next, arrival.mention);
         if (node->slot.kind == SLOT_SITE_CALLEE)
             link_call(solver, node, arrival.mention);
         else if (arrival.mention && (node->is_open || node == solver->pointers->unknown))
@@ -296,6 +329,7 @@ void pointers_solve(struct pointers *pointers, struct program *program)
     const overlap_vec overlaps = find_overlaps(program, &pointers->arena);
     VEC_EACH (overlap, &overlaps)
         link_overlap(&solver, overlap);
+    find_chain_ends(pointers);
     propagate(&solver);
     leak_blind_calls(&solver);
     propagate(&solver);

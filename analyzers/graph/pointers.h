@@ -22,6 +22,9 @@ struct pointer_node {
     const struct api_callback *callback; /* for a member that the model knows */
     VEC(struct pointer_node *) to, from;
     VEC(struct pointer_node *) site_parts; /* of an indirect call: its arguments and result */
+    /* For a variable that is only copied to another: where that ends. Of what comes from those
+     * before it, its `contents` may then have just the first. */
+    struct pointer_node *chain_end;
     uint32_t visit;
 };
 

@@ -115,6 +115,17 @@ int64_t path_first_unwritten(struct path *path, struct value pointer, int64_t si
     return -1;
 }
 
+bool path_refers_to(const struct path *path, struct value value)
+{
+    VEC_EACH (reg, &path->regs)
+        if (reg->value && node_of(path->run, reg->value)->root == value.id)
+            return true;
+    VEC_EACH (cell, &path->cells)
+        if (cell->value == value.id)
+            return true;
+    return false;
+}
+
 bool path_next_stored(const struct path *path, uint32_t *cursor, struct stored *out)
 {
     while (*cursor < path->cells.count) {

@@ -191,6 +191,8 @@ struct stored {
     bool was_written;
 };
 
+/* True if a variable or memory holds the pointer. */
+bool path_refers_to(const struct path *path, struct value value);
 /* Steps through all of memory, from a `cursor` of 0. */
 bool path_next_stored(const struct path *path, uint32_t *cursor, struct stored *out);
 

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -44,15 +45,28 @@ static void read_memos(struct memo_store *store)
     }
 }
 
-struct memo_store *memo_store_load(const char *path, uint64_t version)
+static const char *path_for(struct db *db, struct arena *arena)
+{
+    return path_join(arena, db_work_folder(arena, db_path(db)), "lint-memos");
+}
+
+void memo_store_remove(struct db *db)
+{
+    struct arena arena = {0};
+
+    unlink(path_for(db, &arena));
+    arena_free(&arena);
+}
+
+struct memo_store *memo_store_load(struct db *db, uint64_t version)
 {
     struct memo_store *store = xcalloc(1, sizeof *store);
     struct error ignored;
 
-    store->path = arena_strdup(&store->arena, path);
+    store->path = path_for(db, &store->arena);
     store->version = version;
     pthread_mutex_init(&store->lock, NULL);
-    if (file_read(path, SIZE_MAX / 2, &store->file, &ignored) &&
+    if (file_read(store->path, SIZE_MAX / 2, &store->file, &ignored) &&
         store->file.length > sizeof(uint64_t))
         read_memos(store);
     return store;

@@ -5,10 +5,12 @@
 #define ANALYZERS_SOLVE_MEMO_STORE_H
 
 #include "analyzers/blob.h"
+#include "db/db.h"
 
 struct memo_store;
 
-NEVER_NULL struct memo_store *memo_store_load(const char *path, uint64_t version);
+NEVER_NULL struct memo_store *memo_store_load(struct db *db, uint64_t version);
+void memo_store_remove(struct db *db);
 /* Writes the file, if anything is new and its folder can be written. A memo that several saves in
  * a row had no use for is left out. */
 void memo_store_save(struct memo_store *store);

@@ -12,6 +12,7 @@ enum {
     COST_LIMIT = 1500,      /* of a callee that creates or releases */
     LEAK_COST_LIMIT = 6000, /* of one that decides a leak */
     HELPER_BLOCKS = 80,     /* of one that is only given an object */
+    FEW_SITES = 12,         /* up to which the paths remember all that they have released */
     ACCESSOR_BLOCKS = 6,
     CONTAINER_DEPTH = 4, /* to which one is entered that is only given what holds an object */
 };
@@ -140,6 +141,8 @@ enum call_action before_call(void *context, struct path *path, const struct call
 {
     struct track *track = context;
 
+    if (track->sites.count > FEW_SITES)
+        forget_unreachable(track, path);
     if (api_call(track, path, event))
         return life_call_of(track->api, event->call, event->callee) ? CALL_SKIP : CALL_OPAQUE;
     if (track->has_events)

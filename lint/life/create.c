@@ -117,6 +117,18 @@ void forget_earlier_rounds(struct track *track, struct path *path, const struct 
     }
 }
 
+void forget_unreachable(struct track *track, struct path *path)
+{
+    struct object object;
+
+    EACH_OBJECT (object, track, path)
+        if (object.state != OBJECT_LIVE && object.site && !object_is_on_host(&object) &&
+            !object.kind->is_event &&
+            (object.state != OBJECT_FAILED || object.flags & FLAG_TESTED) &&
+            !path_refers_to(path, object.value))
+            object_forget(path, object.value);
+}
+
 /* In something that the loop has made or fetched for it: the node of a list, or an element
  * that a callee fills. */
 static bool is_in_new_memory(const struct path *path, const struct object *object,

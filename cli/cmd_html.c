@@ -4,8 +4,8 @@
 #include "base/parallel.h"
 #include "cli/listing.h"
 #include "db/rule_files.h"
-#include "lint/baseline.h"
 #include "lint/lint.h"
+#include "lint/report/baseline.h"
 #include "webui/site.h"
 
 /* A run of lint with the rules and the project file that `lint` itself would use. */

@@ -3,7 +3,7 @@
 #define CLI_LINT_OUTPUT_H
 
 #include "cli/command.h"
-#include "lint/report.h"
+#include "lint/report/report.h"
 
 void print_findings(struct invocation *call, struct lint_report *report);
 /* On stderr: how many there were, and how many were left out. */

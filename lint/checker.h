@@ -16,8 +16,8 @@
 
 #include "analyzers/solve/domain.h"
 #include "analyzers/solve/witness.h"
+#include "lint/report/verdict.h"
 #include "lint/summary.h"
-#include "lint/verdict.h"
 
 /* What one instance of a checker is given. */
 struct lint {
@@ -81,7 +81,8 @@ void lint_solve(struct lint *lint, const char *name, struct domain *domain);
 /* A position in a task's body. */
 struct code_place lint_place(const struct ir_body *body, struct ir_pos pos);
 
-/* These two are for code outside tasks, on any thread; tasks use lint/verdict.h and task_give_up().
+/* These two are for code outside tasks, on any thread; tasks use lint/report/verdict.h and
+ * task_give_up().
  *
  * Copies the finding. It is dropped if its rule is off, if it is a note that nobody asked for, or
  * if it lies in a system header. Reporting one many times is harmless: see `fault`. */

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "lint/parse_errors.h"
+#include "lint/report/suppress.h"
 #include "lint/run.h"
 #include "lint/sparse.h"
-#include "lint/suppress.h"
 
 static bool keep_named_rules(const struct lint_request *request, struct error *err)
 {

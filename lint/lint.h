@@ -12,7 +12,7 @@
 #define LINT_LINT_H
 
 #include "lint/project_file.h"
-#include "lint/report.h"
+#include "lint/report/report.h"
 #include "lint/summary.h"
 
 struct lint_request {

@@ -2,7 +2,7 @@
 #ifndef LINT_SINCE_H
 #define LINT_SINCE_H
 
-#include "lint/report.h"
+#include "lint/report/report.h"
 
 /* Keeps a finding if its line, or that of one of its steps, differs between `revision` and the
  * working tree, or if lines were deleted beside one or between two in the same function. All of an

@@ -1,4 +1,4 @@
-/* The entries of the API model; docs/api-rules.md gives their YAML form.
+/* The entries of the API model; docs/writing-rules.md gives their YAML form.
  * Arguments count from 0, and are those of the function called, not of a macro around it. */
 #ifndef MODEL_API_H
 #define MODEL_API_H

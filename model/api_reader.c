@@ -1,4 +1,4 @@
-/* The YAML form of the entries in model/api.h; docs/api-rules.md is its manual. */
+/* The YAML form of the entries in model/api.h; docs/writing-rules.md is its manual. */
 #include "model/api_reader.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* The conditions and values that rules write in C's notation (docs/value-checkers.md):
+/* The conditions and values that rules write in C's notation (docs/writing-rules.md):
  *
  *     (flags & IBV_SEND_INLINE) && request->num_sge > 0
  *

@@ -2,7 +2,7 @@
 #ifndef WEBUI_SITE_H
 #define WEBUI_SITE_H
 
-#include "lint/report.h"
+#include "lint/report/report.h"
 
 struct site_request {
     const char *folder;

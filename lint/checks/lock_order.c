@@ -25,7 +25,7 @@ typedef VEC(struct nesting *) nesting_list;
 struct orders {
     const struct lock_rule *rule;
     struct lock_reach reach;
-    class_set *suspects; /* by held class: those under it that might lead back to it */
+    class_set *candidates; /* by held class: those under it that might lead back to it */
     nesting_vec *by_root;
     nesting_list *by_held;
     struct map blamed; /* by pair_key() */
@@ -35,7 +35,7 @@ struct search {
     const struct orders *orders;
     const struct handler_kind *handler;
     struct lock_use handler_lock;
-    struct map open; /* by held class: the suspects that this root has not shown yet */
+    struct map open; /* by held class: the candidates that this root has not shown yet */
 };
 
 static bool counts(const struct orders *orders, const struct lock_use *lock)
@@ -69,21 +69,20 @@ static void add_pairs(struct orders *orders, const struct call_record *call,
 {
     if (!counts(orders, held))
         return;
-    class_set *set = &orders->suspects[class_number(&orders->reach, held->class)];
+    class_set *set = &orders->candidates[class_number(&orders->reach, held->class)];
 
     if (!*set)
         *set = new_set(orders, &orders->reach.arena);
     add_classes_below(&orders->reach, call, *set);
 }
 
-static void find_suspects(struct orders *orders)
+static void find_candidates(struct orders *orders)
 {
     size_t count = orders->reach.class_count;
-    class_set *under = orders->suspects = ARENA_ARRAY(&orders->reach.arena, class_set, count);
+    class_set *under = orders->candidates = ARENA_ARRAY(&orders->reach.arena, class_set, count);
     class_set *closure = ARENA_ARRAY(&orders->reach.arena, class_set, count);
 
-    RECORD_EACH(record, orders->rule->reading)
-    {
+    RECORD_EACH (record, orders->rule->reading) {
         const struct search search = search_in(orders, record);
 
         VEC_EACH (call, &record->calls) {
@@ -109,13 +108,13 @@ static void find_suspects(struct orders *orders)
 static class_set open_under(struct search *search, const struct lock_use *held, struct arena *arena)
 {
     const struct orders *orders = search->orders;
-    const uint64_t *suspects =
-        counts(orders, held) ? orders->suspects[class_number(&orders->reach, held->class)] : NULL;
+    const uint64_t *candidates =
+        counts(orders, held) ? orders->candidates[class_number(&orders->reach, held->class)] : NULL;
 
-    if (suspects && map_add(&search->open, held->class))
+    if (candidates && map_add(&search->open, held->class))
         map_put(&search->open, held->class,
-                arena_copy(arena, suspects, orders->reach.words * sizeof *suspects));
-    return suspects ? map_get(&search->open, held->class) : NULL;
+                arena_copy(arena, candidates, orders->reach.words * sizeof *candidates));
+    return candidates ? map_get(&search->open, held->class) : NULL;
 }
 
 static void note_nesting(struct question *question, const struct link *link,
@@ -345,13 +344,13 @@ static void find_cycles(struct orders *orders)
     nesting_list all = {0};
     struct map habits = {0};
 
-    RECORD_EACH(record, orders->rule->reading)
-    VEC_EACH (nesting, &orders->by_root[record->function->index]) {
-        VEC_PUSH_IN(arena, &all, nesting);
-        /* A handler cannot help running under its lock, so another pair is the one to mend. */
-        map_entry(&habits, pair_key(nesting))->number +=
-            nesting->handler ? INT32_MAX : !nesting->doubt.is_grave;
-    }
+    RECORD_EACH (record, orders->rule->reading)
+        VEC_EACH (nesting, &orders->by_root[record->function->index]) {
+            VEC_PUSH_IN(arena, &all, nesting);
+            /* A handler cannot help running under its lock, so another pair is the one to mend. */
+            map_entry(&habits, pair_key(nesting))->number +=
+                nesting->handler ? INT32_MAX : !nesting->doubt.is_grave;
+        }
     VEC_EACH (nesting, &all)
         (*nesting)->habit = map_find(&habits, pair_key(*nesting))->number;
     VEC_SORT(&all, compare_nestings);
@@ -370,7 +369,7 @@ void check_order(const struct lock_rule *rule)
     struct orders orders = {rule, {rule->reading, rule->rule->shows_notes}};
 
     lock_reach_make(&orders.reach);
-    find_suspects(&orders);
+    find_candidates(&orders);
     orders.by_root = ARENA_ARRAY(&orders.reach.arena, nesting_vec,
                                  program_functions(rule->reading->program)->count);
     reading_each(rule->reading, check_root, &orders);

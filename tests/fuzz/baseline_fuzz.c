@@ -1,7 +1,7 @@
 /* A baseline is accepted, or refused with a message that names it. */
 #include <string.h>
 
-#include "lint/baseline.h"
+#include "lint/report/baseline.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

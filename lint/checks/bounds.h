@@ -1,0 +1,32 @@
+/* Whether a path has bounded a value that somebody else chose.
+ *
+ * Ranges answer that where the program compares with constants. A comparison with another variable
+ * leaves no trace in them, so branches also mark the values that they limit from above. */
+#ifndef LINT_CHECKS_BOUNDS_H
+#define LINT_CHECKS_BOUNDS_H
+
+#include "lint/formulas/watch.h"
+
+enum {
+    TAINT_UNTRUSTED = TAINT_FIRST_FREE,
+    TAINT_LENGTH = TAINT_FIRST_FREE << 1, /* never more than the buffer, but perhaps too little */
+    SLOT_BOUNDED = SLOT_OWN_SOFT,
+    SLOT_BOUNDED_AT, /* on an object, plus an offset: the value there that was bounded */
+    SLOT_AFTER_BOUNDS = SLOT_BOUNDED_AT + (1 << 16),
+};
+
+/* For a hook on edges. */
+void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t edge,
+                      struct value tested);
+/* For a value just read: if a join has made it a new one, the old one's bound still holds. */
+void bounds_recall(struct path *path, struct value value);
+/* Takes all that the value is computed from for bounded. */
+void bounds_trust(struct path *path, struct value value);
+
+/* The untrusted value that lets `value` leave 0 to `most`; or none. With a negative `most` the
+ * limit is unknown, and any bound at all will do. */
+struct value bounds_culprit(struct path *path, struct value value, wide_int most);
+/* The untrusted length from which `value` subtracts more than it is known to hold; or none. */
+struct value bounds_underflow(struct path *path, struct value value);
+
+#endif

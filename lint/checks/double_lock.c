@@ -53,7 +53,10 @@ static void report(const struct question *question, const struct link *link,
     const struct lock_rule *rule = ((struct check *)question->context)->rule;
     struct draft draft = {worker_scratch(question->worker), {rule->rule}};
     const call_chain chain = chain_of(link, draft.arena);
-    const struct call_record *blamed = call_to_mend(rule->reading, &chain),
+    /* A helper that is called once is as right as its caller, who has the other acquisition. */
+    bool is_sole_call = chain.count > 1 && chain.items[1]->caller->function->callers.count == 1;
+    const struct call_record *blamed = is_sole_call ? chain.items[0]
+                                                    : call_to_mend(rule->reading, &chain),
                              *last = VEC_LAST(&chain);
 
     step_taken(&draft, question->root, hold);

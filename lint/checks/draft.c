@@ -78,6 +78,7 @@ const struct call_record *call_to_mend(const struct reading *reading, const call
 
     while (reading->world == WORLD_KERNEL && next < chain->count &&
            chain->items[next]->caller->function->is_static &&
+
            is_only_below(reading, chain->items[next]->caller, chain->items[0]->caller))
         next++;
     return chain->items[next - 1];

@@ -95,8 +95,9 @@ static bool passes_state(struct propagation *downwards, const struct arrival *fr
     (void)from;
     if (!call || call->assumption || any_masks(spread->state, &call->held))
         return false;
-    /* Each object has a callback of its own, but all run in the dispatcher's state. */
-    if (spread->state >= OPEN_TO_HARDIRQ && edge->is_per_object && !edge->callee->entries.count)
+    /* Each object or driver has a callback of its own, but all run in the dispatcher's state. */
+    if (spread->state >= OPEN_TO_HARDIRQ &&
+        (edge->is_per_object ? !edge->callee->entries.count : edge->is_per_driver))
         propagation_seed(downwards, (struct arrival){edge->callee});
     return call_followed(rule->reading, edge, rule->rule->shows_notes);
 }
@@ -124,8 +125,7 @@ static void spread_state(struct spread *spread)
 
     spread->downwards = (struct propagation){rule->reading->program, TO_CALLEES, spread,
                                              passes_state, .arena = rule->lint->arena};
-    RECORD_EACH(record, rule->reading)
-    {
+    RECORD_EACH (record, rule->reading) {
         VEC_EACH (entry, &record->function->entries)
             if (begins(spread->state, entry->context))
                 propagation_seed(&spread->downwards,
@@ -232,9 +232,9 @@ static void confirm_state(struct spread *spread)
     spread->by_root = ARENA_ARRAY(rule->lint->arena, taking_vec,
                                   program_functions(rule->reading->program)->count);
     reading_each(rule->reading, confirm_root, spread);
-    RECORD_EACH(record, rule->reading)
-    VEC_EACH (taking, &spread->by_root[record->function->index])
-        add_taking(spread->safety, taking);
+    RECORD_EACH (record, rule->reading)
+        VEC_EACH (taking, &spread->by_root[record->function->index])
+            add_taking(spread->safety, taking);
     propagation_free(&spread->downwards);
 }
 
@@ -297,10 +297,11 @@ void check_irq_safety(const struct lock_rule *rule)
         safety.in[state] = (struct spread){&safety, state};
         spread_state(&safety.in[state]);
     }
-    RECORD_EACH(record, rule->reading)
-    VEC_EACH (call, &record->calls)
-        VEC_EACH (lock, &call->taken)
-            takings_of(&safety, lock->class)->masked += any_masks(OPEN_TO_SOFTIRQ, &call->taken);
+    RECORD_EACH (record, rule->reading)
+        VEC_EACH (call, &record->calls)
+            VEC_EACH (lock, &call->taken)
+                takings_of(&safety, lock->class)->masked +=
+                    any_masks(OPEN_TO_SOFTIRQ, &call->taken);
     for (enum state state = 0; state < STATE_COUNT; state++)
         confirm_state(&safety.in[state]);
     MAP_EACH (entry, &safety.classes) {

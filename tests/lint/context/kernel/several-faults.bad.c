@@ -6,7 +6,7 @@ int port_is_down(void);
 
 static void count_reset(struct port *port)
 {
-	spin_lock_bh(&port->lock); /* BUG: double-lock */
+	spin_lock_bh(&port->lock);
 	port->state++;
 	spin_unlock_bh(&port->lock);
 }
@@ -16,7 +16,7 @@ int port_reset(struct port *port)
 	spin_lock_bh(&port->lock);
 	if (port_is_down())
 		return -EBUSY; /* BUG: lock-imbalance */
-	count_reset(port);
+	count_reset(port); /* BUG: double-lock */
 	msleep(1); /* BUG: sleep-in-atomic */
 	spin_unlock_bh(&port->lock);
 	return 0;

@@ -1,9 +1,14 @@
 #include "model/names.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "ir/walk.h"
+
+enum {
+    NAME_LENGTH = 128
+};
 
 static bool is_special(char letter)
 {
@@ -52,8 +57,17 @@ void *name_table_find(const struct name_table *table, const char *name)
 void *name_table_for_call(const struct name_table *table, const struct ir_call *call,
                           const struct ir_global *callee)
 {
+    const struct ir_expr *pointer = ir_strip_casts(call->callee);
+    void *found = NULL;
+
+    if (pointer->kind == IR_MEMBER && pointer->field->owner && pointer->field->name) {
+        char member[2 * NAME_LENGTH];
+
+        snprintf(member, sizeof member, "%s.%s", pointer->field->owner, pointer->field->name);
+        found = strmap_get(&table->exact, member);
+    }
     callee = callee ? callee : ir_callee(call);
-    void *found = callee ? name_table_find(table, callee->name) : NULL;
+    found = found || !callee ? found : name_table_find(table, callee->name);
 
     if (found || !call->from_macro)
         return found;

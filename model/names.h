@@ -21,8 +21,9 @@ struct name_table {
 void **name_table_slot(struct name_table *table, const char *name);
 /* Each is NULL if there is none. */
 void *name_table_find(const struct name_table *table, const char *name);
-/* By the callee, which may be NULL for the one that the call names. Else by the macro that the call
- * stands for: one of the callee's name without its underscores, or with as many arguments. */
+/* By the `struct_name.member` that it goes through. Else by the callee, which may be NULL for the
+ * one that the call names. Else by the macro that the call stands for: one of the callee's name
+ * without its underscores, or with as many arguments. */
 void *name_table_for_call(const struct name_table *table, const struct ir_call *call,
                           const struct ir_global *callee);
 void name_table_free(struct name_table *table);

@@ -44,17 +44,30 @@ static bool read_trigger(struct watch *watch, const struct yaml_node *node, bool
     static const char *const PATH_KEYS[] = {CALL_KEYS,      "doubtful", "excuses",
                                             "across_calls", "mends",    NULL};
     static const char *const END_KEYS[] = {"at", "from", "report", "advice", "note", NULL};
+    int trigger = AT_CALL;
 
     if (!yaml_check_keys(node, is_per_object ? OBJECT_KEYS : PATH_KEYS, err))
         return false;
-    if (yaml_get(node, "at")) {
-        ((struct machines *)watch)->has_ends = true;
-        return yaml_check_keys(node, END_KEYS, err) && yaml_require(node, "from", err) &&
-               yaml_choice(yaml_get(node, "at"), (const char *const[]){"end", NULL}, &(int){0},
-                           err);
-    }
-    step->operation = operations_select(&watch->operations, node, err);
-    return step->operation && (!is_per_object || yaml_require(node, "object", err));
+    if (!yaml_choice(yaml_get(node, "at"),
+                     (const char *const[]){"end", "use", "callback-store", NULL}, &trigger, err))
+        return false;
+    step->trigger = (enum trigger)trigger;
+    ((struct machines *)watch)->triggers |= 1U << trigger;
+    if (trigger != AT_CALL)
+        return yaml_check_keys(node, END_KEYS, err) && yaml_require(node, "from", err);
+    struct operation *operation =
+        (struct operation *)operations_select(&watch->operations, node, err);
+    bool is_for_all = is_per_object && yaml_get(node, "object") && yaml_get(node, "object")->text &&
+                      strcmp(yaml_get(node, "object")->text, "all") == 0;
+
+    /* It matters only where another step has moved an object. */
+    if (operation && is_for_all && yaml_get(node, "calls"))
+        operation->is_watched = false;
+    step->operation = operation;
+    return operation && (!is_per_object || yaml_require(node, "object", err)) &&
+           (is_for_all
+                ? yaml_require(node, "to", err)
+                : formula_read(&watch->formulas, yaml_get(node, "object"), &step->object, err));
 }
 
 static bool read_transition(struct watch *watch, const struct yaml_node *node, bool is_per_object,
@@ -68,7 +81,6 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node, b
         !read_states(machine, node, pool->arena, &step, err) ||
         !formula_read(pool, yaml_get(node, "when"), &step.when, err) ||
         !formula_read(pool, yaml_get(node, "outcome"), &step.outcome, err) ||
-        !formula_read(pool, yaml_get(node, "object"), &step.object, err) ||
         !wording_read(pool, yaml_get(node, "report"), &step.report, err) ||
         !yaml_string(yaml_get(node, "advice"), &step.advice, err) ||
         !yaml_bool(yaml_get(node, "note"), &step.is_note, err) ||
@@ -86,7 +98,8 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node, b
 
 bool machine_read(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"per", "states", "steps", NULL};
+    static const char *const KEYS[] = {"per",    "whole_objects", "results_start",
+                                       "states", "steps",         NULL};
     struct machines *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
@@ -98,6 +111,8 @@ bool machine_read(void *context, const struct lint_rule *rule, struct error *err
         !yaml_expect(yaml_get(node, "steps"), YAML_LIST, err) ||
         !yaml_choice(yaml_get(node, "per"), (const char *const[]){"path", "object", NULL},
                      &is_per_object, err) ||
+        !yaml_bool(yaml_get(node, "whole_objects"), &machine.is_whole, err) ||
+        !yaml_bool(yaml_get(node, "results_start"), &machine.finds_fresh, err) ||
         !yaml_strings(yaml_get(node, "states"), arena, &machine.states, err))
         return false;
     size_t most = is_per_object ? MAX_OBJECT_STATES : MAX_PATH_STATES;

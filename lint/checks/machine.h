@@ -19,11 +19,20 @@ enum {
     MAX_OBJECT_STATES = 13,
 };
 
+/* What takes a step, if no call does. */
+enum trigger {
+    AT_END,
+    AT_USE,
+    AT_CALLBACK_STORE,
+    AT_CALL,
+};
+
 struct transition {
-    const struct operation *operation; /* NULL for the step `at: end` */
+    enum trigger trigger;
+    const struct operation *operation; /* for AT_CALL */
     uint64_t key, from;
-    int to; /* -1: the state stays */
-    const struct formula *when, *outcome, *object;
+    int to;                                        /* -1: the state stays */
+    const struct formula *when, *outcome, *object; /* without `object`, it moves all of them */
     wording report;
     const char *advice;
     bool is_note, is_doubtful, excuses, across_calls, mends;
@@ -34,13 +43,15 @@ struct machine {
     uint32_t number;   /* among all */
     string_vec states; /* `start` is the first */
     VEC(struct transition) transitions;
+    bool is_whole;    /* a pointer into an object stands for the object */
+    bool finds_fresh; /* a call's result begins in `start` */
 };
 
 struct machines {
     struct watch watch;
     VEC(struct machine) per_path, per_object;
     uint32_t count;
-    bool has_ends; /* some step is `at: end` */
+    unsigned triggers; /* a bit for each that some step has */
 };
 
 bool machine_read(void *machines, const struct lint_rule *rule, struct error *err);

@@ -36,6 +36,21 @@ static const struct machines *machines_of(const struct watch_run *run)
     return (const struct machines *)run->watch;
 }
 
+static bool has_trigger(const struct watch_run *run, enum trigger trigger)
+{
+    return machines_of(run)->triggers >> trigger & 1;
+}
+
+static struct subject subject_at(struct watch_run *run, struct path *path,
+                                 const struct machine *machine, struct value value)
+{
+    value = value_uncast(path, value);
+    value = machine->is_whole ? value_root(path, value) : value;
+    return (struct subject){run, path, machine,
+                            value_origin(path, value).kind == ORIGIN_CONSTANT ? (struct value){0}
+                                                                              : value};
+}
+
 static unsigned state_in(transfer states, unsigned on_entry)
 {
     return on_entry == UNKNOWN_STATE ? UNKNOWN_STATE : states >> 4 * on_entry & 15;
@@ -73,7 +88,11 @@ static transfer states_of(const struct subject *subject)
         path_mark(subject->path, subject->value.id, SLOT_STATE + subject->machine->number) ^
         IDENTITY;
 
-    return is_own(subject->path, subject->value) ? state_in(states, 0) * EACH_STATE : states;
+    return is_own(subject->path, subject->value) ||
+                   (subject->machine->finds_fresh &&
+                    value_origin(subject->path, subject->value).kind == ORIGIN_CALL)
+               ? state_in(states, 0) * EACH_STATE
+               : states;
 }
 
 static void change(const struct subject *subject, transfer states, const struct call_event *event)
@@ -135,10 +154,13 @@ static void report(const struct subject *subject, const struct transition *step,
 
     blame.trace = NULL;
     if (cause) {
+        /* All that one move makes wrong is one fault. */
+        finding.fault = code_key(cause->blame.frame->body, NULL, cause->blame.pos);
         witness_add(&finding.steps, subject->run->task->arena,
                     code_place_on_path(cause->blame.frame, cause->blame.pos),
                     "it follows this call of '%s'", cause->call);
         blame_common_caller(&blame, cause->blame.frame);
+        finding.fault += (uint64_t)blame.frame->body->symbol;
     }
     watch_report(subject->run, &blame, &finding);
 }
@@ -146,7 +168,7 @@ static void report(const struct subject *subject, const struct transition *step,
 /* The call is wrong for an object in one of those states. `message` is the step's, as it was worded
  * where the step is taken. */
 static void demand(const struct subject *subject, const struct transition *step, uint64_t wrong,
-                   const struct call_event *event, const char *message)
+                   struct ir_pos pos, const char *message)
 {
     const struct machine *machine = subject->machine;
     struct arena *arena = subject->run->task->arena;
@@ -158,10 +180,10 @@ static void demand(const struct subject *subject, const struct transition *step,
             (uint64_t)(step - machine->transitions.items) << STEP_SHIFT | on_entry};
 
     if (on_entry == all_states(machine))
-        report(subject, step, blame_here(subject->path, event->insn->pos), message);
-    else if (on_entry && need.at.root)
+        report(subject, step, blame_here(subject->path, pos), message);
+    else if (on_entry && need.at.root && step->trigger != AT_USE)
         section_add_possible(&subject->run->domain.section, need, arena);
-    if (leading_to(subject, UINT64_C(1) << UNKNOWN_STATE))
+    if (step->trigger == AT_CALL && leading_to(subject, UINT64_C(1) << UNKNOWN_STATE))
         task_give_up(subject->run->task);
 }
 
@@ -176,7 +198,7 @@ static struct subject subject_of(struct scope *scope, const struct machine *mach
                              ? term.value
                              : path_location_address(scope->path, &term.location);
 
-    return (struct subject){scope->run, scope->path, machine, value_uncast(scope->path, value)};
+    return subject_at(scope->run, scope->path, machine, value);
 }
 
 /* What a step names by the call's result is new, and so in the state `start`. */
@@ -212,6 +234,20 @@ static void make_moves(const struct moves *moves, const struct call_event *event
                event);
 }
 
+static void move_all(struct scope *scope, const struct machine *machine,
+                     const struct transition *step)
+{
+    for (struct mark mark = {0}; path_next_mark(scope->path, &mark);)
+        if (mark.slot == SLOT_STATE + machine->number) {
+            struct moves moves = {{scope->run, scope->path, machine, {mark.value}}, IDENTITY};
+            uint64_t cause = path_mark(scope->path, mark.value, SLOT_CAUSE + machine->number);
+
+            add_move(&moves, step, ANSWER_YES);
+            make_moves(&moves, scope->event);
+            path_set_mark(scope->path, mark.value, SLOT_CAUSE + machine->number, cause);
+        }
+}
+
 static void take_steps(struct watch_run *run, struct path *path, const struct call_event *event,
                        size_t turn);
 
@@ -225,6 +261,10 @@ static void move_from(struct scope *scope, const struct machine *machine, size_t
 
         if (step->operation != scope->row->operation || step->to < 0)
             continue;
+        if (!step->object) {
+            move_all(scope, machine, step);
+            continue;
+        }
         const struct subject subject = subject_of(scope, machine, step);
         enum answer applies = subject.value.id ? scope_holds(scope, step->when) : ANSWER_NO;
         struct scope fork;
@@ -267,12 +307,12 @@ static void take_steps(struct watch_run *run, struct path *path, const struct ca
 
     scope.notes_needs = true;
     VEC_EACH (step, &machine->transitions) {
-        if (step->operation != scope.row->operation || !step->report.count)
+        if (step->operation != scope.row->operation || !step->report.count || !step->object)
             continue;
         const struct subject subject = subject_of(&scope, machine, step);
 
         if (subject.value.id && scope_holds(&scope, step->when) == ANSWER_YES)
-            demand(&subject, step, step->from, event, scope_word(&scope, &step->report));
+            demand(&subject, step, step->from, event->insn->pos, scope_word(&scope, &step->report));
     }
     move_from(&scope, machine, 0, (struct moves){0}, turn);
 }
@@ -287,8 +327,7 @@ static struct subject subject_of_clause(struct watch_run *run, struct path *path
     VEC_EACH (machine, &machines_of(run)->per_object)
         if ((clause->verb == NEEDS_STATE || clause->verb == MOVES) &&
             machine->number == clause->origin >> TRANSFER_BITS) {
-            subject.machine = machine;
-            subject.value = value_uncast(path, access_value(path, &clause->at, event));
+            subject = subject_at(run, path, machine, access_value(path, &clause->at, event));
         }
     return subject;
 }
@@ -305,7 +344,7 @@ static void meet_needs(struct watch_run *run, struct path *path, const struct ca
         if (subject.value.id)
             demand(&subject,
                    &subject.machine->transitions.items[(uint32_t)(clause->origin >> STEP_SHIFT)],
-                   clause->origin, event, clause->call);
+                   clause->origin, event->insn->pos, clause->call);
     }
 }
 
@@ -364,7 +403,8 @@ static void check_end(const struct subject *subject, const struct ir_block *bloc
     struct scope scope = {subject->run, subject->path};
 
     VEC_EACH (step, &subject->machine->transitions)
-        if (!step->operation && leading_to(subject, step->from) == all_states(subject->machine))
+        if (step->trigger == AT_END &&
+            leading_to(subject, step->from) == all_states(subject->machine))
             report(subject, step,
                    blame_here(subject->path, block->exit_pos.line ? block->exit_pos
                                                                   : subject->run->task->body->end),
@@ -459,16 +499,44 @@ static void after_call(void *context, struct path *path, const struct call_event
     take_steps(run, path, event, 0);
     if (event->was_entered || rows.count || !machines_of(run)->per_object.count)
         return;
-    if (machines_of(run)->has_ends)
+    if (has_trigger(run, AT_END))
         note_kept(run, path, event, callee);
     if (section_has(callee, MOVES))
         domain_apply(path, event, callee, apply_moves, run);
 }
 
+static void on_trigger(struct watch_run *run, struct path *path, enum trigger trigger,
+                       struct value pointer, struct ir_pos pos)
+{
+    VEC_EACH (machine, &machines_of(run)->per_object)
+        VEC_EACH (step, &machine->transitions) {
+            const struct subject subject = step->trigger == trigger
+                                               ? subject_at(run, path, machine, pointer)
+                                               : (struct subject){0};
+
+            if (subject.value.id && leading_to(&subject, step->from) &&
+                (trigger != AT_USE || states_of(&subject) != IDENTITY))
+                demand(&subject, step, step->from, pos,
+                       scope_word(&(struct scope){run, path}, &step->report));
+        }
+}
+
+static void on_dereference(void *context, struct path *path, struct value pointer,
+                           const struct ir_expr *lvalue)
+{
+    if (has_trigger(context, AT_USE))
+        on_trigger(context, path, AT_USE, pointer, lvalue->pos);
+}
+
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
+    const struct ir_type *type = event->lvalue->type;
+
     watch_store(context, path, event);
-    if (machines_of(context)->has_ends && event->lvalue->type->kind == IR_TYPE_POINTER &&
+    if (type->kind == IR_TYPE_POINTER && type->target->kind == IR_TYPE_FUNCTION &&
+        value_origin(path, event->value).kind == ORIGIN_FUNCTION)
+        on_trigger(context, path, AT_CALLBACK_STORE, event->address, event->pos);
+    if (has_trigger(context, AT_END) && event->lvalue->type->kind == IR_TYPE_POINTER &&
         ir_root(event->lvalue)->kind != IR_LOCAL)
         keep(path, event->value);
 }
@@ -496,6 +564,7 @@ static void *configure(struct lint *lint, struct error *err)
                                            machine_read, .follows_helpers = true,
                                            .hooks = {.before_call = before_call,
                                                      .after_call = after_call,
+                                                     .on_dereference = on_dereference,
                                                      .on_store = on_store,
                                                      .on_return = on_return,
                                                      .merge = merge}};

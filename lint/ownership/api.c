@@ -6,22 +6,16 @@
 
 #include "model/operand.h"
 
-static const char *const FAULT_NAMES[] = {"leak",
-                                          "order",
-                                          "unchecked",
-                                          "null-release",
-                                          "use-after-release",
-                                          "wrong-release",
-                                          "offer-dropped",
-                                          "event-held",
-                                          NULL};
+static const char *const FAULT_NAMES[] = {
+    "leak",          "order",         "unchecked",  "null-release",   "use-after-release",
+    "wrong-release", "offer-dropped", "event-held", "silent-failure", NULL};
 static const char *const ROLE_NAMES[] = {
     "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
     "error_number", "cannot_fail", "keeps", "rebinds",         "sends",       NULL};
 
-static const char *const KIND_KEYS[] = {"kind",  "noun",          "before", "is_counted", "parts",
-                                        "offer", "is_event",      "about",  "channel_of", "next",
-                                        "type",  "owns_elements", NULL};
+static const char *const KIND_KEYS[] = {
+    "kind",  "noun",       "before", "is_counted", "parts",         "offer",      "is_event",
+    "about", "channel_of", "next",   "type",       "owns_elements", "is_general", NULL};
 static const char *const *const CALL_KEYS[] = {
     [ACTION_CREATE] = (const char *const[]){"kind", "object", "on", "unless", "uses", "empty",
                                             "channel", "length", NULL},
@@ -101,7 +95,8 @@ static struct life_call new_call(const struct life_kind *kind, enum life_action 
 static void name_call(struct loader *in, const char *name, struct life_kind *kind,
                       const struct life_call *call)
 {
-    *name_table_slot(&in->api->calls, name) = arena_copy(in->arena, call, sizeof *call);
+    *name_table_slot(&in->api->calls, name) =
+        kind->is_general == in->api->is_general ? arena_copy(in->arena, call, sizeof *call) : NULL;
     if (call->action == ACTION_RELEASE && !kind->releaser)
         kind->releaser = name;
 }
@@ -232,6 +227,7 @@ static bool read_kind(struct loader *in, const struct yaml_node *row)
            yaml_string(yaml_get(row, "next"), &kind->next, err) &&
            yaml_bool(yaml_get(row, "is_counted"), &kind->is_counted, err) &&
            yaml_bool(yaml_get(row, "owns_elements"), &kind->owns_elements, err) &&
+           yaml_bool(yaml_get(row, "is_general"), &kind->is_general, err) &&
            yaml_bool(yaml_get(row, "is_event"), &kind->is_event, err) &&
            yaml_strings(yaml_get(row, "parts"), in->arena, &kind->parts, err) &&
            yaml_strings(yaml_get(row, "about"), in->arena, &kind->about, err) &&
@@ -346,6 +342,8 @@ static bool read_all(struct loader *in, struct lint *lint)
     VEC_EACH (rule, &lint->rules)
         if (!read_rule(in, *rule))
             return false;
+    api->infers_results &= !api->is_general;
+    api->offered.count = api->is_general ? 0 : api->offered.count;
     return true;
 }
 

@@ -23,6 +23,7 @@ enum life_fault {
     FAULT_WRONG_RELEASE,
     FAULT_OFFER_DROPPED,
     FAULT_EVENT_HELD,
+    FAULT_SILENT_FAILURE,
     FAULT_COUNT
 };
 
@@ -71,6 +72,7 @@ struct life_kind {
     unsigned index;
     const char *releaser; /* the first one named; NULL if only failure is followed */
     kind_set before;      /* those that it may use, and so must not outlive */
+    bool is_general;      /* see `struct life_api` */
     bool is_counted;      /* a reference: the object outlives its release */
     const char *type;     /* kinds with one type can be mistaken for each other; or NULL */
     bool owns_elements;   /* nothing can be made from them after its release */
@@ -98,7 +100,10 @@ enum life_role {
     ROLE_SENDS,
 };
 
+/* Memory and references are everywhere, and would use up the paths that the rarer kinds need. So
+ * each of two instances knows the calls of either the general kinds or the others. */
 struct life_api {
+    bool is_general;
     VEC(struct life_kind *) kinds, offered;
     struct name_table calls; /* of struct life_call */
     struct name_table roles; /* of enum life_role */

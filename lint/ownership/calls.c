@@ -33,6 +33,8 @@ static const struct life_call *api_call(struct track *track, const struct path *
 {
     const struct life_call *call = life_call_of(track->api, event->call, event->callee);
 
+    if (event->api && event->api->is_plumbing)
+        return NULL;
     return call || path_frame(path)->caller ? call : untested_call(track, event->insn);
 }
 
@@ -155,7 +157,10 @@ enum call_action before_call(void *context, struct path *path, const struct call
     if (track->sites.count > FEW_SITES)
         forget_unreachable(track, path);
     if (api_call(track, path, event))
-        return life_call_of(track->api, event->call, event->callee) ? CALL_SKIP : CALL_OPAQUE;
+        return life_call_of(track->api, event->call, event->callee) &&
+                       !(event->api && event->api->allocation.is_present)
+                   ? CALL_SKIP
+                   : CALL_OPAQUE;
     if (track->has_events)
         events_before_call(track, path, event);
     switch (role_of(track, event)) {
@@ -347,6 +352,8 @@ static void after_api_call(struct track *track, struct path *path, const struct 
         create_object(track, path, event, call);
         break;
     case ACTION_RELEASE:
+        if (role_of(track, event) == ROLE_FREES)
+            release_memory(track, path, event);
         release_object(track, path, event, call);
         break;
     case ACTION_HAND_OVER:

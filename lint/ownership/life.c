@@ -24,6 +24,8 @@ enum {
     STEPS_PER_BLOCK = 100,
 };
 
+static const char *const PASSES[] = {"objects", "general"};
+
 static void on_dereference(void *context, struct path *path, struct value pointer,
                            const struct ir_expr *lvalue)
 {
@@ -98,21 +100,31 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 
 static void release(void *self)
 {
-    struct life *life = self;
+    struct life *lives = self;
 
-    life_api_free(&life->api);
-    free(life);
+    for (size_t i = 0; i < COUNT_OF(PASSES); i++)
+        life_api_free(&lives[i].api);
+    free(lives);
 }
 
 static void *configure(struct lint *lint, struct error *err)
 {
-    struct life *life = xcalloc(1, sizeof *life);
+    struct life *lives = xcalloc(COUNT_OF(PASSES), sizeof *lives);
 
-    life->lint = lint;
-    if (life_api_load(&life->api, lint, err))
-        return life;
-    release(life);
-    return NULL;
+    for (size_t i = 0; i < COUNT_OF(PASSES); i++) {
+        lives[i] = (struct life){lint, {.is_general = i}, PASSES[i]};
+        if (!life_api_load(&lives[i].api, lint, err)) {
+            release(lives);
+            return NULL;
+        }
+    }
+    return lives;
+}
+
+static void survey(void *lives, struct task *task)
+{
+    for (size_t i = 0; i < COUNT_OF(PASSES); i++)
+        life_survey((struct life *)lives + i, task);
 }
 
 static bool is_part_of_api(const struct life_api *api, const struct ir_body *body)
@@ -182,24 +194,23 @@ static bool begin(void *context, struct checker *hooks)
 
 static bool is_seed(void *life, const struct function *function)
 {
-    return lint_is_seed(((struct life *)life)->lint, function, "paths");
+    return lint_is_seed(((struct life *)life)->lint, function, ((struct life *)life)->pass);
 }
 
 static void check(void *self)
 {
-    struct life *life = self;
-
-    lint_solve(
-        life->lint, "paths",
-        &(struct domain){.self = life, sizeof(struct track), is_seed, begin, end, SIZE_MAX / 2});
-    teardown_finish(life);
+    for (struct life *life = self; life < (struct life *)self + COUNT_OF(PASSES); life++)
+        lint_solve(life->lint, life->pass,
+                   &(struct domain){
+                       .self = life, sizeof(struct track), is_seed, begin, end, SIZE_MAX / 2});
+    teardown_finish(self);
 }
 
 const struct lint_checker life_cycle_checker = {
     .name = "life-cycle",
     .tables = (const char *const[]){"resources", NULL},
     .configure = configure,
-    .survey = life_survey,
+    .survey = survey,
     .check = check,
     .release = release,
 };

@@ -180,7 +180,8 @@ static bool is_list(const struct object *object)
     const struct ir_type *type = object->history.type;
 
     return object->kind->next ||
-           (type && type->kind == IR_TYPE_POINTER && type->target->kind == IR_TYPE_POINTER);
+           (!object->kind->is_general && type && type->kind == IR_TYPE_POINTER &&
+            type->target->kind == IR_TYPE_POINTER);
 }
 
 /* False if it is not to be released after all. */

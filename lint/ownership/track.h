@@ -12,6 +12,7 @@
 struct life {
     struct lint *lint;
     struct life_api api;
+    const char *pass; /* its name */
 };
 
 /* What a function's result says. */

@@ -135,5 +135,5 @@ void life_survey(void *self, struct task *task)
     if (traits.takes_count)
         find_counters(task);
     if (traits.uses_api || (life->api.infers_results && has_pointer_results))
-        lint_sow(life->lint, task, "paths");
+        lint_sow(life->lint, task, life->pass);
 }

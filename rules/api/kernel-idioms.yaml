@@ -31,8 +31,31 @@ functions:
   - names: [vmalloc, vmalloc_noprof, vzalloc, vzalloc_noprof, __kvmalloc_node_noprof]
     does: {name: allocate, operands: {size: arg0}}
   - {names: ["list_add*", "list_move*", "hlist_add*", llist_add], role: keeps}
-  - {names: [kfree, kvfree, vfree, kfree_sensitive], role: frees}
   - names: [kref_put, "kref_put_*", "refcount_dec_*", "refcount_sub_*", "atomic_dec_*"]
     role: drops_reference
   - {names: [ERR_PTR, ERR_CAST], role: makes_error}
   - {names: [IS_ERR, IS_ERR_OR_NULL, PTR_ERR_OR_ZERO], role: tests_error}
+
+  # Where others can find an object, and what has to be ready by then.
+  - {names: [xa_insert, xa_insert_irq, xa_insert_bh], does: {name: publish, operands: {object: arg2}}}
+  - names: [xa_alloc, xa_alloc_irq, xa_alloc_bh, xa_alloc_cyclic, xa_alloc_cyclic_irq]
+    does: {name: publish, operands: {object: arg2}}
+  - {names: [xa_store, xa_store_irq, xa_store_bh], does: {name: store-in-table, operands: {object: arg2}}}
+  - names: [list_add, list_add_tail, list_add_rcu, list_add_tail_rcu, hlist_add_head,
+            hlist_add_head_rcu, rb_insert_color]
+    does: {name: enlist, operands: {object: arg0}}
+  - {names: [idr_alloc, idr_alloc_cyclic], does: {name: enlist, operands: {object: arg1}}}
+  - {names: [__xa_store], does: {name: enlist, operands: {object: arg2}}}
+  - names: [radix_tree_insert, __xa_insert, __xa_alloc]
+    does: {name: enlist-if-free, operands: {object: arg2}}
+  - names: [list_del, list_del_init, list_del_rcu, hlist_del, hlist_del_init, hlist_del_rcu, rb_erase]
+    does: {name: withdraw, operands: {object: arg0}}
+  - names: [refcount_set, init_completion, __raw_spin_lock_init, __mutex_init, __init_rwsem,
+            __rwlock_init, sema_init, __init_waitqueue_head, init_timer_key, __init_work,
+            tasklet_setup]
+    does: {name: set-up, operands: {object: arg0}}
+  - names: [kref_init]
+    does: [{name: set-up, operands: {object: arg0}}, {name: first-reference, operands: {object: arg0}}]
+  - {names: [kref_get], does: {name: get-reference, operands: {object: arg0}}}
+  - {names: [kref_get_unless_zero], does: {name: try-reference, operands: {object: arg0}}}
+  - {names: [kref_put], does: {name: put-reference, operands: {object: arg0}}}

@@ -115,7 +115,7 @@ functions:
   - {names: [rdma_rw_ctx_destroy], releases: {kind: rw-context, on: arg0}, sleeps: false}
   - {names: [rdma_rw_ctx_destroy_signature], releases: {kind: rw-context, on: arg0}}
   - {names: [ib_sa_join_multicast, __uobj_alloc], fails: error-pointer, creates: result}
-  - names: [_ib_alloc_device, ib_device_get_by_index, ib_device_get_by_netdev, ib_device_get_netdev]
+  - names: [_ib_alloc_device]
     fails: null-pointer
     creates: result
   - names: [ib_dma_map_sg_attrs]
@@ -228,6 +228,20 @@ functions:
     effect: none
     returns_user_data: true
   - {names: [ib_umem_num_pages, ib_umem_num_dma_blocks], units: {result: page}}
+  - names: [ib_device_ops.destroy_qp, ib_device_ops.destroy_cq, ib_device_ops.destroy_srq,
+            ib_device_ops.dealloc_pd, ib_device_ops.dereg_mr, ib_device_ops.dealloc_ucontext,
+            ib_device_ops.counter_dealloc]
+    does: {name: destroy-in-driver, operands: {object: arg0}}
+  - {names: [rdma_restrack_new], fails: never, creates: {kind: tracking-entry, on: arg0}}
+  - {names: [rdma_restrack_put], releases: {kind: tracking-entry, on: arg0}}
+  - names: [rdma_restrack_del]
+    releases: {kind: tracking-entry, on: arg0}
+    does: {name: untrack, operands: {object: arg0}}
+  - {names: [ib_device_get_netdev], fails: null-pointer, creates: netdev-reference}
+  - names: [ib_device_get_by_index, ib_device_get_by_netdev]
+    fails: null-pointer
+    creates: device-reference
+  - {names: [ib_device_put], releases: device-reference}
 
 user_data: [ib_udata.inlen, ib_udata.outlen, ib_udata.inbuf, ib_udata.outbuf, uverbs_ptr_attr.len,
             uverbs_ptr_attr.data, vm_area_struct.vm_pgoff]

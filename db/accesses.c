@@ -145,6 +145,7 @@ static void add_inherited(access_lock_vec *locks, const struct circumstance *inh
     VEC_PUSH_IN(arena, locks, lock);
 }
 
+/* With `member` 0, those of all. */
 static void add_accesses(struct db *db, int64_t body_id, symbol_id member, flow_access_vec *out,
                          struct arena *arena)
 {
@@ -154,10 +155,11 @@ static void add_accesses(struct db *db, int64_t body_id, symbol_id member, flow_
 
     flow_add_place(db, (struct body_line){body_id}, &function, arena);
     VEC_EACH (stored, &body.accesses) {
-        if (stored->member != member || !function.count)
+        if ((member && stored->member != member) || !function.count)
             continue;
         const struct lock_state *state = &body.states.items[stored->state];
-        struct flow_access access = {function.items[0], stored->role, stored->callee};
+        struct flow_access access = {function.items[0], stored->role, stored->callee,
+                                     .member = stored->member};
 
         access.place.line = stored->pos.line;
         access.place.column = stored->pos.column;
@@ -178,4 +180,22 @@ flow_access_vec flow_accesses(struct db *db, symbol_id member, struct arena *are
     for (struct db_rows *row = db_query(db, ACCESSORS, "l", member); db_next(row);)
         add_accesses(db, db_int(row, 0), member, &accesses, arena);
     return accesses;
+}
+
+flow_access_vec flow_body_accesses(struct db *db, int64_t body_id, struct arena *arena)
+{
+    flow_access_vec accesses = {0};
+
+    add_accesses(db, body_id, 0, &accesses, arena);
+    return accesses;
+}
+
+const char *flow_member_name(struct db *db, symbol_id member, struct arena *arena)
+{
+    const char *name = "";
+
+    for (struct db_rows *row = db_query(db, "SELECT name FROM symbol WHERE id = ?", "l", member);
+         db_next(row);)
+        name = arena_strdup(arena, db_text(row, 0));
+    return name;
 }

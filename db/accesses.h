@@ -52,11 +52,15 @@ struct flow_access {
     symbol_id callee;
     /* The function's own, and those that all its callers hold. */
     access_lock_vec locks;
+    symbol_id member;
 };
 
 typedef VEC(struct flow_access) flow_access_vec;
 
 /* In no order. Code that cannot run has none. */
 flow_access_vec flow_accesses(struct db *db, symbol_id member, struct arena *arena);
+flow_access_vec flow_body_accesses(struct db *db, int64_t body_id, struct arena *arena);
+/* Its name; empty if it is unknown. */
+const char *flow_member_name(struct db *db, symbol_id member, struct arena *arena);
 
 #endif

@@ -14,6 +14,7 @@ enum fact_type {
     FACT_FUZZY_MAX,
     FACT_UNITS,
     FACT_USER_DATA,
+    FACT_PEER_DATA,
     FACT_LOCK2,
     FACT_HALF_LOCKED2,
     FACT_TYPE_LOCK,

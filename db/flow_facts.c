@@ -146,7 +146,8 @@ static flow_fact_vec facts_at(struct reading reading, const struct site_facts *s
 
 static bool holds_if_anywhere(enum fact_type type)
 {
-    return type == FACT_USER_DATA || type == FACT_HALF_LOCKED2 || type >= FACT_PREEMPT_ADD;
+    return type == FACT_USER_DATA || type == FACT_PEER_DATA || type == FACT_HALF_LOCKED2 ||
+           type >= FACT_PREEMPT_ADD;
 }
 
 /* Adds to `joined` what is left of the facts in `one` when `other` may be the case instead. */
@@ -162,7 +163,8 @@ static void join_one_way(flow_fact_vec *joined, const flow_fact_vec *one,
             if (fact->param >= 0 && fact->symbolic &&
                 !(match->symbolic && strcmp(match->symbolic, fact->symbolic) == 0))
                 kept.symbolic = NULL;
-        } else if (match && (fact->type == FACT_PARAM_VALUE || fact->type == FACT_USER_DATA)) {
+        } else if (match && (fact->type == FACT_PARAM_VALUE || fact->type == FACT_USER_DATA ||
+                             fact->type == FACT_PEER_DATA)) {
             kept.value = ranges_union(fact->value, match->value, arena);
             kept.symbolic = NULL;
             kept.assumes_indexed_callers |= match->assumes_indexed_callers;

@@ -92,7 +92,7 @@ static bool add_instance(struct lint_run *run, const struct lint_checker *checke
     }
     if (!instance->lint.rules.count)
         return true;
-    instance->is_active &= checker->check != NULL;
+    instance->is_active &= checker->survey || checker->check;
     VEC_PUSH_IN(&run->arena, instances, instance);
     instance->self = checker->configure(&instance->lint, err);
     return instance->self != NULL;
@@ -175,7 +175,8 @@ static void check_world(struct lint_run *run, const instance_vec *instances, enu
     if (active.count)
         pass_run(&(struct pass){solver, hash_string(0, "survey"), &active, .work = survey});
     VEC_EACH (instance, &active)
-        (*instance)->checker->check((*instance)->self);
+        if ((*instance)->checker->check)
+            (*instance)->checker->check((*instance)->self);
     verdicts_judge(solver, run->request->rules, &run->findings, &run->finding_arena);
 
     const blob_vec spent = solver_facts(solver, BUDGET_SPENT);

@@ -15,7 +15,7 @@ struct tables {
     struct name_table functions;
     api_callback_vec queued;
     string_vec signs;
-    struct map member_functions, callbacks, units, user_data;
+    struct map member_functions, callbacks, units, choosers;
 };
 
 struct model {
@@ -26,10 +26,11 @@ struct model {
     VEC(const struct api_function *) entries;
 };
 
-static const char *const SECTIONS[] = {"applies_to", "functions", "callbacks", "units", "user_data",
-                                       "signs",      "rules",     "tables",    NULL};
+static const char *const SECTIONS[] = {"applies_to", "functions", "callbacks", "units",
+                                       "user_data",  "peer_data", "signs",     "rules",
+                                       "tables",     NULL};
 /* Those that the analysis reads, besides a part of `functions`. */
-static const char *const API_SECTIONS[] = {"callbacks", "units", "user_data", "signs"};
+static const char *const API_SECTIONS[] = {"callbacks", "units", "user_data", "peer_data", "signs"};
 
 static uint64_t member_key(const char *owner, const char *member)
 {
@@ -154,8 +155,8 @@ static bool add_units(const struct yaml_node *section, struct tables *tables, st
     return true;
 }
 
-static bool add_user_data(const struct yaml_node *section, struct tables *tables,
-                          struct arena *arena, struct error *err)
+static bool add_chosen(const struct yaml_node *section, enum chooser chooser, struct tables *tables,
+                       struct arena *arena, struct error *err)
 {
     string_vec names = {0};
 
@@ -164,7 +165,7 @@ static bool add_user_data(const struct yaml_node *section, struct tables *tables
     VEC_EACH (name, &names) {
         if (!member_check(section, *name, err))
             return false;
-        map_add(&tables->user_data, dotted_key(*name, arena));
+        map_entry(&tables->choosers, dotted_key(*name, arena))->number |= chooser;
     }
     return true;
 }
@@ -221,7 +222,8 @@ static bool add_document(struct model *model, const struct rule_file *file, bool
             !(add_functions(yaml_get(root, "functions"), tables, arena, err) &&
               add_callbacks(yaml_get(root, "callbacks"), tables, arena, err) &&
               add_units(yaml_get(root, "units"), tables, arena, err) &&
-              add_user_data(yaml_get(root, "user_data"), tables, arena, err) &&
+              add_chosen(yaml_get(root, "user_data"), CHOSEN_BY_USER, tables, arena, err) &&
+              add_chosen(yaml_get(root, "peer_data"), CHOSEN_BY_PEER, tables, arena, err) &&
               yaml_strings(yaml_get(root, "signs"), arena, &tables->signs, err)))
             return false;
     }
@@ -280,7 +282,7 @@ void model_free(struct model *model)
         map_free(&tables->member_functions);
         map_free(&tables->callbacks);
         map_free(&tables->units);
-        map_free(&tables->user_data);
+        map_free(&tables->choosers);
     }
     arena_free(&model->arena);
     free(model);
@@ -373,11 +375,12 @@ enum api_unit model_unit(const struct model *model, enum world world, const char
     return unit ? (enum api_unit)unit->number : UNIT_NONE;
 }
 
-bool model_is_user_data(const struct model *model, enum world world, const char *owner,
+unsigned model_choosers(const struct model *model, enum world world, const char *owner,
                         const char *member)
 {
-    const struct map *members = &model->worlds[world].user_data;
+    const struct map *members = &model->worlds[world].choosers;
+    const struct map_entry *one = owner ? map_find(members, member_key(owner, member)) : NULL;
+    const struct map_entry *all = owner ? map_find(members, member_key(owner, "*")) : NULL;
 
-    return owner && (map_find(members, member_key(owner, member)) ||
-                     map_find(members, member_key(owner, "*")));
+    return (unsigned)((one ? one->number : 0) | (all ? all->number : 0));
 }

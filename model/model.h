@@ -80,8 +80,14 @@ const api_callback_vec *model_queued_callbacks(const struct model *model, enum w
 /* The unit of a member (`owner` is its struct), or of a variable or constant (`owner` is NULL). */
 enum api_unit model_unit(const struct model *model, enum world world, const char *owner,
                          const char *name);
-/* True for a member that holds what user space wrote. */
-bool model_is_user_data(const struct model *model, enum world world, const char *owner,
+
+enum chooser {
+    CHOSEN_BY_USER = 1,
+    CHOSEN_BY_PEER = 2,
+};
+
+/* Who controls the member, or what it points to, as a set. */
+unsigned model_choosers(const struct model *model, enum world world, const char *owner,
                         const char *member);
 
 #endif

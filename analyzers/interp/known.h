@@ -28,7 +28,8 @@ enum {
  * The bits from TAINT_FIRST_FREE up to 0x80 are for checkers. */
 enum {
     TAINT_USER = 1,
-    TAINT_FIRST_FREE = 2,
+    TAINT_PEER = 2,
+    TAINT_FIRST_FREE = 4,
 };
 
 struct known_member;

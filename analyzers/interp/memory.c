@@ -257,8 +257,11 @@ static value_id make_load(struct path *path, const struct extent *at, const stru
         return id;
     if (type->kind == IR_TYPE_INT)
         node->unit = (uint8_t)model_unit(model, run->env->world, owner, name);
-    if (owner && model_is_user_data(model, run->env->world, owner, name))
-        *(type->kind == IR_TYPE_POINTER ? &node->pointee_taint : &node->taint) |= TAINT_USER;
+    uint8_t *taint = type->kind == IR_TYPE_POINTER ? &node->pointee_taint : &node->taint;
+    unsigned choosers = model_choosers(model, run->env->world, owner, name);
+
+    *taint |=
+        (choosers & CHOSEN_BY_USER ? TAINT_USER : 0) | (choosers & CHOSEN_BY_PEER ? TAINT_PEER : 0);
     return id;
 }
 

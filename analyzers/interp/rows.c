@@ -95,15 +95,16 @@ static void add_value_row(struct writer *writer, const struct known *known,
     VEC_LAST(&writer->rows).symbolic = names_text(writer, known, type);
 }
 
-static void add_user_data_row(struct writer *writer, const struct known *known,
-                              const struct ir_type *type)
+static void add_taint_rows(struct writer *writer, const struct known *known,
+                           const struct ir_type *type)
 {
     unsigned width = scalar_width(type);
-    if (known->taint & TAINT_USER)
-        add_number_row(writer, "USER_DATA",
-                       known->range && known->range->width == width ? known->range
-                                                                    : &writer->run->any[width],
-                       type->kind == IR_TYPE_POINTER ? NUMBER_UNSIGNED : number_style_of(type));
+    for (uint8_t taint = TAINT_USER; taint <= TAINT_PEER; taint <<= 1)
+        if (known->taint & taint)
+            add_number_row(writer, taint == TAINT_USER ? "USER_DATA" : "PEER_DATA",
+                           known->range && known->range->width == width ? known->range
+                                                                        : &writer->run->any[width],
+                           type->kind == IR_TYPE_POINTER ? NUMBER_UNSIGNED : number_style_of(type));
 }
 
 /* True if the known bits say more than that the value is near zero. */
@@ -231,7 +232,7 @@ static void add_member_rows(struct writer *writer, const struct argument_notes *
         writer->key = take_text(writer);
         if (type) {
             add_value_row(writer, &member->value, type);
-            add_user_data_row(writer, &member->value, type);
+            add_taint_rows(writer, &member->value, type);
         }
     }
 }
@@ -252,7 +253,7 @@ void write_rows(struct interp *run, const struct site_notes *notes, struct arena
         if (!scalar_width(type))
             continue;
         add_value_row(&writer, &arg->known, type);
-        add_user_data_row(&writer, &arg->known, type);
+        add_taint_rows(&writer, &arg->known, type);
         if (type->kind == IR_TYPE_INT)
             add_integer_rows(&writer, &arg->known, type,
                              notes->api && i < API_MAX_ARGS ? notes->api->arg_units[i] : UNIT_NONE);

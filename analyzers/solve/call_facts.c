@@ -38,7 +38,7 @@ static enum fact_type fact_type_named(const char *name)
 {
     enum fact_type type = FACT_PARAM_VALUE;
 
-    while (type < FACT_USER_DATA && strcmp(name, fact_type_names[type]) != 0)
+    while (type < FACT_PEER_DATA && strcmp(name, fact_type_names[type]) != 0)
         type++;
     return type;
 }

@@ -201,3 +201,50 @@ struct value bounds_underflow(struct path *path, struct value value)
     walk_value(path, value, look_for_underflow, &found);
     return found;
 }
+
+static struct value wrapping_term(struct path *path, struct value sum, struct value limit)
+{
+    struct origin origin = value_origin(path, value_uncast(path, sum));
+    struct number range;
+
+    /* `a + b < a` is the test for that very thing. */
+    if (origin.kind != ORIGIN_OPERATOR || origin.op != IR_ADD || limit.id == origin.left.id ||
+        limit.id == origin.right.id ||
+        (is_tainted(path, limit) && value_origin(path, limit).kind == ORIGIN_OPERATOR))
+        return (struct value){0};
+    path_range(path, origin.left, &range);
+    const wide_int most = ((wide_int)1 << range.width) - 1;
+
+    for (int side = 0; side < 2; side++) {
+        struct value term = side ? origin.right : origin.left,
+                     other = side ? origin.left : origin.right;
+
+        if (!term.is_signed && path_bounds(path, term).high == most &&
+            path_bounds(path, other).high > 0 && value_origin(path, term).kind != ORIGIN_JOIN &&
+            bounds_culprit(path, term, -1).id)
+            return bounds_culprit(path, term, -1);
+    }
+    return (struct value){0};
+}
+
+struct value bounds_wrapping_sum(struct path *path, struct value tested)
+{
+    struct origin origin = value_origin(path, tested);
+
+    while (origin.kind == ORIGIN_OPERATOR && (origin.op == IR_NOT || origin.op == IR_CAST))
+        origin = value_origin(path, origin.left);
+    if (origin.kind != ORIGIN_OPERATOR || origin.op < IR_LT || origin.op > IR_GE)
+        return (struct value){0};
+    const struct value found = wrapping_term(path, origin.left, origin.right);
+
+    return found.id ? found : wrapping_term(path, origin.right, origin.left);
+}
+
+bool bounds_was_refetched(const struct path *path, struct value value)
+{
+    struct origin origin = value_origin(path, value);
+    uint64_t bounded =
+        origin.kind == ORIGIN_LOAD ? path_mark(path, origin.left.id, slot_at(&origin)) : 0;
+
+    return bounded && bounded != value.id;
+}

@@ -29,4 +29,9 @@ struct value bounds_culprit(struct path *path, struct value value, wide_int most
 /* The untrusted length from which `value` subtracts more than it is known to hold; or none. */
 struct value bounds_underflow(struct path *path, struct value value);
 
+/* The input that can make a sum wrap inside the comparison that is to bound it; or none. */
+struct value bounds_wrapping_sum(struct path *path, struct value tested);
+/* True if an earlier read from the same place was bounded. */
+bool bounds_was_refetched(const struct path *path, struct value value);
+
 #endif

@@ -1,14 +1,11 @@
 /* initialised: the members or bytes that a call reads have been written on every path to it. */
-#include "base/hash.h"
 #include "lint/formulas/scope.h"
 
 enum {
     SLOT_COPIED = SLOT_OWN_SOFT, /* a doubtful value that came from some other variable */
-    SLOT_ENTERED,                /* plus the number of a loop */
     HELPER_SIZE_LIMIT = 400,
     ELEMENTS_CHECKED = 8,
     NESTING_NAMED = 4,
-    LOOPS_TOLD_APART = 1 << 20,
 };
 
 struct demand {
@@ -296,25 +293,6 @@ static enum call_action before_call(void *context, struct path *path,
                : CALL_DEFAULT;
 }
 
-/* A loop that fills a request in runs at least once, or else the request would not be made. */
-static void on_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
-                    struct value tested, bool is_back)
-{
-    const struct ir_body *body = path_frame(path)->body;
-    uint32_t index = (uint32_t)(block - body->blocks);
-    uint32_t slot =
-        SLOT_ENTERED + (uint32_t)(hash_number((uint64_t)body->symbol, index) % LOOPS_TOLD_APART);
-
-    (void)context, (void)is_back;
-    if (block->exit != IR_BRANCH || block->origin != IR_FROM_LOOP || block->next[0] <= index ||
-        value_origin(path, tested).kind == ORIGIN_CONSTANT)
-        return;
-    if (edge == 0)
-        path_set_mark(path, 0, slot, 1);
-    else if (!path_mark(path, 0, slot))
-        path_end(path);
-}
-
 static void on_store(void *run, struct path *path, const struct access_event *event)
 {
     watch_store(run, path, event);
@@ -326,7 +304,7 @@ static void *configure(struct lint *lint, struct error *err)
 {
     static const struct watcher WATCHER = {
         sizeof(struct demands), sizeof(struct watch_run), read_rule, .follows_helpers = true,
-        .hooks = {.before_call = before_call, .on_store = on_store, .on_edge = on_edge}};
+        .hooks = {.before_call = before_call, .on_store = on_store, .on_edge = watch_enter_loops}};
 
     return watch_configure(lint, &WATCHER, err);
 }

@@ -39,9 +39,9 @@ static bool read_calls(struct watch *watch, const struct yaml_node *settings,
 
 bool input_kinds_read(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"chooser",  "fills",     "members",         "lengths",
-                                       "pointers", "receives",  "wire_types",      "callbacks",
-                                       "copies",   "allocates", "macro_variables", NULL};
+    static const char *const KEYS[] = {
+        "chooser",   "fills",  "members",   "lengths",         "pointers", "receives", "wire_types",
+        "callbacks", "copies", "allocates", "macro_variables", "shared",   NULL};
     struct input_kinds *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
@@ -50,6 +50,7 @@ bool input_kinds_read(void *context, const struct lint_rule *rule, struct error 
     if (!yaml_check_keys(node, KEYS, err) ||
         !yaml_string(yaml_get(node, "chooser"), &kind.chooser, err) ||
         !members_read(yaml_get(node, "members"), arena, &kind.members, err) ||
+        !members_read(yaml_get(node, "shared"), arena, &kind.shared, err) ||
         !members_read(yaml_get(node, "lengths"), arena, &kind.lengths, err) ||
         !members_read(yaml_get(node, "pointers"), arena, &kind.pointers, err) ||
         !members_read(yaml_get(node, "callbacks"), arena, &kind.callbacks, err) ||
@@ -77,6 +78,7 @@ bool input_kinds_is_seed(void *context, const struct ir_body *body)
             if (input_kind_has_variable(kind, &body->locals[i]))
                 return true;
         if (syntax_mentions_member(body, &kind->members) ||
+            syntax_mentions_member(body, &kind->shared) ||
             syntax_mentions_member(body, &kind->lengths) ||
             syntax_mentions_member(body, &kind->pointers) ||
             operations_has_call(&self->watch.operations, kind->filler, body) ||

@@ -12,6 +12,7 @@ struct input_kind {
         *allocation_matters;
     formula_vec copy_buffers;
     string_vec members, lengths, pointers, wire_types, callbacks, macro_variables;
+    string_vec shared; /* members that the other side can change at any time */
 };
 
 struct input_kinds {

@@ -524,7 +524,8 @@ static void on_trigger(struct watch_run *run, struct path *path, enum trigger tr
 static void on_dereference(void *context, struct path *path, struct value pointer,
                            const struct ir_expr *lvalue)
 {
-    if (has_trigger(context, AT_USE))
+    /* A callee may be one that expects no more than the memory, such as a further put. */
+    if (has_trigger(context, AT_USE) && !path_frame(path)->caller)
         on_trigger(context, path, AT_USE, pointer, lvalue->pos);
 }
 

@@ -71,11 +71,17 @@ static void report(struct input_run *run, struct path *path, struct value culpri
     finding.rule = source->kind->rule;
     if (use == KEPT_AS_LENGTH)
         finding.doubt = input_kind_doubt_length(source->kind, &run->base, 2);
-    finding.message = arena_printf(
-        arena, "%s chooses '%s', and nothing bounds it before it is %s", source->kind->chooser,
-        field ? field->name : ir_expr_text(arena, path_frame(path)->body, expr), use);
-    finding.fault =
-        field ? hash_number((uint64_t)field->symbol, (uint64_t)source->place.file_id) : 0;
+    finding.message =
+        arena_printf(arena,
+                     bounds_was_refetched(path, culprit)
+                         ? "%s can change '%s' after its test, and it is fetched again as %s"
+                         : "%s chooses '%s', and nothing bounds it before it is %s",
+                     source->kind->chooser,
+                     field ? field->name : ir_expr_text(arena, path_frame(path)->body, expr), use);
+    finding.fault = hash_number(
+        field ? (uint64_t)field->symbol
+              : hash_number(source->place.line, (uint64_t)path_frame(path)->body->symbol),
+        (uint64_t)source->place.file_id);
     witness_add(&finding.steps, arena, source->place, "the input arrives here");
     watch_report(&run->base, &blame, &finding);
     bounds_trust(path, culprit);
@@ -109,6 +115,8 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
         /* An array of one is an old way to write one of any length. */
         if (expr->kind == IR_INDEX && array->target->size > 0 && array->size > array->target->size)
             most = array->size / array->target->size - 1;
+        else if (expr->kind == IR_INDEX && expr->left->kind == IR_GLOBAL && array->size < 0)
+            most = UINT8_MAX; /* a table for each byte */
         else if (expr->kind == IR_POINTER_ADD && room_at(path, left) > expr->scale)
             most = room_at(path, left) / expr->scale - 1;
         report(run, path, bounds_culprit(path, right, most), expr->right, expr->pos, "an index");
@@ -214,7 +222,7 @@ static void read_for_kind(struct input_run *run, struct path *path, const struct
         take(run, path, kind, event, TAINT_UNTRUSTED);
     if (!field || value_origin(path, event->value).kind != ORIGIN_LOAD)
         return;
-    if (syntax_is_any_member(field, &kind->members)) {
+    if (syntax_is_any_member(field, &kind->members) || syntax_is_any_member(field, &kind->shared)) {
         take(run, path, kind, event, TAINT_UNTRUSTED);
     } else if (syntax_is_any_member(field, &kind->lengths)) {
         take(run, path, kind, event, TAINT_LENGTH);
@@ -298,11 +306,28 @@ static bool note_cover(void *context, struct path *path, struct value value,
     return true;
 }
 
+/* The other side can write there at any time, so the next read gives a new value. */
+static bool forget_shared(void *run, struct path *path, struct value value,
+                          const struct origin *origin)
+{
+    (void)value;
+    VEC_EACH (kind, &instance(run)->all)
+        if (origin->kind == ORIGIN_LOAD && origin->field &&
+            syntax_is_any_member(origin->field, &kind->shared))
+            path_overwrite(path, path_offset(path, origin->left, origin->offset),
+                           origin->field->type->size, 0);
+    return origin->kind != ORIGIN_LOAD;
+}
+
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
     (void)is_back;
+    if (block->exit == IR_BRANCH)
+        report(run, path, bounds_wrapping_sum(path, tested), block->value, block->exit_pos,
+               "added to, in a test that a wrapped sum passes");
     bounds_note_edge(path, block, edge, tested);
+    walk_value(path, tested, forget_shared, run);
     walk_value(path, tested, note_cover, run);
 }
 
@@ -469,6 +494,8 @@ static void trust_unseen(struct input_run *run, struct path *path, const struct 
                          event->insn->target->type->kind == IR_TYPE_POINTER &&
                          event->insn->target->type->target->kind == IR_TYPE_VOID;
          i++)
+        bounds_trust(path, event->args[i]);
+    for (uint32_t i = 0; i < event->call->arg_count && syntax_tests_overflow(event->call); i++)
         bounds_trust(path, event->args[i]);
     if (event->was_entered || watch_is_logger(run->base.watch, event->call) ||
         (event->api && event->api->replaces_body))

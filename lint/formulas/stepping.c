@@ -1,10 +1,12 @@
 /* What a run does at calls and stores: which callees it steps into, and which paths it keeps apart.
  */
+#include "base/hash.h"
 #include "lint/formulas/presets.h"
 #include "lint/formulas/scope.h"
 
 enum {
     HELPER_SIZE_LIMIT = 80,
+    LOOPS_TOLD_APART = 1 << 20,
     EFFECT_COST_LIMIT = 1500, /* of a callee that is stepped into only for what it does */
 };
 
@@ -168,4 +170,23 @@ void watch_after_call(void *context, struct path *path, const struct call_event 
             scope_overwrite(&scope, *written);
         properties_give(&scope, &given);
     }
+}
+
+/* A loop that fills something in runs at least once, or else that would not be used. */
+void watch_enter_loops(void *context, struct path *path, const struct ir_block *block,
+                       uint32_t edge, struct value tested, bool is_back)
+{
+    const struct ir_body *body = path_frame(path)->body;
+    uint32_t index = (uint32_t)(block - body->blocks);
+    uint32_t slot =
+        SLOT_ENTERED + (uint32_t)(hash_number((uint64_t)body->symbol, index) % LOOPS_TOLD_APART);
+
+    (void)context, (void)is_back;
+    if (block->exit != IR_BRANCH || block->origin != IR_FROM_LOOP || block->next[0] <= index ||
+        value_origin(path, tested).kind == ORIGIN_CONSTANT)
+        return;
+    if (edge == 0)
+        path_set_mark(path, 0, slot, 1);
+    else if (!path_mark(path, 0, slot))
+        path_end(path);
 }

@@ -1,5 +1,6 @@
 #include "lint/formulas/syntax.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 enum {
@@ -113,4 +114,48 @@ bool syntax_points_to(const struct ir_type *type, const char *name)
 {
     return syntax_is_record_pointer(type) && type->target->name &&
            strcmp(type->target->name, name) == 0;
+}
+
+const struct ir_expr *syntax_addressed(const struct ir_body *body, const struct ir_expr *expr)
+{
+    expr = ir_resolve(body, expr);
+    return expr->kind == IR_ADDRESS ? expr->left : NULL;
+}
+
+const struct ir_local *syntax_variable(const struct ir_body *body, const struct ir_expr *expr)
+{
+    const struct ir_local *local = expr->kind == IR_LOCAL ? &body->locals[expr->local] : NULL;
+
+    return local && local->name && !local->from_macro ? local : NULL;
+}
+
+bool syntax_is_same(const struct ir_body *body, const struct ir_expr *a, const struct ir_expr *b)
+{
+    if (!a || !b)
+        return a == b;
+    a = ir_defining(body, a);
+    b = ir_defining(body, b);
+    if (a->kind != b->kind || a->kind == IR_UNKNOWN || a->kind == IR_STRING)
+        return false;
+    if (a->kind == IR_CONST)
+        return a->constant.value == b->constant.value;
+    if (a->kind == IR_LOCAL)
+        return a->local == b->local;
+    if (a->kind == IR_GLOBAL || a->kind == IR_FUNCTION)
+        return a->global->symbol == b->global->symbol;
+    return (a->kind != IR_MEMBER || a->field->symbol == b->field->symbol) &&
+           syntax_is_same(body, a->left, b->left) && syntax_is_same(body, a->right, b->right);
+}
+
+bool syntax_has_goto(const struct ir_body *body)
+{
+    for (uint32_t i = 0; i < body->reachable_count; i++)
+        if (body->blocks[i].origin == IR_FROM_GOTO)
+            return true;
+    return false;
+}
+
+bool syntax_tests_overflow(const struct ir_call *call)
+{
+    return ir_callee(call) && fnmatch("__builtin_*_overflow", ir_callee(call)->name, 0) == 0;
 }

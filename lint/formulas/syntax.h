@@ -13,10 +13,19 @@ const char *syntax_call_name(const struct ir_call *call);
 /* True for the compiler's own byte swaps, which the conversions of most headers end in. */
 bool syntax_swaps_bytes(const struct ir_call *call);
 
+bool syntax_tests_overflow(const struct ir_call *call);
 /* The call whose result the expression is, or NULL. */
 const struct ir_insn *syntax_defining_call(const struct ir_body *body, const struct ir_expr *expr);
 /* The parameter that the expression is, or is computed from without a load; or -1. */
 int syntax_parameter(const struct ir_body *body, const struct ir_expr *expr);
+
+/* The lvalue whose address the expression is, or NULL. */
+const struct ir_expr *syntax_addressed(const struct ir_body *body, const struct ir_expr *expr);
+/* The local that the expression is, if the user wrote it; else NULL. */
+const struct ir_local *syntax_variable(const struct ir_body *body, const struct ir_expr *expr);
+/* True if both are written alike. */
+bool syntax_is_same(const struct ir_body *body, const struct ir_expr *a, const struct ir_expr *b);
+bool syntax_has_goto(const struct ir_body *body);
 
 /* True for "ib_wc.status" and that member. */
 bool syntax_is_member(const struct ir_field *field, const char *name);

@@ -45,6 +45,13 @@ static bool check_functions(struct watch *watch, struct error *err)
     return true;
 }
 
+bool watch_read_only_rule(void *self, const struct lint_rule *rule, struct error *err)
+{
+    ((struct watch *)self)->rule = rule;
+    return !rule->settings ||
+           yaml_error(rule->settings, err, "the checker '%s' has no settings", rule->checker);
+}
+
 void *watch_configure(struct lint *lint, const struct watcher *watcher, struct error *err)
 {
     struct watch *watch = arena_alloc(lint->arena, watcher->size);
@@ -59,7 +66,9 @@ void *watch_configure(struct lint *lint, const struct watcher *watcher, struct e
             operations_load(&watch->operations, lint, &watch->formulas, err);
     first_of_rules = watch->formulas.nodes.count;
     VEC_EACH (rule, &lint->rules)
-        is_ok = is_ok && yaml_require((*rule)->node, "settings", err) &&
+        is_ok = is_ok &&
+                (watcher->read == watch_read_only_rule ||
+                 yaml_require((*rule)->node, "settings", err)) &&
                 watcher->read(watch, *rule, err);
     if (is_ok && check_functions(watch, err) && properties_configure(watch, first_of_rules, err))
         return watch;

@@ -22,6 +22,7 @@ enum {
     SLOT_RECORD,    /* the type of record that a value pointed to before it was cast */
     SLOT_ARGUMENTS, /* plus the depth of a frame: the values that it was called with */
     SLOT_OWN_SOFT = SLOT_ARGUMENTS + 256,
+    SLOT_ENTERED = MARK_SOFT + (1 << 22), /* plus the number of a loop */
 };
 
 typedef bool rule_reader(void *instance, const struct lint_rule *rule, struct error *err);
@@ -41,6 +42,7 @@ struct watcher {
 struct watch {
     const struct watcher *watcher;
     struct lint *lint;
+    const struct lint_rule *rule; /* see watch_read_only_rule() */
     struct formula_pool formulas;
     struct operations operations;
     struct results results;
@@ -66,6 +68,8 @@ struct watch_run {
     .name = (name_), .tables = WATCH_TABLES, .configure = configure, .release = watch_release
 
 void *watch_configure(struct lint *lint, const struct watcher *watcher, struct error *err);
+/* For a checker that finds one fault, and has no settings. The last rule that names it counts. */
+bool watch_read_only_rule(void *self, const struct lint_rule *rule, struct error *err);
 void watch_survey(void *self, struct task *task);
 /* watch_prepare(), and then watch_solve(). */
 void watch_check(void *self);
@@ -95,6 +99,10 @@ uint64_t watch_merge(void *context, uint32_t slot, uint64_t a, uint64_t b);
 void watch_store(void *context, struct path *path, const struct access_event *event);
 void watch_edge(void *context, struct path *path, const struct ir_block *block, uint32_t edge,
                 struct value tested, bool is_back);
+
+/* An `on_edge` hook that ends the paths on which a loop is never entered. */
+void watch_enter_loops(void *context, struct path *path, const struct ir_block *block,
+                       uint32_t edge, struct value tested, bool is_back);
 
 const struct convention *watch_convention(const struct watch *watch, const struct ir_call *call,
                                           const struct ir_global *callee);

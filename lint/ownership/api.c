@@ -6,16 +6,22 @@
 
 #include "model/operand.h"
 
-static const char *const FAULT_NAMES[] = {
-    "leak",          "order",         "unchecked",  "null-release",   "use-after-release",
-    "wrong-release", "offer-dropped", "event-held", "silent-failure", NULL};
+static const char *const FAULT_NAMES[] = {"leak",
+                                          "order",
+                                          "unchecked",
+                                          "null-release",
+                                          "use-after-release",
+                                          "wrong-release",
+                                          "offer-dropped",
+                                          "event-held",
+                                          NULL};
 static const char *const ROLE_NAMES[] = {
     "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
     "error_number", "cannot_fail", "keeps", "rebinds",         "sends",       NULL};
 
 static const char *const KIND_KEYS[] = {
-    "kind",  "noun",       "before", "is_counted", "parts",         "offer",      "is_event",
-    "about", "channel_of", "next",   "type",       "owns_elements", "is_general", NULL};
+    "kind",       "noun", "before", "is_counted",    "parts",      "offer",     "is_event", "about",
+    "channel_of", "next", "type",   "owns_elements", "is_general", "is_shared", NULL};
 static const char *const *const CALL_KEYS[] = {
     [ACTION_CREATE] = (const char *const[]){"kind", "object", "on", "unless", "uses", "empty",
                                             "channel", "length", NULL},
@@ -97,6 +103,9 @@ static void name_call(struct loader *in, const char *name, struct life_kind *kin
 {
     *name_table_slot(&in->api->calls, name) =
         kind->is_general == in->api->is_general ? arena_copy(in->arena, call, sizeof *call) : NULL;
+    if (in->api->is_general && !kind->is_general)
+        *name_table_slot(&in->api->roles, name) =
+            arena_copy(in->arena, &(enum life_role){ROLE_FOREIGN}, sizeof(enum life_role));
     if (call->action == ACTION_RELEASE && !kind->releaser)
         kind->releaser = name;
 }
@@ -228,6 +237,7 @@ static bool read_kind(struct loader *in, const struct yaml_node *row)
            yaml_bool(yaml_get(row, "is_counted"), &kind->is_counted, err) &&
            yaml_bool(yaml_get(row, "owns_elements"), &kind->owns_elements, err) &&
            yaml_bool(yaml_get(row, "is_general"), &kind->is_general, err) &&
+           yaml_bool(yaml_get(row, "is_shared"), &kind->is_shared, err) &&
            yaml_bool(yaml_get(row, "is_event"), &kind->is_event, err) &&
            yaml_strings(yaml_get(row, "parts"), in->arena, &kind->parts, err) &&
            yaml_strings(yaml_get(row, "about"), in->arena, &kind->about, err) &&

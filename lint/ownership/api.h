@@ -23,7 +23,6 @@ enum life_fault {
     FAULT_WRONG_RELEASE,
     FAULT_OFFER_DROPPED,
     FAULT_EVENT_HELD,
-    FAULT_SILENT_FAILURE,
     FAULT_COUNT
 };
 
@@ -56,6 +55,7 @@ struct life_call {
     string_vec with;           /* members whose objects are released too */
     string_vec not_counted_by; /* functions whose result is no `count` */
     bool accepts_null, clears;
+    bool accepts_error; /* of a callee with a summary, which may test for one */
 };
 
 /* An object that arrives inside a record, when one of the record's members has a certain value. */
@@ -73,6 +73,7 @@ struct life_kind {
     const char *releaser; /* the first one named; NULL if only failure is followed */
     kind_set before;      /* those that it may use, and so must not outlive */
     bool is_general;      /* see `struct life_api` */
+    bool is_shared;       /* a reference whose release ends only its taker's use of the object */
     bool is_counted;      /* a reference: the object outlives its release */
     const char *type;     /* kinds with one type can be mistaken for each other; or NULL */
     bool owns_elements;   /* nothing can be made from them after its release */
@@ -98,6 +99,7 @@ enum life_role {
     ROLE_KEEPS,
     ROLE_REBINDS,
     ROLE_SENDS,
+    ROLE_FOREIGN, /* it creates or releases a kind of the other instance */
 };
 
 /* Memory and references are everywhere, and would use up the paths that the rarer kinds need. So

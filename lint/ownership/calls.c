@@ -18,7 +18,8 @@
 /* Stepping in gives a finding its exact place and steps, so it is done while it is cheap. Past
  * these limits, the callee's summary is applied. */
 enum {
-    EDGE_BUDGET = 2500, /* past it, only light callees are entered */
+    EDGE_BUDGET = 2500,        /* past it, only light callees are entered */
+    GENERAL_EDGE_BUDGET = 600, /* likewise for the general kinds, past which none is */
     LIGHT_COST = 100,
     COST_LIMIT = 1500,      /* of a callee that creates or releases */
     LEAK_COST_LIMIT = 6000, /* of one that decides a leak */
@@ -82,7 +83,8 @@ static bool helper_matters(struct track *track, const struct path *path,
     const struct ir_body *body =
         is_passed || may_count ? task_body(track->task, event->callee) : NULL;
 
-    if (!body || body->reachable_count > HELPER_BLOCKS)
+    if (!body || body->reachable_count > HELPER_BLOCKS ||
+        (track->api->is_general && body->reachable_count > 2 * ACCESSOR_BLOCKS))
         return false;
     if (may_count && sets_counter(track, body))
         return true;
@@ -116,8 +118,11 @@ static bool is_worth_entering(struct track *track, const struct path *path,
     const struct section *section = domain_section(&track->domain, event);
     struct object object;
 
+    if (track->api->is_general && track->edges >= GENERAL_EDGE_BUDGET)
+        return false;
     if (summary_has_details(section) &&
-        section->cost <= (track->edges >= EDGE_BUDGET          ? LIGHT_COST
+        section->cost <= (track->api->is_general               ? LIGHT_COST
+                          : track->edges >= EDGE_BUDGET        ? LIGHT_COST
                           : decides_leak(track, path, section) ? LEAK_COST_LIMIT
                                                                : COST_LIMIT))
         return true;
@@ -167,6 +172,9 @@ enum call_action before_call(void *context, struct path *path, const struct call
     case ROLE_BORROWS:
     case ROLE_REBINDS:
         check_arguments(track, path, event, true);
+        return CALL_OPAQUE;
+    case ROLE_FOREIGN:
+        check_arguments(track, path, event, false);
         return CALL_OPAQUE;
     case ROLE_FREES:
         return CALL_SKIP;
@@ -294,10 +302,23 @@ static void keep_argument(struct track *track, struct path *path, const struct c
     if (!event->call->arg_count)
         return;
     memory_share(track, path, event->args[0]);
-    if (object_under(track, path, event->args[0], &object) && object.state == OBJECT_LIVE) {
-        object_escape(path, &object, (struct escape){.call = event->insn});
-        object_put(path, &object);
+    if (!object_under(track, path, event->args[0], &object) || object.state != OBJECT_LIVE)
+        return;
+    if (object.kind->is_general) {
+        object_settle(track, path, &object);
+        return;
     }
+    object_escape(path, &object, (struct escape){.call = event->insn});
+    object_put(path, &object);
+}
+
+static void lose_arguments(struct track *track, struct path *path, const struct call_event *event)
+{
+    struct object object;
+
+    EACH_OBJECT (object, track, path)
+        if (object.state != OBJECT_SETTLED)
+            pass_unfollowed(track, path, event, &object, &(struct powers){.is_unknown = true});
 }
 
 /* write(pipe, &pointer, sizeof pointer): whoever reads the pipe owns the object. */
@@ -381,6 +402,8 @@ void after_call(void *context, struct path *path, const struct call_event *event
         release_memory(track, path, event);
     else if (role == ROLE_MAKES_ERROR && path_is_error(path, event->result) == ANSWER_MAYBE)
         path_assume_error(path, event->result);
+    else if (role == ROLE_FOREIGN)
+        lose_arguments(track, path, event);
     else if (role == ROLE_KEEPS)
         keep_argument(track, path, event);
     else if (role == ROLE_SENDS)

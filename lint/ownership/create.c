@@ -187,6 +187,8 @@ static void succeed(struct track *track, struct path *path, const struct call_ev
 
     if (!assume_success(path, call->fails, event->result) || !call->kind->releaser)
         return;
+    if (call->kind->is_general && call->fails == FAILS_NEVER && call->object.arg == API_RESULT)
+        path_assume_valid(path, event->result);
     forget_outputs(path, event, call);
     if (operand_location(path, event, &call->object, &location)) {
         operand = path_fresh(path, location.type);

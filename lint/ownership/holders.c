@@ -263,6 +263,14 @@ static void note_object(struct track *track, struct path *path, const struct acc
              lvalue->type->target->kind == IR_TYPE_POINTER)
         object->flags |= FLAG_MOVED;
     object->history.is_cookie |= is_whole && is_cookie(lvalue);
+    /* Memory comes back by container_of() from a pointer into it. */
+    if (object->state == OBJECT_LIVE && object->kind->is_general && lvalue->kind == IR_MEMBER &&
+        event->insn && event->insn->kind == IR_ASSIGN &&
+        (!is_whole || ir_strip_casts(event->insn->value)->kind == IR_ADDRESS) &&
+        !points_into(path, event->address, object->value)) {
+        object_settle(track, path, object);
+        return;
+    }
     /* A pointer into it that is stored links it into a list. */
     if (object->state == OBJECT_LIVE &&
         (is_whole ? is_cookie(lvalue) && ir_root(lvalue)->kind == IR_LOCAL

@@ -116,6 +116,11 @@ static bool should_have_released(const struct track *track, const struct candida
     if (!is_temporary &&
         (!candidate->is_partial || (site->kind->is_event && site->spot.frame->depth)))
         return false;
+    /* Memory in the caller's object is mostly freed by that object's destructor. */
+    if (site->kind->is_general)
+        return site->spot.frame->depth == 0 &&
+               (is_temporary || (is_lent ? site->is_released && !(site->kept_at & succeeding)
+                                         : (site->released_at & failing) != 0));
     if (is_temporary || site->released_at & failing)
         return !is_lent || site->spot.frame->depth == 0;
     if (is_lent || history->is_cookie)
@@ -151,7 +156,8 @@ static void weigh_candidate(struct track *track, struct candidate *candidate)
     bool is_owed =
         reach == REACH_LOST || (reach == REACH_KEPT && should_have_released(track, candidate));
 
-    if (!is_owed && reach == REACH_KEPT && !object->history.is_in_array)
+    if (!is_owed && reach == REACH_KEPT && !object->kind->is_general &&
+        !object->history.is_in_array)
         candidate->obstacles = teardown_obstacles(track, &candidate->present);
     candidate->is_leak = (is_owed || candidate->obstacles.count) &&
                          !object->site->is_released_wrongly &&
@@ -175,6 +181,11 @@ static void weigh_candidate(struct track *track, struct candidate *candidate)
         candidate->blame = candidate->exit;
         candidate->doubt = "clean-up code skips the release by a test that could not be decided";
     }
+    if (object->kind->is_general &&
+        (object->flags & FLAG_ESCAPED || (object->history.is_cookie && reach != REACH_LOST)))
+        candidate->doubt = "it was handed to code that may keep it";
+    if (object->kind->is_general && candidate->blame.frame->depth)
+        candidate->doubt = "a function that it was given to releases it on another of its paths";
     candidate->is_leak = !candidate->doubt;
     if (object->flags & FLAG_REFUSED)
         candidate->blame = object->history.tested;
@@ -214,6 +225,8 @@ static void report_leak(struct track *track, const struct candidate *candidate)
         return;
     verdict.finding.message = leak_message(track, candidate);
     verdict.finding.is_note = candidate->is_note;
+    verdict.finding.fault =
+        object->kind->is_general ? object->site->key + (uint64_t)track->task->body->symbol : 0;
     verdict.claim = left;
     verdict.needs = candidate->obstacles;
     if (!candidate->is_repeat)

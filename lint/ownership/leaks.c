@@ -137,6 +137,10 @@ static enum reach reach_of(struct track *track, struct path *path, const struct 
             (track->is_called || track->is_handed_out || track->task->body->is_static))
             return REACH_RETURNED;
     }
+    /* What is read from a shared object and returned keeps the reference to it. */
+    if (object->kind->is_shared && value_origin(path, result).kind == ORIGIN_LOAD &&
+        value_root(path, value_origin(path, result).left).id == object->value.id)
+        return REACH_RETURNED;
     /* What lives on a lost object is that object's leak. */
     if (has_host && host.state == OBJECT_LIVE && reach == REACH_LOST && !object->kind->is_event &&
         !(object->flags & FLAG_OFFERED))

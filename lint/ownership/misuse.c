@@ -157,6 +157,11 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
         object_forget(path, object.value);
         return true;
     }
+    /* Clean-up code that is far from a failed allocation mostly knows of it by other means. */
+    if (object.state == OBJECT_FAILED && object.kind->is_general && object.flags & FLAG_TESTED &&
+        object.history.created.frame->depth)
+        track->doubt =
+            (struct doubt){"the failure may be recorded where it was not followed", true};
     if (use == USE_RELEASE &&
         has_unknown_guard(
             track, spot,
@@ -210,7 +215,8 @@ bool check_released(struct track *track, struct path *path, const struct object 
     struct object known;
 
     if (object_at(track, path, object->value, &known)) {
-        if (known.state == OBJECT_FAILED && call->accepts_null)
+        if (known.state == OBJECT_FAILED && call->accepts_null &&
+            (call->accepts_error || path_is_error(path, object->value) != ANSWER_YES))
             return false;
         return check_use(track, path, object->value, USE_RELEASE, spot);
     }
@@ -334,7 +340,7 @@ void misuse_on_read(struct track *track, struct path *path, const struct access_
     if (test == TEST_OTHER || (insn && insn->kind == IR_CALL))
         object_settle(track, path, &object);
     else
-        note_test(path, &object, object.site->call->fails == FAILS_WITH_NULL,
+        note_test(path, &object, object.site->call->fails != FAILS_WITH_ERROR_POINTER,
                   spot_of(path, insn, event->pos));
 }
 
@@ -393,8 +399,9 @@ void misuse_on_return(struct track *track, struct path *path, struct value resul
         if (object.flags & FLAG_MISTESTED) {
             if (result.id != object.value.id)
                 report_mistest(track, &object);
-        } else if (!is_inferred && ending != ENDING_FAILURE && !is_out_parameter(path, &object) &&
-                   result.id != object.value.id && object.history.name) {
+        } else if (!is_inferred && !object.kind->is_general && ending != ENDING_FAILURE &&
+                   !is_out_parameter(path, &object) && result.id != object.value.id &&
+                   object.history.name) {
             report_stored(track, &object, frame);
         }
     }

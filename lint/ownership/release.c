@@ -34,7 +34,8 @@ static void release_parts(struct path *path, const struct object *whole)
 
 void release_mark(struct track *track, struct path *path, struct spot spot, struct object *object)
 {
-    bool stays = object->kind->is_counted || path_is_counting(path);
+    bool stays = object->kind->is_counted || path_is_counting(path) ||
+                 (object->kind->is_shared && !object->site);
 
     if (object->site) {
         object->site->is_released = true;
@@ -193,6 +194,10 @@ static bool identify(struct track *track, struct path *path, const struct life_c
     if (object_at(track, path, object->value, &known)) {
         known.history.type = object->history.type;
         *object = known;
+        if (known.kind != call->kind && call->kind->is_general) {
+            object_settle(track, path, object);
+            return false;
+        }
         if (known.kind != call->kind && known.state == OBJECT_LIVE && known.site->call &&
             !chooses_release(track, spot, known.kind) && (known.kind->type || is_list(&known)))
             report_wrong_release(track, &known, spot, false);
@@ -201,7 +206,10 @@ static bool identify(struct track *track, struct path *path, const struct life_c
     if (find_moved_from(track, path, object->value, false, 0, &known) && known.kind == call->kind) {
         if (is_list(&known))
             report_wrong_release(track, &known, spot, true);
-        release_mark(track, path, spot, &known);
+        if (known.kind->is_general)
+            object_settle(track, path, &known);
+        else
+            release_mark(track, path, spot, &known);
         return false;
     }
     return true;
@@ -242,6 +250,20 @@ static void clear_member(struct track *track, struct path *path, const struct lo
     object_put(path, &gone);
 }
 
+/* An object that was found by a link inside it has been unlinked before it is freed, so the same
+ * link leads elsewhere now. */
+static void forget_link(struct path *path, struct value object)
+{
+    int64_t offset = 0;
+    struct origin link = value_origin(path, value_base(path, object, &offset));
+
+    if (link.kind == ORIGIN_LOAD &&
+        (offset || (link.field && link.field->type->kind == IR_TYPE_POINTER && link.field->owner &&
+                    link.field->type->target->name &&
+                    strcmp(link.field->owner, link.field->type->target->name) == 0)))
+        path_overwrite(path, path_offset(path, link.left, link.offset), POINTER_WIDTH / 8, 0);
+}
+
 void release_operand(struct track *track, struct path *path, const struct call_event *event,
                      const struct life_call *call)
 {
@@ -268,6 +290,8 @@ void release_operand(struct track *track, struct path *path, const struct call_e
     if (call->fails != FAILS_NEVER)
         object.history.status = event->result;
     release_mark(track, path, spot, &object);
+    if (call->kind->is_general)
+        forget_link(path, object.value);
     if (call->clears && operand_location(path, event, &call->object, &location))
         clear_member(track, path, &location, object);
 }
@@ -341,9 +365,14 @@ void hand_over(struct track *track, struct path *path, const struct call_event *
     struct value value = operand_value(path, event, &call->object);
     struct object object;
 
-    if (!check_use(track, path, value, USE_ARGUMENT,
-                   spot_of(path, event->insn, event->insn->pos)) ||
-        !object_at(track, path, value, &object) || object.state != OBJECT_LIVE)
+    if (!check_use(track, path, value, USE_ARGUMENT, spot_of(path, event->insn, event->insn->pos)))
+        return;
+    if (call->kind->is_general && !object_under(track, path, value, &object)) {
+        object_put(path, &(struct object){value, OBJECT_SETTLED, .kind = call->kind});
+        return;
+    }
+    if ((!call->kind->is_general && !object_at(track, path, value, &object)) ||
+        object.state != OBJECT_LIVE)
         return;
     site_settled_at(track, object.site, spot_of(path, event->insn, event->insn->pos));
     if (call->fails != FAILS_NEVER && event->insn->target)

@@ -149,6 +149,17 @@ static void note_null(struct track *track, const struct path *path, struct value
         section_add(exit, (struct clause){FINDS_NULL, access_of_input(path, value)}, track->arena);
 }
 
+/* Where the released pointer was read, something else has been put. */
+static bool is_replaced(const struct path *path, struct value value)
+{
+    struct stored cell;
+
+    for (uint32_t cursor = 0; path_next_stored(path, &cursor, &cell);)
+        if (cell.value.id == value.id && !cell.was_written)
+            return false;
+    return value_origin(path, value).kind == ORIGIN_LOAD;
+}
+
 void summary_on_return(struct track *track, struct path *path, struct value result)
 {
     struct section exit = {.results = classify_result(path, result)};
@@ -160,7 +171,8 @@ void summary_on_return(struct track *track, struct path *path, struct value resu
             continue;
         if (object.site && (object.state == OBJECT_LIVE || object.state == OBJECT_FAILED))
             note_creation(track, path, &object, result, &exit);
-        else if (!object.site && object.state == OBJECT_RELEASED && !object.kind->is_event)
+        else if (!object.site && object.state == OBJECT_RELEASED && !object.kind->is_event &&
+                 !(object.kind->is_general && is_replaced(path, object.value)))
             section_add(&exit, release_clause(path, object.value, object.kind), track->arena);
     }
     for (uint32_t i = 0; i < track->task->body->param_count; i++)
@@ -299,10 +311,13 @@ static void apply_release(struct track *track, struct path *path, const struct c
                           const struct clause *clause)
 {
     struct life_call call = {
-        ACTION_RELEASE, life_kind_named(track->api, clause->subject),
+        ACTION_RELEASE,
+        life_kind_named(track->api, clause->subject),
         .object = {clause->at.root == ACCESS_PARAM ? (int)clause->at.id : API_NO_ARG,
                    .way = clause->at.step_count ? &clause->at : NULL},
-        .count.arg = API_NO_ARG, .accepts_null = true};
+        .count.arg = API_NO_ARG,
+        .accepts_null = true,
+        .accepts_error = true};
 
     if (!operand_value(path, event, &call.object).id)
         return;

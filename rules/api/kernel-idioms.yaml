@@ -14,6 +14,11 @@ functions:
     does:
       - {name: copy-from-user, operands: {buffer: result, size: arg1}}
       - {name: allocate, operands: {size: arg1}}
+  - {names: [copy_from_sockptr], does: {name: copy-from-user, operands: {buffer: arg0, size: arg2}}}
+  - {names: [nla_data], does: {name: copy-from-user, operands: {buffer: result, size: -1}}}
+  - names: [xdr_inline_decode]
+    does: {name: take-from-packet, operands: {buffer: result, size: arg1}}
+  - {names: [skb_copy_bits], does: {name: take-from-packet, operands: {buffer: arg2, size: arg3}}}
   - {names: [vmemdup_user], does: {name: copy-from-user, operands: {buffer: result, size: arg1}}}
   - names: [copy_to_user]
     does:
@@ -30,11 +35,32 @@ functions:
     does: {name: allocate, operands: {size: arg0, flags: arg1}}
   - names: [vmalloc, vmalloc_noprof, vzalloc, vzalloc_noprof, __kvmalloc_node_noprof]
     does: {name: allocate, operands: {size: arg0}}
-  - {names: ["list_add*", "list_move*", "hlist_add*", llist_add], role: keeps}
+  - {names: ["list_add*", __list_add, "list_move*", "hlist_add*", llist_add], role: keeps}
   - names: [kref_put, "kref_put_*", "refcount_dec_*", "refcount_sub_*", "atomic_dec_*"]
     role: drops_reference
   - {names: [ERR_PTR, ERR_CAST], role: makes_error}
-  - {names: [IS_ERR, IS_ERR_OR_NULL, PTR_ERR_OR_ZERO], role: tests_error}
+  - {names: [IS_ERR, IS_ERR_OR_NULL, PTR_ERR_OR_ZERO], role: tests_error, does: {name: test-error}}
+  - {names: [snprintf], does: {name: format, operands: {to: arg0, size: arg1, format: arg2}}}
+  - names: [scnprintf]
+    does: {name: copy-string, operands: {to: arg0, size: arg1}}
+  - names: [strscpy, sized_strscpy, strlcpy, strncpy, nla_strscpy]
+    does: {name: copy-string, operands: {to: arg0, size: arg2}}
+  - {names: [simple_read_from_buffer], does: {name: copy, operands: {from: arg3, size: arg4}}}
+
+  # Work that runs later.
+  - names: [schedule_work, schedule_delayed_work, mod_timer, add_timer, tasklet_schedule,
+            tasklet_hi_schedule, hrtimer_start]
+    does: {name: start-work, operands: {work: arg0}}
+  - names: [queue_work, queue_delayed_work, mod_delayed_work]
+    does: {name: start-work, operands: {queue: arg0, work: arg1}}
+  - names: [queue_work_on, queue_delayed_work_on, mod_delayed_work_on]
+    does: {name: start-work, operands: {queue: arg1, work: arg2}}
+  - names: ["cancel_work*", "cancel_delayed_work*", flush_work, flush_delayed_work,
+            disable_work_sync, disable_delayed_work_sync, "del_timer*", "timer_delete*",
+            "timer_shutdown*", tasklet_kill, tasklet_disable, hrtimer_cancel]
+    does: {name: stop-work, operands: {work: arg0}}
+  - names: [flush_workqueue, __flush_workqueue, drain_workqueue]
+    does: {name: drain-queue, operands: {queue: arg0}}
 
   # Where others can find an object, and what has to be ready by then.
   - {names: [xa_insert, xa_insert_irq, xa_insert_bh], does: {name: publish, operands: {object: arg2}}}
@@ -47,14 +73,15 @@ functions:
   - {names: [idr_alloc, idr_alloc_cyclic], does: {name: enlist, operands: {object: arg1}}}
   - {names: [__xa_store], does: {name: enlist, operands: {object: arg2}}}
   - names: [radix_tree_insert, __xa_insert, __xa_alloc]
-    does: {name: enlist-if-free, operands: {object: arg2}}
-  - names: [list_del, list_del_init, list_del_rcu, hlist_del, hlist_del_init, hlist_del_rcu, rb_erase]
+    does: {name: enter-in-table, operands: {object: arg2}}
+  - names: [list_del, list_del_init, list_del_rcu, hlist_del, hlist_del_init, hlist_del_rcu,
+            rb_erase, list_move, list_move_tail]
     does: {name: withdraw, operands: {object: arg0}}
   - names: [refcount_set, init_completion, __raw_spin_lock_init, __mutex_init, __init_rwsem,
-            __rwlock_init, sema_init, __init_waitqueue_head, init_timer_key, __init_work,
-            tasklet_setup]
+            __rwlock_init, sema_init, __init_waitqueue_head, init_timer_key, tasklet_setup]
     does: {name: set-up, operands: {object: arg0}}
   - names: [kref_init]
+    hands_over: memory
     does: [{name: set-up, operands: {object: arg0}}, {name: first-reference, operands: {object: arg0}}]
   - {names: [kref_get], does: {name: get-reference, operands: {object: arg0}}}
   - {names: [kref_get_unless_zero], does: {name: try-reference, operands: {object: arg0}}}

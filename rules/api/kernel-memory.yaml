@@ -127,6 +127,9 @@ functions:
             nla_get_be32, nla_len]
     returns_user_data: true
     effect: none
+  - names: [copy_from_sockptr]
+    writes: {kind: user, to: arg0, size: arg2}
+    effect: none
   - names: [nla_data, nlmsg_data]
     writes: {kind: user, to: result}
     returns: valid

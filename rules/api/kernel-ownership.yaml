@@ -19,6 +19,7 @@ functions:
     role: frees
     releases: {kind: memory, accepts_null: true}
   - {names: [krealloc, krealloc_noprof, krealloc_array, krealloc_array_noprof], hands_over: memory}
+  - {names: [get_device], hands_over: device-reference}
   - {names: [kvfree_call_rcu], hands_over: {kind: memory, object: arg1}}
   - names: [kmem_cache_alloc, kmem_cache_alloc_noprof, kmem_cache_zalloc]
     fails: null-pointer
@@ -28,13 +29,12 @@ functions:
     creates: {kind: pages, unless: zero}
   - {names: [free_pages], releases: {kind: pages, accepts_null: true}}
   - {names: [dma_alloc_coherent], fails: null-pointer, creates: coherent-memory}
-  - {names: [dma_free_coherent], releases: {kind: coherent-memory, object: arg2, accepts_null: true}}
+  - names: [dma_free_coherent]
+    releases: {kind: coherent-memory, object: arg2, accepts_null: true}
   - {names: [ioremap, ioremap_wc], fails: null-pointer, creates: io-mapping}
   - {names: [iounmap], releases: {kind: io-mapping, accepts_null: true}}
   - {names: [alloc_workqueue], fails: null-pointer, creates: workqueue}
   - {names: [destroy_workqueue], releases: workqueue}
-  - {names: [ida_alloc, ida_alloc_range, ida_alloc_min, ida_alloc_max], creates: {kind: id, unless: negative}}
-  - {names: [ida_free], releases: {kind: id, object: arg1}}
 
   - names: [alloc_skb, __alloc_skb, dev_alloc_skb, netdev_alloc_skb, nlmsg_new, skb_clone, skb_copy]
     fails: null-pointer

@@ -59,7 +59,7 @@ functions:
   - {names: [ib_cm_insert_listen], fails: error-pointer, creates: ib-cm-id}
   - {names: [ib_destroy_cm_id], releases: ib-cm-id, sleeps: true}
   - {names: [iw_create_cm_id], fails: error-pointer, creates: iw-cm-id, sleeps: true}
-  - {names: [iw_destroy_cm_id], releases: iw-cm-id}
+  - {names: [iw_destroy_cm_id], releases: iw-cm-id, sleeps: true}
   - {names: [ib_register_mad_agent], fails: error-pointer, creates: mad-agent, sleeps: true}
   - {names: [ib_unregister_mad_agent], releases: mad-agent, sleeps: true}
   - names: [ib_create_send_mad]
@@ -232,6 +232,10 @@ functions:
             ib_device_ops.dealloc_pd, ib_device_ops.dereg_mr, ib_device_ops.dealloc_ucontext,
             ib_device_ops.counter_dealloc]
     does: {name: destroy-in-driver, operands: {object: arg0}}
+  - {names: [mlx5_core_create_cq], does: {name: publish, operands: {object: arg1}}}
+  - {names: [mlx4_qp_alloc], does: {name: publish, operands: {object: arg2}}}
+  - {names: [mlx4_cq_alloc], does: {name: publish, operands: {object: arg5}}}
+  - {names: [mlx4_srq_alloc], does: {name: publish, operands: {object: arg6}}}
   - {names: [rdma_restrack_new], fails: never, creates: {kind: tracking-entry, on: arg0}}
   - {names: [rdma_restrack_put], releases: {kind: tracking-entry, on: arg0}}
   - names: [rdma_restrack_del]
@@ -245,6 +249,10 @@ functions:
 
 user_data: [ib_udata.inlen, ib_udata.outlen, ib_udata.inbuf, ib_udata.outbuf, uverbs_ptr_attr.len,
             uverbs_ptr_attr.data, vm_area_struct.vm_pgoff]
+peer_data: [sk_buff.data, sk_buff.len, ib_wc.byte_len, ib_mad_recv_buf.mad,
+            ib_cm_event.private_data, rdma_conn_param.private_data, rdma_ud_param.private_data,
+            rdma_conn_param.private_data_len, iw_cm_event.private_data,
+            iw_cm_event.private_data_len]
 
 units:
   byte: [ib_sge.length, ib_wc.byte_len, ib_udata.inlen, ib_udata.outlen, ib_umem.length,

@@ -15,12 +15,13 @@ functions:
             request_threaded_irq, blocking_notifier_*, request_firmware, __request_module]
     sleeps: true
   # Memory.
-  - names: [vmalloc, vzalloc, vmalloc_*, vzalloc_*, vmap, vunmap, ioremap*, kmap,
+  - names: [vmalloc, vzalloc, vfree, vmalloc_*, vzalloc_*, vmap, vunmap, ioremap*, kmap,
             kmem_cache_destroy, dma_pool_create, dma_pool_destroy, get_user_pages,
             pin_user_pages, pin_user_pages_fast, copy_from_user, copy_to_user, _copy_from_user,
             _copy_to_user, clear_user, memdup_user, vmemdup_user, strndup_user, mmput,
             zap_vma_ptes, remap_pfn_range]
     sleeps: true
+  - {names: [vmalloc_to_page, vmalloc_to_pfn, synchronize_hardirq], sleeps: false}
   # With GFP_KERNEL these drop the xarray's lock themselves, or only keep the flags.
   - names: [__xa_*, xas_nomem, __xas_nomem, xa_init_flags, mapping_set_gfp_mask, gfpflags_*,
             gfp_*, kmalloc_type, memalloc_*, sk_gfp_mask, current_gfp_context, trace_*]

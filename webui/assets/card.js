@@ -6,7 +6,11 @@
     const DELAY_MS = 250;
     const MARGIN = 8;
     const ENOUGH_ROOM = 320;
-    const VALUE_TYPES = ["PARAM_VALUE", "USER_DATA"];
+    const VALUE_TYPES = ["PARAM_VALUE", "USER_DATA", "PEER_DATA"];
+    const CHOOSERS = new Map([
+        ["USER_DATA", "from user space"],
+        ["PEER_DATA", "from the peer"],
+    ]);
     const CONTEXT_TEXTS = new Map([
         ["LOCK2", "holds"],
         ["HALF_LOCKED2", "may hold"],
@@ -31,10 +35,10 @@
             /** @returns {Content[][]} */ (index) => {
                 const fact = data.facts[index];
                 const type = site.factTypes[fact[0]];
-                const isUserData = type === "USER_DATA";
+                const chooser = CHOOSERS.get(type);
                 if (VALUE_TYPES.includes(type))
                     return [
-                        [fact[2], [factValue(fact), isUserData && [" ", tag("from user space")]]],
+                        [fact[2], [factValue(fact), chooser && [" ", tag(chooser)]]],
                     ];
                 const text = CONTEXT_TEXTS.get(type);
                 return text ? [[tag(text), [fact[2], viaOf(fact, data)]]] : [];

@@ -1,7 +1,7 @@
 applies_to: kernel
 rules:
   - id: memory-leak
-    summary: memory, a buffer or an id is neither freed nor handed to an owner
+    summary: memory or a buffer is neither freed nor handed to an owner
     contract: >-
       Whatever a function allocates, it frees, returns or stores for a later release, on every exit.
     advice: >-
@@ -19,4 +19,4 @@ rules:
     checker: life-cycle
     settings:
       finds: leak
-      kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket, id]
+      kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket]

@@ -20,6 +20,7 @@ rules:
       members: [ib_wc.ex.imm_data]
       lengths: [ib_wc.byte_len, rdma_conn_param.private_data_len, rdma_ud_param.private_data_len]
       pointers: [rdma_conn_param.private_data, rdma_ud_param.private_data]
+      fills: {on: take-from-packet, buffer: buffer, size: size}
       callbacks: [ib_cqe.done]
       receives: {on: dma-to-cpu, when: direction == DMA_FROM_DEVICE}
       wire_types: [__be16, __be32, __be64, __le16, __le32, __le64]

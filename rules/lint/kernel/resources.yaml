@@ -34,13 +34,12 @@ tables:
     - {kind: workqueue, noun: workqueue, is_general: true}
     - {kind: skb, noun: socket buffer, is_general: true}
     - {kind: socket, noun: socket, is_general: true}
-    - {kind: id, noun: id, is_general: true, is_counted: true}
-    - {kind: netdev-reference, noun: reference to a net device, is_general: true}
-    - {kind: device-reference, noun: reference to an RDMA device, is_general: true}
-    - {kind: neighbour-reference, noun: reference to a neighbour, is_general: true}
-    - {kind: route-reference, noun: reference to a route, is_general: true}
-    - {kind: file-reference, noun: reference to a file, is_general: true}
-    - {kind: task-reference, noun: reference, is_general: true}
+    - {kind: netdev-reference, noun: reference to a net device, is_general: true, is_shared: true}
+    - {kind: device-reference, noun: reference to an RDMA device, is_general: true, is_shared: true}
+    - {kind: neighbour-reference, noun: reference to a neighbour, is_general: true, is_shared: true}
+    - {kind: route-reference, noun: reference to a route, is_general: true, is_shared: true}
+    - {kind: file-reference, noun: reference to a file, is_general: true, is_shared: true}
+    - {kind: task-reference, noun: reference, is_general: true, is_shared: true}
     - {kind: sock-reference, noun: reference to a socket, is_general: true, is_counted: true}
     - {kind: module-reference, noun: reference to a module, is_general: true, is_counted: true}
     - {kind: tracking-entry, noun: resource-tracking entry, is_general: true, is_counted: true}

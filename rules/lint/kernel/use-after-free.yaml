@@ -17,6 +17,6 @@ rules:
     checker: life-cycle
     settings:
       finds: use-after-release
-      kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket, id,
+      kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket,
               netdev-reference, device-reference, neighbour-reference, route-reference,
               file-reference, task-reference, sock-reference, module-reference, tracking-entry]

@@ -32,5 +32,10 @@ rules:
            to: held}
         - {on: try-reference, object: object, outcome: "result != 0", to: held-often}
         - {on: put-reference, object: object, from: held, to: dropped}
+        - {on: put-reference, object: object, from: dropped, to: held-often}
         - {on: put-reference, object: object, from: held-twice, to: held}
+        # Whoever waits for the count to drain owns the memory, and so does a tracking entry's host.
+        - calls: ["wait_for_completion*", try_wait_for_completion, rdma_restrack_new, rdma_restrack_put]
+          object: arg0
+          to: held-often
         - {at: use, from: dropped, report: an object is used after its last known reference was put}

@@ -1,0 +1,22 @@
+/* The calls of a body that can fail, by the tests that follow them, and what each failure runs. */
+#ifndef LINT_CHECKS_ATTEMPTS_H
+#define LINT_CHECKS_ATTEMPTS_H
+
+#include "lint/formulas/watch.h"
+
+struct attempt {
+    const struct ir_insn *call;
+    const struct ir_expr *kept_in;   /* the lvalue that gets its result, or NULL */
+    uint32_t test, success, failure; /* blocks */
+    bool *unwinds;                   /* by block: the failure can lead there */
+};
+
+typedef VEC(struct attempt) attempt_vec;
+
+/* In the order of the blocks. Only those whose failure ends the function with an error. */
+attempt_vec attempts_of(const struct watch *watch, struct task *task);
+/* True if `later` is only reached after `earlier` has succeeded. */
+bool attempt_precedes(const struct ir_body *body, const struct attempt *earlier,
+                      const struct attempt *later, struct arena *arena);
+
+#endif

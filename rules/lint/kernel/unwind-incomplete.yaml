@@ -1,0 +1,23 @@
+applies_to: kernel
+rules:
+  - id: unwind-incomplete
+    summary: a failure does not undo an earlier step, as other failures do
+    contract: >-
+      A function that fails undoes each step that had succeeded. Which call undoes which is learnt
+      from the tree's other error paths.
+    advice: >-
+      Jump to the label that undoes this step too.
+    wrong: |
+      ret = add_table(dev);
+      ...
+      ret = add_ports(dev);
+      if (ret)
+              goto remove_table;
+      ret = add_sysfs(dev);
+      if (ret)
+              return ret;
+    right: |
+      ret = add_sysfs(dev);
+      if (ret)
+              goto remove_ports;
+    checker: unwinding

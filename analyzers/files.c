@@ -82,7 +82,7 @@ void files_load(struct program *program)
         tree->world =
             db_int(row, 2) || looks_like_kernel(program, tree->id) ? WORLD_KERNEL : WORLD_USER;
         tree->is_one_program = mains == 1 && link_targets <= 1;
- tree->is_whole = tree->is_one_program && !errors;
+        tree->is_whole = tree->is_one_program && !errors;
         load_tree_files(program, tree);
     }
     for (struct db_rows *row = program_namesake_rows(program->db); db_next(row);)

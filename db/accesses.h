@@ -4,6 +4,8 @@
 #ifndef DB_ACCESSES_H
 #define DB_ACCESSES_H
 
+#include <string.h>
+
 #include "base/bytes.h"
 #include "db/flow.h"
 
@@ -22,6 +24,12 @@ struct access_lock {
 };
 
 typedef VEC(struct access_lock) access_lock_vec;
+
+/* Masking interrupts, or an RCU section, has no address and shuts out no other writer. */
+static inline bool access_lock_excludes(const char *name)
+{
+    return strpbrk(name, "&(") != NULL;
+}
 
 /* What a function's own code has done to the locks, at some of its accesses. */
 struct lock_state {

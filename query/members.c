@@ -52,10 +52,9 @@ static void merge_twins(access_vec *accesses)
     accesses->count = kept;
 }
 
-/* Masking interrupts, or an RCU section, has no address and shuts out no other writer. */
 static bool can_guard(const char *lock, const struct symbol *member, struct arena *arena)
 {
-    return strpbrk(lock, "&(") &&
+    return access_lock_excludes(lock) &&
            strcmp(lock, arena_printf(arena, "(struct %s)->%s", member->owner ? member->owner : "",
                                      member->name)) != 0;
 }

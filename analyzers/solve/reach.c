@@ -21,10 +21,10 @@ const bool *functions_reaching(const struct reach_question *question, struct are
                                   .arena = &scratch};
     bool *flags = ARENA_ARRAY(arena, bool, program_functions(program)->count);
 
-    RECORD_EACH(function, question->reading)
-    VEC_EACH (call, &function->calls)
-        if (question->role(question->context, call) == CALL_HITS)
-            propagation_seed(&upwards, (struct arrival){function->function});
+    RECORD_EACH (function, question->reading)
+        VEC_EACH (call, &function->calls)
+            if (question->role(question->context, call) == CALL_HITS)
+                propagation_seed(&upwards, (struct arrival){function->function});
     propagate(&upwards);
     VEC_EACH (arrival, &upwards.arrivals)
         flags[(*arrival)->function->index] = true;
@@ -148,20 +148,21 @@ void lock_reach_make(struct lock_reach *reach)
     struct propagation upwards = {program,        TO_CALLERS,         reach,
                                   passes_classes, .is_lattice = true, .arena = &reach->arena};
 
-    RECORD_EACH(function, reach->reading)
-    VEC_EACH (call, &function->calls)
-        VEC_EACH (lock, &call->taken)
-            if (lock->class && map_add(&reach->numbers, lock->class))
-                map_entry(&reach->numbers, lock->class)->number = (int64_t)reach->class_count++;
+    RECORD_EACH (function, reach->reading)
+        VEC_EACH (call, &function->calls)
+            VEC_EACH (lock, &call->taken)
+                if (lock->class && map_add(&reach->numbers, lock->class))
+                    map_entry(&reach->numbers, lock->class)->number = (int64_t)reach->class_count++;
     reach->words = reach->class_count / 64 + 1;
     reach->sets = ARENA_ARRAY(&reach->arena, class_set, program_functions(program)->count);
-    RECORD_EACH(function, reach->reading)
-    VEC_EACH (call, &function->calls)
-        VEC_EACH (lock, &call->taken)
-            if (is_waited_for(lock)) {
-                class_set_add(set_of(reach, function->function), class_number(reach, lock->class));
-                propagation_seed(&upwards, (struct arrival){function->function});
-            }
+    RECORD_EACH (function, reach->reading)
+        VEC_EACH (call, &function->calls)
+            VEC_EACH (lock, &call->taken)
+                if (is_waited_for(lock)) {
+                    class_set_add(set_of(reach, function->function),
+                                  class_number(reach, lock->class));
+                    propagation_seed(&upwards, (struct arrival){function->function});
+                }
     propagate(&upwards);
     propagation_free(&upwards);
 }

@@ -88,6 +88,8 @@ void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t 
     struct origin origin = value_origin(path, tested);
     int64_t constant;
 
+    if (block->exit == IR_SWITCH && edge + 1 < block->next_count)
+        bounds_trust(path, tested);
     if (block->exit != IR_BRANCH)
         return;
     while (origin.kind == ORIGIN_OPERATOR &&
@@ -126,6 +128,10 @@ void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t 
 
 static bool is_narrowing(struct path *path, struct value value, const struct origin *origin)
 {
+    /* A table's owner chooses the shift so that the top bits fit it. */
+    if (origin->op == IR_SHR)
+        return !is_tainted(path, origin->right) &&
+               value_origin(path, origin->right).kind != ORIGIN_CONSTANT;
     if (origin->op == IR_MOD)
         return !is_tainted(path, origin->right);
     return origin->op == IR_AND && (path_bounds(path, value).high <= SMALL_MASK ||

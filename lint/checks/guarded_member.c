@@ -69,8 +69,11 @@ static void count(struct member *member, const struct function *function,
     member->accesses++;
     VEC_EACH (lock, &access->locks) {
         struct tally *tally = NULL;
+        bool is_repeated = false;
 
-        if (!lock->is_certain || !*lock->class)
+        for (const struct access_lock *other = access->locks.items; other < lock; other++)
+            is_repeated |= other->is_certain && strcmp(other->class, lock->class) == 0;
+        if (!lock->is_certain || is_repeated || !access_lock_excludes(lock->class))
             continue;
         VEC_EACH (known, &member->tallies)
             tally = strcmp(known->lock, lock->class) == 0 ? known : tally;

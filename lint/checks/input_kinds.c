@@ -41,7 +41,7 @@ bool input_kinds_read(void *context, const struct lint_rule *rule, struct error 
 {
     static const char *const KEYS[] = {
         "chooser",   "fills",  "members",   "lengths",         "pointers", "receives", "wire_types",
-        "callbacks", "copies", "allocates", "macro_variables", "shared",   NULL};
+        "callbacks", "copies", "allocates", "macro_variables", "shared",   "packets",  NULL};
     struct input_kinds *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
@@ -51,6 +51,7 @@ bool input_kinds_read(void *context, const struct lint_rule *rule, struct error 
         !yaml_string(yaml_get(node, "chooser"), &kind.chooser, err) ||
         !members_read(yaml_get(node, "members"), arena, &kind.members, err) ||
         !members_read(yaml_get(node, "shared"), arena, &kind.shared, err) ||
+        !members_read(yaml_get(node, "packets"), arena, &kind.packets, err) ||
         !members_read(yaml_get(node, "lengths"), arena, &kind.lengths, err) ||
         !members_read(yaml_get(node, "pointers"), arena, &kind.pointers, err) ||
         !members_read(yaml_get(node, "callbacks"), arena, &kind.callbacks, err) ||
@@ -79,6 +80,7 @@ bool input_kinds_is_seed(void *context, const struct ir_body *body)
                 return true;
         if (syntax_mentions_member(body, &kind->members) ||
             syntax_mentions_member(body, &kind->shared) ||
+            syntax_mentions_member(body, &kind->packets) ||
             syntax_mentions_member(body, &kind->lengths) ||
             syntax_mentions_member(body, &kind->pointers) ||
             operations_has_call(&self->watch.operations, kind->filler, body) ||

@@ -12,7 +12,8 @@ struct input_kind {
         *allocation_matters;
     formula_vec copy_buffers;
     string_vec members, lengths, pointers, wire_types, callbacks, macro_variables;
-    string_vec shared; /* members that the other side can change at any time */
+    string_vec packets; /* pointers to input whose headers are known to be there */
+    string_vec shared;  /* members that the other side can change at any time */
 };
 
 struct input_kinds {

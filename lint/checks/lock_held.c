@@ -114,10 +114,10 @@ static bool starts_without(const struct need *need, const struct function_record
         return takes_it_somewhere(record, need->lock->class) && !record->exits.count;
     if (name_matches(record->function->name, &need->handler->calls[HANDLER_NEEDS]))
         return false;
-    RECORD_EACH(other, need->rule->reading)
-    if (other->function->component == record->function->component &&
-        registration_in(other, need->handler->member))
-        return true;
+    RECORD_EACH (other, need->rule->reading)
+        if (other->function->component == record->function->component &&
+            registration_in(other, need->handler->member))
+            return true;
     return false;
 }
 
@@ -255,12 +255,12 @@ void check_held(const struct lock_rule *rule)
         ARENA_ARRAY(rule->lint->arena, need_vec, program_functions(upwards.program)->count);
     struct map needs = {0};
 
-    RECORD_EACH(record, rule->reading)
-    VEC_EACH (call, &record->calls)
-        VEC_EACH (lock, &call->asserted)
-            if (lock->class && has_kind(rule->kinds, lock->kind) &&
-                !is_held_at(rule->reading, call, lock->class))
-                add_demand(rule, &needs, call, lock);
+    RECORD_EACH (record, rule->reading)
+        VEC_EACH (call, &record->calls)
+            VEC_EACH (lock, &call->asserted)
+                if (lock->class && has_kind(rule->kinds, lock->kind) &&
+                    !is_held_at(rule->reading, call, lock->class))
+                    add_demand(rule, &needs, call, lock);
     MAP_EACH (entry, &needs)
         find_roots(entry->value, &upwards, by_root);
     reading_each(rule->reading, check_root, by_root);

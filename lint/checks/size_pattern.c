@@ -58,7 +58,7 @@ static void check_buffer(const struct scan *scan, const char *operation, const c
     if ((int64_t)size->constant.value > array->type->size && strcmp(operation, "copy") != 0)
         report(scan, scan->insn->pos,
                arena_printf(arena, "'%s' may write %lld bytes to '%s', which has %lld",
-                            syntax_call_name(scan->insn->call), (long long)size->constant.value,
+                            scan->insn->call->written_as, (long long)size->constant.value,
                             ir_expr_text(arena, body, array), (long long)array->type->size),
                "Give the size of the buffer itself.");
     from = from ? syntax_addressed(body, from) : NULL;
@@ -67,11 +67,11 @@ static void check_buffer(const struct scan *scan, const char *operation, const c
         array->type->target->size == 1 && (!from || from->type->size > 1))
         report(scan, scan->insn->pos,
                arena_printf(arena, "the size for '%s' is that of one element of '%s', not of all",
-                            syntax_call_name(scan->insn->call), ir_expr_text(arena, body, array)),
+                            scan->insn->call->written_as, ir_expr_text(arena, body, array)),
                "Take sizeof of the array.");
 }
 
-/* The least that the longest output has, with its NUL. */
+/* With its NUL. A signed number is taken to fill an int, and all else to be empty. */
 static int64_t longest_output(const char *format)
 {
     int64_t length = 1;
@@ -81,14 +81,11 @@ static int64_t longest_output(const char *format)
             length++;
             continue;
         }
-        size_t modifiers = strspn(++format, "#-+ .0123456789hlz");
-        bool is_long = memchr(format, 'l', modifiers) || memchr(format, 'z', modifiers);
-
-        format += modifiers;
+        format += 1 + strspn(format + 1, "#-+ .0123456789hlz");
         if (!*format)
             break;
         if (*format == 'd' || *format == 'i')
-            length += is_long ? 20 : 11;
+            length += sizeof "-2147483648" - 1;
     }
     return length;
 }

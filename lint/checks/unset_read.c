@@ -6,7 +6,7 @@
 #include "lint/formulas/watch.h"
 
 enum {
-    SLOT_FAILED = 1, /* on the path: it has jumped ahead, or dropped an error */
+    SLOT_FAILED = 1, /* on the path: its jump ahead, or 1 if it has dropped an error */
     FILLER_SIZE_LIMIT = 150,
 };
 
@@ -57,7 +57,7 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
                 return;
             }
     if (block->origin == IR_FROM_GOTO && !is_back && !path_frame(path)->caller)
-        path_set_mark(path, 0, SLOT_FAILED, 1);
+        path_set_mark(path, 0, SLOT_FAILED, (uintptr_t)block);
     watch_enter_loops(context, path, block, edge, tested, is_back);
 }
 

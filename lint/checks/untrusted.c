@@ -56,6 +56,7 @@ static void note_source(struct input_run *run, struct path *path, const struct i
 }
 
 static const char KEPT_AS_LENGTH[] = "subtracted from, and kept as a length";
+static const char WRAPS_IN_TEST[] = "a term";
 
 static void report(struct input_run *run, struct path *path, struct value culprit,
                    const struct ir_expr *expr, struct ir_pos pos, const char *use)
@@ -71,13 +72,21 @@ static void report(struct input_run *run, struct path *path, struct value culpri
     finding.rule = source->kind->rule;
     if (use == KEPT_AS_LENGTH)
         finding.doubt = input_kind_doubt_length(source->kind, &run->base, 2);
-    finding.message =
-        arena_printf(arena,
-                     bounds_was_refetched(path, culprit)
-                         ? "%s can change '%s' after its test, and it is fetched again as %s"
-                         : "%s chooses '%s', and nothing bounds it before it is %s",
-                     source->kind->chooser,
-                     field ? field->name : ir_expr_text(arena, path_frame(path)->body, expr), use);
+    const char *chooser = source->kind->chooser;
+    const char *name = field && use != WRAPS_IN_TEST
+                           ? field->name
+                           : ir_expr_text(arena, path_frame(path)->body, expr);
+
+    if (use == WRAPS_IN_TEST)
+        finding.message = arena_printf(
+            arena, "%s can make a sum wrap, and so pass the test at '%s'", chooser, name);
+    else if (bounds_was_refetched(path, culprit))
+        finding.message =
+            arena_printf(arena, "%s can change '%s' after its test, and it is fetched again as %s",
+                         chooser, name, use);
+    else
+        finding.message = arena_printf(
+            arena, "%s chooses '%s', and nothing bounds it before it is %s", chooser, name, use);
     finding.fault = hash_number(
         field ? (uint64_t)field->symbol
               : hash_number(source->place.line, (uint64_t)path_frame(path)->body->symbol),
@@ -229,6 +238,9 @@ static void read_for_kind(struct input_run *run, struct path *path, const struct
     } else if (syntax_is_any_member(field, &kind->pointers)) {
         take(run, path, kind, event, 0);
         inputs_add(path, event->value, -1, true);
+    } else if (syntax_is_any_member(field, &kind->packets)) {
+        take(run, path, kind, event, 0);
+        inputs_add(path, event->value, -1, false);
     } else if (is_found_in_place(path, event) && lies_in_message(run, path, kind, event)) {
         path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
         bounds_recall(path, event->value);
@@ -319,13 +331,21 @@ static bool forget_shared(void *run, struct path *path, struct value value,
     return origin->kind != ORIGIN_LOAD;
 }
 
+static bool compares_sum(const struct ir_body *body, const struct ir_expr *test)
+{
+    for (test = ir_resolve(body, test); test->kind == IR_NOT;)
+        test = ir_resolve(body, test->left);
+    return test->right && (ir_resolve(body, test->left)->kind == IR_ADD ||
+                           ir_resolve(body, test->right)->kind == IR_ADD);
+}
+
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
     (void)is_back;
-    if (block->exit == IR_BRANCH)
+    if (block->exit == IR_BRANCH && compares_sum(path_frame(path)->body, block->value))
         report(run, path, bounds_wrapping_sum(path, tested), block->value, block->exit_pos,
-               "added to, in a test that a wrapped sum passes");
+               WRAPS_IN_TEST);
     bounds_note_edge(path, block, edge, tested);
     walk_value(path, tested, forget_shared, run);
     walk_value(path, tested, note_cover, run);
@@ -515,10 +535,11 @@ static void after_call(void *context, struct path *path, const struct call_event
     const struct operations *operations = &run->base.watch->operations;
     const struct ir_body *root = run->base.task->body;
 
-    if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id)
+    if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id) {
         path_add_taint(path, event->result, path_taint(path, event->args[0]), 0);
-    else
+    } else {
         trust_unseen(run, path, event);
+    }
     if (!event->was_entered && event->insn->target &&
         section_has(domain_section(&run->base.domain, event), TESTS_LENGTH)) {
         path_set_mark(path, 0, SLOT_COVERED, 1);

@@ -187,6 +187,8 @@ enum call_action before_call(void *context, struct path *path, const struct call
         else if (!(event->api && event->api->replaces_body) &&
                  is_worth_entering(track, path, event))
             return domain_enter(&track->domain, path, event, false);
+        else if (track->api->is_general)
+            summary_check_releases(track, path, event, domain_section(&track->domain, event));
         return CALL_DEFAULT;
     default:
         return CALL_DEFAULT;

@@ -5,10 +5,13 @@
  * rule files said so of the callee. All else only may happen, and makes its objects escape. */
 #include "lint/ownership/summary.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 #include "lint/ownership/create.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/members.h"
+#include "lint/ownership/misuse.h"
 #include "lint/ownership/objects.h"
 #include "lint/ownership/operands.h"
 #include "lint/ownership/release.h"
@@ -323,6 +326,28 @@ static void apply_release(struct track *track, struct path *path, const struct c
         return;
     summary_on_api_call(track, path, event, &call);
     release_operand(track, path, event, &call);
+}
+
+void summary_check_releases(struct track *track, struct path *path, const struct call_event *event,
+                            const struct section *callee)
+{
+    struct object object;
+    bool has_released = false;
+
+    EACH_OBJECT (object, track, path)
+        has_released |= object.state == OBJECT_RELEASED;
+    for (size_t i = 0; has_released && callee && i < callee->clauses.count; i++) {
+        const struct clause *clause = &callee->clauses.items[i];
+
+        if (clause->verb != RELEASES || !clause->at.step_count ||
+            !object_at(track, path, access_value(path, &clause->at, event), &object) ||
+            object.state != OBJECT_RELEASED || strcmp(object.kind->name, clause->subject) != 0 ||
+            path_is_zero(path, object.value) == ANSWER_YES)
+            continue;
+        check_use(track, path, object.value, USE_RELEASE,
+                  spot_of(path, event->insn, event->insn->pos));
+        return;
+    }
 }
 
 static void apply_outcome(struct track *track, struct path *path, const struct call_event *event,

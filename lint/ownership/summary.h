@@ -23,6 +23,9 @@ void summary_on_api_call(struct track *track, struct path *path, const struct ca
 void summary_on_offer(struct track *track, struct path *path, const struct object *offer);
 void summary_on_return(struct track *track, struct path *path, struct value result);
 void summary_finish(struct track *track);
+/* Before a call that is not stepped into: does it release again what a member still points to? */
+void summary_check_releases(struct track *track, struct path *path, const struct call_event *event,
+                            const struct section *callee);
 typedef void unfollowed_hook(struct track *track, struct path *path, const struct call_event *event,
                              unsigned results);
 /* Splits the path by the callee's outcomes. On each, `go_on` sees to what is uncertain, and then

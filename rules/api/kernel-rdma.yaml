@@ -114,10 +114,46 @@ functions:
   - {names: [rdma_rw_ctx_signature_init], fails: negative, creates: {kind: rw-context, on: arg0}}
   - {names: [rdma_rw_ctx_destroy], releases: {kind: rw-context, on: arg0}, sleeps: false}
   - {names: [rdma_rw_ctx_destroy_signature], releases: {kind: rw-context, on: arg0}}
-  - {names: [ib_sa_join_multicast, __uobj_alloc], fails: error-pointer, creates: result}
-  - names: [_ib_alloc_device]
-    fails: null-pointer
+  - names: [__uobj_alloc, rdma_restrack_get_byid, rdma_alloc_netdev, ib_uverbs_get_ucontext_file,
+            ib_open_qp, ib_sa_join_multicast]
+    fails: error-pointer
     creates: result
+  - {names: [ib_create_qp_user], fails: error-pointer, creates: qp}
+  - {names: [ib_close_qp], fails: nonzero, releases: qp}
+  - {names: [ib_reg_user_mr], fails: error-pointer, creates: {kind: mr, uses: {pd: arg0}}}
+  - {names: [ib_create_wq], fails: error-pointer, creates: {kind: wq, uses: {pd: arg0}}}
+  - {names: [ib_destroy_wq_user], fails: nonzero, releases: wq}
+  - {names: [ib_alloc_xrcd_user], fails: error-pointer, creates: xrcd}
+  - {names: [ib_dealloc_xrcd_user], fails: nonzero, releases: xrcd}
+  - names: [ib_umem_dmabuf_get, ib_umem_dmabuf_get_pinned, ib_umem_dmabuf_get_pinned_with_dma_device,
+            ib_umem_dmabuf_get_pinned_revocable_and_lock, ib_umem_odp_get, ib_umem_odp_alloc_child,
+            ib_umem_odp_alloc_implicit]
+    fails: error-pointer
+    creates: umem
+  - {names: [ib_umem_odp_release], releases: umem}
+  - {names: [rdma_hold_gid_attr], hands_over: gid-attr}
+  - {names: [ib_sa_free_multicast], releases: multicast}
+  - {names: [ib_free_recv_mad], releases: received-mad}
+  - {names: [rdma_alloc_hw_stats_struct], fails: null-pointer, creates: memory}
+  - {names: [rdma_free_hw_stats_struct], releases: {kind: memory, accepts_null: true}}
+  - names: [rdma_user_mmap_entry_get, rdma_user_mmap_entry_get_pgoff]
+    fails: null-pointer
+    creates: mmap-reference
+  - {names: [rdma_user_mmap_entry_put], releases: mmap-reference}
+  - {names: [_ib_alloc_device], fails: null-pointer, creates: device}
+  - {names: [ib_dealloc_device], releases: device}
+  - {names: [ib_register_device], fails: nonzero, hands_over: device}
+  - names: [ib_unregister_device_and_put, ib_del_sub_device_and_put]
+    releases: device-reference
+  - names: [ib_register_client, ib_port_register_client_groups]
+    fails: nonzero
+    creates: {kind: registration, on: arg0}
+  - names: [ib_register_event_handler, ib_sa_register_client, rdma_link_register]
+    fails: never
+    creates: {kind: registration, on: arg0}
+  - names: [ib_unregister_client, ib_port_unregister_client_groups, ib_unregister_event_handler,
+            ib_sa_unregister_client, rdma_link_unregister]
+    releases: {kind: registration, on: arg0}
   - names: [ib_dma_map_sg_attrs]
     fails: zero
     group: dma-map
@@ -241,8 +277,8 @@ functions:
   - names: [rdma_restrack_del]
     releases: {kind: tracking-entry, on: arg0}
     does: {name: untrack, operands: {object: arg0}}
-  - {names: [ib_device_get_netdev], fails: null-pointer, creates: netdev-reference}
-  - names: [ib_device_get_by_index, ib_device_get_by_netdev]
+  - {names: [ib_device_get_netdev, ib_get_net_dev_by_params], fails: null-pointer, creates: netdev-reference}
+  - names: [ib_device_get_by_index, ib_device_get_by_name, ib_device_get_by_netdev]
     fails: null-pointer
     creates: device-reference
   - {names: [ib_device_put], releases: device-reference}

@@ -19,4 +19,4 @@ rules:
     checker: life-cycle
     settings:
       finds: leak
-      kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket]
+      kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket, device]

@@ -21,6 +21,8 @@ rules:
       lengths: [ib_wc.byte_len, rdma_conn_param.private_data_len, rdma_ud_param.private_data_len]
       pointers: [rdma_conn_param.private_data, rdma_ud_param.private_data]
       fills: {on: take-from-packet, buffer: buffer, size: size}
+      packets: [ib_mad_recv_buf.mad, ib_cm_event.private_data, iw_cm_event.private_data,
+                rxe_pkt_info.hdr]
       callbacks: [ib_cqe.done]
       receives: {on: dma-to-cpu, when: direction == DMA_FROM_DEVICE}
       wire_types: [__be16, __be32, __be64, __le16, __le32, __le64]

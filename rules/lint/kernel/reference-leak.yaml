@@ -21,4 +21,5 @@ rules:
     settings:
       finds: leak
       kinds: [netdev-reference, device-reference, neighbour-reference, route-reference,
-              file-reference, task-reference, sock-reference, module-reference, tracking-entry]
+              file-reference, task-reference, sock-reference, module-reference, tracking-entry,
+              mmap-reference, registration]

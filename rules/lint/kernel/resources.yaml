@@ -8,6 +8,8 @@ tables:
     - {kind: shared-cq, noun: shared completion queue, type: ib_cq}
     - {kind: srq, noun: shared receive queue, before: [pd]}
     - {kind: qp, noun: queue pair, before: [pd, polled-cq, cq, shared-cq, srq]}
+    - {kind: wq, noun: work queue, before: [pd]}
+    - {kind: xrcd, noun: XRC domain}
     - {kind: mr, noun: memory region, before: [pd]}
     - {kind: mr-pool, noun: pool of memory regions}
     - {kind: pooled-mr, noun: pooled memory region}
@@ -43,3 +45,8 @@ tables:
     - {kind: sock-reference, noun: reference to a socket, is_general: true, is_counted: true}
     - {kind: module-reference, noun: reference to a module, is_general: true, is_counted: true}
     - {kind: tracking-entry, noun: resource-tracking entry, is_general: true, is_counted: true}
+    - {kind: mmap-reference, noun: reference to an mmap entry, is_general: true, is_shared: true}
+    - {kind: registration, noun: registration, is_general: true, is_counted: true}
+    - {kind: device, noun: RDMA device, is_general: true}
+    - {kind: multicast, noun: multicast membership, is_general: true}
+    - {kind: received-mad, noun: received MAD, is_general: true}

@@ -17,4 +17,4 @@ rules:
     checker: life-cycle
     settings:
       finds: unchecked
-      kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket]
+      kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket, device]

@@ -19,4 +19,5 @@ rules:
       finds: use-after-release
       kinds: [memory, cached-memory, pages, coherent-memory, io-mapping, workqueue, skb, socket,
               netdev-reference, device-reference, neighbour-reference, route-reference,
-              file-reference, task-reference, sock-reference, module-reference, tracking-entry]
+              file-reference, task-reference, sock-reference, module-reference, tracking-entry,
+              mmap-reference, device, multicast, received-mad]

@@ -1,0 +1,39 @@
+/* An object is ready before it can be found, and withdrawn before it is destroyed. */
+#include "kernel.h"
+
+struct queue {
+    struct kref ref;
+    void (*on_event)(void);
+};
+
+void handle(void);
+
+static int enter(struct xarray *queues, struct queue *queue)
+{
+    return xa_insert(queues, 1, queue, GFP_KERNEL);
+}
+
+int create(struct xarray *queues, struct queue *queue)
+{
+    queue->on_event = handle;
+    int error = enter(queues, queue);
+
+    if (error)
+        return error;
+    return 0;
+}
+
+struct ib_cq {
+    struct ib_device_ops *ops;
+    int res;
+};
+struct ib_device_ops {
+    int (*destroy_cq)(struct ib_cq *cq, void *udata);
+};
+void rdma_restrack_del(int *res);
+
+void destroy(struct ib_cq *cq)
+{
+    rdma_restrack_del(&cq->res);
+    cq->ops->destroy_cq(cq, NULL);
+}

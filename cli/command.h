@@ -103,6 +103,8 @@ bool option_number(struct invocation *call, const char *name, unsigned least, un
 /* Opens `db_path` for reading and sets `db` and `query`. They are closed when the command ends,
  * and a failure of the database makes the command fail. */
 bool open_index(struct invocation *call);
+/* The same without --in, which may name a file that the index has yet to get. */
+bool open_trees(struct invocation *call);
 void close_index(struct invocation *call);
 
 /* Sets the invocation's error, for `return fail(call, ...)`. */

@@ -28,7 +28,7 @@ static const char *find_database(struct invocation *call)
     return found ? found : WORKSPACE_DATABASE;
 }
 
-bool open_index(struct invocation *call)
+bool open_trees(struct invocation *call)
 {
     if (call->db_path == WORKSPACE_DATABASE && !is_file(WORKSPACE_DATABASE))
         return error_set(&call->error, "no index in this folder or above it; make one with "
@@ -39,8 +39,14 @@ bool open_index(struct invocation *call)
     call->db = call->workspace->db;
     call->query = call->workspace->query;
     string_vec trees = option_values(call, "tree");
-    string_vec paths = option_values(call, "in");
-    return query_narrow(call->query, &trees, &paths, &call->error);
+    return query_narrow(call->query, &trees, &(string_vec){0}, &call->error);
+}
+
+bool open_index(struct invocation *call)
+{
+    string_vec trees = option_values(call, "tree"), paths = option_values(call, "in");
+
+    return open_trees(call) && query_narrow(call->query, &trees, &paths, &call->error);
 }
 
 void close_index(struct invocation *call)

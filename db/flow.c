@@ -78,6 +78,9 @@ static const char LOCK_ORDERS[] = "SELECT t.name, o.held, o.taken, o.witness"
                                   "  FROM lock_order AS o JOIN tree AS t ON t.id = o.tree_id"
                                   " WHERE ?1 IS NULL OR o.held = ?1 OR o.taken = ?1"
                                   " ORDER BY 1, 2, 3";
+static const char LOCK_ORDER[] = "SELECT t.name, o.held, o.taken, o.witness"
+                                 "  FROM lock_order AS o JOIN tree AS t ON t.id = o.tree_id"
+                                 " WHERE o.tree_id = ? AND o.held = ? AND o.taken = ?";
 
 static struct flow_place read_place(struct db_rows *row, int first, struct arena *arena)
 {
@@ -280,11 +283,11 @@ flow_locked_call_vec flow_calls_under(struct db *db, const char *class, struct a
     return under;
 }
 
-flow_lock_order_vec flow_lock_orders(struct db *db, const char *class, struct arena *arena)
+static flow_lock_order_vec read_lock_orders(struct db *db, struct db_rows *row, struct arena *arena)
 {
     flow_lock_order_vec orders = {0};
 
-    for (struct db_rows *row = db_query(db, LOCK_ORDERS, "s", class); db_next(row);) {
+    while (db_next(row)) {
         struct flow_lock_order order = {db_copy(row, 0, arena), db_copy(row, 1, arena),
                                         db_copy(row, 2, arena)};
         size_t length;
@@ -295,4 +298,18 @@ flow_lock_order_vec flow_lock_orders(struct db *db, const char *class, struct ar
         VEC_PUSH_IN(arena, &orders, order);
     }
     return orders;
+}
+
+flow_lock_order_vec flow_lock_orders(struct db *db, const char *class, struct arena *arena)
+{
+    return read_lock_orders(db, db_query(db, LOCK_ORDERS, "s", class), arena);
+}
+
+struct flow_lock_order flow_lock_order_of(struct db *db, int64_t tree_id, const char *held,
+                                          const char *taken, struct arena *arena)
+{
+    const flow_lock_order_vec orders =
+        read_lock_orders(db, db_query(db, LOCK_ORDER, "lss", tree_id, held, taken), arena);
+
+    return orders.count ? orders.items[0] : (struct flow_lock_order){0};
 }

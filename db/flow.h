@@ -90,6 +90,7 @@ struct flow_fact {
     symbol_id enumeration; /* of the argument, if the analysis had no names for its values */
     /* For locks and contexts: where it was taken or entered, then each call down to the caller. */
     flow_place_vec via;
+    const char *lock_class; /* of a lock's row, but the one that counts the rest; else NULL */
 };
 
 typedef VEC(struct flow_fact) flow_fact_vec;
@@ -144,6 +145,10 @@ typedef VEC(struct flow_lock_order) flow_lock_order_vec;
 
 /* Those with `class` on either side, or all for NULL; by tree, `held` and `taken`. */
 flow_lock_order_vec flow_lock_orders(struct db *db, const char *class, struct arena *arena);
+
+/* One of them; its witness is empty if the tree has no such order. */
+struct flow_lock_order flow_lock_order_of(struct db *db, int64_t tree_id, const char *held,
+                                          const char *taken, struct arena *arena);
 
 /* Adds the table `facts` to this connection. */
 void flow_add_facts_table(struct db *db);

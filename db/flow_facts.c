@@ -69,6 +69,8 @@ static void add_row(struct reading *reading, enum fact_type type, const char *ke
 
     if (find_fact(&reading->facts, type, -1, key))
         return;
+    if (type == FACT_LOCK2 || type == FACT_HALF_LOCKED2)
+        fact.lock_class = present->is.class;
     if (reading->with_via && present->inherited >= 0) {
         fact.via = body_facts_chain(reading->db, reading->body, (size_t)present->inherited);
     } else if (reading->with_via) {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const char TREES[] =
-    "SELECT id, name, root, options, kind = 'files' FROM tree ORDER BY name";
+    "SELECT id, name, root, options, kind = 'files', kind FROM tree ORDER BY name";
 
 tree_row_vec db_trees(struct db *db, struct arena *arena)
 {
@@ -14,6 +14,7 @@ tree_row_vec db_trees(struct db *db, struct arena *arena)
                         .id = db_int(row, 0),
                         .name = db_copy(row, 1, arena),
                         .root = db_copy(row, 2, arena),
+                        .kind = db_copy(row, 5, arena),
                         .options = db_copy(row, 3, arena),
                         .is_single_files = db_int(row, 4),
                     });

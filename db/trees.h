@@ -7,7 +7,7 @@
 
 struct tree_row {
     int64_t id;
-    const char *name, *root;
+    const char *name, *root, *kind;
     const char *options; /* JSON: what `index` was given */
     bool is_single_files;
 };

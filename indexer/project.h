@@ -70,6 +70,11 @@ const char *source_location(struct arena *arena, const char *path);
 /* The path below the root of a real `location`, if need be through a link; or NULL. */
 const char *project_path_of(const struct project *project, const char *location);
 
+/* Whether a file of this name is a source or a header. */
+bool is_source_name(const char *path);
+/* Whether a file of this name can bear on the units or flags of a tree of that kind. */
+bool describes_build(const char *kind, const char *path);
+
 /* The request as `tree.options` stores it, and back. */
 char *tree_request_to_json(const struct tree_request *request, struct arena *arena);
 bool tree_request_from_json(const char *json, struct arena *arena, struct tree_request *out,

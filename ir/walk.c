@@ -7,6 +7,14 @@ bool ir_same_representation(const struct ir_type *a, const struct ir_type *b)
     return a->kind == b->kind && a->size == b->size && a->is_signed == b->is_signed;
 }
 
+const struct ir_field *ir_field_named(const struct ir_layout *layout, const char *name)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        if (layout->fields[i].name && strcmp(layout->fields[i].name, name) == 0)
+            return &layout->fields[i];
+    return NULL;
+}
+
 bool ir_has_typedef(const struct ir_type *type, const char *name)
 {
     size_t length = strlen(name);

@@ -26,6 +26,9 @@ bool ir_same_representation(const struct ir_type *a, const struct ir_type *b);
 /* True if `name` is in the type's typedef chain. */
 bool ir_has_typedef(const struct ir_type *type, const char *name);
 
+/* NULL if the record has no such member. */
+const struct ir_field *ir_field_named(const struct ir_layout *layout, const char *name);
+
 /* The expression below any casts. */
 const struct ir_expr *ir_strip_casts(const struct ir_expr *expr);
 /* The object of which an lvalue is a part: what lies below its IR_MEMBERs and IR_INDEXes. */

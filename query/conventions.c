@@ -20,6 +20,12 @@ bool name_set_has(const struct name_set *set, const char *name)
     return globs_match(&set->globs, name) && !globs_match(&set->exceptions, name);
 }
 
+bool is_operations_struct(const struct conventions *conventions, const char *name)
+{
+    return strcmp(name, conventions->operations_struct) == 0 ||
+           globs_match(&conventions->provider_structs, name);
+}
+
 const char *convention_for(const struct yaml_node *map, const char *key)
 {
     const struct yaml_node *node = yaml_get(map, key);
@@ -71,8 +77,8 @@ static bool read_text_map(struct reading *in, const struct yaml_node *map, const
 
 static bool read_drivers(struct reading *in, const struct yaml_node *map, struct conventions *out)
 {
-    static const char *const KEYS[] = {"ids",        "except",      "member",
-                                       "incidental", "kernel_only", NULL};
+    static const char *const KEYS[] = {"ids",     "except",     "member",      "providers",
+                                       "headers", "incidental", "kernel_only", NULL};
 
     if (!yaml_check_keys(map, KEYS, in->err) || !read_set(in, map, "ids", &out->driver_ids) ||
         !read_required(in, map, "member", &out->driver_member))
@@ -82,7 +88,9 @@ static bool read_drivers(struct reading *in, const struct yaml_node *map, struct
         return yaml_error(yaml_get(map, "member"), in->err, "expected STRUCT.MEMBER");
     out->operations_struct =
         arena_strndup(in->arena, out->driver_member, (size_t)(dot - out->driver_member));
-    return read_list(in, map, "incidental", &out->incidental) &&
+    return read_list(in, map, "providers", &out->provider_structs) &&
+           read_list(in, map, "headers", &out->own_headers) &&
+           read_list(in, map, "incidental", &out->incidental) &&
            read_list(in, map, "kernel_only", &out->kernel_only);
 }
 
@@ -181,13 +189,21 @@ static bool read_errors(struct reading *in, const struct yaml_node *map, struct 
            read_list(in, map, "tested_by", &out->error_tests);
 }
 
-static const char *const SECTIONS[] = {"drivers", "channels",     "objects", "words",
-                                       "public",  "system_calls", "errors",  NULL};
+static bool read_abi(struct reading *in, const struct yaml_node *map, struct conventions *out)
+{
+    static const char *const KEYS[] = {"paths", "spare", NULL};
+
+    return yaml_check_keys(map, KEYS, in->err) && read_list(in, map, "paths", &out->abi_paths) &&
+           read_list(in, map, "spare", &out->spare_members);
+}
+
+static const char *const SECTIONS[] = {"drivers",      "channels", "objects", "words", "public",
+                                       "system_calls", "errors",   "abi",     NULL};
 
 /* In the order of SECTIONS. */
 static bool (*const readers[])(struct reading *, const struct yaml_node *, struct conventions *) = {
     read_drivers, read_channels,     read_objects, read_words,
-    read_public,  read_system_calls, read_errors,
+    read_public,  read_system_calls, read_errors,  read_abi,
 };
 
 const struct conventions *conventions_load(const char *path, struct arena *arena, struct error *err)

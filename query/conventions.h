@@ -29,7 +29,7 @@ struct channel {
 struct conventions {
     struct name_set driver_ids;
     const char *driver_member, *operations_struct;
-    string_vec incidental, kernel_only;
+    string_vec own_headers, provider_structs, incidental, kernel_only;
 
     VEC(struct channel) channels;
 
@@ -42,11 +42,16 @@ struct conventions {
     struct name_set public_functions;
     string_vec system_calls;
     string_vec error_makers, error_tests;
+
+    string_vec abi_paths, spare_members;
 };
 
 /* A NULL `path` gives the built-in ones. They live in `arena`. */
 const struct conventions *conventions_load(const char *path, struct arena *arena,
                                            struct error *err);
+
+/* Whether the members of this struct are a driver's or a provider's operations. */
+bool is_operations_struct(const struct conventions *conventions, const char *name);
 
 /* The text under `key` in `needs` or `other_names`; NULL if there is none. */
 const char *convention_for(const struct yaml_node *map, const char *key);

@@ -125,6 +125,15 @@ static bool no_such_tree(struct query *query, const char *name, struct error *er
                      strbuf_finish(&names, &query->arena));
 }
 
+const struct query_tree *query_tree_named(struct query *query, const char *name, struct error *err)
+{
+    const struct query_tree *tree = tree_named(query, name);
+
+    if (!tree)
+        no_such_tree(query, name, err);
+    return tree;
+}
+
 bool query_narrow(struct query *query, const string_vec *trees, const string_vec *paths,
                   struct error *err)
 {

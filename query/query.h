@@ -64,6 +64,8 @@ query_area_vec query_areas(struct query *query, const char *path);
 bool areas_hold(const query_area_vec *areas, const struct query_file *file);
 
 const struct query_tree *query_tree(const struct query *query, int64_t id);
+/* NULL, with the names that there are in `err`, if there is none. */
+const struct query_tree *query_tree_named(struct query *query, const char *name, struct error *err);
 /* An id that is not in the index gives a file named "?". */
 NEVER_NULL const struct query_file *query_file(struct query *query, int64_t id);
 /* NULL if there is none. */

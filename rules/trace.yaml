@@ -1,5 +1,5 @@
-# How user space joins the kernel, for `trace` and `matrix`. docs/trace.md explains each key.
-# A name in a list can be a glob.
+# How user space joins the kernel, for `trace`, `matrix`, `diff` and `abi`. docs/trace.md explains
+# each key. A name in a list can be a glob.
 
 drivers:
   # A provider and a driver that name the same one of these enumerators are a pair.
@@ -8,6 +8,10 @@ drivers:
   except: [RDMA_DRIVER_UNKNOWN]
   # Where the kernel stores it. This struct's members are the driver's operations.
   member: ib_device_ops.driver_id
+  # The members of these structs are a provider's operations.
+  providers: [verbs_context_ops]
+  # Shared headers that are the drivers' own: a review puts them before the kernel's others.
+  headers: ["*/rdma/*"]
   # Asked along the way by many commands: the goal only of a command of the same name.
   incidental: [get_*, query_port, query_gid, query_pkey, query_device, add_gid, del_gid,
                counter_*, mmap_free, process_mad, iw_add_ref, iw_rem_ref, iw_get_qp]
@@ -98,3 +102,9 @@ system_calls: [read, write, ioctl, mmap, munmap, madvise, poll, epoll_wait, open
 errors:
   made_by: [ERR_PTR, ERR_CAST, PTR_ERR, ERR, __errno_location]
   tested_by: [IS_ERR, IS_ERR_OR_NULL]
+
+abi:
+  # The kernel's files that declare its interface.
+  paths: ["*include/uapi/*"]
+  # Members that only keep room, which a later version may put to use.
+  spare: ["*reserved*", "*rsvd*", "*resv*", "rsv", "rsv[0-9]*", "*pad", "*pad[0-9]*", "*padding*"]

@@ -114,6 +114,27 @@ enum tree_kind {
 
 static const char *const KIND_NAMES[] = {"kernel", "cmake", "compile-commands", "folder", "files"};
 
+bool is_source_name(const char *path)
+{
+    return is_c_file(path);
+}
+
+bool describes_build(const char *kind, const char *path)
+{
+    static const char *const NAMES[] = {"Makefile*", "GNUmakefile", "makefile", "*.mk",
+                                        "Kbuild*",   "Kconfig*",    "*.cmake",  "CMakeLists.txt",
+                                        "*.in",      "*.tbl"};
+    bool reads_top_only = !strcmp(kind, KIND_NAMES[KIND_FOLDER]);
+
+    if (!strcmp(kind, KIND_NAMES[KIND_COMPILE_COMMANDS]) || !strcmp(kind, KIND_NAMES[KIND_FILES]) ||
+        (reads_top_only && strchr(path, '/')))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        if (!fnmatch(NAMES[i], path_base(path), 0))
+            return true;
+    return false;
+}
+
 /* Sets `json_path` if the commands are to come from a compile_commands.json. */
 static enum tree_kind recognise(const struct discovery *d, const char **json_path)
 {

@@ -6,6 +6,7 @@ static const struct command_option options[] = {
     {"jobs", 'j', "N", "work with N processes (default: all cores)"},
     {"only", 0, "PATH", "index this part of the tree; replaces a kernel's RDMA scope"},
     {"kconfig", 0, "FILE", "configure a kernel with this .config"},
+    {"kernel-dir", 0, "DIR", "the kernel of a module: its source, build or headers folder"},
     {"compile-commands", 0, "FILE", "take the files and flags from this compile_commands.json"},
     {"rules", 0, "FILE_OR_DIR", "add your own API and lint rules; the index remembers them"},
     {"no-pch", 0, NULL, "use no precompiled headers"},
@@ -38,12 +39,13 @@ const struct command index_command = {
     .name = "index",
     .synopsis = "[[NAME=]TREE...] [-- FLAGS]",
     .summary = "build or update the index",
-    .details = "A TREE is a kernel, a CMake project, a compile_commands.json, a folder or a file.\n"
-               "With none, the trees that the index holds are updated, with the options they were\n"
-               "given. FLAGS are compiler flags for sources that have no build description.\n"
-               "\n"
-               "Indexing a kernel or a CMake project runs that tree's build scripts to configure\n"
-               "it. For a tree that you do not trust, give --no-build-scripts.\n",
+    .details =
+        "A TREE is a kernel, a module, a CMake project, a compile_commands.json, a folder or\n"
+        "a file. With none, the trees that the index holds are updated, with the options\n"
+        "they were given. FLAGS are compiler flags for sources without a build description.\n"
+        "\n"
+        "Indexing a kernel, a module or a CMake project runs that tree's build scripts. For\n"
+        "a tree that you do not trust, give --no-build-scripts.\n",
     .options = options,
     .max_arguments = ANY_NUMBER,
     .takes_flags = true,

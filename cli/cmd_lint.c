@@ -255,6 +255,7 @@ static const struct command_option options[] = {
     {"jobs", 'j', "N", "work on N cores (default: all)"},
     {"compile-commands", 0, "FILE", "with sources: take their flags from this file"},
     {"kconfig", 0, "FILE", "with a kernel tree: use this configuration"},
+    {"kernel-dir", 0, "DIR", "with a module: its kernel's source, build or headers folder"},
     {"only", 0, "PATH", "with a tree: index only this part of it; repeatable"},
     {"no-build-scripts", 0, NULL, "with a tree: never run its make or CMake"},
     {0},

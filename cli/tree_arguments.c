@@ -15,6 +15,7 @@ bool tree_options_from_arguments(struct invocation *call, struct tree_options *o
 {
     const char *commands = option_value(call, "compile-commands");
     const char *kconfig = option_value(call, "kconfig");
+    const char *kernel_dir = option_value(call, "kernel-dir");
     *options = (struct tree_options){
         .only = option_values(call, "only"),
         .flags = call->flags,
@@ -23,6 +24,7 @@ bool tree_options_from_arguments(struct invocation *call, struct tree_options *o
     };
     return (!commands || resolve(call, commands, &options->compile_commands)) &&
            (!kconfig || resolve(call, kconfig, &options->kconfig)) &&
+           (!kernel_dir || resolve(call, kernel_dir, &options->kernel_dir)) &&
            (!call->flags.count || resolve(call, ".", &options->flags_folder));
 }
 

@@ -27,6 +27,9 @@ static const char LAYOUT[] =
 static const char TREE_OF_FILE[] = "SELECT tree_id FROM file WHERE id = ?";
 static const char PIECE[] = "SELECT bytes FROM piece WHERE id = ?";
 static const char BINDINGS[] = "SELECT file_id, from_id, to_id FROM binding ORDER BY 1, 2";
+static const char FILES_OF_MODULES[] =
+    "SELECT f.id, t.id FROM tree AS t CROSS JOIN file AS f ON f.tree_id = t.id"
+    " WHERE t.kind = 'module'";
 
 struct kept_piece {
     int64_t id;
@@ -52,6 +55,7 @@ struct slice {
     const struct ir_reader *reader;
     int64_t file_id, tree_id, piece_id;
     size_t start, length;
+    bool has_imports;
 };
 
 static body_row_vec read_body_rows(struct db_rows *row, struct arena *arena)
@@ -86,6 +90,11 @@ struct ir_reader *ir_reader_open(struct db *db, pthread_mutex_t *db_lock)
         int64_t *hash = &map_entry(&reader->bindings_hashes, file_id)->number;
         *hash = (int64_t)hash_number(hash_number(*hash, from), to);
     }
+    for (struct db_rows *row = db_query(db, FILES_OF_MODULES, ""); db_next(row);) {
+        uint64_t imports = ir_bindings_hash(reader, db_int(row, 1));
+        int64_t *hash = &map_entry(&reader->bindings_hashes, db_int(row, 0))->number;
+        *hash = (int64_t)hash_number(*hash, imports);
+    }
     return reader;
 }
 
@@ -114,9 +123,10 @@ void ir_reader_close(struct ir_reader *reader)
     free(reader);
 }
 
-symbol_id ir_bound_symbol(const struct ir_reader *reader, int64_t file_id, symbol_id symbol)
+/* `place` is a file or a module's tree. */
+static symbol_id bound_in(const struct ir_reader *reader, int64_t place, symbol_id symbol)
 {
-    const struct map_entry *bound = map_find(&reader->bound, hash_number(file_id, symbol));
+    const struct map_entry *bound = map_find(&reader->bound, hash_number(place, symbol));
     return bound ? bound->number : symbol;
 }
 
@@ -130,7 +140,9 @@ static symbol_id bind_in_file(const void *context, symbol_id key, bool is_object
 {
     const struct slice *slice = context;
     symbol_id id = id_in_tree(slice->tree_id, key);
-    return is_object ? ir_bound_symbol(slice->reader, slice->file_id, id) : id;
+    if (is_object)
+        id = bound_in(slice->reader, slice->file_id, id);
+    return slice->has_imports ? bound_in(slice->reader, slice->tree_id, id) : id;
 }
 
 /* Its `piece_id` is 0 if there is no such row. */
@@ -146,6 +158,7 @@ static struct slice find_slice(struct ir_reader *reader, const char *sql, int64_
         if (!tree->number)
             tree->number = db_scalar(reader->db, TREE_OF_FILE, "l", slice.file_id);
         slice.tree_id = tree->number;
+        slice.has_imports = map_find(&reader->bindings_hashes, slice.tree_id) != NULL;
     }
     pthread_mutex_unlock(reader->db_lock);
     return slice;

@@ -34,9 +34,7 @@ struct ir_body *ir_read_body(struct ir_reader *reader, int64_t body_id, struct a
 struct ir_layout *ir_read_layout(struct ir_reader *reader, symbol_id record, int64_t file_id,
                                  struct arena *arena);
 
-/* What an external name means in a file: see the `binding` table. */
-symbol_id ir_bound_symbol(const struct ir_reader *reader, int64_t file_id, symbol_id symbol);
-/* Changes when any such meaning in the file does; 0 if it has none. */
+/* Changes when what an external name means in the file does (see the `binding` table); or 0. */
 uint64_t ir_bindings_hash(const struct ir_reader *reader, int64_t file_id);
 
 #endif

@@ -24,7 +24,8 @@ static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, s.name, l.hash"
                               "  FROM layout AS l CROSS JOIN symbol AS s ON s.id = l.symbol_id"
                               " ORDER BY l.symbol_id, l.file_id";
 static const char MEMBER_NAMED[] =
-    "SELECT min(id) FROM symbol WHERE name = ? AND owner_name = ? AND tree_id = ?";
+    "SELECT min(coalesce((SELECT to_id FROM binding WHERE file_id = ?3 AND from_id = id), id))"
+    "  FROM symbol WHERE name = ?1 AND owner_name = ?2 AND tree_id = ?3";
 static const char DEFINING_FILE[] = "SELECT min(file_id) FROM def WHERE symbol_id = ?";
 static const char *const INPUTS[] = {
     "SELECT id, state FROM file",

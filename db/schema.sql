@@ -14,7 +14,7 @@ CREATE TABLE tree (
     id             INTEGER PRIMARY KEY,
     name           TEXT NOT NULL UNIQUE,
     root           TEXT NOT NULL,  -- absolute
-    kind           TEXT NOT NULL,  -- kernel, cmake, compile-commands, folder or files
+    kind           TEXT NOT NULL,  -- kernel, module, cmake, compile-commands, folder or files
     options        TEXT NOT NULL,  -- JSON: what `index` was given, for the next update
     units_reparsed INTEGER NOT NULL
 );
@@ -191,6 +191,7 @@ CREATE INDEX layout_by_file ON layout (file_id);
 -- The linker's work. The compiler knows an external name, or a tag that it sees no definition of,
 -- by one key for the whole tree; where that means something narrower in a file (one `main` of
 -- many), this says what. The other tables hold bound ids; IR is bound as it is decoded.
+-- Where `file_id` is a module's tree, the row holds in all its files: see db/imports.h.
 CREATE TABLE binding (
     file_id INTEGER NOT NULL,
     from_id INTEGER NOT NULL,

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "db/file_writer.h"
+#include "db/imports.h"
 #include "db/keys.h"
 
 static const char TREE_NAMED[] = "SELECT id FROM tree WHERE name = ?";
@@ -38,6 +39,7 @@ void db_remove_tree(struct db *db, int64_t tree_id)
     file_writer_finish(&writer, 1);
     MAP_EACH (unit, &units)
         db_remove_unit(db, (int64_t)unit->key);
+    db_bind_imports(db, tree_id, 0);
     db_run(db, DELETE_TREE, "l", tree_id);
     map_free(&files);
     map_free(&units);

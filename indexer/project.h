@@ -13,6 +13,7 @@ struct tree_request {
     string_vec files;             /* single files, if those were named */
     const char *compile_commands; /* or NULL */
     const char *kconfig;          /* or NULL */
+    const char *kernel_dir;       /* of a module: source, build or headers; or NULL */
     string_vec only;              /* below the root */
     string_vec flags;             /* after `--` */
     const char *flags_folder;     /* what their paths are relative to; NULL for the current one */

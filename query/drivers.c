@@ -27,12 +27,17 @@ struct claim {
 
 typedef VEC(struct claim) claim_vec;
 
+static bool is_module(const struct query_tree *tree)
+{
+    return !strcmp(tree->kind, "module");
+}
+
 bool is_kernel_tree(const struct drivers *drivers, const struct query_tree *tree)
 {
     VEC_EACH (kernel, &drivers->kernels)
         if (*kernel == tree)
             return true;
-    return !strcmp(tree->kind, "kernel");
+    return !strcmp(tree->kind, "kernel") || is_module(tree);
 }
 
 static symbol_vec id_members(struct drivers *drivers)
@@ -72,7 +77,7 @@ static struct query_area area_of_claim(struct query *query, const struct claim *
 {
     struct query_area folder = folder_of(query, claim->file);
     const query_area_vec as_list = {&folder, 1, 1};
-    bool is_shared = !*folder.path;
+    bool is_shared = !*folder.path && !is_module(folder.tree);
 
     VEC_EACH (other, claims)
         is_shared |= strcmp(other->id, claim->id) != 0 && areas_hold(&as_list, other->file);
@@ -91,7 +96,7 @@ static void add_area(struct drivers *drivers, const struct claim *claim, struct 
     VEC_PUSH_IN(arena, &driver->areas, area);
 
     const char **name = is_kernel_tree(drivers, area.tree) ? &driver->name : &driver->provider;
-    const char *base = path_base(area.path);
+    const char *base = *area.path ? path_base(area.path) : area.tree->name;
     if (!*name)
         *name = arena_strndup(arena, base, strlen(base) - (ends_with(base, ".c") ? 2 : 0));
 }

@@ -82,6 +82,8 @@ static void apply_options(const struct tree_options *options, struct tree_reques
         tree->compile_commands = options->compile_commands;
     if (options->kconfig)
         tree->kconfig = options->kconfig;
+    if (options->kernel_dir)
+        tree->kernel_dir = options->kernel_dir;
     if (options->only.count)
         tree->only = options->only;
     if (options->flags.count) {

@@ -9,7 +9,7 @@ typedef VEC(struct tree_request) tree_request_vec;
 
 /* Each that is set replaces the member of that name in a `struct tree_request`. */
 struct tree_options {
-    const char *compile_commands, *kconfig;
+    const char *compile_commands, *kconfig, *kernel_dir;
     string_vec only, flags;
     const char *flags_folder;
     bool no_build_scripts, no_pch;

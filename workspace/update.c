@@ -6,6 +6,7 @@
 #include "db/rule_files.h"
 #include "db/trees.h"
 #include "indexer/progress.h"
+#include "workspace/modules.h"
 
 struct updating {
     const struct update_request *request;
@@ -75,7 +76,8 @@ static bool run_steps(struct updating *updating)
     if (choose_trees(updating) &&
         rule_paths_remember(db, &updating->request->rule_paths, updating->err))
         model = model_for_index(db, NULL, MODEL_FOR_ANALYSIS, updating->err);
-    bool ok = model && index_trees(updating) && analyse(updating, model);
+    bool ok = model && index_trees(updating) && bind_modules(db, updating->err) &&
+              analyse(updating, model);
     model_free(model);
     arena_free(&updating->arena);
     return ok;

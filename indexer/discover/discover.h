@@ -23,12 +23,19 @@ struct discovery {
 bool discover_folder(struct discovery *d);
 bool discover_compile_commands(struct discovery *d, const char *json_path);
 bool discover_cmake(struct discovery *d);
+bool discover_module(struct discovery *d);
 /* These two take their commands from `json_path`, unless it is NULL. */
 bool discover_files(struct discovery *d, const char *json_path);
 bool discover_kernel(struct discovery *d, const char *json_path);
 
 bool is_cmake_project(struct arena *arena, const char *folder);
 bool looks_like_kernel(struct arena *arena, const char *folder);
+/* The kernel's source folder that `folder` is or lies in; or NULL. */
+const char *kernel_around(struct arena *arena, const char *folder);
+/* It has a Kbuild file, or a Makefile that names objects as Kbuild does. */
+bool looks_like_module(struct arena *arena, const char *folder);
+/* The given one, else the one around the module, else the running one's; NULL if that is absent. */
+const char *kernel_of_module(const struct discovery *d);
 
 /* Sets `scope` and `sources` from --only, else from what exists of `defaults`, else from the root.
  * `defaults` may be NULL. */

@@ -18,7 +18,17 @@ bool looks_like_kernel(struct arena *arena, const char *folder)
            is_folder(path_join(arena, folder, "include/linux"));
 }
 
-static bool load_settings(struct kernel *kernel)
+const char *kernel_around(struct arena *arena, const char *folder)
+{
+    while (!looks_like_kernel(arena, folder)) {
+        if (!folder[1])
+            return NULL;
+        folder = path_folder(arena, folder);
+    }
+    return folder;
+}
+
+bool kernel_load_settings(struct kernel *kernel)
 {
     struct discovery *d = kernel->d;
     const struct asset *file = asset_find("rules/trees.yaml");
@@ -29,10 +39,15 @@ static bool load_settings(struct kernel *kernel)
         kernel->settings_hash =
             hash_string(hash_string(kernel->settings_hash, option->key), option->text);
 
+    return top && yaml_strings(yaml_get(kernel->settings, "includer_macros"), d->arena,
+                               &d->project->includer_macros, d->err);
+}
+
+static bool choose_kernel_scope(const struct kernel *kernel)
+{
+    struct discovery *d = kernel->d;
     string_vec scope = {0};
-    if (!top || !yaml_strings(yaml_get(kernel->settings, "scope"), d->arena, &scope, d->err) ||
-        !yaml_strings(yaml_get(kernel->settings, "includer_macros"), d->arena,
-                      &d->project->includer_macros, d->err) ||
+    if (!yaml_strings(yaml_get(kernel->settings, "scope"), d->arena, &scope, d->err) ||
         !choose_scope(d, &scope))
         return false;
     return d->scope.count ||
@@ -45,7 +60,7 @@ static bool is_make_fragment(const char *name)
     return starts_with(name, "Makefile") || starts_with(name, "Kbuild") || ends_with(name, ".mk");
 }
 
-static void add_makefiles(struct discovery *d, string_vec *inputs)
+void kernel_add_makefiles(struct discovery *d, string_vec *inputs)
 {
     struct walk walk = {.wants = is_make_fragment};
     string_vec fragments = walk_files(&walk, &d->scope, d->arena);
@@ -109,7 +124,7 @@ static bool discover_with_make(struct kernel *kernel)
     cache_remove(d, &commands);
     if (!ask_make(kernel, &commands.inputs))
         return false;
-    add_makefiles(d, &commands.inputs);
+    kernel_add_makefiles(d, &commands.inputs);
     return cache_save(d, &commands);
 }
 
@@ -170,7 +185,7 @@ static bool discover_without_make(const struct kernel *kernel)
 bool discover_kernel(struct discovery *d, const char *json_path)
 {
     struct kernel kernel = {d};
-    if (!load_settings(&kernel))
+    if (!kernel_load_settings(&kernel) || !choose_kernel_scope(&kernel))
         return false;
     if (json_path)
         return discover_compile_commands(d, json_path);

@@ -90,10 +90,9 @@ static void add_unit(struct discovery *d, const struct stage *stage,
     VEC_PUSH_IN(d->arena, &d->project->units, unit);
 }
 
-static void read_line(struct discovery *d, const struct stage *stage, const char *line,
-                      struct arena *scratch)
+static void read_line(struct discovery *d, const struct stage *stage, const char *directory,
+                      const char *line, struct arena *scratch)
 {
-    const char *directory = stage ? stage->build_folder : d->project->root;
     while (line && *line) {
         string_vec words = {0};
         line = split_command(line, scratch, &words);
@@ -107,14 +106,17 @@ static void read_line(struct discovery *d, const struct stage *stage, const char
     }
 }
 
-void kernel_read_commands(struct discovery *d, const struct stage *stage, const char *commands)
+void kernel_read_commands(struct discovery *d, const struct stage *stage, const char *directory,
+                          const char *commands)
 {
+    if (!directory)
+        directory = stage ? stage->build_folder : d->project->root;
     struct arena scratch = {0};
     while (*commands) {
         size_t length = strcspn(commands, "\n");
         const char *line = arena_strndup(&scratch, commands, length);
         if (strstr(line, "-D__KERNEL__"))
-            read_line(d, stage, line, &scratch);
+            read_line(d, stage, directory, line, &scratch);
         arena_reset(&scratch);
         commands += length + (commands[length] != '\0');
     }
@@ -136,7 +138,7 @@ void kernel_read_saved_commands(struct discovery *d)
         text.data[strcspn(text.data, "\n")] = '\0';
         const char *assignment = strstr(text.data, ":=");
         if (assignment)
-            kernel_read_commands(d, NULL, assignment + 2);
+            kernel_read_commands(d, NULL, NULL, assignment + 2);
     }
     strbuf_free(&text);
 }

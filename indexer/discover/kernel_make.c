@@ -38,8 +38,10 @@ static const char *run_make(struct kbuild *k, const char *purpose, const string_
 {
     struct discovery *d = k->d;
     struct script make = {purpose, k->stage.folder, .may_fail = may_fail};
-    make.words =
-        words_of(d, "make", arena_printf(d->arena, "O=%s", path_base(k->stage.build_folder)), NULL);
+    make.words = words_of(d, "make", NULL);
+    if (k->stage.build_folder)
+        VEC_PUSH_IN(d->arena, &make.words,
+                    arena_printf(d->arena, "O=%s", path_base(k->stage.build_folder)));
     append_strings(d->arena, &make.words, &k->variables);
     append_strings(d->arena, &make.words, words);
     return run_script(d, &make);
@@ -192,12 +194,40 @@ static const char *goal_of(struct discovery *d, const char *path)
     return path;
 }
 
+static string_vec dry_run_words(struct discovery *d)
+{
+    return words_of(d, "-n", "-k",
+                    "CONFIG_OBJTOOL=", "CONFIG_STACK_VALIDATION=", "CONFIG_DEBUG_INFO_BTF=", NULL);
+}
+
+/* From Linux 6.13 on, the compiler runs in the module's folder. */
+static bool list_module_units(struct kbuild *k)
+{
+    static const char MODULE_LIST[] = "modules.order";
+    struct discovery *d = k->d;
+    const char *folder = k->kernel->module_folder;
+    const struct stage *stage = k->stage.build_folder ? &k->stage : NULL;
+    string_vec words = dry_run_words(d);
+    VEC_PUSH_IN(d->arena, &words, arena_printf(d->arena, "M=%s", folder));
+    append_strings(d->arena, &words, &k->kernel->module_variables);
+    const char *commands = run_make(k, "list the module's compile commands", &words, true);
+    if (!commands)
+        return false;
+    kernel_read_commands(d, stage, NULL, commands);
+    if (!d->project->units.count)
+        kernel_read_commands(d, stage, folder, commands);
+    /* A dry run always fails at modpost, for want of a file. An earlier failure is worth quoting.
+     */
+    const char *failure = strstr(commands, "***");
+    return d->project->units.count || !failure ||
+           memmem(failure, strcspn(failure, "\n"), MODULE_LIST, strlen(MODULE_LIST)) ||
+           run_make(k, "list the module's compile commands", &words, false);
+}
+
 static bool dry_run(struct kbuild *k, const string_vec *folders)
 {
     struct discovery *d = k->d;
-    string_vec words =
-        words_of(d, "-n", "-k",
-                 "CONFIG_OBJTOOL=", "CONFIG_STACK_VALIDATION=", "CONFIG_DEBUG_INFO_BTF=", NULL);
+    string_vec words = dry_run_words(d);
     VEC_EACH (folder, folders) {
         const char *below = path_below(d->project->root, *folder);
         if (below)
@@ -206,7 +236,7 @@ static bool dry_run(struct kbuild *k, const string_vec *folders)
     }
     const char *commands = run_make(k, "list the kernel's compile commands", &words, true);
     if (commands)
-        kernel_read_commands(d, &k->stage, commands);
+        kernel_read_commands(d, &k->stage, NULL, commands);
     return commands != NULL;
 }
 
@@ -275,8 +305,17 @@ static bool run_on_stage(struct kbuild *k, bool is_prepared)
                        k->kernel->config ? k->kernel->config : "allmodconfig");
     if (!stage_open(d, is_prepared, &k->stage))
         return false;
-    bool ok = (is_prepared || (configure(k) && prepare(k))) && list_units(k);
+    bool ok = (is_prepared || (configure(k) && prepare(k))) &&
+              (k->kernel->module_folder ? list_module_units(k) : list_units(k));
     return stage_close(d, &k->stage, ok) && ok;
+}
+
+bool kernel_ask_prepared(const struct kernel *kernel)
+{
+    struct kbuild k = {kernel, kernel->d, {kernel->d->project->root}};
+    bool ok = read_config(&k) && require_tools(&k, true) && list_module_units(&k);
+    strbuf_free(&k.config);
+    return ok;
 }
 
 bool kernel_ask_make(const struct kernel *kernel, string_vec *inputs)

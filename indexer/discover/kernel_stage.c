@@ -53,10 +53,10 @@ static bool suits_make(const char *path)
     return !strpbrk(path, " \t\n:;#$%&|<>()[]{}*?!'\"`\\=,");
 }
 
-static const char *make_stage_folder(struct discovery *d)
+const char *stage_make_folder(struct discovery *d, const char *name)
 {
     if (suits_make(d->work_folder)) {
-        const char *folder = path_join(d->arena, d->work_folder, "stage");
+        const char *folder = path_join(d->arena, d->work_folder, name);
         return remove_tree(folder, d->err) && make_folders(folder, d->err) ? folder : NULL;
     }
     const char *parent = getenv("TMPDIR");
@@ -83,7 +83,7 @@ static bool move_folder(struct discovery *d, const char *from, const char *to)
 bool stage_open(struct discovery *d, bool keeps_build, struct stage *out)
 {
     const char *build = d->project->build_folder;
-    out->folder = make_stage_folder(d);
+    out->folder = stage_make_folder(d, "stage");
     if (!out->folder)
         return false;
     out->build_folder = path_join(d->arena, out->folder, "rdmaxref-build");

@@ -94,25 +94,23 @@ static const char *own_compile_commands(const struct discovery *d)
 static void point_to_enclosing_kernel(const struct discovery *d)
 {
     const char *root = d->project->root;
-    for (const char *above = root; above && above[1];) {
-        above = path_folder(d->arena, above);
-        if (looks_like_kernel(d->arena, above)) {
-            discovery_note(d, "this is part of a kernel; for its flags, index %s with --only %s",
-                           above, path_below(above, root));
-            return;
-        }
-    }
+    const char *above = root ? kernel_around(d->arena, root) : NULL;
+    if (above && strcmp(above, root) != 0)
+        discovery_note(d, "this is part of a kernel; for its flags, index %s with --only %s", above,
+                       path_below(above, root));
 }
 
 enum tree_kind {
     KIND_KERNEL,
+    KIND_MODULE,
     KIND_CMAKE,
     KIND_COMPILE_COMMANDS,
     KIND_FOLDER,
     KIND_FILES,
 };
 
-static const char *const KIND_NAMES[] = {"kernel", "cmake", "compile-commands", "folder", "files"};
+static const char *const KIND_NAMES[] = {"kernel",           "module", "cmake",
+                                         "compile-commands", "folder", "files"};
 
 bool is_source_name(const char *path)
 {
@@ -135,6 +133,14 @@ bool describes_build(const char *kind, const char *path)
     return false;
 }
 
+/* With flags and no kernel to ask, the user has said how the folder is compiled. */
+static bool is_module(const struct discovery *d)
+{
+    const struct tree_request *request = d->request;
+    return !request->no_build_scripts && looks_like_module(d->arena, d->project->root) &&
+           (!request->flags.count || kernel_of_module(d));
+}
+
 /* Sets `json_path` if the commands are to come from a compile_commands.json. */
 static enum tree_kind recognise(const struct discovery *d, const char **json_path)
 {
@@ -145,24 +151,34 @@ static enum tree_kind recognise(const struct discovery *d, const char **json_pat
         return KIND_FILES;
     if (root && looks_like_kernel(d->arena, root))
         return KIND_KERNEL;
+    if (!*json_path && request->kernel_dir && looks_like_module(d->arena, root))
+        return KIND_MODULE;
     if (*json_path || (*json_path = own_compile_commands(d)))
         return KIND_COMPILE_COMMANDS;
-    return !request->no_build_scripts && is_cmake_project(d->arena, root) ? KIND_CMAKE
-                                                                          : KIND_FOLDER;
+    if (!request->no_build_scripts && is_cmake_project(d->arena, root))
+        return KIND_CMAKE;
+    return is_module(d) ? KIND_MODULE : KIND_FOLDER;
 }
 
 static bool read_tree(struct discovery *d, enum tree_kind kind, const char *json_path)
 {
-    if (d->request->kconfig && (kind != KIND_KERNEL || json_path))
+    if (d->request->kconfig && kind != KIND_MODULE && (kind != KIND_KERNEL || json_path))
         return error_set(d->err, "%s: --kconfig is for a kernel tree that is to be configured",
                          d->request->path);
     if (kind == KIND_FOLDER || kind == KIND_FILES) {
+        if (d->request->kernel_dir)
+            return error_set(d->err,
+                             "%s: --kernel-dir is for a module's folder, with a Kbuild file or a "
+                             "Makefile that sets obj-m",
+                             d->request->path);
         point_to_enclosing_kernel(d);
         return kind == KIND_FILES ? discover_files(d, json_path) : discover_folder(d);
     }
     bool ok = false;
     if (kind == KIND_KERNEL)
         ok = discover_kernel(d, json_path);
+    else if (kind == KIND_MODULE)
+        ok = discover_module(d);
     else if (kind == KIND_CMAKE)
         ok = discover_cmake(d);
     else

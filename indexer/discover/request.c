@@ -43,6 +43,7 @@ char *tree_request_to_json(const struct tree_request *request, struct arena *are
     put_texts(&json, "files", &request->files);
     put_text(&json, "compile_commands", request->compile_commands);
     put_text(&json, "kconfig", request->kconfig);
+    put_text(&json, "kernel_dir", request->kernel_dir);
     put_texts(&json, "only", &request->only);
     put_texts(&json, "flags", &request->flags);
     put_text(&json, "flags_folder", request->flags_folder);
@@ -92,6 +93,7 @@ bool tree_request_from_json(const char *json, struct arena *arena, struct tree_r
         .files = get_texts(json_object_get(object, "files"), arena),
         .compile_commands = get_text(json_object_get(object, "compile_commands"), arena),
         .kconfig = get_text(json_object_get(object, "kconfig"), arena),
+        .kernel_dir = get_text(json_object_get(object, "kernel_dir"), arena),
         .only = get_texts(json_object_get(object, "only"), arena),
         .flags = get_texts(json_object_get(object, "flags"), arena),
         .flags_folder = get_text(json_object_get(object, "flags_folder"), arena),

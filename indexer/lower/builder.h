@@ -130,6 +130,8 @@ uint64_t position_key(struct ir_pos pos);
 bool is_name_at(struct builder *b, struct ir_pos pos);
 bool is_spelled_at(struct builder *b, struct ir_pos pos, const char *name);
 bool follows_bracket(struct builder *b, struct ir_pos pos);
+/* Where the arguments of the macro at `pos` end. */
+uint32_t last_line_of_use(struct builder *b, struct ir_pos pos);
 /* The use of a macro that gives all of `node` and nothing else, as text; or NULL. */
 const char *macro_behind(struct builder *b, const struct ast *node);
 /* Fills in how the call is written, and returns its position. */

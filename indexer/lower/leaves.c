@@ -221,7 +221,7 @@ static bool is_line_number(struct builder *b, const struct ast *node, const stru
         return false;
     CXFile file;
     clang_getSpellingLocation(clang_getCursorLocation(node->cursor), &file, NULL, NULL, NULL);
-    return !file && value <= end_of(b, node).line;
+    return !file && (value <= end_of(b, node).line || value <= last_line_of_use(b, number->pos));
 }
 
 const struct ir_expr *lower_constant(struct builder *b, const struct ast *node)

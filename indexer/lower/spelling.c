@@ -190,6 +190,11 @@ static const struct written *written_at(struct builder *b, struct ir_pos pos)
     return written;
 }
 
+uint32_t last_line_of_use(struct builder *b, struct ir_pos pos)
+{
+    return written_at(b, pos)->end.line;
+}
+
 static bool starts_inside(struct builder *b, const struct ast *node, const struct written *macro)
 {
     uint64_t start = position_key(position_of(b, node));

@@ -40,7 +40,8 @@ static listed_call_vec list_calls(struct comparison *comparison, const struct fu
             UNPAIRED};
 
         if (pair->is_edited)
-            next.line = hash_tokens(0, tokens_of(side, place.file, place.line, place.line), NULL);
+            next.line =
+                diff_hash_tokens(0, diff_tokens_of(side, place.file, place.line, place.line), NULL);
         if (!call->is_plumbing)
             VEC_PUSH_IN(scratch, &listed, next);
     }
@@ -125,13 +126,14 @@ static void add_unpaired(struct comparison *comparison, const struct function_pa
 
             if (calls->items[i].twin != UNPAIRED)
                 continue;
-            add_change(comparison,
-                       (struct change){
-                           CHANGE_CALL, way, place_in_flow(side->query, &call->place),
-                           arena_strdup(arena, is_whole ? call->written_as : call->callee),
-                           .cause = pair->cause, .detail = describe_context(side, call, scratch),
-                           .function = arena_strdup(arena, call->place.function),
-                           .written_as = arena_strdup(arena, call->written_as)});
+            add_change(
+                comparison,
+                (struct change){CHANGE_CALL, way, place_in_flow(side->query, &call->place),
+                                arena_strdup(arena, is_whole ? call->written_as : call->callee),
+                                .cause = pair->cause,
+                                .detail = diff_describe_context(side, call, scratch),
+                                .function = arena_strdup(arena, call->place.function),
+                                .written_as = arena_strdup(arena, call->written_as)});
         }
     }
 }
@@ -149,7 +151,7 @@ static void compare_function(struct comparison *comparison, const struct functio
     }
     VEC_EACH (new, &news)
         if (new->twin != UNPAIRED)
-            compare_facts(comparison, pair, olds.items[new->twin].call, new->call, scratch);
+            diff_facts(comparison, pair, olds.items[new->twin].call, new->call, scratch);
     arena_reset(scratch);
 }
 
@@ -174,7 +176,7 @@ static struct map hash_stored_facts(struct side *side)
     return hashes;
 }
 
-void compare_calls(struct comparison *comparison)
+void diff_calls(struct comparison *comparison)
 {
     struct map olds = hash_stored_facts(&comparison->old),
                news = hash_stored_facts(&comparison->new);

@@ -1,103 +1,115 @@
-/* A leaf that differs names its cause. Other instructions come from another branch of an #if, or
- * from a macro whose definition differs: the nearest such macro is looked for, breadth first, from
- * the line where the two bodies part. */
+/* A leaf that differs names its cause. Otherwise the cause is another branch of an #if, or a name
+ * whose meaning differs: the nearest such name is looked for through the macros, breadth first,
+ * from the line where the two bodies part. */
 #include "query/diff/causes.h"
 
 #include <string.h>
 
 #include "base/hash.h"
 
-static const char MACROS_NAMED[] =
-    "SELECT d.file_id, d.first_line, d.last_line"
+static const char DEFINITIONS_NAMED[] =
+    "SELECT d.file_id, d.first_line, d.last_line, d.kind_id,"
+    "       coalesce((SELECT hash FROM layout WHERE symbol_id = s.id AND file_id = d.file_id),"
+    "                d.value)"
     "  FROM symbol AS s CROSS JOIN def AS d ON d.symbol_id = s.id"
-    " WHERE s.name = ? AND s.tree_id = ? AND d.kind = 'macro' AND d.resolved";
+    " WHERE s.name = ? AND s.tree_id = ? AND d.resolved"
+    "   AND d.kind IN ('macro', 'enumerator', 'struct', 'union')";
 
 /* The definitions of a name in the headers, or in one source file. */
-struct macro {
-    uint64_t hashes[2]; /* old and new; 0 where it has none */
-    string_vec names;   /* in the new ones */
+struct meaning {
+    /* Old and new; 0 where there is none. */
+    uint64_t macros[2], enumerators[2], records[2];
+    string_vec names; /* in the new macros */
 };
 
 static void add_names(struct causes *causes, struct token_walk walk, string_vec *names)
 {
-    for (struct token token; next_token(&walk, &token);)
+    for (struct token token; diff_next_token(&walk, &token);)
         if (token.kind == TOKEN_NAME)
             VEC_PUSH_IN(causes->new->arena, names,
                         arena_strndup(causes->new->arena, token.text, token.length));
 }
 
-static struct macro *macro_entry(struct causes *causes, const char *name, const char *source)
+/* `source` is "" for the headers. */
+static uint64_t meaning_key(const char *name, const char *source)
 {
-    struct strbuf key = {0};
+    return hash_string(hash_string(0, name), source);
+}
 
-    strbuf_printf(&key, "%s %s", name, source);
-    struct strmap_entry *entry = strmap_entry(&causes->macros, strbuf_text(&key));
+static struct meaning *meaning_entry(struct causes *causes, const char *name, const char *source)
+{
+    struct map_entry *entry = map_entry(&causes->meanings, meaning_key(name, source));
+
     if (!entry->value)
-        entry->value = ARENA_NEW(causes->new->arena, struct macro);
-    strbuf_free(&key);
+        entry->value = ARENA_NEW(causes->new->arena, struct meaning);
     return entry->value;
 }
 
-static void load_macro(struct causes *causes, const char *name, bool is_new)
+static void load_meanings(struct causes *causes, const char *name, bool is_new)
 {
     struct side *side = is_new ? causes->new : causes->old;
 
-    for (struct db_rows *row = db_query(side->query->db, MACROS_NAMED, "sl", name, side->tree->id);
+    for (struct db_rows *row =
+             db_query(side->query->db, DEFINITIONS_NAMED, "sl", name, side->tree->id);
          db_next(row);) {
         const struct query_file *file = query_file(side->query, db_int(row, 0));
-        struct macro *macro =
-            macro_entry(causes, name, ends_with(file->path, ".c") ? file->path : "");
-        const struct token_walk walk =
-            tokens_of(side, file, (uint32_t)db_int(row, 1), (uint32_t)db_int(row, 2));
+        struct meaning *meaning =
+            meaning_entry(causes, name, ends_with(file->path, ".c") ? file->path : "");
 
-        macro->hashes[is_new] += hash_tokens(0, walk, NULL);
+        if (db_int(row, 3) != KIND_MACRO) {
+            (db_int(row, 3) == KIND_ENUMERATOR ? meaning->enumerators : meaning->records)[is_new] +=
+                hash_number(0, (uint64_t)db_int(row, 4));
+            continue;
+        }
+        const struct token_walk walk =
+            diff_tokens_of(side, file, (uint32_t)db_int(row, 1), (uint32_t)db_int(row, 2));
+
+        meaning->macros[is_new] += diff_hash_tokens(0, walk, NULL);
         if (is_new)
-            add_names(causes, walk, &macro->names);
+            add_names(causes, walk, &meaning->names);
     }
 }
 
 /* As `file` sees it. */
-static const struct macro *macro_named(struct causes *causes, const char *name,
-                                       const struct query_file *file)
+static const struct meaning *meaning_of(struct causes *causes, const char *name,
+                                        const struct query_file *file)
 {
-    if (strmap_add(&causes->macros, name)) {
-        load_macro(causes, name, false);
-        load_macro(causes, name, true);
+    if (!map_find(&causes->meanings, meaning_key(name, ""))) {
+        load_meanings(causes, name, false);
+        load_meanings(causes, name, true);
     }
-    const struct macro *own = macro_entry(causes, name, file->path);
+    const struct meaning *shared = meaning_entry(causes, name, "");
+    const struct meaning *own = map_get(&causes->meanings, meaning_key(name, file->path));
 
-    return own->hashes[0] || own->hashes[1] ? own : macro_entry(causes, name, "");
+    return own ? own : shared;
 }
 
-/* `names` grows by those that their macros use. */
-static const char *nearest_changed_macro(struct causes *causes, const struct query_file *file,
-                                         string_vec names)
+/* Either a macro or enumerator, or a record. */
+static const char *changed_name_in(struct causes *causes, const struct query_file *file,
+                                   struct line_range lines, bool wants_record)
 {
+    struct arena *arena = causes->new->arena;
     struct strmap seen = {0};
+    string_vec names = {0};
     const char *found = NULL;
 
+    add_names(causes, diff_tokens_of(causes->new, file, lines.first, lines.last), &names);
     for (size_t i = 0; !found && i < names.count; i++) {
-        if (!strmap_add(&seen, names.items[i]))
-            continue;
-        const struct macro *macro = macro_named(causes, names.items[i], file);
+        const char *name = names.items[i];
+        const struct meaning *meaning = meaning_of(causes, name, file);
 
-        if (macro->hashes[0] != macro->hashes[1])
-            found = names.items[i];
-        VEC_EACH (name, &macro->names)
-            VEC_PUSH_IN(causes->new->arena, &names, *name);
+        if (meaning->macros[0] != meaning->macros[1] && !wants_record)
+            found = arena_printf(arena, "macro %s", name);
+        else if (meaning->enumerators[0] != meaning->enumerators[1] && !wants_record)
+            found = arena_printf(arena, "enumerator %s", name);
+        else if (meaning->records[0] != meaning->records[1] && wants_record)
+            found = arena_printf(arena, "layout of %s", name);
+        VEC_EACH (used, &meaning->names)
+            if (strmap_add(&seen, *used))
+                VEC_PUSH_IN(arena, &names, *used);
     }
     strmap_free(&seen);
     return found;
-}
-
-static const char *changed_macro_in(struct causes *causes, const struct query_file *file,
-                                    struct line_range lines)
-{
-    string_vec names = {0};
-
-    add_names(causes, tokens_of(causes->new, file, lines.first, lines.last), &names);
-    const char *name = nearest_changed_macro(causes, file, names);
-    return name ? arena_printf(causes->new->arena, "macro %s", name) : NULL;
 }
 
 static bool holds_line(const line_range_vec *ranges, uint32_t line)
@@ -120,11 +132,11 @@ static uint32_t switched_conditional(struct causes *causes, const struct declare
 
     for (size_t i = 0; i < new->extents.count &&i < old->extents.count; i++) {
         const struct line_range a = old->extents.items[i], b = new->extents.items[i];
-        struct token_walk before = tokens_of(causes->old, old->place.file, a.first, a.last);
-        struct token_walk after = tokens_of(causes->new, new->place.file, b.first, b.last);
+        struct token_walk before = diff_tokens_of(causes->old, old->place.file, a.first, a.last);
+        struct token_walk after = diff_tokens_of(causes->new, new->place.file, b.first, b.last);
         uint32_t line = b.first;
 
-        for (struct token x, y; next_token(&before, &x) && next_token(&after, &y);) {
+        for (struct token x, y; diff_next_token(&before, &x) && diff_next_token(&after, &y);) {
             if (token_opens_conditional(&y) || token_is_directive(&y, "elif"))
                 line = y.line;
             if (y.kind != TOKEN_DIRECTIVE && !y.in_directive &&
@@ -153,42 +165,49 @@ static const char *cause_at(struct causes *causes, const struct query_file *file
                             const char *what)
 {
     struct arena *arena = causes->new->arena;
-    struct token_walk walk = tokens_of(causes->new, file, pos.line, pos.line);
+    struct token_walk walk = diff_tokens_of(causes->new, file, pos.line, pos.line);
 
-    for (struct token token; next_token(&walk, &token);) {
+    for (struct token token; diff_next_token(&walk, &token);) {
         if (token.column != pos.column || token.kind != TOKEN_NAME)
             continue;
         const char *name = arena_strndup(arena, token.text, token.length);
 
-        if (macro_named(causes, name, file)->hashes[1])
+        if (meaning_of(causes, name, file)->macros[1])
             return arena_printf(arena, "%s in macro %s", what, name);
     }
     return arena_printf(arena, "%s at line %u", what, pos.line);
 }
 
-const char *cause_of(struct causes *causes, const struct declared *declared,
-                     const struct code_difference *difference)
+const char *diff_cause_of(struct causes *causes, const struct declared *declared,
+                          const struct code_difference *difference)
 {
     const struct query_file *file = declared->place.file;
     const struct ir_pos pos = difference->has_other_shape ? difference->shape_pos : difference->pos;
+    const struct line_range here = {pos.line, pos.line};
     const char *named = named_cause(difference, causes->new->arena), *cause;
 
     if (!difference->has_other_shape && named)
         return named;
-    if (!difference->has_other_shape && difference->kind == OTHER_LAYOUT)
-        return cause_at(causes, file, pos, "layout: a size or offset");
+    if (!difference->has_other_shape && difference->kind == OTHER_LAYOUT) {
+        cause = changed_name_in(causes, file, here, true);
+        if (!cause)
+            cause = changed_name_in(causes, file, here, false);
+        return cause ? cause : cause_at(causes, file, pos, "a size or offset");
+    }
     uint32_t line = switched_conditional(causes, declared);
     if (line) {
-        cause = changed_macro_in(causes, file, (struct line_range){line, line});
+        cause = changed_name_in(causes, file, (struct line_range){line, line}, false);
         return cause ? cause : arena_printf(causes->new->arena, "#if around line %u", line);
     }
-    cause = changed_macro_in(causes, file, (struct line_range){pos.line, pos.line});
+    cause = changed_name_in(causes, file, here, false);
     if (!cause)
-        cause = named ? named : changed_macro_in(causes, file, declared->lines);
+        cause = named ? named : changed_name_in(causes, file, declared->lines, false);
+    if (!cause)
+        cause = changed_name_in(causes, file, here, true);
     return cause ? cause : cause_at(causes, file, pos, "a type or constant");
 }
 
 void causes_free(struct causes *causes)
 {
-    strmap_free(&causes->macros);
+    map_free(&causes->meanings);
 }

@@ -8,13 +8,13 @@
 /* Set the sides; the rest starts zeroed. */
 struct causes {
     struct side *old, *new;
-    struct strmap macros; /* private */
+    struct map meanings; /* private */
 };
 
 /* Such as "macro MAX_SGE" or "layout of ib_qp". `declared` is in the new version, and has a twin.
  */
-const char *cause_of(struct causes *causes, const struct declared *declared,
-                     const struct code_difference *difference);
+const char *diff_cause_of(struct causes *causes, const struct declared *declared,
+                          const struct code_difference *difference);
 void causes_free(struct causes *causes);
 
 #endif

@@ -59,13 +59,9 @@ static void compare_types_of(struct walk *walk, const struct ir_expr *old,
         compare_sizes(walk, a, b);
 }
 
-/* `__LINE__` in a macro that spans lines is that of its end, and loses its name in arithmetic. */
-static bool is_line_number(const struct ir_body *body, const struct ir_expr *constant)
+static bool is_line_number(const struct ir_expr *constant)
 {
-    return constant->constant.origin == IR_CONST_MACRO &&
-           (same_text(constant->constant.name, "__LINE__") ||
-            (constant->constant.value == constant->pos.line &&
-             constant->pos.line >= body->pos.line));
+    return same_text(constant->constant.name, "__LINE__");
 }
 
 static void compare_constants(struct walk *walk, const struct ir_expr *old,
@@ -73,8 +69,7 @@ static void compare_constants(struct walk *walk, const struct ir_expr *old,
 {
     const char *name = new->constant.name;
 
-    if (old->constant.value == new->constant.value ||
-        (is_line_number(walk->old, old) && is_line_number(walk->new, new)))
+    if (old->constant.value == new->constant.value || (is_line_number(old) && is_line_number(new)))
         return;
     if (new->constant.origin == IR_CONST_OFFSETOF && name)
         note(walk, OTHER_LAYOUT, arena_strndup(walk->arena, name, strcspn(name, ".")));
@@ -86,26 +81,26 @@ static void compare_constants(struct walk *walk, const struct ir_expr *old,
         note(walk, OTHER_CONSTANT, NULL);
 }
 
-bool differs_by_line_numbers(const char *old, const char *new, uint32_t first, uint32_t last)
+/* Whether two texts are equal but for numbers, of which the new lie in these lines. */
+static bool differs_by_line_numbers(const char *before, const char *after, uint32_t first,
+                                    uint32_t last)
 {
-    while (*old && *new) {
-        if (!isdigit((unsigned char)*old) || !isdigit((unsigned char)*new)) {
-            if (*old != *new)
+    while (*before && *after) {
+        if (!isdigit((unsigned char)*before) || !isdigit((unsigned char)*after)) {
+            if (*before++ != *after++)
                 return false;
-            old++;
-            new += 1;
             continue;
         }
-        char *old_end, *new_end;
-        unsigned long long before = strtoull(old, &old_end, 10),
-                           after = strtoull(new, &new_end, 10);
+        char *before_end, *after_end;
+        unsigned long long old = strtoull(before, &before_end, 10),
+                           line = strtoull(after, &after_end, 10);
 
-        if (before != after && (after < first || after > last))
+        if (old != line && (line < first || line > last))
             return false;
-        old = old_end;
-        new = new_end;
+        before = before_end;
+        after = after_end;
     }
-    return *old == *new;
+    return *before == *after;
 }
 
 static void compare_literals(struct walk *walk, const struct ir_expr *old,
@@ -115,10 +110,10 @@ static void compare_literals(struct walk *walk, const struct ir_expr *old,
 
     if (!a || !b || (old->string.length == new->string.length && !memcmp(a, b, new->string.length)))
         return;
-    a = without_root(walk->old_side, arena_strndup(walk->arena, a, old->string.length),
-                     walk->arena);
-    b = without_root(walk->new_side, arena_strndup(walk->arena, b, new->string.length),
-                     walk->arena);
+    a = diff_without_root(walk->old_side, arena_strndup(walk->arena, a, old->string.length),
+                          walk->arena);
+    b = diff_without_root(walk->new_side, arena_strndup(walk->arena, b, new->string.length),
+                          walk->arena);
     if (memchr(new->string.bytes, 0, new->string.length) ||
         !differs_by_line_numbers(a, b, new->pos.line, walk->new->end.line))
         note(walk, OTHER_CONSTANT, NULL);
@@ -137,7 +132,10 @@ static bool compare_leaves(struct walk *walk, const struct ir_expr *old, const s
         return old->local == new->local;
     case IR_FUNCTION:
     case IR_GLOBAL:
-        return same_text(old->global->name, new->global->name);
+        return same_text(old->global->name, new->global->name) ||
+               (new->kind == IR_GLOBAL &&differs_by_line_numbers(old->global->name,
+                                                                 new->global->name, new->pos.line,
+                                                                 walk->new->end.line));
     case IR_MEMBER:
         if (old->field->bit_offset != new->field->bit_offset ||
             old->field->bit_width != new->field->bit_width)
@@ -248,9 +246,9 @@ static bool compare_graphs(struct walk *walk)
     return true;
 }
 
-struct code_difference compare_code(const struct side *old_side, const struct ir_body *old,
-                                    const struct side *new_side, const struct ir_body *new,
-                                    struct arena *arena)
+struct code_difference diff_code(const struct side *old_side, const struct ir_body *old,
+                                 const struct side *new_side, const struct ir_body *new,
+                                 struct arena *arena)
 {
     struct walk walk = {old_side, new_side, old, new, arena, new->pos};
 

@@ -25,16 +25,13 @@ struct code_difference {
 
 /* What only follows from where the code stands is no difference: line numbers, the tree's folder,
  * and the names that macros number. Nor is the size of a record that is only reached into. */
-struct code_difference compare_code(const struct side *old_side, const struct ir_body *old,
-                                    const struct side *new_side, const struct ir_body *new,
-                                    struct arena *arena);
+struct code_difference diff_code(const struct side *old_side, const struct ir_body *old,
+                                 const struct side *new_side, const struct ir_body *new,
+                                 struct arena *arena);
 
 static inline bool is_different(const struct code_difference *difference)
 {
     return difference->kind != SAME_CODE || difference->has_other_shape;
 }
-
-/* Whether two texts are equal but for numbers, of which the new lie in these lines. */
-bool differs_by_line_numbers(const char *old, const char *new, uint32_t first, uint32_t last);
 
 #endif

@@ -35,18 +35,18 @@ static inline const char *present_name(const struct comparison *comparison, cons
 }
 
 /* functions.c: functions and variables. It fills `changed`, `edited` and `renamed` for the rest. */
-void compare_functions(struct comparison *comparison);
+void diff_functions(struct comparison *comparison);
 /* types.c: signatures, layouts and enumerators. */
-void compare_types(struct comparison *comparison);
+void diff_types(struct comparison *comparison);
 /* ops.c */
-void compare_ops(struct comparison *comparison);
+void diff_ops(struct comparison *comparison);
 /* calls.c: calls, and the facts at them. */
-void compare_calls(struct comparison *comparison);
+void diff_calls(struct comparison *comparison);
 /* lock_orders.c */
-void compare_lock_orders(struct comparison *comparison);
+void diff_lock_orders(struct comparison *comparison);
 /* findings.c: it lints near the changes so far. */
-bool compare_findings(struct comparison *comparison, struct error *err);
+bool diff_findings(struct comparison *comparison, struct error *err);
 /* reach.c: gives each edited function its `reach`. */
-void find_reaches(struct comparison *comparison);
+void diff_add_reaches(struct comparison *comparison);
 
 #endif

@@ -2,6 +2,7 @@
  * compiled in only one version. So they are paired by name. */
 #include "query/diff/declared.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/hash.h"
@@ -16,6 +17,29 @@ static const char DECLARED_IN_FILE[] =
     "   AND (d.kind <> 'variable' OR s.owner_id IS NULL AND s.name NOT GLOB '__*')"
     "   AND (d.kind <> 'prototype' OR EXISTS (SELECT 1 FROM mention WHERE symbol_id = s.id))"
     " ORDER BY d.line, d.col, s.name";
+
+/* A macro may paste `__LINE__` to a variable's name, as DECLARE_UVERBS_NAMED_OBJECT does. */
+static const char *without_line_number(struct side *side, const struct declared *variable)
+{
+    const char *name = variable->name, *digits = name + strlen(name);
+
+    while (digits > name && isdigit((unsigned char)digits[-1]))
+        digits--;
+    for (; *digits; digits++) {
+        unsigned long line = strtoul(digits, NULL, 10);
+        struct token token;
+
+        if (line < variable->lines.first || line > variable->lines.last)
+            continue;
+        for (struct token_walk walk = diff_tokens_of(side, variable->place.file,
+                                                     variable->lines.first, variable->lines.last);
+             diff_next_token(&walk, &token);)
+            if (token_is(&token, name))
+                return name;
+        return arena_strndup(side->arena, name, (size_t)(digits - name));
+    }
+    return name;
+}
 
 static struct declared read_declared(struct side *side, const struct query_file *file,
                                      struct db_rows *row)
@@ -33,6 +57,8 @@ static struct declared read_declared(struct side *side, const struct query_file 
         .is_compiled = db_int(row, 10),
     };
 
+    if (declared.kind == KIND_VARIABLE)
+        declared.name = without_line_number(side, &declared);
     declared.label = declared.kind == KIND_MEMBER && declared.owner
                          ? arena_printf(side->arena, "%s.%s", declared.owner, declared.name)
                          : declared.name;
@@ -88,8 +114,9 @@ uint64_t hash_declared(struct side *side, const struct declared *declared)
     uint64_t hash = 0;
 
     VEC_EACH (lines, &declared->extents)
-        hash = hash_tokens(hash, tokens_of(side, declared->place.file, lines->first, lines->last),
-                           declared->name);
+        hash = diff_hash_tokens(
+            hash, diff_tokens_of(side, declared->place.file, lines->first, lines->last),
+            declared->name);
     return hash;
 }
 

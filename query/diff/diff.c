@@ -122,15 +122,15 @@ static bool run_steps(struct comparison *comparison, struct error *err)
     comparison->news = load_declared(&comparison->new);
     pair_declared(&comparison->old, &comparison->olds, &comparison->new, &comparison->news);
 
-    compare_functions(comparison);
-    compare_types(comparison);
-    compare_ops(comparison);
+    diff_functions(comparison);
+    diff_types(comparison);
+    diff_ops(comparison);
     if (wants(diff, CHANGE_CALL) || wants(diff, CHANGE_FACT) || wants(diff, CHANGE_FINDING))
-        compare_calls(comparison);
-    compare_lock_orders(comparison);
+        diff_calls(comparison);
+    diff_lock_orders(comparison);
     if (wants(diff, CHANGE_FUNCTION))
-        find_reaches(comparison);
-    return !diff->lint || !wants(diff, CHANGE_FINDING) || compare_findings(comparison, err);
+        diff_add_reaches(comparison);
+    return !diff->lint || !wants(diff, CHANGE_FINDING) || diff_findings(comparison, err);
 }
 
 bool query_diff(struct diff *diff, struct error *err)

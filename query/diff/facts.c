@@ -135,8 +135,8 @@ static void compare_fact(const struct site_pair *site, const struct flow_fact *o
                                .is_context = is_lock(known) || is_context(known)});
 }
 
-void compare_facts(struct comparison *comparison, const struct function_pair *pair,
-                   const struct flow_call *old, const struct flow_call *new, struct arena *scratch)
+void diff_facts(struct comparison *comparison, const struct function_pair *pair,
+                const struct flow_call *old, const struct flow_call *new, struct arena *scratch)
 {
     const struct site_pair site = {comparison,
                                    pair,
@@ -154,7 +154,8 @@ void compare_facts(struct comparison *comparison, const struct function_pair *pa
             compare_fact(&site, fact, NULL);
 }
 
-const char *describe_context(struct side *side, const struct flow_call *call, struct arena *scratch)
+const char *diff_describe_context(struct side *side, const struct flow_call *call,
+                                  struct arena *scratch)
 {
     const flow_fact_vec facts = flow_facts(side->query->db, call, false, scratch);
     struct strbuf text = {0};

@@ -5,11 +5,11 @@
 #include "query/diff/comparison.h"
 
 /* `pair` is the caller. The calls' facts are read into `scratch`. */
-void compare_facts(struct comparison *comparison, const struct function_pair *pair,
-                   const struct flow_call *old, const struct flow_call *new, struct arena *scratch);
+void diff_facts(struct comparison *comparison, const struct function_pair *pair,
+                const struct flow_call *old, const struct flow_call *new, struct arena *scratch);
 
 /* The locks that are always held at a call, and whether it is atomic; or NULL. */
-const char *describe_context(struct side *side, const struct flow_call *call,
-                             struct arena *scratch);
+const char *diff_describe_context(struct side *side, const struct flow_call *call,
+                                  struct arena *scratch);
 
 #endif

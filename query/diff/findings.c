@@ -101,7 +101,8 @@ static found_vec findings_of(struct comparison *comparison, struct side *side,
             continue;
         found.function =
             side == &comparison->old ? present_name(comparison, at->function) : at->function;
-        found.line = hash_tokens(0, tokens_of(side, found.place.file, at->line, at->line), NULL);
+        found.line =
+            diff_hash_tokens(0, diff_tokens_of(side, found.place.file, at->line, at->line), NULL);
         VEC_PUSH_IN(comparison->arena, &all, found);
     }
     return all;
@@ -152,7 +153,7 @@ static void add_unpaired(struct comparison *comparison, const found_vec *all, en
     }
 }
 
-bool compare_findings(struct comparison *comparison, struct error *err)
+bool diff_findings(struct comparison *comparison, struct error *err)
 {
     struct strmap paths = paths_near_changes(comparison);
     struct lint_report old = {0}, new = {0};

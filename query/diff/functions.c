@@ -41,7 +41,7 @@ static struct code_difference compare_bodies(struct step *step, int64_t old_id, 
     const struct ir_body *after = ir_read_body(new->reader, new_id, &step->scratch, &damage);
 
     if (before && after)
-        return compare_code(old, before, new, after, &step->scratch);
+        return diff_code(old, before, new, after, &step->scratch);
     db_note_damage((before ? new : old)->query->db);
     return (struct code_difference){0};
 }
@@ -136,7 +136,7 @@ static void compare_pair(struct step *step, const struct declared *new)
 
     change.is_same_code = !is_different(&difference);
     if (!change.is_edited && !change.is_same_code)
-        change.cause = cause_of(&step->causes, new, &difference);
+        change.cause = diff_cause_of(&step->causes, new, &difference);
     if (change.is_edited && change.is_same_code && !change.detail)
         change.detail = "compiles to the same code";
     if (!change.is_edited && change.is_same_code && !has_moved)
@@ -157,7 +157,7 @@ static bool has_code(const struct declared *declared)
     return declared->kind == KIND_FUNCTION || declared->kind == KIND_VARIABLE;
 }
 
-void compare_functions(struct comparison *comparison)
+void diff_functions(struct comparison *comparison)
 {
     struct step step = {comparison, {&comparison->old, &comparison->new}};
 

@@ -74,7 +74,7 @@ static void add_orders(struct comparison *comparison, enum change_way way, const
     }
 }
 
-void compare_lock_orders(struct comparison *comparison)
+void diff_lock_orders(struct comparison *comparison)
 {
     struct strmap olds = load_orders(&comparison->old), news = load_orders(&comparison->new);
 

@@ -81,7 +81,7 @@ static const char *only_in(const struct cell *cell, bool is_new, struct place *p
     return names.length ? strbuf_finish(&names, arena) : NULL;
 }
 
-void compare_ops(struct comparison *comparison)
+void diff_ops(struct comparison *comparison)
 {
     struct strmap cells = {0};
 

@@ -1,5 +1,6 @@
 /* Who gets to an edited function. A walk up the calls ends at each verb: a driver's function for an
- * operation, the handler of a command, or a public function. */
+ * operation, the handler of a command, or a library's public function. The kernel's public
+ * functions lie on the way, and are named last. */
 #include <string.h>
 
 #include "base/hash.h"
@@ -10,8 +11,9 @@ struct node {
     const struct symbol *function;
     call_edge_vec callers;
     symbol_vec operations; /* the members of an ops struct that a driver fills with it */
-    bool is_entry;         /* it is a verb under its own name */
-    unsigned walk;         /* the last that came by */
+    bool is_public;
+    bool is_entry; /* it is a verb under its own name */
+    unsigned walk; /* the last that came by */
 };
 
 struct reaches {
@@ -52,8 +54,9 @@ static struct node *node_of(struct reaches *reaches, const struct symbol *functi
 
     node->function = declared ? declared : function;
     node->callers = call_edges(query, function, UPWARDS);
-    node->is_entry =
+    node->is_public =
         !function->is_static && name_set_has(&conventions->public_functions, node->function->name);
+    node->is_entry = node->is_public && !is_kernel_tree(reaches->side->drivers, function->tree);
     VEC_EACH (store, &stores) {
         node->is_entry |= holds_handlers(conventions, store->member);
         if (store->member->owner && is_operations_struct(conventions, store->member->owner) &&
@@ -101,6 +104,7 @@ static struct walked walk_up(struct reaches *reaches, const struct symbol *funct
     struct walked found = {{.callers = callers_of(start, arena)}};
     VEC(struct node *) queue = {0};
     struct strmap verbs = {0};
+    string_vec on_the_way = {0};
     bool is_nearest = true;
 
     start->walk = ++reaches->walk;
@@ -123,6 +127,8 @@ static struct walked walk_up(struct reaches *reaches, const struct symbol *funct
             add_once(&found.reach.verbs, &verbs, node->function->name, arena);
         if (node->operations.count || node->is_entry)
             continue;
+        if (node->is_public)
+            VEC_PUSH_IN(arena, &on_the_way, node->function->name);
         VEC_EACH (edge, &node->callers) {
             /* A registration is no way in: what starts the work is. */
             struct node *caller = edge->function && edge->kind != EDGE_DEFERRED
@@ -135,6 +141,8 @@ static struct walked walk_up(struct reaches *reaches, const struct symbol *funct
             }
         }
     }
+    VEC_EACH (name, &on_the_way)
+        add_once(&found.reach.verbs, &verbs, *name, arena);
     VEC_FREE(&queue);
     strmap_free(&verbs);
     if (!driver && !start->operations.count)
@@ -162,7 +170,7 @@ static uint64_t place_key(const struct place *place, const char *name)
     return hash_string((uint64_t)place->file->id, name);
 }
 
-void find_reaches(struct comparison *comparison)
+void diff_add_reaches(struct comparison *comparison)
 {
     struct reaches reaches = {comparison, &comparison->new};
     struct query *query = comparison->new.query;

@@ -6,7 +6,7 @@
 #include "base/file.h"
 
 enum {
-    SCREEN_LINES = 80,
+    SCREEN_LINES = 100,
     NAMES_SHOWN = 5,
     NAMES_WIDTH = 70,
     DETAIL_WIDTH = 120,
@@ -124,6 +124,15 @@ static bool is_header(const struct change *change)
     return !ends_with(change->place.file->path, ".c");
 }
 
+static int64_t bit_length(size_t count)
+{
+    int64_t length = 0;
+
+    for (; count; count /= 2)
+        length++;
+    return length;
+}
+
 /* Findings and lock orders. */
 
 static bool is_new_finding(const struct writer *writer, const struct change *change)
@@ -166,7 +175,7 @@ static bool is_new_order(const struct writer *writer, const struct change *chang
 static const char *by_outer_lock(struct writer *writer, const struct change *change)
 {
     (void)writer;
-    return change->is_inversion ? change->after : change->key;
+    return change->is_inversion && change->after ? change->after : change->key;
 }
 
 static int64_t score_order(struct writer *writer, const change_list *changes)
@@ -235,7 +244,7 @@ static int64_t score_context(struct writer *writer, const change_list *changes)
 
         score = own > score ? own : score;
     }
-    return score;
+    return 16 * score + bit_length(changes->count);
 }
 
 static struct review_item describe_context(struct writer *writer, const change_list *changes)
@@ -451,15 +460,6 @@ static bool is_edit(const struct writer *writer, const struct change *change)
     return is_code(change) && change->is_edited;
 }
 
-static int64_t bit_length(size_t count)
-{
-    int64_t length = 0;
-
-    for (; count; count /= 2)
-        length++;
-    return length;
-}
-
 /* What it does to findings and locks weighs most, and then how many verbs reach it. */
 static int64_t score_edit(struct writer *writer, const change_list *changes)
 {
@@ -628,7 +628,7 @@ static const struct topic TOPICS[] = {
     {"Interface to user space", is_abi, by_file_and_way, score_interface, describe_type, 1},
     {"Operations", is_ops, by_driver, score_ops, describe_ops, 1},
     {"Signatures", is_signature, NULL, score_signature, describe_signature, 1},
-    {"Edited", is_edit, NULL, score_edit, describe_edit, 2},
+    {"Edited", is_edit, NULL, score_edit, describe_edit, 4},
     {"Values at calls", is_value, by_call, score_value, describe_value, 1},
     {"Added, removed, moved", has_come_or_gone, by_file_and_fate, score_fate, describe_fate, 1},
     {"Layouts and enumerators", is_other_type, by_file_and_way, score_interface, describe_type, 1},

@@ -87,8 +87,8 @@ static const struct lexed_text *lexed_text_of(struct side *side, const struct qu
     return lexed;
 }
 
-struct token_walk tokens_of(struct side *side, const struct query_file *file, uint32_t first_line,
-                            uint32_t last_line)
+struct token_walk diff_tokens_of(struct side *side, const struct query_file *file,
+                                 uint32_t first_line, uint32_t last_line)
 {
     const struct lexed_text *lexed = lexed_text_of(side, file);
 
@@ -103,15 +103,15 @@ struct token_walk tokens_of(struct side *side, const struct query_file *file, ui
     return (struct token_walk){lexer, last_line};
 }
 
-bool next_token(struct token_walk *walk, struct token *token)
+bool diff_next_token(struct token_walk *walk, struct token *token)
 {
     *token = lexer_next_code(&walk->lexer);
     return token->kind != TOKEN_END && token->line <= walk->last_line;
 }
 
-uint64_t hash_tokens(uint64_t seed, struct token_walk walk, const char *left_out)
+uint64_t diff_hash_tokens(uint64_t seed, struct token_walk walk, const char *left_out)
 {
-    for (struct token token; next_token(&walk, &token);) {
+    for (struct token token; diff_next_token(&walk, &token);) {
         /* "# if" is "#if". */
         size_t skipped = token.kind == TOKEN_DIRECTIVE ? strspn(token.text, "# \t") : 0;
 
@@ -121,7 +121,7 @@ uint64_t hash_tokens(uint64_t seed, struct token_walk walk, const char *left_out
     return seed;
 }
 
-const char *without_root(const struct side *side, const char *text, struct arena *arena)
+const char *diff_without_root(const struct side *side, const char *text, struct arena *arena)
 {
     size_t length = strlen(side->parsed_at);
 

@@ -39,14 +39,14 @@ struct token_walk {
     uint32_t last_line;
 };
 
-struct token_walk tokens_of(struct side *side, const struct query_file *file, uint32_t first_line,
-                            uint32_t last_line);
+struct token_walk diff_tokens_of(struct side *side, const struct query_file *file,
+                                 uint32_t first_line, uint32_t last_line);
 /* False at the end. */
-bool next_token(struct token_walk *walk, struct token *token);
+bool diff_next_token(struct token_walk *walk, struct token *token);
 /* Extends `seed` by the tokens, less those that spell `left_out`, which may be NULL. */
-uint64_t hash_tokens(uint64_t seed, struct token_walk walk, const char *left_out);
+uint64_t diff_hash_tokens(uint64_t seed, struct token_walk walk, const char *left_out);
 
 /* The text, with paths below the tree's folder made relative. */
-const char *without_root(const struct side *side, const char *text, struct arena *arena);
+const char *diff_without_root(const struct side *side, const char *text, struct arena *arena);
 
 #endif

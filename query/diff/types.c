@@ -192,7 +192,7 @@ static bool is_valued(const struct declared *declared)
            declared->kind == KIND_UNION;
 }
 
-void compare_types(struct comparison *comparison)
+void diff_types(struct comparison *comparison)
 {
     const declared_vec olds = load_unnamed_records(&comparison->old);
     const declared_vec news = load_unnamed_records(&comparison->new);

@@ -22,6 +22,7 @@ struct version {
     const char *parsed_at; /* the folder that `__FILE__` names; NULL for the tree's root */
     /* Paths that the version lacks, whatever its index and its folder hold; or NULL. */
     const struct strmap *absent;
+    bool is_past; /* its index is a draft or temporary, so lint keeps nothing of it */
 };
 
 enum change_kind {
@@ -74,11 +75,15 @@ struct change {
     const char *key; /* a fact: the parameter, or the lock's class; a lock order: the outer lock */
     const char *driver; /* ops: whose they are; the folder, for code of no driver */
     const struct reach *reach;
-    bool is_edited;       /* a function's or variable's own tokens differ */
-    bool is_same_code;    /* and yet it compiles to the same, or it was only moved or renamed */
-    bool is_near_sources; /* it lies in a folder with indexed sources, or in RDMA's headers */
-    bool is_inversion;    /* a lock order whose opposite exists too */
-    bool is_context;      /* a fact about locks or context, and not about a value */
+    bool is_edited;    /* its own tokens differ; for a layout, the number of its members */
+    bool is_same_code; /* a function or variable that compiles to the same */
+    bool is_inversion; /* a lock order whose opposite exists too */
+    bool is_context;   /* a fact about locks or context, and not about a value */
+
+    /* Where it lies. */
+    bool is_in_edit;      /* in a function that the diff lists as edited */
+    bool is_near_sources; /* in a folder with indexed sources, or in the drivers' headers */
+    bool is_abi;          /* in the kernel's interface to user space */
 };
 
 struct diff {

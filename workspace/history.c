@@ -265,6 +265,7 @@ struct past_version *history_open(struct history *history, const char *commit)
     }
     past->version.query = query_open(past->db);
     past->version.absent = &past->absent;
+    past->version.is_past = true;
     VEC_EACH (tree, &past->version.query->trees)
         if (strcmp(tree->name, history->tree) == 0) {
             tree->root = opening.root;

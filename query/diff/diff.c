@@ -54,26 +54,35 @@ static void settle_changes(struct diff *diff)
     VEC_SORT(&diff->changes, compare_changes);
 }
 
-/* Most of a kernel's headers are read by the way, and a change in them is the least news. */
-static void mark_nearness(struct comparison *comparison)
+static const char *function_path(const struct change *change, struct arena *arena)
 {
-    struct arena *arena = comparison->arena;
-    struct strmap folders = {0};
+    return arena_printf(arena, "%s %s", change->function, change->place.file->path);
+}
 
-    STRMAP_EACH (entry, &comparison->new.files) {
-        const struct query_file *file = ((const struct side_file *)entry->value)->file;
+/* Most of a kernel's headers are read by the way, and a change in them is the least news. */
+static void mark_places(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    struct strmap folders = {0}, edited = {0};
 
-        if (ends_with(file->path, ".c") ||
-            globs_match(&comparison->diff->conventions->own_headers, file->path))
-            strmap_add(&folders, path_folder(arena, file->path));
-    }
-    VEC_EACH (change, &comparison->diff->changes) {
+    STRMAP_EACH (entry, &comparison->new.files)
+        if (ends_with(entry->key, ".c"))
+            strmap_add(&folders, path_folder(&diff->arena, entry->key));
+    VEC_EACH (change, &diff->changes)
+        if (change->kind == CHANGE_FUNCTION && change->is_edited)
+            strmap_add(&edited, function_path(change, &diff->arena));
+    VEC_EACH (change, &diff->changes) {
         const char *path = change->place.file->path;
 
-        change->is_near_sources =
-            ends_with(path, ".c") || strmap_find(&folders, path_folder(arena, path));
+        change->is_in_edit =
+            change->function && strmap_find(&edited, function_path(change, &diff->arena));
+        change->is_near_sources = ends_with(path, ".c") ||
+                                  strmap_find(&folders, path_folder(&diff->arena, path)) ||
+                                  globs_match(&diff->conventions->own_headers, path);
+        change->is_abi = globs_match(&diff->conventions->abi_paths, path);
     }
     strmap_free(&folders);
+    strmap_free(&edited);
 }
 
 static void remark_on_side(struct diff *diff, const struct side *side, const struct side *other,
@@ -142,7 +151,7 @@ bool query_diff(struct diff *diff, struct error *err)
     bool ok = run_steps(&comparison, err);
 
     settle_changes(diff);
-    mark_nearness(&comparison);
+    mark_places(&comparison);
     side_close(&comparison.old);
     side_close(&comparison.new);
     map_free(&comparison.changed);

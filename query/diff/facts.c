@@ -10,7 +10,7 @@ enum {
 struct site_pair {
     struct comparison *comparison;
     const struct function_pair *caller;
-    const struct flow_call *call; /* the new one */
+    const struct flow_call *old_call, *call;
     flow_fact_vec olds, news;
     struct arena *scratch;
 };
@@ -42,13 +42,47 @@ static const struct flow_fact *counterpart(const flow_fact_vec *facts, const str
     return NULL;
 }
 
-/* Only the nearest of the locks that callers sometimes hold are listed. */
-static bool is_cut_short(const flow_fact_vec *facts)
+/* The row that counts the locks which are not listed: only the nearest are. */
+static const struct flow_fact *rest_of_locks(const flow_fact_vec *facts)
 {
     VEC_EACH (fact, facts)
         if (is_lock(fact) && !fact->lock_class)
-            return true;
-    return false;
+            return fact;
+    return NULL;
+}
+
+static long count_locks(const flow_fact_vec *facts)
+{
+    long count = 0;
+
+    VEC_EACH (fact, facts)
+        if (is_lock(fact))
+            count += fact->lock_class ? 1 : strtol(fact->symbolic, NULL, 10);
+    return count;
+}
+
+/* A lock that one version lists may lie among the other's rest. It is news only if that version has
+ * more locks in all, and if this one comes down through a function that changed. */
+static bool is_only_listed_in(const struct site_pair *site, bool is_new,
+                              const struct flow_fact *lock)
+{
+    const struct comparison *comparison = site->comparison;
+    const flow_fact_vec *own = is_new ? &site->news : &site->olds;
+    const flow_fact_vec *other = is_new ? &site->olds : &site->news;
+    const struct side *side = is_new ? &comparison->new : &comparison->old;
+
+    if (!rest_of_locks(other))
+        return false;
+    if (count_locks(own) <= count_locks(other))
+        return true;
+    const flow_fact_vec traced =
+        flow_facts(side->query->db, is_new ? site->call : site->old_call, true, site->scratch);
+    const struct flow_fact *same = counterpart(&traced, lock);
+
+    for (size_t i = 0; same && i < same->via.count; i++)
+        if (map_find(&side->rewritten, (uint64_t)same->via.items[i].function_id))
+            return false;
+    return true;
 }
 
 static bool passes_line_number(struct side *side, const struct flow_call *call, int param,
@@ -117,7 +151,7 @@ static void compare_fact(const struct site_pair *site, const struct flow_fact *o
                                             : !has_other_value(site, old, new))
         return;
     if (known->type == FACT_HALF_LOCKED2 && !(old && new) &&
-        is_cut_short(old ? &site->news : &site->olds))
+        is_only_listed_in(site, new != NULL, known))
         return;
     const char *key = is_lock(known) ? known->lock_class : known->key;
 
@@ -140,6 +174,7 @@ void diff_facts(struct comparison *comparison, const struct function_pair *pair,
 {
     const struct site_pair site = {comparison,
                                    pair,
+                                   old,
                                    new,
                                    flow_facts(comparison->old.query->db, old, false, scratch),
                                    flow_facts(comparison->new.query->db, new, false, scratch),

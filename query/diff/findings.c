@@ -83,6 +83,8 @@ static bool lint_side(struct comparison *comparison, const struct side *side,
 
     request.is_selected = is_selected;
     request.context = &selection;
+    request.keeps_memos =
+        !(side == &comparison->old ? &comparison->diff->old : &comparison->diff->new)->is_past;
     report->db = side->query->db;
     return lint_check(&request, report, err);
 }

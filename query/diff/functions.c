@@ -148,8 +148,11 @@ static void compare_pair(struct step *step, const struct declared *new)
 
     map_put(&comparison->changed, (uint64_t)new->id,
             arena_copy(comparison->arena, &pair, sizeof pair));
-    if (change.is_edited)
-        VEC_PUSH_IN(comparison->arena, &comparison->edited, new);
+    if (!change.is_edited)
+        return;
+    VEC_PUSH_IN(comparison->arena, &comparison->edited, new);
+    map_add(&comparison->old.rewritten, (uint64_t)old->id);
+    map_add(&comparison->new.rewritten, (uint64_t)new->id);
 }
 
 static bool has_code(const struct declared *declared)
@@ -161,9 +164,12 @@ void diff_functions(struct comparison *comparison)
 {
     struct step step = {comparison, {&comparison->old, &comparison->new}};
 
-    VEC_EACH (old, &comparison->olds)
-        if (has_code(*old) && !(*old)->twin)
-            add_change(comparison, change_of(*old, REMOVED));
+    VEC_EACH (old, &comparison->olds) {
+        if (!has_code(*old) || (*old)->twin)
+            continue;
+        add_change(comparison, change_of(*old, REMOVED));
+        map_add(&comparison->old.rewritten, (uint64_t)(*old)->id);
+    }
     VEC_EACH (new, &comparison->news) {
         if (!has_code(*new))
             continue;
@@ -173,6 +179,7 @@ void diff_functions(struct comparison *comparison)
             continue;
         }
         add_change(comparison, change_of(*new, ADDED));
+        map_add(&comparison->new.rewritten, (uint64_t)(*new)->id);
         if ((*new)->kind == KIND_FUNCTION && (*new)->is_compiled)
             VEC_PUSH_IN(comparison->arena, &comparison->edited, *new);
     }

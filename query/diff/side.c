@@ -51,6 +51,7 @@ void side_close(struct side *side)
     ir_reader_close(side->reader);
     drivers_free(side->drivers);
     strmap_free(&side->files);
+    map_free(&side->rewritten);
     map_free(&side->texts);
 }
 

@@ -21,8 +21,9 @@ struct side {
     const struct strmap *absent;
     struct ir_reader *reader;
     struct drivers *drivers;
-    struct strmap files; /* struct side_file by path, without system headers */
-    struct map texts;    /* private, by the file's id */
+    struct strmap files;  /* struct side_file by path, without system headers */
+    struct map rewritten; /* the ids of the functions that were edited, added or removed */
+    struct map texts;     /* private, by the file's id */
     struct arena *arena;
 };
 

@@ -159,6 +159,7 @@ static void compare_layouts(struct comparison *comparison, struct declared *new)
         new->value = (int64_t)after->size;
         add_valued(comparison, new->twin, new,
                    *detail ? arena_strdup(comparison->arena, detail) : NULL);
+        VEC_LAST(&comparison->diff->changes).is_edited = before->field_count != after->field_count;
     }
     arena_free(&scratch);
 }

@@ -90,14 +90,20 @@ static void for_each_body(struct ir_listing *listing, body_row_vec bodies, body_
     }
 }
 
-static void print_layout(struct ir_listing *listing, symbol_id record)
+/* An unnamed record has no place. */
+static void print_layout(struct ir_listing *listing, const struct symbol *record)
 {
-    const struct ir_layout *layout = ir_read_layout(listing->reader, record, 0, &listing->arena);
-    if (!layout)
+    struct invocation *call = listing->call;
+    const struct ir_layout *layout =
+        ir_read_layout(listing->reader, record->id, 0, &listing->arena);
+    const struct place place = place_of_symbol(call->query, record);
+
+    if (!layout || (place.file ? !place.file->selected : record->tree->excluded))
         return;
     struct strbuf dump = {0};
     ir_dump_layout(&dump, layout);
-    print_dump(listing, &(struct place){0}, layout->name, &dump);
+    print_dump(listing, call->json || call->query->trees.count > 1 ? &place : &(struct place){0},
+               layout->name, &dump);
     listing->count++;
 }
 
@@ -111,7 +117,7 @@ static enum exit_status list_symbol(struct ir_listing *listing, const char *text
     VEC_EACH (symbol, &lookup.symbols) {
         for_each_body(listing, db_bodies_of(call->db, (*symbol)->id, &call->arena), act);
         if (act == print_body)
-            print_layout(listing, (*symbol)->id);
+            print_layout(listing, *symbol);
     }
     return listing->count
                ? STATUS_OK

@@ -5,6 +5,8 @@
 #include "cli/terminal.h"
 #include "query/matrix.h"
 
+typedef VEC(struct matrix) matrix_vec;
+
 static void write_cell(struct invocation *call, const struct matrix_row *row, const char *column,
                        const struct filler *filler)
 {
@@ -43,25 +45,55 @@ static void list_cells(struct invocation *call, const struct matrix *matrix)
         }
 }
 
-static void print_csv(const struct matrix *matrix)
+/* Of several matrices, the columns of all. */
+static string_vec joined_columns(struct invocation *call, const matrix_vec *matrices)
+{
+    string_vec columns = {0};
+
+    VEC_EACH (matrix, matrices)
+        VEC_EACH (column, &matrix->columns)
+            VEC_PUSH_IN(&call->arena, &columns, *column);
+    VEC_SORT(&columns, compare_strings);
+    VEC_UNIQUE(&columns, compare_strings);
+    return columns;
+}
+
+static void print_csv_cells(const struct matrix *matrix, const struct matrix_row *row,
+                            const string_vec *columns)
 {
     struct strbuf names = {0};
+    size_t own = 0;
 
-    print_csv_field("member", true);
-    VEC_EACH (column, &matrix->columns)
+    VEC_EACH (column, columns) {
+        strbuf_truncate(&names, 0);
+        if (own < matrix->columns.count && strcmp(matrix->columns.items[own], *column) == 0) {
+            VEC_EACH (filler, &row->cells[own])
+                strbuf_printf(&names, "%s%s", names.length ? " " : "", filler->function->name);
+            own++;
+        }
+        print_csv_field(strbuf_text(&names), false);
+    }
+    putchar('\n');
+    strbuf_free(&names);
+}
+
+static void print_csv(struct invocation *call, const matrix_vec *matrices, bool names_trees)
+{
+    const string_vec columns = joined_columns(call, matrices);
+
+    if (names_trees)
+        print_csv_field("tree", true);
+    print_csv_field("member", !names_trees);
+    VEC_EACH (column, &columns)
         print_csv_field(*column, false);
     putchar('\n');
-    VEC_EACH (row, &matrix->rows) {
-        print_csv_field(row->member->name, true);
-        for (size_t i = 0; i < matrix->columns.count; i++) {
-            strbuf_truncate(&names, 0);
-            VEC_EACH (filler, &row->cells[i])
-                strbuf_printf(&names, "%s%s", names.length ? " " : "", filler->function->name);
-            print_csv_field(strbuf_text(&names), false);
+    VEC_EACH (matrix, matrices)
+        VEC_EACH (row, &matrix->rows) {
+            if (names_trees)
+                print_csv_field(row->member->tree->name, true);
+            print_csv_field(row->member->name, !names_trees);
+            print_csv_cells(matrix, row, &columns);
         }
-        putchar('\n');
-    }
-    strbuf_free(&names);
 }
 
 static char mark_of(const filler_vec *cell)
@@ -97,10 +129,12 @@ static void print_table(const struct matrix *matrix)
     puts("\nx: its own function; 2: two of them; i: inherited from a library; .: none");
 }
 
-static bool show(struct invocation *call, struct drivers *drivers, const struct symbol *symbol)
+/* Of a struct, or with the one row of a member. */
+static struct matrix matrix_of(struct drivers *drivers, const struct symbol *symbol)
 {
     bool is_member = symbol->kind == KIND_MEMBER;
-    const struct symbol *record = is_member ? query_symbol(call->query, symbol->owner_id) : symbol;
+    const struct symbol *record =
+        is_member ? query_symbol(drivers->query, symbol->owner_id) : symbol;
     struct matrix matrix = record ? query_matrix(drivers, record) : (struct matrix){0};
     size_t kept = 0;
 
@@ -108,15 +142,35 @@ static bool show(struct invocation *call, struct drivers *drivers, const struct 
         if (!is_member || row->member == symbol)
             matrix.rows.items[kept++] = *row;
     matrix.rows.count = kept;
-    if (!matrix.columns.count || !kept)
-        return false;
-    if (option_given(call, "csv"))
-        print_csv(&matrix);
-    else if (is_member || call->json || call->quickfix)
-        list_cells(call, &matrix);
-    else
-        print_table(&matrix);
-    return true;
+    return matrix;
+}
+
+static void print_heading(struct invocation *call, const struct matrix *matrix, bool is_first)
+{
+    const struct symbol *member = matrix->rows.items[0].member;
+    const struct place place =
+        place_of_symbol(call->query, query_symbol(call->query, member->owner_id));
+
+    print_styled(STYLE_BOLD, "%s%s:", is_first ? "" : "\n", member->tree->name);
+    printf(" %s", member->owner ? member->owner : member->name);
+    end_line(call, &place);
+}
+
+static void show(struct invocation *call, const matrix_vec *matrices, bool of_member,
+                 bool names_trees)
+{
+    if (option_given(call, "csv")) {
+        print_csv(call, matrices, names_trees);
+        return;
+    }
+    VEC_EACH (matrix, matrices) {
+        if (names_trees && !call->json && !call->quickfix)
+            print_heading(call, matrix, matrix == matrices->items);
+        if (of_member || call->json || call->quickfix)
+            list_cells(call, matrix);
+        else
+            print_table(matrix);
+    }
 }
 
 static enum exit_status run(struct invocation *call)
@@ -127,7 +181,7 @@ static enum exit_status run(struct invocation *call)
     const struct conventions *conventions =
         conventions_load(option_value(call, "conventions"), &call->arena, &call->error);
     struct lookup lookup;
-    bool found = false;
+    matrix_vec matrices = {0};
 
     if (!conventions || !sole_format(call, "csv"))
         return STATUS_FAILED;
@@ -136,10 +190,17 @@ static enum exit_status run(struct invocation *call)
         return status;
     struct drivers *drivers = drivers_load(call->query, conventions);
     sort_by_definition(call->query, &lookup.symbols);
-    VEC_EACH (symbol, &lookup.symbols)
-        found |= show(call, drivers, *symbol);
+    VEC_EACH (symbol, &lookup.symbols) {
+        const struct matrix matrix = matrix_of(drivers, *symbol);
+
+        if (matrix.columns.count && matrix.rows.count)
+            VEC_PUSH_IN(&call->arena, &matrices, matrix);
+    }
+    if (matrices.count)
+        show(call, &matrices, kinds == 1U << KIND_MEMBER,
+             matrices.count > 1 || drivers->kernels.count > 1);
     drivers_free(drivers);
-    return found ? STATUS_OK : nothing_found(call, "no function is stored in '%s'", text);
+    return matrices.count ? STATUS_OK : nothing_found(call, "no function is stored in '%s'", text);
 }
 
 static const struct command_option options[] = {

@@ -22,6 +22,8 @@
 static const char WRITER_SETTINGS[] = "PRAGMA cache_size = -300000;"
                                       "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 0";
 
+static const char PAGE_COUNT[] = "PRAGMA page_count";
+
 static bool in_memory(const struct db_update *update)
 {
     return strcmp(update->path, ":memory:") == 0;
@@ -91,6 +93,7 @@ static bool create(struct db_update *update, struct arena *arena, struct error *
 static bool resume(struct db_update *update, struct error *err)
 {
     db_script(update->db, "BEGIN IMMEDIATE");
+    update->pages_before = db_scalar(update->db, PAGE_COUNT, "");
     if (!derived_is_current(update->db))
         derived_reset(update->db);
     return db_ok(update->db, err);
@@ -246,6 +249,15 @@ static bool move_into_place(struct db_update *update, struct arena *arena, struc
     return rename(update->aside, path) == 0 || error_errno(err, "cannot write %s", update->path);
 }
 
+/* A further tree's rows go between the others, and split nearly every page. This is a transaction
+ * of its own, so the update stands even if there is no room for it. */
+static void compact_if_grown(struct db_update *update)
+{
+    int64_t added = db_scalar(update->db, PAGE_COUNT, "") - update->pages_before;
+    if (added > update->pages_before / 2)
+        db_script(update->db, "PRAGMA cache_size = -64000; VACUUM");
+}
+
 bool db_update_commit(struct db_update *update, struct error *err)
 {
     struct arena arena = {0};
@@ -255,6 +267,8 @@ bool db_update_commit(struct db_update *update, struct error *err)
         settings_keep_spare(update->db);
     if (ok && update->aside)
         ok = move_into_place(update, &arena, err);
+    else if (ok && update->pages_before && db_is_durable())
+        compact_if_grown(update);
     arena_free(&arena);
     db_update_abandon(update);
     return ok;

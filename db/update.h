@@ -12,6 +12,7 @@ struct db_update {
     char *path;
     char *aside; /* where a new database is built, or NULL */
     int lock;
+    int64_t pages_before; /* of a database that is changed in place; else 0 */
 };
 
 /* Takes the writer's lock, waiting for another `index` and saying so on stderr; then opens,

@@ -22,7 +22,8 @@ struct version {
     const char *parsed_at; /* the folder that `__FILE__` names; NULL for the tree's root */
     /* Paths that the version lacks, whatever its index and its folder hold; or NULL. */
     const struct strmap *absent;
-    bool is_past; /* its index is a draft or temporary, so lint keeps nothing of it */
+    const struct strmap *paths; /* all that it has, indexed or not; NULL to ask its folder */
+    bool is_past;               /* its index is a draft or temporary, so lint keeps nothing of it */
 };
 
 enum change_kind {

@@ -119,6 +119,14 @@ bool git_differences(struct git *git, const char *commit, git_difference_vec *di
     return true;
 }
 
+bool git_paths(struct git *git, const char *commit, string_vec *paths)
+{
+    if (!RUN(git, "ls-tree", "-r", "-z", "--name-only", commit))
+        return false;
+    *paths = fields(git);
+    return true;
+}
+
 const struct strbuf *git_blob(struct git *git, const char *blob)
 {
     if (!RUN(git, "cat-file", "blob", blob))

@@ -41,6 +41,8 @@ struct git_difference {
 typedef VEC(struct git_difference) git_difference_vec;
 
 bool git_differences(struct git *git, const char *commit, git_difference_vec *differences);
+/* Of the files that a commit has in the folder. */
+bool git_paths(struct git *git, const char *commit, string_vec *paths);
 /* NULL on failure. */
 const struct strbuf *git_blob(struct git *git, const char *blob);
 

@@ -183,12 +183,22 @@ static bool relocate_request(struct opening *opening, const char *copy)
     return !commands || copy_file(opening, commands, request->compile_commands, copy);
 }
 
+static bool copy_database(const char *from, const char *to, struct error *err)
+{
+    struct db *original = db_open(from, err);
+    struct db_update update;
+    bool ok = original && db_update_begin_copy(&update, original, to, err) &&
+              db_update_commit(&update, err);
+
+    db_close(original);
+    return ok;
+}
+
 /* The copy of the database keeps the other trees and the rule files. */
 static const char *temporary_database(struct opening *opening)
 {
     struct history *history = opening->history;
     bool is_first = !history->temporary_folder;
-    struct db_update update;
 
     if (is_first) {
         const char *folder = make_temporary_folder(opening->arena, opening->err);
@@ -198,13 +208,25 @@ static const char *temporary_database(struct opening *opening)
         history->temporary_folder = path_real(opening->arena, folder);
     }
     const char *path = path_join(opening->arena, history->temporary_folder, "xref.db");
-    struct db *original = is_first ? db_open(history->db_path, opening->err) : NULL;
-    bool ok =
-        !is_first || (original && db_update_begin_copy(&update, original, path, opening->err) &&
-                      db_update_commit(&update, opening->err));
 
-    db_close(original);
-    return ok ? path : NULL;
+    return !is_first || copy_database(history->db_path, path, opening->err) ? path : NULL;
+}
+
+/* The next checkout changes the folder and its database, so a version keeps a copy of the one, and
+ * a list of the other. */
+static struct db *keep_checkout(struct opening *opening, const char *db_path)
+{
+    struct past_version *past = opening->past;
+    string_vec paths = {0};
+
+    past->own_file = arena_printf(opening->arena, "%s.%u", db_path, ++opening->history->checkouts);
+    if (!git_paths(&opening->history->git, opening->commit, &paths) ||
+        !copy_database(db_path, past->own_file, opening->err))
+        return NULL;
+    VEC_EACH (path, &paths)
+        strmap_add(&past->paths, *path);
+    past->version.paths = &past->paths;
+    return db_open(past->own_file, opening->err);
 }
 
 static struct db *open_checkout(struct opening *opening, int64_t tree_id)
@@ -224,7 +246,7 @@ static struct db *open_checkout(struct opening *opening, int64_t tree_id)
                          path_join(opening->arena, history->temporary_folder, "index")) &&
                    copy_unversioned(opening, tree_id, copy) && relocate_request(opening, copy) &&
                    workspace_update(&update, opening->err)
-               ? db_open(db_path, opening->err)
+               ? keep_checkout(opening, db_path)
                : NULL;
 }
 
@@ -281,7 +303,10 @@ void past_version_close(struct past_version *past)
     if (past->version.query)
         query_close(past->version.query);
     db_close(past->db);
+    if (past->own_file)
+        unlink(past->own_file);
     strmap_free(&past->absent);
+    strmap_free(&past->paths);
     free(past);
 }
 

@@ -16,12 +16,14 @@ struct history {
     void (*announce)(const char *commit, const char *reason); /* of a checkout, which takes long */
     struct git git;
     const char *temporary_folder;
+    unsigned checkouts;
 };
 
 struct past_version {
     struct version version;
     struct db *db;
-    struct strmap absent;
+    struct strmap absent, paths;
+    const char *own_file; /* the database of a checkout */
 };
 
 /* NULL on failure, with the error in the history's `git`. Several may be open at once. */

@@ -51,18 +51,18 @@ static const struct flow_fact *rest_of_locks(const flow_fact_vec *facts)
     return NULL;
 }
 
-static long count_locks(const flow_fact_vec *facts)
+static long count_half_locked(const flow_fact_vec *facts)
 {
     long count = 0;
 
     VEC_EACH (fact, facts)
-        if (is_lock(fact))
+        if (fact->type == FACT_HALF_LOCKED2)
             count += fact->lock_class ? 1 : strtol(fact->symbolic, NULL, 10);
     return count;
 }
 
 /* A lock that one version lists may lie among the other's rest. It is news only if that version has
- * more locks in all, and if this one comes down through a function that changed. */
+ * more such locks, and if this one comes down through a function that changed. */
 static bool is_only_listed_in(const struct site_pair *site, bool is_new,
                               const struct flow_fact *lock)
 {
@@ -73,7 +73,7 @@ static bool is_only_listed_in(const struct site_pair *site, bool is_new,
 
     if (!rest_of_locks(other))
         return false;
-    if (count_locks(own) <= count_locks(other))
+    if (count_half_locked(own) <= count_half_locked(other))
         return true;
     const flow_fact_vec traced =
         flow_facts(side->query->db, is_new ? site->call : site->old_call, true, site->scratch);

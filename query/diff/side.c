@@ -24,6 +24,13 @@ static bool lacks(const struct side *side, const char *path)
     return side->absent && strmap_find(side->absent, path);
 }
 
+static bool has_path(const struct side *side, const char *path)
+{
+    if (side->paths)
+        return strmap_find(side->paths, path) != NULL;
+    return !lacks(side, path) && is_file(path_join(side->arena, side->parsed_at, path));
+}
+
 void side_open(struct side *side, const struct version *version,
                const struct conventions *conventions, struct arena *arena)
 {
@@ -34,6 +41,7 @@ void side_open(struct side *side, const struct version *version,
                       .tree = version->tree,
                       .parsed_at = version->parsed_at ? version->parsed_at : version->tree->root,
                       .absent = version->absent,
+                      .paths = version->paths,
                       .reader = ir_reader_open(query->db, NULL),
                       .drivers = drivers_load(query, conventions),
                       .arena = arena};
@@ -64,8 +72,7 @@ void mark_differing_files(struct side *side, const struct side *other)
         if (twin)
             file->differs = file->state != twin->state;
         else if (file->is_source)
-            file->differs = lacks(other, entry->key) ||
-                            !is_file(path_join(side->arena, other->parsed_at, entry->key));
+            file->differs = !has_path(other, entry->key);
     }
 }
 

@@ -18,7 +18,7 @@ struct side {
     struct query *query;
     const struct query_tree *tree;
     const char *parsed_at;
-    const struct strmap *absent;
+    const struct strmap *absent, *paths;
     struct ir_reader *reader;
     struct drivers *drivers;
     struct strmap files;  /* struct side_file by path, without system headers */

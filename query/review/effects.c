@@ -157,7 +157,8 @@ static struct review_item describe_context(const struct entry *entry)
 {
     struct arena *arena = entry->writer->arena;
     const struct change *chief = chief_fact(entry);
-    string_vec locks = {0}, own = {0}, others = {0}, in_headers = {0};
+    string_vec locks = {0}, own = {0}, others = {0}, in_headers = {0}, sometimes = {0};
+    bool is_always = is_gained(chief) && is_certain(chief);
 
     VEC_EACH (each, &entry->changes) {
         const struct change *fact = *each;
@@ -166,11 +167,13 @@ static struct review_item describe_context(const struct entry *entry)
                     fact->key     ? fact->key
                     : fact->after ? fact->after
                                   : fact->before);
-        VEC_PUSH_IN(arena,
-                    fact->is_in_edit                          ? &own
-                    : ends_with(fact->place.file->path, ".c") ? &others
-                                                              : &in_headers,
-                    fact->written_as);
+        string_vec *list = ends_with(fact->place.file->path, ".c") ? &others : &in_headers;
+
+        if (is_always && !is_certain(fact))
+            list = &sometimes;
+        else if (fact->is_in_edit)
+            list = &own;
+        VEC_PUSH_IN(arena, list, fact->written_as);
     }
     VEC_EACH (name, &in_headers)
         VEC_PUSH_IN(arena, &others, *name);
@@ -179,6 +182,7 @@ static struct review_item describe_context(const struct entry *entry)
 
     item_note(entry, &item, "called in edited code", as_list(entry, &own));
     item_note(entry, &item, "called elsewhere", as_list(entry, &others));
+    item_note(entry, &item, "only on some paths", as_list(entry, &sometimes));
     return item;
 }
 

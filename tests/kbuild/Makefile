@@ -6,6 +6,9 @@ $(error the source tree is not clean)
 endif
 $(shell echo $(MAKECMDGOALS) >>"$$KBUILD_TEST_LOG")
 
+modules:
+	$(compile_module)
+
 allmodconfig:
 	sed -n 's/^config \(.*\)/CONFIG_\1=y/p' Kconfig | \
 		grep -vxF "$$(sed 's/=n$$/=y/' $(O)/$(KCONFIG_ALLCONFIG))" >$(O)/.config

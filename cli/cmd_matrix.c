@@ -77,9 +77,10 @@ static void print_csv_cells(const struct matrix *matrix, const struct matrix_row
     strbuf_free(&names);
 }
 
-static void print_csv(struct invocation *call, const matrix_vec *matrices, bool names_trees)
+static void print_csv(struct invocation *call, const matrix_vec *matrices)
 {
     const string_vec columns = joined_columns(call, matrices);
+    bool names_trees = matrices->count > 1;
 
     if (names_trees)
         print_csv_field("tree", true);
@@ -160,7 +161,7 @@ static void show(struct invocation *call, const matrix_vec *matrices, bool of_me
                  bool names_trees)
 {
     if (option_given(call, "csv")) {
-        print_csv(call, matrices, names_trees);
+        print_csv(call, matrices);
         return;
     }
     VEC_EACH (matrix, matrices) {
@@ -198,7 +199,8 @@ static enum exit_status run(struct invocation *call)
     }
     if (matrices.count)
         show(call, &matrices, kinds == 1U << KIND_MEMBER,
-             matrices.count > 1 || drivers->kernels.count > 1);
+             matrices.count > 1 ||
+                 lookup.symbols.items[0]->tree != VEC_LAST(&lookup.symbols)->tree);
     drivers_free(drivers);
     return matrices.count ? STATUS_OK : nothing_found(call, "no function is stored in '%s'", text);
 }

@@ -130,7 +130,7 @@ static uint32_t switched_conditional(struct causes *causes, const struct declare
     const line_range_vec new_skipped =
         file_inactive_lines(causes->new->query->db, new->place.file->id, arena);
 
-    for (size_t i = 0; i < new->extents.count &&i < old->extents.count; i++) {
+    for (size_t i = 0; i < old->extents.count && i < new->extents.count; i++) {
         const struct line_range a = old->extents.items[i], b = new->extents.items[i];
         struct token_walk before = diff_tokens_of(causes->old, old->place.file, a.first, a.last);
         struct token_walk after = diff_tokens_of(causes->new, new->place.file, b.first, b.last);

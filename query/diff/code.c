@@ -33,10 +33,12 @@ static void compare_sizes(struct walk *walk, const struct ir_type *old, const st
 {
     if (old->size == new->size)
         return;
-    while (new->kind == IR_TYPE_ARRAY &&new->target)
-        new = new->target;
-    note(walk, ir_is_record(new) ? OTHER_LAYOUT : OTHER_CONSTANT,
-         ir_is_record(new) ? new->name : NULL);
+    const struct ir_type *element = new;
+
+    while (element->kind == IR_TYPE_ARRAY && element->target)
+        element = element->target;
+    note(walk, ir_is_record(element) ? OTHER_LAYOUT : OTHER_CONSTANT,
+         ir_is_record(element) ? element->name : NULL);
 }
 
 static const char *name_of_object(struct walk *walk, const struct ir_expr *expr)
@@ -133,9 +135,9 @@ static bool compare_leaves(struct walk *walk, const struct ir_expr *old, const s
     case IR_FUNCTION:
     case IR_GLOBAL:
         return same_text(old->global->name, new->global->name) ||
-               (new->kind == IR_GLOBAL &&differs_by_line_numbers(old->global->name,
-                                                                 new->global->name, new->pos.line,
-                                                                 walk->new->end.line));
+               (old->kind == IR_GLOBAL &&
+                differs_by_line_numbers(old->global->name, new->global->name, new->pos.line,
+                                        walk->new->end.line));
     case IR_MEMBER:
         if (old->field->bit_offset != new->field->bit_offset ||
             old->field->bit_width != new->field->bit_width)
@@ -204,7 +206,7 @@ static bool compare_insns(struct walk *walk, const struct ir_insn *old, const st
         !compare_exprs(walk, old->value, new->value))
         return false;
     if ((new->kind == IR_ASSIGN || new->kind == IR_ZERO) && !ir_is_integer(new->target->type) &&
-        !(new->value &&new->value->kind == IR_STRING))
+        (!new->value || new->value->kind != IR_STRING))
         compare_sizes(walk, old->target->type, new->target->type);
     return new->kind != IR_CALL || compare_call(walk, old->call, new->call);
 }
@@ -221,7 +223,7 @@ static bool compare_blocks(struct walk *walk, const struct ir_block *old,
     if (old->insn_count != new->insn_count || old->exit != new->exit ||
         old->next_count != new->next_count || !compare_exprs(walk, old->value, new->value))
         return false;
-    for (uint32_t i = 0; new->exit == IR_SWITCH &&i + 1 < new->next_count; i++)
+    for (uint32_t i = 0; i + 1 < new->next_count && old->exit == IR_SWITCH; i++)
         if (old->cases[i].low != new->cases[i].low || old->cases[i].high != new->cases[i].high)
             note(walk, OTHER_CONSTANT, NULL);
     return true;

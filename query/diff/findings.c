@@ -8,7 +8,7 @@
 
 struct selection {
     struct query *query;
-    const struct query_tree *trees[2];
+    const struct comparison *comparison;
     const struct strmap *paths;
 };
 
@@ -30,14 +30,28 @@ enum likeness {
     LIKENESS_COUNT
 };
 
-static void add_callers(struct side *side, symbol_id id, struct strmap *paths)
+/* At any depth, since a function's summary goes into those of all its callers. */
+static void add_callers(struct side *side, const struct map *changed, struct strmap *paths)
 {
-    const struct symbol *function = query_symbol(side->query, id);
-    const call_edge_vec edges =
-        function ? call_edges(side->query, function, UPWARDS) : (call_edge_vec){0};
+    VEC(const struct symbol *) queue = {0};
+    struct map seen = {0};
 
-    VEC_EACH (edge, &edges)
-        strmap_add(paths, edge->site.file->path);
+    MAP_EACH (entry, changed) {
+        map_add(&seen, entry->key);
+        VEC_PUSH(&queue, query_symbol(side->query, (symbol_id)entry->key));
+    }
+    for (size_t i = 0; i < queue.count; i++) {
+        const call_edge_vec edges =
+            queue.items[i] ? call_edges(side->query, queue.items[i], UPWARDS) : (call_edge_vec){0};
+
+        VEC_EACH (edge, &edges) {
+            strmap_add(paths, edge->site.file->path);
+            if (edge->function && map_add(&seen, (uint64_t)edge->function->id))
+                VEC_PUSH(&queue, edge->function);
+        }
+    }
+    VEC_FREE(&queue);
+    map_free(&seen);
 }
 
 static void add_edited_files(const struct side *side, const struct side *other,
@@ -51,7 +65,7 @@ static void add_edited_files(const struct side *side, const struct side *other,
     }
 }
 
-/* Those that were edited, that hold a change, or that call a changed function. */
+/* Those that were edited, that hold a change, or whose calls lead to a changed function. */
 static struct strmap paths_near_changes(struct comparison *comparison)
 {
     struct strmap paths = {0};
@@ -60,9 +74,17 @@ static struct strmap paths_near_changes(struct comparison *comparison)
     add_edited_files(&comparison->new, &comparison->old, &paths);
     VEC_EACH (change, &comparison->diff->changes)
         strmap_add(&paths, change->place.file->path);
-    MAP_EACH (entry, &comparison->changed)
-        add_callers(&comparison->new, (symbol_id)entry->key, &paths);
+    add_callers(&comparison->new, &comparison->changed, &paths);
     return paths;
+}
+
+/* A file that both versions have, and only one has indexed, is not. */
+static bool is_compared(const struct side *old, const struct side *new, const char *path)
+{
+    const struct side_file *before = strmap_get(&old->files, path);
+    const struct side_file *after = strmap_get(&new->files, path);
+
+    return (before && (after || before->differs)) || (after && after->differs);
 }
 
 static bool is_selected(void *context, int64_t file_id)
@@ -70,15 +92,17 @@ static bool is_selected(void *context, int64_t file_id)
     const struct selection *selection = context;
     const struct query_file *file = query_file(selection->query, file_id);
 
-    return (file->tree == selection->trees[0] || file->tree == selection->trees[1]) &&
-           strmap_find(selection->paths, file->path);
+    const struct side *old = &selection->comparison->old, *new = &selection->comparison->new;
+
+    return (file->tree == old->tree || file->tree == new->tree) &&
+           strmap_find(selection->paths, file->path) && is_compared(old, new, file->path);
 }
 
 /* One run serves both versions, if they lie in one database. */
 static bool lint_side(struct comparison *comparison, const struct side *side,
                       const struct strmap *paths, struct lint_report *report, struct error *err)
 {
-    struct selection selection = {side->query, {comparison->old.tree, comparison->new.tree}, paths};
+    struct selection selection = {side->query, comparison, paths};
     struct lint_request request = *comparison->diff->lint;
 
     request.is_selected = is_selected;
@@ -127,12 +151,12 @@ static uint64_t key_of(const struct found *found, enum likeness likeness)
 static void pair_findings(found_vec *olds, found_vec *news, enum likeness likeness)
 {
     VEC_EACH (new, news) {
+        const struct lint_rule *rule = new->finding->rule;
         uint64_t key = key_of(new, likeness);
 
         for (size_t i = 0; i < olds->count && !new->is_paired; i++)
-            if (!olds->items[i].is_paired &&
-                olds->items[i].finding->rule ==
-                    new->finding->rule &&key_of(&olds->items[i], likeness) == key)
+            if (!olds->items[i].is_paired && olds->items[i].finding->rule == rule &&
+                key_of(&olds->items[i], likeness) == key)
                 olds->items[i].is_paired = new->is_paired = true;
     }
 }

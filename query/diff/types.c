@@ -207,12 +207,13 @@ void diff_types(struct comparison *comparison)
             add_valued(comparison, *old, NULL, NULL);
     VEC_EACH (each, &comparison->news) {
         struct declared *new = *each;
+        bool is_enumerator = new->kind == KIND_ENUMERATOR;
 
         if (!is_valued(new))
             continue;
-        if (!new->twin || (new->kind == KIND_ENUMERATOR &&new->twin->value != new->value))
+        if (!new->twin || (is_enumerator && new->twin->value != new->value))
             add_valued(comparison, new->twin, new, NULL);
-        else if (new->kind != KIND_ENUMERATOR)
+        else if (!is_enumerator)
             compare_layouts(comparison, new);
     }
     pair_declared(&comparison->old, &olds, &comparison->new, &news);

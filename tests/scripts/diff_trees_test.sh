@@ -127,4 +127,4 @@ cp -r "$ROOT/tests/stack/kernel" old
 rdmaxref index old
 edit hw/hard/hard.c '/^static int hard_create_qp/,/^}/s/return .*;/return -22;/'
 assert_equal "$(changes function '"\(.symbol) \(.verbs) \([.siblings[].function])"')" \
-    'hard_create_qp ["create_qp"] []'
+    'hard_create_qp ["create_qp"] ["shared_create_qp","soft_create_qp"]'

@@ -40,13 +40,36 @@ static void find_fault(struct judging *judging, const char *fault)
     judging->fault = judging->fault ? judging->fault : fault;
 }
 
-static const struct ir_field *overlapped(const struct judging *judging,
-                                         const struct ir_field *field,
+/* Whether they cut the same bits in different ways. One side may group in a struct what the other
+ * lists flat. The offsets are those within the outermost record. */
+static bool clash(struct judging *judging, struct ir_field a, struct ir_field b, unsigned depth)
+{
+    if (is_spare(judging, &a) || is_spare(judging, &b) || a.in_union || b.in_union ||
+        a.bit_offset >= b.bit_offset + bits_of(&b) || b.bit_offset >= a.bit_offset + bits_of(&a) ||
+        (a.bit_offset == b.bit_offset && bits_of(&a) == bits_of(&b)))
+        return false;
+    const struct ir_field *group = ir_is_record(a.type) ? &a : &b;
+    const struct ir_layout *layout =
+        ir_is_record(group->type) && depth < NESTING_LIMIT
+            ? ir_read_layout(judging->reader, group->type->symbol, 0, &judging->scratch)
+            : NULL;
+
+    for (uint32_t i = 0; layout && i < layout->field_count; i++) {
+        struct ir_field member = layout->fields[i];
+
+        member.bit_offset += group->bit_offset;
+        member.in_union |= layout->is_union;
+        if (clash(judging, member, group == &a ? b : a, depth + 1))
+            return true;
+    }
+    return !layout;
+}
+
+static const struct ir_field *overlapped(struct judging *judging, const struct ir_field *field,
                                          const struct ir_layout *other)
 {
     for (const struct ir_field *at = other->fields; at < other->fields + other->field_count; at++)
-        if (!is_spare(judging, at) && at->bit_offset < field->bit_offset + bits_of(field) &&
-            field->bit_offset < at->bit_offset + bits_of(at))
+        if (clash(judging, *field, *at, 0))
             return at;
     return NULL;
 }
@@ -62,8 +85,7 @@ static void judge_lone_members(struct judging *judging, const struct ir_layout *
             continue;
         const struct ir_field *rival = overlapped(judging, field, other);
 
-        if (rival && !rival->in_union && !field->in_union &&
-            (rival->bit_offset != field->bit_offset || bits_of(rival) != bits_of(field)))
+        if (rival)
             find_fault(judging, arena_printf(&judging->scratch, "%s's %s%s overlaps %s%s", side,
                                              prefix, field->name, prefix, rival->name));
         if (!count++)
@@ -92,6 +114,21 @@ static const char *place_text(struct judging *judging, const struct ir_field *fi
                         in_bits ? field->bit_offset : field->bit_offset / 8);
 }
 
+/* An array of numbers is the same room however it is cut, as a payload or a mask is. */
+static void judge_elements(struct judging *judging, const struct ir_type *kernel,
+                           const struct ir_type *user, const char *name)
+{
+    const char *text = arena_printf(&judging->scratch,
+                                    "an element of %s is %" PRId64 " bytes in the kernel, %" PRId64
+                                    " in user space",
+                                    name, kernel->size, user->size);
+
+    if (ir_is_integer(kernel) && ir_is_integer(user))
+        strbuf_printf(&judging->notes, "%s%s", judging->notes.length ? "; " : "", text);
+    else
+        find_fault(judging, text);
+}
+
 static void judge_records(struct judging *judging, symbol_id kernel_id, symbol_id user_id,
                           const char *prefix, unsigned depth);
 
@@ -110,10 +147,7 @@ static void judge_member(struct judging *judging, const struct ir_field *kernel,
                                 place_text(judging, kernel, in_bits),
                                 place_text(judging, user, in_bits)));
     else if (is_array && theirs != user->type && ours->size != theirs->size)
-        find_fault(judging, arena_printf(&judging->scratch,
-                                         "an element of %s is %" PRId64
-                                         " bytes in the kernel, %" PRId64 " in user space",
-                                         name, ours->size, theirs->size));
+        judge_elements(judging, ours, theirs, name);
     else if (ir_is_record(ours) && ir_is_record(theirs) && depth < NESTING_LIMIT)
         judge_records(judging, ours->symbol, theirs->symbol,
                       arena_printf(&judging->scratch, "%s.", name), depth + 1);
@@ -144,11 +178,35 @@ static void judge_records(struct judging *judging, symbol_id kernel_id, symbol_i
     judge_lone_members(judging, user, kernel, prefix, "user space");
 }
 
+static symbol_vec enum_around(struct query *query, const struct symbol *enumerator)
+{
+    const struct symbol *owner = query_symbol(query, enumerator->owner_id);
+
+    return owner ? symbols_owned_by(query, owner) : (symbol_vec){0};
+}
+
+/* A name such as ERROR may be in enums that have nothing to do with each other. Copies of an enum
+ * have its tag, or most of its names. */
+static bool share_enum(struct query *query, const struct symbol *kernel, const struct symbol *user)
+{
+    if (kernel->owner && user->owner && strcmp(kernel->owner, user->owner) == 0)
+        return true;
+    const symbol_vec ours = enum_around(query, kernel), theirs = enum_around(query, user);
+    struct strmap names = {0};
+    size_t shared = 0;
+
+    VEC_EACH (enumerator, &ours)
+        strmap_add(&names, (*enumerator)->name);
+    VEC_EACH (enumerator, &theirs)
+        shared += strmap_find(&names, (*enumerator)->name) != NULL;
+    strmap_free(&names);
+    return 2 * shared > ours.count || 2 * shared > theirs.count;
+}
+
 /* Such an enumerator counts the others, and so grows with them. */
 static bool ends_its_enum(struct query *query, const struct symbol *enumerator, size_t *count)
 {
-    const struct symbol *owner = query_symbol(query, enumerator->owner_id);
-    const symbol_vec all = owner ? symbols_owned_by(query, owner) : (symbol_vec){0};
+    const symbol_vec all = enum_around(query, enumerator);
 
     *count = all.count;
     return all.count && VEC_LAST(&all) == enumerator;
@@ -212,7 +270,8 @@ static void pair_with_user_space(struct judging *judging, const struct definitio
         const struct symbol *symbol = *each;
 
         if (symbol->kind != kernel->kind || is_kernel_tree(drivers, symbol->tree) ||
-            !takes_part(drivers, symbol->tree))
+            !takes_part(drivers, symbol->tree) ||
+            (symbol->kind == KIND_ENUMERATOR && !share_enum(query, kernel->symbol, symbol)))
             continue;
         const struct definition *user = main_definition(query, symbol);
 

@@ -12,7 +12,11 @@ struct narrowed { int a; short b; short c; };
 struct inner { int x, y; };
 struct outer { struct inner in; int z; };
 struct bits { unsigned a : 3, b : 5; };
+struct payload { int length; long long data[]; };
+struct grouped { struct inner head; };
+struct regrouped { struct inner head; int tail; };
 struct kernel_alone { int a; };
+enum ring_state { FREE, QUEUED, ERROR };
 enum op { OP_ONE, OP_TWO, OP_COUNT };
 enum mode { MODE_A = 1, MODE_B = 2, MODE_C = 8 };
 EOF
@@ -28,6 +32,10 @@ struct narrowed { int a; int b; };
 struct inner { int y, x; };
 struct outer { struct inner in; int z; };
 struct bits { unsigned a : 4, b : 4; };
+struct payload { int length, pad; char data[]; };
+struct grouped { int first, second; };
+struct regrouped { short first, second; int third, tail; };
+enum log_level { ERROR, WARNING, INFO };
 enum op { OP_ONE, OP_TWO, OP_THREE, OP_COUNT };
 enum mode { MODE_A = 1, MODE_B = 4, MODE_C = 8 };
 EOF
@@ -48,6 +56,9 @@ narrowed incompatible 8 8
 inner incompatible 8 8
 outer incompatible 12 12
 bits incompatible 4 4
+payload same 8 8
+grouped same 8 8
+regrouped incompatible 12 12
 OP_ONE same null null
 OP_TWO same null null
 OP_COUNT extended null null

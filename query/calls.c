@@ -143,8 +143,6 @@ static call_site_vec gather(struct query *query, const symbol_vec *symbols,
     size_t kept = 0;
 
     VEC_EACH (symbol, symbols) {
-        if ((*symbol)->tree->excluded)
-            continue;
         call_site_vec sites = sites_of(query, *symbol);
         VEC_EACH (site, &sites)
             if (site->place.file->selected)

@@ -99,6 +99,14 @@ static void put_matrix(struct page *page, const struct matrix *matrix)
     put_html(page, "</tbody></table>\n");
 }
 
+static bool is_in_another_tree(const operations_vec *all, const struct site_symbol *record)
+{
+    VEC_EACH (other, all)
+        if (other->record->tree != record->tree && strcmp(other->record->name, record->name) == 0)
+            return true;
+    return false;
+}
+
 static void write_matrix_page(struct writer *writer, const char *path, const operations_vec *all,
                               const struct operations *shown)
 {
@@ -111,6 +119,10 @@ static void write_matrix_page(struct writer *writer, const char *path, const ope
         put_href(&page, operations->path, 0);
         put_html(&page, ">");
         put_text(&page, operations->record->name);
+        if (is_in_another_tree(all, operations->record)) {
+            put_html(&page, " in ");
+            put_text(&page, operations->record->tree->name);
+        }
         put_html(&page, "</a>");
     }
     put_html(&page, "</nav>\n");

@@ -115,6 +115,8 @@ tree,member,acme/main.c,loop/loop.c
 new,destroy_qp,acme_destroy_qp,
 old,destroy_qp,acme_destroy_qp,"
 assert_contains "$(rdmaxref matrix ib_device_ops.post_recv --tree old)" "old: ib_device_ops"
+rdmaxref html site --no-lint
+assert_contains "$(<site/matrix.html)" "ib_device_ops in old"
 for symbol in ib_pd ib_alloc_pd; do
     assert_equal "$(rdmaxref ir $symbol --tree old --json | jq -r .tree)" old
     assert_equal "$(rdmaxref ir $symbol | grep -oE '^(old|new)/' | sort | paste -sd ' ')" "new/ old/"

@@ -40,6 +40,7 @@ assert_equal "$(rdmaxref callers linux/drivers/infiniband/core/ops.c:register_op
     "vendor vendor_init"
 assert_equal "$(rdmaxref callers vendor_start --json | jq -r '"\(.tree) \(.caller)"')" "linux register_ops"
 assert_equal "$(rdmaxref caller-info log_depth --json | jq -r '.facts[] | select(.key == "depth" and .type == "PARAM_VALUE") | .value')" 64
+assert_equal "$(rdmaxref callers register_ops --tree vendor --json | jq -r .caller)" vendor_init
 rdmaxref index --forget linux
 assert_lacks "$(rdmaxref callers vendor_start --json | jq -r .tree)" linux
 

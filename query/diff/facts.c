@@ -61,8 +61,9 @@ static long count_half_locked(const flow_fact_vec *facts)
     return count;
 }
 
-/* A lock that one version lists may lie among the other's rest. It is news only if that version has
- * more such locks, and if this one comes down through a function that changed. */
+/* A lock that one version lists may be hidden in the other: behind one that is written the same, or
+ * among the rest. There it is news only if this version has more such locks, and if it comes down
+ * through a function that changed. */
 static bool is_only_listed_in(const struct site_pair *site, bool is_new,
                               const struct flow_fact *lock)
 {
@@ -71,6 +72,9 @@ static bool is_only_listed_in(const struct site_pair *site, bool is_new,
     const flow_fact_vec *other = is_new ? &site->olds : &site->news;
     const struct side *side = is_new ? &comparison->new : &comparison->old;
 
+    VEC_EACH (fact, other)
+        if (fact->type == FACT_HALF_LOCKED2 && strcmp(fact->key, lock->key) == 0)
+            return true;
     if (!rest_of_locks(other))
         return false;
     if (count_half_locked(own) <= count_half_locked(other))
@@ -85,11 +89,29 @@ static bool is_only_listed_in(const struct site_pair *site, bool is_new,
     return true;
 }
 
+/* Where a macro makes several calls of one function, their joined values have no names. */
+static flow_fact_vec facts_of_each_site(struct db *db, const struct flow_call *call,
+                                        struct arena *scratch)
+{
+    struct flow_call one = *call;
+    flow_fact_vec all = {0};
+
+    VEC_EACH (site, &call->sites) {
+        one.sites.items = site;
+        one.sites.count = 1;
+        const flow_fact_vec facts = flow_facts(db, &one, false, scratch);
+
+        VEC_EACH (fact, &facts)
+            VEC_PUSH_IN(scratch, &all, *fact);
+    }
+    return all;
+}
+
 static bool passes_line_number(struct side *side, const struct flow_call *call, int param,
                                unsigned depth, struct arena *scratch)
 {
     struct db *db = side->query->db;
-    const flow_fact_vec facts = flow_facts(db, call, false, scratch);
+    const flow_fact_vec facts = facts_of_each_site(db, call, scratch);
 
     VEC_EACH (fact, &facts) {
         if (fact->param != param)
@@ -100,9 +122,10 @@ static bool passes_line_number(struct side *side, const struct flow_call *call, 
             continue;
         const flow_call_vec callers = flow_calls_to(db, call->place.function_id, scratch);
 
-        return callers.count &&
-               passes_line_number(side, callers.items, (int)strtol(fact->value + 1, NULL, 10),
-                                  depth + 1, scratch);
+        if (callers.count &&
+            passes_line_number(side, callers.items, (int)strtol(fact->value + 1, NULL, 10),
+                               depth + 1, scratch))
+            return true;
     }
     return false;
 }

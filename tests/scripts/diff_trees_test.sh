@@ -25,6 +25,8 @@ rdmaxref index old
 
 # Comments, blanks and line ends mean nothing, also where they move `__LINE__`.
 echo 'void note(int line); void noted(void) { note(__LINE__); }' >>old/$loop
+printf '%s\n' '#define TRACE(code) (note(__LINE__), note(code))' 'void note(int line);' \
+    'void traced(void) { TRACE(5000); }' >>old/$acme/main.c
 rdmaxref index old
 cp -r old new
 find new -name '*.[ch]' -exec sed -i '1i/* added */\n

@@ -161,6 +161,27 @@ static void pair_findings(found_vec *olds, found_vec *news, enum likeness likene
     }
 }
 
+static bool passes_through(const struct found *found, const struct found *other)
+{
+    const char *function = other->finding->place.function;
+
+    VEC_EACH (step, &found->finding->steps)
+        if (function && step->place.function && strcmp(step->place.function, function) == 0)
+            return true;
+    return false;
+}
+
+/* A fault with two ends, as an inversion has, may be reported at either. */
+static void pair_opposite_ends(found_vec *olds, found_vec *news)
+{
+    VEC_EACH (now, news)
+        VEC_EACH (then, olds)
+            if (!now->is_paired && !then->is_paired && now->finding->rule == then->finding->rule &&
+                now->function && then->function && strcmp(now->function, then->function) != 0 &&
+                passes_through(now, then) && passes_through(then, now))
+                now->is_paired = then->is_paired = true;
+}
+
 static void add_unpaired(struct comparison *comparison, const found_vec *all, enum change_way way)
 {
     struct arena *arena = comparison->arena;
@@ -194,6 +215,7 @@ bool diff_findings(struct comparison *comparison, struct error *err)
 
         for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++)
             pair_findings(&olds, &news, likeness);
+        pair_opposite_ends(&olds, &news);
         add_unpaired(comparison, &olds, REMOVED);
         add_unpaired(comparison, &news, ADDED);
         VEC_EACH (remark, &new.remarks)

@@ -65,6 +65,24 @@ assert_contains "$out" '`` Keep `one` <b>free</b> ?[31m ``'
 assert_equal "$(grep -c '^## ' <<<"$out")" 4
 assert_lacks "$(rdmaxref diff --since first --each)" $'\e'
 
+# An old inversion is no news where the habit has turned, and it is reported at its other end.
+nesting() {
+    echo "void $1(struct pair *p) { pthread_mutex_lock(&p->$2); pthread_mutex_lock(&p->$3);
+        pthread_mutex_unlock(&p->$3); pthread_mutex_unlock(&p->$2); }"
+}
+blamed() {
+    { rdmaxref lint --json --rule lock-order-inversion || true; } | jq -r .function
+}
+put src/locks.c '#include <pthread.h>' 'struct pair { pthread_mutex_t a, b; };' \
+    "$(nesting forth a b)" "$(nesting back b a)" "$(nesting third a b)"
+commit "Nest two locks"
+rdmaxref index
+assert_equal "$(blamed)" back
+sed -i '/^void third/,$d' src/locks.c
+nesting third b a >>src/locks.c
+expect_status 1 rdmaxref diff --since HEAD --kind finding
+assert_equal "$(blamed)" forth
+
 expect_error "has no commit 'nowhere'" rdmaxref diff --since nowhere
 expect_error "has no commit '--output=x'" rdmaxref diff --since=--output=x
 rm -rf .git

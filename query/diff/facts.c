@@ -34,10 +34,11 @@ static bool is_compared(const struct flow_fact *fact)
 /* Of two locks of one class, one that is always held comes first. */
 static const struct flow_fact *counterpart(const flow_fact_vec *facts, const struct flow_fact *of)
 {
+    const char *class = is_lock(of) ? of->lock_class : NULL;
+
     VEC_EACH (fact, facts)
-        if (is_lock(of)
-                ? is_lock(fact) && fact->lock_class && strcmp(fact->lock_class, of->lock_class) == 0
-                : fact->type == of->type && strcmp(fact->key, of->key) == 0)
+        if (class ? is_lock(fact) && fact->lock_class && strcmp(fact->lock_class, class) == 0
+                  : fact->type == of->type && strcmp(fact->key, of->key) == 0)
             return fact;
     return NULL;
 }

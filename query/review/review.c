@@ -13,7 +13,7 @@ static const struct topic *const TOPICS[] = {
 
 static int compare_entries(const void *left, const void *right)
 {
-    const struct entry *a = left, *b = right;
+    const struct entry *a = *(struct entry *const *)left, *b = *(struct entry *const *)right;
 
     return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(a->number, b->number);
 }
@@ -21,29 +21,29 @@ static int compare_entries(const void *left, const void *right)
 static struct review_section write_section(struct writer *writer, const struct topic *topic)
 {
     struct review_section section = {topic->title};
-    VEC(struct entry) entries = {0};
-    struct map numbers = {0}; /* of each group's entry, from 1 */
+    VEC(struct entry *) entries = {0};
+    struct map groups = {0};
 
     VEC_EACH (change, &writer->diff->changes) {
         if (!topic->takes(change))
             continue;
-        int64_t *number =
-            &map_entry(&numbers, topic->group ? topic->group(writer, change) : (uintptr_t)change)
-                 ->number;
+        struct map_entry *group =
+            map_entry(&groups, topic->group ? topic->group(writer, change) : (uintptr_t)change);
+        struct entry *entry = group->value;
 
-        if (!*number) {
-            VEC_PUSH_IN(writer->arena, &entries,
-                        (struct entry){writer, .first = change, .number = entries.count});
-            *number = (int64_t)entries.count;
+        if (!entry) {
+            entry = group->value = ARENA_NEW(writer->arena, struct entry);
+            *entry = (struct entry){writer, .first = change, .number = entries.count};
+            VEC_PUSH_IN(writer->arena, &entries, entry);
         }
-        VEC_PUSH_IN(writer->arena, &entries.items[*number - 1].changes, change);
+        VEC_PUSH_IN(writer->arena, &entry->changes, change);
     }
-    map_free(&numbers);
+    map_free(&groups);
     VEC_EACH (entry, &entries)
-        entry->score = topic->score(entry);
+        (*entry)->score = topic->score(*entry);
     VEC_SORT(&entries, compare_entries);
     VEC_EACH (entry, &entries)
-        VEC_PUSH_IN(writer->arena, &section.items, topic->describe(entry));
+        VEC_PUSH_IN(writer->arena, &section.items, topic->describe(*entry));
     return section;
 }
 

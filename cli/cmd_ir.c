@@ -91,7 +91,7 @@ static void for_each_body(struct ir_listing *listing, body_row_vec bodies, body_
 }
 
 /* An unnamed record has no place. */
-static void print_layout(struct ir_listing *listing, const struct symbol *record)
+static void print_layout(struct ir_listing *listing, const struct symbol *record, bool names_place)
 {
     struct invocation *call = listing->call;
     const struct ir_layout *layout =
@@ -102,8 +102,8 @@ static void print_layout(struct ir_listing *listing, const struct symbol *record
         return;
     struct strbuf dump = {0};
     ir_dump_layout(&dump, layout);
-    print_dump(listing, call->json || call->query->trees.count > 1 ? &place : &(struct place){0},
-               layout->name, &dump);
+    print_dump(listing, call->json || names_place ? &place : &(struct place){0}, layout->name,
+               &dump);
     listing->count++;
 }
 
@@ -117,7 +117,7 @@ static enum exit_status list_symbol(struct ir_listing *listing, const char *text
     VEC_EACH (symbol, &lookup.symbols) {
         for_each_body(listing, db_bodies_of(call->db, (*symbol)->id, &call->arena), act);
         if (act == print_body)
-            print_layout(listing, *symbol);
+            print_layout(listing, *symbol, spans_trees(&lookup));
     }
     return listing->count
                ? STATUS_OK

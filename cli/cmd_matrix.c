@@ -199,8 +199,7 @@ static enum exit_status run(struct invocation *call)
     }
     if (matrices.count)
         show(call, &matrices, kinds == 1U << KIND_MEMBER,
-             matrices.count > 1 ||
-                 lookup.symbols.items[0]->tree != VEC_LAST(&lookup.symbols)->tree);
+             matrices.count > 1 || spans_trees(&lookup));
     drivers_free(drivers);
     return matrices.count ? STATUS_OK : nothing_found(call, "no function is stored in '%s'", text);
 }

@@ -81,6 +81,14 @@ enum exit_status find_symbol_of(struct invocation *call, const char *text, unsig
     return STATUS_NOTHING_FOUND;
 }
 
+bool spans_trees(const struct lookup *lookup)
+{
+    VEC_EACH (symbol, &lookup->symbols)
+        if ((*symbol)->tree != lookup->symbols.items[0]->tree)
+            return true;
+    return false;
+}
+
 /* True if one tree has several functions or variables of the name. */
 static bool has_namesakes(const struct lookup *lookup, const struct symbol *symbol)
 {

@@ -20,6 +20,9 @@ const char *plural(size_t count);
 /* NULL for NULL. */
 const char *name_of(const struct symbol *symbol);
 
+/* If so, a listing that has no places must say which tree each part is from. */
+bool spans_trees(const struct lookup *lookup);
+
 /* The symbol's label; among namesakes of `lookup`, a spelling that asks for it alone. */
 const char *distinct_name(struct invocation *call, const struct lookup *lookup,
                           const struct symbol *symbol);

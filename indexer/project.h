@@ -13,6 +13,7 @@ struct tree_request {
     string_vec files;             /* single files, if those were named */
     const char *compile_commands; /* or NULL */
     const char *kconfig;          /* or NULL */
+    const char *kernel_dir;       /* of a module: source, build or headers; or NULL */
     string_vec only;              /* below the root */
     string_vec flags;             /* after `--` */
     const char *flags_folder;     /* what their paths are relative to; NULL for the current one */
@@ -69,6 +70,11 @@ const char *source_location(struct arena *arena, const char *path);
 
 /* The path below the root of a real `location`, if need be through a link; or NULL. */
 const char *project_path_of(const struct project *project, const char *location);
+
+/* Whether a file of this name is a source or a header. */
+bool is_source_name(const char *path);
+/* Whether a file of this name can bear on the units or flags of a tree of that kind. */
+bool describes_build(const char *kind, const char *path);
 
 /* The request as `tree.options` stores it, and back. */
 char *tree_request_to_json(const struct tree_request *request, struct arena *arena);

@@ -78,6 +78,7 @@ void files_load(struct program *program)
         int64_t mains = db_int(row, 3), link_targets = db_int(row, 4), errors = db_int(row, 5);
 
         tree->id = db_int(row, 0);
+        tree->linked_id = db_int(row, 6);
         tree->name = db_copy(row, 1, &program->arena);
         tree->world =
             db_int(row, 2) || looks_like_kernel(program, tree->id) ? WORLD_KERNEL : WORLD_USER;

@@ -39,6 +39,7 @@ static void list_bodies(struct program *program)
                                     .file_id = file->id,
                                     .is_initializer = db_int(row, 3),
                                     .tree_id = file->tree->id,
+                                    .linked_tree_id = file->tree->linked_id,
                                     .tree = file->tree->name,
                                     .world = file->tree->world,
                                     .path = file->path,

@@ -57,6 +57,7 @@ struct entry {
 struct function {
     uint32_t index; /* in program_functions() */
     int64_t body_id, file_id, tree_id;
+    int64_t linked_tree_id; /* a module's kernel; else `tree_id` */
     symbol_id symbol;
     const char *name, *tree, *path;
     const char *written_name; /* as its author knows it, which differs if a macro made it */

@@ -14,7 +14,7 @@
 typedef VEC(struct function *) function_list;
 
 struct program_tree {
-    int64_t id;
+    int64_t id, linked_id;
     const char *name;
     enum world world;
     bool is_one_program; /* with its `main` */

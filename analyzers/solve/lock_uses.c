@@ -26,7 +26,7 @@ static lock_class class_of_member(const struct visitor *visitor, const char *nam
     VEC_EACH (kind, &visitor->reading->tables.handlers)
         if (kind->lock && strcmp(kind->lock, name) == 0)
             return handler_lock(kind, visitor->function->function).class;
-    return hash_string(0, name);
+    return hash_string((uint64_t)visitor->function->function->linked_tree_id, name);
 }
 
 /* Its numbers are the members that have this struct as their type. */

@@ -82,6 +82,8 @@ sed -i '/^void third/,$d' src/locks.c
 nesting third b a >>src/locks.c
 expect_status 1 rdmaxref diff --since HEAD --kind finding
 assert_equal "$(blamed)" forth
+rdmaxref index --db ../two.db one=src two=src
+expect_status 1 rdmaxref diff --db ../two.db one two
 
 expect_error "has no commit 'nowhere'" rdmaxref diff --since nowhere
 expect_error "has no commit '--output=x'" rdmaxref diff --since=--output=x

@@ -39,7 +39,7 @@ STATIC ?= yes
 LINK_MODE = $(if $(filter yes,$(STATIC)),-Bstatic,-Bdynamic)
 LIBS = -Wl,$(LINK_MODE) -lsqlite3 -lyaml -ljansson -lxxhash -lzstd -Wl,-Bdynamic -lm -ldl $(LDLIBS)
 
-FOLDERS = base ir model db indexer analyzers lint query workspace webui
+FOLDERS = base ir model db indexer analyzers lint query workspace webui lsp
 LIBRARY_SOURCES = $(sort $(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c)))
 CLI_SOURCES = $(sort $(wildcard cli/*.c))
 ASSETS = $(sort $(wildcard db/*.sql rules/*.yaml rules/*/*.yaml rules/*/*/*.yaml \

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "cli/terminal.h"
+#include "query/locals.h"
 #include "query/spelling.h"
 #include "query/text.h"
 
@@ -75,7 +76,7 @@ enum exit_status find_symbol_of(struct invocation *call, const char *text, unsig
     if (kept)
         return STATUS_OK;
     if (other)
-        notify("'%s' is not %s; its kind is %s", text, what, symbol_kind_names[other->kind]);
+        notify("'%s' is not %s; its kind is %s", text, what, kind_name_of(other, other->kind));
     else
         notify("the compiler never saw '%s'; 'rdmaxref refs' lists its tokens", text);
     return STATUS_NOTHING_FOUND;
@@ -193,7 +194,7 @@ static void write_definition(struct invocation *call, const struct definition *d
     const struct symbol *symbol = definition->symbol;
 
     jw_string(&json, "symbol", symbol->label);
-    jw_string(&json, "kind", symbol_kind_names[definition->kind]);
+    jw_string(&json, "kind", kind_name_of(symbol, definition->kind));
     jw_bool(&json, "resolved", definition->resolved);
     jw_string(&json, "name", symbol->name);
     jw_string(&json, "owner", symbol->owner);
@@ -215,7 +216,7 @@ void print_definition(struct invocation *call, const struct definition *definiti
         return;
     }
     begin_line(call, &definition->place);
-    printf("%s ", symbol_kind_names[definition->kind]);
+    printf("%s ", kind_name_of(definition->symbol, definition->kind));
     print_styled(STYLE_NAME, "%s", definition->symbol->label);
     if (definition->has_value && definition->kind == KIND_ENUMERATOR)
         printf(" = %lld", (long long)definition->value);
@@ -241,7 +242,7 @@ void write_reference(struct invocation *call, const struct reference *use)
     jw_string(&json, "text", query_line(call->query, &use->place));
     jw_bool(&json, "resolved", resolved);
     jw_string(&json, "name", use->symbol->name);
-    jw_string(&json, "kind", resolved ? symbol_kind_names[use->symbol->kind] : NULL);
+    jw_string(&json, "kind", resolved ? kind_name_of(use->symbol, use->symbol->kind) : NULL);
     jw_bool(&json, "implied", use->implied);
     jw_end(&json);
 }

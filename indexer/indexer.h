@@ -11,6 +11,9 @@ struct index_options {
     /* If not NULL, `update` must be a draft (db/draft.h): the cache and the precompiled headers are
      * then read, but left as they are. */
     const struct unsaved_texts *unsaved;
+    /* Called as each unit that needs it has been parsed. May be NULL. */
+    void (*unit_done)(void *context, size_t done, size_t total);
+    void *context;
 };
 
 /* What happened to one tree. */

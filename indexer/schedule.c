@@ -120,6 +120,9 @@ static void finish_unit(struct schedule *schedule, struct run_unit *unit,
     if (failure)
         outcome_fail(&unit->outcome, unit->command->path, failure, schedule->run->arena);
     progress_step(&schedule->progress);
+    const struct index_options *options = schedule->run->options;
+    if (options->unit_done)
+        options->unit_done(options->context, schedule->progress.done, schedule->progress.total);
 }
 
 static bool job_done(void *context, unsigned index, struct reader *answer, const char *failure)

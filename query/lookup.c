@@ -1,9 +1,9 @@
 #include "query/lookup.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/lexer.h"
+#include "query/locals.h"
 #include "query/text.h"
 
 static const char FILES_USING_SYMBOL[] = "SELECT DISTINCT file_id FROM ref WHERE symbol_id = ?";
@@ -73,11 +73,6 @@ bool parse_position(struct arena *arena, const char *text, const char **path, ui
     return true;
 }
 
-static bool is_name_byte(char byte)
-{
-    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
-}
-
 /* The column at which the name around `place` begins. */
 static uint32_t start_of_name(struct query *query, const struct place *place)
 {
@@ -110,7 +105,13 @@ symbol_vec symbols_at(struct query *query, const struct place *place)
 static void look_up_place(struct query *query, const struct place *place, struct lookup *lookup)
 {
     symbol_vec here = symbols_at(query, place);
+    const struct symbol *local = here.count || !place->column
+                                     ? NULL
+                                     : local_at(query, file_names_load(query, place->file),
+                                                place->line, start_of_name(query, place));
 
+    if (local)
+        VEC_PUSH_IN(&query->arena, &lookup->symbols, local);
     VEC_EACH (symbol, &here) {
         if ((*symbol)->kind != KIND_TOKEN) {
             VEC_PUSH_IN(&query->arena, &lookup->symbols, *symbol);

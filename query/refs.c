@@ -4,6 +4,7 @@
 
 #include "base/lexer.h"
 #include "db/uses.h"
+#include "query/locals.h"
 #include "query/text.h"
 
 /* How far above a stored value its assignment may begin. */
@@ -51,6 +52,8 @@ bool parse_roles(const char *list, role_set *roles, struct error *err)
 
 reference_vec references_of(struct query *query, const struct symbol *symbol)
 {
+    if (symbol->local)
+        return symbol->local->uses;
     use_row_vec rows = db_uses_of(query->db, symbol->id);
     reference_vec uses = {0};
 
@@ -68,6 +71,8 @@ const struct symbol *function_around(struct query *query, const struct reference
 {
     const struct use_row row = {use->place.file->id, use->place.line, use->place.column};
 
+    if (use->symbol->local)
+        return query_symbol(query, use->symbol->owner_id);
     return query_symbol(query, db_function_of_use(query->db, use->symbol->id, &row));
 }
 

@@ -118,6 +118,8 @@ bool search_symbols(struct query *query, const struct name_pattern *pattern, sym
         const struct symbol *symbol = query_symbol(query, db_int(row, 1));
         if (symbol && symbol->kind != KIND_TOKEN)
             VEC_PUSH_IN(&query->arena, found, symbol);
+        if (pattern->limit && found->count >= pattern->limit)
+            db_stop(row);
     }
     if (pattern->syntax == PATTERN_REGEX)
         regfree(&matcher.regex);

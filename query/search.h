@@ -14,6 +14,7 @@ struct name_pattern {
     const char *text;
     enum pattern_syntax syntax;
     bool ignores_case;
+    size_t limit; /* the search stops when `found` has so many; 0 for none */
 };
 
 /* Appends the symbols, but no tokens, whose name or written name matches. It fails for a wrong

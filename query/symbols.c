@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "query/locals.h"
+
 #define SYMBOL_COLUMNS "s.id, s.tree_id, s.name, s.kind_id, s.owner_id, s.owner_name, s.is_static"
 static const char SYMBOL_BY_ID[] = "SELECT " SYMBOL_COLUMNS " FROM symbol AS s WHERE id = ?";
 static const char ALL_SYMBOLS[] =
@@ -162,9 +164,14 @@ definition_vec query_definitions(struct query *query, const symbol_vec *symbols)
 {
     definition_vec definitions = {0};
 
-    VEC_EACH (symbol, symbols)
-        read_definitions(query, db_query(query->db, DEFINITIONS_OF_SYMBOL, "l", (*symbol)->id),
-                         true, &definitions);
+    VEC_EACH (symbol, symbols) {
+        const struct local *local = (*symbol)->local;
+        if (!local)
+            read_definitions(query, db_query(query->db, DEFINITIONS_OF_SYMBOL, "l", (*symbol)->id),
+                             true, &definitions);
+        else if (local->definition.place.file->selected)
+            VEC_PUSH_IN(&query->arena, &definitions, local->definition);
+    }
     return sort_and_merge(definitions);
 }
 
@@ -187,6 +194,8 @@ const struct definition *main_definition(struct query *query, const struct symbo
     definition_vec definitions = {0};
     const struct definition *best = NULL;
 
+    if (symbol->local)
+        return &symbol->local->definition;
     read_definitions(query, db_query(query->db, DEFINITIONS_OF_SYMBOL, "l", symbol->id), false,
                      &definitions);
     VEC_SORT(&definitions, compare_definitions);

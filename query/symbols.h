@@ -14,6 +14,7 @@ struct symbol {
     int64_t owner_id;
     const char *owner; /* a member's record or an enumerator's enum; may be NULL */
     bool is_static;
+    const struct local *local; /* see query/locals.h; NULL for a symbol of the index */
 };
 
 typedef VEC(const struct symbol *) symbol_vec;

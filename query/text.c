@@ -1,5 +1,6 @@
 #include "query/text.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "db/file_text.h"
@@ -23,4 +24,9 @@ const char *query_text_from(struct query *query, const struct place *place, uint
 const char *skip_blanks(const char *text)
 {
     return text + strspn(text, " \t");
+}
+
+bool is_name_byte(char byte)
+{
+    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
 }

@@ -10,5 +10,6 @@ const char *query_line(struct query *query, const struct place *place);
 const char *query_text_from(struct query *query, const struct place *place, uint32_t last);
 
 const char *skip_blanks(const char *text);
+bool is_name_byte(char byte);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "db/draft.h"
 #include "db/rule_files.h"
+#include "db/snapshot.h"
 #include "db/trees.h"
 #include "indexer/progress.h"
 
@@ -12,6 +13,7 @@ struct updating {
     const struct unsaved_texts *unsaved;
     struct db_update update;
     tree_request_vec trees;
+    bool has_parsed;
     struct arena arena;
     struct error *err;
 };
@@ -27,6 +29,8 @@ static bool choose_trees(struct updating *updating)
         index_forget_tree(db, *name);
     }
     tree_request_vec *trees = &updating->trees;
+    if (request->only_if_new && db_trees(db, arena).count)
+        return add_stored_trees(db, trees, arena, updating->err);
     VEC_EACH (tree, &request->trees)
         VEC_PUSH_IN(arena, trees, *tree);
     if ((!request->forgotten.count || trees->count) &&
@@ -40,12 +44,17 @@ static bool choose_trees(struct updating *updating)
 static bool index_trees(struct updating *updating)
 {
     const struct update_request *request = updating->request;
-    struct index_options options = {request->jobs, !request->shows_progress, updating->unsaved};
+    struct index_options options = {.jobs = request->jobs,
+                                    .quiet = !request->shows_progress,
+                                    .unsaved = updating->unsaved,
+                                    .unit_done = request->unit_done,
+                                    .context = request->context};
     VEC_EACH (tree, &updating->trees) {
         struct arena arena = {0};
         struct index_report report;
         double started = seconds_now();
         bool ok = index_tree(&updating->update, tree, &options, &arena, &report, updating->err);
+        updating->has_parsed |= report.units_parsed > 0;
         if (ok && request->tree_done)
             request->tree_done(request->context, tree->name, &report, seconds_now() - started);
         arena_free(&arena);
@@ -67,6 +76,12 @@ static bool analyse(struct updating *updating, const struct model *model)
     return true;
 }
 
+static bool is_needless(const struct updating *updating)
+{
+    return updating->request->only_if_parsed && !updating->has_parsed &&
+           !updating->update.is_repair;
+}
+
 /* The rules are read first, so that a mistake in them shows before the long part. */
 static bool run_steps(struct updating *updating)
 {
@@ -75,7 +90,7 @@ static bool run_steps(struct updating *updating)
     if (choose_trees(updating) &&
         rule_paths_remember(db, &updating->request->rule_paths, updating->err))
         model = model_for_index(db, NULL, MODEL_FOR_ANALYSIS, updating->err);
-    bool ok = model && index_trees(updating) && analyse(updating, model);
+    bool ok = model && index_trees(updating) && (is_needless(updating) || analyse(updating, model));
     model_free(model);
     arena_free(&updating->arena);
     return ok;
@@ -89,20 +104,29 @@ bool workspace_update(const struct update_request *request, struct error *err)
                          request->db_path);
     if (!db_update_begin_repairing(&updating.update, request->db_path, err))
         return false;
-    if (run_steps(&updating))
+    bool ok = run_steps(&updating);
+    if (ok && !is_needless(&updating))
         return db_update_commit(&updating.update, err);
     db_update_abandon(&updating.update);
-    return false;
+    return ok;
+}
+
+void workspace_empty_log(const char *db_path)
+{
+    struct db_update update;
+    struct error ignored;
+    if (db_update_lock(&update, db_path, &ignored))
+        db_empty_log(db_path);
+    db_update_abandon(&update);
 }
 
 /* The writer's lock keeps the database, the parse cache and the precompiled headers in step. */
-struct db *workspace_draft(const char *db_path, const struct unsaved_texts *unsaved, unsigned jobs,
-                           struct error *err)
+struct db *workspace_draft(const struct update_request *request,
+                           const struct unsaved_texts *unsaved, struct error *err)
 {
-    struct update_request request = {.db_path = db_path, .jobs = jobs};
-    struct updating updating = {.request = &request, .unsaved = unsaved, .err = err};
-    struct db *stored =
-        db_update_lock(&updating.update, db_path, err) ? db_open(db_path, err) : NULL;
+    const char *path = request->db_path;
+    struct updating updating = {.request = request, .unsaved = unsaved, .err = err};
+    struct db *stored = db_update_lock(&updating.update, path, err) ? db_open(path, err) : NULL;
     struct db *draft = updating.update.db = stored ? db_draft(stored, err) : NULL;
     if (draft && run_steps(&updating) && db_ok(draft, err))
         updating.update.db = NULL;

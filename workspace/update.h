@@ -13,8 +13,14 @@ struct update_request {
     string_vec rule_paths;       /* to remember in place of earlier ones; none keeps those */
     unsigned jobs;
     bool shows_progress; /* on stderr, if that is a terminal */
+    /* Leaves the database as it is unless a unit had to be parsed. Either way the parse cache, on
+     * which drafts rest, is then complete. */
+    bool only_if_parsed;
+    /* `trees` and `options` count only if the index holds no tree, once it is our turn. */
+    bool only_if_new;
 
-    /* Called as each step ends. Either may be NULL. */
+    /* Called as each step ends. Any may be NULL. */
+    void (*unit_done)(void *context, size_t done, size_t total);
     void (*tree_done)(void *context, const char *name, const struct index_report *report,
                       double seconds);
     void (*analysis_done)(void *context, double seconds);
@@ -24,8 +30,12 @@ struct update_request {
 /* Files that do not parse are no failure: see `tree_done`. */
 bool workspace_update(const struct update_request *request, struct error *err);
 
+/* Updates that ran beside a draft are left in the database's log, which each draft copies. This
+ * folds them in. Call it with no workspace open. */
+void workspace_empty_log(const char *db_path);
+
 /* For workspace_refresh(): a draft of the index, updated as if `unsaved` were saved. */
-struct db *workspace_draft(const char *db_path, const struct unsaved_texts *unsaved, unsigned jobs,
-                           struct error *err);
+struct db *workspace_draft(const struct update_request *request,
+                           const struct unsaved_texts *unsaved, struct error *err);
 
 #endif

@@ -64,12 +64,26 @@ static struct db *upgrade_copy(struct db *original, bool needs_derived, struct a
     return copy;
 }
 
+static bool is_current(struct db *db, bool needs_derived, struct error *err)
+{
+    return db_format_version(db, err) == DB_FORMAT_VERSION &&
+           (!needs_derived || derived_is_current(db));
+}
+
+bool needs_upgrade(const char *path)
+{
+    struct error ignored;
+    struct db *db = db_open_without_derived(path, &ignored);
+    bool is_needed = db && !is_current(db, true, &ignored);
+    db_close(db);
+    return is_needed;
+}
+
 struct db *open_upgraded(const char *path, bool needs_derived, struct error *err)
 {
     struct db *db = needs_derived ? db_open(path, err) : db_open_without_derived(path, err);
     struct db *upgraded = NULL;
-    if (!db || (db_format_version(db, err) == DB_FORMAT_VERSION &&
-                (!needs_derived || derived_is_current(db))))
+    if (!db || is_current(db, needs_derived, err))
         return db;
 
     struct arena arena = {0};

@@ -24,7 +24,16 @@ struct workspace {
     struct db *db;
     struct query *query;
     bool needs_analysis;
-    struct strmap unsaved; /* private: a `struct strbuf`, or NULL, by real path */
+    bool is_draft;
+    unsigned refreshes; /* how often they were replaced */
+    uint64_t stamp; /* of the stored index when it was taken up: db_stamp() */
+    /* Told of a refresh's progress, as in workspace/update.h; may be NULL. */
+    void (*unit_done)(void *context, size_t done, size_t total);
+    void *context;
+
+    /* Private. */
+    struct strmap unsaved; /* a `struct strbuf`, or NULL, by real path */
+    int64_t paused_at;
 };
 
 /* Where an index lies in the folder that it was made in. */
@@ -49,5 +58,17 @@ void workspace_drop_text(struct workspace *workspace, const char *path);
  * running `index`, and parses on `jobs` cores what differs from the stored index. If it fails, the
  * workspace answers as before. */
 bool workspace_refresh(struct workspace *workspace, unsigned jobs, struct error *err);
+
+/* For a program that stays: ask nothing between these two, and updates can tidy up meanwhile. The
+ * second takes up an index that has changed, and then replaces `db` and `query`; if that fails, it
+ * may be called again. Neither does anything to a draft. */
+void workspace_pause(struct workspace *workspace);
+bool workspace_resume(struct workspace *workspace, struct error *err);
+
+/* Whether two texts differ in nothing but what an editor changes as it reads a file: the encoding,
+ * the ends of lines, and a last newline. */
+bool texts_agree(const char *a, size_t a_length, const char *b, size_t b_length);
+/* Whether the file holds a text that agrees with this one. */
+bool text_is_saved(const char *path, const char *text, size_t length);
 
 #endif

@@ -28,7 +28,7 @@ assert_equal "$(completions --db my.db refs acme_post_)" "acme_post_recv acme_po
 assert_equal "$(completions refs --db = my.db --tree '')" sample
 assert_equal "$(completions lint --rule error-conv)" error-convention
 
-mkdir -p code/{base,ir,model,db,indexer,analyzers,lint,query,workspace,webui,cli}
+mkdir -p code/{base,ir,model,db,indexer,analyzers,lint,query,workspace,webui,lsp,cli}
 put code/workspace/ok.c '#include "indexer/project.h"' '#include <stdio.h>'
 "$ROOT/.ci/check-includes" code
 put code/base/up.c '#include "db/db.h"'

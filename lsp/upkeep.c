@@ -1,0 +1,513 @@
+#include "lsp/upkeep.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "db/snapshot.h"
+#include "lsp/diagnostics.h"
+#include "lsp/reader.h"
+#include "lsp/updater.h"
+
+enum {
+    TYPING_PAUSE_MS = 150,
+    DISK_PAUSE_MS = 200, /* a checkout writes many files */
+    LOOK_INTERVAL_MS = 500,
+    UNITS_WORTH_SHOWING = 5,
+};
+
+static int64_t now(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000 + 1;
+}
+
+static bool is_due(int64_t moment)
+{
+    return moment && moment <= now();
+}
+
+static bool runs(const struct upkeep *upkeep, enum role role)
+{
+    return upkeep->workers[role].pid;
+}
+
+static struct channel *reader_channel(struct upkeep *upkeep)
+{
+    return &upkeep->workers[READER].channel;
+}
+
+/* Checks. */
+
+static void set_checks(struct upkeep *upkeep, enum check_state from, enum check_state to)
+{
+    VEC_EACH (document, &upkeep->session->documents.all)
+        if ((*document)->is_open && (*document)->check == from)
+            (*document)->check = to;
+}
+
+static void publish(struct upkeep *upkeep, struct document *document, const char *diagnostics)
+{
+    client_publish(&upkeep->session->client, document->uri, document->version, diagnostics);
+    document->check = CHECK_DONE;
+}
+
+static void publish_failure(struct upkeep *upkeep, struct document *document, const char *reason)
+{
+    struct arena arena = {0};
+
+    publish(upkeep, document, unchecked_diagnostics(&arena, reason));
+    arena_free(&arena);
+}
+
+static void send_documents(struct upkeep *upkeep)
+{
+    const struct documents *documents = &upkeep->session->documents;
+    struct strbuf content = {0};
+
+    if (upkeep->revisions[READER] == documents->revision)
+        return;
+    documents_encode(documents, upkeep->revisions[READER], &content);
+    note_send(reader_channel(upkeep), NOTE_DOCUMENTS, &content);
+    upkeep->revisions[READER] = documents->revision;
+}
+
+static void start_check(struct upkeep *upkeep)
+{
+    const struct documents *documents = &upkeep->session->documents;
+    struct strbuf numbers = {0};
+
+    for (size_t i = 0; i < documents->all.count; i++) {
+        size_t number = (upkeep->urgent + i) % documents->all.count;
+        if (documents->all.items[number]->check == CHECK_WANTED)
+            put_varint(&numbers, number);
+    }
+    if (!numbers.length)
+        return;
+    set_checks(upkeep, CHECK_WANTED, CHECK_RUNNING);
+    send_documents(upkeep);
+    note_send(reader_channel(upkeep), NOTE_CHECK, &numbers);
+    upkeep->is_checking = true;
+}
+
+/* What it still sends is passed over, since no document is being checked any more. */
+static void stop_check(struct upkeep *upkeep)
+{
+    set_checks(upkeep, CHECK_RUNNING, CHECK_WANTED);
+    if (upkeep->is_checking)
+        note_send(reader_channel(upkeep), NOTE_STOP_CHECK, NULL);
+}
+
+static void take_findings(struct upkeep *upkeep, struct reader *in)
+{
+    struct document *document = upkeep->session->documents.all.items[get_varint(in)];
+    uint64_t revision = get_varint(in);
+    enum standing standing = get_varint(in);
+
+    if (document->check != CHECK_RUNNING || document->revision != revision)
+        return;
+    if (standing == STANDING_ABSENT && document->standing != standing) {
+        struct strbuf text = {0};
+        strbuf_printf(&text, "%s is not in the index, and is not checked", document->path);
+        client_log(&upkeep->session->client, MESSAGE_WARNING, text.data);
+        strbuf_free(&text);
+    }
+    document->standing = standing;
+    if (standing != STANDING_STALE) {
+        publish(upkeep, document, get_string(in));
+    } else if (runs(upkeep, UPDATER) || upkeep->update_at) {
+        document->check = CHECK_DONE;
+    } else if (!document->has_caused_update) {
+        document->has_caused_update = true;
+        document->check = CHECK_DONE;
+        upkeep->update_at = now();
+    } else {
+        publish_failure(upkeep, document, "the index could not be brought up to this text");
+    }
+}
+
+static void end_check(struct upkeep *upkeep, const char *failure)
+{
+    upkeep->is_checking = false;
+    VEC_EACH (document, &upkeep->session->documents.all)
+        if ((*document)->check == CHECK_RUNNING)
+            publish_failure(upkeep, *document, failure ? failure : "the check was cut short");
+}
+
+/* Workers. */
+
+static bool start(struct upkeep *upkeep, enum role role, void (*work)(void *, struct channel *))
+{
+    struct error err;
+    bool ok = worker_start(&upkeep->workers[role], work, upkeep->session, &err);
+
+    if (!ok)
+        client_complain(&upkeep->session->client, err.message);
+    return ok;
+}
+
+static void stop(struct upkeep *upkeep, enum role role)
+{
+    bool ends_work = role == UPDATER || (role == SUCCESSOR && !runs(upkeep, UPDATER));
+
+    if (runs(upkeep, role) && ends_work)
+        client_end_work(&upkeep->session->client);
+    worker_stop(&upkeep->workers[role]);
+    if (role == SUCCESSOR)
+        upkeep->successor_is_ready = upkeep->successor_is_slow = false;
+}
+
+static void start_successor(struct upkeep *upkeep, bool is_draft)
+{
+    upkeep->is_draft[SUCCESSOR] = is_draft;
+    upkeep->revisions[SUCCESSOR] = upkeep->session->documents.revision;
+    upkeep->stamp = db_stamp(upkeep->session->db_path);
+    upkeep->cannot_open = !start(upkeep, SUCCESSOR, is_draft ? read_draft : read_stored);
+}
+
+/* What is under way for the old text is of no use. */
+static void refresh_in(struct upkeep *upkeep, int milliseconds)
+{
+    if (upkeep->is_draft[SUCCESSOR] && !upkeep->successor_is_ready)
+        stop(upkeep, SUCCESSOR);
+    stop_check(upkeep);
+    upkeep->refresh_at = now() + milliseconds;
+}
+
+static void renew_answers(struct upkeep *upkeep)
+{
+    stop_check(upkeep);
+    set_checks(upkeep, CHECK_DONE, CHECK_WANTED);
+    client_refresh_hints(&upkeep->session->client);
+}
+
+static void promote(struct upkeep *upkeep)
+{
+    stop(upkeep, READER);
+    if (!runs(upkeep, UPDATER))
+        client_end_work(&upkeep->session->client);
+    upkeep->workers[READER] = upkeep->workers[SUCCESSOR];
+    upkeep->workers[SUCCESSOR] = (struct worker){0};
+    upkeep->is_draft[READER] = upkeep->is_draft[SUCCESSOR];
+    upkeep->revisions[READER] = upkeep->revisions[SUCCESSOR];
+    upkeep->successor_is_ready = upkeep->successor_is_slow = upkeep->is_checking = false;
+    renew_answers(upkeep);
+}
+
+static void take_up_index(struct upkeep *upkeep)
+{
+    upkeep->stamp = db_stamp(upkeep->session->db_path);
+    upkeep->cannot_open = false;
+    upkeep->wants_survey = true;
+    refresh_in(upkeep, 0);
+}
+
+static void look_at_index(struct upkeep *upkeep)
+{
+    upkeep->look_at = now() + LOOK_INTERVAL_MS;
+    if (runs(upkeep, UPDATER) || runs(upkeep, SUCCESSOR) ||
+        db_stamp(upkeep->session->db_path) == upkeep->stamp)
+        return;
+    upkeep->cache_is_warm = upkeep->has_tried_repair = false;
+    take_up_index(upkeep);
+}
+
+static void start_update(struct upkeep *upkeep, void (*work)(void *, struct channel *))
+{
+    if (upkeep->is_draft[SUCCESSOR] && runs(upkeep, SUCCESSOR))
+        refresh_in(upkeep, 0);
+    upkeep->cache_is_warm = true;
+    if (start(upkeep, UPDATER, work) && !db_stamp(upkeep->session->db_path))
+        client_begin_work(&upkeep->session->client, "Indexing");
+}
+
+static void repair(struct upkeep *upkeep)
+{
+    if (!upkeep->has_tried_repair)
+        upkeep->update_at = now();
+    upkeep->has_tried_repair = true;
+}
+
+static bool has_unsaved_text(const struct upkeep *upkeep)
+{
+    VEC_EACH (document, &upkeep->session->documents.all)
+        if (document_is_unsaved(*document))
+            return true;
+    return false;
+}
+
+static void refresh(struct upkeep *upkeep)
+{
+    bool needs_draft = has_unsaved_text(upkeep);
+
+    if (needs_draft && !upkeep->cache_is_warm) {
+        start_update(upkeep, warm_cache);
+        return;
+    }
+    upkeep->refresh_at = 0;
+    if (needs_draft || upkeep->is_draft[READER])
+        start_successor(upkeep, needs_draft);
+    else
+        renew_answers(upkeep);
+}
+
+void upkeep_act(struct upkeep *upkeep)
+{
+    workers_reap(false);
+    if (is_due(upkeep->look_at))
+        look_at_index(upkeep);
+    if (upkeep->successor_is_ready && upkeep->answer_state != ANSWER_AWAITED)
+        promote(upkeep);
+    if (is_due(upkeep->update_at) && !runs(upkeep, UPDATER)) {
+        /* This update covers all that has happened so far, the save that asked for it included. */
+        watch_has_news(&upkeep->watch);
+        upkeep->update_at = 0;
+        start_update(upkeep, update_index);
+    }
+    if (runs(upkeep, SUCCESSOR))
+        return;
+    if (!runs(upkeep, READER)) {
+        if (upkeep->stamp && !upkeep->cannot_open)
+            start_successor(upkeep, false);
+        return;
+    }
+    if (is_due(upkeep->refresh_at) && !runs(upkeep, UPDATER) && !upkeep->update_at)
+        refresh(upkeep);
+    if (!upkeep->refresh_at && !runs(upkeep, SUCCESSOR) && !upkeep->is_checking)
+        start_check(upkeep);
+    if (upkeep->wants_survey && !runs(upkeep, SURVEYOR)) {
+        start(upkeep, SURVEYOR, upkeep->has_surveyed ? list_folders : survey_sources);
+        upkeep->wants_survey = false;
+        upkeep->has_surveyed = true;
+    }
+}
+
+/* What workers say. A NULL note stands for the worker's death. */
+
+static void set_answer(struct upkeep *upkeep, enum answer_state state, const void *text,
+                       size_t length)
+{
+    upkeep->answer_state = state;
+    strbuf_free(&upkeep->answer);
+    strbuf_add(&upkeep->answer, text, length);
+}
+
+static void hear_reader(struct upkeep *upkeep, struct note *note)
+{
+    static const char DEATH[] = "the process that reads the index has died";
+    struct reader *in = note ? &note->content : NULL;
+
+    if (!note) {
+        stop(upkeep, READER);
+        end_check(upkeep, DEATH);
+        if (upkeep->answer_state == ANSWER_AWAITED)
+            set_answer(upkeep, ANSWER_FAILED, DEATH, strlen(DEATH));
+        if (upkeep->is_draft[READER])
+            refresh_in(upkeep, LOOK_INTERVAL_MS);
+    } else if (note->kind == NOTE_ANSWER) {
+        set_answer(upkeep, ANSWER_GIVEN, in->next, in->end - in->next);
+    } else if (note->kind == NOTE_FAILED) {
+        const char *reason = get_string(in);
+        set_answer(upkeep, ANSWER_FAILED, reason, strlen(reason));
+        if (get_varint(in))
+            repair(upkeep);
+    } else if (note->kind == NOTE_FINDINGS) {
+        take_findings(upkeep, in);
+    } else if (note->kind == NOTE_CHECKED) {
+        end_check(upkeep, get_string(in));
+    }
+}
+
+static void hear_successor(struct upkeep *upkeep, struct note *note)
+{
+    if (note && note->kind == NOTE_READY) {
+        upkeep->stamp = get_u64(&note->content);
+        upkeep->successor_is_ready = true;
+        return;
+    }
+    if (note && note->kind == NOTE_UPGRADING) {
+        upkeep->successor_is_slow = true;
+        client_begin_work(&upkeep->session->client, "Upgrading the index");
+        return;
+    }
+    const char *reason = note ? get_string(&note->content) : "the process that opens the index has died";
+    client_complain(&upkeep->session->client, reason);
+    if (upkeep->is_draft[SUCCESSOR]) {
+        VEC_EACH (document, &upkeep->session->documents.all)
+            if (document_is_unsaved(*document))
+                publish_failure(upkeep, *document, reason);
+    } else {
+        upkeep->cannot_open = true;
+        repair(upkeep);
+    }
+    stop(upkeep, SUCCESSOR);
+}
+
+static void hear_updater(struct upkeep *upkeep, struct note *note)
+{
+    if (!note || note->kind == NOTE_FAILED)
+        client_complain(&upkeep->session->client, note ? get_string(&note->content)
+                                                       : "the update of the index has died");
+    stop(upkeep, UPDATER);
+    take_up_index(upkeep);
+}
+
+static void hear_surveyor(struct upkeep *upkeep, struct note *note)
+{
+    struct error err;
+
+    if (!note) {
+        stop(upkeep, SURVEYOR);
+    } else if (note->kind == NOTE_STALE) {
+        upkeep->update_at = now();
+    } else {
+        bool ok = true;
+        while (note->content.next < note->content.end)
+            ok &= watch_folder(&upkeep->watch, get_string(&note->content), &err);
+        if (!ok)
+            client_complain(&upkeep->session->client, err.message);
+    }
+}
+
+static void hear_progress(struct upkeep *upkeep, enum role role, struct reader *in)
+{
+    size_t done = get_varint(in), total = get_varint(in);
+
+    if (total >= UNITS_WORTH_SHOWING)
+        client_begin_work(&upkeep->session->client,
+                          role == UPDATER ? "Indexing" : "Parsing unsaved text");
+    client_report_work(&upkeep->session->client, done, total);
+}
+
+static void hear(struct upkeep *upkeep, enum role role)
+{
+    static void (*const HEARERS[WORKER_COUNT])(struct upkeep *, struct note *) = {
+        hear_reader, hear_successor, hear_updater, hear_surveyor};
+    struct channel *channel = &upkeep->workers[role].channel;
+    bool is_alive = channel_read(channel);
+
+    channel_write(channel);
+    for (struct note note; runs(upkeep, role) && note_take(channel, &note);) {
+        if (note.kind == NOTE_LOG)
+            client_log(&upkeep->session->client, MESSAGE_INFO, get_string(&note.content));
+        else if (note.kind == NOTE_PROGRESS)
+            hear_progress(upkeep, role, &note.content);
+        else
+            HEARERS[role](upkeep, &note);
+    }
+    if (!is_alive && runs(upkeep, role))
+        HEARERS[role](upkeep, NULL);
+}
+
+static void hear_disk(struct upkeep *upkeep)
+{
+    if (watch_has_news(&upkeep->watch))
+        upkeep->update_at = now() + DISK_PAUSE_MS;
+}
+
+void upkeep_hear(struct upkeep *upkeep, const struct pollfd *polled)
+{
+    for (enum role role = 0; role < WORKER_COUNT; role++)
+        if (polled[role].revents && runs(upkeep, role))
+            hear(upkeep, role);
+    if (polled[WORKER_COUNT].revents)
+        hear_disk(upkeep);
+}
+
+int upkeep_prepare(const struct upkeep *upkeep, struct pollfd *polled)
+{
+    const int64_t moments[] = {upkeep->update_at, upkeep->refresh_at, upkeep->look_at};
+    int64_t moment = now(), wait = LOOK_INTERVAL_MS;
+
+    for (enum role role = 0; role < WORKER_COUNT; role++)
+        polled[role] = worker_poll(&upkeep->workers[role]);
+    polled[WORKER_COUNT] = (struct pollfd){upkeep->watch.fd, POLLIN, 0};
+    /* One that is past waits for a worker; or it has just passed, and a moment's wait is enough. */
+    for (size_t i = 0; i < COUNT_OF(moments); i++)
+        if (moments[i] + 1 >= moment && moments[i] + 1 - moment < wait)
+            wait = moments[i] + 1 - moment;
+    return (int)wait;
+}
+
+/* What the editor does. */
+
+void upkeep_note(struct upkeep *upkeep, struct document *document, enum document_event event)
+{
+    const struct documents *documents = &upkeep->session->documents;
+    bool may_be_drafted = upkeep->is_draft[READER] || runs(upkeep, SUCCESSOR);
+
+    for (size_t i = 0; i < documents->all.count; i++)
+        if (documents->all.items[i] == document)
+            upkeep->urgent = i;
+    document->check = event == DOCUMENT_CLOSED ? CHECK_DONE : CHECK_WANTED;
+    document->has_caused_update = event == DOCUMENT_SAVED;
+    if (event == DOCUMENT_SAVED) {
+        upkeep->update_at = now();
+    } else if (event == DOCUMENT_CLOSED) {
+        client_publish(&upkeep->session->client, document->uri, -1, "[]");
+        if (may_be_drafted && document->was_unsaved)
+            refresh_in(upkeep, 0);
+    } else if (event == DOCUMENT_CHANGED) {
+        document->was_unsaved = true;
+        if (may_be_drafted || document->standing != STANDING_ABSENT)
+            refresh_in(upkeep, TYPING_PAUSE_MS);
+    } else if (document_is_unsaved(document) || (may_be_drafted && document->was_unsaved)) {
+        document->was_unsaved = true;
+        refresh_in(upkeep, 0);
+    }
+}
+
+bool upkeep_ask(struct upkeep *upkeep, const char *method, const json_t *params)
+{
+    if (!runs(upkeep, READER)) {
+        bool is_coming = runs(upkeep, SUCCESSOR)
+                             ? !upkeep->is_draft[SUCCESSOR] && !upkeep->successor_is_slow
+                             : upkeep->stamp && !upkeep->cannot_open;
+        if (!is_coming)
+            set_answer(upkeep, ANSWER_GIVEN, "null", strlen("null"));
+        return !is_coming;
+    }
+    struct strbuf content = {0};
+    char *text = json_dumps(params, JSON_COMPACT);
+    put_string(&content, method);
+    put_string(&content, text ? text : "{}");
+    free(text);
+    send_documents(upkeep);
+    note_send(reader_channel(upkeep), NOTE_QUESTION, &content);
+    upkeep->answer_state = ANSWER_AWAITED;
+    return true;
+}
+
+bool upkeep_is_settled(struct upkeep *upkeep)
+{
+    hear_disk(upkeep);
+    look_at_index(upkeep);
+    upkeep_act(upkeep);
+    return !upkeep->update_at && !upkeep->is_checking && !runs(upkeep, SUCCESSOR) &&
+           !runs(upkeep, UPDATER) && !runs(upkeep, SURVEYOR) &&
+           !(upkeep->refresh_at && runs(upkeep, READER));
+}
+
+void upkeep_start(struct upkeep *upkeep, struct session *session)
+{
+    *upkeep = (struct upkeep){.session = session, .watch = {-1}, .wants_survey = true};
+    const char *folder = path_real(&upkeep->arena, path_folder(&upkeep->arena, session->db_path));
+    upkeep->watch.ignored_folder = db_work_folder(
+        &upkeep->arena,
+        folder ? path_join(&upkeep->arena, folder, path_base(session->db_path)) : session->db_path);
+    upkeep->stamp = db_stamp(session->db_path);
+    upkeep->look_at = now() + LOOK_INTERVAL_MS;
+    upkeep->update_at = upkeep->stamp ? 0 : now();
+}
+
+void upkeep_stop(struct upkeep *upkeep)
+{
+    for (enum role role = 0; role < WORKER_COUNT; role++)
+        stop(upkeep, role);
+    workers_reap(true);
+    watch_close(&upkeep->watch);
+    strbuf_free(&upkeep->answer);
+    arena_free(&upkeep->arena);
+}

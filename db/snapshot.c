@@ -5,20 +5,17 @@
 #include "base/file.h"
 #include "base/hash.h"
 
-static const char DATA_VERSION[] = "PRAGMA data_version";
-
-int64_t db_pause(struct db *db)
+void db_pause(struct db *db)
 {
-    int64_t state = db_scalar(db, DATA_VERSION, "");
     db_script(db, "COMMIT");
-    return state;
 }
 
-bool db_resume(struct db *db, int64_t state)
+/* SQLite's own data_version will not do: without a writer, it changes with every transaction. */
+bool db_resume(struct db *db, uint64_t stamp)
 {
     struct error ignored;
-    db_script(db, "BEGIN");
-    return db_scalar(db, DATA_VERSION, "") == state && db_ok(db, &ignored);
+    db_script(db, "BEGIN; PRAGMA schema_version");
+    return db_ok(db, &ignored) && db_stamp(db_path(db)) == stamp;
 }
 
 /* The log lies beside the file, and not beside a link to it. */

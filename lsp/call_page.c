@@ -112,7 +112,8 @@ static const struct symbol *local_in(const struct call *call, const struct argum
     return is_name ? local_at(call->query, call->names, last->line, last->column) : NULL;
 }
 
-static void add_written_reason(const struct call *call, const struct argument *argument)
+static void add_written_reason(const struct call *call, const struct argument *argument,
+                               const struct flow_fact *value)
 {
     struct page *page = call->page;
 
@@ -123,6 +124,8 @@ static void add_written_reason(const struct call *call, const struct argument *a
     } else if (argument->is_from_macro) {
         page_add(page, ", which %s writes as %s", page_code(page, call->site->flow.written_as),
                  page_code(page, argument->text));
+    } else if (value && strcmp(value->symbolic ? value->symbolic : value->value, argument->text) == 0) {
+        page_add(page, ", as written");
     } else {
         const struct symbol *local = local_in(call, argument);
         page_add(page, local ? ", from %s" : ", written as %s", page_code(page, argument->text));
@@ -148,7 +151,7 @@ static void add_reason(const struct call *call, int param, const struct flow_fac
         if (value && !is_modified && (value->symbolic || !is_valid_pointer(value)))
             add_givers(call, own);
     } else {
-        add_written_reason(call, argument);
+        add_written_reason(call, argument, value);
     }
 }
 
@@ -191,9 +194,9 @@ static void add_argument(const struct call *call, const struct flow_fact *first)
         page_add(page, "%s", page_code(page, arena_strndup(&call->query->arena, key, strcspn(key, "-.[)"))));
     else
         page_add(page, "argument %d", param + 1);
-    page_add(page, " is %s", value ? value_text(page, value) : "unknown");
+    page_add(page, " is %s", value ? value_text(page, value) : size ? "a pointer" : "unknown");
     if (size && !(value && value->symbolic))
-        page_add(page, ", to %s bytes", page_code(page, size->value));
+        page_add(page, " with room for %s bytes", page_code(page, size->value));
     add_reason(call, param, value);
     if (chosen)
         page_add(page, "; user space chooses from %s", page_code(page, chosen->value));
@@ -216,6 +219,15 @@ static void add_arguments(const struct call *call)
     }
 }
 
+/* A chain may begin in a static table. */
+static const char *step_name(const struct page *page, const struct flow_place *step)
+{
+    const struct symbol *symbol = query_symbol(page->query, step->function_id);
+
+    return symbol && symbol->kind != KIND_FUNCTION ? page_code(page, step->function)
+                                                   : page_function(page, step->function);
+}
+
 /* ", taken in f() at a.c:1, through g() and h()" */
 static void add_chain(struct page *page, const char *verb, const struct flow_fact *fact)
 {
@@ -225,12 +237,12 @@ static void add_chain(struct page *page, const char *verb, const struct flow_fac
     if (!via->count)
         return;
     struct place start = place_in_flow(page->query, via->items);
-    page_add(page, ", %s in %s at %s", verb, page_function(page, via->items[0].function),
+    page_add(page, ", %s %s at %s", verb, step_name(page, via->items),
              page_place(page, &start));
     for (size_t i = 1; i < via->count; i++)
         if (via->items[i].function_id != via->items[i - 1].function_id && ++count <= STEPS_SHOWN)
             page_add(page, "%s %s", count == 1 ? ", through" : " >",
-                     page_function(page, via->items[i].function));
+                     step_name(page, &via->items[i]));
     add_rest(page, count, STEPS_SHOWN);
 }
 
@@ -248,7 +260,7 @@ static void add_locks(const struct call *call)
         page_item(page, 0);
         page_add(page, "%s%s", page_code(page, lock_as_written(fact)),
                  is_certain ? "" : " on some paths");
-        add_chain(page, "taken", fact);
+        add_chain(page, "taken in", fact);
         if (is_certain && fact->assumes_indexed_callers)
             page_add(page, "%s", ASSUMED);
     }
@@ -280,7 +292,7 @@ static void add_context(const struct call *call)
         page_add(page, "%s", MEANINGS[fact->type]);
         if (fact->symbolic)
             page_add(page, ": %s", page_code(page, fact->symbolic));
-        add_chain(page, "entered", fact);
+        add_chain(page, "set up in", fact);
     }
 }
 

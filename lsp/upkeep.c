@@ -484,6 +484,8 @@ bool upkeep_is_settled(struct upkeep *upkeep)
 {
     hear_disk(upkeep);
     look_at_index(upkeep);
+    if (upkeep->refresh_at)
+        upkeep->refresh_at = now();
     upkeep_act(upkeep);
     return !upkeep->update_at && !upkeep->is_checking && !runs(upkeep, SUCCESSOR) &&
            !runs(upkeep, UPDATER) && !runs(upkeep, SURVEYOR) &&

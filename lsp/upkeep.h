@@ -73,7 +73,8 @@ void upkeep_note(struct upkeep *upkeep, struct document *document, enum document
 
 /* False while a reader is about to be ready. With no index to read, the answer is null at once. */
 bool upkeep_ask(struct upkeep *upkeep, const char *method, const json_t *params);
-/* Whether all is done that the editor and the disk have called for so far. */
+/* Whether all is done that the editor and the disk have called for so far. It cuts the pause
+ * after an edit short. */
 bool upkeep_is_settled(struct upkeep *upkeep);
 
 #endif

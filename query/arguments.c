@@ -61,6 +61,19 @@ static bool mentions(const char *text, const char *name)
     return false;
 }
 
+/* Whether it stands for the last arguments of a variadic macro: `__VA_ARGS__` or `##args`. */
+static bool is_rest(const char *text, const argument_vec *parameters)
+{
+    const char *last = parameters->count ? VEC_LAST(parameters).text : NULL;
+    size_t length = last ? strcspn(last, ". ") : 0;
+
+    text += strspn(text, "# ");
+    if (!last || !ends_with(last, "..."))
+        return false;
+    return length ? strlen(text) == length && strncmp(text, last, length) == 0
+                  : strcmp(text, "__VA_ARGS__") == 0;
+}
+
 static struct argument substitute(struct argument inner, const argument_vec *parameters,
                                   const argument_vec *given)
 {
@@ -86,7 +99,7 @@ static argument_vec through_macro(struct query *query, const struct symbol *macr
             return arguments;
         definition = each->resolved ? each : definition;
     }
-    if (!definition || !definition->type || strstr(definition->type, "..."))
+    if (!definition || !definition->type)
         return arguments;
 
     const char *text = query_text_from(query, &definition->place, definition->last_line);
@@ -96,10 +109,17 @@ static argument_vec through_macro(struct query *query, const struct symbol *macr
     do
         token = lexer_next_code(&lexer);
     while (token.kind != TOKEN_END && !token_is(&token, callee));
-    if (!mentions(lexer.next, callee))
-        arguments = read_list(lexer, &query->arena);
-    VEC_EACH (argument, &arguments)
-        *argument = substitute(*argument, &parameters, given);
+    if (mentions(lexer.next, callee))
+        return arguments;
+    argument_vec inner = read_list(lexer, &query->arena);
+    VEC_EACH (argument, &inner) {
+        if (!argument->text || !is_rest(argument->text, &parameters)) {
+            VEC_PUSH_IN(&query->arena, &arguments, substitute(*argument, &parameters, given));
+            continue;
+        }
+        for (size_t i = parameters.count - 1; i < given->count; i++)
+            VEC_PUSH_IN(&query->arena, &arguments, given->items[i]);
+    }
     return arguments;
 }
 

@@ -160,13 +160,11 @@ bool workspace_refresh(struct workspace *workspace, unsigned jobs, struct error 
 void workspace_pause(struct workspace *workspace)
 {
     if (!workspace->is_draft)
-        workspace->paused_at = db_pause(workspace->db);
+        db_pause(workspace->db);
 }
 
 bool workspace_resume(struct workspace *workspace, struct error *err)
 {
-    if (workspace->is_draft || (db_stamp(db_path(workspace->db)) == workspace->stamp &&
-                                db_resume(workspace->db, workspace->paused_at)))
-        return true;
-    return workspace_refresh(workspace, 1, err);
+    return workspace->is_draft || db_resume(workspace->db, workspace->stamp) ||
+           workspace_refresh(workspace, 1, err);
 }

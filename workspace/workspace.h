@@ -30,10 +30,7 @@ struct workspace {
     /* Told of a refresh's progress, as in workspace/update.h; may be NULL. */
     void (*unit_done)(void *context, size_t done, size_t total);
     void *context;
-
-    /* Private. */
-    struct strmap unsaved; /* a `struct strbuf`, or NULL, by real path */
-    int64_t paused_at;
+    struct strmap unsaved; /* private: a `struct strbuf`, or NULL, by real path */
 };
 
 /* Where an index lies in the folder that it was made in. */

@@ -51,7 +51,7 @@ def clangd_program():
     return shutil.which("clangd-19") or shutil.which("clangd")
 
 
-def clangd(units, folder):
+def clangd(units, folder, program=None):
     """Its background index, from the start of the server until it reports the end."""
     folder.mkdir()
     (folder / "compile_commands.json").write_text(json.dumps([
@@ -59,7 +59,7 @@ def clangd(units, folder):
         for u in units]))
     started = time.monotonic()
     server = subprocess.Popen(
-        [clangd_program(), "--background-index", "--background-index-priority=normal",
+        [program or clangd_program(), "--background-index", "--background-index-priority=normal",
          f"-j={CORES}", f"--compile-commands-dir={folder}"],
         stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
         env={"XDG_CACHE_HOME": str(folder)})

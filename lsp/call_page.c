@@ -124,7 +124,8 @@ static void add_written_reason(const struct call *call, const struct argument *a
     } else if (argument->is_from_macro) {
         page_add(page, ", which %s writes as %s", page_code(page, call->site->flow.written_as),
                  page_code(page, argument->text));
-    } else if (value && strcmp(value->symbolic ? value->symbolic : value->value, argument->text) == 0) {
+    } else if (value &&
+               strcmp(value->symbolic ? value->symbolic : value->value, argument->text) == 0) {
         page_add(page, ", as written");
     } else {
         const struct symbol *local = local_in(call, argument);
@@ -138,8 +139,9 @@ static void add_reason(const struct call *call, int param, const struct flow_fac
 {
     struct page *page = call->page;
     const struct flow_fact *source = find_fact(&call->facts, FACT_DATA_SOURCE, param);
-    const struct argument *argument =
-        (size_t)param < call->arguments.count ? &call->arguments.items[param] : &(struct argument){0};
+    const struct argument *argument = (size_t)param < call->arguments.count
+                                          ? &call->arguments.items[param]
+                                          : &(struct argument){0};
 
     if (source && starts_with(source->value, "r ")) {
         page_add(page, ", from the result of %s", page_function(page, source->value + 2));
@@ -169,7 +171,9 @@ static void add_members(const struct call *call, int param)
                 ++count > MEMBERS_SHOWN)
                 continue;
             page_item(page, 1);
-            page_add(page, fact->type == FACT_USER_DATA ? "%s: user space chooses from %s%s" : "%s is %s%s",
+            page_add(page,
+                     fact->type == FACT_USER_DATA ? "%s: user space chooses from %s%s"
+                                                  : "%s is %s%s",
                      page_code(page, fact->key), value_text(page, fact),
                      fact->assumes_indexed_callers ? ASSUMED : "");
         }
@@ -191,7 +195,8 @@ static void add_argument(const struct call *call, const struct flow_fact *first)
 
     page_item(page, 0);
     if (*key && *key != '$')
-        page_add(page, "%s", page_code(page, arena_strndup(&call->query->arena, key, strcspn(key, "-.[)"))));
+        page_add(page, "%s",
+                 page_code(page, arena_strndup(&call->query->arena, key, strcspn(key, "-.[)"))));
     else
         page_add(page, "argument %d", param + 1);
     page_add(page, " is %s", value ? value_text(page, value) : size ? "a pointer" : "unknown");
@@ -237,8 +242,7 @@ static void add_chain(struct page *page, const char *verb, const struct flow_fac
     if (!via->count)
         return;
     struct place start = place_in_flow(page->query, via->items);
-    page_add(page, ", %s %s at %s", verb, step_name(page, via->items),
-             page_place(page, &start));
+    page_add(page, ", %s %s at %s", verb, step_name(page, via->items), page_place(page, &start));
     for (size_t i = 1; i < via->count; i++)
         if (via->items[i].function_id != via->items[i - 1].function_id && ++count <= STEPS_SHOWN)
             page_add(page, "%s %s", count == 1 ? ", through" : " >",

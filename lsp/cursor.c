@@ -50,7 +50,8 @@ static int likelihood(struct view *view, const struct source *source, const stru
             if (name->symbol_id == symbol->id)
                 return 3;
     }
-    struct place home = symbol->is_static ? place_of_symbol(view->query, symbol) : (struct place){0};
+    struct place home =
+        symbol->is_static ? place_of_symbol(view->query, symbol) : (struct place){0};
     if (home.file && ends_with(home.file->path, ".c"))
         return 0;
     return source->file && source->file->tree == symbol->tree ? 2 : 1;

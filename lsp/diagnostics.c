@@ -119,7 +119,8 @@ static bool check_batch(struct check *check, struct error *err)
 
     if (!check->batch.count)
         return true;
-    if (check->project_path && !project_file_load(check->project_path, &query->arena, &project, err))
+    if (check->project_path &&
+        !project_file_load(check->project_path, &query->arena, &project, err))
         return false;
     /* Sparse would read the saved text. */
     project.runs_sparse = false;

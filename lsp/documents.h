@@ -31,11 +31,11 @@ struct document {
     struct strbuf text;
     offset_vec line_starts;
 
-    /* For lsp/upkeep.h. */
+    /* For lsp/upkeep.h and lsp/checks.h. */
     enum check_state check;
     enum standing standing;
-    bool was_unsaved; /* at some time, so a draft may hold a text of it */
-    bool has_caused_update;
+    bool was_unsaved;     /* at some time, so a draft may hold a text of it */
+    uint64_t updated_for; /* the last revision that asked for an update of the index */
 };
 
 struct documents {

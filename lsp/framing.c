@@ -12,7 +12,8 @@ enum {
     HEADER_SIZE_LIMIT = 8 << 10,
 };
 
-/* Whether the line, without its newline, is just a Content-Length. Any over the limit is the same. */
+/* Whether the line, without its newline, is just a Content-Length. Any over the limit is the same.
+ */
 static bool read_length(const char *line, const char *end, size_t *length)
 {
     if (end - line < FIELD_LENGTH || end - line > LENGTH_LINE_LIMIT ||
@@ -100,7 +101,8 @@ size_t framer_next(struct framer *framer, const char *input, size_t length, stru
     if (skipped || framer->is_lost)
         return skipped;
 
-    const char *line = input, *end = input + (length < HEADER_SIZE_LIMIT ? length : HEADER_SIZE_LIMIT);
+    const char *line = input,
+               *end = input + (length < HEADER_SIZE_LIMIT ? length : HEADER_SIZE_LIMIT);
     size_t body_length = 0, given;
     bool has_length = false;
     for (const char *newline; (newline = memchr(line, '\n', end - line)); line = newline + 1) {

@@ -67,7 +67,8 @@ void answer_hierarchy(struct question *question)
 static const struct symbol *symbol_of_item(struct question *question)
 {
     const char *data = json_text_at(question->params, "item.data");
-    const struct symbol *symbol = data ? query_symbol(question->query, strtoll(data, NULL, 10)) : NULL;
+    const struct symbol *symbol =
+        data ? query_symbol(question->query, strtoll(data, NULL, 10)) : NULL;
 
     if (symbol)
         return symbol;

@@ -114,7 +114,8 @@ static void hint_calls(struct hints *hints, const struct symbol *function)
     VEC_EACH (site, view_calls_in(hints->view, function)) {
         if (site->place.file != hints->names->file || site->place.line > hints->last)
             continue;
-        flow_fact_vec facts = flow_facts(hints->query->db, &site->flow, false, &hints->query->arena);
+        flow_fact_vec facts =
+            flow_facts(hints->query->db, &site->flow, false, &hints->query->arena);
         name_arguments(hints, site, &facts);
         if (site->place.line != line) {
             show_locks(hints, line, &held);

@@ -32,8 +32,8 @@ static void add_summary(struct page *page, const struct definition *definition)
     if (definition->has_value && symbol->kind == KIND_MEMBER)
         add_offset(page, definition);
     else if (definition->has_value && symbol->kind == KIND_ENUMERATOR)
-        page_add(page, value > 9 ? ", value %" PRId64 " (0x%" PRIx64 ")" : ", value %" PRId64, value,
-                 value);
+        page_add(page, value > 9 ? ", value %" PRId64 " (0x%" PRIx64 ")" : ", value %" PRId64,
+                 value, value);
     else if (definition->has_value && is_tag_kind(symbol->kind))
         page_add(page, ", %" PRId64 " byte%s", value, value == 1 ? "" : "s");
     if (!symbol->local)

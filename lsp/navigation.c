@@ -132,33 +132,51 @@ void answer_references(struct question *question)
     write_locations(question, &places);
 }
 
-static void write_highlight(struct question *question, const struct place *place,
-                            enum highlight_kind kind)
-{
-    struct range range;
+struct highlight {
+    struct place place; /* first, for compare() */
+    enum highlight_kind kind;
+};
 
-    if (place->file != question->source->file || !view_range(question->view, place, &range))
-        return;
-    jw_object(question->json, NULL);
-    write_range(question->json, "range", range);
-    jw_int(question->json, "kind", kind);
-    jw_end(question->json);
+static int compare_highlights(const void *left, const void *right)
+{
+    const struct highlight *a = left, *b = right;
+    int order = compare(a, b);
+
+    return order ? order : COMPARE(b->kind, a->kind);
 }
 
 void answer_highlights(struct question *question)
 {
+    const struct query_file *file = question->source->file;
     struct lookup lookup = lookup_of(question);
     definition_vec definitions = query_definitions(question->query, &lookup.symbols);
-    reference_vec uses = query_references(question->query, &lookup, ALL_ROLES);
+    VEC(struct highlight) found = {0};
+    struct range range;
 
-    jw_array(question->json, NULL);
     VEC_EACH (definition, &definitions)
-        write_highlight(question, &definition->place, HIGHLIGHT_TEXT);
-    VEC_EACH (use, &uses)
-        if (!use->implied)
-            write_highlight(question, &use->place,
-                            use->role == ROLE_WRITE ? HIGHLIGHT_WRITE : HIGHLIGHT_READ);
+        if (definition->place.file == file)
+            VEC_PUSH(&found, (struct highlight){definition->place, HIGHLIGHT_TEXT});
+    VEC_EACH (symbol, &lookup.symbols) {
+        reference_vec uses = references_of(question->query, *symbol);
+        VEC_EACH (use, &uses)
+            if (use->place.file == file && !use->implied)
+                VEC_PUSH(&found,
+                         (struct highlight){use->place, use->role == ROLE_WRITE ? HIGHLIGHT_WRITE
+                                                                                : HIGHLIGHT_READ});
+    }
+    VEC_SORT(&found, compare_highlights);
+    VEC_UNIQUE(&found, compare);
+    jw_array(question->json, NULL);
+    VEC_EACH (highlight, &found) {
+        if (!view_range(question->view, &highlight->place, &range))
+            continue;
+        jw_object(question->json, NULL);
+        write_range(question->json, "range", range);
+        jw_int(question->json, "kind", highlight->kind);
+        jw_end(question->json);
+    }
     jw_end(question->json);
+    VEC_FREE(&found);
 }
 
 static void add_held(struct query *query, const struct symbol *member, place_vec *places)

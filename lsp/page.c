@@ -29,8 +29,8 @@ const char *page_code(const struct page *page, const char *text)
 
 const char *page_place(const struct page *page, const struct place *place)
 {
-    return page_code(page,
-                     arena_printf(&page->query->arena, "%s:%u", short_path(place->file), place->line));
+    return page_code(
+        page, arena_printf(&page->query->arena, "%s:%u", short_path(place->file), place->line));
 }
 
 const char *page_function(const struct page *page, const char *name)

@@ -1,5 +1,7 @@
 #include "lsp/reader.h"
 
+#include <malloc.h>
+
 #include "lsp/diagnostics.h"
 #include "lsp/methods.h"
 #include "lsp/session.h"
@@ -65,8 +67,9 @@ static void check(void *context, struct channel *reader)
 {
     struct reading *reading = context;
     struct error err;
-    bool ok = resume(reading, &err) && check_documents(&reading->view, &reading->to_check,
-                                                       reading->session->options->jobs, reader, &err);
+    bool ok =
+        resume(reading, &err) && check_documents(&reading->view, &reading->to_check,
+                                                 reading->session->options->jobs, reader, &err);
 
     note_send_text(reader, NOTE_CHECKED, ok ? NULL : err.message);
 }
@@ -131,7 +134,7 @@ static void serve(struct reading *reading)
     for (bool is_alive = true; is_alive;) {
         struct pollfd polled[] = {{reading->server->from, POLLIN}, worker_poll(&reading->checker)};
         channel_flush(reading->server);
-        workers_reap(true);
+        workers_reap(false);
         poll(polled, COUNT_OF(polled), -1);
         if (polled[1].revents)
             hear_checker(reading);
@@ -171,7 +174,9 @@ static bool open_draft(struct reading *reading, struct error *err)
                                 document->text.length, err))
             return false;
     }
-    return workspace_refresh(workspace, session->options->jobs, err);
+    bool ok = workspace_refresh(workspace, session->options->jobs, err);
+    malloc_trim(0);
+    return ok;
 }
 
 void read_draft(void *context, struct channel *server)

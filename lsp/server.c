@@ -47,7 +47,9 @@ static const char *root_of(const json_t *params, struct arena *arena)
 
     if (!uri)
         uri = json_text_at(json_array_get(json_at(params, "workspaceFolders"), 0), "uri");
-    char *root = uri ? uri_to_path(arena, uri) : path && *path == '/' ? arena_strdup(arena, path) : NULL;
+    char *root = uri                    ? uri_to_path(arena, uri)
+                 : path && *path == '/' ? arena_strdup(arena, path)
+                                        : NULL;
     if (!root)
         root = path_real(arena, ".");
     if (!root)
@@ -124,7 +126,8 @@ static bool ask_reader(struct server *server, const struct message *message)
     struct upkeep *upkeep = &server->upkeep;
     struct client *client = &server->session.client;
 
-    if (upkeep->answer_state == ANSWER_NONE && !upkeep_ask(upkeep, message->method, message->params))
+    if (upkeep->answer_state == ANSWER_NONE &&
+        !upkeep_ask(upkeep, message->method, message->params))
         return false;
     if (upkeep->answer_state == ANSWER_AWAITED)
         return false;
@@ -323,14 +326,16 @@ static void carry_on(int number)
     (void)number;
 }
 
-/* Whatever a worker prints must not reach the protocol's stream. */
+/* What workers read and print must not touch the protocol's streams. */
 static bool take_streams(struct channel *channel, int *flags, struct error *err)
 {
     channel->from = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     channel->to = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     if (channel->from < 0 || channel->to < 0)
         return error_errno(err, "cannot use stdin and stdout");
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    close(STDIN_FILENO);
+    if (open("/dev/null", O_RDONLY) != STDIN_FILENO || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+        return error_errno(err, "cannot redirect stdin and stdout");
     *flags = fcntl(channel->to, F_GETFL);
     fcntl(channel->to, F_SETFL, *flags | O_NONBLOCK);
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = carry_on}, NULL);

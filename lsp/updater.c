@@ -40,7 +40,8 @@ static bool add_root(const struct session *session, struct update_request *reque
     if (!root)
         return error_errno(err, "%s", session->client.root);
     if (!is_a_project(root, arena))
-        return error_set(err, "%s has no index, and is no project; run 'rdmaxref index TREE'", root);
+        return error_set(err, "%s has no index, and is no project; run 'rdmaxref index TREE'",
+                         root);
 
     struct project_file project = {0};
     const char *project_path = project_file_find(root, arena);

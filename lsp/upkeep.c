@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "db/snapshot.h"
-#include "lsp/diagnostics.h"
+#include "lsp/checks.h"
 #include "lsp/reader.h"
 #include "lsp/updater.h"
 
@@ -39,29 +39,6 @@ static struct channel *reader_channel(struct upkeep *upkeep)
     return &upkeep->workers[READER].channel;
 }
 
-/* Checks. */
-
-static void set_checks(struct upkeep *upkeep, enum check_state from, enum check_state to)
-{
-    VEC_EACH (document, &upkeep->session->documents.all)
-        if ((*document)->is_open && (*document)->check == from)
-            (*document)->check = to;
-}
-
-static void publish(struct upkeep *upkeep, struct document *document, const char *diagnostics)
-{
-    client_publish(&upkeep->session->client, document->uri, document->version, diagnostics);
-    document->check = CHECK_DONE;
-}
-
-static void publish_failure(struct upkeep *upkeep, struct document *document, const char *reason)
-{
-    struct arena arena = {0};
-
-    publish(upkeep, document, unchecked_diagnostics(&arena, reason));
-    arena_free(&arena);
-}
-
 static void send_documents(struct upkeep *upkeep)
 {
     const struct documents *documents = &upkeep->session->documents;
@@ -76,67 +53,28 @@ static void send_documents(struct upkeep *upkeep)
 
 static void start_check(struct upkeep *upkeep)
 {
-    const struct documents *documents = &upkeep->session->documents;
     struct strbuf numbers = {0};
 
-    for (size_t i = 0; i < documents->all.count; i++) {
-        size_t number = (upkeep->urgent + i) % documents->all.count;
-        if (documents->all.items[number]->check == CHECK_WANTED)
-            put_varint(&numbers, number);
-    }
+    checks_begin(upkeep->session, &numbers);
     if (!numbers.length)
         return;
-    set_checks(upkeep, CHECK_WANTED, CHECK_RUNNING);
     send_documents(upkeep);
     note_send(reader_channel(upkeep), NOTE_CHECK, &numbers);
     upkeep->is_checking = true;
 }
 
-/* What it still sends is passed over, since no document is being checked any more. */
 static void stop_check(struct upkeep *upkeep)
 {
-    set_checks(upkeep, CHECK_RUNNING, CHECK_WANTED);
+    checks_abandon(upkeep->session);
     if (upkeep->is_checking)
         note_send(reader_channel(upkeep), NOTE_STOP_CHECK, NULL);
-}
-
-static void take_findings(struct upkeep *upkeep, struct reader *in)
-{
-    struct document *document = upkeep->session->documents.all.items[get_varint(in)];
-    uint64_t revision = get_varint(in);
-    enum standing standing = get_varint(in);
-
-    if (document->check != CHECK_RUNNING || document->revision != revision)
-        return;
-    if (standing == STANDING_ABSENT && document->standing != standing) {
-        struct strbuf text = {0};
-        strbuf_printf(&text, "%s is not in the index, and is not checked", document->path);
-        client_log(&upkeep->session->client, MESSAGE_WARNING, text.data);
-        strbuf_free(&text);
-    }
-    document->standing = standing;
-    if (standing != STANDING_STALE) {
-        publish(upkeep, document, get_string(in));
-    } else if (runs(upkeep, UPDATER) || upkeep->update_at) {
-        document->check = CHECK_DONE;
-    } else if (!document->has_caused_update) {
-        document->has_caused_update = true;
-        document->check = CHECK_DONE;
-        upkeep->update_at = now();
-    } else {
-        publish_failure(upkeep, document, "the index could not be brought up to this text");
-    }
 }
 
 static void end_check(struct upkeep *upkeep, const char *failure)
 {
     upkeep->is_checking = false;
-    VEC_EACH (document, &upkeep->session->documents.all)
-        if ((*document)->check == CHECK_RUNNING)
-            publish_failure(upkeep, *document, failure ? failure : "the check was cut short");
+    checks_end(upkeep->session, failure);
 }
-
-/* Workers. */
 
 static bool start(struct upkeep *upkeep, enum role role, void (*work)(void *, struct channel *))
 {
@@ -179,7 +117,7 @@ static void refresh_in(struct upkeep *upkeep, int milliseconds)
 static void renew_answers(struct upkeep *upkeep)
 {
     stop_check(upkeep);
-    set_checks(upkeep, CHECK_DONE, CHECK_WANTED);
+    checks_want_all(upkeep->session);
     client_refresh_hints(&upkeep->session->client);
 }
 
@@ -255,6 +193,7 @@ static void refresh(struct upkeep *upkeep)
 
 void upkeep_act(struct upkeep *upkeep)
 {
+    upkeep->acted_at = now();
     workers_reap(false);
     if (is_due(upkeep->look_at))
         look_at_index(upkeep);
@@ -314,7 +253,8 @@ static void hear_reader(struct upkeep *upkeep, struct note *note)
         if (get_varint(in))
             repair(upkeep);
     } else if (note->kind == NOTE_FINDINGS) {
-        take_findings(upkeep, in);
+        if (checks_take(upkeep->session, in, runs(upkeep, UPDATER) || upkeep->update_at))
+            upkeep->update_at = now();
     } else if (note->kind == NOTE_CHECKED) {
         end_check(upkeep, get_string(in));
     }
@@ -332,12 +272,11 @@ static void hear_successor(struct upkeep *upkeep, struct note *note)
         client_begin_work(&upkeep->session->client, "Upgrading the index");
         return;
     }
-    const char *reason = note ? get_string(&note->content) : "the process that opens the index has died";
+    const char *reason =
+        note ? get_string(&note->content) : "the process that opens the index has died";
     client_complain(&upkeep->session->client, reason);
     if (upkeep->is_draft[SUCCESSOR]) {
-        VEC_EACH (document, &upkeep->session->documents.all)
-            if (document_is_unsaved(*document))
-                publish_failure(upkeep, *document, reason);
+        checks_fail_unsaved(upkeep->session, reason);
     } else {
         upkeep->cannot_open = true;
         repair(upkeep);
@@ -348,8 +287,8 @@ static void hear_successor(struct upkeep *upkeep, struct note *note)
 static void hear_updater(struct upkeep *upkeep, struct note *note)
 {
     if (!note || note->kind == NOTE_FAILED)
-        client_complain(&upkeep->session->client, note ? get_string(&note->content)
-                                                       : "the update of the index has died");
+        client_complain(&upkeep->session->client,
+                        note ? get_string(&note->content) : "the update of the index has died");
     stop(upkeep, UPDATER);
     take_up_index(upkeep);
 }
@@ -424,38 +363,39 @@ int upkeep_prepare(const struct upkeep *upkeep, struct pollfd *polled)
     for (enum role role = 0; role < WORKER_COUNT; role++)
         polled[role] = worker_poll(&upkeep->workers[role]);
     polled[WORKER_COUNT] = (struct pollfd){upkeep->watch.fd, POLLIN, 0};
-    /* One that is past waits for a worker; or it has just passed, and a moment's wait is enough. */
+    /* One that was due when we last acted waits for a worker. */
     for (size_t i = 0; i < COUNT_OF(moments); i++)
-        if (moments[i] + 1 >= moment && moments[i] + 1 - moment < wait)
-            wait = moments[i] + 1 - moment;
-    return (int)wait;
+        if (moments[i] > upkeep->acted_at && moments[i] - moment < wait)
+            wait = moments[i] - moment;
+    return wait > 0 ? (int)wait : 0;
 }
 
 /* What the editor does. */
 
 void upkeep_note(struct upkeep *upkeep, struct document *document, enum document_event event)
 {
-    const struct documents *documents = &upkeep->session->documents;
-    bool may_be_drafted = upkeep->is_draft[READER] || runs(upkeep, SUCCESSOR);
+    bool has_draft = upkeep->is_draft[READER] || runs(upkeep, SUCCESSOR);
 
-    for (size_t i = 0; i < documents->all.count; i++)
-        if (documents->all.items[i] == document)
-            upkeep->urgent = i;
-    document->check = event == DOCUMENT_CLOSED ? CHECK_DONE : CHECK_WANTED;
-    document->has_caused_update = event == DOCUMENT_SAVED;
     if (event == DOCUMENT_SAVED) {
+        document->updated_for = document->revision;
         upkeep->update_at = now();
     } else if (event == DOCUMENT_CLOSED) {
+        document->check = CHECK_DONE;
         client_publish(&upkeep->session->client, document->uri, -1, "[]");
-        if (may_be_drafted && document->was_unsaved)
+        if (has_draft && document->was_unsaved)
             refresh_in(upkeep, 0);
     } else if (event == DOCUMENT_CHANGED) {
+        document->check = CHECK_WANTED;
         document->was_unsaved = true;
-        if (may_be_drafted || document->standing != STANDING_ABSENT)
+        /* A file that nothing in the index includes changes no answer. */
+        if (has_draft || document->standing != STANDING_ABSENT)
             refresh_in(upkeep, TYPING_PAUSE_MS);
-    } else if (document_is_unsaved(document) || (may_be_drafted && document->was_unsaved)) {
-        document->was_unsaved = true;
-        refresh_in(upkeep, 0);
+    } else {
+        document->check = CHECK_WANTED;
+        document->was_unsaved =
+            document_is_unsaved(document) || (has_draft && document->was_unsaved);
+        if (document->was_unsaved)
+            refresh_in(upkeep, 0);
     }
 }
 

@@ -47,8 +47,7 @@ struct upkeep {
     bool is_checking;
     uint64_t stamp; /* of the stored index, as last seen */
     bool cannot_open, has_tried_repair, cache_is_warm, wants_survey, has_surveyed;
-    int64_t update_at, refresh_at, look_at; /* in milliseconds; 0 for never */
-    size_t urgent;                          /* the document that was touched last */
+    int64_t update_at, refresh_at, look_at, acted_at; /* in milliseconds; 0 for never */
     struct arena arena;
 };
 

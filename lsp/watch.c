@@ -17,7 +17,8 @@ bool watch_folder(struct watch *watch, const char *folder, struct error *err)
     int number = watch->fd < 0 ? -1 : inotify_add_watch(watch->fd, folder, EVENTS);
     if (number < 0)
         return errno == ENOENT ||
-               error_errno(err, "after a change from outside, run 'rdmaxref index': cannot watch %s",
+               error_errno(err,
+                           "after a change from outside, run 'rdmaxref index': cannot watch %s",
                            folder);
     struct map_entry *entry = map_entry(&watch->folders, number);
     free(entry->value);

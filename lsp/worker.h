@@ -16,8 +16,8 @@
 enum note_kind {
     /* To a reader. */
     NOTE_DOCUMENTS, /* see documents_encode() */
-    NOTE_QUESTION, /* the method and its parameters, as strings */
-    NOTE_CHECK,    /* the numbers of documents, the most urgent first */
+    NOTE_QUESTION,  /* the method and its parameters, as strings */
+    NOTE_CHECK,     /* the numbers of documents, the most urgent first */
     NOTE_STOP_CHECK,
 
     /* From a reader. */

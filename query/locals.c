@@ -134,9 +134,9 @@ static void add_uses(struct query *query, const struct file_names *names, const 
             local->kind = token ? kind_of(&stretch, token, around) : LOCAL_VARIABLE;
             continue;
         }
-        VEC_PUSH_IN(&query->arena, &local->uses,
-                    (struct reference){place, definition->symbol,
-                                       token ? role_of(token) : ROLE_READ});
+        VEC_PUSH_IN(
+            &query->arena, &local->uses,
+            (struct reference){place, definition->symbol, token ? role_of(token) : ROLE_READ});
     }
     VEC_FREE(&stretch.tokens);
 }

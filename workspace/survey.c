@@ -78,7 +78,8 @@ static bool holds_newer_input(struct db *db, const char *folder, double since, s
 
     for (const struct dirent *entry; entries && !is_found && (entry = readdir(entries));) {
         const char *path = path_join(arena, folder, entry->d_name);
-        is_found = bears_on_index(entry->d_name) && modified_at(path) > since && !db_file_at(db, path);
+        is_found =
+            bears_on_index(entry->d_name) && modified_at(path) > since && !db_file_at(db, path);
     }
     if (entries)
         closedir(entries);
@@ -97,8 +98,8 @@ bool sources_have_changed(struct db *db)
     for (size_t i = 0; i < sources.count && !has_changed; i++, arena_reset(&scratch)) {
         const struct file_row *file = &sources.items[i];
         const struct file_text *stored = file_text_load(db, file->id, &scratch);
-        has_changed =
-            !text_is_saved(path_join(&scratch, file->root, file->path), stored->text, stored->length);
+        has_changed = !text_is_saved(path_join(&scratch, file->root, file->path), stored->text,
+                                     stored->length);
     }
     for (size_t i = 0; i < folders.count && !has_changed; i++, arena_reset(&scratch))
         has_changed = holds_newer_input(db, folders.items[i], indexed_at, &scratch);

@@ -26,7 +26,7 @@ struct workspace {
     bool needs_analysis;
     bool is_draft;
     unsigned refreshes; /* how often they were replaced */
-    uint64_t stamp; /* of the stored index when it was taken up: db_stamp() */
+    uint64_t stamp;     /* of the stored index when it was taken up: db_stamp() */
     /* Told of a refresh's progress, as in workspace/update.h; may be NULL. */
     void (*unit_done)(void *context, size_t done, size_t total);
     void *context;

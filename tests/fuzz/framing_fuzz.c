@@ -1,5 +1,6 @@
 /* Any bytes give the same messages and faults however they are split, and a sound message after
- * them is read once the stream has found its way. Each body is also parsed and applied as an edit. */
+ * them is read once the stream has found its way. Each body is also parsed and applied as an edit.
+ */
 #include <string.h>
 
 #include "base/hash.h"
@@ -50,7 +51,8 @@ static struct outcome read_in_steps(const struct strbuf *stream, size_t step)
     for (size_t taken = 0, come = 0; come < stream->length;) {
         come = stream->length - come > step ? come + step : stream->length;
         struct frame frame;
-        for (size_t used; (used = framer_next(&framer, stream->data + taken, come - taken, &frame));) {
+        for (size_t used;
+             (used = framer_next(&framer, stream->data + taken, come - taken, &frame));) {
             taken += used;
             REQUIRE(taken <= come);
             if (frame.fault)

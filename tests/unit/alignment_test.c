@@ -42,7 +42,8 @@ static int longest_common(const line_vec *a, const line_vec *b)
     for (size_t i = 0; i < a->count; i++)
         for (size_t j = 0; j < b->count; j++) {
             int without = table[i][j + 1] > table[i + 1][j] ? table[i][j + 1] : table[i + 1][j];
-            table[i + 1][j + 1] = *a->items[i].text == *b->items[j].text ? table[i][j] + 1 : without;
+            table[i + 1][j + 1] =
+                *a->items[i].text == *b->items[j].text ? table[i][j] + 1 : without;
         }
     return table[a->count][b->count];
 }
@@ -71,8 +72,8 @@ static void pairs_a_longest_common_sequence(void **state)
 static void finds_a_name_on_a_changed_line(void **state)
 {
     (void)state;
-    const struct alignment *alignment =
-        align(lines_of("top|f(qp, qp2, qp);|end|"), lines_of("top|if (n)|  g(qp, qp);|end|"), &arena);
+    const struct alignment *alignment = align(lines_of("top|f(qp, qp2, qp);|end|"),
+                                              lines_of("top|if (n)|  g(qp, qp);|end|"), &arena);
     struct point second = {1, 11}, gone = {1, 6}, typed = {1, 4}, moved = {3, 1};
 
     assert_true(alignment_move(alignment, SIDE_INDEXED, &second));

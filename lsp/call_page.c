@@ -50,8 +50,16 @@ static bool is_valid_pointer(const struct flow_fact *fact)
 
 static const char *value_text(const struct page *page, const struct flow_fact *fact)
 {
+    static const char *const POINTERS[][2] = {
+        {"4096-ptr_max", "a valid pointer"},
+        {"0,4096-ptr_max", "NULL or a valid pointer"},
+        {"(-4095)-(-1),4096-ptr_max", "an error or a valid pointer"}};
+
+    for (size_t i = 0; i < COUNT_OF(POINTERS) && !fact->symbolic; i++)
+        if (strcmp(fact->value, POINTERS[i][0]) == 0)
+            return POINTERS[i][1];
     if (!fact->symbolic)
-        return is_valid_pointer(fact) ? "a valid pointer" : page_code(page, fact->value);
+        return page_code(page, fact->value);
     if (is_valid_pointer(fact))
         return page_code(page, fact->symbolic);
     return arena_printf(&page->query->arena, "%s (%s)", page_code(page, fact->symbolic),
@@ -98,7 +106,7 @@ static void add_assignments(const struct call *call, const struct local *local)
             continue;
         last = use->place.line;
         if (++count <= NAMES_SHOWN)
-            page_add(call->page, count == 1 ? " and set on line %u" : ", %u", last);
+            page_add(call->page, count == 1 ? " and perhaps set on line %u" : ", %u", last);
     }
     add_rest(call->page, count, NAMES_SHOWN);
 }
@@ -150,11 +158,26 @@ static void add_reason(const struct call *call, int param, const struct flow_fac
         bool is_modified = strstr(source->value, "[m]");
         page_add(page, ", from parameter %d of %s%s", own + 1,
                  page_function(page, call->site->caller->name), is_modified ? ", modified" : "");
-        if (value && !is_modified && (value->symbolic || !is_valid_pointer(value)))
+        if (value && !is_modified && (value->symbolic || !strstr(value->value, "ptr_max")))
             add_givers(call, own);
     } else {
         add_written_reason(call, argument, value);
     }
+}
+
+/* Through a pointer, a parameter has no name but `$0`. */
+static const char *member_key(const struct call *call, const struct flow_fact *fact)
+{
+    const char *sign = strchr(fact->key, '$');
+    const char *text = (size_t)fact->param < call->arguments.count
+                           ? call->arguments.items[fact->param].text
+                           : NULL;
+
+    if (!sign || !text)
+        return fact->key;
+    const char *rest = sign + 1 + strspn(sign + 1, "0123456789");
+    return arena_printf(&call->query->arena, strpbrk(text, "&*( ") ? "%.*s(%s)%s" : "%.*s%s%s",
+                        (int)(sign - fact->key), fact->key, text, rest);
 }
 
 static void add_members(const struct call *call, int param)
@@ -174,7 +197,7 @@ static void add_members(const struct call *call, int param)
             page_add(page,
                      fact->type == FACT_USER_DATA ? "%s: user space chooses from %s%s"
                                                   : "%s is %s%s",
-                     page_code(page, fact->key), value_text(page, fact),
+                     page_code(page, member_key(call, fact)), value_text(page, fact),
                      fact->assumes_indexed_callers ? ASSUMED : "");
         }
     if (count > MEMBERS_SHOWN) {
@@ -297,6 +320,11 @@ static void add_context(const struct call *call)
         if (fact->symbolic)
             page_add(page, ": %s", page_code(page, fact->symbolic));
         add_chain(page, "set up in", fact);
+    }
+    if (is_first && strcmp(call->site->caller->tree->kind, "kernel") == 0) {
+        page_heading(page, "Context");
+        page_item(page, 0);
+        page_add(page, "not known to be atomic");
     }
 }
 

@@ -38,11 +38,12 @@ static void add_hint(struct hints *hints, uint32_t line, size_t offset, const ch
     VEC_PUSH(&hints->found, (struct hint){point, label});
 }
 
-static void name_value(struct hints *hints, const struct token *last, const char *names)
+static void name_value(struct hints *hints, const struct token *last, const char *names,
+                       bool is_assumed)
 {
     if (strlen(names) <= LONGEST_NAMES)
         add_hint(hints, last->line, last->column - 1 + last->length,
-                 arena_printf(&hints->query->arena, "= %s", names));
+                 arena_printf(&hints->query->arena, "= %s%s", names, is_assumed ? "*" : ""));
 }
 
 static bool spells_out(const char *text, const char *names)
@@ -62,7 +63,7 @@ static void name_arguments(struct hints *hints, const struct call_site *site,
 
     VEC_EACH (fact, facts) {
         if (fact->type != FACT_PARAM_VALUE || !fact->symbolic || strpbrk(fact->key, "-.[*") ||
-            strstr(fact->value, "ptr_max"))
+            strstr(fact->value, "ptr_max") || strcmp(fact->symbolic, "false,true") == 0)
             continue;
         if (!arguments.count)
             arguments = arguments_of(hints->query, hints->names, site);
@@ -70,7 +71,7 @@ static void name_arguments(struct hints *hints, const struct call_site *site,
             (size_t)fact->param < arguments.count ? &arguments.items[fact->param] : NULL;
         if (argument && argument->text && !argument->is_from_macro &&
             !spells_out(argument->text, fact->symbolic))
-            name_value(hints, &argument->last, fact->symbolic);
+            name_value(hints, &argument->last, fact->symbolic, fact->assumes_indexed_callers);
     }
 }
 
@@ -163,7 +164,7 @@ static void hint_number(struct hints *hints, const struct written_name *name)
         return;
     const char *names = names_of_number(hints->query, holder, strtoll(number->text, NULL, 0));
     if (names)
-        name_value(hints, number, names);
+        name_value(hints, number, names, false);
 }
 
 static int compare_hints(const void *left, const void *right)

@@ -44,8 +44,10 @@ static void add_summary(struct page *page, const struct definition *definition)
 
 static const struct definition *definition_of(struct query *query, const struct symbol *symbol)
 {
-    return main_definition(query, symbol->kind == KIND_FUNCTION ? implementation_of(query, symbol)
-                                                                : symbol);
+    if (symbol->kind == KIND_FUNCTION)
+        symbol = implementation_of(query, symbol);
+    const struct definition *definition = main_definition(query, symbol);
+    return definition ? definition : system_prototypes(query, symbol).items;
 }
 
 static void describe(struct page *page, struct view *view, const struct cursor *cursor)

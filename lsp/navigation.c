@@ -44,6 +44,8 @@ static void add_definitions(struct query *query, const struct symbol *symbol, bo
     definition_vec definitions = query_definitions(query, &(symbol_vec){&symbol, 1});
     int best = 0;
 
+    if (!definitions.count)
+        definitions = system_prototypes(query, symbol);
     VEC_EACH (definition, &definitions)
         if (rank(definition, wants_prototype) > best)
             best = rank(definition, wants_prototype);

@@ -237,3 +237,15 @@ void sort_by_definition(struct query *query, symbol_vec *symbols)
         symbols->items[i] = placed.items[i].symbol;
     VEC_FREE(&placed);
 }
+
+definition_vec system_prototypes(struct query *query, const struct symbol *symbol)
+{
+    symbol_vec namesakes = symbols_named(query, symbol->name);
+    definition_vec all = query_definitions(query, &namesakes), prototypes = {0};
+
+    VEC_EACH (definition, &all)
+        if (definition->kind == KIND_PROTOTYPE && definition->place.file->is_system &&
+            definition->symbol->tree == symbol->tree && definition->symbol->kind == symbol->kind)
+            VEC_PUSH_IN(&query->arena, &prototypes, *definition);
+    return prototypes;
+}

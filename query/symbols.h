@@ -53,5 +53,8 @@ const struct definition *main_definition(struct query *query, const struct symbo
 /* Its place; without a file if there is none, or if `symbol` is NULL. */
 struct place place_of_symbol(struct query *query, const struct symbol *symbol);
 void sort_by_definition(struct query *query, symbol_vec *symbols);
+/* The system's prototypes of that name. They are all there is for a function of the C library, such
+ * as `send`, if one program of the tree has its own. */
+definition_vec system_prototypes(struct query *query, const struct symbol *symbol);
 
 #endif

@@ -123,7 +123,7 @@ void run(struct job *job, int n)
         self.assertIn("- `mode` is `BUSY` (`1`), from parameter 1 of `pass()`: `run()` passes `BUSY` (`1`) at `a.c:25`", text)
         self.assertIn('- `why` is `` "`*x*`" ``, as written', text)
         self.assertIn("- `&lock`, taken in `run()` at `a.c:24`", text)
-        self.assertIn("from `next`, declared on line 21 and set on line 23", self.hover("a.c", "|set(next"))
+        self.assertIn("from `next`, declared on line 21 and perhaps set on line 23", self.hover("a.c", "|set(next"))
         self.assertIn("/* @mode: what it\n * is doing */", self.hover("a.c", "job->|mode"))
         self.assertEqual(self.hover("a.c", "(*|done)"), "```c\nvoid (*done)(int, int)\n```\n\nparameter of `pass`")
         text = self.hover("a.c", "job->|bit")
@@ -168,6 +168,16 @@ void run(struct job *job, int n)
         self.put(".rdmaxref.yaml", "nonsense: 1\n")
         self.client.settle()
         self.assertRegex(self.rules(BLK)[0], r"this file is not checked: .*\.rdmaxref\.yaml.*nonsense")
+
+    def test_function_of_the_c_library(self) -> None:
+        self.put("CMakeLists.txt", "project(p C)\nadd_library(own SHARED own.c)\nadd_executable(user user.c)\n")
+        self.put("own.c", "#include <unistd.h>\nint close(int fd) { return 0; }\n")
+        self.put("user.c", "#include <unistd.h>\nint main(void) { return close(0); }\n")
+        self.index()
+        self.start()
+        self.assertEqual([found["uri"] for found in self.ask("definition", "user.c", "close")],
+                         ["file:///usr/include/unistd.h"])
+        self.assertIn("extern int close", self.hover("user.c", "close"))
 
     def test_beside_clangd(self) -> None:
         self.put("a.c", "int a;\n")

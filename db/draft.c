@@ -69,6 +69,23 @@ static int read_bytes(sqlite3_file *base, void *bytes, int length, sqlite3_int64
     return end < offset + length ? SQLITE_IOERR_SHORT_READ : SQLITE_OK;
 }
 
+/* Most pages are only read, and need no copy. Without a page, SQLite falls back on reading. */
+static int map_page(sqlite3_file *base, sqlite3_int64 offset, int length, void **page)
+{
+    const struct draft_file *file = (struct draft_file *)base;
+    *page = NULL;
+    if (!file->below || file->below->pMethods->iVersion < 3 || length != BLOCK_SIZE ||
+        offset + length > file->size_below || map_get(&file->blocks, offset / BLOCK_SIZE))
+        return SQLITE_OK;
+    return file->below->pMethods->xFetch(file->below, offset, length, page);
+}
+
+static int unmap_page(sqlite3_file *base, sqlite3_int64 offset, void *page)
+{
+    sqlite3_file *below = ((struct draft_file *)base)->below;
+    return page ? below->pMethods->xUnfetch(below, offset, page) : SQLITE_OK;
+}
+
 static int write_range(struct draft_file *file, const char *bytes, sqlite3_int64 offset,
                        sqlite3_int64 end)
 {
@@ -142,7 +159,7 @@ static int has_no_traits(sqlite3_file *file)
 }
 
 static const sqlite3_io_methods METHODS = {
-    .iVersion = 1,
+    .iVersion = 3,
     .xClose = close_file,
     .xRead = read_bytes,
     .xWrite = write_bytes,
@@ -155,6 +172,8 @@ static const sqlite3_io_methods METHODS = {
     .xFileControl = has_no_controls,
     .xSectorSize = has_no_traits,
     .xDeviceCharacteristics = has_no_traits,
+    .xFetch = map_page,
+    .xUnfetch = unmap_page,
 };
 
 static struct origin *origin_of(const char *name)
@@ -233,6 +252,7 @@ static struct db *connect_to(struct origin *origin, struct arena *arena, struct 
     /* A log needs no shared memory if it has one user. Leaving its mode folds it into the blocks,
      * which then hide every page that a checkpoint of the original may write. */
     db_script(draft, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY");
+    db_map_file(draft);
     if (db_ok(draft, err))
         return draft;
     db_close(draft);
@@ -245,6 +265,7 @@ struct db *db_draft(struct db *original, struct error *err)
     struct origin *origin = xcalloc(1, sizeof *origin);
     struct db *draft = NULL;
     origin->original = original;
+    db_map_file(original);
     if (copy_log(origin, &arena, err))
         draft = connect_to(origin, &arena, err);
     else

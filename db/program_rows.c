@@ -1,6 +1,7 @@
 #include "db/program_rows.h"
 
 #include "base/hash.h"
+#include "db/symbols.h"
 
 static const char TREES[] =
     "SELECT t.id, t.name, t.kind = 'kernel' OR EXISTS"
@@ -61,14 +62,14 @@ struct db_rows *program_namesake_rows(struct db *db)
 {
     static const char NAMESAKES[] =
         "SELECT s.id, s.name, min(f.path), s.owner_name"
-        "  FROM (SELECT tree_id, name FROM symbol WHERE kind = 'variable' AND name NOT GLOB '_*'"
+        "  FROM (SELECT tree_id, name FROM symbol WHERE kind_id = ? AND name NOT GLOB '_*'"
         "         GROUP BY 1, 2 HAVING count(*) > 1) AS shared"
         " CROSS JOIN symbol AS s ON s.name = shared.name AND s.tree_id = shared.tree_id"
         " CROSS JOIN def AS d ON d.symbol_id = s.id JOIN file AS f ON f.id = d.file_id"
         " WHERE s.kind = 'variable' AND d.kind = 'variable' AND d.resolved GROUP BY s.id ORDER BY "
         "2, 3, 4";
 
-    return db_query(db, NAMESAKES, "");
+    return db_query(db, NAMESAKES, "l", (int64_t)KIND_VARIABLE);
 }
 
 struct db_rows *program_definer_rows(struct db *db, const char *name)

@@ -21,15 +21,9 @@ void checks_abandon(struct session *session)
 
 void checks_begin(struct session *session, struct strbuf *numbers)
 {
-    struct document **all = session->documents.all.items;
-    size_t count = session->documents.all.count, latest = 0;
-
-    for (size_t i = 0; i < count; i++)
-        if (all[i]->is_open && (!all[latest]->is_open || all[i]->revision > all[latest]->revision))
-            latest = i;
-    for (size_t i = 0; i < count; i++)
-        if (all[(latest + i) % count]->check == CHECK_WANTED)
-            put_varint(numbers, (latest + i) % count);
+    for (size_t i = 0; i < session->documents.all.count; i++)
+        if (session->documents.all.items[i]->check == CHECK_WANTED)
+            put_varint(numbers, i);
     change_state(session, CHECK_WANTED, CHECK_RUNNING);
 }
 

@@ -16,7 +16,7 @@ static const int SEVERITIES[SEVERITY_COUNT] = {
 struct check {
     struct view *view;
     struct channel *channel;
-    unsigned threads;
+    struct check_options options;
     number_vec batch; /* documents that the index has as they are, under one project file */
     const char *project_path;
 };
@@ -110,30 +110,38 @@ static bool is_in_batch(void *context, int64_t file_id)
     return false;
 }
 
+/* `request` lacks the model, the rules and the project. Findings live as long as `*model`. */
+static bool lint_project(const char *project_path, struct lint_request request,
+                         struct lint_report *report, struct model **model, struct error *err)
+{
+    struct project_file *project = ARENA_NEW(&report->arena, struct project_file);
+
+    if (project_path && !project_file_load(project_path, &report->arena, project, err))
+        return false;
+    /* Sparse would read the saved text. */
+    project->runs_sparse = false;
+    request.project = project;
+    request.rules = ARENA_NEW(&report->arena, struct lint_rules);
+    request.model = *model = model_for_index(report->db, &project->rule_files, MODEL_FOR_LINT, err);
+    return *model && lint_rules_load(*model, &report->arena, request.rules, err) &&
+           lint_choose_rules(&request, err) && lint_check(&request, report, err) &&
+           (!project->baseline || baseline_apply(report, project->baseline, err));
+}
+
 static bool check_batch(struct check *check, struct error *err)
 {
-    struct query *query = check->view->query;
-    struct project_file project = {0};
-    struct lint_rules rules;
-    struct lint_report report = {.db = query->db};
+    struct lint_request request = {.keeps_memos = check->options.keeps_memos,
+                                   .threads = check->options.threads,
+                                   .is_selected = is_in_batch,
+                                   .context = check};
+    struct lint_report report = {.db = check->view->query->db};
+    struct model *model = NULL;
 
     if (!check->batch.count)
         return true;
-    if (check->project_path &&
-        !project_file_load(check->project_path, &query->arena, &project, err))
-        return false;
-    /* Sparse would read the saved text. */
-    project.runs_sparse = false;
-    struct model *model = model_for_index(query->db, &project.rule_files, MODEL_FOR_LINT, err);
-    struct lint_request request = {.model = model,
-                                   .rules = &rules,
-                                   .project = &project,
-                                   .threads = check->threads,
-                                   .is_selected = is_in_batch,
-                                   .context = check};
-    bool ok = model && lint_rules_load(model, &query->arena, &rules, err) &&
-              lint_choose_rules(&request, err) && lint_check(&request, &report, err) &&
-              (!project.baseline || baseline_apply(&report, project.baseline, err));
+    bool ok = lint_project(check->project_path, request, &report, &model, err);
+    if (ok && request.keeps_memos)
+        note_send(check->channel, NOTE_MEMOS_KEPT, NULL);
     for (size_t i = 0; ok && i < check->batch.count; i++)
         send_findings(check, check->batch.items[i], STANDING_CURRENT, &report.findings);
     VEC_EACH (remark, &report.remarks)
@@ -142,6 +150,19 @@ static bool check_batch(struct check *check, struct error *err)
     report_free(&report);
     model_free(model);
     return ok;
+}
+
+void keep_memos_for(struct db *db, const char *path, unsigned threads)
+{
+    struct lint_report report = {.db = db};
+    struct model *model = NULL;
+    struct error ignored;
+
+    lint_project(project_file_find(path, &report.arena),
+                 (struct lint_request){.keeps_memos = true, .threads = threads}, &report, &model,
+                 &ignored);
+    report_free(&report);
+    model_free(model);
 }
 
 static enum standing standing_of(struct view *view, const struct source *source)
@@ -156,11 +177,11 @@ static enum standing standing_of(struct view *view, const struct source *source)
                : STANDING_STALE;
 }
 
-bool check_documents(struct view *view, const number_vec *numbers, unsigned threads,
+bool check_documents(struct view *view, const number_vec *numbers, struct check_options options,
                      struct channel *channel, struct error *err)
 {
     struct arena *arena = &view->query->arena;
-    struct check check = {view, channel, threads};
+    struct check check = {view, channel, options};
 
     VEC_EACH (number, numbers) {
         const struct source *source = source_of(view, *number);
@@ -176,8 +197,6 @@ bool check_documents(struct view *view, const number_vec *numbers, unsigned thre
             return false;
         check.project_path = project;
         VEC_PUSH_IN(arena, &check.batch, *number);
-        if (number == numbers->items && !check_batch(&check, err))
-            return false;
     }
     return check_batch(&check, err);
 }

@@ -134,6 +134,14 @@ bool document_is_unsaved(const struct document *document)
            !text_is_saved(document->path, strbuf_text(&document->text), document->text.length);
 }
 
+const struct document *documents_first_unsaved(const struct documents *documents)
+{
+    VEC_EACH (document, &documents->all)
+        if (document_is_unsaved(*document))
+            return *document;
+    return NULL;
+}
+
 void documents_encode(const struct documents *documents, uint64_t since, struct strbuf *out)
 {
     VEC_EACH (each, &documents->all) {

@@ -59,6 +59,8 @@ void documents_free(struct documents *documents);
 struct line document_line(const struct document *document, uint32_t number);
 /* Whether a file exists, and holds another text. */
 bool document_is_unsaved(const struct document *document);
+/* NULL if none is. */
+const struct document *documents_first_unsaved(const struct documents *documents);
 
 /* The documents that have changed since a revision, for a copy of the list that has reached it. */
 void documents_encode(const struct documents *documents, uint64_t since, struct strbuf *out);

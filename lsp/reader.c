@@ -17,6 +17,8 @@ struct reading {
     struct view view;
     struct worker checker;
     number_vec to_check;
+    struct db *unanalysed_draft; /* while it is opening */
+    bool check_is_early;         /* the server has not asked for it yet */
 };
 
 static bool resume(struct reading *reading, struct error *err)
@@ -62,22 +64,68 @@ static void answer(struct reading *reading, struct reader *question)
     json_decref(params);
 }
 
+static void run_check(struct reading *reading, bool keeps_memos, struct channel *reader)
+{
+    struct check_options options = {reading->session->options->jobs, keeps_memos};
+    struct error err;
+    bool ok = check_documents(&reading->view, &reading->to_check, options, reader, &err);
+
+    note_send_text(reader, NOTE_CHECKED, ok ? NULL : err.message);
+}
+
 /* The connection is paused or a draft's, so the child needs none of the locks that a fork drops. */
 static void check(void *context, struct channel *reader)
 {
     struct reading *reading = context;
     struct error err;
-    bool ok =
-        resume(reading, &err) && check_documents(&reading->view, &reading->to_check,
-                                                 reading->session->options->jobs, reader, &err);
 
-    note_send_text(reader, NOTE_CHECKED, ok ? NULL : err.message);
+    /* Memos of a draft would hold unsaved text. */
+    if (resume(reading, &err))
+        run_check(reading, !reading->workspace->is_draft, reader);
+    else
+        note_send_text(reader, NOTE_CHECKED, err.message);
+}
+
+static void check_early(void *context, struct channel *reader)
+{
+    struct reading *reading = context;
+    struct session *session = reading->session;
+
+    reading->view =
+        view_open(query_open(reading->unanalysed_draft), &session->client, &session->documents);
+    view_tidy(&reading->view);
+    for (size_t i = 0; i < session->documents.all.count; i++)
+        if (session->documents.all.items[i]->is_open)
+            VEC_PUSH(&reading->to_check, i);
+    run_check(reading, false, reader);
+}
+
+/* Lint needs nothing that the analysis stores, so the two run side by side. */
+static void start_early_check(void *context, struct db *draft)
+{
+    struct reading *reading = context;
+    struct error ignored;
+
+    reading->unanalysed_draft = draft;
+    reading->check_is_early = worker_start(&reading->checker, check_early, reading, &ignored);
+}
+
+static void take_documents(struct reading *reading, struct reader *changes)
+{
+    if (reading->check_is_early)
+        worker_stop(&reading->checker);
+    reading->check_is_early = false;
+    documents_decode(&reading->session->documents, changes);
 }
 
 static void start_check(struct reading *reading, struct reader *numbers)
 {
     struct error err;
 
+    if (reading->check_is_early) {
+        reading->check_is_early = false;
+        return;
+    }
     reading->to_check.count = 0;
     while (numbers->next < numbers->end)
         VEC_PUSH(&reading->to_check, get_varint(numbers));
@@ -113,7 +161,7 @@ static bool hear_server(struct reading *reading)
 
     for (struct note note; note_take(reading->server, &note);) {
         if (note.kind == NOTE_DOCUMENTS)
-            documents_decode(&reading->session->documents, &note.content);
+            take_documents(reading, &note.content);
         else if (note.kind == NOTE_QUESTION)
             answer(reading, &note.content);
         else if (note.kind == NOTE_CHECK)
@@ -135,7 +183,7 @@ static void serve(struct reading *reading)
         struct pollfd polled[] = {{reading->server->from, POLLIN}, worker_poll(&reading->checker)};
         channel_flush(reading->server);
         workers_reap(false);
-        poll(polled, COUNT_OF(polled), -1);
+        poll(polled, reading->check_is_early ? 1 : COUNT_OF(polled), -1);
         if (polled[1].revents)
             hear_checker(reading);
         if (polled[0].revents)
@@ -157,6 +205,11 @@ void read_stored(void *context, struct channel *server)
         send_failure(&reading, &err);
 }
 
+static void tell_progress(void *reading, size_t done, size_t total)
+{
+    note_progress(((struct reading *)reading)->server, done, total);
+}
+
 static bool open_draft(struct reading *reading, struct error *err)
 {
     const struct session *session = reading->session;
@@ -165,8 +218,9 @@ static bool open_draft(struct reading *reading, struct error *err)
     struct workspace *workspace = reading->workspace = workspace_open(session->db_path, true, err);
     if (!workspace)
         return false;
-    workspace->unit_done = note_progress;
-    workspace->context = reading->server;
+    workspace->unit_done = tell_progress;
+    workspace->indexing_done = start_early_check;
+    workspace->context = reading;
     VEC_EACH (each, &session->documents.all) {
         const struct document *document = *each;
         if (document_is_unsaved(document) &&

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "lint/lint.h"
+#include "lsp/diagnostics.h"
 #include "lsp/session.h"
 #include "lsp/worker.h"
 #include "workspace/survey.h"
@@ -86,6 +87,19 @@ void update_index(void *session, struct channel *server)
 void warm_cache(void *session, struct channel *server)
 {
     update(session, server, true);
+}
+
+void warm_lint(void *context, struct channel *server)
+{
+    const struct session *session = context;
+    const struct document *unsaved = documents_first_unsaved(&session->documents);
+    struct error ignored;
+    struct db *db = unsaved ? db_open(session->db_path, &ignored) : NULL;
+
+    if (db)
+        keep_memos_for(db, unsaved->path, session->options->jobs);
+    db_close(db);
+    note_send(server, NOTE_DONE, NULL);
 }
 
 /* What cannot be opened is the reader's to report. */

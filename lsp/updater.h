@@ -9,6 +9,8 @@
 void update_index(void *session, struct channel *server);
 /* Likewise, but only so that drafts can rely on the parse cache. */
 void warm_cache(void *session, struct channel *server);
+/* Has lint keep its memos of the stored index: a draft's check starts from them, and keeps none. */
+void warm_lint(void *session, struct channel *server);
 
 /* Sends the folders that hold the indexed sources. */
 void list_folders(void *session, struct channel *server);

@@ -10,10 +10,12 @@
 #include "lsp/updater.h"
 
 enum {
-    TYPING_PAUSE_MS = 150,
+    EDIT_PAUSE_MS = 20, /* one edit may come as several changes */
+    TYPING_PAUSE_MS = 300,
+    TYPING_ENDS_MS = 1000,
     DISK_PAUSE_MS = 200, /* a checkout writes many files */
     LOOK_INTERVAL_MS = 500,
-    UNITS_WORTH_SHOWING = 5,
+    MANY_UNITS = 5,
 };
 
 static int64_t now(void)
@@ -148,7 +150,7 @@ static void look_at_index(struct upkeep *upkeep)
     if (runs(upkeep, UPDATER) || runs(upkeep, SUCCESSOR) ||
         db_stamp(upkeep->session->db_path) == upkeep->stamp)
         return;
-    upkeep->cache_is_warm = upkeep->has_tried_repair = false;
+    upkeep->cache_is_warm = upkeep->lint_is_warm = upkeep->has_tried_repair = false;
     take_up_index(upkeep);
 }
 
@@ -168,20 +170,17 @@ static void repair(struct upkeep *upkeep)
     upkeep->has_tried_repair = true;
 }
 
-static bool has_unsaved_text(const struct upkeep *upkeep)
-{
-    VEC_EACH (document, &upkeep->session->documents.all)
-        if (document_is_unsaved(*document))
-            return true;
-    return false;
-}
-
 static void refresh(struct upkeep *upkeep)
 {
-    bool needs_draft = has_unsaved_text(upkeep);
+    bool needs_draft = documents_first_unsaved(&upkeep->session->documents);
 
     if (needs_draft && !upkeep->cache_is_warm) {
         start_update(upkeep, warm_cache);
+        return;
+    }
+    if (needs_draft && !upkeep->lint_is_warm) {
+        upkeep->lint_is_warm = true;
+        start_update(upkeep, warm_lint);
         return;
     }
     upkeep->refresh_at = 0;
@@ -255,6 +254,8 @@ static void hear_reader(struct upkeep *upkeep, struct note *note)
     } else if (note->kind == NOTE_FINDINGS) {
         if (checks_take(upkeep->session, in, runs(upkeep, UPDATER) || upkeep->update_at))
             upkeep->update_at = now();
+    } else if (note->kind == NOTE_MEMOS_KEPT) {
+        upkeep->lint_is_warm = true;
     } else if (note->kind == NOTE_CHECKED) {
         end_check(upkeep, get_string(in));
     }
@@ -314,7 +315,9 @@ static void hear_progress(struct upkeep *upkeep, enum role role, struct reader *
 {
     size_t done = get_varint(in), total = get_varint(in);
 
-    if (total >= UNITS_WORTH_SHOWING)
+    if (total >= MANY_UNITS && role == UPDATER)
+        upkeep->lint_is_warm = false;
+    if (total >= MANY_UNITS)
         client_begin_work(&upkeep->session->client,
                           role == UPDATER ? "Indexing" : "Parsing unsaved text");
     client_report_work(&upkeep->session->client, done, total);
@@ -372,6 +375,17 @@ int upkeep_prepare(const struct upkeep *upkeep, struct pollfd *polled)
 
 /* What the editor does. */
 
+/* A lone edit, like a paste or an undo, is taken up at once. Typing has to pause first. */
+static int pause_after_edit(struct upkeep *upkeep)
+{
+    int64_t moment = now();
+
+    if (moment - upkeep->edited_at > TYPING_ENDS_MS)
+        upkeep->editing_since = moment;
+    upkeep->edited_at = moment;
+    return moment - upkeep->editing_since <= EDIT_PAUSE_MS ? EDIT_PAUSE_MS : TYPING_PAUSE_MS;
+}
+
 void upkeep_note(struct upkeep *upkeep, struct document *document, enum document_event event)
 {
     bool has_draft = upkeep->is_draft[READER] || runs(upkeep, SUCCESSOR);
@@ -389,7 +403,7 @@ void upkeep_note(struct upkeep *upkeep, struct document *document, enum document
         document->was_unsaved = true;
         /* A file that nothing in the index includes changes no answer. */
         if (has_draft || document->standing != STANDING_ABSENT)
-            refresh_in(upkeep, TYPING_PAUSE_MS);
+            refresh_in(upkeep, pause_after_edit(upkeep));
     } else {
         document->check = CHECK_WANTED;
         document->was_unsaved =

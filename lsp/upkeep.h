@@ -46,8 +46,9 @@ struct upkeep {
     bool successor_is_ready, successor_is_slow;
     bool is_checking;
     uint64_t stamp; /* of the stored index, as last seen */
-    bool cannot_open, has_tried_repair, cache_is_warm, wants_survey, has_surveyed;
+    bool cannot_open, has_tried_repair, cache_is_warm, lint_is_warm, wants_survey, has_surveyed;
     int64_t update_at, refresh_at, look_at, acted_at; /* in milliseconds; 0 for never */
+    int64_t editing_since, edited_at;
     struct arena arena;
 };
 

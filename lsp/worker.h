@@ -17,7 +17,7 @@ enum note_kind {
     /* To a reader. */
     NOTE_DOCUMENTS, /* see documents_encode() */
     NOTE_QUESTION,  /* the method and its parameters, as strings */
-    NOTE_CHECK,     /* the numbers of documents, the most urgent first */
+    NOTE_CHECK,     /* the numbers of documents */
     NOTE_STOP_CHECK,
 
     /* From a reader. */
@@ -25,7 +25,8 @@ enum note_kind {
     NOTE_READY,    /* the index's stamp */
     NOTE_ANSWER,   /* JSON, as it is */
     NOTE_FINDINGS, /* a document's number and revision, its `enum standing`, and JSON as a string */
-    NOTE_CHECKED,  /* the reason why some documents got no findings, or NULL */
+    NOTE_MEMOS_KEPT,
+    NOTE_CHECKED, /* the reason why some documents got no findings, or NULL */
 
     /* From a surveyor. */
     NOTE_FOLDERS, /* strings */

@@ -69,6 +69,8 @@ static bool analyse(struct updating *updating, const struct model *model)
     const struct update_request *request = updating->request;
     double started = seconds_now();
     db_update_release_memory(&updating->update);
+    if (request->indexing_done)
+        request->indexing_done(request->context, updating->update.db);
     if (!analyze_program(updating->update.db, model, request->jobs, updating->err))
         return false;
     if (request->analysis_done)

@@ -23,6 +23,8 @@ struct update_request {
     void (*unit_done)(void *context, size_t done, size_t total);
     void (*tree_done)(void *context, const char *name, const struct index_report *report,
                       double seconds);
+    /* All but the analysis is then in `db`, and no thread runs: a child of it can lint. */
+    void (*indexing_done)(void *context, struct db *db);
     void (*analysis_done)(void *context, double seconds);
     void *context;
 };

@@ -113,6 +113,7 @@ static struct db *open_draft(const struct workspace *workspace, unsigned jobs, s
     struct update_request request = {.db_path = db_path(workspace->db),
                                      .jobs = jobs,
                                      .unit_done = workspace->unit_done,
+                                     .indexing_done = workspace->indexing_done,
                                      .context = workspace->context};
     struct unsaved_texts changed = {0};
     STRMAP_EACH (entry, &workspace->unsaved) {

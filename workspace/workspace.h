@@ -27,8 +27,9 @@ struct workspace {
     bool is_draft;
     unsigned refreshes; /* how often they were replaced */
     uint64_t stamp;     /* of the stored index when it was taken up: db_stamp() */
-    /* Told of a refresh's progress, as in workspace/update.h; may be NULL. */
+    /* Told of a refresh's progress, as in workspace/update.h. Either may be NULL. */
     void (*unit_done)(void *context, size_t done, size_t total);
+    void (*indexing_done)(void *context, struct db *db);
     void *context;
     struct strmap unsaved; /* private: a `struct strbuf`, or NULL, by real path */
 };

@@ -40,8 +40,8 @@ class Upkeep(ServerTest):
         self.addCleanup(self.lock.close)
         fcntl.lockf(self.lock, fcntl.LOCK_EX)
 
-    def stored(self) -> dict[Path, bytes]:
-        return {path: path.read_bytes() for path in self.root.rglob("*")
+    def stored(self) -> dict[Path, int]:
+        return {path: hash(path.read_bytes()) for path in self.root.rglob("*")
                 if path.is_file() and not path.name.endswith(("-shm", "-wal"))}
 
     def test_first_index(self) -> None:
@@ -58,6 +58,7 @@ class Upkeep(ServerTest):
 
     def test_unsaved_text(self) -> None:
         self.index()
+        rdmaxref(self.root, "lint")
         before = self.stored()
         self.start()
         self.client.open("a.c")
@@ -85,6 +86,18 @@ class Upkeep(ServerTest):
         self.client.settle()
         self.assertEqual(self.client.said("textDocument/publishDiagnostics")[-1],
                          {"uri": self.client.uri("a.c"), "diagnostics": []})
+
+    def test_lint_keeps_memos_of_saved_text(self) -> None:
+        self.index()
+        memos = self.root / ".rdmaxref/xref.db.work/lint-memos"
+        for text in LOCKED, LOCKED.replace("    helper(", EARLY_RETURN):
+            memos.unlink(missing_ok=True)
+            self.start()
+            self.client.open("a.c", text)
+            self.assertEqual(len(self.rules("a.c")), text != LOCKED)
+            kept = memos.read_bytes()
+            rdmaxref(self.root, "lint")
+            self.assertEqual(memos.read_bytes(), kept)
 
     def test_no_request_waits(self) -> None:
         self.index()

@@ -207,15 +207,17 @@ static void add_members(const struct call *call, int param)
     }
 }
 
-static void add_argument(const struct call *call, const struct flow_fact *first)
+static void add_argument(const struct call *call, int param)
 {
     struct page *page = call->page;
-    int param = first->param;
     const struct flow_fact *value = find_fact(&call->facts, FACT_PARAM_VALUE, param);
     const struct flow_fact *size = find_fact(&call->facts, FACT_BUF_SIZE, param);
     const struct flow_fact *chosen = find_fact(&call->facts, FACT_USER_DATA, param);
-    const char *key = first->key + strspn(first->key, "*(");
+    const char *key = "";
 
+    VEC_EACH (fact, &call->facts)
+        if (fact->param == param && !*key)
+            key = fact->key + strspn(fact->key, "*(");
     page_item(page, 0);
     if (*key && *key != '$')
         page_add(page, "%s",
@@ -235,16 +237,14 @@ static void add_argument(const struct call *call, const struct flow_fact *first)
 
 static void add_arguments(const struct call *call)
 {
-    int last = -1;
+    int count = (int)call->arguments.count;
 
-    VEC_EACH (fact, &call->facts) {
-        if (fact->param <= last)
-            continue;
-        if (last < 0)
-            page_heading(call->page, "Arguments");
-        last = fact->param;
-        add_argument(call, fact);
-    }
+    VEC_EACH (fact, &call->facts)
+        count = fact->param < count ? count : fact->param + 1;
+    if (count)
+        page_heading(call->page, "Arguments");
+    for (int param = 0; param < count; param++)
+        add_argument(call, param);
 }
 
 /* A chain may begin in a static table. */

@@ -58,11 +58,11 @@ static bool add_root(const struct session *session, struct update_request *reque
     return true;
 }
 
-static void update(const struct session *session, struct channel *server, bool only_if_parsed)
+static void update(const struct session *session, struct channel *server, bool only_if_outdated)
 {
     struct update_request request = {.db_path = session->db_path,
                                      .jobs = session->options->jobs,
-                                     .only_if_parsed = only_if_parsed,
+                                     .only_if_outdated = only_if_outdated,
                                      .unit_done = note_progress,
                                      .tree_done = log_tree,
                                      .context = server};

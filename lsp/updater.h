@@ -7,7 +7,7 @@
 /* Does what `rdmaxref index` would, and makes an index of the root folder if there is none. It ends
  * with NOTE_DONE or NOTE_FAILED. */
 void update_index(void *session, struct channel *server);
-/* Likewise, but only so that drafts can rely on the parse cache. */
+/* Likewise, but only so that drafts can rely on the parse cache and the analysis. */
 void warm_cache(void *session, struct channel *server);
 /* Has lint keep its memos of the stored index: a draft's check starts from them, and keeps none. */
 void warm_lint(void *session, struct channel *server);

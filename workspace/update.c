@@ -3,6 +3,7 @@
 #include "analyzers/analyze.h"
 #include "base/file.h"
 #include "db/draft.h"
+#include "db/flow_writer.h"
 #include "db/rule_files.h"
 #include "db/snapshot.h"
 #include "db/trees.h"
@@ -13,7 +14,7 @@ struct updating {
     const struct unsaved_texts *unsaved;
     struct db_update update;
     tree_request_vec trees;
-    bool has_parsed;
+    bool has_news; /* a unit was parsed, or another build or other rules had made the analysis */
     struct arena arena;
     struct error *err;
 };
@@ -54,7 +55,7 @@ static bool index_trees(struct updating *updating)
         struct index_report report;
         double started = seconds_now();
         bool ok = index_tree(&updating->update, tree, &options, &arena, &report, updating->err);
-        updating->has_parsed |= report.units_parsed > 0;
+        updating->has_news |= report.units_parsed > 0;
         if (ok && request->tree_done)
             request->tree_done(request->context, tree->name, &report, seconds_now() - started);
         arena_free(&arena);
@@ -68,11 +69,14 @@ static bool analyse(struct updating *updating, const struct model *model)
 {
     const struct update_request *request = updating->request;
     double started = seconds_now();
+    struct db *db = updating->update.db;
+    int64_t version = flow_state(db, "version");
     db_update_release_memory(&updating->update);
     if (request->indexing_done)
-        request->indexing_done(request->context, updating->update.db);
-    if (!analyze_program(updating->update.db, model, request->jobs, updating->err))
+        request->indexing_done(request->context, db);
+    if (!analyze_program(db, model, request->jobs, updating->err))
         return false;
+    updating->has_news |= flow_state(db, "version") != version;
     if (request->analysis_done)
         request->analysis_done(request->context, seconds_now() - started);
     return true;
@@ -80,7 +84,7 @@ static bool analyse(struct updating *updating, const struct model *model)
 
 static bool is_needless(const struct updating *updating)
 {
-    return updating->request->only_if_parsed && !updating->has_parsed &&
+    return updating->request->only_if_outdated && !updating->has_news &&
            !updating->update.is_repair;
 }
 
@@ -92,7 +96,7 @@ static bool run_steps(struct updating *updating)
     if (choose_trees(updating) &&
         rule_paths_remember(db, &updating->request->rule_paths, updating->err))
         model = model_for_index(db, NULL, MODEL_FOR_ANALYSIS, updating->err);
-    bool ok = model && index_trees(updating) && (is_needless(updating) || analyse(updating, model));
+    bool ok = model && index_trees(updating) && analyse(updating, model);
     model_free(model);
     arena_free(&updating->arena);
     return ok;

@@ -13,9 +13,9 @@ struct update_request {
     string_vec rule_paths;       /* to remember in place of earlier ones; none keeps those */
     unsigned jobs;
     bool shows_progress; /* on stderr, if that is a terminal */
-    /* Leaves the database as it is unless a unit had to be parsed. Either way the parse cache, on
-     * which drafts rest, is then complete. */
-    bool only_if_parsed;
+    /* Leaves the database as it is unless a unit had to be parsed or all had to be analysed anew.
+     * Either way, drafts can then rest on the parse cache and on the stored analysis. */
+    bool only_if_outdated;
     /* `trees` and `options` count only if the index holds no tree, once it is our turn. */
     bool only_if_new;
 

@@ -71,6 +71,7 @@ class Answers(ServerTest):
         self.assertIn("- `&conn->state_mutex`, taken in `blk_connect()` at `blk/blk.c:121`", text)
         self.assertIn("- can run in atomic context: `softirq", self.hover(BLK, "|blk_set_state(cq->"))
         self.assertIn("  - `attr->qp_type` is `IB_QPT_RC` (`2`)", self.hover(BLK, "= |ib_create_qp("))
+        self.assertRegex(self.hover(BLK, "= |ib_create_qp("), r"\*\*Arguments\*\*\n- argument 1 is unknown, written as")
         self.assertIn("It can run `blk_recv_done()`, `blk_send_done()`", self.hover(CQ, "->|done("))
         self.assertIn("/* A driver calls this when", self.hover(CQ, "void |ib_cq_notify"))
         self.assertIn("member of `acme_entry`, at offset 12 (0xc)", self.hover(QP, "entry->|opcode"))

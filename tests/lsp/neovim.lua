@@ -35,8 +35,8 @@ local function drive()
 
   vim.cmd('buffer a.c')
   vim.fn.append(0, '/* unsaved */')
-  local first = vim.diagnostic.get(0)[1].lnum
-  await('moved finding', function() return codes() ~= '' and vim.diagnostic.get(0)[1].lnum ~= first end)
+  -- Newer versions move a finding with its line, before the server has spoken.
+  vim.lsp.buf_request_sync(0, 'rdmaxref/settle', vim.empty_dict(), 300000)
   say('finding', codes())
 
   vim.ui.select = function(actions, _, choose) choose(actions[1]) end

@@ -27,6 +27,7 @@ struct draft_file {
     sqlite3_file *below; /* the original's: closing a descriptor of our own would drop its locks */
     sqlite3_int64 size, size_below;
     struct map blocks; /* those that were written, by number */
+    struct map mapped; /* likewise pages below: each is mapped, and so checked, once */
 };
 
 static void origin_free(struct origin *origin)
@@ -72,18 +73,23 @@ static int read_bytes(sqlite3_file *base, void *bytes, int length, sqlite3_int64
 /* Most pages are only read, and need no copy. Without a page, SQLite falls back on reading. */
 static int map_page(sqlite3_file *base, sqlite3_int64 offset, int length, void **page)
 {
-    const struct draft_file *file = (struct draft_file *)base;
+    struct draft_file *file = (struct draft_file *)base;
     *page = NULL;
     if (!file->below || file->below->pMethods->iVersion < 3 || length != BLOCK_SIZE ||
         offset + length > file->size_below || map_get(&file->blocks, offset / BLOCK_SIZE))
         return SQLITE_OK;
-    return file->below->pMethods->xFetch(file->below, offset, length, page);
+    struct map_entry *known = map_entry(&file->mapped, offset / BLOCK_SIZE);
+    int result = known->value
+                     ? SQLITE_OK
+                     : file->below->pMethods->xFetch(file->below, offset, length, &known->value);
+    *page = known->value;
+    return result;
 }
 
-static int unmap_page(sqlite3_file *base, sqlite3_int64 offset, void *page)
+static int keep_mapped(sqlite3_file *file, sqlite3_int64 offset, void *page)
 {
-    sqlite3_file *below = ((struct draft_file *)base)->below;
-    return page ? below->pMethods->xUnfetch(below, offset, page) : SQLITE_OK;
+    (void)file, (void)offset, (void)page;
+    return SQLITE_OK;
 }
 
 static int write_range(struct draft_file *file, const char *bytes, sqlite3_int64 offset,
@@ -128,6 +134,11 @@ static int close_file(sqlite3_file *base)
     MAP_EACH (block, &file->blocks)
         free(block->value);
     map_free(&file->blocks);
+    MAP_EACH (page, &file->mapped)
+        if (page->value)
+            file->below->pMethods->xUnfetch(file->below, (sqlite3_int64)page->key * BLOCK_SIZE,
+                                            page->value);
+    map_free(&file->mapped);
     if (file->origin)
         origin_free(file->origin);
     return SQLITE_OK;
@@ -173,7 +184,7 @@ static const sqlite3_io_methods METHODS = {
     .xSectorSize = has_no_traits,
     .xDeviceCharacteristics = has_no_traits,
     .xFetch = map_page,
-    .xUnfetch = unmap_page,
+    .xUnfetch = keep_mapped,
 };
 
 static struct origin *origin_of(const char *name)

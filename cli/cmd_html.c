@@ -4,8 +4,8 @@
 #include "base/parallel.h"
 #include "cli/listing.h"
 #include "db/rule_files.h"
-#include "lint/baseline.h"
 #include "lint/lint.h"
+#include "lint/report/baseline.h"
 #include "webui/site.h"
 
 /* A run of lint with the rules and the project file that `lint` itself would use. */
@@ -29,6 +29,7 @@ static bool run_lint(struct invocation *call, unsigned threads, struct check *ch
     struct lint_request request = {.model = check->model,
                                    .rules = &check->rules,
                                    .project = &check->project,
+                                   .keeps_memos = true,
                                    .threads = threads};
     return check->model &&
            lint_rules_load(check->model, &call->arena, &check->rules, &call->error) &&

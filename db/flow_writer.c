@@ -1,5 +1,8 @@
 #include "db/flow_writer.h"
 
+#include "base/hash.h"
+#include "db/accesses.h"
+
 #define BLOB_STATEMENTS(table)                                                                    \
     {"INSERT OR REPLACE INTO " table " VALUES (?, ?)", "DELETE FROM " table " WHERE body_id = ?", \
      "SELECT data FROM " table " WHERE body_id = ?", "SELECT body_id, data FROM " table}
@@ -13,6 +16,7 @@ static const struct {
     [BODY_ARGS] = BLOB_STATEMENTS("flow_args"),
     [BODY_FACTS] = BLOB_STATEMENTS("site_facts"),
     [BODY_INHERITED] = BLOB_STATEMENTS("inherited"),
+    [BODY_ACCESSES] = BLOB_STATEMENTS("accesses"),
 };
 
 void flow_put_blob(struct db *db, enum body_table table, int64_t body_id, const void *bytes,
@@ -54,7 +58,7 @@ void flow_forget_results(struct db *db, int64_t body_id)
 
 void flow_forget_links(struct db *db, int64_t body_id)
 {
-    db_run(db, "DELETE FROM target WHERE body_id = ?", "l", body_id);
+    db_run(db, "DELETE FROM site_targets WHERE body_id = ?", "l", body_id);
     db_run(db, "DELETE FROM holding WHERE body_id = ?", "l", body_id);
     db_run(db, "DELETE FROM escaped WHERE body_id = ?", "l", body_id);
 }
@@ -64,7 +68,8 @@ void flow_forget_body(struct db *db, int64_t body_id)
     flow_forget_results(db, body_id);
     flow_forget_links(db, body_id);
     db_run(db, "DELETE FROM site WHERE body_id = ?", "l", body_id);
-    for (enum body_table table = BODY_OUTLINE; table < BODY_TABLE_COUNT; table++)
+    accesses_put(db, body_id, NULL, 0);
+    for (enum body_table table = BODY_OUTLINE; table < BODY_ACCESSES; table++)
         flow_put_blob(db, table, body_id, NULL, 0);
 }
 
@@ -75,11 +80,22 @@ void flow_add_site(struct db *db, int64_t body_id, const struct site_row *site)
            site->pointer, site->macro, site->is_plumbing);
 }
 
-void flow_add_target(struct db *db, int64_t body_id, uint32_t site, symbol_id function,
-                     enum edge_kind edge)
+void flow_add_targets(struct db *db, int64_t body_id, uint32_t site, const id_vec *functions,
+                      enum edge_kind edge)
 {
-    db_run(db, "INSERT OR IGNORE INTO target VALUES (?, ?, ?, ?)", "lils", body_id, site, function,
+    int64_t set =
+        hash_to_id(hash_bytes(0, functions->items, functions->count * sizeof *functions->items));
+
+    if (!db_scalar(db, "SELECT 1 FROM target_set WHERE set_id = ? LIMIT 1", "l", set))
+        VEC_EACH (function, functions)
+            db_run(db, "INSERT OR IGNORE INTO target_set VALUES (?, ?)", "ll", set, *function);
+    db_run(db, "INSERT OR IGNORE INTO site_targets VALUES (?, ?, ?, ?)", "lils", body_id, site, set,
            edge_kind_names[edge]);
+}
+
+void flow_drop_unused_targets(struct db *db)
+{
+    db_run(db, "DELETE FROM target_set WHERE set_id NOT IN (SELECT set_id FROM site_targets)", "");
 }
 
 void flow_add_holding(struct db *db, int64_t body_id, const struct holding_row *holding)

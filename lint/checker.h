@@ -16,7 +16,8 @@
 
 #include "analyzers/solve/domain.h"
 #include "analyzers/solve/witness.h"
-#include "lint/verdict.h"
+#include "lint/report/verdict.h"
+#include "lint/summary.h"
 
 /* What one instance of a checker is given. */
 struct lint {
@@ -32,6 +33,9 @@ struct lint {
     struct program *program;
     struct solver *solver;
     uint64_t basis; /* the checker adds a hash of whatever else its tasks will read */
+
+    /* The functions whose summaries are asked for. A domain's sections get there by themselves. */
+    worded_summary_vec summaries;
 
     struct lint_run *run; /* the driver's */
 };
@@ -77,7 +81,8 @@ void lint_solve(struct lint *lint, const char *name, struct domain *domain);
 /* A position in a task's body. */
 struct code_place lint_place(const struct ir_body *body, struct ir_pos pos);
 
-/* These two are for code outside tasks, on any thread; tasks use lint/verdict.h and task_give_up().
+/* These two are for code outside tasks, on any thread; tasks use lint/report/verdict.h and
+ * task_give_up().
  *
  * Copies the finding. It is dropped if its rule is off, if it is a note that nobody asked for, or
  * if it lies in a system header. Reporting one many times is harmless: see `fault`. */

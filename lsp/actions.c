@@ -1,4 +1,4 @@
-/* The code action that silences a finding with a comment (lint/suppress.h). */
+/* The code action that silences a finding with a comment (lint/report/suppress.h). */
 #include <string.h>
 
 #include "lsp/diagnostics.h"

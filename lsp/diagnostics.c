@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "db/rule_files.h"
-#include "lint/baseline.h"
 #include "lint/lint.h"
+#include "lint/report/baseline.h"
 #include "lsp/worker.h"
 #include "workspace/workspace.h"
 

@@ -5,6 +5,7 @@
 #include "lsp/methods.h"
 #include "query/declaration_text.h"
 #include "query/locals.h"
+#include "query/members.h"
 
 enum {
     SYMBOLS_SHOWN = 3
@@ -42,6 +43,32 @@ static void add_summary(struct page *page, const struct definition *definition)
         page_add(page, ", which the compiler did not see");
 }
 
+/* An access may be noted at the start of its expression, so all on the cursor's line count. */
+static void add_guard(struct page *page, const struct symbol *member, const struct place *cursor)
+{
+    struct member_facts facts = query_member_facts(page->query, member);
+    size_t here = 0, guarded_here = 0;
+
+    if (!facts.access_count)
+        return;
+    page_paragraph(page);
+    if (!facts.guard) {
+        page_add(page, "No guard is inferred from its %zu access%s.", facts.access_count,
+                 facts.access_count == 1 ? "" : "es");
+        return;
+    }
+    page_add(page, "Its guard is %s, held at %zu of %zu accesses.", page_code(page, facts.guard),
+             facts.guarded_count, facts.access_count);
+    VEC_EACH (access, &facts.accesses)
+        if (access->place.file == cursor->file && access->place.line == cursor->line) {
+            here++;
+            guarded_here += access->is_guarded;
+        }
+    if (here)
+        page_add(page, guarded_here == here ? " It is held on this line."
+                                            : " It is not known to be held on this line.");
+}
+
 static const struct definition *definition_of(struct query *query, const struct symbol *symbol)
 {
     if (symbol->kind == KIND_FUNCTION)
@@ -62,6 +89,8 @@ static void describe(struct page *page, struct view *view, const struct cursor *
             continue;
         page_block(page, declaration_text(view->query, definition));
         add_summary(page, definition);
+        if (definition->symbol->kind == KIND_MEMBER)
+            add_guard(page, definition->symbol, &cursor->place);
         if (cursor->symbols.count == 1)
             comment = comment_on(view->query, definition);
     }

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "base/file.h"
-#include "lint/lint.h"
+#include "lint/project_file.h"
 #include "lsp/diagnostics.h"
 #include "lsp/session.h"
 #include "lsp/worker.h"

@@ -138,6 +138,31 @@ void run(struct job *job, int n)
         flat = self.client.request("textDocument/documentSymbol", self.client.document("a.c"))
         self.assertIn(("bit", "job"), [(found["name"], found.get("containerName")) for found in flat])
 
+    def test_guard_of_a_member(self) -> None:
+        self.put("a.c", """#include <pthread.h>
+struct link { pthread_mutex_t lock; int credits, id; };
+int spend(struct link *link)
+{
+    pthread_mutex_lock(&link->lock);
+    if (link->credits)
+        link->credits = 0;
+    pthread_mutex_unlock(&link->lock);
+    return link->id;
+}
+int peek(struct link *link) { return link->credits; }
+""")
+        self.index()
+        self.start()
+        guard = "Its guard is `(struct link)->lock`, held at 2 of 3 accesses."
+        for marked, last in (("int |credits", guard), ("|credits = 0", f"{guard} It is held on this line."),
+                             ("|credits; }", f"{guard} It is not known to be held on this line."),
+                             ("->|id", "No guard is inferred from its 1 access.")):
+            self.assertEqual(self.hover("a.c", marked).splitlines()[-1], last)
+        self.client.open("a.c")
+        self.client.replace("a.c", "return link->credits", "return 0")
+        self.client.diagnostics("a.c")
+        self.assertIn("held at 2 of 2 accesses", self.hover("a.c", "int |credits"))
+
     def test_findings(self) -> None:
         self.start_on_sample()
         self.client.open(BLK, self.client.text(BLK).replace("\n", "\r\n"))

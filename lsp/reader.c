@@ -191,9 +191,9 @@ static void serve(struct reading *reading)
     }
 }
 
-void read_stored(void *context, struct channel *server)
+void read_stored(void *session, struct channel *server)
 {
-    struct reading reading = {context, server};
+    struct reading reading = {session, server};
     struct error err;
 
     if (needs_upgrade(reading.session->db_path))
@@ -233,9 +233,9 @@ static bool open_draft(struct reading *reading, struct error *err)
     return ok;
 }
 
-void read_draft(void *context, struct channel *server)
+void read_draft(void *session, struct channel *server)
 {
-    struct reading reading = {context, server};
+    struct reading reading = {session, server};
     struct error err;
 
     if (open_draft(&reading, &err))

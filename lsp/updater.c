@@ -89,9 +89,8 @@ void warm_cache(void *session, struct channel *server)
     update(session, server, true);
 }
 
-void warm_lint(void *context, struct channel *server)
+static void lint_stored(const struct session *session)
 {
-    const struct session *session = context;
     const struct document *unsaved = documents_first_unsaved(&session->documents);
     struct error ignored;
     struct db *db = unsaved ? db_open(session->db_path, &ignored) : NULL;
@@ -99,6 +98,11 @@ void warm_lint(void *context, struct channel *server)
     if (db)
         keep_memos_for(db, unsaved->path, session->options->jobs);
     db_close(db);
+}
+
+void warm_lint(void *session, struct channel *server)
+{
+    lint_stored(session);
     note_send(server, NOTE_DONE, NULL);
 }
 

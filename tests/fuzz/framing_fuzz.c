@@ -73,8 +73,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct strbuf stream = {0};
 
-    /* A body that is a little too short takes the first with it. */
+    /* A header that is cut short takes the first with it, and the body that it promised can end
+     * within the header of the second. */
     strbuf_add(&stream, data, size);
+    frame_append(&stream, "{}", 2);
     frame_append(&stream, "{}", 2);
     frame_append(&stream, LAST, strlen(LAST));
     struct outcome whole = read_in_steps(&stream, SIZE_MAX);

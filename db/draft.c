@@ -27,6 +27,7 @@ struct draft_file {
     sqlite3_file *below; /* the original's: closing a descriptor of our own would drop its locks */
     sqlite3_int64 size, size_below;
     struct map blocks; /* those that were written, by number */
+    struct map mapped; /* likewise pages below: each is mapped, and so checked, once */
 };
 
 static void origin_free(struct origin *origin)
@@ -67,6 +68,28 @@ static int read_bytes(sqlite3_file *base, void *bytes, int length, sqlite3_int64
         memcpy((char *)bytes + (at - offset), block + at % BLOCK_SIZE, share_of_block(at, end));
     }
     return end < offset + length ? SQLITE_IOERR_SHORT_READ : SQLITE_OK;
+}
+
+/* Most pages are only read, and need no copy. Without a page, SQLite falls back on reading. */
+static int map_page(sqlite3_file *base, sqlite3_int64 offset, int length, void **page)
+{
+    struct draft_file *file = (struct draft_file *)base;
+    *page = NULL;
+    if (!file->below || file->below->pMethods->iVersion < 3 || length != BLOCK_SIZE ||
+        offset + length > file->size_below || map_get(&file->blocks, offset / BLOCK_SIZE))
+        return SQLITE_OK;
+    struct map_entry *known = map_entry(&file->mapped, offset / BLOCK_SIZE);
+    int result = known->value
+                     ? SQLITE_OK
+                     : file->below->pMethods->xFetch(file->below, offset, length, &known->value);
+    *page = known->value;
+    return result;
+}
+
+static int keep_mapped(sqlite3_file *file, sqlite3_int64 offset, void *page)
+{
+    (void)file, (void)offset, (void)page;
+    return SQLITE_OK;
 }
 
 static int write_range(struct draft_file *file, const char *bytes, sqlite3_int64 offset,
@@ -111,6 +134,11 @@ static int close_file(sqlite3_file *base)
     MAP_EACH (block, &file->blocks)
         free(block->value);
     map_free(&file->blocks);
+    MAP_EACH (page, &file->mapped)
+        if (page->value)
+            file->below->pMethods->xUnfetch(file->below, (sqlite3_int64)page->key * BLOCK_SIZE,
+                                            page->value);
+    map_free(&file->mapped);
     if (file->origin)
         origin_free(file->origin);
     return SQLITE_OK;
@@ -142,7 +170,7 @@ static int has_no_traits(sqlite3_file *file)
 }
 
 static const sqlite3_io_methods METHODS = {
-    .iVersion = 1,
+    .iVersion = 3,
     .xClose = close_file,
     .xRead = read_bytes,
     .xWrite = write_bytes,
@@ -155,6 +183,8 @@ static const sqlite3_io_methods METHODS = {
     .xFileControl = has_no_controls,
     .xSectorSize = has_no_traits,
     .xDeviceCharacteristics = has_no_traits,
+    .xFetch = map_page,
+    .xUnfetch = keep_mapped,
 };
 
 static struct origin *origin_of(const char *name)
@@ -233,6 +263,7 @@ static struct db *connect_to(struct origin *origin, struct arena *arena, struct 
     /* A log needs no shared memory if it has one user. Leaving its mode folds it into the blocks,
      * which then hide every page that a checkpoint of the original may write. */
     db_script(draft, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY");
+    db_map_file(draft);
     if (db_ok(draft, err))
         return draft;
     db_close(draft);
@@ -245,6 +276,7 @@ struct db *db_draft(struct db *original, struct error *err)
     struct origin *origin = xcalloc(1, sizeof *origin);
     struct db *draft = NULL;
     origin->original = original;
+    db_map_file(original);
     if (copy_log(origin, &arena, err))
         draft = connect_to(origin, &arena, err);
     else

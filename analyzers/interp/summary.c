@@ -129,8 +129,8 @@ const struct summary *summary_widened(const struct summary *summary, struct aren
     VEC_SORT(&all, compare_outcomes);
     widened->outcome_count = (uint32_t)VEC_UNIQUE(&all, compare_outcomes);
     widened->outcomes = ARENA_ARRAY(arena, struct outcome, all.count);
-    for (size_t i = 0; i < all.count; i++)
-        widened->outcomes[i] = all.items[i].outcome;
+    VEC_EACH (one, &all)
+        widened->outcomes[one - all.items] = one->outcome;
     /* A pointer that walks along its object is written a little further in each round, and one
      * that was returned or stored is no longer known to be the argument. */
     widened->params =

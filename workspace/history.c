@@ -102,10 +102,10 @@ static struct db *open_draft(struct opening *opening)
         if (ends_with(entry->key, ".c") &&
             db_file_at(opening->stored, path_join(opening->arena, opening->root, entry->key)))
             lay_over(opening, &texts, entry->key, &NOTHING);
-    struct db *db = !ok ? NULL
-                    : texts.by_location.count
-                        ? workspace_draft(history->db_path, &texts, history->jobs, opening->err)
-                        : db_open(history->db_path, opening->err);
+    const struct update_request request = {.db_path = history->db_path, .jobs = history->jobs};
+    struct db *db = !ok                       ? NULL
+                    : texts.by_location.count ? workspace_draft(&request, &texts, opening->err)
+                                              : db_open(history->db_path, opening->err);
 
     strmap_free(&texts.by_location);
     return db;

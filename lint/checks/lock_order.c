@@ -220,10 +220,12 @@ static bool can_wait_for(const struct nesting *waiter, const struct nesting *hol
 /* Whether a thread can be in `next` while others are in `last` and all before it. */
 static bool can_follow(const struct nesting *last, const struct nesting *next)
 {
+    if (!can_wait_for(last, next))
+        return false;
     for (const struct nesting *other = last; other; other = other->before)
         if (share_a_gate(other, next))
             return false;
-    return can_wait_for(last, next);
+    return true;
 }
 
 static bool is_all_reading(const struct nesting *last)
@@ -294,18 +296,19 @@ static void report(const struct lock_rule *rule, const struct nesting *rare,
     struct draft draft = {rule->lint->arena, {rule->rule}};
     const char *other = arena_printf(draft.arena, "'%s' takes them the other way round",
                                      end->chain.items[0]->caller->function->written_name);
+    const char *held = rare->held.name, *taken = rare->taken.name;
 
     add_steps(&draft, end);
+    draft.finding.place = call_place(call_to_mend(rule->reading, &rare->chain));
     if (end->before != rare) {
-        other = arena_printf(draft.arena, "'%s'", rare->held.name);
+        other = arena_printf(draft.arena, "'%s'", held);
         for (const struct nesting *nesting = end; nesting != rare; nesting = nesting->before)
             other = arena_printf(draft.arena, "%s under '%s'%s", other, nesting->held.name,
                                  nesting->before == rare ? "" : ", that");
         other = arena_printf(draft.arena, "other code takes %s", other);
     }
-    draft.finding.place = call_place(call_to_mend(rule->reading, &rare->chain));
-    draft.finding.message = arena_printf(draft.arena, "'%s' is taken under '%s', but %s",
-                                         rare->taken.name, rare->held.name, other);
+    draft.finding.message =
+        arena_printf(draft.arena, "'%s' is taken under '%s', but %s", taken, held, other);
     lint_report(rule->lint, &draft.finding);
 }
 

@@ -45,7 +45,10 @@ static void report_mistest(struct track *track, const struct object *object)
     const struct step *since = NULL;
     struct verdict verdict;
 
-    if (!verdict_begin(track, &verdict, FAULT_UNCHECKED, object->kind, at, 0))
+    /* The other pass sees it too, as the wrong test of a result. */
+    if (!verdict_begin(track, &verdict, FAULT_UNCHECKED,
+                       object->kind->is_general ? track->api->returns_null.kind : object->kind, at,
+                       0))
         return;
     verdict.finding.message =
         arena_printf(track->arena, "this test lets a failure pass: when '%s' fails, %s is %s",

@@ -2,6 +2,8 @@ applies_to: kernel
 rules:
   - id: unguarded-write
     severity: note
+    off_because: >-
+      a member is known by its struct, so writes to a local or unpublished object are reported too
     summary: a member is written without the lock that guards it elsewhere
     contract: >-
       A lock that is held at six of seven accesses of a member, and at three writes, is held at

@@ -34,3 +34,10 @@ void link_init(struct link *link)
 	INIT_WORK(&link->work, slow_work);
 	tasklet_setup(&link->tasklet, send_tasklet);
 }
+
+bool cancel_work_sync(struct work_struct *work);
+
+void link_stop(struct link *link)
+{
+	cancel_work_sync(&link->work);
+}

@@ -312,14 +312,15 @@ static void report(const struct lock_rule *rule, const struct nesting *rare,
     lint_report(rule->lint, &draft.finding);
 }
 
-/* The believed before the doubted, the rare before the usual, the short before the long. */
+/* The believed before the doubted, the rare before the usual, the short before the long. The
+ * number of a class depends on its tree, and would move a finding that a baseline holds. */
 static int compare_nestings(const void *left, const void *right)
 {
     const struct nesting *a = *(struct nesting *const *)left, *b = *(struct nesting *const *)right;
     int order = COMPARE(a->doubt.is_grave, b->doubt.is_grave);
 
     order = order ? order : COMPARE(a->habit, b->habit);
-    order = order ? order : COMPARE(a->held.class, b->held.class);
+    order = order ? order : COMPARE(hash_string(0, a->held.name), hash_string(0, b->held.name));
     order = order ? order : COMPARE(a->chain.count, b->chain.count);
     order = order ? order
                   : COMPARE(a->chain.items[0]->caller->function->index,

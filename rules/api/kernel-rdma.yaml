@@ -281,6 +281,7 @@ functions:
   - names: [ib_device_get_by_index, ib_device_get_by_name, ib_device_get_by_netdev]
     fails: null-pointer
     creates: device-reference
+  - {names: [ib_device_try_get], hands_over: device-reference}
   - {names: [ib_device_put], releases: device-reference}
 
 user_data: [ib_udata.inlen, ib_udata.outlen, ib_udata.inbuf, ib_udata.outbuf, uverbs_ptr_attr.len,

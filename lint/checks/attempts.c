@@ -119,18 +119,38 @@ static bool read_attempt(const struct watch *watch, struct task *task, struct at
             !blocks_from(body, attempt->success, attempt->test, task->arena)[attempt->failure]);
 }
 
+/* `return f()` fails if f() does, and runs nothing more. */
+static bool read_last_attempt(struct task *task, struct attempt *attempt)
+{
+    const struct ir_body *body = task->body;
+    const struct ir_expr *value = body->blocks[attempt->test].value;
+
+    if (!value || value->type->kind != IR_TYPE_INT || !value->type->is_signed ||
+        syntax_variable(body, ir_strip_casts(value)))
+        return false;
+    attempt->call = syntax_defining_call(body, value);
+    attempt->failure = attempt->success = attempt->test;
+    attempt->unwinds = ARENA_ARRAY(task->arena, bool, body->block_count);
+    attempt->unwinds[attempt->test] = true;
+    return attempt->call && task_callee(task, ir_callee(attempt->call->call)) &&
+           may_give_error(task, attempt->call);
+}
+
 attempt_vec attempts_of(const struct watch *watch, struct task *task)
 {
     attempt_vec attempts = {0};
 
     for (uint32_t i = 0; i < task->body->reachable_count; i++) {
+        const struct ir_block *block = &task->body->blocks[i];
         struct attempt attempt = {.test = i};
         bool is_unwinding = false;
 
         VEC_EACH (earlier, &attempts)
             is_unwinding |= earlier->unwinds[i];
-        if (!is_unwinding && task->body->blocks[i].exit == IR_BRANCH &&
-            task->body->blocks[i].origin == IR_FROM_IF && read_attempt(watch, task, &attempt))
+        if (!is_unwinding &&
+            (block->exit == IR_RETURN ? read_last_attempt(task, &attempt)
+                                      : block->exit == IR_BRANCH && block->origin == IR_FROM_IF &&
+                                            read_attempt(watch, task, &attempt)))
             VEC_PUSH_IN(task->arena, &attempts, attempt);
     }
     return attempts;

@@ -88,8 +88,6 @@ void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t 
     struct origin origin = value_origin(path, tested);
     int64_t constant;
 
-    if (block->exit == IR_SWITCH && edge + 1 < block->next_count)
-        bounds_trust(path, tested);
     if (block->exit != IR_BRANCH)
         return;
     while (origin.kind == ORIGIN_OPERATOR &&

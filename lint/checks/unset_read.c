@@ -7,7 +7,7 @@
 
 enum {
     SLOT_FAILED = 1, /* on the path: its jump ahead, or 1 if it has dropped an error */
-    FILLER_SIZE_LIMIT = 150,
+    FILLER_SIZE_LIMIT = 500,
 };
 
 static bool is_seed(void *self, const struct ir_body *body)

@@ -10,6 +10,7 @@
 #include "lint/lint.h"
 #include "lint/reference.h"
 #include "lint/report/baseline.h"
+#include "lint/report/gitlab.h"
 #include "lint/report/sarif.h"
 #include "lint/since.h"
 #include "lint/stale.h"
@@ -199,6 +200,8 @@ static enum exit_status check(struct session *session)
         return STATUS_FAILED;
     if (option_given(call, "sarif"))
         sarif_write(stdout, report, &session->rules, folder ? folder : "/", RDMAXREF_VERSION);
+    else if (option_given(call, "gitlab"))
+        gitlab_write(stdout, report, folder ? folder : "/");
     else if (!new_baseline)
         print_findings(call, report);
     VEC_EACH (remark, &report->remarks)
@@ -209,6 +212,10 @@ static enum exit_status check(struct session *session)
     VEC_EACH (finding, &report->findings)
         if (finding_severity(finding) != SEVERITY_NOTE)
             return STATUS_FINDINGS;
+    if (!report->functions_checked && !option_given(call, "in") && !option_given(call, "since") && !report->in_baseline &&
+        !report->suppressed)
+        return fail(call, "no function was checked: the sources define none, or all are excluded or "
+                          "behind an #if");
     return STATUS_OK;
 }
 
@@ -220,6 +227,9 @@ static enum exit_status run(struct invocation *call)
 
     if (option_given(call, "sarif") && (call->json || call->quickfix))
         return fail(call, "--sarif excludes --json and --quickfix");
+    if (option_given(call, "gitlab") &&
+        (call->json || call->quickfix || option_given(call, "sarif")))
+        return fail(call, "--gitlab excludes --json, --quickfix and --sarif");
     if (option_given(call, "write-baseline") && option_given(call, "since"))
         return fail(call, "--write-baseline and --since exclude each other");
     if (option_given(call, "markdown") && !option_given(call, "list-rules"))
@@ -245,6 +255,7 @@ static const struct command_option options[] = {
     {"markdown", 0, NULL, "with --list-rules: print their reference as Markdown"},
     {"explain", 0, "ID", "give a rule's contract, with a wrong and a right example"},
     {"sarif", 0, NULL, "print SARIF 2.1.0"},
+    {"gitlab", 0, NULL, "print a Code Quality report for GitLab"},
     {"baseline", 0, "FILE", "leave out the findings that this file lists"},
     {"write-baseline", 0, "FILE", "accept all findings, by listing them in this file"},
     {"since", 0, "GIT_REV", "only findings whose steps touch a line changed since then"},
@@ -257,6 +268,7 @@ static const struct command_option options[] = {
     {"kconfig", 0, "FILE", "with a kernel tree: use this configuration"},
     {"kernel-dir", 0, "DIR", "with a module: its kernel's source, build or headers folder"},
     {"only", 0, "PATH", "with a tree: index only this part of it; repeatable"},
+    {"no-guess", 0, NULL, "with sources: switch on no macro, and add no file or stand-in"},
     {"no-build-scripts", 0, NULL, "with a tree: never run its make or CMake"},
     {0},
 };

@@ -38,23 +38,25 @@ static void summarise_analysis(void *context, double seconds)
         fprintf(stderr, "analysis of %s: done (%.1f s)\n", tally->db_path, seconds);
 }
 
-bool index_sources(struct invocation *call, bool quiet, size_t *units_with_errors)
+bool index_sources(struct invocation *call, bool is_for_lint, size_t *units_with_errors)
 {
-    struct tally tally = {call->db_path, quiet};
+    struct tally tally = {call->db_path, .quiet = is_for_lint};
     struct update_request request = {
         .db_path = call->db_path,
         .forgotten = option_values(call, "forget"),
         .rule_paths = option_values(call, "rules"),
         .jobs = core_count(),
-        .shows_progress = !quiet,
+        .shows_progress = !is_for_lint,
         .tree_done = summarise_tree,
         .analysis_done = summarise_analysis,
         .context = &tally,
     };
     bool ok = option_number(call, "jobs", 1, MOST_JOBS, &request.jobs) &&
               trees_from_arguments(call, &request.trees) &&
-              tree_options_from_arguments(call, &request.options) &&
-              workspace_update(&request, &call->error);
+              tree_options_from_arguments(call, &request.options);
+    request.options.completes =
+        is_for_lint && request.trees.count && !option_given(call, "no-guess");
+    ok = ok && workspace_update(&request, &call->error);
     if (units_with_errors)
         *units_with_errors = tally.units_with_errors;
     return ok;

@@ -5,8 +5,9 @@
 #include "cli/command.h"
 
 /* Indexes and analyses the trees that the arguments name, or else those that the database holds,
- * into `call->db_path`, with those options of `index` that were given. Unless it is `quiet`, it
- * shows progress and a summary. `units_with_errors` may be NULL. */
-bool index_sources(struct invocation *call, bool quiet, size_t *units_with_errors);
+ * into `call->db_path`, with those options of `index` that were given. For lint it
+ * shows no progress, and guesses what it takes to parse all RDMA code.
+ * `units_with_errors` may be NULL. */
+bool index_sources(struct invocation *call, bool is_for_lint, size_t *units_with_errors);
 
 #endif

@@ -126,6 +126,9 @@ void print_lint_summary(const struct lint_report *report)
                   plural(report->functions_checked));
     add_count(&text, report->suppressed, "suppressed by comments", "");
     add_count(&text, report->in_baseline, "in the baseline", "");
+    if (report->api_functions)
+        strbuf_printf(&text, "; checked %zu of %zu that use%s RDMA", report->api_functions_checked,
+                      report->api_functions, report->api_functions == 1 ? "s" : "");
     notify("%s", strbuf_text(&text));
     strbuf_free(&text);
 }

@@ -5,6 +5,9 @@
 #include "base/vec.h"
 #include "db/db.h"
 
+/* Among the flags of a unit whose build system was not asked for them. */
+#define UNIT_FLAG_GUESSED_BUILD "-fguessed-build"
+
 struct unit_row {
     int64_t id, file_id, tree_id, error_count;
     const char *directory;

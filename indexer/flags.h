@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/vec.h"
+#include "db/units.h"
 
 bool has_flag(const string_vec *flags, const char *wanted);
 
@@ -17,5 +18,10 @@ const char *flag_include_folder(const char *flag);
 
 /* The folders in which `#include` looks, in its order. The compiler's own are left out. */
 string_vec search_folders(const string_vec *flags, bool is_quoted, struct arena *arena);
+
+/* Flags of our own, which the compiler never sees. The first has a folder for the declarations of
+ * indexer/stand_ins.h. The second says that no build gave the unit's flags. */
+#define FLAG_STAND_INS "-fstand-ins="
+#define FLAG_GUESSED_BUILD UNIT_FLAG_GUESSED_BUILD
 
 #endif

@@ -3,9 +3,13 @@
 #include <limits.h>
 #include <string.h>
 
+#include "indexer/flags.h"
+#include "indexer/stand_ins.h"
+
 enum {
     ERRORS_KEPT = 20,
-    ATTEMPTS = 5
+    ATTEMPTS = 5,
+    STAND_IN_ROUNDS = 3,
 };
 
 /* They come last: see docs/indexing.md. */
@@ -43,7 +47,8 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
     VEC_EACH (flag, request->flags) {
         if (starts_with(*flag, "-finput-charset=")) /* which clang refuses */
             converts = !strcasestr(*flag, "=utf");
-        else if (!request->pch_path || !starts_with(*flag, "-include"))
+        else if (!starts_with(*flag, FLAG_STAND_INS) && strcmp(*flag, FLAG_GUESSED_BUILD) != 0 &&
+                 (!request->pch_path || !starts_with(*flag, "-include")))
             VEC_PUSH(&words, *flag);
     }
     VEC(struct CXUnsavedFile) texts = {0};
@@ -56,6 +61,15 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
     }
     for (size_t i = 0; i < COUNT_OF(OUR_FLAGS); i++)
         VEC_PUSH(&words, OUR_FLAGS[i]);
+    VEC_EACH (flag, request->flags)
+        if (starts_with(*flag, "-Werror="))
+            VEC_PUSH(&words, *flag);
+    /* To gcc this is no part of incompatible-pointer-types. */
+    VEC_PUSH(&words, "-Wno-incompatible-pointer-types-discards-qualifiers");
+    if (request->stand_ins) {
+        VEC_PUSH(&words, "-include");
+        VEC_PUSH(&words, request->stand_ins);
+    }
     if (request->pch_path) {
         VEC_PUSH(&words, "-include-pch");
         VEC_PUSH(&words, request->pch_path);
@@ -146,11 +160,20 @@ static bool take_texts(struct parser *parser, const struct reading *reading,
     return is_same;
 }
 
+/* A warning that the build makes an error leaves the code as it is. */
+static bool drops_code(struct unit *unit, CXDiagnostic diagnostic, bool lacks_header)
+{
+    return !starts_with(take_string(&unit->arena, clang_getDiagnosticOption(diagnostic, NULL)),
+                        "-W") &&
+           !(lacks_header && error_costs_one_expression(take_string(
+                                 &unit->arena, clang_getDiagnosticSpelling(diagnostic))));
+}
+
 static void note_error(struct unit *unit, CXDiagnostic diagnostic, const char *main_path,
-                       struct outcome *outcome, struct arena *arena)
+                       bool lacks_header, struct outcome *outcome, struct arena *arena)
 {
     struct place place = unit_place(unit, clang_getDiagnosticLocation(diagnostic));
-    if (place.file)
+    if (place.file && drops_code(unit, diagnostic, lacks_header))
         VEC_PUSH_IN(&unit->arena, &reading_of(unit, place.file)->error_offsets, place.offset);
     if (outcome->error_count++ >= ERRORS_KEPT)
         return;
@@ -162,19 +185,19 @@ static void note_error(struct unit *unit, CXDiagnostic diagnostic, const char *m
     VEC_PUSH_IN(arena, &outcome->errors, error);
 }
 
-static void note_errors(struct unit *unit, const char *main_path, struct outcome *outcome,
-                        struct arena *arena)
+static void note_errors(struct unit *unit, const char *main_path, bool lacks_header,
+                        struct outcome *outcome, struct arena *arena)
 {
     CXDiagnosticSet set = clang_getDiagnosticSetFromTU(unit->tu);
     for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(set); i < count; i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(set, i);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            note_error(unit, diagnostic, main_path, outcome, arena);
+            note_error(unit, diagnostic, main_path, lacks_header, outcome, arena);
     }
 }
 
-bool parse(struct parser *parser, const struct parse_request *request, struct parsed *parsed,
-           struct outcome *outcome, struct arena *arena)
+static bool parse_once(struct parser *parser, const struct parse_request *request,
+                       struct parsed *parsed, struct outcome *outcome, struct arena *arena)
 {
     struct error err;
     const char *location = tree_real_path(parser->tree, request->path);
@@ -203,8 +226,40 @@ bool parse(struct parser *parser, const struct parse_request *request, struct pa
         }
         parsed_free(parsed);
     }
-    note_errors(&parsed->unit, request->path, outcome, arena);
     return true;
+}
+
+static const char *stand_in_folder(const struct parse_request *request)
+{
+    VEC_EACH (flag, request->flags)
+        if (starts_with(*flag, FLAG_STAND_INS) && !request->pch_path && !request->makes_pch)
+            return *flag + strlen(FLAG_STAND_INS);
+    return NULL;
+}
+
+/* Stand-ins are for what a missing header declares, and for the macros of a build that was not
+ * run. They must not hide a name that is simply wrong. */
+bool parse(struct parser *parser, const struct parse_request *request, struct parsed *parsed,
+           struct outcome *outcome, struct arena *arena)
+{
+    const char *folder = stand_in_folder(request);
+    struct parse_request again = *request;
+    struct stand_ins stand_ins = {0};
+    bool ok = parse_once(parser, request, parsed, outcome, arena);
+
+    for (int round = 0; ok && folder && round < STAND_IN_ROUNDS; round++) {
+        if (!stand_ins_learn(&stand_ins, &parsed->unit) ||
+            (!stand_ins.lacks_header &&
+             (stand_ins.lacks_more_than_macros || !has_flag(request->flags, FLAG_GUESSED_BUILD))) ||
+            !(again.stand_ins = stand_ins_write(&stand_ins, folder, arena)))
+            break;
+        parsed_free(parsed);
+        ok = parse_once(parser, &again, parsed, outcome, arena);
+    }
+    if (ok)
+        note_errors(&parsed->unit, request->path, stand_ins.lacks_header, outcome, arena);
+    strmap_free(&stand_ins.kinds);
+    return ok;
 }
 
 void parsed_free(struct parsed *parsed)

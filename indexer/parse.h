@@ -21,6 +21,7 @@ struct parse_request {
     const string_vec *flags;
     const char *pch_path; /* or NULL */
     bool makes_pch;
+    const char *stand_ins; /* a header to read first, or NULL */
 };
 
 struct parsed {

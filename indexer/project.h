@@ -19,6 +19,7 @@ struct tree_request {
     const char *flags_folder;     /* what their paths are relative to; NULL for the current one */
     bool no_build_scripts;        /* never run the tree's make or CMake */
     bool no_pch;
+    bool completes; /* guesses what it takes to parse all RDMA code: discover/completion.h */
 };
 
 /* A program or library. */
@@ -30,8 +31,8 @@ struct link_target {
 struct unit_command {
     const char *path;      /* the source file, from source_location() */
     const char *directory; /* where the compiler would run */
-    /* What libclang accepts and what bears on meaning: no compiler, source, output, dependency or
-     * warning options, no response files. Each is one word with absolute paths ("-I/a/b", "-DX=1",
+    /* What libclang accepts and what bears on meaning: no compiler, source, output or dependency
+     * options, no warnings but errors, no response files. Each is one word with absolute paths ("-I/a/b", "-DX=1",
      * "-isystem/a", "-include/a/b.h"), in the compiler's order. */
     string_vec flags;
     const struct link_target *target; /* NULL if unknown, as in the kernel */

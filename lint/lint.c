@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "lint/coverage.h"
 #include "lint/parse_errors.h"
 #include "lint/report/suppress.h"
 #include "lint/run.h"
@@ -10,9 +11,9 @@
 
 static bool keep_named_rules(const struct lint_request *request, struct error *err)
 {
-    /* Code that did not parse is never passed as clean, whichever rule is asked for. */
+    /* Code that was not checked is never passed as clean, whichever rule is asked for. */
     VEC_EACH (rule, &request->rules->all)
-        if (!lint_rule_uses(*rule, &parse_error_checker))
+        if (!lint_rule_uses(*rule, &parse_error_checker) && !lint_rule_uses(*rule, &coverage_checker))
             (*rule)->is_on = false;
     VEC_EACH (pattern, &request->only_rules) {
         bool is_known = false;
@@ -75,6 +76,7 @@ bool lint_check(const struct lint_request *request, struct lint_report *report, 
     if (!sparse_run(&narrowed, report, err) || !checkers_run(&narrowed, report, err))
         return false;
     report_drop(report, lies_elsewhere, &selection);
+    coverage_report(&narrowed, report);
     parse_errors_report(&narrowed, report);
     report_settle(report);
     suppress_findings(report, request->rules);

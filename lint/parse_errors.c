@@ -1,12 +1,15 @@
 #include "lint/parse_errors.h"
 
+#include <string.h>
+
 #include "db/units.h"
+#include "lint/coverage.h"
 
 enum {
     ERRORS_SHOWN = 5
 };
 
-static void *configure(struct lint *lint, struct error *err)
+void *configure_without_settings(struct lint *lint, struct error *err)
 {
     static const char *const NO_KEYS[] = {NULL};
 
@@ -16,10 +19,10 @@ static void *configure(struct lint *lint, struct error *err)
     return lint;
 }
 
-const struct lint_checker parse_error_checker = {.name = "parse-errors", .configure = configure};
+const struct lint_checker parse_error_checker = {.name = "parse-errors", .configure = configure_without_settings};
 
 /* The finding stands in the unit's own file, so that no choice of paths can hide it. */
-static void report_unit(struct lint_report *report, const struct lint_rule *rule,
+static bool report_unit(struct lint_report *report, const struct lint_rule *rule,
                         const struct unit_row *unit)
 {
     struct arena *arena = &report->arena;
@@ -44,23 +47,33 @@ static void report_unit(struct lint_report *report, const struct lint_rule *rule
     if (unit->error_count > 1)
         finding.message = arena_printf(arena, "%s (the first of %lld errors)", finding.message,
                                        (long long)unit->error_count);
+    /* Guessed flags are no reason to fail a job over code that has nothing to do with RDMA. */
+    finding.is_note = report->api_functions_checked && errors.count &&
+                      strstr(unit->flags, "\"" UNIT_FLAG_GUESSED_BUILD "\"") &&
+                      !file_calls_api(report, unit->file_id);
     report_add(report, &finding);
+    return finding_is_wanted(&finding);
 }
 
 void parse_errors_report(const struct lint_request *request, struct lint_report *report)
 {
     const struct lint_rule *rule = lint_rule_find(request->rules, WORLD_USER, "parse-error");
-    size_t unreported = 0;
+    size_t unreported = 0, unrelated = 0;
     unit_row_vec units = db_units_with_errors(report->db, &report->arena);
 
     VEC_EACH (unit, &units) {
         if (!request->is_selected(request->context, unit->file_id))
             continue;
-        if (rule->is_on)
-            report_unit(report, rule, unit);
-        else
+        if (!rule->is_on)
             unreported++;
+        else if (!report_unit(report, rule, unit))
+            unrelated++;
     }
+    if (unrelated)
+        report_remark(report,
+                      "files without RDMA calls that did not parse with guessed flags: %zu (--rule "
+                      "parse-error lists them)",
+                      unrelated);
     if (unreported)
         report_remark(report, "files that did not parse and are not checked in full: %zu",
                       unreported);

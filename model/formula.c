@@ -61,6 +61,12 @@ static const struct builtin {
     {"called", FORMULA_CALLED, 0, true},
     {"size", FORMULA_SIZE, 1, false},
     {"first_size", FORMULA_FIRST_SIZE, 1, false},
+    {"room", FORMULA_ROOM, 1, false},
+    {"read_from", FORMULA_READ_FROM, 1, true},
+    {"given", FORMULA_GIVEN, 1, true},
+    {"chose", FORMULA_CHOSE, 1, false},
+    {"skips", FORMULA_SKIPS, 1, false},
+    {"looked_at", FORMULA_LOOKED_AT, 0, true},
     {NULL},
 };
 

@@ -30,6 +30,12 @@ enum formula_kind {
     FORMULA_CALLED,
     FORMULA_SIZE,
     FORMULA_FIRST_SIZE,
+    FORMULA_ROOM,
+    FORMULA_READ_FROM,
+    FORMULA_GIVEN,
+    FORMULA_CHOSE,
+    FORMULA_SKIPS,
+    FORMULA_LOOKED_AT,
 };
 
 struct formula {

@@ -1,4 +1,4 @@
-# What `index` knows about kernel trees.
+# What `index` knows about source trees.
 kernel:
   # What is indexed unless --only says otherwise. A path that a version lacks is skipped.
   scope:
@@ -68,3 +68,23 @@ kernel:
     - KBUILD_BASENAME
     - KBUILD_MODFILE
     - __KBUILD_MODNAME
+
+# How the text of a program in user space shows that it uses RDMA, before any compiler has seen it.
+user:
+  # Programs name their own functions rdma_* too, so those of librdmacm are spelled out.
+  calls: ["ibv_*", "mlx[45]dv_*", "efadv_*", "manadv_*", "umad_*", rdma_accept, rdma_ack_cm_event,
+          rdma_bind_addr, rdma_connect, rdma_create_ep, rdma_create_event_channel, rdma_create_id,
+          rdma_create_qp, rdma_create_qp_ex, rdma_create_srq, rdma_create_srq_ex, rdma_dereg_mr,
+          rdma_destroy_ep, rdma_destroy_event_channel, rdma_destroy_id, rdma_destroy_qp,
+          rdma_destroy_srq, rdma_disconnect, rdma_establish, rdma_free_devices, rdma_freeaddrinfo,
+          rdma_get_cm_event, rdma_get_devices, rdma_get_recv_comp, rdma_get_request,
+          rdma_get_send_comp, rdma_getaddrinfo, rdma_join_multicast, rdma_join_multicast_ex,
+          rdma_leave_multicast, rdma_listen, rdma_migrate_id, rdma_post_read, rdma_post_readv,
+          rdma_post_recv, rdma_post_recvv, rdma_post_send, rdma_post_sendv, rdma_post_ud_send,
+          rdma_post_write, rdma_post_writev, rdma_reg_msgs, rdma_reg_read, rdma_reg_write,
+          rdma_reject, rdma_resolve_addr, rdma_resolve_route, rdma_set_option]
+  headers: [infiniband/verbs.h, infiniband/mlx5dv.h, infiniband/mlx4dv.h, infiniband/efadv.h,
+            infiniband/manadv.h, infiniband/umad.h, rdma/rdma_cma.h, rdma/rdma_verbs.h]
+  # Code that has such a name needs a version of those headers which declares it.
+  names: ["ibv_*", "IBV_*", "mlx[45]dv_*", "MLX[45]DV_*", "efadv_*", "EFADV_*", "RDMA_CM_EVENT_*",
+          "RDMA_OPTION_*", "RDMA_PS_*"]

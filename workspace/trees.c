@@ -91,6 +91,7 @@ static void apply_options(const struct tree_options *options, struct tree_reques
         tree->flags_folder = options->flags_folder;
     }
     tree->no_pch |= options->no_pch;
+    tree->completes |= options->completes;
     tree->no_build_scripts |= options->no_build_scripts;
 }
 

@@ -12,7 +12,7 @@ struct tree_options {
     const char *compile_commands, *kconfig, *kernel_dir;
     string_vec only, flags;
     const char *flags_folder;
-    bool no_build_scripts, no_pch;
+    bool no_build_scripts, no_pch, completes;
 };
 
 /* With no trees so far, adds those that `db` holds. Otherwise gives each a name: a folder that `db`

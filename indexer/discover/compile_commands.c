@@ -97,6 +97,15 @@ static void detect_move(struct database *db, const json_t *entries)
         guess_move(db, deepest);
 }
 
+/* CMake writes a command as Make or Ninja would read it, with `\$$` for the shell's `\$`. */
+static const char *without_doubled_dollars(struct arena *arena, const char *command)
+{
+    char *copy = arena_strdup(arena, command);
+    for (char *at = copy; (at = strstr(at, "\\$$")); at += 2)
+        memmove(at + 2, at + 3, strlen(at + 3) + 1);
+    return copy;
+}
+
 static bool command_of(struct database *db, const json_t *entry, string_vec *words)
 {
     const json_t *arguments = json_object_get(entry, "arguments");
@@ -111,7 +120,7 @@ static bool command_of(struct database *db, const json_t *entry, string_vec *wor
         }
     } else if (!command) {
         return entry_error(db, "it needs \"command\" (a string) or \"arguments\" (a list)");
-    } else if (!split_words(command, &db->scratch, words)) {
+    } else if (!split_words(without_doubled_dollars(&db->scratch, command), &db->scratch, words)) {
         return entry_error(db, "a quote in \"command\" is not closed");
     }
     return words->count || entry_error(db, "the command is empty");

@@ -3,6 +3,7 @@
 #include "indexer/discover/flags.h"
 
 #include <fnmatch.h>
+#include <glob.h>
 #include <string.h>
 #include <sys/utsname.h>
 
@@ -73,9 +74,66 @@ static const char *const KEPT_FOR_X86[] = {"-m16",
                                            "-m32",
                                            "-m64",
                                            "-mx32",
-                                           "-march=native",
-                                           "-march=x86-64",
-                                           "-march=x86-64-v[234]",
+"-march=native",
+"-march=x86-64",
+"-march=x86-64-v[234]",
+"-march=nocona",
+"-march=core2",
+"-march=corei7",
+"-march=corei7-avx",
+"-march=core-avx-i",
+"-march=core-avx2",
+"-march=nehalem",
+"-march=westmere",
+"-march=sandybridge",
+"-march=ivybridge",
+"-march=haswell",
+"-march=broadwell",
+"-march=skylake",
+"-march=skylake-avx512",
+"-march=cascadelake",
+"-march=cooperlake",
+"-march=cannonlake",
+"-march=icelake-client",
+"-march=icelake-server",
+"-march=tigerlake",
+"-march=rocketlake",
+"-march=alderlake",
+"-march=raptorlake",
+"-march=sapphirerapids",
+"-march=emeraldrapids",
+"-march=graniterapids",
+"-march=atom",
+"-march=silvermont",
+"-march=goldmont",
+"-march=tremont",
+"-march=k8",
+"-march=opteron",
+"-march=amdfam10",
+"-march=barcelona",
+"-march=bdver[1-4]",
+"-march=btver[12]",
+"-march=znver[1-4]",
+"-msse4",
+"-mavx512bw",
+"-mavx512cd",
+"-mavx512dq",
+"-mavx512vl",
+"-mcrc32",
+"-mpopcnt",
+"-mcx16",
+"-mf16c",
+"-mrtm",
+"-mrdrnd",
+"-mrdseed",
+"-msha",
+"-mlzcnt",
+"-mclflushopt",
+"-mclwb",
+"-mmovdiri",
+"-mmovdir64b",
+"-mwaitpkg",
+"-mprfchw",
                                            "-msse",
                                            "-msse[23]",
                                            "-mssse3",
@@ -94,6 +152,19 @@ static const char *const KEPT_FOR_X86[] = {"-m16",
                                            "-fcf-protection=return",
                                            "-fcf-protection=none",
                                            NULL};
+
+/* The warnings about types and declarations that gcc and clang give for the same code. */
+static const char *const SHARED_WARNINGS[] = {"incompatible-pointer-types", "int-conversion",
+                                              "implicit-function-declaration", "implicit-int"};
+
+/* gcc's long options, and the short ones that they stand for. */
+static const char *const LONG_OPTIONS[][2] = {{"--define-macro", "-D"},
+                                              {"--undefine-macro", "-U"},
+                                              {"--include-directory-after", "-idirafter"},
+                                              {"--include-directory", "-I"},
+                                              {"--include", "-include"},
+                                              {"--imacros", "-imacros"},
+                                              {"--std", "-std="}};
 
 static const char *const KEPT_FOR_OTHERS[] = {"-mbig-endian", "-mlittle-endian", NULL};
 
@@ -114,6 +185,9 @@ struct flag_reader {
     const char *target;
     bool brings_headers; /* it does not use this machine's system headers */
     string_vec machine_flags;
+    bool all_are_errors, is_silent, uses_openmp;
+    /* A bit for each of SHARED_WARNINGS. */
+    unsigned made_errors, excused;
 };
 
 static bool matches(const char *word, const char *const *patterns)
@@ -219,7 +293,7 @@ static bool read_include_folder(struct flag_reader *r, const char *word)
 static bool read_forced_include(struct flag_reader *r, const char *word)
 {
     const char *option = word[2] == 'm' ? "-imacros" : "-include";
-    const char *name = value_of(r, word, word[1] == '-' ? "--include=" : option);
+    const char *name = value_of(r, word, option);
     if (!name || !*name)
         return name != NULL;
     /* What is not in the compiler's folder is looked for on the include path. */
@@ -248,14 +322,69 @@ static void read_plain_flag(struct flag_reader *r, const char *word)
 {
     if (!strcmp(word, "-nostdinc"))
         r->brings_headers = true;
+    r->is_silent |= !strcmp(word, "-w");
+    r->uses_openmp |= !strcmp(word, "-fopenmp") || starts_with(word, "-fopenmp=");
     if (matches(word, KEPT))
         keep(r, word, "");
+    else if (!strcmp(word, "-fplan9-extensions"))
+        keep(r, "-fms-extensions", "");
     else if (!strcmp(word, "-std=c23") || !strcmp(word, "-std=gnu23"))
         keep(r, word[5] == 'c' ? "-std=c" : "-std=gnu", "2x"); /* libclang 17 has only this name */
     else if (starts_with(word, "-ffile-prefix-map=") && strchr(strchr(word, '=') + 1, '='))
         keep(r, "-fmacro-prefix-map", strchr(word, '='));
     else if (matches(word, KEPT_FOR_X86) || matches(word, KEPT_FOR_OTHERS))
         VEC_PUSH_IN(r->arena, &r->machine_flags, word);
+}
+
+static void read_warning(struct flag_reader *r, const char *word)
+{
+    if (!strcmp(word, "-Werror") || !strcmp(word, "-Wno-error"))
+        r->all_are_errors = word[2] == 'e';
+    for (size_t i = 0; i < COUNT_OF(SHARED_WARNINGS); i++) {
+        if (!ends_with(word, SHARED_WARNINGS[i]))
+            continue;
+        size_t length = strlen(word) - strlen(SHARED_WARNINGS[i]);
+        if (starts_with(word, "-Werror") && length == strlen("-Werror=")) {
+            r->made_errors |= 1U << i;
+            r->excused &= ~(1U << i);
+        } else if (starts_with(word, "-Wno-")) {
+            r->excused |= 1U << i;
+        }
+    }
+}
+
+static void settle_errors(struct flag_reader *r)
+{
+    for (size_t i = 0; !r->is_silent && i < COUNT_OF(SHARED_WARNINGS); i++)
+        if ((r->all_are_errors || r->made_errors >> i & 1) && !(r->excused >> i & 1))
+            keep(r, "-Werror=", SHARED_WARNINGS[i]);
+}
+
+/* Without -fopenmp the pragmas are passed over, and their statements stay in plain sight. omp.h
+ * is gcc's, and gives `__malloc__` arguments that clang refuses. */
+static void settle_openmp(struct flag_reader *r)
+{
+    glob_t headers;
+    if (!r->uses_openmp)
+        return;
+    keep(r, "-D_OPENMP=", "201511");
+    if (!glob("/usr/lib/gcc/*/*/include/omp.h", 0, NULL, &headers)) {
+        keep(r, "-idirafter", path_folder(r->arena, headers.gl_pathv[headers.gl_pathc - 1]));
+        keep(r, "-D__malloc__(...)=", "__malloc__");
+    }
+    globfree(&headers);
+}
+
+static const char *shortened(struct flag_reader *r, const char *word)
+{
+    for (size_t i = 0; word[0] == '-' && word[1] == '-' && i < COUNT_OF(LONG_OPTIONS); i++) {
+        const char *option = LONG_OPTIONS[i][0];
+        if (!starts_with(word, option) || !strchr("=", word[strlen(option)]))
+            continue;
+        const char *value = value_of(r, word, option);
+        return value && *value ? arena_printf(r->arena, "%s%s", LONG_OPTIONS[i][1], value) : "";
+    }
+    return word;
 }
 
 static void read_words(struct flag_reader *r);
@@ -282,13 +411,14 @@ static void read_preprocessor_list(struct flag_reader *r, const char *list)
 static void read_words(struct flag_reader *r)
 {
     for (const char *word; (word = next_word(r));) {
+        word = shortened(r, word);
         if (word[0] != '-' || !word[1]) {
             if (is_c_source(word))
                 r->call.source = absolute_path(r->arena, r->directory, word);
         } else if (starts_with(word, "-Wp,")) {
             read_preprocessor_list(r, word);
         } else if (word[1] == 'W') {
-            continue;
+            read_warning(r, word);
         } else if (word[1] == 'o') {
             r->call.output = value_of(r, word, "-o");
         } else if (matches(word, DROPPED_WITH_VALUE)) {
@@ -351,6 +481,8 @@ static struct compiler_call read_call(const string_vec *words, bool has_compiler
     }
     read_words(&r);
     settle_target(&r);
+    settle_openmp(&r);
+    settle_errors(&r);
     return r.call;
 }
 

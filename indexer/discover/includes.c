@@ -59,19 +59,26 @@ static const include_lines *includes_of(struct include_finder *finder, const cha
     return lines;
 }
 
-static bool is_system_header(struct search *s, const char *name)
+const char *system_header(struct arena *arena, const char *name)
 {
     static const char *const FOLDERS[] = {"/usr/include", "/usr/include/*-linux-*",
                                           "/usr/local/include", LLVM_DIR "/lib/clang/*/include"};
+    const char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(FOLDERS) && !found; i++) {
+        glob_t paths;
+        if (!glob(path_join(arena, FOLDERS[i], name), GLOB_NOSORT, NULL, &paths))
+            found = arena_strdup(arena, paths.gl_pathv[0]);
+        globfree(&paths);
+    }
+    return found;
+}
+
+static bool is_system_header(struct search *s, const char *name)
+{
     struct strmap_entry *known = strmap_find(&s->finder->is_system, name);
     if (known)
         return known->number;
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(FOLDERS) && !found; i++) {
-        glob_t paths;
-        found = !glob(path_join(&s->scratch, FOLDERS[i], name), GLOB_NOSORT, NULL, &paths);
-        globfree(&paths);
-    }
+    bool found = system_header(&s->scratch, name) != NULL;
     strmap_entry(&s->finder->is_system, name)->number = found;
     return found;
 }

@@ -25,4 +25,7 @@ string_vec find_include_flags(struct include_finder *finder, const char *folder,
                               const char *const *sources, size_t count);
 void include_finder_free(struct include_finder *finder);
 
+/* Where this machine has that header; or NULL. */
+const char *system_header(struct arena *arena, const char *name);
+
 #endif

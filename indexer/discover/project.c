@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "indexer/discover/discover.h"
+#include "indexer/discover/completion.h"
 #include "indexer/discover/flags.h"
+#include "indexer/discover/includes.h"
 #include "indexer/discover/walk.h"
 #include "indexer/discover/words.h"
 
@@ -36,11 +37,31 @@ static void resolve_foreign_link(const struct discovery *d, struct unit_command 
     }
 }
 
+/* Meson forces in a header that is on the include path only in its precompiled form, or not at
+ * all before the build. Its text lies somewhere in the tree. */
+static void find_forced_headers(const struct discovery *d, struct unit_command *unit)
+{
+    VEC_EACH (flag, &unit->flags) {
+        const char *name = starts_with(*flag, "-include") ? *flag + strlen("-include") : "/";
+        bool is_found = name[0] == '/';
+        VEC_EACH (other, &unit->flags)
+            is_found = is_found || (include_folder_of(*other) &&
+                                    is_file(path_join(d->arena, include_folder_of(*other), name)));
+        if (is_found || system_header(d->arena, name))
+            continue;
+        const char *end = arena_printf(d->arena, "/%s", name);
+        VEC_EACH (source, &d->sources)
+            if (ends_with(*source, end))
+                *flag = arena_printf(d->arena, "-include%s", *source);
+    }
+}
+
 static void settle_units(struct discovery *d, bool limited_to_scope)
 {
     struct project *project = d->project;
     VEC_EACH (unit, &project->units) {
         resolve_foreign_link(d, unit);
+        find_forced_headers(d, unit);
         append_strings(d->arena, &unit->flags, &d->environment_flags);
     }
     VEC_SORT(&project->units, compare_units);
@@ -160,6 +181,17 @@ static enum tree_kind recognise(const struct discovery *d, const char **json_pat
     return is_module(d) ? KIND_MODULE : KIND_FOLDER;
 }
 
+/* A failed configuration need not end a lint: most code parses with guessed flags. */
+static bool fall_back_to_folder(struct discovery *d)
+{
+    discovery_note(d, "%s", d->err->message);
+    *d->err = (struct error){0};
+    d->project->units.count = 0;
+    d->project->build_folder = NULL;
+    d->project->kind = KIND_NAMES[KIND_FOLDER];
+    return discover_folder(d);
+}
+
 static bool read_tree(struct discovery *d, enum tree_kind kind, const char *json_path)
 {
     if (d->request->kconfig && kind != KIND_MODULE && (kind != KIND_KERNEL || json_path))
@@ -183,6 +215,8 @@ static bool read_tree(struct discovery *d, enum tree_kind kind, const char *json
         ok = discover_cmake(d);
     else
         ok = discover_compile_commands(d, json_path) && choose_scope(d, NULL);
+    if (!ok && kind == KIND_CMAKE && d->request->completes)
+        return fall_back_to_folder(d);
     VEC_EACH (unit, &d->project->units)
         append_strings(d->arena, &unit->flags, &d->given_flags);
     return ok;
@@ -210,7 +244,15 @@ bool project_discover(const struct tree_request *request, const char *work_folde
     read_search_path(&d, "C_INCLUDE_PATH", "-isystem");
     if (!read_given_flags(&d) || !read_tree(&d, kind, json_path))
         return false;
+    bool is_user_space = kind != KIND_KERNEL && kind != KIND_MODULE &&
+                         !kernel_around(arena, out->root) &&
+                         !strings_hold(&d.given_flags, "-D__KERNEL__");
+    bool has_commands = json_path || !strcmp(out->kind, KIND_NAMES[KIND_CMAKE]);
+    if (is_user_space && request->completes && !complete_units(&d, has_commands))
+        return false;
     settle_units(&d, request->only.count || kind == KIND_KERNEL || kind == KIND_FILES);
+    if (is_user_space)
+        list_unparsed(&d);
     if (!out->units.count && !out->other_files.count)
         return error_set(err, "%s: no C source files found%s", request->path,
                          request->only.count ? " in the paths given with --only" : "");

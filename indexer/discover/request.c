@@ -49,6 +49,8 @@ char *tree_request_to_json(const struct tree_request *request, struct arena *are
     put_text(&json, "flags_folder", request->flags_folder);
     jw_bool(&json, "no_build_scripts", request->no_build_scripts);
     jw_bool(&json, "no_pch", request->no_pch);
+    if (request->completes)
+        jw_bool(&json, "completes", true);
     jw_end(&json);
     return strbuf_finish(&text, arena);
 }
@@ -99,6 +101,7 @@ bool tree_request_from_json(const char *json, struct arena *arena, struct tree_r
         .flags_folder = get_text(json_object_get(object, "flags_folder"), arena),
         .no_build_scripts = json_is_true(json_object_get(object, "no_build_scripts")),
         .no_pch = json_is_true(json_object_get(object, "no_pch")),
+        .completes = json_is_true(json_object_get(object, "completes")),
     };
     json_decref(object);
     return (out->name && out->path) ||

@@ -48,7 +48,10 @@ static const char *start_of_line(const char *text, const char *at)
 static const char *likely_cause(const char *output)
 {
     static const char *const SIGNS[] = {"CMake Error", "error:", "not found", "***"};
-    const char *first = NULL;
+    /* CMake says of its own errors that they are, and "not found" of much that is optional. */
+    const char *first = strstr(output, SIGNS[0]);
+    if (first)
+        return start_of_line(output, first);
     for (size_t i = 0; i < COUNT_OF(SIGNS); i++) {
         const char *at = strstr(output, SIGNS[i]);
         if (at && (!first || at < first))
@@ -68,7 +71,9 @@ static void explain_failure(struct discovery *d, const struct script *script,
     const char *output = strbuf_text(&result->out);
     const char *log = path_join(d->arena, d->work_folder, "failed.log");
     struct error unsaved;
-    bool saved = file_write(log, output, result->out.length, &unsaved);
+    /* Lint goes on without the script, and may remove its work folder. */
+    bool goes_on = d->request->completes && !strcmp(d->project->kind, "cmake");
+    bool saved = !d->request->completes && file_write(log, output, result->out.length, &unsaved);
 
     struct strbuf quote = {0};
     const char *line = likely_cause(output);
@@ -78,10 +83,10 @@ static void explain_failure(struct discovery *d, const struct script *script,
                       length < QUOTED_LINE_LENGTH ? (int)length : QUOTED_LINE_LENGTH, line);
         line += length;
     }
-    error_set(d->err, "%s: cannot %s: %s %s%s%s; --no-build-scripts does without%s",
+    error_set(d->err, "%s: cannot %s: %s %s%s%s%s%s",
               d->project->root, script->purpose, script->words.items[0],
               result->timed_out ? "did not end" : "failed", saved ? ", see " : "", saved ? log : "",
-              strbuf_text(&quote));
+              goes_on ? "" : "; --no-build-scripts does without", strbuf_text(&quote));
     strbuf_free(&quote);
 }
 

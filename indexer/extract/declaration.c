@@ -54,9 +54,11 @@ static bool lost_a_name(struct extraction *extraction, struct extent extent)
     size_t macro_end = 0;
     struct lexer lexer =
         lexer_of(text + extent.start.offset, extent.end.offset - extent.start.offset);
-    for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
+    for (struct token token, last = {0}; (token = lexer_next_code(&lexer)).kind; last = token) {
         size_t offset = token.text - text;
+        /* A member that is lost alone has been lowered as unknown. */
         if (token.kind != TOKEN_NAME || token.in_directive || offset < macro_end ||
+            token_is(&last, "->") || token_is(&last, ".") ||
             starts_with(token.text, "__") ||
             part_is_inactive(file->part, extent.start.line + token.line - 1))
             continue;

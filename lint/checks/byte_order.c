@@ -20,6 +20,7 @@ struct byte_order {
     const struct lint_rule *rule;
     struct order_facts facts;
     string_vec tokens, token_calls, mild_members;
+    string_vec selectors, sending_values; /* a token is sent only if such a member has such a value */
 
     /* In the copy that a task works with. */
     struct task *task;
@@ -47,11 +48,13 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
 {
     static const char *const KEYS[] = {
         "big_types", "big_members", "host_members", "big_arguments", "host_arguments",
-        "swaps",     "tokens",      "token_calls",  "mild_members",  NULL};
+        "swaps",     "tokens",      "token_calls",  "mild_members", "sent_if", NULL};
+    static const char *const SENT_IF_KEYS[] = {"member", "is", NULL};
     struct byte_order *self = context;
     struct order_facts *facts = &self->facts;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
+    const struct yaml_node *sent_if = yaml_get(node, "sent_if");
     string_vec swaps = {0};
 
     /* The settings of all rules add up, and the first one reports. */
@@ -65,6 +68,9 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
         !yaml_strings(yaml_get(node, "swaps"), arena, &swaps, err) ||
         !members_read(yaml_get(node, "tokens"), arena, &self->tokens, err) ||
         !yaml_strings(yaml_get(node, "token_calls"), arena, &self->token_calls, err) ||
+        (sent_if && !yaml_check_keys(sent_if, SENT_IF_KEYS, err)) ||
+        !members_read(yaml_get(sent_if, "member"), arena, &self->selectors, err) ||
+        !yaml_strings(yaml_get(sent_if, "is"), arena, &self->sending_values, err) ||
         !members_read(yaml_get(node, "mild_members"), arena, &self->mild_members, err))
         return false;
     VEC_EACH (name, &swaps)
@@ -153,6 +159,9 @@ static void report(struct byte_order *self, struct ir_pos pos, const char *messa
     struct lint_finding finding = {self->rule, lint_place(self->task->body, pos), message,
                                    .is_note = is_mild};
 
+    /* Without a conversion at one end, nothing shows that the other disagrees. */
+    if (is_about_token && self->judges_tokens && !(token_uses(self, true) & TOKEN_CONVERTED))
+        finding.is_note = true;
     if (is_about_token && !self->judges_tokens)
         lint_sow(self->watch.lint, self->task, "tokens");
     else if (!is_about_token || !is_token_opaque(self, needs_conversion_elsewhere))
@@ -169,13 +178,35 @@ static void report_big(struct byte_order *self, const struct ir_expr *big, struc
            needs_conversion_elsewhere);
 }
 
+/* Hashes and ones'-complement sums work in either order. */
+static bool only_mixes(const struct byte_order *self, const struct ir_expr *expr,
+                       const struct ir_expr *big, const struct ir_expr *other)
+{
+    const struct ir_body *body = self->task->body;
+
+    big = ir_resolve(body, big);
+    other = ir_resolve(body, other);
+    if (expr->kind == IR_XOR || big->kind == IR_XOR)
+        return true;
+    if (expr->kind == IR_MUL)
+        return other->kind == IR_CONST && other->constant.value & 1 &&
+               other->constant.value > UINT16_MAX;
+    if (is_token(self, big))
+        return false;
+    return expr->kind == IR_MOD ||
+           (expr->kind == IR_ADD &&
+            (big->kind == IR_INDEX || big->kind == IR_DEREF || other->kind == IR_MUL ||
+             order(self, other) == ORDER_BIG) &&
+            other->kind != IR_CONST);
+}
+
 static void check_operands(struct byte_order *self, const struct ir_expr *expr,
                            const struct ir_expr *big, const struct ir_expr *other)
 {
     unsigned other_order = order(self, other);
     bool is_bitwise = expr->kind >= IR_AND && expr->kind <= IR_XOR;
 
-    if (order(self, big) != ORDER_BIG)
+    if (order(self, big) != ORDER_BIG || only_mixes(self, expr, big, other))
         return;
     if (expr->kind == IR_INDEX || expr->kind == IR_POINTER_ADD)
         report_big(self, big, expr->pos, "used as an index", false);
@@ -226,12 +257,34 @@ static void check_transfer(struct byte_order *self, const struct ir_expr *value,
                false);
 }
 
+/* The function chooses the kind of request, and never one that sends the token. */
+static bool is_never_sent(const struct byte_order *self)
+{
+    const struct ir_body *body = self->task->body;
+    bool chooses = false;
+
+    EACH_INSN (insn, body) {
+        if (insn->kind != IR_ASSIGN || insn->target->kind != IR_MEMBER ||
+            !syntax_is_any_member(insn->target->field, &self->selectors))
+            continue;
+        const struct ir_expr *value = ir_resolve(body, insn->value);
+
+        if (value->kind != IR_CONST || !value->constant.name ||
+            strings_include(&self->sending_values, value->constant.name))
+            return false;
+        chooses = true;
+    }
+    return chooses;
+}
+
 static void check_store(struct byte_order *self, const struct ir_insn *insn)
 {
     const struct ir_body *body = self->task->body;
     unsigned wanted = order_wanted(&self->orders, body, insn->target);
     bool into_token = insn->target->kind == IR_MEMBER && is_token(self, insn->target);
 
+    if (into_token && is_never_sent(self))
+        return;
     if (wanted)
         check_transfer(self, insn->value, wanted, text_of(self, insn->target), insn, into_token);
     else if (insn->target->kind != IR_LOCAL &&

@@ -5,6 +5,10 @@
 #include "base/hash.h"
 #include "lint/checks/lock_rule.h"
 
+enum {
+    OWNER_TEST_LEVELS = 2 /* the lock may be taken through a plain wrapper */
+};
+
 struct check {
     const struct lock_rule *rule;
     struct lock_reach reach;
@@ -80,12 +84,28 @@ static void report(const struct question *question, const struct link *link,
     lint_report(rule->lint, &draft.finding);
 }
 
+/* A lock is made recursive by taking it only if the thread is not its owner yet. */
+static bool asks_for_owner(const struct lock_rule *rule, const struct link *link)
+{
+    bool is_conditional = false;
+
+    for (unsigned level = 0; link && level < OWNER_TEST_LEVELS; level++, link = link->previous) {
+        is_conditional |= link->call->is_conditional;
+        VEC_EACH (call, &link->call->caller->calls)
+            if (is_conditional && name_matches(call->name, &rule->thread_calls))
+                return true;
+    }
+    return false;
+}
+
 static enum link_verdict inspect(struct question *question, const struct link *link)
 {
     const struct lock_rule *rule = ((struct check *)question->context)->rule;
 
     if (!link->state->waits)
         return link->call->handler ? LINK_ENDS : LINK_GOES_ON;
+    if (asks_for_owner(rule, link))
+        return LINK_ENDS;
     VEC_EACH (hold, &link->holds) {
         const struct call_record *taken_at = &question->root->calls.items[hold->site];
 

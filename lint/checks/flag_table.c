@@ -16,7 +16,7 @@ struct flag_row {
     const char *name;
     const struct formula *when, *fallback;
     struct flag_set required, optional;
-    bool allows_any;
+    bool allows_any, is_refused;
 };
 
 struct flag_table {
@@ -47,7 +47,7 @@ static bool read_row(struct formula_pool *pool, const struct yaml_node *node,
                      struct flag_table *table, struct error *err)
 {
     static const char *const KEYS[] = {"name", "when",     "required", "optional",
-                                       "any",  "fallback", NULL};
+                                       "any",  "fallback", "refused", NULL};
     struct flag_row row = {0};
 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "name", err) ||
@@ -56,6 +56,7 @@ static bool read_row(struct formula_pool *pool, const struct yaml_node *node,
         !formula_read(pool, yaml_get(node, "fallback"), &row.fallback, err) ||
         !read_flags(pool, yaml_get(node, "required"), &row.required, err) ||
         !read_flags(pool, yaml_get(node, "optional"), &row.optional, err) ||
+        !yaml_bool(yaml_get(node, "refused"), &row.is_refused, err) ||
         !yaml_bool(yaml_get(node, "any"), &row.allows_any, err))
         return false;
     VEC_PUSH_IN(pool->arena, &table->rows, row);
@@ -168,6 +169,18 @@ static void report(const struct flag_table *table, struct scope *scope, const st
     watch_report(scope->run, &blame, &finding);
 }
 
+static void report_refusal(const struct flag_table *table, const struct flag_row *row,
+                           struct scope *scope)
+{
+    struct lint_finding finding = {.rule = table->rule};
+    struct blame blame = scope_blame(scope, table->mask);
+
+    finding.message = arena_printf(scope->run->task->arena, "'%s' fails: %s",
+                                   syntax_call_name(scope->event->call), row->name);
+    scope_add_origin(scope, &finding);
+    watch_report(scope->run, &blame, &finding);
+}
+
 static uint64_t purpose_of(const struct flag_table *table, struct scope *scope)
 {
     uint64_t hash = function_folder(scope->run->task->function);
@@ -194,8 +207,12 @@ static void apply(const struct flag_table *table, struct scope *scope)
         struct misfit misfit = {row, row->required.bits & mask.range.zeros,
                                 mask.range.ones & ~allowed};
 
+        if (row->is_refused && scope_holds(scope, row->when) == ANSWER_YES) {
+            report_refusal(table, row, scope);
+            return;
+        }
         /* A row about what these headers do not have cannot apply. */
-        if (formula_unknown_constant(row->when) || scope_holds(scope, row->when) == ANSWER_NO)
+        if (row->is_refused || formula_unknown_constant(row->when) || scope_holds(scope, row->when) == ANSWER_NO)
             continue;
         if (!size_of(&misfit) &&
             (!row->fallback || scope_holds(scope, row->fallback) != ANSWER_YES)) {

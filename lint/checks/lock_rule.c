@@ -28,6 +28,7 @@ static bool read_rule(struct lint *lint, const char *const *keys, struct lock_ru
            read_lock_kinds(yaml_get(settings, "kinds"), &self->kinds, err) &&
            yaml_strings(yaml_get(settings, "nesting_calls"), lint->arena, &self->nesting_calls,
                         err) &&
+           yaml_strings(yaml_get(settings, "thread_calls"), lint->arena, &self->thread_calls, err) &&
            yaml_strings(yaml_get(settings, "public_paths"), lint->arena, &self->public_paths, err);
 }
 
@@ -50,7 +51,7 @@ static lock_rule_vec *read_rules(struct lint *lint, const char *const *keys,
 
 static void *configure_discipline(struct lint *lint, struct error *err)
 {
-    static const char *const KEYS[] = {"check", "kinds", "nesting_calls", "public_paths", NULL};
+    static const char *const KEYS[] = {"check", "kinds", "nesting_calls", "public_paths", "thread_calls", NULL};
 
     return read_rules(lint, KEYS, NULL, err);
 }

@@ -19,6 +19,7 @@ struct lock_rule {
     string_vec nesting_calls;
     /* Globs of the folders whose structs hold locks that unseen code takes too. */
     string_vec public_paths;
+    string_vec thread_calls; /* they tell which thread this is */
     struct map nested_classes;
 };
 

@@ -7,6 +7,7 @@
 enum {
     SLOT_STALE_ERRNO,            /* the last call, if errno need not be its doing */
     SLOT_CALLED = SLOT_OWN_SOFT, /* some call may have set errno since it was cleared */
+    SLOT_STALE_READ,             /* on what was read from errno then: a struct stale_read */
     EAI_NONAME_VALUE = -2,
 };
 
@@ -19,6 +20,11 @@ struct conventions {
     struct watch watch;
     const struct lint_rule *rule;
     string_vec decoders, errno_printers, errno_accessors, exempt_groups;
+};
+
+struct stale_read {
+    const struct result *result;
+    struct blame blame;
 };
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
@@ -116,25 +122,55 @@ static struct result *last_call(const struct path *path)
     return (struct result *)(uintptr_t)path_mark(path, 0, SLOT_STALE_ERRNO);
 }
 
-static void use_errno(struct result_run *run, struct path *path, struct ir_pos pos)
+static void report_stale(struct result_run *run, const struct stale_read *read, bool is_note)
 {
-    const struct result *result = last_call(path);
-    struct blame blame = blame_here(path, pos);
+    const struct result *result = read->result;
+
+    if (result->convention->failure == FAILS_WITH_EAI_CODE)
+        report(run, result, read->blame, ", and for an EAI code errno is stale",
+               "Read errno only if the result is -1; otherwise use gai_strerror(result).", is_note);
+    else if (result->convention->errno_use == ERRNO_USUALLY)
+        report(run, result, read->blame, " and need not set errno", "Use the result as the error.",
+               true);
+    else
+        report(run, result, read->blame, " and does not set errno, which is stale here",
+               "Use the result as the error, as in strerror(ret).", is_note);
+}
+
+/* A stale errno is a note until the program acts on it. `value` is none if it is only printed. */
+static void use_errno(struct result_run *run, struct path *path, struct ir_pos pos,
+                      struct value value)
+{
+    const struct stale_read read = {last_call(path), blame_here(path, pos)};
+    const struct result *result = read.result;
 
     if (!result || result->convention->failure == FAILS_NEVER ||
-        result_has_failed(path, result) == ANSWER_NO)
+        result_has_failed(path, result) == ANSWER_NO ||
+        (result->convention->failure == FAILS_WITH_EAI_CODE &&
+         path_in_range(path, result->value, EAI_NONAME_VALUE, EAI_NONAME_VALUE) == ANSWER_NO))
         return;
-    if (result->convention->failure == FAILS_WITH_EAI_CODE) {
-        if (path_in_range(path, result->value, EAI_NONAME_VALUE, EAI_NONAME_VALUE) != ANSWER_NO)
-            report(run, result, blame, ", and for an EAI code errno is stale",
-                   "Read errno only if the result is -1; otherwise use gai_strerror(result).",
-                   false);
-    } else if (result->convention->errno_use == ERRNO_USUALLY) {
-        report(run, result, blame, " and need not set errno", "Use the result as the error.", true);
-    } else {
-        report(run, result, blame, " and does not set errno, which is stale here",
-               "Use the result as the error, as in strerror(ret).", false);
-    }
+    report_stale(run, &read, true);
+    if (value.id)
+        path_set_mark(path, value.id, SLOT_STALE_READ,
+                      (uintptr_t)arena_copy(run->base.task->arena, &read, sizeof read));
+}
+
+static bool act_on(void *run, struct path *path, struct value value, const struct origin *origin)
+{
+    const struct stale_read *read =
+        (const struct stale_read *)(uintptr_t)path_mark(path, value.id, SLOT_STALE_READ);
+
+    (void)origin;
+    if (read)
+        report_stale(run, read, false);
+    return true;
+}
+
+static void on_return(void *run, struct path *path, const struct ir_block *block,
+                      struct value result)
+{
+    results_return(run, path, block, result);
+    walk_value(path, result, act_on, run);
 }
 
 static bool is_errno(const struct result_run *run, const struct ir_body *body,
@@ -163,13 +199,16 @@ static void on_read(void *run, struct path *path, const struct access_event *eve
 {
     if (last_call(path) && is_errno(run, path_frame(path)->body, event->lvalue) &&
         !only_saves_errno(run, path_frame(path)->body, event->insn))
-        use_errno(run, path, event->pos);
+        use_errno(run, path, event->pos, event->value);
 }
 
 static void on_store(void *run, struct path *path, const struct access_event *event)
 {
-    if (!is_errno(run, path_frame(path)->body, event->lvalue))
+    if (!is_errno(run, path_frame(path)->body, event->lvalue)) {
+        if (event->lvalue->kind != IR_LOCAL)
+            walk_value(path, event->value, act_on, run);
         return;
+    }
     path_set_mark(path, 0, SLOT_STALE_ERRNO, 0);
     path_set_mark(path, 0, SLOT_CALLED, path_is_zero(path, event->value) != ANSWER_YES);
 }
@@ -215,7 +254,13 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
     results_edge(run, path, block, edge, tested, is_back);
     if (block->exit == IR_BRANCH && only_drops_sign(path_frame(path)->body, block))
         refute_by_test(run, path, tested);
-    if (!result || block->exit != IR_BRANCH)
+    if (tested.id &&
+        !watch_only_logs(((struct watch_run *)run)->watch, path_frame(path)->body, block))
+        walk_value(path, tested, act_on, run);
+    /* In the next round, errno is read for that round's reasons. */
+    if (result && is_back && result_has_failed(path, result) != ANSWER_YES)
+        path_set_mark(path, 0, SLOT_STALE_ERRNO, 0);
+    if (!last_call(path) || block->exit != IR_BRANCH)
         return;
     if (result->convention->failure == FAILS_NEVER && !path_mark(path, 0, SLOT_CALLED) &&
         tests_errno(run, path_frame(path)->body, block->value))
@@ -280,9 +325,11 @@ static enum call_action before_call(void *context, struct path *path,
     if (strings_include(&self->decoders, name) && event->call->arg_count) {
         check_decoding(run, path, event);
     } else if (prints_errno(self, event->call)) {
-        use_errno(run, path, event->insn->pos);
+        use_errno(run, path, event->insn->pos, (struct value){0});
     } else if (action != CALL_ENTER && !strings_include(&self->errno_accessors, name) &&
                !watch_is_logger(&self->watch, event->call) && !starts_with(name, "__builtin_")) {
+        for (uint32_t i = 0; i < event->call->arg_count; i++)
+            walk_value(path, event->args[i], act_on, run);
         path_set_mark(path, 0, SLOT_STALE_ERRNO, 0);
         if (!convention || convention->failure != FAILS_NEVER)
             path_set_mark(path, 0, SLOT_CALLED, 1);
@@ -327,7 +374,7 @@ static void *configure(struct lint *lint, struct error *err)
                                                      .on_store = on_store,
                                                      .on_operator = results_operator,
                                                      .on_edge = on_edge,
-                                                     .on_return = results_return}};
+                                                     .on_return = on_return}};
 
     return watch_configure(lint, &WATCHER, err);
 }

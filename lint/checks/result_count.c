@@ -21,12 +21,14 @@ static const uint64_t SIGN_BITS = 7;
 enum reason {
     ERROR_HANDLED,
     SHORT_HANDLED,
+    OTHERS_SEEN, /* an entry past the first is looked at, or somebody else may do so */
 };
 
 struct counted_call {
     const struct lint_rule *rule;
     const struct operation *operation;
     const struct formula *asked, *entries;
+    string_vec status; /* the member that says of each entry whether it is good */
     bool must_finish;
     struct pairing
         pairing; /* where the number asked for comes from; its rule is NULL if not said */
@@ -43,7 +45,8 @@ struct count {
     struct value entries;
     int64_t entry_size;
     struct blame last_test; /* its frame is NULL before any */
-    bool entries_are_used;
+    const struct ir_expr *written_entries; /* the argument */
+    bool entries_are_used, asks_for_several;
     unsigned handled; /* a bit for each reason, once some path has done so */
 };
 
@@ -64,7 +67,7 @@ struct count_run {
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
     static const char *const KEYS[] = {"on",          "calls",  "asked", "entries",
-                                       "must_finish", "paired", NULL};
+                                       "must_finish", "paired", "status", NULL};
     struct counted_calls *self = context;
     struct formula_pool *pool = &self->watch.formulas;
     const struct yaml_node *node = rule->settings;
@@ -75,6 +78,7 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
         !(kind.operation = operations_select(&self->watch.operations, node, err)) ||
         !formula_read(pool, yaml_get(node, "asked"), &kind.asked, err) ||
         !formula_read(pool, yaml_get(node, "entries"), &kind.entries, err) ||
+        !members_read(yaml_get(node, "status"), pool->arena, &kind.status, err) ||
         !yaml_bool(yaml_get(node, "must_finish"), &kind.must_finish, err) ||
         (yaml_get(node, "paired") &&
          !pairing_read(&self->watch, rule, yaml_get(node, "paired"), &kind.pairing, err)))
@@ -238,6 +242,30 @@ static void note_bound(struct count_run *run, struct path *path, const struct ir
     VEC_PUSH_IN(run->results.base.task->arena, &run->bounds, bound);
 }
 
+struct local_search {
+    uint32_t local;
+    bool is_found;
+};
+
+static void look_for_local(void *context, const struct ir_expr *expr)
+{
+    struct local_search *search = context;
+
+    search->is_found |= expr->kind == IR_LOCAL && expr->local == search->local;
+}
+
+/* The index at which the call was told to start, as `have` in `poll(n - have, &out[have])`. */
+static bool is_start_index(const struct path *path, const struct count *count,
+                           const struct ir_expr *index)
+{
+    struct local_search search = {ir_strip_casts(index)->local};
+
+    if (ir_strip_casts(index)->kind == IR_LOCAL && count->written_entries &&
+        path_frame(path) == count->result.frame)
+        ir_walk_expr(count->written_entries, look_for_local, &search);
+    return search.is_found;
+}
+
 static void check_index(struct count_run *run, struct path *path, const struct count *count,
                         const struct ir_expr *expr, struct value index)
 {
@@ -247,7 +275,7 @@ static void check_index(struct count_run *run, struct path *path, const struct c
     bool is_loop = false;
 
     if (count_within(&run->results, path, index) || variable->kind != IR_LOCAL ||
-        bounds.high < path_bounds(path, count->result.value).low)
+        is_start_index(path, count, variable) || bounds.high < path_bounds(path, count->result.value).low)
         return;
     VEC_EACH (bound, &run->bounds) {
         if (bound->frame != path_frame(path) || bound->local != variable->local)
@@ -314,6 +342,39 @@ static struct count *count_of_entry(struct path *path, struct value address, int
     return NULL;
 }
 
+static bool varies(const struct path *path, const struct count *count, const struct ir_expr *lvalue)
+{
+    for (; lvalue; lvalue = lvalue->left)
+        if ((lvalue->kind == IR_INDEX || lvalue->kind == IR_POINTER_ADD) &&
+            ir_strip_casts(lvalue->right)->kind != IR_CONST &&
+            !is_start_index(path, count, lvalue->right))
+            return true;
+    return false;
+}
+
+/* A test of the first entry's status is a fault if no path ever looks at another's. */
+static void check_status(struct result_run *run, struct path *path,
+                         const struct access_event *event)
+{
+    struct count *count;
+
+    for (struct mark mark = {0}; (count = next_count(path, &mark));) {
+        struct blame blame = blame_here(path, event->pos);
+
+        if (event->lvalue->kind != IR_MEMBER ||
+            !syntax_is_any_member(event->lvalue->field, &count->kind->status))
+            continue;
+        blame.refutation = result_refutation(&count->result, OTHERS_SEEN);
+        if (path_address(path, event->lvalue->left).id != count->entries.id ||
+            blame.frame != count->result.frame || varies(path, count, event->lvalue))
+            watch_refute(&run->base, blame.refutation);
+        else if (count->asks_for_several && path_bounds(path, count->result.value).high > 1)
+            report(run, count, blame,
+                   "may fill in several entries, but only the first one's status is tested",
+                   blame.frame->body->type->kind == IR_TYPE_VOID);
+    }
+}
+
 static void on_read(void *context, struct path *path, const struct access_event *event)
 {
     struct result_run *run = context;
@@ -322,6 +383,7 @@ static void on_read(void *context, struct path *path, const struct access_event 
     const struct ir_insn *insn = event->insn;
     struct blame blame = blame_here(path, event->pos);
 
+    check_status(run, path, event);
     if (!count)
         return;
     count->entries_are_used = true;
@@ -393,7 +455,15 @@ static void start(struct scope *scope, const struct counted_call *kind)
     struct term asked = scope_evaluate(scope, kind->asked);
     wide_int most = number_bounds(&asked.range, true).high;
 
+    int entries_arg = kind->entries ? operation_argument(scope->row, kind->entries) : -1;
+
     count->kind = kind;
+    /* A wrapper's callers may all ask for one. */
+    count->asks_for_several =
+        most > 1 && (value_origin(scope->path, asked.value).kind != ORIGIN_PARAM ||
+                     !watch_root_is_called(scope->run));
+    if (entries_arg >= 0 && (uint32_t)entries_arg < scope->event->call->arg_count)
+        count->written_entries = scope->event->call->args[entries_arg];
     if (kind->entries) {
         struct term entries = scope_evaluate(scope, kind->entries);
         struct term first = scope_member(scope, &entries, "");
@@ -446,6 +516,8 @@ static enum call_action before_call(void *context, struct path *path,
 
         if (count && syntax_is_record_pointer(event->call->args[i]->type))
             count->entries_are_used = true;
+        if (count && !watch_knows_call(run->base.watch, event))
+            watch_refute(&run->base, result_refutation(&count->result, OTHERS_SEEN));
         if (count && index >= path_bounds(path, count->result.value).low)
             return watch_enter(&run->base, path, event);
         count = results_find(run, path, event->args[i]);
@@ -478,8 +550,10 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
     results_return(run, path, block, result);
     if (count && is_error(path, count) != ANSWER_NO)
         watch_refute(run, result_refutation(&count->result, ERROR_HANDLED));
-    if (count && path_bounds(path, count->result.value).high > 0)
+    if (count && path_bounds(path, count->result.value).high > 0) {
         watch_refute(run, result_refutation(&count->result, SHORT_HANDLED));
+        watch_refute(run, result_refutation(&count->result, OTHERS_SEEN));
+    }
     if (path_frame(path)->caller)
         return;
     for (struct mark mark = {0}; (count = next_count(path, &mark));)

@@ -38,7 +38,7 @@ bool properties_configure(struct watch *watch, size_t first, struct error *err)
     for (size_t i = first; i < watch->formulas.nodes.count; i++) {
         const struct formula *node = watch->formulas.nodes.items[i];
 
-        if (node->kind != FORMULA_MADE || index_of(properties, node->name) >= 0)
+        if ((node->kind != FORMULA_MADE && node->kind != FORMULA_GIVEN) || index_of(properties, node->name) >= 0)
             continue;
         if (!is_given_by_some_row(&watch->operations, node->name))
             return yaml_error(node->node, err, "no row of the table 'operations' gives '%s'",
@@ -288,6 +288,7 @@ void properties_give(struct scope *scope, const property_vec *given)
 
         if (!object.id || path_is_zero(scope->path, object) == ANSWER_YES)
             continue;
+        path_set_mark(scope->path, 0, SLOT_UNSEEN_CALL, 0);
         VEC_EACH (property, given)
             path_set_mark(scope->path, object.id, SLOT_PROPERTY + (*property)->index,
                           (uintptr_t)*property);
@@ -323,4 +324,13 @@ const struct property *properties_find(struct watch_run *run, struct path *path,
         index < 0 ? NULL : find(run, path, object, (uint32_t)index, 0);
 
     return property || !home || index < 0 ? property : property_at_home(run, home, (uint32_t)index);
+}
+
+bool properties_are_on_path(const struct watch_run *run, const struct path *path,
+                            struct value object, const char *name)
+{
+    int index = index_of(&run->watch->properties, name);
+
+    return index >= 0 && object.id &&
+           marked_property(path, value_uncast(path, object), (uint32_t)index);
 }

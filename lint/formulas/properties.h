@@ -39,4 +39,8 @@ void properties_give(struct scope *scope, const property_vec *given);
 const struct property *properties_find(struct watch_run *run, struct path *path,
                                        struct value object, symbol_id home, const char *name);
 
+/* True if a call on this very path has given it. */
+bool properties_are_on_path(const struct watch_run *run, const struct path *path,
+ struct value object, const char *name);
+
 #endif

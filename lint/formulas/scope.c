@@ -1,5 +1,8 @@
 #include "lint/formulas/scope.h"
 
+#include <string.h>
+
+#include "lint/formulas/habits.h"
 #include "lint/formulas/presets.h"
 
 enum {
@@ -271,7 +274,8 @@ static struct term most(struct scope *scope, const struct term *term)
     if (high < INT32_MAX && high != UINT8_MAX && high != UINT16_MAX && high != INT8_MAX &&
         high != INT16_MAX && number_bounds(&term->range, true).low > INT64_MIN)
         return number_term((int64_t)high);
-    if (origin.kind == ORIGIN_PARAM && !watch_root_is_called(scope->run) &&
+    /* A parameter that is as narrow as the place it goes to says no more than that place does. */
+    if (origin.kind == ORIGIN_PARAM && high > UINT8_MAX && !watch_root_is_called(scope->run) &&
         !scope->run->task->body->is_static)
         return number_term((int64_t)high);
     return unknown_term();
@@ -345,6 +349,36 @@ static struct term first_size(struct scope *scope, const struct ir_layout *layou
     return number_term(first->size);
 }
 
+/* The most bytes that the buffer can have from the address on. */
+static struct term room(struct scope *scope, const struct term *address)
+{
+    struct known known;
+
+    if (!address->value.id)
+        return unknown_term();
+    path_describe(scope->path, value_uncast(scope->path, address->value), &known);
+    wide_int most = known.buffer_size ? number_bounds(known.buffer_size, false).high : 0;
+
+    return most > 0 && most < INT32_MAX ? number_term((int64_t)most) : unknown_term();
+}
+
+static bool is_read_from(struct scope *scope, const struct term *term, const char *member)
+{
+    struct origin origin = value_origin(scope->path, value_uncast(scope->path, term->value));
+
+    return origin.kind == ORIGIN_LOAD && origin.field && !strcmp(origin.field->name, member) &&
+           syntax_is_any_member(origin.field, &scope->run->watch->parts);
+}
+
+/* Unlike made(), it holds at this moment: no call since can have changed it unseen. */
+static struct term given(struct scope *scope, const struct term *object, const char *name)
+{
+    return !path_mark(scope->path, 0, SLOT_UNSEEN_CALL) &&
+                   properties_are_on_path(scope->run, scope->path, object->value, name)
+               ? made(scope, object, name)
+               : unknown_term();
+}
+
 static struct term of_one_term(struct scope *scope, const struct formula *formula)
 {
     struct term term = scope_evaluate(scope, formula->parts[0]), other;
@@ -366,6 +400,16 @@ static struct term of_one_term(struct scope *scope, const struct formula *formul
                                        : unknown_term();
     case FORMULA_FIRST_SIZE:
         return first_size(scope, layout_at(scope, &term));
+    case FORMULA_ROOM:
+        return room(scope, &term);
+    case FORMULA_READ_FROM:
+        return number_term(is_read_from(scope, &term, formula->name));
+    case FORMULA_GIVEN:
+        return given(scope, &term, formula->name);
+    case FORMULA_CHOSE:
+        return number_term(path_chose(scope->path, formula->parts[0]->name));
+    case FORMULA_SKIPS:
+        return number_term(term_constant(&term, &number) && folder_skips(scope->run->task, number));
     case FORMULA_TESTED:
         return number_term(term.value.id && path_mark(scope->path, term.value.id, SLOT_TESTED));
     default:
@@ -394,6 +438,8 @@ struct term scope_evaluate(struct scope *scope, const struct formula *formula)
         return logical(scope, formula);
     case FORMULA_SUM:
         return sum(scope, formula);
+    case FORMULA_LOOKED_AT:
+        return number_term(path_looks_at(scope->path, formula->name));
     case FORMULA_CALLED:
         return number_term(watch_is_called_nearby(scope->run, formula->name));
     default:

@@ -1,11 +1,14 @@
 /* What a run does at calls and stores: which callees it steps into, and which paths it keeps apart.
  */
+#include <string.h>
+
 #include "base/hash.h"
 #include "lint/formulas/presets.h"
 #include "lint/formulas/scope.h"
 
 enum {
     HELPER_SIZE_LIMIT = 80,
+    LARGEST_ERRNO = 4095,
     LOOPS_TOLD_APART = 1 << 20,
     EFFECT_COST_LIMIT = 1500, /* of a callee that is stepped into only for what it does */
 };
@@ -154,6 +157,25 @@ enum call_action watch_before_call(void *context, struct path *path, const struc
     return watch_enter(run, path, event);
 }
 
+/* Whoever returns `-errno` has just seen a call fail, so it is not 0. */
+static void assume_errno_is_set(struct path *path, const struct call_event *event)
+{
+    const struct ir_body *body = path_frame(path)->body;
+
+    for (uint32_t i = 0; event->insn->target && i < body->reachable_count; i++) {
+        const struct ir_block *block = &body->blocks[i];
+        const struct ir_expr *value =
+            block->exit == IR_RETURN && block->value ? ir_resolve(body, block->value) : NULL;
+
+        if (value && value->kind == IR_NEGATE)
+            value = ir_resolve(body, value->left);
+        if (value && value->kind == IR_DEREF &&
+            syntax_defining_call(body, value->left) == event->insn)
+            path_assume_range(path, path_member(path, event->result, event->insn->target->type, ""),
+                              1, LARGEST_ERRNO);
+    }
+}
+
 void watch_after_call(void *context, struct path *path, const struct call_event *event)
 {
     struct watch_run *run = context;
@@ -162,7 +184,12 @@ void watch_after_call(void *context, struct path *path, const struct call_event 
 
     if (event->was_entered && run->watch->watcher->follows_helpers)
         forget_choices(path);
+    if (run->watch->properties.count && !event->was_entered && !event->api && !rows.count &&
+        !watch_knows_call(run->watch, event) && !watch_is_logger(run->watch, event->call))
+        path_set_mark(path, 0, SLOT_UNSEEN_CALL, 1);
     VEC_EACH (row, &rows) {
+        if (!strcmp((*row)->operation->name, "locate-errno"))
+            assume_errno_is_set(path, event);
         struct scope scope = scope_of_call(run, path, *row, event);
         property_vec given = properties_evaluate(&scope);
 

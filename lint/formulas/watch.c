@@ -1,6 +1,7 @@
 #include "lint/formulas/watch.h"
 
 #include "base/hash.h"
+#include "lint/formulas/habits.h"
 #include "lint/formulas/presets.h"
 #include "lint/formulas/scope.h"
 
@@ -26,6 +27,7 @@ static bool check_functions(struct watch *watch, struct error *err)
         const struct formula *formula = *node;
 
         watch->asks_for_calls |= formula->kind == FORMULA_CALLED;
+        watch->asks_for_skips |= formula->kind == FORMULA_SKIPS;
         watch->asks_for_sizes |=
             formula->kind == FORMULA_SIZE || formula->kind == FORMULA_FIRST_SIZE;
         if ((formula->kind == FORMULA_MEMBER || formula->kind == FORMULA_NAME ||
@@ -101,6 +103,8 @@ void watch_survey(void *self, struct task *task)
             VEC_EACH (row, &rows)
                 task_state(task, fact_called(task, (*row)->operation->name));
         }
+    if (watch->asks_for_skips)
+        skips_survey(task);
     if (watch->properties.count)
         presets_survey(watch, task);
     if (gives_properties)

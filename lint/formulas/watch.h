@@ -20,6 +20,7 @@ enum {
     SLOT_TESTED = MARK_SOFT,
     SLOT_HOLDER,    /* the member that a stored pointer is the address of */
     SLOT_RECORD,    /* the type of record that a value pointed to before it was cast */
+    SLOT_UNSEEN_CALL, /* since a property was last given, a call was not followed */
     SLOT_ARGUMENTS, /* plus the depth of a frame: the values that it was called with */
     SLOT_OWN_SOFT = SLOT_ARGUMENTS + 256,
     SLOT_ENTERED = MARK_SOFT + (1 << 22), /* plus the number of a loop */
@@ -50,7 +51,7 @@ struct watch {
     string_vec tested_names;      /* the members that some tested() asks about */
     struct strmap member_numbers; /* those that formulas read, from 1 */
     unsigned pairing_count;
-    bool asks_for_sizes, asks_for_calls;
+    bool asks_for_sizes, asks_for_calls, asks_for_skips;
     string_vec properties; /* those that the rules ask for */
     string_vec parts;      /* members that stand for the object which holds them: an MR's key */
 };

@@ -17,14 +17,14 @@ static const char *const FAULT_NAMES[] = {"leak",
                                           NULL};
 static const char *const ROLE_NAMES[] = {
     "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
-    "error_number", "cannot_fail", "keeps", "rebinds",         "sends",       NULL};
+    "error_number", "cannot_fail", "keeps", "rebinds",         "sends", "awaits_events", NULL};
 
 static const char *const KIND_KEYS[] = {
     "kind",       "noun", "before", "is_counted",    "parts",      "offer",     "is_event", "about",
     "channel_of", "next", "type",   "owns_elements", "is_general", "is_shared", NULL};
 static const char *const *const CALL_KEYS[] = {
     [ACTION_CREATE] = (const char *const[]){"kind", "object", "on", "unless", "uses", "empty",
-                                            "channel", "length", NULL},
+                                            "channel", "length", "descriptor", NULL},
     [ACTION_RELEASE] =
         (const char *const[]){"kind", "object", "on", "unless", "uses", "with", "clears",
                               "accepts_null", "count", "not_counted_by", NULL},
@@ -94,7 +94,7 @@ static struct life_call new_call(const struct life_kind *kind, enum life_action 
                               .kind = kind,
                               .object.arg = action == ACTION_CREATE ? API_RESULT : 0,
                               .channel.arg = API_NO_ARG,
-                              .length.arg = API_NO_ARG,
+                              .length.arg = API_NO_ARG, .descriptor.arg = API_NO_ARG,
                               .count.arg = API_NO_ARG};
 }
 
@@ -136,6 +136,7 @@ static bool read_failure(struct loader *in, const struct yaml_node *node, const 
 
     if (!yaml_choice(yaml_get(node, "unless"), failure_names, &fails, in->err))
         return false;
+    call->fails_below_zero = fails == FAILS_WITH_MINUS_ONE;
     if (fails == FAILS_WITH_ERRNO_VALUE || fails == FAILS_WITH_MINUS_ONE ||
         fails == FAILS_WITH_EAI_CODE)
         fails = FAILS_NONZERO;
@@ -172,6 +173,7 @@ static bool read_call(struct loader *in, const struct yaml_node *node, const cha
         read_failure(in, node, name, &call) && read_uses(in, yaml_get(node, "uses"), &call) &&
         read_operand(in, yaml_get(node, "channel"), &call.channel) &&
         read_operand(in, yaml_get(node, "length"), &call.length) &&
+        read_operand(in, yaml_get(node, "descriptor"), &call.descriptor) &&
         read_operand(in, yaml_get(node, "count"), &call.count) &&
         yaml_strings(yaml_get(node, "empty"), in->arena, &call.empty, err) &&
         yaml_strings(yaml_get(node, "with"), in->arena, &call.with, err) &&

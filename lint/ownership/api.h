@@ -51,6 +51,8 @@ struct life_call {
     bool is_on_host; /* the resource has no handle: `object` is what it is attached to */
     VEC(struct life_operand) uses;
     struct life_operand channel, count, length;
+    struct life_operand descriptor; /* the call fails if it is negative */
+    bool fails_below_zero;
     string_vec empty;          /* members of a new object that are NULL */
     string_vec with;           /* members whose objects are released too */
     string_vec not_counted_by; /* functions whose result is no `count` */
@@ -99,6 +101,7 @@ enum life_role {
     ROLE_KEEPS,
     ROLE_REBINDS,
     ROLE_SENDS,
+    ROLE_AWAITS_EVENTS,
     ROLE_FOREIGN, /* it creates or releases a kind of the other instance */
 };
 

@@ -4,6 +4,7 @@
 
 #include "ir/walk.h"
 #include "lint/ownership/create.h"
+#include "lint/ownership/elements.h"
 #include "lint/ownership/events.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/misuse.h"
@@ -169,8 +170,13 @@ enum call_action before_call(void *context, struct path *path, const struct call
     if (track->has_events)
         events_before_call(track, path, event);
     switch (role_of(track, event)) {
+    case ROLE_AWAITS_EVENTS:
+        events_check_awaited(track, path, event);
+        check_arguments(track, path, event, true);
+        return CALL_OPAQUE;
     case ROLE_BORROWS:
     case ROLE_REBINDS:
+        elements_check_borrowed(track, path, event);
         check_arguments(track, path, event, true);
         return CALL_OPAQUE;
     case ROLE_FOREIGN:
@@ -410,7 +416,7 @@ void after_call(void *context, struct path *path, const struct call_event *event
         keep_argument(track, path, event);
     else if (role == ROLE_SENDS)
         send_pointers(track, path, event);
-    else if (role == ROLE_REBINDS)
+    else if (role == ROLE_REBINDS || role == ROLE_AWAITS_EVENTS)
         path_add_flag(path, PATH_REBOUND);
     else if (role == ROLE_TESTS_ERROR)
         misuse_after_error_test(track, path, event);

@@ -2,6 +2,7 @@
 #include "lint/ownership/create.h"
 
 #include "ir/walk.h"
+#include "lint/ownership/elements.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/leaks.h"
 #include "lint/ownership/members.h"
@@ -74,12 +75,9 @@ static bool check_inputs(struct track *track, struct path *path, const struct ca
         VEC_PUSH_IN(track->arena, &object->history.uses, used);
     }
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
-        struct origin origin = value_origin(path, event->args[i]);
         bool is_needed = i == 0 && !call->uses.count;
-        struct object list;
 
-        if (origin.kind == ORIGIN_LOAD && object_under(track, path, origin.left, &list) &&
-            list.kind->owns_elements && !check_use(track, path, list.value, USE_ARGUMENT, spot))
+        if (!elements_check_source(track, path, event->args[i], spot))
             return false;
         if (event->call->args[i]->type->kind == IR_TYPE_POINTER &&
             !check_use(track, path, event->args[i], is_needed ? USE_ARGUMENT : USE_OPTIONAL, spot))
@@ -190,6 +188,10 @@ static void succeed(struct track *track, struct path *path, const struct call_ev
     if (call->kind->is_general && call->fails == FAILS_NEVER && call->object.arg == API_RESULT)
         path_assume_valid(path, event->result);
     forget_outputs(path, event, call);
+    if (operand_location(path, event, &call->length, &location)) {
+        object.history.length = path_load(path, &location);
+        path_assume_range(path, object.history.length, 0, INT32_MAX);
+    }
     if (operand_location(path, event, &call->object, &location)) {
         operand = path_fresh(path, location.type);
         if (location.type->kind == IR_TYPE_POINTER)
@@ -220,7 +222,7 @@ static void fail(struct track *track, struct path *path, const struct call_event
     struct location location;
     struct object known;
 
-    if (!assume_failure(path, call->fails, event->result))
+    if (!assume_failure(path, call->fails_below_zero ? FAILS_NEGATIVE : call->fails, event->result))
         return;
     object.state = OBJECT_FAILED;
     object.value = event->result;
@@ -265,5 +267,11 @@ void create_object(struct track *track, struct path *path, const struct call_eve
     /* A status that is dropped is another rule's concern. */
     if (call->fails != FAILS_NEVER && event->insn->target)
         fail(track, path_fork(path), event, call, object);
+    /* A call that cannot succeed asks whether the feature is there. */
+    if (path_in_range(path, operand_value(path, event, &call->descriptor), INT32_MIN, -1) ==
+        ANSWER_YES) {
+        assume_failure(path, call->fails, event->result);
+        return;
+    }
     succeed(track, path, event, call, object);
 }

@@ -73,7 +73,10 @@ static void report_wrong_host(struct track *track, const struct object *held, st
                        spot_beside(spot, held->history.created), 1))
         return;
     verdict.finding.message = arena_printf(
-        track->arena, "the %s is acknowledged on a fixed object, but its channel serves several",
+        track->arena,
+        held->flags & FLAG_COUNTED
+            ? "each %s is counted alike and acknowledged on one object, but the channel serves several"
+            : "the %s is acknowledged on a fixed object, but its channel serves several",
         held->kind->noun);
     verdict.finding.advice = "Acknowledge it on the object that came with the event.";
     VEC_PUSH_IN(track->arena, &verdict.needs, fact_shared_channel(held->kind));
@@ -104,8 +107,10 @@ bool release_counted(struct track *track, struct path *path, const struct call_e
         if (object.state != OBJECT_LIVE) {
             absent = absent.state == OBJECT_SETTLED ? absent : object;
         } else if (!is_single || !has_released) {
-            if (is_single && host.id != object.history.host.id && !(object.flags & FLAG_TESTED) &&
-                value_origin(path, host).kind == ORIGIN_LOAD)
+            if (!(object.flags & FLAG_TESTED) &&
+                (is_single ? host.id != object.history.host.id &&
+                                 value_origin(path, host).kind == ORIGIN_LOAD
+                           : object.flags & FLAG_COUNTED && path_bounds(path, count).high > 1))
                 report_wrong_host(track, &object, spot);
             order_on_release(track, path, &object, spot);
             release_mark(track, path, spot, &object);
@@ -408,6 +413,40 @@ void events_check_held(struct track *track, struct path *path, const struct obje
             event.history.blocked_name = released->history.name;
             object_put(path, &event);
         }
+    }
+}
+
+void events_check_awaited(struct track *track, struct path *path, const struct call_event *call)
+{
+    struct spot spot = spot_of(path, call->insn, call->insn->pos);
+    struct object event, awaited;
+
+    if (!call->call->arg_count)
+        return;
+    /* The new object of an offer has no events of its own yet. */
+    bool is_new = object_at(track, path, call->args[0], &awaited) && awaited.site &&
+                  !awaited.site->call;
+
+    EACH_OBJECT (event, track, path) {
+        const struct step *since = NULL;
+        struct verdict verdict;
+        bool is_about = false;
+
+        if (is_new || event.state != OBJECT_LIVE || event.flags & FLAG_ESCAPED ||
+            !event.history.type || object_is_on_host(&event))
+            continue;
+        VEC_EACH (member, &event.kind->about)
+            is_about |=
+                path_member(path, event.value, event.history.type, *member).id == call->args[0].id;
+        if (!is_about || !verdict_begin(track, &verdict, FAULT_EVENT_HELD, event.kind,
+                                        spot_beside(spot, event.history.created), 0))
+            continue;
+        verdict.finding.message =
+            arena_printf(track->arena, "'%s' waits for the %s that this thread holds, and so blocks",
+                         call_name(call->call), event.kind->noun);
+        verdict_step_created(track, &verdict, &since, &event);
+        verdict_step(track, &verdict, &since, spot, NULL);
+        verdict_add(track->task, &verdict);
     }
 }
 

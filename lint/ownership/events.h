@@ -15,6 +15,8 @@ void events_on_edge(struct track *track, struct path *path, const struct ir_bloc
                     uint32_t edge, struct value tested);
 /* Before `released` goes: is one of its events still held? */
 void events_check_held(struct track *track, struct path *path, const struct object *released);
+/* Before a call that waits for the events of its first argument. */
+void events_check_awaited(struct track *track, struct path *path, const struct call_event *call);
 /* Before an event goes: has what it is about gone already? */
 void events_check_late(struct track *track, struct path *path, const struct call_event *event,
                        const struct life_call *call);

@@ -349,7 +349,7 @@ static bool push_link(struct linker *linker, struct link link)
 
 uint64_t member_route(uint64_t below, const struct ir_field *field)
 {
-    return hash_string(hash_string(below, field->owner ? field->owner : ""), field->name);
+    return hash_number(below, (uint64_t)field->symbol);
 }
 
 /* An array's elements are one: they add nothing to the route of the pointer to the array. */

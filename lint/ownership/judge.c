@@ -160,7 +160,7 @@ static void weigh_candidate(struct track *track, struct candidate *candidate)
         !object->history.is_in_array)
         candidate->obstacles = teardown_obstacles(track, &candidate->present);
     candidate->is_leak = (is_owed || candidate->obstacles.count) &&
-                         !object->site->is_released_wrongly &&
+                         !object->site->is_released_wrongly && !object->site->is_released_through_event &&
                          trace_is_consistent(track, candidate->exit.trace);
     if (candidate->is_leak && went_through_destructor(track, candidate))
         candidate->doubt = "a function that it was given to releases it on another of its paths";

@@ -2,6 +2,7 @@
 #include "lint/ownership/calls.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/create.h"
+#include "lint/ownership/elements.h"
 #include "lint/ownership/events.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/judge.h"
@@ -79,7 +80,7 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
     release_on_edge(context, path, block, edge, is_back);
     if (track->has_events)
         events_on_edge(context, path, block, edge, tested);
-    offers_on_edge(context, path, block, tested);
+    offers_on_edge(context, path, block, edge, tested);
 }
 
 static void on_return(void *context, struct path *path, const struct ir_block *block,
@@ -90,6 +91,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
     if (!frame->caller) {
         ((struct track *)context)->has_dropped_exits |= !path_is_exact(path);
         summary_on_return(context, path, result);
+        elements_on_return(context, path, block, result);
         misuse_on_return(context, path, result);
     }
     if (!frame->caller || frame->is_stepped)

@@ -66,10 +66,29 @@ static void find_selector(struct track *track, struct path *path, struct value t
     }
 }
 
-void offers_on_edge(struct track *track, struct path *path, const struct ir_block *block,
-                    struct value tested)
+static uint32_t arm_of(const struct ir_body *body, uint32_t block)
 {
-    if (track->api->offered.count && (block->exit == IR_BRANCH || block->exit == IR_SWITCH))
+    while (!body->blocks[block].insn_count && body->blocks[block].exit == IR_JUMP &&
+           body->blocks[block].origin == IR_FROM_FLOW && body->blocks[block].next[0] > block)
+        block = body->blocks[block].next[0];
+    return block;
+}
+
+/* A label among others only completes the switch: its code is not about an offer. */
+static bool shares_arm(const struct ir_body *body, const struct ir_block *block, uint32_t edge)
+{
+    for (uint32_t i = 0; edge + 1 < block->next_count && i < block->next_count; i++)
+        if (i != edge && arm_of(body, block->next[i]) == arm_of(body, block->next[edge]))
+            return true;
+    return false;
+}
+
+void offers_on_edge(struct track *track, struct path *path, const struct ir_block *block,
+                    uint32_t edge, struct value tested)
+{
+    if (track->api->offered.count &&
+        (block->exit == IR_BRANCH ||
+         (block->exit == IR_SWITCH && !shares_arm(path_frame(path)->body, block, edge))))
         find_selector(track, path, tested,
                       spot_of(path, block->insn_count ? block->insns : NULL, block->exit_pos), 0);
 }
@@ -108,6 +127,11 @@ void answer_offer(struct track *track, struct path *path, const struct call_even
         if (object.flags & FLAG_OFFERED)
             hand_over(track, path, event, call);
         return;
+    }
+    /* Whoever refuses it still answers for it, whatever it was shown to before. */
+    if (object.flags & FLAG_OFFERED && !object.history.holders) {
+        object.flags &= ~(unsigned)FLAG_ESCAPED;
+        object.history.escapes = NULL;
     }
     object.flags |= FLAG_REFUSED;
     object.history.tested = spot;

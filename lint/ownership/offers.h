@@ -4,7 +4,7 @@
 
 #include "lint/ownership/track.h"
 
-void offers_on_edge(struct track *track, struct path *path, const struct ir_block *block,
+void offers_on_edge(struct track *track, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested);
 void answer_offer(struct track *track, struct path *path, const struct call_event *event,
                   const struct life_call *call);

@@ -108,6 +108,19 @@ static bool may_stand_for(const struct path *path, struct value unknown, const s
     return is_element || live->history.escapes || live->history.holders;
 }
 
+/* It was read from an event, which may be about any object on its channel. */
+static bool is_named_by_event(const struct track *track, const struct path *path,
+                              const struct object *released)
+{
+    struct origin origin = value_origin(path, released->value);
+    struct object event;
+
+    return origin.kind == ORIGIN_LOAD && origin.field &&
+           object_under(track, path, origin.left, &event) &&
+           event.kind->sources & kind_bit(released->kind) &&
+           strings_include(&event.kind->about, origin.field->name);
+}
+
 /* An object of unknown origin may be one of ours whose track was lost, in an array or a list. */
 static void settle_lookalikes(struct track *track, struct path *path, const struct object *released)
 {
@@ -116,6 +129,9 @@ static void settle_lookalikes(struct track *track, struct path *path, const stru
     EACH_OBJECT (live, track, path) {
         bool is_distinct = false;
 
+        if (live.state == OBJECT_LIVE && live.kind == released->kind && live.site->call &&
+            is_named_by_event(track, path, released))
+            live.site->is_released_through_event = true;
         if (live.state != OBJECT_LIVE || live.kind != released->kind ||
             !may_stand_for(path, released->value, &live))
             continue;

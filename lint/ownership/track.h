@@ -42,6 +42,7 @@ struct site {
     uint64_t key;                 /* the same in every run, whatever the chain */
     VEC(struct spot) settlements; /* where some path releases, stores or hands over its objects */
     bool is_released, is_released_wrongly;
+    bool is_released_through_event; /* an event may name its object, and that is released */
     /* Sets of endings of the run's own body, as bits. */
     unsigned released_at, kept_at;
 };
@@ -105,6 +106,7 @@ struct history {
     struct spot created, tested, released;
     value_vec uses;
     struct value host, channel;
+    struct value length; /* of a list */
     struct value status; /* of its release */
     const struct holder *holders;
     const struct escape *escapes;
@@ -134,6 +136,7 @@ enum path_flag {
     PATH_DEFENSIVE = 1, /* a release failed, or a defensive branch was taken: leaks do not count */
     PATH_OBSCURED = 2,  /* code that was not followed may have filled in members */
     PATH_REBOUND = 4,   /* some object no longer uses what it was made with */
+    PATH_OPENED_ELEMENT = 8, /* something was created from an element of a list */
 };
 
 struct candidate;

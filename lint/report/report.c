@@ -160,5 +160,8 @@ void report_free(struct lint_report *report)
 {
     VEC_FREE(&report->findings);
     map_free(&report->files);
+    map_free(&report->checked);
+    map_free(&report->unparsed);
+    map_free(&report->kernel_trees);
     arena_free(&report->arena);
 }

@@ -22,6 +22,11 @@ struct lint_report {
     lint_finding_vec findings;
     string_vec remarks; /* for stderr: what could not be checked, and why */
     size_t functions_checked;
+    size_t api_functions, api_functions_checked; /* those that call an RDMA library */
+    size_t files_with_variants;                  /* whose unchecked calls are only notes */
+    struct map checked;                          /* a hash of each function's file and symbol */
+    struct map unparsed;                         /* the symbols of functions with errors */
+    struct map kernel_trees;
     size_t suppressed, in_baseline; /* findings that were taken out */
     struct map files;
     struct arena arena;

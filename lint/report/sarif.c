@@ -88,6 +88,26 @@ static int64_t column_in_characters(const char *line, uint32_t byte_column)
     return column;
 }
 
+/* A place has no extent, so its region is the rest of its line. */
+static void write_region(struct sarif *sarif, const struct code_place *place)
+{
+    struct json_writer *json = &sarif->json;
+    const char *line = report_line(sarif->report, place);
+    int64_t start = column_in_characters(line, place->column);
+    uint32_t length = (uint32_t)strlen(line);
+
+    while (length && isspace((unsigned char)line[length - 1]))
+        length--;
+    int64_t end = column_in_characters(line, length + 1);
+
+    jw_object(json, "region");
+    jw_int(json, "startLine", place->line ? place->line : 1);
+    jw_int(json, "startColumn", start);
+    jw_int(json, "endLine", place->line ? place->line : 1);
+    jw_int(json, "endColumn", end > start ? end : start);
+    jw_end(json);
+}
+
 static void write_location(struct sarif *sarif, const char *key, const struct code_place *place,
                            const char *message)
 {
@@ -96,11 +116,7 @@ static void write_location(struct sarif *sarif, const char *key, const struct co
     jw_object(json, key);
     jw_object(json, "physicalLocation");
     write_artifact(sarif, report_file(sarif->report, place->file_id));
-    jw_object(json, "region");
-    jw_int(json, "startLine", place->line ? place->line : 1);
-    jw_int(json, "startColumn",
-           column_in_characters(report_line(sarif->report, place), place->column));
-    jw_end(json);
+    write_region(sarif, place);
     jw_end(json);
     if (place->function) {
         jw_array(json, "logicalLocations");
@@ -154,6 +170,7 @@ static void write_result(struct sarif *sarif, const struct lint_finding *finding
     struct arena *arena = &sarif->report->arena;
     uint64_t fingerprint = finding_fingerprint(sarif->report, finding);
     int64_t occurrence = ++map_entry(&sarif->fingerprints, fingerprint)->number;
+    const char *identity = arena_printf(arena, "%016" PRIx64 ":%" PRId64, fingerprint, occurrence);
     const char *advice = finding_advice(finding);
 
     jw_object(json, NULL);
@@ -171,8 +188,8 @@ static void write_result(struct sarif *sarif, const struct lint_finding *finding
         jw_string(json, "confidenceReason", finding->doubt.reason);
     jw_end(json);
     jw_object(json, "partialFingerprints");
-    jw_string(json, "rdmaxref/v1",
-              arena_printf(arena, "%016" PRIx64 ":%" PRId64, fingerprint, occurrence));
+    jw_string(json, "rdmaxref/v1", identity);
+    jw_string(json, "primaryLocationLineHash", identity); /* the only one that GitHub reads */
     jw_end(json);
     if (finding->steps.count)
         write_code_flow(sarif, finding);

@@ -25,7 +25,7 @@ functions:
   - {names: [ibv_alloc_pd], fails: null-pointer, creates: {kind: pd, uses: {context: arg0}}}
   - names: [ibv_alloc_parent_domain]
     fails: null-pointer
-    creates: {kind: pd, uses: [arg0, arg1->pd]}
+    creates: {kind: pd, uses: [arg0, arg1->pd, "arg1->td?"]}
   - {names: [ibv_dealloc_pd], fails: errno-value, errno: usually, releases: pd}
   - names: [ibv_reg_mr]
     fails: null-pointer
@@ -33,7 +33,7 @@ functions:
     does:
       name: register-mr
       operands: {address: arg1, length: arg2, access: arg3}
-      gives: {access: access}
+      gives: {access: access, mr_length: length}
       to: result
   - names: [__ibv_reg_mr, __ibv_reg_mr_iova, ibv_alloc_null_mr]
     fails: null-pointer
@@ -44,41 +44,47 @@ functions:
     does:
       name: register-mr
       operands: {address: arg1, length: arg2, access: arg4}
-      gives: {access: access}
+      gives: {access: access, mr_length: length}
       to: result
   - names: [ibv_reg_dmabuf_mr]
     fails: null-pointer
-    creates: {kind: mr, uses: {pd: arg0}}
+    creates: {kind: mr, uses: {pd: arg0}, descriptor: arg4}
     does:
       name: register-mr
       operands: {length: arg2, access: arg5}
-      gives: {access: access}
+      gives: {access: access, mr_length: length}
       to: result
   - names: [ibv_reg_dm_mr]
     fails: null-pointer
-    creates: {kind: mr, uses: {pd: arg0}}
+    creates: {kind: mr, uses: {pd: arg0, dm: arg1}}
     does:
       name: register-mr
       operands: {length: arg3, access: arg4}
-      gives: {access: access}
+      gives: {access: access, mr_length: length}
       to: result
   - names: [rdma_reg_msgs]
     fails: null-pointer
     creates: {kind: mr, uses: [arg0]}
-    does: {name: register-buffer, gives: {access: IBV_ACCESS_LOCAL_WRITE}, to: result}
+    does:
+      name: register-buffer
+      operands: {address: arg1, length: arg2}
+      gives: {access: IBV_ACCESS_LOCAL_WRITE, mr_length: length}
+      to: result
   - names: [rdma_reg_read]
     fails: null-pointer
     creates: {kind: mr, uses: [arg0]}
     does:
       name: register-buffer
-      gives: {access: IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_READ}
+      operands: {address: arg1, length: arg2}
+      gives: {access: IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_READ, mr_length: length}
       to: result
   - names: [rdma_reg_write]
     fails: null-pointer
     creates: {kind: mr, uses: [arg0]}
     does:
       name: register-buffer
-      gives: {access: IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE}
+      operands: {address: arg1, length: arg2}
+      gives: {access: IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE, mr_length: length}
       to: result
   - {names: [ibv_dereg_mr], fails: errno-value, errno: usually, releases: mr}
   - {names: [rdma_dereg_mr], fails: minus-one, releases: mr}
@@ -94,7 +100,7 @@ functions:
     fails: null-pointer
     creates: {kind: cq, uses: {context: arg0, channel: "arg3?"}}
     does: {name: create-cq, operands: {channel: arg3}}
-  - names: [ibv_create_cq_ex]
+  - names: [ibv_create_cq_ex, mlx5dv_create_cq, efadv_create_cq]
     fails: null-pointer
     creates: {kind: cq, uses: {context: arg0, channel: "arg1->channel?"}}
   - {names: [ibv_destroy_cq], fails: errno-value, errno: usually, releases: cq}
@@ -115,7 +121,7 @@ functions:
     fails: never
     errno: unset
     releases: {kind: srq, object: arg0->srq, clears: true, uses: [arg0]}
-  - names: [ibv_create_qp]
+  - names: [ibv_create_qp, efadv_create_driver_qp]
     fails: null-pointer
     creates:
       kind: qp
@@ -130,12 +136,12 @@ functions:
       - {name: create-bare-qp, gives: {qp_state: IBV_QPS_RESET}, to: result}
       - {name: use-for-sends, gives: {sends: 1}, to: arg1->send_cq}
       - {name: use-for-receives, gives: {receives: 1}, to: arg1->recv_cq}
-  - names: [ibv_create_qp_ex]
+  - names: [ibv_create_qp_ex, mlx5dv_create_qp, mlx4dv_create_qp, efadv_create_qp_ex]
     fails: null-pointer
     creates:
       kind: qp
       uses: {context: arg0, pd: "arg1->pd?", send_cq: "arg1->send_cq?", recv_cq: "arg1->recv_cq?",
-             srq: "arg1->srq?"}
+             srq: "arg1->srq?", xrcd: "arg1->xrcd?", table: "arg1->rwq_ind_tbl?"}
     does:
       - name: create-qp
         operands: {attr: arg1}
@@ -206,6 +212,7 @@ functions:
     errno: unset
     group: status
     creates: {kind: poll-batch, on: arg0}
+    does: {name: start-poll, writes: [arg0->status, arg0->wr_id]}
   - {names: [ibv_end_poll], releases: {kind: poll-batch, on: arg0}}
   - {names: [rdma_create_event_channel], fails: null-pointer, creates: event-channel}
   - {names: [rdma_destroy_event_channel], fails: never, errno: unset, releases: event-channel}
@@ -262,8 +269,8 @@ functions:
     fails: never
     errno: unset
     releases: {kind: async-event, on: arg0}
-  # These stay in user space, so nothing sets errno. `memory` is the MR of the first buffer, or its
-  # key.
+  # With most providers these stay in user space, so nothing sets errno. `memory` is the MR of the
+  # first buffer, or its key.
   - names: [ibv_post_send]
     fails: errno-value
     errno: unset
@@ -273,11 +280,12 @@ functions:
       list: {arg: arg1, link: next}
       operands: {qp: arg0, request: arg1, opcode: request->opcode, flags: request->send_flags,
                  length: "sum(request->sg_list, request->num_sge, length)",
-                 memory: request->sg_list->lkey}
+                 memory: request->sg_list->lkey, pieces: request->num_sge,
+                 address: request->sg_list->addr}
       writes: ["*arg2"]
       gives: {send_length: length}
       to: qp
-  - names: [ibv_post_recv, ibv_post_srq_recv]
+  - names: [ibv_post_recv, ibv_post_srq_recv, ibv_post_wq_recv]
     fails: errno-value
     errno: unset
     group: status
@@ -293,12 +301,19 @@ functions:
     errno: unset
     group: status
     does: {name: arm-cq, operands: {cq: arg0}}
+  - {names: [ibv_wr_start], fails: never, errno: unset, creates: {kind: request-batch, on: arg0}}
   - names: [ibv_wr_complete]
     fails: errno-value
     errno: unset
     group: status
+    releases: {kind: request-batch, on: arg0, unless: never}
     does: {name: finish-requests}
-  - {names: [ibv_next_poll], fails: errno-value, errno: unset, group: status}
+  - {names: [ibv_wr_abort], fails: never, errno: unset, releases: {kind: request-batch, on: arg0}}
+  - names: [ibv_next_poll]
+    fails: errno-value
+    errno: unset
+    group: status
+    does: {name: next-poll, writes: [arg0->status, arg0->wr_id]}
   - names: [ibv_modify_qp]
     fails: errno-value
     errno: usually
@@ -349,13 +364,14 @@ functions:
     does:
       - {name: accept, operands: {id: arg0, param: arg1}, writes: []}
       - {name: connect-or-accept, operands: {param: arg1}}
-  - {names: [rdma_migrate_id], fails: minus-one, group: status, role: rebinds}
+  - {names: [rdma_migrate_id], fails: minus-one, group: status, role: awaits_events}
   - names: [rdma_post_send, rdma_post_ud_send]
     fails: minus-one
     group: status
     does:
       name: post-send
-      operands: {qp: arg0, opcode: IBV_WR_SEND, length: arg3, memory: arg4, flags: arg5}
+      operands: {qp: arg0, opcode: IBV_WR_SEND, length: arg3, memory: arg4, flags: arg5,
+                 pieces: 1, address: arg2}
       gives: {send_length: length}
       to: qp
   - names: [rdma_post_sendv]
@@ -386,7 +402,8 @@ functions:
     group: status
     does:
       name: post-send
-      operands: {qp: arg0, opcode: IBV_WR_RDMA_READ, length: arg3, memory: arg4, flags: arg5}
+      operands: {qp: arg0, opcode: IBV_WR_RDMA_READ, length: arg3, memory: arg4, flags: arg5,
+                 pieces: 1, address: arg2}
       writes: []
   - names: [rdma_post_readv]
     fails: minus-one
@@ -401,7 +418,8 @@ functions:
     group: status
     does:
       name: post-send
-      operands: {qp: arg0, opcode: IBV_WR_RDMA_WRITE, length: arg3, memory: arg4, flags: arg5}
+      operands: {qp: arg0, opcode: IBV_WR_RDMA_WRITE, length: arg3, memory: arg4, flags: arg5,
+                 pieces: 1, address: arg2}
       writes: []
   - names: [rdma_post_writev]
     fails: minus-one
@@ -411,7 +429,8 @@ functions:
       operands: {qp: arg0, opcode: IBV_WR_RDMA_WRITE, length: "sum(arg2, arg3, length)",
                  memory: arg2->lkey, flags: arg4}
       writes: []
-  - names: [rdma_reject, rdma_disconnect, rdma_notify, rdma_leave_multicast, rdma_set_option]
+  - names: [rdma_reject, rdma_reject_ece, rdma_disconnect, rdma_notify, rdma_leave_multicast,
+            rdma_set_option, rdma_set_local_ece, rdma_get_remote_ece]
     fails: minus-one
     role: borrows
   - names: [rdma_get_send_comp]
@@ -435,11 +454,48 @@ functions:
       - {name: poll-cq, operands: {cq: arg0, asked: arg1, entries: arg2}, writes: [entries]}
       - {name: take-completion}
   - {names: [ibv_query_gid_table], fails: negative, succeeds: count, errno: usually, group: status}
-  - {names: [ibv_rereg_mr], fails: negative, group: status}
-  - names: [mlx5dv_create_qp, efadv_create_qp_ex, efadv_create_driver_qp]
+  # The old access is kept too, since only some calls replace it.
+  - names: [ibv_rereg_mr]
+    fails: negative
+    group: status
+    role: rebinds
+    does:
+      name: reregister-mr
+      gives: {access: "made(arg0, access) | arg5", mr_length: "made(arg0, mr_length) + arg4"}
+      to: arg0
+  - names: [mlx5dv_create_qp, mlx4dv_create_qp, efadv_create_qp_ex, efadv_create_driver_qp]
     does: {name: create-driver-qp}
-  - names: ["ibv_*", "___ibv_*", "rdma_resolve_*", rdma_reject_ece, "rdma_join_multicast*",
+  - names: ["ibv_*", "___ibv_*", "rdma_resolve_*", "rdma_join_multicast*",
             "rdma_post_*", "rdma_get_*_comp", "rdma_get_*_port", "rdma_get_*_addr",
-            "rdma_?et_*_ece", rdma_event_str]
+            rdma_event_str, "mlx[45]dv_*", "efadv_*", "manadv_*", "umad_*"]
     role: borrows
+  # Another view of the same object.
   - {names: [ibv_cq_ex_to_cq], role: none}
+  - {names: [ibv_qp_to_qp_ex], role: none, returns: {arg: arg0}, effect: none}
+
+  - {names: [ibv_import_pd], fails: null-pointer, creates: {kind: imported-pd, uses: [arg0]}}
+  - {names: [ibv_unimport_pd], fails: never, errno: unset, releases: imported-pd}
+  - {names: [ibv_import_mr], fails: null-pointer, creates: {kind: imported-mr, uses: [arg0]}}
+  - {names: [ibv_unimport_mr], fails: never, errno: unset, releases: imported-mr}
+  - {names: [ibv_import_dm], fails: null-pointer, creates: {kind: imported-dm, uses: [arg0]}}
+  - {names: [ibv_unimport_dm], fails: never, errno: unset, releases: imported-dm}
+  - {names: [ibv_alloc_td], fails: null-pointer, creates: {kind: td, uses: {context: arg0}}}
+  - {names: [ibv_dealloc_td], fails: errno-value, errno: usually, releases: td}
+  - names: [ibv_create_wq, mlx5dv_create_wq]
+    fails: null-pointer
+    creates: {kind: wq, uses: {context: arg0, pd: arg1->pd, cq: arg1->cq}}
+  - {names: [ibv_destroy_wq], fails: errno-value, errno: usually, releases: wq}
+  - {names: [ibv_create_rwq_ind_table], fails: null-pointer, creates: {kind: wq-table, uses: [arg0]}}
+  - {names: [ibv_destroy_rwq_ind_table], fails: errno-value, errno: usually, releases: wq-table}
+  - {names: [ibv_create_counters], fails: null-pointer, creates: {kind: counters, uses: [arg0]}}
+  - {names: [ibv_destroy_counters], fails: errno-value, errno: usually, releases: counters}
+  - names: [ibv_create_flow_action_esp, "mlx5dv_create_flow_action_*"]
+    fails: null-pointer
+    creates: {kind: flow-action, uses: [arg0]}
+  - {names: [ibv_destroy_flow_action], fails: errno-value, errno: usually, releases: flow-action}
+  - {names: [ibv_bind_mw, ibv_post_srq_ops], fails: errno-value, errno: unset, group: status}
+  - names: [ibv_advise_mr, ibv_memcpy_to_dm, ibv_memcpy_from_dm, ibv_get_srq_num, ibv_set_ece,
+            ibv_query_ece, ibv_query_rt_values_ex, ibv_modify_qp_rate_limit, ibv_read_counters,
+            ibv_modify_flow_action_esp, ibv_attach_counters_point_flow]
+    fails: errno-value
+    errno: usually

@@ -135,6 +135,11 @@ functions:
     units: {arg1: array_size, arg2: msec}
   - names: [exit, _exit, abort, __assert_fail, pthread_exit]
     never_returns: true
+  # glibc's error() returns only if its status is 0. Programs have an error() of their own too.
+  - names: [error(EXIT_FAILURE), error(1), error_at_line(EXIT_FAILURE), error_at_line(1)]
+    never_returns: true
+  - names: [error(0), error_at_line(0)]
+    never_returns: false
 
 callbacks:
   - members: [verbs_context_ops.*, ibv_context_ops.*, verbs_context.*, verbs_device_ops.*,

@@ -5,8 +5,9 @@ rules:
     contract: >-
       Immediate data, GUIDs, GIDs, P_Keys, ports and the numbers in path records are big-endian.
       LIDs in port and address attributes, QP numbers, PSNs, keys and addresses are in host order.
-      Immediate data may stay unconverted if both ends treat it as an opaque token. The ports of
-      socket addresses are a note.
+      Immediate data may stay unconverted if both ends treat it as an opaque token, and is a note
+      unless some code nearby converts it. The ports of socket addresses are a note too. Hashes and
+      checksums may take any order.
     advice: Convert it with be32toh, htobe32 or their like.
     wrong: |
       credits += wc.imm_data;
@@ -35,5 +36,6 @@ rules:
                        ibv_wr_rdma_write: arg1}
       swaps: [htonl, htons, ntohl, ntohs, htonll, ntohll, __bswap_16, __bswap_32, __bswap_64,
               __fswab16, __fswab32, __fswab64]
+      sent_if: {member: ibv_send_wr.opcode, is: [IBV_WR_SEND_WITH_IMM, IBV_WR_RDMA_WRITE_WITH_IMM]}
       tokens: [ibv_wc.imm_data, ibv_send_wr.imm_data]
       token_calls: [ibv_wc_read_imm_data, ibv_wr_send_imm, ibv_wr_rdma_write_imm]

@@ -35,10 +35,10 @@ rules:
           (most(param->private_data_len) <= 196 && made(id, port_space) != RDMA_PS_UDP)
         message: "{most(param->private_data_len)} bytes of private data do not fit into '{call}'"
         advice: Send at most 196 bytes, or 136 with RDMA_PS_UDP, and the rest once connected.
-      - calls: [rdma_reject]
-        require: most(arg2) <= 148
+      - calls: [rdma_reject, rdma_reject_ece]
+        require: most(arg2) <= 136 || (most(arg2) <= 148 && made(arg0, port_space) != RDMA_PS_UDP)
         message: "{most(arg2)} bytes of private data do not fit into '{call}'"
-        advice: Send at most 148 bytes.
+        advice: Send at most 148 bytes, or 136 with RDMA_PS_UDP.
       - on: connect
         require: known(param->initiator_depth) || called(query-device)
         message: "'{call}' is given an initiator_depth that nothing holds to the device's limit"

@@ -3,8 +3,8 @@ rules:
   - id: destroy-before-ack
     summary: an object is destroyed while one of its events is held
     contract: >-
-      Destroying an id, CQ, QP or SRQ waits until all its events are acknowledged, so a thread that
-      holds one waits for itself. A connection request counts against the listener: its new id may
+      Destroying an id, CQ, QP, SRQ or WQ waits until all its events are acknowledged, and so does
+      rdma_migrate_id, so a thread that holds one waits for itself. A connection request counts against the listener: its new id may
       go first.
     advice: >-
       Acknowledge the event first; copy out what you still need from it.

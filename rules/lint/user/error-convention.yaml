@@ -5,8 +5,9 @@ rules:
     contract: >-
       Most ibv_* calls return a positive errno value, most rdma_* calls return -1 and set errno,
       rdma_getaddrinfo may return an EAI code, and rdma_get_send_comp and rdma_get_recv_comp return
-      1 for success. Posting, polling and arming never enter the kernel, and leave errno alone.
-      Reading errno after a verb that does enter the kernel usually works, and is only a note.
+      1 for success. Posting, polling and arming set errno only in software providers such as rxe,
+      where they enter the kernel. Reading errno after a verb that always enters the kernel usually
+      works, and is a note. So is a stale errno that reaches only a message.
     advice: Test and decode the result as the call's manual page says.
     wrong: |
       if (ibv_post_send(qp, &wr, &bad) < 0)

@@ -17,6 +17,7 @@ rules:
     checker: lock-discipline
     settings:
       check: not-retaken
+      thread_calls: [pthread_self, gettid]
       kinds: &owned [mutex, rwsem, spinlock, rwlock]
 
   - id: lock-imbalance

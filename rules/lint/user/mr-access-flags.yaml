@@ -4,8 +4,9 @@ rules:
     summary: an MR's access flags are illegal, or do not fit its use
     contract: >-
       Remote write or atomic access requires IBV_ACCESS_LOCAL_WRITE, and so does all memory that the
-      device writes: receive buffers and the results of reads and atomics. IBV_ACCESS_HUGETLB goes
-      with explicit on-demand paging only. On iWARP the results of reads also need
+      device writes: receive buffers and the results of reads and atomics. IBV_ACCESS_HUGETLB means
+      something only with explicit on-demand paging; without that it is ignored, which is a note.
+      On iWARP the results of reads also need
       IBV_ACCESS_REMOTE_WRITE, which is a note.
     advice: Add IBV_ACCESS_LOCAL_WRITE where the memory is registered.
     wrong: |
@@ -21,8 +22,9 @@ rules:
       - on: register-mr
         when: access & IBV_ACCESS_HUGETLB
         require: (access & IBV_ACCESS_ON_DEMAND) && !same(length, -1)
-        message: "'{call}' fails: IBV_ACCESS_HUGETLB goes with explicit on-demand paging only"
+        message: "'{call}' ignores IBV_ACCESS_HUGETLB, which is for explicit on-demand paging"
         advice: Add IBV_ACCESS_ON_DEMAND and give a range, or drop IBV_ACCESS_HUGETLB.
+        note: true
       - on: register-mr
         when: same(length, -1)
         require: address == 0

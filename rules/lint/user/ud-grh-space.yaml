@@ -30,7 +30,8 @@ rules:
         message: >-
           '{call}' gives a UD QP just the length of a message, without the 40-byte routing header
       - on: post-receive
-        when: made(qp, qp_type) == IBV_QPT_UD && pieces == 1 && length == size(address)
+        when: made(qp, qp_type) == IBV_QPT_UD && pieces == 1 && length == size(address) &&
+          !skips(40)
         require: first_size(address) == 40
         message: >-
           '{call}' gives a UD QP a struct that does not start with the 40-byte routing header

@@ -25,9 +25,11 @@ rules:
 
       - {on: post-send, object: request, members: [next, num_sge, opcode, send_flags]}
       - {on: post-send, when: request->num_sge > 0, object: request, members: [sg_list]}
-      - {on: post-send, object: request->sg_list, count: request->num_sge, members: [addr, length]}
-      - {on: post-send, when: "!(flags & IBV_SEND_INLINE)", object: request->sg_list,
-         count: request->num_sge, members: [lkey]}
+      - {on: post-send, object: request->sg_list, count: request->num_sge, members: [length]}
+      - {on: post-send, when: "!same(length, 0)", object: request->sg_list, count: request->num_sge,
+         members: [addr]}
+      - {on: post-send, when: "!(flags & IBV_SEND_INLINE) && !same(length, 0)",
+         object: request->sg_list, count: request->num_sge, members: [lkey]}
       - on: post-send
         when: opcode == IBV_WR_SEND_WITH_IMM || opcode == IBV_WR_RDMA_WRITE_WITH_IMM
         object: request

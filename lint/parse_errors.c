@@ -23,7 +23,7 @@ const struct lint_checker parse_error_checker = {.name = "parse-errors", .config
 
 /* The finding stands in the unit's own file, so that no choice of paths can hide it. */
 static bool report_unit(struct lint_report *report, const struct lint_rule *rule,
-                        const struct unit_row *unit)
+                        const struct unit_row *unit, struct strmap *causes)
 {
     struct arena *arena = &report->arena;
     struct lint_finding finding = {.rule = rule, .place = {unit->file_id, 1, 1, NULL}};
@@ -47,10 +47,13 @@ static bool report_unit(struct lint_report *report, const struct lint_rule *rule
     if (unit->error_count > 1)
         finding.message = arena_printf(arena, "%s (the first of %lld errors)", finding.message,
                                        (long long)unit->error_count);
-    /* Guessed flags are no reason to fail a job over code that has nothing to do with RDMA. */
+    /* Guessed flags are no reason to fail a job over code that has nothing to do with RDMA, nor
+     * twice for one missing header. */
     finding.is_note = report->api_functions_checked && errors.count &&
                       strstr(unit->flags, "\"" UNIT_FLAG_GUESSED_BUILD "\"") &&
-                      !file_calls_api(report, unit->file_id);
+                      (!file_calls_api(report, unit->file_id) ||
+                       (ends_with(errors.items->message, "file not found") &&
+                        !strmap_add(causes, errors.items->message)));
     report_add(report, &finding);
     return finding_is_wanted(&finding);
 }
@@ -60,19 +63,21 @@ void parse_errors_report(const struct lint_request *request, struct lint_report 
     const struct lint_rule *rule = lint_rule_find(request->rules, WORLD_USER, "parse-error");
     size_t unreported = 0, unrelated = 0;
     unit_row_vec units = db_units_with_errors(report->db, &report->arena);
+    struct strmap causes = {0};
 
     VEC_EACH (unit, &units) {
         if (!request->is_selected(request->context, unit->file_id))
             continue;
         if (!rule->is_on)
             unreported++;
-        else if (!report_unit(report, rule, unit))
+        else if (!report_unit(report, rule, unit, &causes))
             unrelated++;
     }
+    strmap_free(&causes);
     if (unrelated)
         report_remark(report,
-                      "files without RDMA calls that did not parse with guessed flags: %zu (--rule "
-                      "parse-error lists them)",
+                      "further files with errors under guessed flags, which call no RDMA library or "
+                      "lack the same header: %zu (--rule parse-error lists them)",
                       unrelated);
     if (unreported)
         report_remark(report, "files that did not parse and are not checked in full: %zu",

@@ -249,9 +249,8 @@ static bool list_units(struct cmake *c)
         return false;
     if (!read.outputs.count)
         return error_set(d->err,
-                         "%s: this CMake project compiles no C file; "
-                         "--no-build-scripts reads it as a plain folder",
-                         d->project->root);
+                         "%s: this CMake project compiles no C file%s", d->project->root,
+                         d->request->completes ? "" : "; --no-build-scripts reads it as a plain folder");
     for (size_t i = 0; i < read.outputs.count; i++)
         d->project->units.items[i].target = target_of(c, read.outputs.items[i]);
     VEC_PUSH_IN(d->arena, &c->inputs, json_path);

@@ -1,6 +1,7 @@
 /* Which macros to switch on. One that hides all of a file's RDMA code names a transport, and is
- * always taken. One that hides a part names a feature: where configure was not run, it is taken if
+ * taken unless that code is for another version of the libraries. One that hides a part names a feature: where configure was not run, it is taken if
  * the installed headers have all that its code needs. */
+#include <ctype.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -15,6 +16,7 @@ enum {
     GUARDS_FILE = 2,
     NEEDS_MORE = 4, /* than is installed */
     IS_DEFINED = 8,
+    NEEDS_NEWER = 16, /* a constant of another version of the libraries */
 };
 
 static void add_declared_names(const char *header, struct strmap *names, struct arena *arena)
@@ -99,7 +101,9 @@ static void judge_file(const struct completion *c, const struct scanned_file *fi
                     entry->number |= GUARDS_FILE;
                 /* What lies deeper may have a condition of its own. */
                 if (arm == use->arm && !is_available(use, available, c->d->arena))
-                    entry->number |= NEEDS_MORE;
+                    entry->number |= use->kind == USES_NAME && isupper((unsigned char)*use->name)
+                                         ? NEEDS_NEWER
+                                         : NEEDS_MORE;
             }
     }
 }
@@ -113,8 +117,8 @@ string_vec macros_that_guard_api(const struct completion *c)
     VEC_EACH (file, &c->files)
         judge_file(c, file, &available, &macros);
     STRMAP_EACH (macro, &macros) {
-        /* Reserved names tell of the compiler and the system. */
-        if (macro->key[0] == '_' || macro->number & IS_DEFINED || !(macro->number & GUARDS_CALL))
+        /* Other names tell of the compiler, the system and the libraries. */
+        if (!isupper((unsigned char)*macro->key) || macro->number & (IS_DEFINED | NEEDS_NEWER) || !(macro->number & GUARDS_CALL))
             continue;
         if (macro->number & GUARDS_FILE || (c->guesses_build && !(macro->number & NEEDS_MORE)))
             VEC_PUSH_IN(arena, &chosen, arena_strdup(arena, macro->key));

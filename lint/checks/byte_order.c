@@ -245,8 +245,11 @@ static void check_transfer(struct byte_order *self, const struct ir_expr *value,
     unsigned given = order(self, value);
     bool is_raw = given && !(given & (ORDER_BIG | ORDER_SWAPPED));
 
+    enum ir_expr_kind kind = ir_resolve(self->task->body, value)->kind;
+    bool is_computed = kind >= IR_ADD && kind <= IR_GE && given == ORDER_SWAPPED;
+
     if (into_token && given && !is_token(self, value))
-        note_token_use(self, is_raw ? TOKEN_SENT_RAW : TOKEN_CONVERTED);
+        note_token_use(self, is_raw || is_computed ? TOKEN_SENT_RAW : TOKEN_CONVERTED);
     if (wanted == ORDER_HOST && given == ORDER_BIG)
         report_big(self, value, insn->pos, arena_printf(arena, "given to '%s'", place), false);
     else if (wanted == ORDER_BIG && (given == ORDER_HOST || (into_token && is_raw)))

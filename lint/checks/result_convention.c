@@ -141,18 +141,23 @@ static void report_stale(struct result_run *run, const struct stale_read *read, 
 static void use_errno(struct result_run *run, struct path *path, struct ir_pos pos,
                       struct value value)
 {
-    const struct stale_read read = {last_call(path), blame_here(path, pos)};
-    const struct result *result = read.result;
+    const struct result *result = last_call(path);
 
     if (!result || result->convention->failure == FAILS_NEVER ||
         result_has_failed(path, result) == ANSWER_NO ||
         (result->convention->failure == FAILS_WITH_EAI_CODE &&
          path_in_range(path, result->value, EAI_NONAME_VALUE, EAI_NONAME_VALUE) == ANSWER_NO))
         return;
-    report_stale(run, &read, true);
-    if (value.id)
-        path_set_mark(path, value.id, SLOT_STALE_READ,
-                      (uintptr_t)arena_copy(run->base.task->arena, &read, sizeof read));
+    /* All reads after one failure are one fault, which stands at the first. */
+    const struct stale_read *read =
+        (const struct stale_read *)(uintptr_t)path_mark(path, 0, SLOT_STALE_READ);
+
+    if (!read || read->result != result)
+        read = arena_copy(run->base.task->arena, &(struct stale_read){result, blame_here(path, pos)},
+                          sizeof *read);
+    report_stale(run, read, true);
+    path_set_mark(path, 0, SLOT_STALE_READ, (uintptr_t)read);
+    path_set_mark(path, value.id, SLOT_STALE_READ, (uintptr_t)read);
 }
 
 static bool act_on(void *run, struct path *path, struct value value, const struct origin *origin)
@@ -161,7 +166,7 @@ static bool act_on(void *run, struct path *path, struct value value, const struc
         (const struct stale_read *)(uintptr_t)path_mark(path, value.id, SLOT_STALE_READ);
 
     (void)origin;
-    if (read)
+    if (read && value.id)
         report_stale(run, read, false);
     return true;
 }

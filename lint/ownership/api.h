@@ -76,6 +76,7 @@ struct life_kind {
     kind_set before;      /* those that it may use, and so must not outlive */
     bool is_general;      /* see `struct life_api` */
     bool is_shared;       /* a reference whose release ends only its taker's use of the object */
+    bool is_brief; /* a function that ends it anywhere ends it when it fails */
     bool is_counted;      /* a reference: the object outlives its release */
     const char *type;     /* kinds with one type can be mistaken for each other; or NULL */
     bool owns_elements;   /* nothing can be made from them after its release */

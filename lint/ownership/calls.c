@@ -37,6 +37,10 @@ static const struct life_call *api_call(struct track *track, const struct path *
 
     if (event->api && event->api->is_plumbing)
         return NULL;
+    /* Without its header it returns an int, which is no object. */
+    if (call && fails_with_pointer(call->fails) && event->insn->target &&
+        event->insn->target->type->kind != IR_TYPE_POINTER)
+        return NULL;
     return call || path_frame(path)->caller ? call : untested_call(track, event->insn);
 }
 

@@ -111,6 +111,8 @@ static bool should_have_released(const struct track *track, const struct candida
     if (candidate->is_repeat || candidate->object.flags & FLAG_OFFERED ||
         candidate->object.history.is_in_array)
         return false;
+    if (site->kind->is_brief && site->released_at && failing & 1U << candidate->ending)
+        return true;
     if (!(failing & 1U << candidate->ending))
         return candidate->ending == ENDING_UNKNOWN && is_temporary;
     if (!is_temporary &&
@@ -149,6 +151,18 @@ static bool is_mild(const struct track *track, const struct candidate *candidate
            !(candidate->object.site->released_at & failing);
 }
 
+/* What the compiler did not accept, for want of a header, may keep anything. */
+static bool meets_unknown_code(const struct candidate *candidate)
+{
+    for (struct spot at = candidate->object.site->spot; at.frame;
+         at = (struct spot){at.frame->caller, at.frame->call ? at.frame->call->pos : at.pos})
+        if (at.frame->body->unknown_count)
+            EACH_INSN (insn, at.frame->body)
+                if (insn->kind == IR_OPAQUE && insn->pos.line >= at.pos.line)
+                    return true;
+    return false;
+}
+
 static void weigh_candidate(struct track *track, struct candidate *candidate)
 {
     const struct object *object = &candidate->object;
@@ -160,7 +174,7 @@ static void weigh_candidate(struct track *track, struct candidate *candidate)
         !object->history.is_in_array)
         candidate->obstacles = teardown_obstacles(track, &candidate->present);
     candidate->is_leak = (is_owed || candidate->obstacles.count) &&
-                         !object->site->is_released_wrongly && !object->site->is_released_through_event &&
+                         !object->site->is_released_wrongly && !object->site->is_released_through_event && !meets_unknown_code(candidate) &&
                          trace_is_consistent(track, candidate->exit.trace);
     if (candidate->is_leak && went_through_destructor(track, candidate))
         candidate->doubt = "a function that it was given to releases it on another of its paths";

@@ -199,3 +199,26 @@ void members_on_release(struct track *track, struct path *path, const struct obj
         if (earlier.state == OBJECT_RELEASED && !earlier.site && earlier.kind == released->kind)
             check_alias(track, path, released, &earlier);
 }
+
+void members_on_free(struct track *track, struct path *path, struct value memory, struct spot spot)
+{
+    const link_vec links = links_to(track, path, memory);
+    struct verdict verdict;
+
+    VEC_EACH (link, &links)
+        VEC_EACH (each, &track->api->kinds) {
+            const struct life_kind *kind = *each;
+
+            if (!link->is_direct || !(kind->owns_elements || kind->next) || !kind->releaser ||
+                !verdict_begin(track, &verdict, FAULT_WRONG_RELEASE, kind, spot, 0))
+                continue;
+            verdict.finding.message =
+                arena_printf(track->arena, "this holds a %s, and '%s' does not release that",
+                             kind->noun, call_name(spot.insn->call));
+            verdict.finding.advice =
+                arena_printf(track->arena, "Release it with '%s'.", kind->releaser);
+            VEC_PUSH_IN(track->arena, &verdict.needs,
+                        fact_of(FACT_MADE_AS, link->route, kind->index));
+            verdict_add(track->task, &verdict);
+        }
+}

@@ -23,4 +23,7 @@ uint64_t fact_goes_first(const struct link *link, struct spot spot);
 /* The fact that some channel serves several objects. */
 uint64_t fact_shared_channel(const struct life_kind *kind);
 
+/* Plain memory is freed: is it in a member that some function fills with a list? */
+void members_on_free(struct track *track, struct path *path, struct value memory, struct spot spot);
+
 #endif

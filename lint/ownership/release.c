@@ -369,6 +369,8 @@ void release_memory(struct track *track, struct path *path, const struct call_ev
         release_mark(track, path, spot, &object);
         return;
     }
+    if (!track->api->is_general && !object_at(track, path, memory, &object))
+        members_on_free(track, path, memory, spot);
     teardown_on_free(track, path, memory, spot);
     EACH_OBJECT (object, track, path)
         if (object.state == OBJECT_LIVE && object_is_behind(path, &object, memory))

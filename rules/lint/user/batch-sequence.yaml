@@ -26,6 +26,8 @@ rules:
            report: "'{call}' is called outside a batch"}
         - {calls: [ibv_next_poll], object: arg0, outcome: result == 0, to: polling}
         - {calls: [ibv_next_poll], object: arg0, outcome: result != 0, to: drained}
+        - {calls: [ibv_end_poll], object: arg0, from: [failed, ended],
+           report: "'{call}' is called although no batch has begun"}
         - {calls: [ibv_end_poll], object: arg0, to: ended}
         - {at: use, from: [failed, drained],
            report: the completion is read although the poll has found none}

@@ -28,7 +28,7 @@ tables:
     - {kind: imported-pd, noun: imported protection domain, before: [context]}
     - {kind: imported-mr, noun: imported memory region, before: [imported-pd]}
     - {kind: imported-dm, noun: imported device memory, before: [context]}
-    - {kind: request-batch, noun: batch of work requests}
+    - {kind: request-batch, noun: batch of work requests, is_brief: true}
     - {kind: multicast, noun: multicast attachment}
     - {kind: poll-batch, noun: batch of polled completions}
 

@@ -368,7 +368,9 @@ static void run_opaque(struct path *path)
                 value_escape(run, local_address(run, run->active, i));
     run->active->has_leaked_locals = true;
     forget_shared(path, true);
-    forget_everything(path);
+    /* To lint it costs no more than unknown code does. */
+    if (!run->request.is_trusting)
+        forget_everything(path);
 }
 
 void execute(struct path *path, const struct ir_insn *insn)

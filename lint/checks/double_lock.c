@@ -51,6 +51,17 @@ static struct doubt doubt_of_identity(const struct lock_rule *rule, const struct
                               is_nested_somewhere(rule, hold->class)};
 }
 
+/* Wrappers that lock only if a flag is set seem to skip the release, once the flag is forgotten. */
+static struct doubt doubt_of_release(const struct question *question, const struct link *link,
+                                     const struct lock_use *hold)
+{
+    for (; link->previous && !question->root->calls.items[hold->site].api; link = link->previous)
+        VEC_EACH (lock, &link->call->held)
+            if (lock->is_release && lock->class == hold->class)
+                return (struct doubt){"a function on the way releases it on other paths", true};
+    return (struct doubt){0};
+}
+
 static void report(const struct question *question, const struct link *link,
                    const struct lock_use *hold, enum answer is_same)
 {
@@ -78,6 +89,7 @@ static void report(const struct question *question, const struct link *link,
     if (is_same != ANSWER_YES)
         draft.finding.doubt = doubt_of_identity(rule, link, hold);
     doubt_add(&draft.finding.doubt, link->doubt);
+    doubt_add(&draft.finding.doubt, doubt_of_release(question, link, hold));
     /* A lock that was added to a helper is one fault, however many callers hold it. */
     draft.finding.fault =
         hash_number(hash_number(last->caller->function->index, last->pos.line), hold->class);

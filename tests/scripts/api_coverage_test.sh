@@ -4,7 +4,7 @@
 source "$ROOT/tests/lib.sh"
 
 # These return what another object owns, or a text.
-EXEMPT='_str$|_ex_(to|from)_|^ibv_qp_to_qp_ex$|^ibv_get_device_name$|^rdma_get_(local|peer)_addr$'
+EXEMPT='_str$|_to_cq$|_from_ibv_|^ibv_qp_to_qp_ex$|^ibv_get_device_name$|^rdma_get_(local|peer)_addr$'
 EXEMPT+='|^umad_get_mad(_addr)?$|^mlx5dv_dm_map_op_addr$'
 
 headers=()

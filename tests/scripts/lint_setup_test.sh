@@ -26,14 +26,14 @@ put mixed/queue.cpp "$VERBS" 'void Queue::close() { ibv_destroy_cq(cq); }'
 put mixed/plain.cpp 'int answer() { return 42; }'
 put mixed/lonely.h "$VERBS" 'static inline void close_cq(struct ibv_cq *cq) { ibv_destroy_cq(cq); }'
 expect_status 1 rdmaxref lint mixed --quickfix
-assert_equal "$out" "lonely.h:2:50: warning: 'ibv_destroy_cq' is not checked: no C file that is compiled includes this header [not-checked]
-queue.cpp:2:23: warning: 'ibv_destroy_cq' is not checked: this is C++, which lint does not read [not-checked]"
+assert_equal "$out" "mixed/lonely.h:2:50: warning: 'ibv_destroy_cq' is not checked: no C file that is compiled includes this header [not-checked]
+mixed/queue.cpp:2:23: warning: 'ibv_destroy_cq' is not checked: this is C++, which lint does not read [not-checked]"
 
 if ((EUID != 0)); then
     put locked/main.c 'int main(void) { return 0; }'
     mkdir -m 0 locked/net
     expect_status 1 rdmaxref lint locked
-    assert_contains "$out" 'net:1:1: warning: this cannot be read'
+    assert_contains "$out" 'locked/net:1:1: warning: this cannot be read'
 fi
 
 put empty/types.c 'struct nothing { int here; };'

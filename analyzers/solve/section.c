@@ -151,6 +151,8 @@ const char *clause_text(const struct clause *clause, bool is_certain, struct are
     case NEEDS_STATE:
         return arena_printf(arena, "%s is not in the state %s%s", at, clause->subject, by);
     case MOVES:
+        if (!clause->subject)
+            return NULL;
         return arena_printf(arena, "%s %s %s", is_certain ? "leaves" : "may leave", at,
                             clause->subject);
     case CREATES:

@@ -411,6 +411,7 @@ static void check_end(const struct subject *subject, const struct ir_block *bloc
                    scope_word(&scope, &step->report));
 }
 
+/* NULL if no state is known. */
 static const char *name_transfer(const struct subject *subject)
 {
     uint64_t reached = 0;
@@ -420,7 +421,7 @@ static const char *name_transfer(const struct subject *subject)
             reached |= UINT64_C(1) << state_in(states_of(subject), i);
     return reached & all_states(subject->machine)
                ? name_states(subject->machine, reached, subject->run->task->arena)
-               : "in an unknown state";
+               : NULL;
 }
 
 /* Nobody else can get at it. */

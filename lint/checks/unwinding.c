@@ -62,34 +62,36 @@ static bool may_be_paired(const struct unwinder *in, const struct ir_insn *insn)
            !model_call(env->model, env->world, insn->call);
 }
 
-/* Nothing but tests lies between the two that `undo` could be for. */
-static bool is_next(const struct unwinder *in, const struct attempt *step,
-                    const struct attempt *failed)
-{
-    return failed == step + 1 && attempt_precedes(in->task->body, step, failed, in->task->arena);
-}
-
-/* The one call that the failure after the step adds to the step's own; or NULL. */
-static const struct ir_insn *undoer_of(const struct unwinder *in, const struct attempt *step)
+/* How many calls the failure `distance` attempts after the step adds to the step's own; -1 if that
+ * attempt does not depend on the step. */
+static int added_calls(const struct unwinder *in, const struct attempt *step, size_t distance,
+                       const struct ir_insn **last)
 {
     const struct ir_body *body = in->task->body;
-    const struct attempt *failed = step + 1;
-    const struct ir_insn *found = NULL;
+    int count = 0;
 
-    if (failed == in->attempts.items + in->attempts.count || !is_next(in, step, failed) ||
-        !may_be_paired(in, step->call))
-        return NULL;
-    EACH_INSN (insn, body) {
-        if (!failed->unwinds[insn_block - body->blocks] || !may_be_paired(in, insn) ||
-            runs(body, step, ir_callee(insn->call)->symbol))
-            continue;
-        if (insn->target)
-            continue;
-        if (found || !is_about(body, insn->call, step))
-            return NULL;
-        found = insn;
-    }
-    return found;
+    if ((size_t)(step - in->attempts.items) + distance >= in->attempts.count ||
+        !attempt_precedes(body, step, step + distance, in->task->arena))
+        return -1;
+    EACH_INSN (insn, body)
+        if (step[distance].unwinds[insn_block - body->blocks] && may_be_paired(in, insn) &&
+            !insn->target && !runs(body, step, ir_callee(insn->call)->symbol)) {
+            *last = insn;
+            count++;
+        }
+    return count;
+}
+
+/* Steps are undone in reverse. So if the next failure adds nothing and the one after it adds two
+ * calls, the second of those is this step's. NULL if there is none. */
+static const struct ir_insn *undoer_of(const struct unwinder *in, const struct attempt *step)
+{
+    const struct ir_insn *last = NULL;
+    int count = may_be_paired(in, step->call) ? added_calls(in, step, 1, &last) : -1;
+
+    if (count == 0 && added_calls(in, step, 2, &last) == 2)
+        count = 1;
+    return count == 1 && last && is_about(in->task->body, last->call, step) ? last : NULL;
 }
 
 static void survey(void *self, struct task *task)

@@ -19,9 +19,10 @@ static const char *const ROLE_NAMES[] = {
     "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
     "error_number", "cannot_fail", "keeps", "rebinds",         "sends",       NULL};
 
-static const char *const KIND_KEYS[] = {
-    "kind",       "noun", "before", "is_counted",    "parts",      "offer",     "is_event", "about",
-    "channel_of", "next", "type",   "owns_elements", "is_general", "is_shared", NULL};
+static const char *const KIND_KEYS[] = {"kind",       "noun",      "before",      "is_counted",
+                                        "parts",      "offer",     "is_event",    "about",
+                                        "channel_of", "next",      "type",        "owns_elements",
+                                        "is_general", "is_shared", "is_consumed", NULL};
 static const char *const *const CALL_KEYS[] = {
     [ACTION_CREATE] = (const char *const[]){"kind", "object", "on", "unless", "uses", "empty",
                                             "channel", "length", NULL},
@@ -238,6 +239,7 @@ static bool read_kind(struct loader *in, const struct yaml_node *row)
            yaml_bool(yaml_get(row, "owns_elements"), &kind->owns_elements, err) &&
            yaml_bool(yaml_get(row, "is_general"), &kind->is_general, err) &&
            yaml_bool(yaml_get(row, "is_shared"), &kind->is_shared, err) &&
+           yaml_bool(yaml_get(row, "is_consumed"), &kind->is_consumed, err) &&
            yaml_bool(yaml_get(row, "is_event"), &kind->is_event, err) &&
            yaml_strings(yaml_get(row, "parts"), in->arena, &kind->parts, err) &&
            yaml_strings(yaml_get(row, "about"), in->arena, &kind->about, err) &&

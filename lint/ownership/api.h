@@ -73,6 +73,7 @@ struct life_kind {
     const char *releaser; /* the first one named; NULL if only failure is followed */
     kind_set before;      /* those that it may use, and so must not outlive */
     bool is_general;      /* see `struct life_api` */
+    bool is_consumed;     /* even by a call that fails */
     bool is_shared;       /* a reference whose release ends only its taker's use of the object */
     bool is_counted;      /* a reference: the object outlives its release */
     const char *type;     /* kinds with one type can be mistaken for each other; or NULL */

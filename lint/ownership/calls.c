@@ -262,6 +262,8 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
     struct value container = {0};
     bool is_const = false;
     bool is_passed = is_given(path, event, object, &container, &is_const);
+    bool may_free =
+        summary_may_release_argument(domain_section(&track->domain, event), object->kind);
 
     if (object->state != OBJECT_LIVE) {
         bool is_replaced = is_passed ? container.id || object->state == OBJECT_FAILED
@@ -291,9 +293,14 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
         return;
     if (has_release)
         site_settled_at(track, object->site, spot_of(path, event->insn, event->insn->pos));
-    object_escape(
-        path, object,
-        (struct escape){.call = event->insn, .container = container, .may_release = may_release});
+    object_escape(path, object,
+                  (struct escape){.call = event->insn,
+                                  .container = container,
+                                  .may_release = may_release,
+                                  .status = !may_free && event->insn->target &&
+                                                    ir_is_integer(event->insn->target->type)
+                                                ? event->result
+                                                : (struct value){0}});
     object_put(path, object);
 }
 

@@ -224,7 +224,8 @@ void object_add_holder(struct path *path, struct object *object, struct value ad
 {
     struct holder *holder;
 
-    if (!address.id || value_origin(path, value_root(path, address)).kind == ORIGIN_LOCAL)
+    if (!address.id || value_origin(path, value_root(path, address)).kind == ORIGIN_LOCAL ||
+        points_into(path, address, object->value))
         return;
     holder = path_alloc(path, sizeof *holder);
     *holder = (struct holder){object->history.holders, address};
@@ -325,6 +326,25 @@ void holders_on_store(struct track *track, struct path *path, const struct acces
     } else if (event->lvalue->kind != IR_LOCAL &&
                !points_into(path, event->address, value_root(path, event->value))) {
         memory_share(track, path, event->value);
+    }
+}
+
+/* By convention, a call that fails has not taken the memory that it was given. */
+void holders_on_edge(struct track *track, struct path *path)
+{
+    struct object object;
+
+    EACH_OBJECT (object, track, path) {
+        const struct escape *latest = object.history.escapes;
+
+        if (object.state != OBJECT_LIVE || !latest || object.kind->is_consumed ||
+            !latest->status.is_signed || path_is_zero(path, latest->status) != ANSWER_NO ||
+            path_bounds(path, latest->status).low >= 0)
+            continue;
+        object.history.escapes = latest->next;
+        if (!latest->next)
+            object.flags &= ~(unsigned)FLAG_ESCAPED;
+        object_put(path, &object);
     }
 }
 

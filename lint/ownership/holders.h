@@ -20,6 +20,7 @@ bool object_is_in_global(const struct track *track, const struct path *path,
 /* Adds to its history, unless the address is a local's; the caller puts it. */
 void object_add_holder(struct path *path, struct object *object, struct value address);
 /* Notes a store of an object, or of memory that may come to hold one. */
+void holders_on_edge(struct track *track, struct path *path);
 void holders_on_store(struct track *track, struct path *path, const struct access_event *event);
 /* If it is a new allocation, others may now know of it; that holds on all paths. */
 void memory_share(struct track *track, struct path *path, struct value pointer);

@@ -76,6 +76,8 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
     if (is_back)
         forget_finished(track, path, &path_frame(path)->body->blocks[block->next[edge]], block);
     consistency_on_edge(track, path, block, tested);
+    if (track->api->is_general)
+        holders_on_edge(track, path);
     release_on_edge(context, path, block, edge, is_back);
     if (track->has_events)
         events_on_edge(context, path, block, edge, tested);

@@ -51,6 +51,18 @@ void summary_add_powers(const struct track *track, const struct section *section
     }
 }
 
+bool summary_may_release_argument(const struct section *section, const struct life_kind *kind)
+{
+    for (size_t i = 0; section && i < section->clauses.count; i++) {
+        const struct clause *clause = &section->clauses.items[i];
+
+        if (clause->verb == RELEASES && !clause->is_inherited && !clause->at.step_count &&
+            strcmp(clause->subject, kind->name) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool summary_has_details(const struct section *section)
 {
     for (size_t i = 0; section && i < section->clauses.count; i++)

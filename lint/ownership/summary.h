@@ -13,6 +13,8 @@ struct powers {
 /* `section` may be NULL in these two. */
 void summary_add_powers(const struct track *track, const struct section *section, unsigned results,
                         struct powers *powers);
+/* True if its function itself may release an argument, or what it finds from one by an offset. */
+bool summary_may_release_argument(const struct section *section, const struct life_kind *kind);
 /* True if stepping into its function would show more. */
 bool summary_has_details(const struct section *section);
 /* The run's function does what a callee may, where that is not followed. */

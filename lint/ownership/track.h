@@ -78,6 +78,7 @@ struct escape {
     const struct ir_insn *call;
     struct value container; /* none if the object itself was given */
     bool may_release;
+    struct value status; /* the call's, if it is a number */
 };
 
 struct key_list {

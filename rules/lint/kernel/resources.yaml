@@ -34,7 +34,7 @@ tables:
     - {kind: coherent-memory, noun: DMA memory, is_general: true}
     - {kind: io-mapping, noun: mapping, is_general: true}
     - {kind: workqueue, noun: workqueue, is_general: true}
-    - {kind: skb, noun: socket buffer, is_general: true}
+    - {kind: skb, noun: socket buffer, is_general: true, is_consumed: true}
     - {kind: socket, noun: socket, is_general: true}
     - {kind: netdev-reference, noun: reference to a net device, is_general: true, is_shared: true}
     - {kind: device-reference, noun: reference to an RDMA device, is_general: true, is_shared: true}

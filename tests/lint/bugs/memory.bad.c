@@ -39,6 +39,22 @@ int leak(struct item **out)
     return 0;
 }
 
+int enrol(struct list_head *link);
+
+int refused(void)
+{
+    struct item *item = kzalloc(sizeof *item, GFP_KERNEL);
+
+    if (!item)
+        return -ENOMEM;
+    item->link.next = &item->link;
+    int error = enrol(&item->link);
+
+    if (error)
+        return error; /* BUG: memory-leak */
+    return 0;
+}
+
 void drain(struct list_head *items)
 {
     while (items->next != items) {

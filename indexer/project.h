@@ -32,7 +32,8 @@ struct unit_command {
     const char *path;      /* the source file, from source_location() */
     const char *directory; /* where the compiler would run */
     /* What libclang accepts and what bears on meaning: no compiler, source, output or dependency
-     * options, no warnings but errors, no response files. Each is one word with absolute paths ("-I/a/b", "-DX=1",
+     * options, no warnings but errors, no response files. Each is one word with absolute paths
+     * ("-I/a/b", "-DX=1",
      * "-isystem/a", "-include/a/b.h"), in the compiler's order. */
     string_vec flags;
     const struct link_target *target; /* NULL if unknown, as in the kernel */

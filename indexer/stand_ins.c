@@ -78,7 +78,8 @@ static struct lexer text_at(struct unit *unit, CXDiagnostic diagnostic, char *be
 /* Each value that is named between the error's place and the end of that constant expression. */
 static void make_constants(struct lesson *lesson, struct lexer rest, struct arena *arena)
 {
-    for (struct token token; (token = lexer_next_code(&rest)).kind && !strchr(";:],}", *token.text);)
+    for (struct token token;
+         (token = lexer_next_code(&rest)).kind && !strchr(";:],}", *token.text);)
         if (strmap_find(&lesson->stand_ins->kinds, arena_strndup(arena, token.text, token.length)))
             learn(lesson, token.text, token.length, STAND_IN_CONSTANT);
 }

@@ -100,8 +100,8 @@ static bool is_variant(const struct file_cover *cover, const struct api_use *use
     const struct definition_row *function = function_at(cover, use->line);
 
     VEC_EACH (other, &cover->uses) {
-        bool is_near = function && other->line >= function->first_line &&
-                       other->line <= function->last_line;
+        bool is_near =
+            function && other->line >= function->first_line && other->line <= function->last_line;
 
         for (const struct guard_arm *arm = other->arm; arm; arm = arm->outer)
             is_near |= arm->first == closed->first;
@@ -123,8 +123,9 @@ static void add_to_gap(struct file_cover *cover, const struct api_use *use, cons
             witness_add(&gap->finding.steps, cover->arena, place, "nor is '%s'", use->name);
         return;
     }
-    VEC_PUSH_IN(cover->arena, &cover->gaps,
-                (struct gap){{cover->rule, place, use->name, advice, .is_note = is_note}, cause, 1});
+    VEC_PUSH_IN(
+        cover->arena, &cover->gaps,
+        (struct gap){{cover->rule, place, use->name, advice, .is_note = is_note}, cause, 1});
 }
 
 static void explain(struct file_cover *cover, const struct api_use *use)

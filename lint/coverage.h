@@ -1,5 +1,5 @@
-/* The rule `not-checked`: compares the calls of the RDMA libraries in the text of each file with the
- * functions that the checkers have seen. */
+/* The rule `not-checked`: compares the calls of the RDMA libraries in the text of each file with
+ * the functions that the checkers have seen. */
 #ifndef LINT_COVERAGE_H
 #define LINT_COVERAGE_H
 

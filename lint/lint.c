@@ -13,7 +13,8 @@ static bool keep_named_rules(const struct lint_request *request, struct error *e
 {
     /* Code that was not checked is never passed as clean, whichever rule is asked for. */
     VEC_EACH (rule, &request->rules->all)
-        if (!lint_rule_uses(*rule, &parse_error_checker) && !lint_rule_uses(*rule, &coverage_checker))
+        if (!lint_rule_uses(*rule, &parse_error_checker) &&
+            !lint_rule_uses(*rule, &coverage_checker))
             (*rule)->is_on = false;
     VEC_EACH (pattern, &request->only_rules) {
         bool is_known = false;

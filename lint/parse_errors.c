@@ -19,7 +19,8 @@ void *configure_without_settings(struct lint *lint, struct error *err)
     return lint;
 }
 
-const struct lint_checker parse_error_checker = {.name = "parse-errors", .configure = configure_without_settings};
+const struct lint_checker parse_error_checker = {.name = "parse-errors",
+                                                 .configure = configure_without_settings};
 
 /* The finding stands in the unit's own file, so that no choice of paths can hide it. */
 static bool report_unit(struct lint_report *report, const struct lint_rule *rule,
@@ -75,10 +76,11 @@ void parse_errors_report(const struct lint_request *request, struct lint_report 
     }
     strmap_free(&causes);
     if (unrelated)
-        report_remark(report,
-                      "further files with errors under guessed flags, which call no RDMA library or "
-                      "lack the same header: %zu (--rule parse-error lists them)",
-                      unrelated);
+        report_remark(
+            report,
+            "further files with errors under guessed flags, which call no RDMA library or "
+            "lack the same header: %zu (--rule parse-error lists them)",
+            unrelated);
     if (unreported)
         report_remark(report, "files that did not parse and are not checked in full: %zu",
                       unreported);

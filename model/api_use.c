@@ -150,10 +150,9 @@ static void read_directive(struct scan *scan, const struct token *directive)
 /* Whether a name after this token is being declared. */
 static bool ends_type(const struct token *token)
 {
-    return !token->in_directive &&
-           (token->kind == TOKEN_NAME || token_is(token, "*") ||
-            (token->kind == TOKEN_KEYWORD && !token_is(token, "return") &&
-             !token_is(token, "else") && !token_is(token, "do")));
+    return !token->in_directive && (token->kind == TOKEN_NAME || token_is(token, "*") ||
+                                    (token->kind == TOKEN_KEYWORD && !token_is(token, "return") &&
+                                     !token_is(token, "else") && !token_is(token, "do")));
 }
 
 api_use_vec api_uses_in(const struct api_names *names, const char *text, size_t length,

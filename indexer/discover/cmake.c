@@ -248,9 +248,9 @@ static bool list_units(struct cmake *c)
     if (is_file(json_path) && !read_compile_commands(d, json_path, &read))
         return false;
     if (!read.outputs.count)
-        return error_set(d->err,
-                         "%s: this CMake project compiles no C file%s", d->project->root,
-                         d->request->completes ? "" : "; --no-build-scripts reads it as a plain folder");
+        return error_set(d->err, "%s: this CMake project compiles no C file%s", d->project->root,
+                         d->request->completes ? ""
+                                               : "; --no-build-scripts reads it as a plain folder");
     for (size_t i = 0; i < read.outputs.count; i++)
         d->project->units.items[i].target = target_of(c, read.outputs.items[i]);
     VEC_PUSH_IN(d->arena, &c->inputs, json_path);

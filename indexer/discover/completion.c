@@ -148,6 +148,21 @@ static void complete_flags(const struct completion *c, const char *stand_ins)
     strmap_free(&announced);
 }
 
+/* They too may include what the build would generate. */
+static void scan_headers_out_of_scope(struct completion *c)
+{
+    struct discovery *d = c->d;
+
+    if (!d->request->only.count)
+        return;
+    const string_vec files = walk_files(&(struct walk){is_c_file, d->work_folder},
+                                        &(string_vec){&d->project->root, 1}, d->arena);
+
+    VEC_EACH (path, &files)
+        if (!is_c_source(*path) && !sorted_strings_hold(&d->sources, *path))
+            VEC_PUSH_IN(d->arena, &c->files, scan_file(d, &c->names, *path));
+}
+
 bool complete_units(struct discovery *d, bool has_commands)
 {
     struct completion c = {d, api_names_load(d->arena),
@@ -164,6 +179,7 @@ bool complete_units(struct discovery *d, bool has_commands)
     if (has_commands)
         add_sources_outside_build(&c);
     if (c.guesses_build) {
+        scan_headers_out_of_scope(&c);
         if (!write_generated_headers(&c, stand_ins, &flags))
             return false;
         VEC_PUSH_IN(d->arena, &flags, FLAG_GUESSED_BUILD);

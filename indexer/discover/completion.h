@@ -1,5 +1,6 @@
 /* Lint must see all RDMA code, also what the build's defaults leave out or a configure script would
- * set up. These steps add to a tree's units what that takes, and each says on stderr what it did. */
+ * set up. These steps add to a tree's units what that takes, and each says on stderr what it did.
+ */
 #ifndef INDEXER_DISCOVER_COMPLETION_H
 #define INDEXER_DISCOVER_COMPLETION_H
 

@@ -10,11 +10,11 @@
 #include "indexer/discover/includes.h"
 #include "indexer/discover/walk.h"
 
-static const char *const TEMPLATE_ENDINGS[] = {".h.in", ".h.cmake", ".h.cmake.in", ".h.cmakein",
-                                               ".h.meson", ".hin"};
-static const char *const PACKAGE_MACROS[] = {"PACKAGE",         "PACKAGE_NAME",    "PACKAGE_STRING",
-                                             "PACKAGE_VERSION", "PACKAGE_TARNAME", "PACKAGE_URL",
-                                             "PACKAGE_BUGREPORT", "VERSION"};
+static const char *const TEMPLATE_ENDINGS[] = {".h.in",      ".h.cmake", ".h.cmake.in",
+                                               ".h.cmakein", ".h.meson", ".hin"};
+static const char *const PACKAGE_MACROS[] = {
+    "PACKAGE",         "PACKAGE_NAME", "PACKAGE_STRING",    "PACKAGE_VERSION",
+    "PACKAGE_TARNAME", "PACKAGE_URL",  "PACKAGE_BUGREPORT", "VERSION"};
 
 static bool is_template(const char *name)
 {
@@ -114,8 +114,8 @@ bool write_generated_headers(const struct completion *c, const char *folder, str
     struct discovery *d = c->d;
     /* Deep enough for "../../config.h". */
     const char *searched = path_join(d->arena, folder, "not/yet/generated");
-    const string_vec templates = walk_files(
-        &(struct walk){is_template, d->work_folder}, &(string_vec){&d->project->root, 1}, d->arena);
+    const string_vec templates = walk_files(&(struct walk){is_template, d->work_folder},
+                                            &(string_vec){&d->project->root, 1}, d->arena);
     bool is_autoconf = has_script(d, "configure.ac") || has_script(d, "configure.in");
     string_vec included = {0};
     struct strbuf list = {0}, text = {0};

@@ -1,6 +1,7 @@
 /* Which macros to switch on. One that hides all of a file's RDMA code names a transport, and is
- * taken unless that code is for another version of the libraries. One that hides a part names a feature: where configure was not run, it is taken if
- * the installed headers have all that its code needs. */
+ * taken unless that code is for another version of the libraries. One that hides a part names a
+ * feature: where configure was not run, it is taken if the installed headers have all that its code
+ * needs. */
 #include <ctype.h>
 #include <string.h>
 
@@ -118,7 +119,8 @@ string_vec macros_that_guard_api(const struct completion *c)
         judge_file(c, file, &available, &macros);
     STRMAP_EACH (macro, &macros) {
         /* Other names tell of the compiler, the system and the libraries. */
-        if (!isupper((unsigned char)*macro->key) || macro->number & (IS_DEFINED | NEEDS_NEWER) || !(macro->number & GUARDS_CALL))
+        if (!isupper((unsigned char)*macro->key) || macro->number & (IS_DEFINED | NEEDS_NEWER) ||
+            !(macro->number & GUARDS_CALL))
             continue;
         if (macro->number & GUARDS_FILE || (c->guesses_build && !(macro->number & NEEDS_MORE)))
             VEC_PUSH_IN(arena, &chosen, arena_strdup(arena, macro->key));

@@ -83,9 +83,9 @@ static void explain_failure(struct discovery *d, const struct script *script,
                       length < QUOTED_LINE_LENGTH ? (int)length : QUOTED_LINE_LENGTH, line);
         line += length;
     }
-    error_set(d->err, "%s: cannot %s: %s %s%s%s%s%s",
-              d->project->root, script->purpose, script->words.items[0],
-              result->timed_out ? "did not end" : "failed", saved ? ", see " : "", saved ? log : "",
+    error_set(d->err, "%s: cannot %s: %s %s%s%s%s%s", d->project->root, script->purpose,
+              script->words.items[0], result->timed_out ? "did not end" : "failed",
+              saved ? ", see " : "", saved ? log : "",
               goes_on ? "" : "; --no-build-scripts does without", strbuf_text(&quote));
     strbuf_free(&quote);
 }

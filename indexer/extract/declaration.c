@@ -58,8 +58,7 @@ static bool lost_a_name(struct extraction *extraction, struct extent extent)
         size_t offset = token.text - text;
         /* A member that is lost alone has been lowered as unknown. */
         if (token.kind != TOKEN_NAME || token.in_directive || offset < macro_end ||
-            token_is(&last, "->") || token_is(&last, ".") ||
-            starts_with(token.text, "__") ||
+            token_is(&last, "->") || token_is(&last, ".") || starts_with(token.text, "__") ||
             part_is_inactive(file->part, extent.start.line + token.line - 1))
             continue;
         const struct macro_use *use = map_get(&file->uses_by_offset, offset);

@@ -20,7 +20,8 @@ struct byte_order {
     const struct lint_rule *rule;
     struct order_facts facts;
     string_vec tokens, token_calls, mild_members;
-    string_vec selectors, sending_values; /* a token is sent only if such a member has such a value */
+    string_vec selectors,
+        sending_values; /* a token is sent only if such a member has such a value */
 
     /* In the copy that a task works with. */
     struct task *task;
@@ -48,7 +49,8 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
 {
     static const char *const KEYS[] = {
         "big_types", "big_members", "host_members", "big_arguments", "host_arguments",
-        "swaps",     "tokens",      "token_calls",  "mild_members", "sent_if", NULL};
+        "swaps",     "tokens",      "token_calls",  "mild_members",  "sent_if",
+        NULL};
     static const char *const SENT_IF_KEYS[] = {"member", "is", NULL};
     struct byte_order *self = context;
     struct order_facts *facts = &self->facts;
@@ -193,11 +195,10 @@ static bool only_mixes(const struct byte_order *self, const struct ir_expr *expr
                other->constant.value > UINT16_MAX;
     if (is_token(self, big))
         return false;
-    return expr->kind == IR_MOD ||
-           (expr->kind == IR_ADD &&
-            (big->kind == IR_INDEX || big->kind == IR_DEREF || other->kind == IR_MUL ||
-             order(self, other) == ORDER_BIG) &&
-            other->kind != IR_CONST);
+    return expr->kind == IR_MOD || (expr->kind == IR_ADD &&
+                                    (big->kind == IR_INDEX || big->kind == IR_DEREF ||
+                                     other->kind == IR_MUL || order(self, other) == ORDER_BIG) &&
+                                    other->kind != IR_CONST);
 }
 
 static void check_operands(struct byte_order *self, const struct ir_expr *expr,

@@ -47,7 +47,7 @@ static bool read_row(struct formula_pool *pool, const struct yaml_node *node,
                      struct flag_table *table, struct error *err)
 {
     static const char *const KEYS[] = {"name", "when",     "required", "optional",
-                                       "any",  "fallback", "refused", NULL};
+                                       "any",  "fallback", "refused",  NULL};
     struct flag_row row = {0};
 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "name", err) ||
@@ -212,7 +212,8 @@ static void apply(const struct flag_table *table, struct scope *scope)
             return;
         }
         /* A row about what these headers do not have cannot apply. */
-        if (row->is_refused || formula_unknown_constant(row->when) || scope_holds(scope, row->when) == ANSWER_NO)
+        if (row->is_refused || formula_unknown_constant(row->when) ||
+            scope_holds(scope, row->when) == ANSWER_NO)
             continue;
         if (!size_of(&misfit) &&
             (!row->fallback || scope_holds(scope, row->fallback) != ANSWER_YES)) {

@@ -153,8 +153,8 @@ static void use_errno(struct result_run *run, struct path *path, struct ir_pos p
         (const struct stale_read *)(uintptr_t)path_mark(path, 0, SLOT_STALE_READ);
 
     if (!read || read->result != result)
-        read = arena_copy(run->base.task->arena, &(struct stale_read){result, blame_here(path, pos)},
-                          sizeof *read);
+        read = arena_copy(run->base.task->arena,
+                          &(struct stale_read){result, blame_here(path, pos)}, sizeof *read);
     report_stale(run, read, true);
     path_set_mark(path, 0, SLOT_STALE_READ, (uintptr_t)read);
     path_set_mark(path, value.id, SLOT_STALE_READ, (uintptr_t)read);

@@ -44,7 +44,7 @@ struct count {
     const struct counted_call *kind;
     struct value entries;
     int64_t entry_size;
-    struct blame last_test; /* its frame is NULL before any */
+    struct blame last_test;                /* its frame is NULL before any */
     const struct ir_expr *written_entries; /* the argument */
     bool entries_are_used, asks_for_several;
     unsigned handled; /* a bit for each reason, once some path has done so */
@@ -66,7 +66,7 @@ struct count_run {
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"on",          "calls",  "asked", "entries",
+    static const char *const KEYS[] = {"on",          "calls",  "asked",  "entries",
                                        "must_finish", "paired", "status", NULL};
     struct counted_calls *self = context;
     struct formula_pool *pool = &self->watch.formulas;
@@ -275,7 +275,8 @@ static void check_index(struct count_run *run, struct path *path, const struct c
     bool is_loop = false;
 
     if (count_within(&run->results, path, index) || variable->kind != IR_LOCAL ||
-        is_start_index(path, count, variable) || bounds.high < path_bounds(path, count->result.value).low)
+        is_start_index(path, count, variable) ||
+        bounds.high < path_bounds(path, count->result.value).low)
         return;
     VEC_EACH (bound, &run->bounds) {
         if (bound->frame != path_frame(path) || bound->local != variable->local)

@@ -58,7 +58,8 @@ static uint64_t fact_skips(const struct task *task, uint64_t bytes)
 
 static void note_skip(void *task, const struct ir_expr *expr)
 {
-    const struct ir_expr *amount = expr->kind == IR_POINTER_ADD ? ir_strip_casts(expr->right) : NULL;
+    const struct ir_expr *amount =
+        expr->kind == IR_POINTER_ADD ? ir_strip_casts(expr->right) : NULL;
 
     if (amount && amount->kind == IR_CONST && expr->type->target && expr->type->target->size <= 1)
         task_state(task, fact_skips(task, amount->constant.value));

@@ -38,7 +38,8 @@ bool properties_configure(struct watch *watch, size_t first, struct error *err)
     for (size_t i = first; i < watch->formulas.nodes.count; i++) {
         const struct formula *node = watch->formulas.nodes.items[i];
 
-        if ((node->kind != FORMULA_MADE && node->kind != FORMULA_GIVEN) || index_of(properties, node->name) >= 0)
+        if ((node->kind != FORMULA_MADE && node->kind != FORMULA_GIVEN) ||
+            index_of(properties, node->name) >= 0)
             continue;
         if (!is_given_by_some_row(&watch->operations, node->name))
             return yaml_error(node->node, err, "no row of the table 'operations' gives '%s'",

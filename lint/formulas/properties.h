@@ -41,6 +41,6 @@ const struct property *properties_find(struct watch_run *run, struct path *path,
 
 /* True if a call on this very path has given it. */
 bool properties_are_on_path(const struct watch_run *run, const struct path *path,
- struct value object, const char *name);
+                            struct value object, const char *name);
 
 #endif

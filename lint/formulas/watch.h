@@ -18,10 +18,10 @@ enum {
     SLOT_PROPERTY = 1 << 20,
     SLOT_CHOICE = 1 << 21, /* plus a member's number: what was last stored in it */
     SLOT_TESTED = MARK_SOFT,
-    SLOT_HOLDER,    /* the member that a stored pointer is the address of */
-    SLOT_RECORD,    /* the type of record that a value pointed to before it was cast */
+    SLOT_HOLDER,      /* the member that a stored pointer is the address of */
+    SLOT_RECORD,      /* the type of record that a value pointed to before it was cast */
     SLOT_UNSEEN_CALL, /* since a property was last given, a call was not followed */
-    SLOT_ARGUMENTS, /* plus the depth of a frame: the values that it was called with */
+    SLOT_ARGUMENTS,   /* plus the depth of a frame: the values that it was called with */
     SLOT_OWN_SOFT = SLOT_ARGUMENTS + 256,
     SLOT_ENTERED = MARK_SOFT + (1 << 22), /* plus the number of a loop */
 };

@@ -16,12 +16,14 @@ static const char *const FAULT_NAMES[] = {"leak",
                                           "event-held",
                                           NULL};
 static const char *const ROLE_NAMES[] = {
-    "none",         "borrows",     "frees", "drops_reference", "makes_error", "tests_error",
-    "error_number", "cannot_fail", "keeps", "rebinds",         "sends", "awaits_events", NULL};
+    "none",        "borrows",       "frees",       "drops_reference", "makes_error",
+    "tests_error", "error_number",  "cannot_fail", "keeps",           "rebinds",
+    "sends",       "awaits_events", NULL};
 
 static const char *const KIND_KEYS[] = {
-    "kind",       "noun", "before", "is_counted",    "parts",      "offer",     "is_event", "about",
-    "channel_of", "next", "type",   "owns_elements", "is_general", "is_shared", "is_brief", NULL};
+    "kind",       "noun",      "before",      "is_counted", "parts", "offer",
+    "is_event",   "about",     "channel_of",  "next",       "type",  "owns_elements",
+    "is_general", "is_shared", "is_consumed", "is_brief",   NULL};
 static const char *const *const CALL_KEYS[] = {
     [ACTION_CREATE] = (const char *const[]){"kind", "object", "on", "unless", "uses", "empty",
                                             "channel", "length", "descriptor", NULL},
@@ -94,7 +96,8 @@ static struct life_call new_call(const struct life_kind *kind, enum life_action 
                               .kind = kind,
                               .object.arg = action == ACTION_CREATE ? API_RESULT : 0,
                               .channel.arg = API_NO_ARG,
-                              .length.arg = API_NO_ARG, .descriptor.arg = API_NO_ARG,
+                              .length.arg = API_NO_ARG,
+                              .descriptor.arg = API_NO_ARG,
                               .count.arg = API_NO_ARG};
 }
 
@@ -239,8 +242,9 @@ static bool read_kind(struct loader *in, const struct yaml_node *row)
            yaml_bool(yaml_get(row, "is_counted"), &kind->is_counted, err) &&
            yaml_bool(yaml_get(row, "owns_elements"), &kind->owns_elements, err) &&
            yaml_bool(yaml_get(row, "is_general"), &kind->is_general, err) &&
+           yaml_bool(yaml_get(row, "is_shared"), &kind->is_shared, err) &&
+           yaml_bool(yaml_get(row, "is_consumed"), &kind->is_consumed, err) &&
            yaml_bool(yaml_get(row, "is_brief"), &kind->is_brief, err) &&
- yaml_bool(yaml_get(row, "is_shared"), &kind->is_shared, err) &&
            yaml_bool(yaml_get(row, "is_event"), &kind->is_event, err) &&
            yaml_strings(yaml_get(row, "parts"), in->arena, &kind->parts, err) &&
            yaml_strings(yaml_get(row, "about"), in->arena, &kind->about, err) &&

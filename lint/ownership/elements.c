@@ -85,8 +85,9 @@ void elements_on_return(struct track *track, struct path *path, const struct ir_
     if (!is_gone(track, path, result, &list) ||
         !verdict_begin(track, &verdict, FAULT_USE_AFTER_RELEASE, list.kind, spot, 1))
         return;
-    verdict.finding.message = arena_printf(
-        track->arena, "an entry of %s is returned after the list is freed", object_title(track, &list));
+    verdict.finding.message =
+        arena_printf(track->arena, "an entry of %s is returned after the list is freed",
+                     object_title(track, &list));
     verdict.finding.advice = "Open the device first, or keep the list.";
     verdict_step_created(track, &verdict, &since, &list);
     verdict_step(track, &verdict, &since, list.history.released, "the list is freed here");

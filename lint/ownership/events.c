@@ -75,7 +75,8 @@ static void report_wrong_host(struct track *track, const struct object *held, st
     verdict.finding.message = arena_printf(
         track->arena,
         held->flags & FLAG_COUNTED
-            ? "each %s is counted alike and acknowledged on one object, but the channel serves several"
+            ? "each %s is counted alike and acknowledged on one object, but the channel serves "
+              "several"
             : "the %s is acknowledged on a fixed object, but its channel serves several",
         held->kind->noun);
     verdict.finding.advice = "Acknowledge it on the object that came with the event.";
@@ -424,8 +425,8 @@ void events_check_awaited(struct track *track, struct path *path, const struct c
     if (!call->call->arg_count)
         return;
     /* The new object of an offer has no events of its own yet. */
-    bool is_new = object_at(track, path, call->args[0], &awaited) && awaited.site &&
-                  !awaited.site->call;
+    bool is_new =
+        object_at(track, path, call->args[0], &awaited) && awaited.site && !awaited.site->call;
 
     EACH_OBJECT (event, track, path) {
         const struct step *since = NULL;
@@ -441,9 +442,9 @@ void events_check_awaited(struct track *track, struct path *path, const struct c
         if (!is_about || !verdict_begin(track, &verdict, FAULT_EVENT_HELD, event.kind,
                                         spot_beside(spot, event.history.created), 0))
             continue;
-        verdict.finding.message =
-            arena_printf(track->arena, "'%s' waits for the %s that this thread holds, and so blocks",
-                         call_name(call->call), event.kind->noun);
+        verdict.finding.message = arena_printf(
+            track->arena, "'%s' waits for the %s that this thread holds, and so blocks",
+            call_name(call->call), event.kind->noun);
         verdict_step_created(track, &verdict, &since, &event);
         verdict_step(track, &verdict, &since, spot, NULL);
         verdict_add(track->task, &verdict);

@@ -543,6 +543,16 @@ static void report_unhandled(struct result_run *run, const struct count *count, 
                "may do less than was asked, but its count is never compared with that", false);
 }
 
+/* `if (poll(...) != 1) return 1;` takes an error and no entry alike for a failure. */
+static bool fails_without_entries(const struct path *path, const struct count *count,
+                                  struct value result)
+{
+    int64_t status = 0;
+
+    return path_bounds(path, count->result.value).high <= 0 &&
+           path_is_constant(path, result, &status) && status;
+}
+
 static void on_return(void *run, struct path *path, const struct ir_block *block,
                       struct value result)
 {
@@ -559,7 +569,7 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
         return;
     for (struct mark mark = {0}; (count = next_count(path, &mark));)
         report_unhandled(run, count,
-                         is_undecided(path, count) &&
+                         is_undecided(path, count) && !fails_without_entries(path, count, result) &&
                              path_in_range(path, result, INT64_MIN, -1) != ANSWER_YES);
 }
 

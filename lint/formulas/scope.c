@@ -373,6 +373,11 @@ static bool is_read_from(struct scope *scope, const struct term *term, const cha
 /* Unlike made(), it holds at this moment: no call since can have changed it unseen. */
 static struct term given(struct scope *scope, const struct term *object, const char *name)
 {
+    /* The rounds of a loop may be about different objects that look alike. */
+    for (const struct step *step = path_trace(scope->path); step; step = step->previous)
+        if (step->kind == STEP_BRANCH && step->block->exit == IR_BRANCH &&
+            step->block->origin == IR_FROM_LOOP)
+            return unknown_term();
     return !path_mark(scope->path, 0, SLOT_UNSEEN_CALL) &&
                    properties_are_on_path(scope->run, scope->path, object->value, name)
                ? made(scope, object, name)

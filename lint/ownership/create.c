@@ -10,6 +10,7 @@
 #include "lint/ownership/objects.h"
 #include "lint/ownership/operands.h"
 #include "lint/ownership/spots.h"
+#include "lint/ownership/traits.h"
 
 bool assume_failure(struct path *path, enum failure fails, struct value result)
 {
@@ -250,6 +251,29 @@ static void fail(struct track *track, struct path *path, const struct call_event
     object_put(path, &object);
 }
 
+/* An event may name any object on its channel. If only callees release that kind, they do so by the
+ * name that an event gives them. */
+static void leave_to_handlers(struct track *track, struct path *path, const struct object *event)
+{
+    struct object object;
+
+    EACH_OBJECT (object, track, path) {
+        if (object.state != OBJECT_LIVE || !(event->kind->sources & kind_bit(object.kind)) ||
+            !event->kind->about.count || !object.site->call || object.history.is_stored_by_root)
+            continue;
+        const struct traits *maker = traits_of(track, object.site->spot.frame->body);
+        bool is_local = true;
+
+        for (const struct holder *holder = object.history.holders; holder; holder = holder->next)
+            is_local &= value_origin(path, holder->address).kind == ORIGIN_LOCAL &&
+                        value_origin(path, holder->address).frame == object.site->spot.frame;
+        VEC_EACH (used, &object.history.uses)
+            if (is_local && used->id == event->history.channel.id &&
+                maker->releases & ~maker->own_releases & kind_bit(object.kind))
+                object_settle(track, path, &object);
+    }
+}
+
 void create_object(struct track *track, struct path *path, const struct call_event *event,
                    const struct life_call *call)
 {
@@ -264,6 +288,8 @@ void create_object(struct track *track, struct path *path, const struct call_eve
         .channel = operand_value(path, event, &call->channel)};
     if (!check_inputs(track, path, event, call, &object))
         return;
+    if (call->kind->is_event)
+        leave_to_handlers(track, path, &object);
     /* A status that is dropped is another rule's concern. */
     if (call->fails != FAILS_NEVER && event->insn->target)
         fail(track, path_fork(path), event, call, object);

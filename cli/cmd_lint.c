@@ -213,10 +213,9 @@ static enum exit_status check(struct session *session)
         if (finding_severity(finding) != SEVERITY_NOTE)
             return STATUS_FINDINGS;
     if (!report->functions_checked && !option_given(call, "in") && !option_given(call, "since") &&
-        !report->in_baseline && !report->suppressed)
-        return fail(call,
-                    "no function was checked: the sources define none, or all are excluded or "
-                    "behind an #if");
+        !report->in_baseline && !report->suppressed && !session->project.excluded.count)
+        return fail(call, "no function was checked: the sources define none, or all are "
+                          "behind an #if");
     return STATUS_OK;
 }
 

@@ -3,6 +3,7 @@
  * after itself, and no caller does it instead. */
 #include "lint/ownership/judge.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "ir/walk.h"
@@ -16,6 +17,8 @@
 #include "lint/ownership/order.h"
 #include "lint/ownership/spots.h"
 #include "lint/ownership/teardown.h"
+#include "lint/ownership/traits.h"
+#include "model/api_use.h"
 
 static bool has_evidence(const struct track *track, enum evidence evidence, const void *a,
                          uint64_t b)
@@ -163,6 +166,31 @@ static bool meets_unknown_code(const struct candidate *candidate)
     return false;
 }
 
+static bool is_library_name(struct track *track, const struct function *function)
+{
+    const struct api_names names = api_names_load(track->arena);
+
+    VEC_EACH (glob, &names.calls)
+        if (!fnmatch(*glob, function->written_name ? function->written_name : function->name, 0))
+            return true;
+    return false;
+}
+
+/* A library has ways of its own to release what its API creates. */
+static bool is_inside_library(struct track *track, const struct site *site)
+{
+    const struct ir_insn *insn = site->spot.insn;
+    const struct function *maker = site->call && insn && insn->kind == IR_CALL
+                                       ? task_callee(track->task, ir_callee(insn->call))
+                                       : NULL;
+
+    return maker && maker->world == WORLD_USER && !maker->is_system &&
+           life_call_of(track->api, insn->call, ir_callee(insn->call)) &&
+           function_folder(maker) == function_folder(track->task->function) &&
+           !(traits_of(track, track->task->body)->releases & kind_bit(site->kind)) &&
+           is_library_name(track, maker);
+}
+
 static void weigh_candidate(struct track *track, struct candidate *candidate)
 {
     const struct object *object = &candidate->object;
@@ -179,6 +207,8 @@ static void weigh_candidate(struct track *track, struct candidate *candidate)
         trace_is_consistent(track, candidate->exit.trace);
     if (candidate->is_leak && went_through_destructor(track, candidate))
         candidate->doubt = "a function that it was given to releases it on another of its paths";
+    if (candidate->is_leak && is_inside_library(track, object->site))
+        candidate->doubt = "the library may release it by a function of its own";
     if (object->kind->is_counted && object->history.holders && object->site->spot.frame->depth)
         candidate->doubt = "a callee has stored the reference, perhaps for another to put";
     candidate->reach = reach;

@@ -110,6 +110,10 @@ static bool read_attempt(const struct watch *watch, struct task *task, struct at
     if (!attempt->call ||
         (tested->type->kind == IR_TYPE_INT && !may_give_error(task, attempt->call)))
         return false;
+    /* A macro's test of its own call, as in a wait, decides nothing for the function. */
+    if (attempt->call->call->from_macro && attempt->call->pos.line == block->exit_pos.line &&
+        attempt->call->pos.column == block->exit_pos.column)
+        return false;
     attempt->kept_in = tested->type->kind == IR_TYPE_POINTER ? tested : NULL;
     attempt->failure = block->next[!fails];
     attempt->success = block->next[fails];

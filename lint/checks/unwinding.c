@@ -58,7 +58,7 @@ static bool may_be_paired(const struct unwinder *in, const struct ir_insn *insn)
 
     return insn->kind == IR_CALL && ir_callee(insn->call) && !insn->call->is_cleanup &&
            !watch_is_logger(in->watch, insn->call) &&
-           !watch_convention(in->watch, insn->call, NULL) &&
+           !name_table_for_call(&in->watch->results.by_name, insn->call, NULL) &&
            !model_call(env->model, env->world, insn->call);
 }
 

@@ -106,6 +106,7 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
         if (is_equality)
             blame.refutation = result_refutation(result, COMPARED_WITH_ERRNO);
     } else if (is_equality && test->constant == 0 && convention->succeeds_with_count &&
+               result_has_failed(path, result) != ANSWER_YES &&
                !strings_include(&instance(run)->exempt_groups, convention->group)) {
         problem = " and succeeds with a count, which this test takes for the same";
     } else {

@@ -27,7 +27,7 @@ static bool is_template(const char *name)
 /* The one whose path ends most like the header's name. */
 static const char *template_of(const string_vec *templates, const char *name, struct arena *arena)
 {
-    for (const char *end = name; end; end = strchr(end, '/') ? strchr(end, '/') + 1 : NULL)
+    for (const char *end = name; *end; end += strcspn(end, "/"), end += *end == '/')
         VEC_EACH (path, templates)
             for (size_t i = 0; i < COUNT_OF(TEMPLATE_ENDINGS); i++)
                 if (ends_with(*path, arena_printf(arena, "/%s%s", end,
@@ -95,7 +95,7 @@ static void add_configuration(const struct completion *c, const string_vec *incl
 static bool is_in_tree(const struct completion *c, const char *name)
 {
     while (starts_with(name, "../") || starts_with(name, "./"))
-        name = strchr(name, '/') + 1;
+        name += strcspn(name, "/") + 1;
     const char *end = arena_printf(c->d->arena, "/%s", name);
 
     VEC_EACH (file, &c->files)

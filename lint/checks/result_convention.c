@@ -129,7 +129,7 @@ static void report_stale(struct result_run *run, const struct stale_read *read, 
 
     if (result->convention->failure == FAILS_WITH_EAI_CODE)
         report(run, result, read->blame, ", and for an EAI code errno is stale",
-               "Read errno only if the result is -1; otherwise use gai_strerror(result).", is_note);
+               "Read errno only if the result is -1; otherwise use gai_strerror(result).", false);
     else if (result->convention->errno_use == ERRNO_USUALLY)
         report(run, result, read->blame, " and need not set errno", "Use the result as the error.",
                true);

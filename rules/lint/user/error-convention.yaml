@@ -7,7 +7,8 @@ rules:
       rdma_getaddrinfo may return an EAI code, and rdma_get_send_comp and rdma_get_recv_comp return
       1 for success. Posting, polling and arming set errno only in software providers such as rxe,
       where they enter the kernel. Reading errno after a verb that always enters the kernel usually
-      works, and is a note. So is a stale errno that reaches only a message.
+      works, and is a note. So is a stale errno that reaches only a message, unless it hides an EAI
+      code, which is the usual way for that call to fail.
     advice: Test and decode the result as the call's manual page says.
     wrong: |
       if (ibv_post_send(qp, &wr, &bad) < 0)

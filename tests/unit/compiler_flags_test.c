@@ -91,7 +91,8 @@ static void what_writes_or_is_unknown_is_dropped(void **state)
     (void)state;
     assert_string_equal(flags_of("cc -MD -MF -DNO -Wp,-MMD,a.d,-DYES -save-temps -fplugin=p.so "
                                  "-Werror -std=gnu77 -march=z99 -fconserve-stack -O2 a.c"),
-                        "-DYES|-O2");
+                        "-DYES|-O2|-Werror=incompatible-pointer-types|-Werror=int-conversion|"
+                        "-Werror=implicit-function-declaration|-Werror=implicit-int");
     assert_string_equal(flags_of("clang -Xclang -include-pch -Xclang p.pch -Xclang -include "
                                  "-Xclang p.h -Xclang -load -Xclang x.so -std=gnu23 a.c"),
                         "-includep.h|-std=gnu2x");

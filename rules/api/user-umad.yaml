@@ -19,14 +19,14 @@ functions:
     errno: usually
     fills: arg1
     group: status
-    creates: {kind: ca-info, on: arg1}
+    creates: {kind: ca-info, on: arg1, unless: nonzero}
   - {names: [umad_release_ca], fails: negative, errno: unset, releases: {kind: ca-info, on: arg0}}
   - names: [umad_get_port]
     fails: negative
     errno: usually
     fills: arg2
     group: status
-    creates: {kind: port-info, on: arg2}
+    creates: {kind: port-info, on: arg2, unless: nonzero}
   - names: [umad_release_port]
     fails: negative
     errno: unset

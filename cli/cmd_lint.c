@@ -129,7 +129,7 @@ static bool index_given_sources(struct session *session)
             return false;
         call->db_path = path_join(&call->arena, session->temporary_folder, "xref.db");
     }
-    return index_sources(call, true, NULL) && open_index(call);
+    return index_sources(call, INDEX_FOR_LINT, NULL) && open_index(call);
 }
 
 /* As a bare `index` would: lint's own options must not be remembered. */

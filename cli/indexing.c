@@ -38,15 +38,15 @@ static void summarise_analysis(void *context, double seconds)
         fprintf(stderr, "analysis of %s: done (%.1f s)\n", tally->db_path, seconds);
 }
 
-bool index_sources(struct invocation *call, bool is_for_lint, size_t *units_with_errors)
+bool index_sources(struct invocation *call, enum indexing how, size_t *units_with_errors)
 {
-    struct tally tally = {call->db_path, .quiet = is_for_lint};
+    struct tally tally = {call->db_path, .quiet = how != INDEX_WITH_PROGRESS};
     struct update_request request = {
         .db_path = call->db_path,
         .forgotten = option_values(call, "forget"),
         .rule_paths = option_values(call, "rules"),
         .jobs = core_count(),
-        .shows_progress = !is_for_lint,
+        .shows_progress = !tally.quiet,
         .tree_done = summarise_tree,
         .analysis_done = summarise_analysis,
         .context = &tally,
@@ -55,7 +55,7 @@ bool index_sources(struct invocation *call, bool is_for_lint, size_t *units_with
               trees_from_arguments(call, &request.trees) &&
               tree_options_from_arguments(call, &request.options);
     request.options.completes =
-        is_for_lint && request.trees.count && !option_given(call, "no-guess");
+        how == INDEX_FOR_LINT && request.trees.count && !option_given(call, "no-guess");
     ok = ok && workspace_update(&request, &call->error);
     if (units_with_errors)
         *units_with_errors = tally.units_with_errors;

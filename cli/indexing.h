@@ -4,10 +4,15 @@
 
 #include "cli/command.h"
 
+enum indexing {
+    INDEX_WITH_PROGRESS, /* and a summary */
+    INDEX_QUIETLY,
+    INDEX_FOR_LINT, /* quietly, and guessing what it takes to parse all RDMA code */
+};
+
 /* Indexes and analyses the trees that the arguments name, or else those that the database holds,
- * into `call->db_path`, with those options of `index` that were given. For lint it
- * shows no progress, and guesses what it takes to parse all RDMA code.
- * `units_with_errors` may be NULL. */
-bool index_sources(struct invocation *call, bool is_for_lint, size_t *units_with_errors);
+ * into `call->db_path`, with those options of `index` that were given. `units_with_errors` may be
+ * NULL. */
+bool index_sources(struct invocation *call, enum indexing how, size_t *units_with_errors);
 
 #endif

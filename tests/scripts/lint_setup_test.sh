@@ -101,7 +101,7 @@ put option/rdma.c "$VERBS" "$WRONG_ORDER"
 expect_status 1 rdmaxref lint option
 assert_contains "$err" 'the build leaves out rdma.c'
 assert_contains "$out" '[use-after-destroy]'
-expect_status 0 rdmaxref index --db option.db option
+expect_status 0 rdmaxref index --quiet --db option.db option
 expect_status 1 rdmaxref lint --db option.db
 assert_contains "$out" 'CMake leaves this file out with its default options [not-checked]'
 

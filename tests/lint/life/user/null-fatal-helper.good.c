@@ -18,6 +18,7 @@ struct ibv_context *first_device(void)
     struct ibv_context *context;
 
     need(list != NULL);
+    need(list[0] != NULL);
     context = ibv_open_device(list[0]);
     if (!context)
         die("no device");

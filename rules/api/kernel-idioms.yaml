@@ -66,7 +66,8 @@ functions:
   - {names: [xa_insert, xa_insert_irq, xa_insert_bh], does: {name: publish, operands: {object: arg2}}}
   - names: [xa_alloc, xa_alloc_irq, xa_alloc_bh, xa_alloc_cyclic, xa_alloc_cyclic_irq]
     does: {name: publish, operands: {object: arg2}}
-  - {names: [xa_store, xa_store_irq, xa_store_bh], does: {name: store-in-table, operands: {object: arg2}}}
+  - names: [xa_store, xa_store_irq, xa_store_bh]
+    does: {name: store-in-table, operands: {object: arg2}}
   - names: [list_add, list_add_tail, list_add_rcu, list_add_tail_rcu, hlist_add_head,
             hlist_add_head_rcu, rb_insert_color]
     does: {name: enlist, operands: {object: arg0}}

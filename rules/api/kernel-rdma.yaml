@@ -277,7 +277,9 @@ functions:
   - names: [rdma_restrack_del]
     releases: {kind: tracking-entry, on: arg0}
     does: {name: untrack, operands: {object: arg0}}
-  - {names: [ib_device_get_netdev, ib_get_net_dev_by_params], fails: null-pointer, creates: netdev-reference}
+  - names: [ib_device_get_netdev, ib_get_net_dev_by_params]
+    fails: null-pointer
+    creates: netdev-reference
   - names: [ib_device_get_by_index, ib_device_get_by_name, ib_device_get_by_netdev]
     fails: null-pointer
     creates: device-reference

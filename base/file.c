@@ -83,14 +83,18 @@ bool make_folders(const char *path, struct error *err)
         return true;
 
     char *prefix = xstrdup(path);
+    int cause = 0; /* of the first failure; those below it only find no parent */
     for (char *slash = strchr(prefix, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(prefix, 0777); /* a failure here shows in the last step */
+        if (*prefix && mkdir(prefix, 0777) != 0 && errno != EEXIST && !cause)
+            cause = errno;
         *slash = '/';
     }
     free(prefix);
     if (mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path)))
         return true;
+    if (errno == ENOENT && cause)
+        errno = cause;
     return error_errno(err, "cannot make the folder %s", path);
 }
 

@@ -28,7 +28,7 @@ static enum exit_status run(struct invocation *call)
     size_t units_with_errors;
     /* The summary comes before the commit, so a reader that leaves early must not end the run. */
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = carry_on}, NULL);
-    if (!index_sources(call, option_given(call, "quiet"), &units_with_errors))
+    if (!index_sources(call, NULL, option_given(call, "quiet"), &units_with_errors))
         return STATUS_FAILED;
     if (units_with_errors && option_given(call, "strict"))
         return fail(call, "--strict: %zu of the files did not parse", units_with_errors);

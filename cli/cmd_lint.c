@@ -1,11 +1,14 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/output_file.h"
 #include "base/parallel.h"
+#include "base/temporary_folder.h"
 #include "cli/indexing.h"
 #include "cli/lint_output.h"
 #include "cli/listing.h"
 #include "cli/terminal.h"
+#include "db/files.h"
 #include "db/rule_files.h"
 #include "lint/lint.h"
 #include "lint/reference.h"
@@ -13,7 +16,7 @@
 #include "lint/report/sarif.h"
 #include "lint/since.h"
 #include "lint/stale.h"
-#include "workspace/temporary_folder.h"
+#include "workspace/survey.h"
 #include "workspace/update.h"
 
 struct session {
@@ -120,15 +123,13 @@ static bool index_given_sources(struct session *session)
 
     if (!load_project_file(session))
         return false;
-    if (!call->flags.count)
-        call->flags = session->project.flags;
     if (!option_given(call, "db")) {
         session->temporary_folder = make_temporary_folder(&call->arena, &call->error);
         if (!session->temporary_folder)
             return false;
         call->db_path = path_join(&call->arena, session->temporary_folder, "xref.db");
     }
-    return index_sources(call, true, NULL) && open_index(call);
+    return index_sources(call, &session->project, true, NULL) && open_index(call);
 }
 
 /* As a bare `index` would: lint's own options must not be remembered. */
@@ -137,6 +138,19 @@ static bool update_index(struct invocation *call)
     struct update_request request = {.db_path = call->db_path, .jobs = core_count()};
 
     return workspace_update(&request, &call->error);
+}
+
+/* A new source, or a file that tells how sources are built. */
+static const char *first_unindexed_change(struct invocation *call)
+{
+    const char *revision = option_value(call, "since");
+    string_vec paths =
+        revision ? files_changed_since(call->db, revision, &call->arena) : (string_vec){0};
+
+    VEC_EACH (path, &paths)
+        if (bears_on_index(path_base(*path)) && !db_file_at(call->db, *path))
+            return *path;
+    return NULL;
 }
 
 /* --in and --since are asked after an edit, and would mislead if they answered for the old text. */
@@ -148,7 +162,7 @@ static bool open_existing_index(struct session *session)
     if (!open_index(call) || !load_project_file(session))
         return false;
     stale = first_stale_file(call->db, &call->arena);
-    if (!stale)
+    if (!stale && !(stale = first_unindexed_change(call)))
         return true;
     if (!option_given(call, "in") && !option_given(call, "since")) {
         report_remark(&session->report,
@@ -169,7 +183,8 @@ static bool filter_findings(struct session *session)
     if (!baseline)
         baseline = session->project.baseline;
     return (!baseline || baseline_apply(&session->report, baseline, &call->error)) &&
-           (!revision || keep_findings_since(&session->report, revision, &call->error));
+           (!revision ||
+            keep_findings_since(&session->request, &session->report, revision, &call->error));
 }
 
 static enum exit_status write_baseline(struct session *session, const char *path)
@@ -178,7 +193,8 @@ static enum exit_status write_baseline(struct session *session, const char *path
 
     if (!baseline_write(&session->report, path, &session->call->error))
         return STATUS_FAILED;
-    notify("wrote %zu finding%s to %s", count, plural(count), path);
+    notify("wrote %zu finding%s to %s", count, plural(count),
+           is_standard_output(path) ? "stdout" : path);
     return STATUS_OK;
 }
 
@@ -222,6 +238,9 @@ static enum exit_status run(struct invocation *call)
         return fail(call, "--sarif excludes --json and --quickfix");
     if (option_given(call, "write-baseline") && option_given(call, "since"))
         return fail(call, "--write-baseline and --since exclude each other");
+    if (option_given(call, "sarif") && option_given(call, "write-baseline") &&
+        is_standard_output(option_value(call, "write-baseline")))
+        return fail(call, "--sarif and '--write-baseline -' cannot share stdout");
     if (option_given(call, "markdown") && !option_given(call, "list-rules"))
         return fail(call, "--markdown goes with --list-rules");
     if (option_given(call, "list-rules") || option_given(call, "explain"))
@@ -246,7 +265,7 @@ static const struct command_option options[] = {
     {"explain", 0, "ID", "give a rule's contract, with a wrong and a right example"},
     {"sarif", 0, NULL, "print SARIF 2.1.0"},
     {"baseline", 0, "FILE", "leave out the findings that this file lists"},
-    {"write-baseline", 0, "FILE", "accept all findings, by listing them in this file"},
+    {"write-baseline", 0, "FILE", "accept all findings, by listing them in this file; - is stdout"},
     {"since", 0, "GIT_REV", "only findings whose steps touch a line changed since then"},
     {"sparse", 0, NULL, "run Sparse too"},
     {"rules", 0, "FILE_OR_DIR", "read more rule files; repeatable"},

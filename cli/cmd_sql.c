@@ -21,10 +21,27 @@ static void write_row(const struct sql_cell *cells, size_t count)
             jw_int(&json, cell->column, cell->integer);
         else if (cell->type == SQL_REAL)
             jw_double(&json, cell->column, cell->real);
+        else if (cell->type == SQL_NULL)
+            jw_null(&json, cell->column);
         else
-            jw_string(&json, cell->column, cell->type == SQL_NULL ? NULL : cell->text);
+            jw_text(&json, cell->column, cell->text, cell->length);
     }
     jw_end(&json);
+}
+
+static void print_field(const char *text, size_t length, bool is_first)
+{
+    static const char BREAKERS[] = "\t\n\r", LETTERS[] = "tnr0";
+
+    if (!is_first)
+        putchar('\t');
+    for (size_t i = 0; i < length; i++) {
+        const char *breaker = strchr(BREAKERS, text[i]);
+
+        if (breaker)
+            putchar('\\');
+        putchar(breaker ? LETTERS[breaker - BREAKERS] : text[i]);
+    }
 }
 
 static void print_row(const struct table *table, const struct sql_cell *cells, size_t count,
@@ -32,10 +49,11 @@ static void print_row(const struct table *table, const struct sql_cell *cells, s
 {
     for (size_t i = 0; i < count; i++) {
         const char *text = is_header ? cells[i].column : cells[i].text;
+        size_t length = is_header ? strlen(text) : cells[i].length;
         if (table->as_csv)
-            print_csv_field(text, i == 0);
+            print_csv_text(text, length, i == 0);
         else
-            printf("%s%s", i ? "\t" : "", text);
+            print_field(text, length, i == 0);
     }
     putchar('\n');
 }
@@ -110,9 +128,11 @@ const struct command sql_command = {
     .name = "sql",
     .synopsis = "QUERY",
     .summary = "run read-only SQL over the documented views",
-    .details = "Columns are separated by tabs. --tree and --in apply to rows that have a 'path'.\n"
-               "To see the views:\n"
-               "  rdmaxref sql \"SELECT sql FROM sqlite_schema WHERE type = 'view'\"\n",
+    .details =
+        "Columns are separated by tabs; a tab, line end or NUL in one is written as in C.\n"
+        "--json and --csv give the exact text. --tree and --in apply to rows with a 'path'.\n"
+        "To see the views:\n"
+        "  rdmaxref sql \"SELECT sql FROM sqlite_schema WHERE type = 'view'\"\n",
     .options = options,
     .min_arguments = 1,
     .max_arguments = 1,

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/output_file.h"
 #include "cli/listing.h"
 #include "cli/terminal.h"
 #include "query/tags.h"
@@ -31,6 +32,19 @@ static const char *path_in_tags(struct invocation *call, const char *folder,
     return below ? below : path;
 }
 
+/* Vim expands `$NAME` and runs what stands in backquotes, even behind a backslash. In brackets they
+ * are plain, and the name is then a pattern, whose other characters need the same. */
+static const char *as_vim_reads(struct arena *arena, const char *path)
+{
+    struct strbuf pattern = {0};
+
+    if (!strpbrk(path, "$`"))
+        return path;
+    for (; *path; path++)
+        strbuf_printf(&pattern, *path == '`' ? "?" : strchr("$*?[", *path) ? "[%c]" : "%c", *path);
+    return strbuf_finish(&pattern, arena);
+}
+
 static string_vec collect(struct invocation *call, const char *folder)
 {
     query_file_vec files = query_files(call->query);
@@ -46,7 +60,8 @@ static string_vec collect(struct invocation *call, const char *folder)
         if (strpbrk(path, "\t\n"))
             notify("left out %s: a tags file cannot name it", path);
         else
-            tags_of_file(call->query, *file, path, &call->arena, &lines);
+            tags_of_file(call->query, *file, as_vim_reads(&call->arena, path), &call->arena,
+                         &lines);
     }
     VEC_SORT(&lines, compare_strings);
     return lines;
@@ -60,7 +75,7 @@ static enum exit_status run(struct invocation *call)
 
     if (call->json || call->quickfix)
         return fail(call, "a tags file has one format; 'rdmaxref search' lists definitions");
-    if (strcmp(output, "-") != 0) {
+    if (!is_standard_output(output)) {
         folder = path_real(&call->arena, path_folder(&call->arena, output));
         if (!(folder ? may_replace(output, &call->error) : error_errno(&call->error, "%s", output)))
             return STATUS_FAILED;
@@ -75,9 +90,7 @@ static enum exit_status run(struct invocation *call)
             strbuf_puts(&text, *line);
             strbuf_putc(&text, '\n');
         }
-    if (!folder)
-        fwrite(text.data, 1, text.length, stdout);
-    bool written = !folder || file_write(output, text.data, text.length, &call->error);
+    bool written = output_file_write(output, &text, &call->error);
     strbuf_free(&text);
     return written ? STATUS_OK : STATUS_FAILED;
 }

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "cli/listing.h"
+#include "cli/terminal.h"
 #include "cli/tree_arguments.h"
 #include "workspace/update.h"
 
@@ -26,9 +27,11 @@ static void summarise_tree(void *context, const char *tree, const struct index_r
         fprintf(stderr, ", %zu unchanged", report->units - report->units_parsed);
     fprintf(stderr, ", %zu with errors; %zu file%s indexed with headers (%.1f s)\n",
             report->units_with_errors, report->files, plural(report->files), seconds);
-    if (report->first_error)
-        fprintf(stderr, "  first error: %s\n  'rdmaxref status' lists them all\n",
-                report->first_error);
+    if (!report->first_error)
+        return;
+    fputs("  first error: ", stderr);
+    print_guarded(stderr, report->first_error);
+    fputs("\n  'rdmaxref status' lists them all\n", stderr);
 }
 
 static void summarise_analysis(void *context, double seconds)
@@ -38,7 +41,8 @@ static void summarise_analysis(void *context, double seconds)
         fprintf(stderr, "analysis of %s: done (%.1f s)\n", tally->db_path, seconds);
 }
 
-bool index_sources(struct invocation *call, bool quiet, size_t *units_with_errors)
+bool index_sources(struct invocation *call, const struct project_file *project, bool quiet,
+                   size_t *units_with_errors)
 {
     struct tally tally = {call->db_path, quiet};
     struct update_request request = {
@@ -53,8 +57,9 @@ bool index_sources(struct invocation *call, bool quiet, size_t *units_with_error
     };
     bool ok = option_number(call, "jobs", 1, MOST_JOBS, &request.jobs) &&
               trees_from_arguments(call, &request.trees) &&
-              tree_options_from_arguments(call, &request.options) &&
-              workspace_update(&request, &call->error);
+              tree_options_from_arguments(call, &request.options);
+    request.options.project = project;
+    ok = ok && workspace_update(&request, &call->error);
     if (units_with_errors)
         *units_with_errors = tally.units_with_errors;
     return ok;

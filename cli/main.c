@@ -1,6 +1,7 @@
 /* Finds the command and its database, runs it, and turns its outcome into an exit status. */
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "cli/options.h"
@@ -97,6 +98,10 @@ static enum exit_status dispatch(struct invocation *call, char **words)
     call->db_path = find_database(call);
     if (!check_arguments(call) || !choose_colour(option_value(call, "color"), &call->error))
         return STATUS_FAILED;
+    /* Data for other programs stays exact. */
+    if (isatty(STDOUT_FILENO) || has_colour() ||
+        !(call->json || option_given(call, "csv") || option_given(call, "sarif")))
+        guard_output();
     if (call->command->reads_index && !open_index(call))
         return STATUS_FAILED;
     return call->command->run(call);

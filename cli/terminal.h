@@ -2,6 +2,8 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
+#include <stdio.h>
+
 #include "base/error.h"
 
 enum style {
@@ -21,7 +23,13 @@ enum style {
 bool choose_colour(const char *when, struct error *err);
 bool has_colour(void);
 
-/* The escape sequence, or "" without colour. */
+/* From here on, stdout shows a control character as its picture, so that no source text or file
+ * name can command the terminal. Colour needs this. */
+void guard_output(void);
+/* The same for one text. */
+void print_guarded(FILE *stream, const char *text);
+
+/* What guard_output() turns into the escape sequence, or "" without colour. */
 const char *style(enum style which);
 void print_styled(enum style which, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -258,6 +258,17 @@ static void compact_if_grown(struct db_update *update)
         db_script(update->db, "PRAGMA cache_size = -64000; VACUUM");
 }
 
+/* A reader needs the log's two files, and cannot make them in a read-only folder. The last writer
+ * removes them; a reader leaves them. */
+static void leave_log_files(struct db_update *update)
+{
+    struct error ignored;
+    db_close(update->db);
+    update->db = db_connect(update->path, DB_READ_ONLY, &ignored);
+    if (update->db)
+        db_scalar(update->db, PAGE_COUNT, "");
+}
+
 bool db_update_commit(struct db_update *update, struct error *err)
 {
     struct arena arena = {0};
@@ -269,6 +280,8 @@ bool db_update_commit(struct db_update *update, struct error *err)
         ok = move_into_place(update, &arena, err);
     else if (ok && update->pages_before && db_is_durable())
         compact_if_grown(update);
+    if (ok && !in_memory(update) && db_is_durable())
+        leave_log_files(update);
     arena_free(&arena);
     db_update_abandon(update);
     return ok;

@@ -19,6 +19,7 @@ struct tree_request {
     const char *flags_folder;     /* what their paths are relative to; NULL for the current one */
     bool no_build_scripts;        /* never run the tree's make or CMake */
     bool no_pch;
+    bool has_project_flags; /* `flags` are not to be stored: each update reads them anew */
 };
 
 /* A program or library. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/words.h"
 
 static const char *const FILE_NAMES[] = {".rdmaxref.yaml", ".rdmaxref.yml"};
 static const char *const KEYS[] = {"rules", "rule_files", "exclude", "baseline",
@@ -47,6 +48,36 @@ static const char *without_dot_and_slash(const char *pattern, struct arena *aren
     return arena_strndup(arena, pattern, length);
 }
 
+/* `-DA -DB` and `-include a.h` are two words each, but `-DA=b c` and `-Imy folder` are one. */
+static bool is_command_line(const string_vec *words)
+{
+    for (size_t i = 1; i < words->count; i++)
+        if (words->items[i][0] == '@' || fnmatch("-[-A-Za-z]*", words->items[i], 0) == 0)
+            return true;
+    return words->count > 1 && fnmatch("-@([DUI]|*([-a-z]))", words->items[0], FNM_EXTMATCH) == 0;
+}
+
+static bool read_flags(const struct yaml_node *node, struct arena *arena, string_vec *flags,
+                       struct error *err)
+{
+    string_vec texts = {0};
+
+    if (!yaml_strings(node, arena, &texts, err))
+        return false;
+    VEC_EACH (text, &texts) {
+        string_vec words = {0};
+        bool is_closed = split_words(*text, arena, &words);
+
+        if (!is_command_line(&words))
+            words = (string_vec){text, 1};
+        else if (!is_closed)
+            return yaml_error(node, err, "a quote is not closed in the flags: %s", *text);
+        VEC_EACH (word, &words)
+            VEC_PUSH_IN(arena, flags, *word);
+    }
+    return true;
+}
+
 bool project_file_load(const char *path, struct arena *arena, struct project_file *out,
                        struct error *err)
 {
@@ -57,7 +88,7 @@ bool project_file_load(const char *path, struct arena *arena, struct project_fil
         (out->rules && !yaml_expect(out->rules, YAML_MAP, err)) ||
         !yaml_strings(yaml_get(root, "rule_files"), arena, &out->rule_files, err) ||
         !yaml_strings(yaml_get(root, "exclude"), arena, &out->excluded, err) ||
-        !yaml_strings(yaml_get(root, "flags"), arena, &out->flags, err) ||
+        !read_flags(yaml_get(root, "flags"), arena, &out->flags, err) ||
         !yaml_string(yaml_get(root, "baseline"), &out->baseline, err) ||
         !yaml_bool(yaml_get(root, "sparse"), &out->runs_sparse, err))
         return false;
@@ -68,9 +99,7 @@ bool project_file_load(const char *path, struct arena *arena, struct project_fil
         *rule_file = path_join(arena, out->folder, *rule_file);
     VEC_EACH (pattern, &out->excluded)
         *pattern = without_dot_and_slash(*pattern, arena);
-    VEC_EACH (flag, &out->flags)
-        if (starts_with(*flag, "-I") && (*flag)[2])
-            *flag = arena_printf(arena, "-I%s", path_join(arena, out->folder, *flag + 2));
+    out->path = path_join(arena, out->folder, path_base(path));
     if (out->baseline)
         out->baseline = path_join(arena, out->folder, out->baseline);
     return true;

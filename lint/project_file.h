@@ -4,9 +4,10 @@
 
 #include "model/lint_rule.h"
 
-/* A zeroed one changes nothing. Paths in it are absolute. */
+/* A zeroed one changes nothing. Paths in it are absolute, but those in `flags` start at `folder`.
+ */
 struct project_file {
-    const char *folder;
+    const char *path, *folder;
     const struct yaml_node *rules;
     string_vec rule_files, excluded, flags;
     const char *baseline;

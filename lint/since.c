@@ -3,146 +3,19 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/process.h"
+#include "db/files.h"
 #include "db/trees.h"
-#include "db/units.h"
+#include "lint/changes.h"
 #include "lint/parse_errors.h"
 
-/* `count` lines from `line` on are new; if it is 0, lines were deleted after `line`. */
-struct hunk {
-    uint32_t line, count;
-};
-
-typedef VEC(struct hunk) hunk_vec;
-
-struct changes {
+struct narrowing {
     struct lint_report *report;
-    struct strmap hunks; /* hunk_vec by absolute path */
-    struct process_result git;
+    const struct lint_request *request;
+    struct changes changes;
+    bool has_failed;
     size_t unparsed_count; /* of the unchanged files */
     const char *first_unparsed;
 };
-
-static hunk_vec *hunks_of(struct changes *changes, const char *root, const char *path)
-{
-    struct arena *arena = &changes->report->arena;
-    struct strmap_entry *entry = strmap_entry(&changes->hunks, path_join(arena, root, path));
-
-    if (!entry->value)
-        entry->value = ARENA_NEW(arena, hunk_vec);
-    return entry->value;
-}
-
-/* Git ends a name that has spaces with a tab, and writes an odd one as a C string. */
-static const char *decode_path(char *text)
-{
-    static const char LETTERS[] = "abtnvfr";
-    char *to = text;
-
-    if (*text != '"') {
-        text[strcspn(text, "\t")] = '\0';
-        return text;
-    }
-    for (const char *from = text + 1; *from && *from != '"'; from++) {
-        if (*from != '\\' || !from[1]) {
-            *to++ = *from;
-        } else if (strspn(++from, "01234567") >= 3) {
-            *to++ = (char)((from[0] - '0') << 6 | (from[1] - '0') << 3 | (from[2] - '0'));
-            from += 2;
-        } else {
-            const char *letter = strchr(LETTERS, *from);
-
-            *to++ = (char)(letter ? '\a' + (letter - LETTERS) : *from);
-        }
-    }
-    *to = '\0';
-    return text;
-}
-
-/* From "@@ -1,2 +3,4 @@". */
-static struct hunk read_hunk(const char *header)
-{
-    const char *plus = strchr(header, '+');
-    struct hunk hunk = {0, 1};
-    char *end;
-
-    if (!plus)
-        return hunk;
-    hunk.line = (uint32_t)strtoul(plus + 1, &end, 10);
-    if (*end == ',')
-        hunk.count = (uint32_t)strtoul(end + 1, NULL, 10);
-    return hunk;
-}
-
-static void read_diff(struct changes *changes, const char *root)
-{
-    hunk_vec *hunks = NULL;
-    bool in_header = false;
-
-    for (char *rest = changes->git.out.data, *line; (line = strsep(&rest, "\n")) != NULL;) {
-        if (starts_with(line, "diff --git ")) {
-            in_header = true;
-        } else if (in_header && starts_with(line, "+++ ")) {
-            hunks = hunks_of(changes, root, decode_path(line + 4));
-            in_header = false;
-        } else if (hunks && starts_with(line, "@@ ")) {
-            VEC_PUSH_IN(&changes->report->arena, hunks, read_hunk(line));
-        }
-    }
-}
-
-static void read_untracked(struct changes *changes, const char *root)
-{
-    const struct strbuf *names = &changes->git.out;
-
-    for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1) {
-        hunk_vec *hunks = hunks_of(changes, root, names->data + at);
-
-        VEC_PUSH_IN(&changes->report->arena, hunks, (struct hunk){1, UINT32_MAX});
-    }
-}
-
-static bool run_git(struct changes *changes, const char *root, const char *const *argv,
-                    struct error *err)
-{
-    struct process_request request = {.argv = argv, .folder = root};
-    const char *cause;
-
-    if (!process_run(&request, &changes->git, err))
-        return false;
-    cause = strbuf_text(&changes->git.err);
-    return changes->git.status == 0 || error_set(err, "--since: git failed in %s: %.*s", root,
-                                                 (int)strcspn(cause, "\n"), cause);
-}
-
-static bool read_changes(struct changes *changes, const char *root, const char *revision,
-                         struct error *err)
-{
-    const char *const diff[] = {"git",
-                                "diff",
-                                "--unified=0",
-                                "--inter-hunk-context=0",
-                                "--no-color",
-                                "--no-ext-diff",
-                                "--no-textconv",
-                                "--no-prefix",
-                                "--relative",
-                                "--find-renames",
-                                "--end-of-options",
-                                revision,
-                                "--",
-                                NULL};
-    const char *const untracked[] = {"git",      "ls-files",           "-z",
-                                     "--others", "--exclude-standard", NULL};
-
-    if (!run_git(changes, root, diff, err))
-        return false;
-    read_diff(changes, root);
-    if (!run_git(changes, root, untracked, err))
-        return false;
-    read_untracked(changes, root);
-    return true;
-}
 
 static bool lies_after(const struct code_place *later, const struct code_place *place,
                        uint32_t line)
@@ -161,12 +34,18 @@ static bool chain_passes(const struct lint_finding *finding, const struct code_p
     return lies_after(&finding->place, place, line);
 }
 
-static bool is_touched(struct changes *changes, const struct lint_finding *finding,
+static bool is_touched(struct narrowing *narrowing, const struct lint_finding *finding,
                        const struct code_place *place)
 {
-    const hunk_vec *hunks =
-        strmap_get(&changes->hunks, report_file(changes->report, place->file_id)->location);
+    const struct lint_file *file = report_file(narrowing->report, place->file_id);
 
+    if (narrowing->has_failed || !changes_include(&narrowing->changes, file->location))
+        return false;
+    const struct file_text *text = report_text(narrowing->report, file->id);
+    const hunk_vec *hunks =
+        changed_lines(&narrowing->changes, file->location, text->text, text->length);
+
+    narrowing->has_failed = !hunks;
     if (!hunks)
         return false;
     VEC_EACH (hunk, hunks) {
@@ -180,69 +59,146 @@ static bool is_touched(struct changes *changes, const struct lint_finding *findi
 }
 
 /* Code that did not parse may hide a fault anywhere in its file, so any change there counts. */
-static bool is_unchanged_parse_error(struct changes *changes, const struct lint_finding *finding)
+static bool is_unchanged_parse_error(struct narrowing *narrowing,
+                                     const struct lint_finding *finding)
 {
-    struct lint_report *report = changes->report;
+    struct lint_report *report = narrowing->report;
     const struct lint_file *file = report_file(report, finding->place.file_id);
 
-    if (strmap_get(&changes->hunks, file->location))
+    if (changes_include(&narrowing->changes, file->location))
         return false;
     VEC_EACH (step, &finding->steps)
-        if (strmap_get(&changes->hunks, report_file(report, step->place.file_id)->location))
+        if (changes_include(&narrowing->changes,
+                            report_file(report, step->place.file_id)->location))
             return false;
-    changes->unparsed_count++;
-    changes->first_unparsed = changes->first_unparsed ? changes->first_unparsed : file->path;
+    narrowing->unparsed_count++;
+    narrowing->first_unparsed = narrowing->first_unparsed ? narrowing->first_unparsed : file->path;
     return true;
 }
 
-static bool is_untouched(void *changes, const struct lint_finding *finding)
+static bool is_untouched(void *narrowing, const struct lint_finding *finding)
 {
     if (lint_rule_uses(finding->rule, &parse_error_checker))
-        return is_unchanged_parse_error(changes, finding);
+        return is_unchanged_parse_error(narrowing, finding);
     VEC_EACH (step, &finding->steps)
-        if (is_touched(changes, finding, &step->place))
+        if (is_touched(narrowing, finding, &step->place))
             return false;
-    return !is_touched(changes, finding, &finding->place);
+    return !is_touched(narrowing, finding, &finding->place);
 }
 
-/* A changed source file beside indexed ones would otherwise pass for clean. */
-static void remark_on_new_files(struct changes *changes)
+static string_vec existing_files(const struct changes *changes)
 {
-    struct lint_report *report = changes->report;
     string_vec paths = {0};
 
-    STRMAP_EACH (entry, &changes->hunks)
-        if (ends_with(entry->key, ".c") && is_file(entry->key) &&
-            !report_file_at(report, entry->key) &&
-            db_has_unit_in(report->db, path_folder(&report->arena, entry->key)))
-            VEC_PUSH_IN(&report->arena, &paths, entry->key);
+    STRMAP_EACH (entry, &changes->files)
+        if (is_file(entry->key))
+            VEC_PUSH_IN(changes->arena, &paths, arena_strdup(changes->arena, entry->key));
     VEC_SORT(&paths, compare_strings);
-    VEC_EACH (path, &paths)
-        report_remark(report, "%s is new, and not in the index; 'rdmaxref index' adds it", *path);
+    return paths;
 }
 
-bool keep_findings_since(struct lint_report *report, const char *revision, struct error *err)
+string_vec files_changed_since(struct db *db, const char *revision, struct arena *arena)
 {
-    static const char *const probe[] = {"git", "rev-parse", "--git-dir", NULL};
-    struct changes changes = {.report = report};
+    struct error ignored;
+    struct changes changes = {arena, &ignored};
+    tree_row_vec trees = db_trees(db, arena);
+
+    VEC_EACH (tree, &trees)
+        changes_add(&changes, tree->root, revision);
+    string_vec paths = existing_files(&changes);
+
+    changes_free(&changes);
+    return paths;
+}
+
+/* They would otherwise pass for clean. */
+static void remark_on_uncompiled(struct narrowing *narrowing)
+{
+    struct lint_report *report = narrowing->report;
+    string_vec paths = existing_files(&narrowing->changes);
+    const char *first = NULL;
+    size_t count = 0;
+
+    VEC_EACH (path, &paths) {
+        struct file_row file;
+
+        if (!ends_with(*path, ".c") || project_file_excludes(narrowing->request->project, *path) ||
+            (db_file(report->db, report_file_at(report, *path), &file, &report->arena) &&
+             file.is_compiled))
+            continue;
+        first = count++ ? first : *path;
+    }
+    if (count)
+        report_remark(report,
+                      "changed files that the index does not compile, and that are not checked: "
+                      "%zu, first %s",
+                      count, first);
+}
+
+/* Also if git refuses to read it, as it does another user's. */
+static bool lies_in_repository(const char *folder, struct arena *arena)
+{
+    struct error ignored;
+    struct git git = {folder, arena, &ignored};
+    bool is_inside = git_has_folder(&git);
+
+    git_close(&git);
+    for (; !is_inside && strcmp(folder, "/") != 0; folder = path_folder(arena, folder))
+        is_inside = git_is_top(arena, folder);
+    return is_inside;
+}
+
+static bool is_selected(const struct narrowing *narrowing, const struct tree_row *tree)
+{
+    struct lint_report *report = narrowing->report;
+    file_row_vec files = db_files_of_tree(report->db, tree->id, &report->arena);
+
+    VEC_EACH (file, &files)
+        if (file->is_source &&
+            narrowing->request->is_selected(narrowing->request->context, file->id))
+            return true;
+    return false;
+}
+
+static bool read_trees(struct narrowing *narrowing, const char *revision, struct error *err)
+{
+    struct lint_report *report = narrowing->report;
     tree_row_vec trees = db_trees(report->db, &report->arena);
     bool any = false;
 
     VEC_EACH (tree, &trees) {
-        if (run_git(&changes, tree->root, probe, err) &&
-            read_changes(&changes, tree->root, revision, err))
+        if (changes_add(&narrowing->changes, tree->root, revision)) {
             any = true;
-        else if (trees.count > 1)
+            continue;
+        }
+        const struct error cause = *err;
+        bool is_needed = is_selected(narrowing, tree);
+
+        error_set(err, "--since: %s", cause.message);
+        if (is_needed && lies_in_repository(tree->root, &report->arena))
+            return trees.count > 1 &&
+                   error_set(err, "--since: %s; --tree chooses the trees that have '%s'",
+                             cause.message, revision);
+        if (is_needed)
             report_remark(report, "%s; that tree counts as unchanged", err->message);
     }
-    remark_on_new_files(&changes);
-    if (any)
-        report_drop(report, is_untouched, &changes);
-    if (changes.unparsed_count)
+    return any;
+}
+
+bool keep_findings_since(const struct lint_request *request, struct lint_report *report,
+                         const char *revision, struct error *err)
+{
+    struct narrowing narrowing = {report, request, {&report->arena, err}};
+    bool ok = read_trees(&narrowing, revision, err);
+
+    if (ok) {
+        remark_on_uncompiled(&narrowing);
+        report_drop(report, is_untouched, &narrowing);
+    }
+    if (narrowing.unparsed_count)
         report_remark(
             report, "unchanged files that did not parse and are not checked in full: %zu, first %s",
-            changes.unparsed_count, changes.first_unparsed);
-    strmap_free(&changes.hunks);
-    process_result_free(&changes.git);
-    return any;
+            narrowing.unparsed_count, narrowing.first_unparsed);
+    changes_free(&narrowing.changes);
+    return ok && !narrowing.has_failed;
 }

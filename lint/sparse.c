@@ -24,7 +24,8 @@ struct sorter {
     struct lint_report *report;
     VEC(struct sorting_rule) rules;
     const struct sparse_unit *unit;
-    const char *first_error; /* in the unit */
+    const char *first_error;           /* in the unit */
+    bool takes_errors, takes_findings; /* of the run that is being read */
 };
 
 static bool read_settings(const struct lint_rule *rule, struct arena *arena, string_vec *messages,
@@ -100,10 +101,13 @@ static void report_diagnostic(struct sorter *sorter, struct diagnostic *diagnost
         arena_printf(arena, "%s%s", diagnostic->text, strbuf_text(&diagnostic->details));
     strbuf_free(&diagnostic->details);
     finding.rule = rule_for(sorter, finding.message);
-    if (diagnostic->is_error && !sorter->first_error && !(finding.rule && finding.rule->is_on))
+    if (sorter->takes_errors && diagnostic->is_error && !sorter->first_error &&
+        !(finding.rule && finding.rule->is_on))
         sorter->first_error = arena_printf(arena, "%s:%u: %s", path_base(diagnostic->path),
                                            diagnostic->line, diagnostic->text);
-    if (!finding.rule || !finding.rule->is_on)
+    /* "bad type" is what an earlier error has left of an expression. */
+    if (!sorter->takes_findings || !finding.rule || !finding.rule->is_on ||
+        strstr(finding.message, "bad type"))
         return;
     const char *location =
         path_real(arena, path_join(arena, sorter->unit->directory, diagnostic->path));
@@ -135,6 +139,22 @@ static void read_output(struct sorter *sorter, char *output)
     report_diagnostic(sorter, &open);
 }
 
+/* Only the first run tells errors from warnings, and only the second has all of those. */
+static void read_runs(struct sorter *sorter, char *output)
+{
+    char *second = strstr(output, SPARSE_SECOND_RUN);
+
+    if (second)
+        *second = '\0';
+    sorter->takes_errors = true;
+    sorter->takes_findings = !second || sorter->unit->status != 0;
+    read_output(sorter, output);
+    sorter->takes_errors = false;
+    sorter->takes_findings = !sorter->takes_findings;
+    if (second)
+        read_output(sorter, second + strlen(SPARSE_SECOND_RUN));
+}
+
 static void read_units(struct sorter *sorter, const sparse_unit_vec *units)
 {
     struct lint_report *report = sorter->report;
@@ -146,7 +166,7 @@ static void read_units(struct sorter *sorter, const sparse_unit_vec *units)
 
         sorter->unit = unit;
         sorter->first_error = NULL;
-        read_output(sorter, unit->output.data);
+        read_runs(sorter, unit->output.data);
         if (!sorter->first_error && unit->status == 0)
             continue;
         if (troubled++ && strcmp(path, first_path) > 0)
@@ -177,9 +197,10 @@ bool sparse_run(const struct lint_request *request, struct lint_report *report, 
     }
     if (!is_wanted)
         return true;
-    if (!sparse_units_check(request, report, &units, err))
-        return false;
-    read_units(&sorter, &units);
+    bool ok = sparse_units_check(request, report, &units, err);
+
+    if (ok)
+        read_units(&sorter, &units);
     sparse_units_free(&units);
-    return true;
+    return ok;
 }

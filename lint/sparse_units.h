@@ -4,6 +4,10 @@
 
 #include "lint/lint.h"
 
+/* After an error Sparse keeps back its warnings, or their details. Such a unit is run again with
+ * every warning made an error, and that run's diagnostics follow this line. */
+#define SPARSE_SECOND_RUN "\nsecond run\n"
+
 struct sparse_unit {
     int64_t id, file_id;
     bool is_kernel;
@@ -12,7 +16,9 @@ struct sparse_unit {
     const char *cache_path;
     uint64_t key;         /* of the command and of all that the unit includes */
     struct strbuf output; /* Sparse's diagnostics */
-    int status;           /* its exit status, or -1 if it could not run to its end */
+    /* Below this, its files that Sparse cannot read have a copy that it can; or NULL. */
+    const char *copies;
+    int status; /* its exit status, or -1 if it could not run to its end */
 };
 
 typedef VEC(struct sparse_unit) sparse_unit_vec;

@@ -4,7 +4,6 @@
 #include <sys/resource.h>
 
 #include "base/file.h"
-#include "lint/project_file.h"
 #include "lsp/diagnostics.h"
 #include "lsp/session.h"
 #include "lsp/worker.h"
@@ -44,15 +43,7 @@ static bool add_root(const struct session *session, struct update_request *reque
         return error_set(err, "%s has no index, and is no project; run 'rdmaxref index TREE'",
                          root);
 
-    struct project_file project = {0};
-    const char *project_path = project_file_find(root, arena);
-    if (project_path && !project_file_load(project_path, arena, &project, err))
-        return false;
     request->options = session->options->tree;
-    if (!request->options.flags.count) {
-        request->options.flags = project.flags;
-        request->options.flags_folder = root;
-    }
     VEC_PUSH_IN(arena, &request->trees, (struct tree_request){.path = root});
     request->only_if_new = true;
     return true;

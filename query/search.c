@@ -7,6 +7,11 @@
 #include <regex.h>
 #include <string.h>
 
+enum {
+    DEEPEST_REGEX = 100,
+    LARGEST_REGEX = 5000,
+};
+
 static const char NAMES_FROM[] = "SELECT name, id FROM symbol WHERE name >= ?1 AND name < ?2"
                                  " UNION ALL "
                                  "SELECT written_name, symbol_id FROM declaration"
@@ -87,10 +92,48 @@ static bool matches(const struct matcher *matcher, const char *name)
                                                             strlen(pattern->text));
 }
 
+/* The C library expands repeats, and recurses on the result: a short text could exhaust the stack
+ * or the memory. This is an upper bound of the expansion. */
+static bool is_too_complex(const char *text)
+{
+    size_t sizes[DEEPEST_REGEX + 1] = {0}, last = 0; /* by open group, and of the latest atom */
+    int depth = 0;
+
+    for (const char *next = text; *next;) {
+        int outer = depth;
+        char *end = NULL;
+        size_t times = *next == '{' ? strtoul(next + 1, &end, 10) : *next == '+' ? 1 : 0;
+
+        if (end && *end == ',' && isdigit((unsigned char)end[1]))
+            times = strtoul(end + 1, NULL, 10);
+        bool is_repeat = strchr("{+*?", *next);
+        next = skip_operator(next, &depth);
+        next += end && *next == '}';
+        if (depth > DEEPEST_REGEX || times > LARGEST_REGEX)
+            return true;
+        if (depth > outer) {
+            sizes[depth] = last = 0;
+            continue;
+        }
+        size_t added = 1 + (depth < outer ? sizes[outer] : times * last);
+        last = added + (is_repeat ? last : 0);
+        sizes[depth] += added;
+        if (sizes[depth] > LARGEST_REGEX)
+            return true;
+    }
+    return false;
+}
+
 static bool compile(struct matcher *matcher, struct error *err)
 {
     const struct name_pattern *pattern = matcher->pattern;
     char cause[200];
+
+    if (is_too_complex(pattern->text))
+        return error_set(err,
+                         "the regular expression is too complex: it may nest %d deep, and have %d "
+                         "parts with its repeats written out",
+                         DEEPEST_REGEX, LARGEST_REGEX);
     int code = regcomp(&matcher->regex, pattern->text,
                        REG_EXTENDED | REG_NOSUB | (pattern->ignores_case ? REG_ICASE : 0));
 

@@ -7,11 +7,35 @@
 
 #include "db/flow.h"
 
+/* They only describe the schema, and each is also a table: pragma_table_info(). */
+static const char *const PRAGMAS[] = {"table_info",       "table_xinfo",  "table_list",
+                                      "index_list",       "index_info",   "index_xinfo",
+                                      "foreign_key_list", "function_list"};
+
+static bool is_harmless_pragma(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(PRAGMAS); i++)
+        if (!sqlite3_stricmp(name, PRAGMAS[i]))
+            return true;
+    return false;
+}
+
+/* The first use of such a function declares a table, which the authorizer would refuse. */
+static void declare_table_functions(struct query *query)
+{
+    db_script(query->db, "SELECT 1 FROM json_each('[]'), json_tree('[]')");
+    for (size_t i = 0; i < COUNT_OF(PRAGMAS); i++)
+        db_script(query->db,
+                  arena_printf(&query->arena, "SELECT 1 FROM pragma_%s LIMIT 0", PRAGMAS[i]));
+}
+
 /* NOLINTNEXTLINE(bugprone-easily-swappable-parameters): SQLite chose them */
 static int allow_reading(void *context, int action, const char *first, const char *second,
                          const char *database, const char *view)
 {
-    (void)context, (void)first, (void)database, (void)view;
+    (void)context, (void)database, (void)view;
+    if (action == SQLITE_PRAGMA)
+        return is_harmless_pragma(first) ? SQLITE_OK : SQLITE_DENY;
     if (action == SQLITE_FUNCTION)
         return sqlite3_stricmp(second, "load_extension") &&
                        sqlite3_stricmp(second, "fts3_tokenizer")
@@ -48,6 +72,7 @@ static struct sql_cell read_cell(struct arena *arena, sqlite3_stmt *statement, i
                                     : (const char *)sqlite3_column_text(statement, column);
     if (!cell.text)
         cell.text = "";
+    cell.length = (size_t)sqlite3_column_bytes(statement, column) * (type == SQLITE_BLOB ? 2 : 1);
     return cell;
 }
 
@@ -88,8 +113,7 @@ bool query_sql(struct query *query, const char *sql,
     int outcome = SQLITE_DONE;
 
     flow_add_facts_table(query->db);
-    /* The first use of such a function declares a table, which the authorizer would refuse. */
-    db_script(query->db, "SELECT 1 FROM json_each('[]'), json_tree('[]')");
+    declare_table_functions(query);
     sqlite3_set_authorizer(handle, allow_reading, NULL);
     bool ok = prepare_one(handle, sql, &statement, err);
     for (bool wanted = ok; wanted && (outcome = sqlite3_step(statement)) == SQLITE_ROW;) {

@@ -15,6 +15,7 @@ struct sql_cell {
     const char *column;
     enum sql_type type;
     const char *text; /* "" for NULL */
+    size_t length;    /* of the text, which may hold a NUL */
     int64_t integer;
     double real;
 };

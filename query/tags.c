@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/hash.h"
+#include "base/source.h"
 #include "db/file_text.h"
 
 const char TAGS_HEADER[] = "!_TAG_FILE_FORMAT\t2\t/extended format/\n"
@@ -23,8 +25,34 @@ enum {
 
 struct tagged_file {
     const struct file_text *text;
-    struct map first_lines; /* by the hash of a line's text */
+    struct map first_lines;     /* by the hash of a line's text */
+    VEC(uint32_t) editor_lines; /* each line's number in an editor, if the file mixes line ends */
 };
+
+/* An editor then takes only LF for an end, and leaves each CR in its line. */
+static void number_mixed_lines(struct tagged_file *tagged, const char *location)
+{
+    struct strbuf raw = {0};
+    struct error ignored;
+    size_t returns = 0, pairs = 0;
+    uint32_t line = 1;
+
+    if (file_read(location, SOURCE_SIZE_LIMIT, &raw, &ignored) && strchr(raw.data, '\r')) {
+        VEC_PUSH(&tagged->editor_lines, line);
+        for (const char *end = raw.data; (end = strpbrk(end, "\r\n")); end++) {
+            bool is_pair = end[0] == '\r' && end[1] == '\n';
+
+            returns += *end == '\r';
+            pairs += is_pair;
+            end += is_pair;
+            line += *end == '\n';
+            VEC_PUSH(&tagged->editor_lines, line);
+        }
+    }
+    if (line == 1 || (pairs == returns && pairs == line - 1))
+        tagged->editor_lines.count = 0;
+    strbuf_free(&raw);
+}
 
 /* A pattern survives edits, but finds the first line of its text: any other goes by number. */
 static void add_address(struct strbuf *out, const struct tagged_file *tagged,
@@ -37,6 +65,10 @@ static void add_address(struct strbuf *out, const struct tagged_file *tagged,
     bool by_number = definition->kind == KIND_MACRO || !first || first->number != line ||
                      length > LONGEST_PATTERN;
 
+    if (line && line <= tagged->editor_lines.count) {
+        line = tagged->editor_lines.items[line - 1];
+        by_number = true;
+    }
     /* The file on disk may have another encoding than the stored text. */
     for (size_t i = 0; i < length && !by_number; i++)
         by_number = text[i] != '\t' && (text[i] < ' ' || text[i] > '~');
@@ -122,6 +154,7 @@ void tags_of_file(struct query *query, const struct query_file *file, const char
     struct tagged_file tagged = {file_text_load(query->db, file->id, &query->arena)};
     struct strbuf rest = {0};
 
+    number_mixed_lines(&tagged, query_shown_path(query, file, true));
     for (uint32_t line = (uint32_t)tagged.text->line_starts.count; line; line--) {
         size_t length;
         const char *text = file_text_line(tagged.text, line, &length);
@@ -140,4 +173,5 @@ void tags_of_file(struct query *query, const struct query_file *file, const char
     }
     strbuf_free(&rest);
     map_free(&tagged.first_lines);
+    VEC_FREE(&tagged.editor_lines);
 }

@@ -5,9 +5,9 @@
 
 #include "base/file.h"
 #include "base/source.h"
+#include "base/temporary_folder.h"
 #include "db/files.h"
 #include "db/trees.h"
-#include "workspace/temporary_folder.h"
 #include "workspace/update.h"
 
 enum {
@@ -170,6 +170,9 @@ static bool relocate_request(struct opening *opening, const char *copy)
                                                                             : NULL;
     size_t kept = 0;
 
+    /* Both versions get today's flags, and the file that holds them may lie above the tree. */
+    if (!take_project_flags(request, NULL, opening->arena, opening->err))
+        return false;
     request->path = copy;
     request->flags_folder = relocate(opening, copy, request->flags_folder);
     VEC_EACH (flag, &request->flags)

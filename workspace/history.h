@@ -6,8 +6,8 @@
 #ifndef WORKSPACE_HISTORY_H
 #define WORKSPACE_HISTORY_H
 
+#include "base/git.h"
 #include "query/diff.h"
-#include "workspace/git.h"
 
 /* Set the members up to `git`, whose folder is the tree's root. The index should be up to date. */
 struct history {

@@ -103,3 +103,20 @@ bool settle_trees(struct db *db, const struct tree_options *options, tree_reques
         apply_options(options, tree);
     return true;
 }
+
+bool take_project_flags(struct tree_request *tree, const struct project_file *chosen,
+                        struct arena *arena, struct error *err)
+{
+    if (tree->flags.count)
+        return true;
+    const char *path =
+        project_file_find(tree->files.count ? tree->files.items[0] : tree->path, arena);
+    struct project_file own = {0};
+    if (!chosen && path && !project_file_load(path, arena, &own, err))
+        return false;
+    const struct project_file *project = chosen ? chosen : &own;
+    tree->flags = project->flags;
+    tree->flags_folder = project->folder;
+    tree->has_project_flags = !project->path || (path && !strcmp(path, project->path));
+    return true;
+}

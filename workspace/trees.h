@@ -4,6 +4,7 @@
 
 #include "db/db.h"
 #include "indexer/project.h"
+#include "lint/project_file.h"
 
 typedef VEC(struct tree_request) tree_request_vec;
 
@@ -13,6 +14,7 @@ struct tree_options {
     string_vec only, flags;
     const char *flags_folder;
     bool no_build_scripts, no_pch;
+    const struct project_file *project; /* in place of the one that each tree has; or NULL */
 };
 
 /* With no trees so far, adds those that `db` holds. Otherwise gives each a name: a folder that `db`
@@ -22,5 +24,10 @@ bool settle_trees(struct db *db, const struct tree_options *options, tree_reques
 /* Adds those that `db` holds and `trees` does not, with their stored options. */
 bool add_stored_trees(struct db *db, tree_request_vec *trees, struct arena *arena,
                       struct error *err);
+
+/* A tree that was given no flags takes those of `chosen`, or if that is NULL of its project file.
+ */
+bool take_project_flags(struct tree_request *tree, const struct project_file *chosen,
+                        struct arena *arena, struct error *err);
 
 #endif

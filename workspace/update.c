@@ -55,6 +55,8 @@ static bool index_trees(struct updating *updating)
         struct arena arena = {0};
         struct index_report report;
         double started = seconds_now();
+        if (!take_project_flags(tree, request->options.project, &updating->arena, updating->err))
+            return false;
         bool ok = index_tree(&updating->update, tree, &options, &arena, &report, updating->err);
         updating->has_news |= report.units_parsed > 0;
         if (ok && request->tree_done)

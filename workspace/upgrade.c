@@ -6,11 +6,11 @@
 #include "analyzers/analyze.h"
 #include "base/file.h"
 #include "base/parallel.h"
+#include "base/temporary_folder.h"
 #include "db/derived.h"
 #include "db/format.h"
 #include "db/rule_files.h"
 #include "db/update.h"
-#include "workspace/temporary_folder.h"
 
 /* A rule file that no longer loads stops only those who need the analysis. */
 static bool analyze_and_commit(struct db_update *update, bool needs_derived, struct error *err)

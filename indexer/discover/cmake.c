@@ -7,13 +7,13 @@
 #include "base/map.h"
 #include "base/parallel.h"
 #include "base/source.h"
+#include "base/words.h"
 #include "indexer/discover/cache.h"
 #include "indexer/discover/compile_commands.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/json_file.h"
 #include "indexer/discover/script.h"
 #include "indexer/discover/walk.h"
-#include "indexer/discover/words.h"
 
 struct cmake_target {
     struct link_target link;

@@ -4,10 +4,11 @@
 
 #include "base/file.h"
 #include "base/source.h"
+#include "base/words.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/json_file.h"
+#include "indexer/discover/shell_command.h"
 #include "indexer/discover/walk.h"
-#include "indexer/discover/words.h"
 
 struct database {
     struct discovery *d;
@@ -45,7 +46,8 @@ static const char *after_move(struct database *db, const char *word)
 {
     const char *at = db->moved_from ? strchr(word, '/') : NULL;
     const char *rest = at ? path_below(db->moved_from, at) : NULL;
-    if (!rest)
+    /* A copy may lie inside its original. */
+    if (!rest || (path_below(db->moved_from, db->moved_to) && path_below(db->moved_to, at)))
         return word;
     return arena_printf(&db->scratch, "%.*s%s/%s", (int)(at - word), word, db->moved_to, rest);
 }
@@ -63,13 +65,20 @@ static const char *source_of(struct database *db, const json_t *entry)
     return as_on_disk(&db->scratch, absolute_path(&db->scratch, directory_of(db, entry), file));
 }
 
-/* Looks for the longest end of `source` below the database's folder or the one above. */
-static void guess_move(struct database *db, const char *source)
+/* Looks for the longest end of `source` below the tree, the database's folder or the one above, and
+ * takes it if no other source had a longer one. A source that exists counts only if it has a copy
+ * in the tree. */
+static void guess_move(struct database *db, const char *source, const char *tree)
 {
-    const char *places[] = {db->folder, path_folder(db->d->arena, db->folder)};
+    struct arena *scratch = &db->scratch;
+    const char *places[] = {db->folder, path_folder(db->d->arena, db->folder), tree};
+    const char *original = path_real(scratch, source);
     for (const char *end = source; (end = strchr(end + 1, '/'));) {
+        if (db->moved_from && (size_t)(end - source) >= strlen(db->moved_from))
+            return;
         for (size_t i = 0; i < COUNT_OF(places); i++) {
-            if (is_file(path_join(&db->scratch, places[i], end + 1))) {
+            const char *copy = path_real(scratch, path_join(scratch, places[i], end + 1));
+            if (copy && is_file(copy) && (!original || path_below(tree, copy))) {
                 db->moved_from = arena_strndup(db->d->arena, source, end - source);
                 db->moved_to = places[i];
                 return;
@@ -78,43 +87,63 @@ static void guess_move(struct database *db, const char *source)
     }
 }
 
-/* A move is assumed only if no source is where the database says. */
+/* A move or a copy is assumed only if the database names no source that is in the tree. */
 static void detect_move(struct database *db, const json_t *entries)
 {
-    const char *deepest = NULL;
+    const char *tree = db->d->project->root ? db->d->project->root : db->folder;
+    string_vec sources = {0};
     size_t index = 0;
     const json_t *entry = NULL;
     json_array_foreach (entries, index, entry) {
         if (!json_text(entry, "file"))
             continue;
-        const char *source = source_of(db, entry);
-        if (is_file(source))
+        const char *source = source_of(db, entry), *real = path_real(&db->scratch, source);
+        if (real && (path_below(tree, source) || path_below(tree, real) ||
+                     path_below(tree, directory_of(db, entry))))
             return;
-        if (!deepest || strlen(source) > strlen(deepest))
-            deepest = source;
+        VEC_PUSH_IN(&db->scratch, &sources, source);
     }
-    if (deepest)
-        guess_move(db, deepest);
+    VEC_EACH (source, &sources)
+        guess_move(db, *source, tree);
 }
 
-static bool command_of(struct database *db, const json_t *entry, string_vec *words)
+static bool command_of(struct database *db, const json_t *entry, struct simple_command *chosen)
 {
     const json_t *arguments = json_object_get(entry, "arguments");
-    const char *command = json_text(entry, "command");
+    const char *line = json_text(entry, "command");
+    simple_command_vec commands = {0};
     if (json_is_array(arguments)) {
+        string_vec words = {0};
         size_t index = 0;
         const json_t *argument = NULL;
         json_array_foreach (arguments, index, argument) {
             if (!json_is_string(argument))
                 return entry_error(db, "\"arguments\" holds something that is not a string");
-            VEC_PUSH_IN(&db->scratch, words, json_string_value(argument));
+            VEC_PUSH_IN(&db->scratch, &words, json_string_value(argument));
         }
-    } else if (!command) {
+        if (!commands_of_words(&words, &db->scratch, &commands))
+            return entry_error(db, "a quote in the script in \"arguments\" is not closed");
+    } else if (!line) {
         return entry_error(db, "it needs \"command\" (a string) or \"arguments\" (a list)");
-    } else if (!split_words(command, &db->scratch, words)) {
+    } else if (!commands_of_line(line, &db->scratch, &commands)) {
         return entry_error(db, "a quote in \"command\" is not closed");
     }
-    return words->count || entry_error(db, "the command is empty");
+    if (!commands.count)
+        return entry_error(db, "the command is empty");
+    *chosen = *compiling_command(&commands, path_base(json_text(entry, "file")));
+    return true;
+}
+
+/* A `cd` to what does not exist, such as a variable, is passed over. */
+static const char *folder_of(struct database *db, const json_t *entry,
+                             const struct simple_command *command)
+{
+    const char *folder = directory_of(db, entry);
+    VEC_EACH (name, &command->folders) {
+        const char *next = absolute_path(&db->scratch, folder, after_move(db, *name));
+        folder = is_folder(next) ? next : folder;
+    }
+    return folder;
 }
 
 static void move_words(struct database *db, string_vec *words)
@@ -124,10 +153,11 @@ static void move_words(struct database *db, string_vec *words)
 }
 
 static bool add_unit(struct database *db, const json_t *entry, const char *source,
-                     string_vec *words)
+                     struct simple_command *command)
 {
     struct arena *arena = db->d->arena;
-    const char *directory = directory_of(db, entry);
+    const char *directory = folder_of(db, entry, command);
+    string_vec *words = &command->words;
     struct error cause;
     move_words(db, words);
     if (!expand_response_files(words, directory, &db->scratch, &cause))
@@ -151,12 +181,12 @@ static bool add_unit(struct database *db, const json_t *entry, const char *sourc
 
 static bool read_entry(struct database *db, const json_t *entry)
 {
-    string_vec words = {0};
+    struct simple_command command = {0};
     if (!json_is_object(entry))
         return entry_error(db, "it is not an object");
     if (!json_text(entry, "file"))
         return entry_error(db, "it needs \"file\" (a string)");
-    if (!command_of(db, entry, &words))
+    if (!command_of(db, entry, &command))
         return false;
 
     const char *source = source_of(db, entry);
@@ -165,7 +195,7 @@ static bool read_entry(struct database *db, const json_t *entry)
         return true;
     }
     if (is_file(source))
-        return add_unit(db, entry, source_location(db->d->arena, source), &words);
+        return add_unit(db, entry, source_location(db->d->arena, source), &command);
     if (!db->out->missing_files++)
         db->out->first_missing = arena_strdup(db->d->arena, source);
     return true;

@@ -3,10 +3,10 @@
 
 #include "base/file.h"
 #include "base/source.h"
+#include "base/words.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/kernel.h"
 #include "indexer/discover/walk.h"
-#include "indexer/discover/words.h"
 
 static const char *resolve_flag(struct discovery *d, const struct stage *stage, const char *flag)
 {

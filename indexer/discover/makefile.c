@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/source.h"
+#include "base/words.h"
 #include "indexer/discover/flags.h"
-#include "indexer/discover/words.h"
 
 enum {
     MAKEFILE_LIMIT = 16 /* files read, with those included */

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/words.h"
 #include "indexer/discover/discover.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/walk.h"
-#include "indexer/discover/words.h"
 
 static int compare_units(const void *a, const void *b)
 {

@@ -45,8 +45,8 @@ char *tree_request_to_json(const struct tree_request *request, struct arena *are
     put_text(&json, "kconfig", request->kconfig);
     put_text(&json, "kernel_dir", request->kernel_dir);
     put_texts(&json, "only", &request->only);
-    put_texts(&json, "flags", &request->flags);
-    put_text(&json, "flags_folder", request->flags_folder);
+    put_texts(&json, "flags", request->has_project_flags ? &(string_vec){0} : &request->flags);
+    put_text(&json, "flags_folder", request->has_project_flags ? NULL : request->flags_folder);
     jw_bool(&json, "no_build_scripts", request->no_build_scripts);
     jw_bool(&json, "no_pch", request->no_pch);
     jw_end(&json);

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/json_writer.h"
 #include "base/lexer.h"
+#include "base/output_file.h"
 #include "base/source.h"
 #include "db/occurrences.h"
 
@@ -20,6 +21,7 @@ static const char FORMAT_KEY[] = "rdmaxref_baseline";
 struct entry {
     const char *rule, *path, *function, *code;
     bool is_matched;
+    bool is_elsewhere; /* its file exists, but is not in the index */
     size_t next_alike; /* the next entry with the same key, counted from 1; or 0 */
 };
 
@@ -88,7 +90,7 @@ bool baseline_write(struct lint_report *report, const char *path, struct error *
     jw_end(&json);
     jw_end(&json);
     strbuf_putc(&text, '\n');
-    ok = file_write(path, text.data, text.length, err);
+    ok = output_file_write(path, &text, err);
     strbuf_free(&text);
     return ok;
 }
@@ -165,10 +167,10 @@ static bool take_entry(void *context, const struct lint_finding *finding)
 }
 
 /* While an entry's function is where it was, the entry is about no other place: its fault was
- * mended, and must not cover a new one. */
+ * mended, and must not cover a new one. Nor is it if its file was not looked at. */
 static bool may_match(const struct matcher *matcher, const struct entry *entry)
 {
-    return !entry->is_matched &&
+    return !entry->is_matched && !entry->is_elsewhere &&
            (matcher->match == MATCH_EXACT ||
             !db_path_defines(matcher->report->db, entry->path, entry->function));
 }
@@ -189,12 +191,63 @@ static void drop_matches(struct matcher *matcher)
     map_free(&matcher->first_with_key);
 }
 
+static void add_ancestors(string_vec *folders, struct strmap *seen, const char *path,
+                          struct arena *arena)
+{
+    while (path && strmap_add(seen, path = path_folder(arena, path)))
+        VEC_PUSH_IN(arena, folders, path);
+}
+
+static char *find_below(const string_vec *roots, const char *path, struct arena *arena)
+{
+    VEC_EACH (root, roots) {
+        char *location = path_join(arena, *root, path);
+
+        if (is_file(location))
+            return location;
+    }
+    return NULL;
+}
+
+/* The baseline may be written for another root than today's, and for more files. */
+static void locate_entries(struct matcher *matcher, const char *baseline)
+{
+    struct lint_report *report = matcher->report;
+    struct arena *arena = &report->arena;
+    struct strmap seen = {0}, locations = {0};
+    string_vec roots = {0};
+
+    VEC_EACH (finding, &report->findings)
+        add_ancestors(&roots, &seen,
+                      path_join(arena, report_file(report, finding->place.file_id)->root, "."),
+                      arena);
+    add_ancestors(&roots, &seen, path_real(arena, baseline), arena);
+    VEC_EACH (finding, &report->findings)
+        add_ancestors(&roots, &seen, report_file(report, finding->place.file_id)->location, arena);
+    VEC_EACH (entry, &matcher->entries) {
+        if (db_path_defines(report->db, entry->path, NULL))
+            continue;
+        if (!strmap_find(&locations, entry->path))
+            strmap_put(&locations, entry->path, find_below(&roots, entry->path, arena));
+        const char *location = strmap_get(&locations, entry->path);
+        int64_t file_id = location ? report_file_at(report, location) : 0;
+
+        entry->is_elsewhere = location && !file_id;
+        if (file_id)
+            entry->path = report_file(report, file_id)->path;
+    }
+    strmap_free(&seen);
+    strmap_free(&locations);
+}
+
 bool baseline_apply(struct lint_report *report, const char *path, struct error *err)
 {
     struct matcher matcher = {.report = report};
     json_t *root = load_json(path, err);
     bool ok = root && read_entries(path, root, &matcher.entries, err);
 
+    if (ok)
+        locate_entries(&matcher, path);
     for (; ok && matcher.match < MATCH_COUNT && report->findings.count; matcher.match++)
         drop_matches(&matcher);
     VEC_FREE(&matcher.entries);

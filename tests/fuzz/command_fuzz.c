@@ -1,8 +1,8 @@
 /* Whatever a command line holds, no flag that writes a file or loads code is kept. */
 #include <string.h>
 
+#include "base/words.h"
 #include "indexer/discover/flags.h"
-#include "indexer/discover/words.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_flags(const string_vec *flags)

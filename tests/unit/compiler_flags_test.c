@@ -6,8 +6,8 @@
 #include <cmocka.h>
 
 #include "base/strbuf.h"
+#include "base/words.h"
 #include "indexer/discover/flags.h"
-#include "indexer/discover/words.h"
 
 static struct arena arena;
 

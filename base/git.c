@@ -1,11 +1,13 @@
-#include "workspace/git.h"
+#include "base/git.h"
 
 #include <string.h>
 
 #include "base/file.h"
 
 /* A hook's variables name its repository by a path that may be relative to another folder. */
-#define ENVIRONMENT "GIT_OPTIONAL_LOCKS=0", "GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX"
+#define ENVIRONMENT                                                                     \
+    "GIT_OPTIONAL_LOCKS=0", "GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX", "GIT_COMMON_DIR", \
+        "GIT_DIFF_OPTS"
 
 static bool run_with(struct git *git, const char *const *argv, const char *const *environment)
 {
@@ -19,9 +21,10 @@ static bool run_with(struct git *git, const char *const *argv, const char *const
                                               (int)strcspn(cause, "\n"), cause);
 }
 
-#define RUN(git, ...)                                              \
-    run_with(git, (const char *const[]){"git", __VA_ARGS__, NULL}, \
-             (const char *const[]){ENVIRONMENT, "GIT_INDEX_FILE", NULL})
+#define RUN(git, ...)                                                              \
+    run_with(git, (const char *const[]){"git", __VA_ARGS__, NULL},                 \
+             (const char *const[]){ENVIRONMENT, "GIT_INDEX_FILE", (git)->named[0], \
+                                   (git)->named[1], NULL})
 
 static const char *first_line(struct git *git)
 {
@@ -48,7 +51,21 @@ void git_close(struct git *git)
 
 bool git_has_folder(struct git *git)
 {
+    if (RUN(git, "rev-parse", "--show-toplevel"))
+        return true;
+    const char *repository = getenv("GIT_DIR"), *top = getenv("GIT_WORK_TREE");
+
+    if (!repository || !(repository = path_real(git->arena, repository)) ||
+        !(top = path_real(git->arena, top ? top : ".")) || !path_below(top, git->folder))
+        return false;
+    git->named[0] = arena_printf(git->arena, "GIT_DIR=%s", repository);
+    git->named[1] = arena_printf(git->arena, "GIT_WORK_TREE=%s", top);
     return RUN(git, "rev-parse", "--show-toplevel");
+}
+
+bool git_is_top(struct arena *arena, const char *folder)
+{
+    return holds_something(path_join(arena, folder, ".git"));
 }
 
 const char *git_commit_id(struct git *git, const char *revision)
@@ -96,8 +113,36 @@ static struct git_difference read_difference(struct git *git, const char *record
     const char *old_mode = strsep(&rest, " "), *new_mode = strsep(&rest, " ");
     const char *blob = strsep(&rest, " ");
 
-    return (struct git_difference){path, starts_with(old_mode, "000") ? NULL : blob, true,
-                                   is_plain_mode(old_mode) && new_mode && is_plain_mode(new_mode)};
+    return (struct git_difference){path,
+                                   starts_with(old_mode, "000") ? NULL : blob,
+                                   true,
+                                   is_plain_mode(old_mode) && new_mode && is_plain_mode(new_mode),
+                                   starts_with(old_mode, "160"),
+                                   new_mode && starts_with(new_mode, "120")};
+}
+
+/* The record of a renamed file is followed by both names. */
+static void read_differences(struct git *git, git_difference_vec *differences)
+{
+    const string_vec records = fields(git);
+
+    for (size_t i = 0; i + 1 < records.count; i += 2) {
+        const char *record = records.items[i];
+
+        i += strpbrk(record, "RC") && i + 2 < records.count;
+        VEC_PUSH_IN(git->arena, differences, read_difference(git, record, records.items[i + 1]));
+    }
+}
+
+static bool add_as_new(struct git *git, const char *which, git_difference_vec *differences)
+{
+    if (!RUN(git, "ls-files", "-z", which, "--exclude-standard"))
+        return false;
+    const string_vec paths = fields(git);
+
+    VEC_EACH (path, &paths)
+        VEC_PUSH_IN(git->arena, differences, (struct git_difference){*path, .is_plain = true});
+    return true;
 }
 
 bool git_differences(struct git *git, const char *commit, git_difference_vec *differences)
@@ -105,17 +150,33 @@ bool git_differences(struct git *git, const char *commit, git_difference_vec *di
     if (!RUN(git, "diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--relative",
              "--ignore-submodules", commit, "--"))
         return false;
-    const string_vec records = fields(git);
+    read_differences(git, differences);
+    return add_as_new(git, "--others", differences);
+}
 
-    for (size_t i = 0; i + 1 < records.count; i += 2)
-        VEC_PUSH_IN(git->arena, differences,
-                    read_difference(git, records.items[i], records.items[i + 1]));
-    if (!RUN(git, "ls-files", "-z", "--others", "--exclude-standard"))
+bool git_edits(struct git *git, const char *revision, git_difference_vec *differences)
+{
+    if (!revision)
+        return add_as_new(git, "--cached", differences) && add_as_new(git, "--others", differences);
+    if (!RUN(git, "diff", "--raw", "-z", "--no-abbrev", "--find-renames", "--relative",
+             "--ignore-submodules=none", "--end-of-options", revision, "--"))
         return false;
-    const string_vec untracked = fields(git);
+    read_differences(git, differences);
+    return add_as_new(git, "--others", differences);
+}
 
-    VEC_EACH (path, &untracked)
-        VEC_PUSH_IN(git->arena, differences, (struct git_difference){*path, .is_plain = true});
+bool git_hunk_headers(struct git *git, const char *old, const char *new, string_vec *headers)
+{
+    const struct strbuf *out = &git->last.out;
+
+    /* Status 1 says that they differ, but also that one could not be read. */
+    if (!RUN(git, "diff", "--no-index", "--text", "--unified=0", "--inter-hunk-context=0",
+             "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--", old, new) &&
+        (git->last.status != 1 || !out->length))
+        return false;
+    for (const char *at = strbuf_text(out), *end = at + out->length;
+         (at = memmem(at, (size_t)(end - at), "\n@@ ", 4)); at++)
+        VEC_PUSH_IN(git->arena, headers, arena_strndup(git->arena, at + 1, strcspn(at + 1, "\n")));
     return true;
 }
 

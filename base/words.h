@@ -1,6 +1,6 @@
 /* A command line as words. */
-#ifndef INDEXER_DISCOVER_WORDS_H
-#define INDEXER_DISCOVER_WORDS_H
+#ifndef BASE_WORDS_H
+#define BASE_WORDS_H
 
 #include "base/error.h"
 #include "base/vec.h"
@@ -13,7 +13,8 @@ const char *split_command(const char *text, struct arena *arena, string_vec *wor
 /* The same for all of `text`, in which only white space separates. False if a quote is open. */
 bool split_words(const char *text, struct arena *arena, string_vec *words);
 
-/* Replaces each `@FILE` by the words in that file, which is looked for from `directory`. */
+/* Replaces each `@FILE` by the words in that file, as GCC reads them. It is looked for from
+ * `directory`. */
 bool expand_response_files(string_vec *words, const char *directory, struct arena *arena,
                            struct error *err);
 

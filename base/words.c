@@ -1,4 +1,4 @@
-#include "indexer/discover/words.h"
+#include "base/words.h"
 
 #include <string.h>
 
@@ -12,26 +12,40 @@ enum {
 
 static const char BLANKS[] = " \t\r\n\f\v";
 
+struct syntax {
+    const char *enders;
+    bool escapes_in_quotes; /* any character, in either kind: GCC's response files */
+};
+
 /* `text` is at the opening quote. Returns what follows the closing one, or NULL. */
-static const char *read_quoted(const char *text, struct strbuf *word)
+static const char *read_quoted(const char *text, const struct syntax *syntax, struct strbuf *word)
 {
     char quote = *text++;
     for (; *text != quote; text++) {
         if (!*text)
             return NULL;
-        if (quote == '"' && text[0] == '\\' && text[1] && strchr("\"\\$`", text[1]))
+        if (text[0] == '\\' && text[1] &&
+            (syntax->escapes_in_quotes || (quote == '"' && strchr("\"\\$`", text[1]))))
             text++;
         strbuf_putc(word, *text);
     }
     return text + 1;
 }
 
-static const char *read_word(const char *text, const char *enders, struct strbuf *word)
+/* Tools that write a command for no shell leave `-DFLAGS=A|B` unquoted. */
+static bool ends_word(const char *text, const struct syntax *syntax, const struct strbuf *word)
+{
+    return strchr(BLANKS, *text) ||
+           (strchr(syntax->enders, *text) &&
+            (!starts_with(strbuf_text(word), "-D") || strchr(BLANKS, text[strspn(text, ";&|")])));
+}
+
+static const char *read_word(const char *text, const struct syntax *syntax, struct strbuf *word)
 {
     strbuf_truncate(word, 0);
-    while (text && *text && !strchr(BLANKS, *text) && !strchr(enders, *text)) {
+    while (text && *text && !ends_word(text, syntax, word)) {
         if (*text == '"' || *text == '\'') {
-            text = read_quoted(text, word);
+            text = read_quoted(text, syntax, word);
         } else if (text[0] == '\\' && text[1] == '\n') {
             text += 2;
         } else {
@@ -42,17 +56,17 @@ static const char *read_word(const char *text, const char *enders, struct strbuf
     return text;
 }
 
-static const char *split(const char *text, const char *enders, struct arena *arena,
+static const char *split(const char *text, struct syntax syntax, struct arena *arena,
                          string_vec *words)
 {
     struct strbuf word = {0};
-    while (text && *text && !strchr(enders, *text)) {
+    while (text && *text && !strchr(syntax.enders, *text)) {
         if (strchr(BLANKS, *text)) {
             text++;
         } else if (text[0] == '\\' && text[1] == '\n') {
             text += 2;
         } else {
-            text = read_word(text, enders, &word);
+            text = read_word(text, &syntax, &word);
             VEC_PUSH_IN(arena, words, arena_strdup(arena, strbuf_text(&word)));
         }
     }
@@ -62,12 +76,12 @@ static const char *split(const char *text, const char *enders, struct arena *are
 
 const char *split_command(const char *text, struct arena *arena, string_vec *words)
 {
-    return split(text, "\n;&|", arena, words);
+    return split(text, (struct syntax){"\n;&|"}, arena, words);
 }
 
 bool split_words(const char *text, struct arena *arena, string_vec *words)
 {
-    return split(text, "", arena, words) != NULL;
+    return split(text, (struct syntax){""}, arena, words) != NULL;
 }
 
 struct expansion {
@@ -82,7 +96,7 @@ static bool read_response_file(struct expansion *e, const char *path, string_vec
 {
     struct strbuf text = {0};
     bool ok = source_read(path, &text, NULL, e->err);
-    if (ok && !split_words(strbuf_text(&text), e->arena, words))
+    if (ok && !split(strbuf_text(&text), (struct syntax){"", true}, e->arena, words))
         ok = error_set(e->err, "%s: a quote is not closed", path);
     strbuf_free(&text);
     return ok;

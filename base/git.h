@@ -1,7 +1,7 @@
 /* What git knows about the folder of a tree, which may lie below the top of its repository.
  * Paths are below that folder, and results live in the arena. */
-#ifndef WORKSPACE_GIT_H
-#define WORKSPACE_GIT_H
+#ifndef BASE_GIT_H
+#define BASE_GIT_H
 
 #include "base/process.h"
 #include "base/vec.h"
@@ -12,11 +12,15 @@ struct git {
     struct arena *arena;
     struct error *err;
     struct process_result last;
+    const char *named[2]; /* private: GIT_DIR and GIT_WORK_TREE, if only they tell the repository */
 };
 
 void git_close(struct git *git);
 
+/* Call it first. */
 bool git_has_folder(struct git *git);
+/* Whether the folder is the top of a working tree, be git able to read it or not. */
+bool git_is_top(struct arena *arena, const char *folder);
 
 struct git_commit {
     const char *id, *subject;
@@ -35,12 +39,19 @@ struct git_difference {
     const char *path;
     const char *blob; /* NULL if the commit lacks it */
     bool is_tracked;
-    bool is_plain; /* neither a link nor a submodule, on either side */
+    bool is_plain;     /* neither a link nor a submodule, on either side */
+    bool is_submodule; /* in the commit; `blob` is then its commit */
+    bool is_link;      /* in the working tree */
 };
 
 typedef VEC(struct git_difference) git_difference_vec;
 
 bool git_differences(struct git *git, const char *commit, git_difference_vec *differences);
+/* The same, but a renamed file has the blob of its old name, and submodules count. `revision` is
+ * whatever `git diff` takes; if it is NULL, every file is listed as new. */
+bool git_edits(struct git *git, const char *revision, git_difference_vec *differences);
+/* The `@@` lines of a diff without context between any two files. */
+bool git_hunk_headers(struct git *git, const char *old, const char *new, string_vec *headers);
 /* Of the files that a commit has in the folder. */
 bool git_paths(struct git *git, const char *commit, string_vec *paths);
 /* NULL on failure. */

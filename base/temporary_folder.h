@@ -1,6 +1,6 @@
 /* A folder that does not outlive the program, however that ends. */
-#ifndef WORKSPACE_TEMPORARY_FOLDER_H
-#define WORKSPACE_TEMPORARY_FOLDER_H
+#ifndef BASE_TEMPORARY_FOLDER_H
+#define BASE_TEMPORARY_FOLDER_H
 
 #include "base/arena.h"
 #include "base/error.h"

@@ -1,4 +1,4 @@
-#include "workspace/temporary_folder.h"
+#include "base/temporary_folder.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -11,7 +11,7 @@ static const struct command_option options[] = {
     {"rules", 0, "FILE_OR_DIR", "add your own API and lint rules; the index remembers them"},
     {"no-pch", 0, NULL, "use no precompiled headers"},
     {"no-build-scripts", 0, NULL, "never run the tree's make or CMake"},
-    {"strict", 0, NULL, "exit with status 2 if a file has errors"},
+    {"strict", 0, NULL, "exit with status 2 if a file has errors, or a folder cannot be read"},
     {"forget", 0, "NAME", "take a tree out of the index"},
     {"quiet", 0, NULL, "show no progress and no summary"},
     {0},
@@ -28,10 +28,12 @@ static enum exit_status run(struct invocation *call)
     size_t units_with_errors;
     /* The summary comes before the commit, so a reader that leaves early must not end the run. */
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = carry_on}, NULL);
-    if (!index_sources(call, NULL, option_given(call, "quiet"), &units_with_errors))
+    if (!index_sources(call, option_given(call, "quiet"), &units_with_errors))
         return STATUS_FAILED;
     if (units_with_errors && option_given(call, "strict"))
-        return fail(call, "--strict: %zu of the files did not parse", units_with_errors);
+        return fail(call,
+                    "--strict: %zu of the files did not parse, or of the folders could not be read",
+                    units_with_errors);
     return STATUS_OK;
 }
 

@@ -123,13 +123,14 @@ static bool index_given_sources(struct session *session)
 
     if (!load_project_file(session))
         return false;
+    call->project = &session->project;
     if (!option_given(call, "db")) {
         session->temporary_folder = make_temporary_folder(&call->arena, &call->error);
         if (!session->temporary_folder)
             return false;
         call->db_path = path_join(&call->arena, session->temporary_folder, "xref.db");
     }
-    return index_sources(call, &session->project, true, NULL) && open_index(call);
+    return index_sources(call, true, NULL) && open_index(call);
 }
 
 /* As a bare `index` would: lint's own options must not be remembered. */

@@ -53,6 +53,7 @@ struct invocation {
     /* --db, else $RDMAXREF_DB, else the nearest .rdmaxref/xref.db, else where one would be made
      * in the current folder. Whether --db was given: option_given(call, "db"). */
     const char *db_path;
+    const struct project_file *project; /* if the command has chosen one for its sources */
     bool json, absolute, quickfix;
     const char *folder; /* the current one, once it was needed */
 

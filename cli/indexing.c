@@ -18,7 +18,7 @@ static void summarise_tree(void *context, const char *tree, const struct index_r
                            double seconds)
 {
     struct tally *tally = context;
-    tally->units_with_errors += report->units_with_errors;
+    tally->units_with_errors += report->units_with_errors + report->unreadable_folders;
     if (tally->quiet)
         return;
     fprintf(stderr, "%s: %zu file%s parsed", tree, report->units_parsed,
@@ -41,8 +41,7 @@ static void summarise_analysis(void *context, double seconds)
         fprintf(stderr, "analysis of %s: done (%.1f s)\n", tally->db_path, seconds);
 }
 
-bool index_sources(struct invocation *call, const struct project_file *project, bool quiet,
-                   size_t *units_with_errors)
+bool index_sources(struct invocation *call, bool quiet, size_t *units_with_errors)
 {
     struct tally tally = {call->db_path, quiet};
     struct update_request request = {
@@ -57,9 +56,8 @@ bool index_sources(struct invocation *call, const struct project_file *project, 
     };
     bool ok = option_number(call, "jobs", 1, MOST_JOBS, &request.jobs) &&
               trees_from_arguments(call, &request.trees) &&
-              tree_options_from_arguments(call, &request.options);
-    request.options.project = project;
-    ok = ok && workspace_update(&request, &call->error);
+              tree_options_from_arguments(call, &request.options) &&
+              workspace_update(&request, &call->error);
     if (units_with_errors)
         *units_with_errors = tally.units_with_errors;
     return ok;

@@ -17,6 +17,7 @@ bool tree_options_from_arguments(struct invocation *call, struct tree_options *o
     const char *kconfig = option_value(call, "kconfig");
     const char *kernel_dir = option_value(call, "kernel-dir");
     *options = (struct tree_options){
+        .project = call->project,
         .only = option_values(call, "only"),
         .flags = call->flags,
         .no_build_scripts = option_given(call, "no-build-scripts"),

@@ -51,6 +51,7 @@ static void look_up_units(struct run *run)
         VEC_PUSH_IN(run->arena, &run->units, unit);
     }
     run->report->units = run->units.count;
+    run->report->unreadable_folders = run->project.unreadable_folders.count;
 }
 
 static void count_errors(struct run *run)

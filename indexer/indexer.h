@@ -19,7 +19,7 @@ struct index_options {
 /* What happened to one tree. */
 struct index_report {
     size_t units, units_parsed, units_with_errors;
-    size_t files;
+    size_t files, unreadable_folders;
     const char *first_error; /* "path:line:column: message", or NULL */
 };
 

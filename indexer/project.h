@@ -17,9 +17,9 @@ struct tree_request {
     string_vec only;              /* below the root */
     string_vec flags;             /* after `--` */
     const char *flags_folder;     /* what their paths are relative to; NULL for the current one */
+    bool has_project_flags;       /* `flags` are not to be stored: each update reads them anew */
     bool no_build_scripts;        /* never run the tree's make or CMake */
     bool no_pch;
-    bool has_project_flags; /* `flags` are not to be stored: each update reads them anew */
 };
 
 /* A program or library. */
@@ -56,6 +56,7 @@ struct project {
      * the kernel's pr_fmt and KBUILD_MODNAME. */
     string_vec includer_macros;
     const struct unsaved_texts *unsaved; /* or NULL */
+    string_vec unreadable_folders;       /* in scope */
 };
 
 /* Recognises the tree and lists its units, all in `arena`. Whatever must be configured or kept

@@ -124,9 +124,12 @@ bool project_file_apply(const struct project_file *project, struct lint_rules *r
                               entry->key);
         if (!yaml_choice(entry, CHOICES, &choice, err))
             return false;
-        VEC_EACH (rule, &rules->all)
-            if (strcmp((*rule)->id, entry->key) == 0)
-                apply_choice(*rule, choice);
+        for (enum world world = 0; world < WORLD_COUNT; world++) {
+            struct lint_rule *rule = lint_rule_find(rules, world, entry->key);
+
+            if (rule)
+                apply_choice(rule, choice);
+        }
     }
     return true;
 }

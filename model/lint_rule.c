@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/map.h"
 #include "model/released_forms.h"
 
 const char *const severity_names[SEVERITY_COUNT + 1] = {"note", "warning", "error", NULL};
@@ -43,29 +44,39 @@ static bool read_rule(const struct yaml_node *node, struct lint_rule *rule, stru
     return true;
 }
 
+struct loading {
+    struct arena *arena;
+    struct lint_rules *rules;
+    struct strmap by_id[WORLD_COUNT];
+};
+
 static bool add_rule(const struct model_document *document, const struct yaml_node *node,
-                     struct arena *arena, struct lint_rules *rules, struct error *err)
+                     struct loading *loading, struct error *err)
 {
-    struct lint_rule *rule = ARENA_NEW(arena, struct lint_rule);
+    struct lint_rule *rule = ARENA_NEW(loading->arena, struct lint_rule);
 
     if (!read_rule(node, rule, err))
         return false;
     rule->is_built_in = document->is_built_in;
     for (enum world world = 0; world < WORLD_COUNT; world++) {
-        const struct lint_rule *earlier = lint_rule_find(rules, world, rule->id);
+        const struct lint_rule *earlier = strmap_get(&loading->by_id[world], rule->id);
 
         rule->applies_to[world] = document->applies_to[world];
         if (earlier && rule->applies_to[world])
             return yaml_error(node, err, "the rule '%s' is already defined, at %s:%u", rule->id,
                               earlier->node->file, earlier->node->line);
+        if (rule->applies_to[world])
+            strmap_put(&loading->by_id[world], rule->id, rule);
     }
-    VEC_PUSH_IN(arena, &rules->all, rule);
+    VEC_PUSH_IN(loading->arena, &loading->rules->all, rule);
     return true;
 }
 
-static bool add_document(const struct model_document *document, struct arena *arena,
-                         struct lint_rules *rules, struct error *err)
+static bool add_document(const struct model_document *document, struct loading *loading,
+                         struct error *err)
 {
+    struct arena *arena = loading->arena;
+    struct lint_rules *rules = loading->rules;
     const struct yaml_node *list = yaml_get(document->root, "rules");
     const struct yaml_node *tables = yaml_get(document->root, "tables");
     lint_row_vec entries = {0};
@@ -74,7 +85,7 @@ static bool add_document(const struct model_document *document, struct arena *ar
         (tables && !yaml_expect(tables, YAML_MAP, err)))
         return false;
     YAML_EACH (node, list)
-        if (!add_rule(document, translate_rule(node, arena), arena, rules, err))
+        if (!add_rule(document, translate_rule(node, arena), loading, err))
             return false;
     YAML_EACH (rows, tables) {
         struct lint_table_part part = {.rows = rows};
@@ -112,19 +123,33 @@ static int compare_rules(const void *left, const void *right)
 bool lint_rules_load(const struct model *model, struct arena *arena, struct lint_rules *out,
                      struct error *err)
 {
+    struct loading loading = {arena, out};
+    bool ok = true;
+
     *out = (struct lint_rules){0};
     VEC_EACH (document, model_documents(model))
-        if (!add_document(document, arena, out, err))
-            return false;
+        ok = ok && add_document(document, &loading, err);
+    for (enum world world = 0; world < WORLD_COUNT; world++)
+        strmap_free(&loading.by_id[world]);
     VEC_SORT(&out->all, compare_rules);
-    return true;
+    return ok;
 }
 
 struct lint_rule *lint_rule_find(const struct lint_rules *rules, enum world world, const char *id)
 {
-    VEC_EACH (rule, &rules->all)
-        if ((*rule)->applies_to[world] && strcmp((*rule)->id, id) == 0)
-            return *rule;
+    size_t first = 0;
+
+    for (size_t end = rules->all.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+
+        if (strcmp(rules->all.items[middle]->id, id) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < rules->all.count && strcmp(rules->all.items[first]->id, id) == 0; first++)
+        if (rules->all.items[first]->applies_to[world])
+            return rules->all.items[first];
     return NULL;
 }
 

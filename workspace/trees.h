@@ -10,11 +10,11 @@ typedef VEC(struct tree_request) tree_request_vec;
 
 /* Each that is set replaces the member of that name in a `struct tree_request`. */
 struct tree_options {
+    const struct project_file *project; /* in place of the one that each tree has; or NULL */
     const char *compile_commands, *kconfig, *kernel_dir;
     string_vec only, flags;
     const char *flags_folder;
     bool no_build_scripts, no_pch;
-    const struct project_file *project; /* in place of the one that each tree has; or NULL */
 };
 
 /* With no trees so far, adds those that `db` holds. Otherwise gives each a name: a folder that `db`

@@ -70,7 +70,15 @@ static void list_sources(struct discovery *d)
     struct walk walk = {.wants = is_c_file,
                         .skipped_folder = path_real(d->arena, d->work_folder),
                         .through_links = &links};
+    string_vec unreadable = {0};
+    walk.unreadable_folders = &unreadable;
     d->sources = walk_files(&walk, &d->scope, d->arena);
+    walk.unreadable_folders = NULL;
+    sort_unique_strings(&unreadable);
+    VEC_EACH (folder, &unreadable)
+        if (!strings_hold(&d->project->unreadable_folders, *folder))
+            discovery_note(d, "left out the folder %s, which cannot be read", *folder);
+    d->project->unreadable_folders = unreadable;
     add_linked_files(d, &links);
     d->links_hash = 0;
     STRMAP_EACH (link, &links) {

@@ -84,6 +84,8 @@ static void read_folder(struct walker *w, const char *path)
 {
     const char *way = strmap_get(&w->queued, path);
     DIR *folder = opendir(path);
+    if (!folder && w->walk->unreadable_folders)
+        VEC_PUSH_IN(w->arena, w->walk->unreadable_folders, path);
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder)); w->entries++) {

@@ -14,6 +14,7 @@ struct walk {
     /* If not NULL, gets each file that was reached through a link: its real path, by that path. */
     struct strmap *through_links;
     bool lists_hidden_files;
+    string_vec *unreadable_folders; /* if not NULL, gets them */
 };
 
 /* Real paths (for C sources, from source_location()), sorted, each once. `starts` are files and

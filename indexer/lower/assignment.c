@@ -1,5 +1,8 @@
 /* `=`, `+=` and its kind, `++` and `--`. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/values.h"
 
 /* The type in which C computes with what `object` holds. */
 static const struct ir_type *promoted(const struct ir_expr *object)

@@ -1,5 +1,8 @@
 /* The graph as it is built: locals, instructions and edges. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 const struct ir_expr *add_local(struct builder *b, struct local local)
 {

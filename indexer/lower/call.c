@@ -2,7 +2,13 @@
 #include <string.h>
 
 #include "base/strbuf.h"
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/call.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/leaves.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 enum builtin {
     NOT_BUILTIN,

@@ -1,7 +1,15 @@
 /* Conditions, and the expressions that choose. A condition becomes branches on its plain tests,
  * with no truth value in between, so that an analysis can narrow what each test reads. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/condition.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/call.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/leaves.h"
 #include "indexer/lower/outline.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/statement.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 struct branches add_branches(struct builder *b, enum ir_exit_origin origin)
 {

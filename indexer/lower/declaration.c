@@ -1,7 +1,15 @@
 /* Local variables. */
 #include <ctype.h>
 
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/call.h"
+#include "indexer/lower/declaration.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/initializer.h"
+#include "indexer/lower/lengths.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 enum {
     ALIAS_DEPTH_LIMIT = 6

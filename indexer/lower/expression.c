@@ -3,7 +3,17 @@
 #include <string.h>
 
 #include "base/strbuf.h"
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/call.h"
+#include "indexer/lower/condition.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/initializer.h"
+#include "indexer/lower/leaves.h"
+#include "indexer/lower/lengths.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/statement.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 const struct ir_expr *lower_value(struct builder *b, const struct ast *node)
 {

@@ -1,7 +1,8 @@
 /* Turns the builder's graph into a body: empty blocks are bypassed, straight runs are joined, the
  * blocks are put in reverse post-order, and locals that nothing mentions are left out. Every step
  * is linear. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/finish.h"
+#include "indexer/lower/spelling.h"
 
 typedef VEC(struct block *) block_vec;
 

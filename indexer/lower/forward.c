@@ -1,7 +1,9 @@
 /* Macros copy their arguments into locals so as to evaluate them once. Where such a copy is read
  * once, by the very next instruction, the value takes its place: container_of(p->q, ...) becomes
  * one expression. A copy that nothing reads is dropped. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/finish.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 struct forwarding {
     struct builder *builder;

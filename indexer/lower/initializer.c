@@ -2,7 +2,14 @@
  * "current object": designators, elided braces, and later values that replace earlier ones. */
 #include <string.h>
 
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/initializer.h"
+#include "indexer/lower/leaves.h"
+#include "indexer/lower/lengths.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 enum {
     RANGE_LIMIT = 1024 /* a longer `[a ... b]` is one store to an unknown element */

@@ -1,8 +1,15 @@
 /* Labels, goto, and asm, which can jump too. */
 #include <string.h>
 
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/call.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/leaves.h"
 #include "indexer/lower/outline.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/statement.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 static struct destination *label_of(struct builder *b, CXCursor statement)
 {

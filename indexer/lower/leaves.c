@@ -2,7 +2,11 @@
 #include <string.h>
 
 #include "base/strbuf.h"
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/leaves.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 /* A definition rules that out, but not for a header that other programs include too. */
 static bool may_be_undefined(struct lowering *lowering, CXCursor declaration)

@@ -1,5 +1,7 @@
 /* The lengths of variable-length arrays, which are evaluated where their type is written. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/lengths.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/syntax.h"
 
 static CXType inner_type(CXType type)
 {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "indexer/dialect.h"
-#include "indexer/lower/builder.h"
+#include "indexer/lower/syntax.h"
 
 enum {
     ALIAS_CHAIN_LIMIT = 16

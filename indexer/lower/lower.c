@@ -2,8 +2,18 @@
 
 #include <string.h>
 
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/declaration.h"
+#include "indexer/lower/finish.h"
+#include "indexer/lower/initializer.h"
+#include "indexer/lower/leaves.h"
+#include "indexer/lower/lengths.h"
 #include "indexer/lower/outline.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/statement.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/unparsed.h"
+#include "indexer/lower/values.h"
 
 struct lowering *lowering_new(struct unit *unit, const string_vec *includer_macros)
 {

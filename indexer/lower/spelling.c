@@ -5,7 +5,8 @@
 
 #include "base/lexer.h"
 #include "base/strbuf.h"
-#include "indexer/lower/builder.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/syntax.h"
 
 enum {
     ARGUMENT_TEXT_LIMIT = 160,

@@ -1,6 +1,15 @@
 /* Structured statements. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/statement.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/call.h"
+#include "indexer/lower/condition.h"
+#include "indexer/lower/declaration.h"
+#include "indexer/lower/expression.h"
+#include "indexer/lower/lengths.h"
 #include "indexer/lower/outline.h"
+#include "indexer/lower/spelling.h"
+#include "indexer/lower/syntax.h"
+#include "indexer/lower/values.h"
 
 struct open_switch {
     struct block *block, *otherwise;

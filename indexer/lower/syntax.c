@@ -1,5 +1,5 @@
 /* Questions about cursors that libclang does not answer in one call. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/syntax.h"
 
 bool is_expression(const struct ast *node)
 {

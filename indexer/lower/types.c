@@ -1,5 +1,7 @@
 #include "indexer/lower/types.h"
 
+#include "indexer/lower/offsets.h"
+
 #include <string.h>
 
 #include "base/strbuf.h"
@@ -20,6 +22,7 @@ void types_free(struct types *types)
     map_free(&types->pointers);
     map_free(&types->fields);
     map_free(&types->members);
+    map_free(&types->offsets);
     arena_free(&types->arena);
 }
 
@@ -96,8 +99,7 @@ static enum ir_type_kind kind_of(enum CXTypeKind kind)
     }
 }
 
-/* The types of code with errors: asking libclang for their size can crash it. */
-static bool is_placeholder(enum CXTypeKind kind)
+bool is_placeholder(enum CXTypeKind kind)
 {
     return kind == CXType_Unexposed || kind == CXType_Overload || kind == CXType_Dependent;
 }
@@ -257,6 +259,16 @@ static bool is_padding(CXCursor field)
     return is_unnamed;
 }
 
+static uint64_t offset_of_anonymous(struct types *types, CXCursor record)
+{
+    const member_vec *siblings =
+        members_of(types, clang_getCursorType(clang_getCursorSemanticParent(record)));
+    VEC_EACH (member, siblings)
+        if (clang_getTypeDeclaration(clang_getCursorType(*member)).data[0] == record.data[0])
+            return offset_in_parent(types, *member);
+    return 0;
+}
+
 static struct ir_field *describe_field(struct types *types, CXCursor declaration)
 {
     const struct unit_symbol *symbol = unit_symbol_of(types->unit, declaration);
@@ -270,14 +282,12 @@ static struct ir_field *describe_field(struct types *types, CXCursor declaration
 
     CXCursor record = clang_getCursorSemanticParent(declaration);
     field->in_union = record.kind == CXCursor_UnionDecl;
+    field->bit_offset = offset_in_parent(types, declaration);
     while (clang_Cursor_isAnonymousRecordDecl(record)) {
+        field->bit_offset += offset_of_anonymous(types, record);
         record = clang_getCursorSemanticParent(record);
         field->in_union |= record.kind == CXCursor_UnionDecl;
     }
-    CXString name = clang_getCursorSpelling(declaration);
-    long long offset = clang_Type_getOffsetOf(clang_getCursorType(record), clang_getCString(name));
-    clang_disposeString(name);
-    field->bit_offset = offset > 0 ? (uint64_t)offset : 0;
     return field;
 }
 

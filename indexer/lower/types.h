@@ -10,6 +10,7 @@ struct types {
     struct map whole, pointed_to; /* by libclang's type */
     struct map pointers;          /* by target */
     struct map fields, members;   /* by declaration */
+    struct map offsets; /* by the declaration of a member; a record is in it once it was tried */
 };
 
 extern const struct ir_type void_type, int_type, index_type, text_type;
@@ -21,6 +22,8 @@ const struct ir_type *pointer_to(struct types *types, const struct ir_type *targ
 /* An array or a function as the pointer that it becomes; any other type as it is. */
 const struct ir_type *decayed(struct types *types, const struct ir_type *type);
 
+/* The types of code with errors: asking libclang for their size can crash it. */
+bool is_placeholder(enum CXTypeKind kind);
 bool is_scalar(const struct ir_type *type);
 /* Whether a conversion between them would tell the analyses nothing. */
 bool is_same_type(const struct ir_type *a, const struct ir_type *b);

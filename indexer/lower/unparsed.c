@@ -1,5 +1,10 @@
 /* A body for code that the compiler skipped, from the names in it. */
-#include "indexer/lower/builder.h"
+#include "indexer/lower/unparsed.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/call.h"
+#include "indexer/lower/finish.h"
+#include "indexer/lower/leaves.h"
+#include "indexer/lower/values.h"
 
 static void lower_use(struct builder *b, const struct written_use *use)
 {

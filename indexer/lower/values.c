@@ -2,7 +2,8 @@
  * sees through what the compiler's evaluator does not: pointers, and a macro's locals. */
 #include <string.h>
 
-#include "indexer/lower/builder.h"
+#include "indexer/lower/blocks.h"
+#include "indexer/lower/values.h"
 #include "ir/opcodes.h"
 
 enum {

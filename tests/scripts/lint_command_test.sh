@@ -100,9 +100,8 @@ expect_status 1 rdmaxref lint --json --since HEAD
 assert_equal "$(places)" "post lock-imbalance warning"
 expect_error "git failed" rdmaxref lint --since no-such-revision
 faulty elsewhere | write_source src/other.c
-expect_status 1 rdmaxref lint --since HEAD
-assert_contains "$err" "other.c is new, and not in the index"
-rdmaxref index 2>/dev/null
+expect_status 1 rdmaxref lint --json --since HEAD
+assert_equal "$(places)" $'elsewhere lock-imbalance warning\npost lock-imbalance warning'
 expect_status 1 rdmaxref lint --json --in src/other.c
 assert_equal "$(places)" "elsewhere lock-imbalance warning"
 

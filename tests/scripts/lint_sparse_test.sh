@@ -50,3 +50,20 @@ expect_status 0 rdmaxref lint --rule sparse-byte-order
 assert_equal "$(grep -cv -e --version runs)" 2
 
 SPARSE=$PWD/missing expect_error "Sparse is not installed" rdmaxref lint --sparse
+
+# An error of Sparse's own, or a byte-order mark, costs no finding.
+put mark/inc/be.h $'\xef\xbb\xbf#ifdef __CHECKER__' 'typedef unsigned __attribute__((bitwise)) be32;' \
+    '#define __user __attribute__((noderef, address_space(__user)))' '#else' \
+    'typedef unsigned be32;' '#define __user' '#endif'
+fault='void put(be32 *to, unsigned length) { *to = length; }'
+put mark/bom.c $'\xef\xbb\xbf#include <be.h>' "$fault"
+put mark/error.c '#include "inc/be.h"' 'int same(int __user *a, int *b) { return a == b; }' "$fault"
+put mark/syntax.c '#include "inc/be.h"' '#ifdef __CHECKER__' 'int int 3;' '#endif' "$fault"
+for _ in first cached; do
+    expect_status 1 rdmaxref lint --sparse --json --db mark.db mark -- -Imark/inc
+    assert_equal "$(jq -r '"\(.path):\(.line) \(.rule)"' <<<"$out")" "bom.c:2 sparse-byte-order
+error.c:2 sparse-address-space
+error.c:3 sparse-byte-order
+syntax.c:5 sparse-byte-order"
+    assert_contains "$err" "could not check 1 of 3 files in full, first syntax.c"
+done

@@ -27,6 +27,10 @@ int HANDLER(RESET)(struct send_ring *ring)
 }
 END
 printf 'int in_dos_file;\r\nint caf; /* \xe9 */\r\n' >'my src/dos.c'
+printf 'int unix_line;\nint mixed_line;\r\nint a;\rint b;\nint after_cr;\n' >'my src/mixed.c'
+# shellcheck disable=SC2016 # the name has a dollar sign
+costly='$HOME [1].c'
+put "my src/$costly" 'int costly;'
 rdmaxref index 'my src' >/dev/null
 
 # Prints where Vim stands after the commands.
@@ -49,6 +53,9 @@ for file in tags elsewhere/tags; do
     assert_equal "$(vim_place "set tags=$file" 'tag handler_RESET')" ring.c:7
     assert_equal "$(vim_place "set tags=$file" 'tag in_dos_file')" dos.c:1
     assert_equal "$(vim_place "set tags=$file" 'tag caf')" dos.c:2
+    assert_equal "$(vim_place "set tags=$file" 'tag mixed_line')" mixed.c:2
+    assert_equal "$(vim_place "set tags=$file" 'tag after_cr')" mixed.c:4
+    assert_equal "$(vim_place "set tags=$file" 'tag costly')" "$costly:1"
     assert_equal "$({
         vim_place "set tags=$file" 'tag head'
         vim_place "set tags=$file" 'tag head' tnext

@@ -1,0 +1,81 @@
+/* For each offset that it is asked, libclang visits every member of the record and of all records
+ * within it: quadratic in a wide struct, and exponential in a chain of them. So a record is laid
+ * out here, once, by the plain rules of the ABI. libclang is asked if an attribute could change
+ * those, or if the size or the alignment does not come out as its own. */
+#include "indexer/lower/offsets.h"
+
+struct placed_field {
+    uintptr_t key;
+    uint64_t offset;
+};
+
+struct placing {
+    bool is_union, is_plain;
+    uint64_t end, alignment; /* in bits */
+    VEC(struct placed_field) fields;
+};
+
+static uint64_t rounded_up(uint64_t number, uint64_t step)
+{
+    return (number + step - 1) / step * step;
+}
+
+static enum CXVisitorResult place_field(CXCursor field, CXClientData data)
+{
+    struct placing *placing = data;
+    CXType type = clang_getCursorType(field);
+    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+
+    if (clang_isInvalidDeclaration(field) || clang_Cursor_hasAttrs(field) || is_placeholder(kind)) {
+        placing->is_plain = false;
+        return CXVisit_Break;
+    }
+    long long size = kind == CXType_IncompleteArray ? 0 : 8 * clang_Type_getSizeOf(type);
+    long long alignment = 8 * clang_Type_getAlignOf(type);
+    int width = clang_getFieldDeclBitWidth(field);
+
+    /* Targets differ in what they make of the rarer bit-fields. */
+    if (size < 0 || alignment <= 0 || width == 0 || (width > 0 && alignment != size)) {
+        placing->is_plain = false;
+        return CXVisit_Break;
+    }
+    uint64_t offset = placing->is_union ? 0 : placing->end;
+
+    if (width < 0 || offset % (uint64_t)size + (uint64_t)width > (uint64_t)size)
+        offset = rounded_up(offset, (uint64_t)alignment);
+    uint64_t end = offset + (uint64_t)(width < 0 ? size : width);
+
+    placing->end = end > placing->end ? end : placing->end;
+    if ((uint64_t)alignment > placing->alignment)
+        placing->alignment = (uint64_t)alignment;
+    VEC_PUSH(&placing->fields, (struct placed_field){(uintptr_t)field.data[0], offset});
+    return CXVisit_Continue;
+}
+
+static void place_fields(struct types *types, CXCursor record)
+{
+    CXType type = clang_getCursorType(record);
+    struct placing placing = {record.kind == CXCursor_UnionDecl,
+                              !clang_isInvalidDeclaration(record) && !clang_Cursor_hasAttrs(record),
+                              .alignment = 8};
+
+    if (placing.is_plain)
+        clang_Type_visitFields(type, place_field, &placing);
+    if (placing.is_plain && (long long)placing.alignment / 8 == clang_Type_getAlignOf(type) &&
+        (long long)rounded_up(placing.end, placing.alignment) / 8 == clang_Type_getSizeOf(type))
+        VEC_EACH (field, &placing.fields)
+            map_entry(&types->offsets, field->key)->number = (int64_t)field->offset;
+    VEC_FREE(&placing.fields);
+}
+
+uint64_t offset_in_parent(struct types *types, CXCursor field)
+{
+    CXCursor record = clang_getCursorSemanticParent(field);
+
+    if (map_add(&types->offsets, (uintptr_t)record.data[0]))
+        place_fields(types, record);
+    const struct map_entry *placed = map_find(&types->offsets, (uintptr_t)field.data[0]);
+    long long offset = placed ? placed->number : clang_Cursor_getOffsetOfField(field);
+
+    return offset > 0 ? (uint64_t)offset : 0;
+}

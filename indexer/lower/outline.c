@@ -2,6 +2,8 @@
  * once, and only if something is asked. */
 #include "indexer/lower/outline.h"
 
+#include "indexer/lower/syntax.h"
+
 #include <string.h>
 
 #include "base/lexer.h"

@@ -41,10 +41,10 @@ LIBS = -Wl,$(LINK_MODE) -lsqlite3 -lyaml -ljansson -lxxhash -lzstd -Wl,-Bdynamic
 
 FOLDERS = base ir model db indexer analyzers lint query workspace webui lsp
 LIBRARY_SOURCES = $(sort $(wildcard $(FOLDERS:=/*.c) $(FOLDERS:=/*/*.c)))
-CLI_SOURCES = $(sort $(wildcard cli/*.c))
+CLI_SOURCES = $(sort $(wildcard cli/*.c cli/*/*.c))
 ASSETS = $(sort $(wildcard db/*.sql rules/*.yaml rules/*/*.yaml rules/*/*/*.yaml \
 	webui/assets/*))
-COMMANDS = $(patsubst cli/cmd_%.c,%,$(filter cli/cmd_%.c,$(CLI_SOURCES)))
+COMMANDS = $(sort $(patsubst cmd_%.c,%,$(filter cmd_%.c,$(notdir $(CLI_SOURCES)))))
 GENERATED_LISTS = $(BUILD)/commands.def $(BUILD)/libclang.def $(BUILD)/fingerprint.h \
 	$(BUILD)/derived_layout.h
 
@@ -56,6 +56,8 @@ FUZZERS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 
 # For a make that is started after packages were installed, and so finds them.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
+# How many sources this make has begun to compile.
+count_started = $(eval STARTED += x)$(words $(STARTED))
 # Less pointer-overflow, with which clang 19 refuses NULL + 0, the end of an empty array. C2y allows it.
 SANITIZERS = -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow
 SANITIZED = BUILD=$(BUILD)/sanitize CC=clang-19 CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZERS)'
@@ -78,12 +80,12 @@ packages:
 
 demo:
 	@scripts/install-packages build samples
-	@$(MAKE) -s $(PARALLEL) all
+	@$(MAKE) -s $(PARALLEL) all PROGRESS=yes
 	@scripts/demo samples $(BUILD)
 
 demo-kernel:
 	@scripts/install-packages build trees kernel
-	@$(MAKE) -s $(PARALLEL) all
+	@$(MAKE) -s $(PARALLEL) all PROGRESS=yes
 	@scripts/demo kernel $(BUILD)
 
 test:
@@ -164,6 +166,7 @@ $(BUILD)/librdmaxref.a: $(LIBRARY_OBJECTS)
 
 $(BUILD)/%.o: %.c | $(GENERATED_LISTS)
 	@mkdir -p $(@D)
+	$(if $(PROGRESS),@echo "[$(call count_started)/$(words $(LIBRARY_SOURCES) $(CLI_SOURCES))] $<")
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/assets.o: $(BUILD)/assets.c $(ASSETS)
@@ -176,7 +179,7 @@ $(BUILD)/assets.c: FORCE
 	@mkdir -p $(@D)
 	@scripts/embed $(ASSETS) >$@.new; $(replace_if_changed)
 
-# cli/cmd_NAME.c defines `const struct command NAME_command`.
+# cli/GROUP/cmd_NAME.c defines `const struct command NAME_command`.
 $(BUILD)/commands.def: FORCE
 	@mkdir -p $(@D)
 	@printf 'COMMAND(%s)\n' $(COMMANDS) >$@.new; $(replace_if_changed)

@@ -1,5 +1,5 @@
 /* A command is a table row, from which dispatch, option parsing and --help come.
- * cli/cmd_NAME.c defines `const struct command NAME_command`, and the build registers it.
+ * cli/GROUP/cmd_NAME.c defines `const struct command NAME_command`, and the build registers it.
  *
  *     static const struct command_option options[] = {
  *         {"jobs", 'j', "N", "parse with N processes"},

@@ -6,7 +6,8 @@ needs mandoc
 "$ROOT/packaging/make-manual" rdmaxref >rdmaxref.1
 mandoc -T lint -W warning rdmaxref.1
 manual=$(mandoc -T ascii -O width=300 rdmaxref.1 | sed 's/.\x08//g')
-for source in "$ROOT"/cli/cmd_*.c; do
+shopt -s globstar
+for source in "$ROOT"/cli/**/cmd_*.c; do
     name=$(basename "$source" .c | sed 's/^cmd_//; s/_/-/g')
     assert_contains "$manual" "rdmaxref $name "
     for option in $(rdmaxref "$name" --help | grep -oE '^ +(-., )?--[a-z-]+' | grep -oE -- '--.*'); do

@@ -1,4 +1,4 @@
-#include "cli/lint_output.h"
+#include "cli/review/lint_output.h"
 
 #include <string.h>
 

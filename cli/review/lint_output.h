@@ -1,6 +1,6 @@
 /* Findings and rules, printed as `lint` was asked to. */
-#ifndef CLI_LINT_OUTPUT_H
-#define CLI_LINT_OUTPUT_H
+#ifndef CLI_REVIEW_LINT_OUTPUT_H
+#define CLI_REVIEW_LINT_OUTPUT_H
 
 #include "cli/command.h"
 #include "lint/report/report.h"

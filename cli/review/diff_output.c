@@ -1,4 +1,4 @@
-#include "cli/diff_output.h"
+#include "cli/review/diff_output.h"
 
 #include <string.h>
 

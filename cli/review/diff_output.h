@@ -1,6 +1,6 @@
 /* The forms of a diff: a review as text or Markdown, and its changes as JSON or for an editor. */
-#ifndef CLI_DIFF_OUTPUT_H
-#define CLI_DIFF_OUTPUT_H
+#ifndef CLI_REVIEW_DIFF_OUTPUT_H
+#define CLI_REVIEW_DIFF_OUTPUT_H
 
 #include "cli/command.h"
 #include "query/diff.h"

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
-#include "cli/diff_output.h"
 #include "cli/listing.h"
+#include "cli/review/diff_output.h"
 #include "cli/terminal.h"
 #include "db/rule_files.h"
 #include "workspace/history.h"

@@ -91,10 +91,10 @@ bool make_folders(const char *path, struct error *err)
         *slash = '/';
     }
     free(prefix);
-    if (mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path)))
+    int failure = mkdir(path, 0777) == 0 ? 0 : errno;
+    if (!failure || (failure == EEXIST && is_folder(path)))
         return true;
-    if (errno == ENOENT && cause)
-        errno = cause;
+    errno = failure == ENOENT && cause ? cause : failure;
     return error_errno(err, "cannot make the folder %s", path);
 }
 

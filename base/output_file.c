@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,20 +24,28 @@ static bool write_through(const char *path, const struct strbuf *text, struct er
     return ok || error_errno(err, "cannot write %s", path);
 }
 
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 bool output_file_write(const char *path, const struct strbuf *text, struct error *err)
 {
-    struct stat status;
+    struct stat status, output;
+    bool exists = stat(path, &status) == 0;
 
-    if (is_standard_output(path))
+    if (is_standard_output(path) ||
+        (exists && fstat(STDOUT_FILENO, &output) == 0 && is_same_file(&status, &output)))
         return (fflush(stdout) == 0 && write_all(STDOUT_FILENO, text->data, text->length)) ||
                error_errno(err, "cannot write the output");
-    if (lstat(path, &status) != 0)
+    if (lstat(path, &output) != 0)
         return file_write(path, text->data, text->length, err);
-    /* A link may stand for an open file, whose reader would not see one that took its name. */
-    if (!S_ISREG(status.st_mode))
-        return write_through(path, text, err);
-    if (!file_write(path, text->data, text->length, err))
-        return false;
-    chmod(path, status.st_mode & ACCESSPERMS);
-    return true;
+    char *target = exists && S_ISREG(status.st_mode) ? realpath(path, NULL) : NULL;
+    bool ok =
+        target ? file_write(target, text->data, text->length, err) : write_through(path, text, err);
+
+    if (ok && target)
+        chmod(target, status.st_mode & ACCESSPERMS);
+    free(target);
+    return ok;
 }

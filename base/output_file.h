@@ -6,8 +6,8 @@
 #include "base/strbuf.h"
 
 bool is_standard_output(const char *path);
-/* "-" is stdout. A link, a pipe or a device is written through; a plain file is replaced whole, and
- * keeps its permissions. */
+/* "-" is stdout. A link is followed, and a pipe or a device written to; a plain file is replaced
+ * whole, and keeps its permissions. */
 bool output_file_write(const char *path, const struct strbuf *text, struct error *err);
 
 #endif

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
+#include "base/output_file.h"
 #include "base/parallel.h"
 #include "cli/listing.h"
 #include "db/rule_files.h"
@@ -60,6 +61,8 @@ static void print_totals(struct invocation *call, const char *folder,
 
 static enum exit_status run(struct invocation *call)
 {
+    if (is_standard_output(call->arguments.items[0]))
+        return fail(call, "a site is a folder, and cannot go to stdout");
     if (option_given(call, "tree") || option_given(call, "in"))
         return fail(call, "html writes the whole index, and takes neither --tree nor --in");
     struct check check = {.report = {.db = call->db}};

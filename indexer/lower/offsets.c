@@ -10,7 +10,7 @@ struct placed_field {
 };
 
 struct placing {
-    bool is_union, is_plain;
+    bool is_union, is_plain, is_packed;
     uint64_t end, alignment; /* in bits */
     VEC(struct placed_field) fields;
 };
@@ -41,6 +41,8 @@ static enum CXVisitorResult place_field(CXCursor field, CXClientData data)
     }
     uint64_t offset = placing->is_union ? 0 : placing->end;
 
+    if (placing->is_packed)
+        alignment = width < 0 ? 8 : 1;
     if (width < 0 || offset % (uint64_t)size + (uint64_t)width > (uint64_t)size)
         offset = rounded_up(offset, (uint64_t)alignment);
     uint64_t end = offset + (uint64_t)(width < 0 ? size : width);
@@ -52,13 +54,24 @@ static enum CXVisitorResult place_field(CXCursor field, CXClientData data)
     return CXVisit_Continue;
 }
 
+/* NOLINTNEXTLINE(bugprone-easily-swappable-parameters): libclang chose them */
+static enum CXChildVisitResult find_packed(CXCursor child, CXCursor parent, CXClientData is_packed)
+{
+    (void)parent;
+    *(bool *)is_packed |= child.kind == CXCursor_PackedAttr;
+    return clang_isAttribute(child.kind) ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
 static void place_fields(struct types *types, CXCursor record)
 {
     CXType type = clang_getCursorType(record);
-    struct placing placing = {record.kind == CXCursor_UnionDecl,
-                              !clang_isInvalidDeclaration(record) && !clang_Cursor_hasAttrs(record),
-                              .alignment = 8};
+    struct placing placing = {record.kind == CXCursor_UnionDecl, .alignment = 8};
+    bool has_attributes = clang_Cursor_hasAttrs(record);
 
+    if (has_attributes)
+        clang_visitChildren(record, find_packed, &placing.is_packed);
+    placing.is_plain =
+        !clang_isInvalidDeclaration(record) && (!has_attributes || placing.is_packed);
     if (placing.is_plain)
         clang_Type_visitFields(type, place_field, &placing);
     if (placing.is_plain && (long long)placing.alignment / 8 == clang_Type_getAlignOf(type) &&

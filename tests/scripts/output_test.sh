@@ -48,6 +48,8 @@ for command in 'tags -o' 'lint --write-baseline'; do
     done
 done
 
+expect_error 'cannot go to stdout' rdmaxref html -
+
 for command in 'refs a.c:6:9' 'lint' 'lint --color always'; do
     # shellcheck disable=SC2086 # several words
     out=$(rdmaxref $command 2>&1) || true

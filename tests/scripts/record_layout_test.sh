@@ -13,13 +13,14 @@ struct nested { char a; union { int b; struct { char c; long last; }; }; };
 struct flexible { char a; long last[]; };
 struct typed { char a; loose b; wide c; char last; };
 struct __attribute__((packed)) packed { char a; int last; };
+struct __attribute__((packed)) packed_bits { char a : 7; int b : 30; wide last; };
 struct one_packed { char a; int last __attribute__((packed)); long b; };
 struct aligned { char a; _Alignas(4) char last; long b; };
 #pragma pack(2)
 struct pragma { char a; long last; };
 END
 rdmaxref index --quiet shapes
-names=(plain bits gaps nested flexible typed packed one_packed aligned pragma)
+names=(plain bits gaps nested flexible typed packed packed_bits one_packed aligned pragma)
 {
     echo '#include "shapes/shapes.c"'
     for name in "${names[@]}"; do
@@ -33,6 +34,7 @@ mkdir large
 {
     echo 'struct s0 { char a; };'
     for i in {1..40}; do echo "struct s$i { struct s$((i - 1)) a, b; };"; done
+    for i in {1..40}; do echo "struct p$i { struct s$((i - 1)) a, b; } __attribute__((packed));"; done
     echo "struct wide { $(seq -f 'int m%g;' 20000) };"
 } >large/large.c
 rdmaxref index --quiet --strict --db large.db large

@@ -6,10 +6,15 @@
 #include "db/derived.h"
 #include "db/format.h"
 
+/* A quick reader maps the lock file read-only for its whole process, which then cannot update the
+ * index until it has closed that reader. The program sees to that. */
+static bool opens_quickly;
+
 /* Both pools are touched whole when they are made, and the statistics take a lock for each
  * allocation. */
 void db_prepare_process(void)
 {
+    opens_quickly = true;
     sqlite3_config(SQLITE_CONFIG_LOOKASIDE, 0, 0);
     sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
@@ -21,7 +26,7 @@ static struct db *open_snapshot(const char *path, struct error *err)
 {
     static const enum db_access ATTEMPTS[] = {DB_READ_QUICK, DB_READ_ONLY, DB_READ_FROZEN};
     bool is_damaged = false;
-    for (size_t i = 0; i < COUNT_OF(ATTEMPTS) && !is_damaged; i++) {
+    for (size_t i = !opens_quickly; i < COUNT_OF(ATTEMPTS) && !is_damaged; i++) {
         struct db *db = db_connect(path, ATTEMPTS[i], err);
         if (!db)
             continue;

@@ -246,7 +246,7 @@ bool baseline_apply(struct lint_report *report, const char *path, struct error *
     json_t *root = load_json(path, err);
     bool ok = root && read_entries(path, root, &matcher.entries, err);
 
-    if (ok)
+    if (ok && report->findings.count)
         locate_entries(&matcher, path);
     for (; ok && matcher.match < MATCH_COUNT && report->findings.count; matcher.match++)
         drop_matches(&matcher);

@@ -1,5 +1,5 @@
 /* A command is a table row, from which dispatch, option parsing and --help come.
- * cli/cmd_NAME.c defines `const struct command NAME_command`, and the build registers it.
+ * cli/GROUP/cmd_NAME.c defines `const struct command NAME_command`, and the build registers it.
  *
  *     static const struct command_option options[] = {
  *         {"jobs", 'j', "N", "parse with N processes"},
@@ -53,6 +53,7 @@ struct invocation {
     /* --db, else $RDMAXREF_DB, else the nearest .rdmaxref/xref.db, else where one would be made
      * in the current folder. Whether --db was given: option_given(call, "db"). */
     const char *db_path;
+    const struct project_file *project; /* if the command has chosen one for its sources */
     bool json, absolute, quickfix;
     const char *folder; /* the current one, once it was needed */
 

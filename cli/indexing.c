@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "cli/listing.h"
+#include "cli/terminal.h"
 #include "cli/tree_arguments.h"
 #include "workspace/update.h"
 
@@ -17,7 +18,7 @@ static void summarise_tree(void *context, const char *tree, const struct index_r
                            double seconds)
 {
     struct tally *tally = context;
-    tally->units_with_errors += report->units_with_errors;
+    tally->units_with_errors += report->units_with_errors + report->unreadable_folders;
     if (tally->quiet)
         return;
     fprintf(stderr, "%s: %zu file%s parsed", tree, report->units_parsed,
@@ -26,9 +27,11 @@ static void summarise_tree(void *context, const char *tree, const struct index_r
         fprintf(stderr, ", %zu unchanged", report->units - report->units_parsed);
     fprintf(stderr, ", %zu with errors; %zu file%s indexed with headers (%.1f s)\n",
             report->units_with_errors, report->files, plural(report->files), seconds);
-    if (report->first_error)
-        fprintf(stderr, "  first error: %s\n  'rdmaxref status' lists them all\n",
-                report->first_error);
+    if (!report->first_error)
+        return;
+    fputs("  first error: ", stderr);
+    print_guarded(stderr, report->first_error);
+    fputs("\n  'rdmaxref status' lists them all\n", stderr);
 }
 
 static void summarise_analysis(void *context, double seconds)

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/words.h"
 #include "indexer/discover/completion.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/includes.h"
 #include "indexer/discover/walk.h"
-#include "indexer/discover/words.h"
 
 static int compare_units(const void *a, const void *b)
 {

@@ -5,7 +5,8 @@ source "$ROOT/tests/lib.sh"
 needs jq
 
 put tree/cfg/on.h '#define ON 1'
-put tree/src/a.c '#if defined A && defined B && ON && !defined OTHER' 'int wanted;' '#endif'
+put tree/src/a.c '#if defined A && defined B && ON && !defined OTHER' 'int wanted;' '#endif' \
+    'int main(void) { return 0; }'
 
 expect_wanted() {
     rm -rf .rdmaxref

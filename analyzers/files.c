@@ -1,23 +1,9 @@
 #include "analyzers/files.h"
 
+#include "analyzers/world.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "db/program_rows.h"
-
-static int count_signs(const struct program *program, int64_t tree_id, enum world world)
-{
-    int count = 0;
-
-    VEC_EACH (name, model_signs(program->model, world))
-        count += db_name_is_used(program->db, tree_id, *name);
-    return count;
-}
-
-/* Kernel code also comes as a plain folder: a module, or a reduced case. */
-static bool looks_like_kernel(const struct program *program, int64_t tree_id)
-{
-    return count_signs(program, tree_id, WORLD_KERNEL) > count_signs(program, tree_id, WORLD_USER);
-}
 
 static struct component *component_named(struct program *program, struct strmap *components,
                                          const char *name)
@@ -81,7 +67,7 @@ void files_load(struct program *program)
         tree->linked_id = db_int(row, 6);
         tree->name = db_copy(row, 1, &program->arena);
         tree->world =
-            db_int(row, 2) || looks_like_kernel(program, tree->id) ? WORLD_KERNEL : WORLD_USER;
+            db_int(row, 2) || uses_kernel_api(program->db, program->model, tree->id) ? WORLD_KERNEL : WORLD_USER;
         tree->is_one_program = mains == 1 && link_targets <= 1;
         tree->is_whole = tree->is_one_program && !errors;
         load_tree_files(program, tree);

@@ -1,5 +1,6 @@
 #include "cli/listing.h"
 #include "cli/outline.h"
+#include "cli/provider.h"
 #include "cli/terminal.h"
 #include "query/trace.h"
 
@@ -88,22 +89,6 @@ static void print_dot(struct invocation *call, const hop_vec *hops, enum directi
     dot_end(&graph);
 }
 
-static bool choose_driver(struct invocation *call, const struct drivers *drivers,
-                          const struct driver **chosen)
-{
-    const char *name = option_value(call, "provider");
-    struct strbuf names = {0};
-
-    *chosen = name ? driver_named(drivers, name) : NULL;
-    if (!name || *chosen)
-        return true;
-    VEC_EACH (driver, &drivers->all)
-        strbuf_printf(&names, "%s%s", names.length ? ", " : "",
-                      driver->provider ? driver->provider : driver->name);
-    return error_set(&call->error, "the index has no provider or driver '%s'; it has %s", name,
-                     drivers->all.count ? strbuf_finish(&names, &call->arena) : "none");
-}
-
 static enum exit_status show(struct invocation *call, const hop_vec *hops, enum direction direction)
 {
     const char *text = call->arguments.items[0];
@@ -153,7 +138,7 @@ static enum exit_status run(struct invocation *call)
     if (status != STATUS_OK)
         return status;
     struct drivers *drivers = drivers_load(call->query, conventions);
-    if (choose_driver(call, drivers, &request.driver)) {
+    if (choose_provider(call, drivers, &request.driver)) {
         hop_vec hops = query_trace(drivers, &lookup, &request);
         status = show(call, &hops, request.direction);
     } else {

@@ -54,6 +54,7 @@ struct invocation {
      * in the current folder. Whether --db was given: option_given(call, "db"). */
     const char *db_path;
     bool json, absolute, quickfix;
+    bool is_on_terminal; /* stdout, before any pager */
     const char *folder; /* the current one, once it was needed */
 
     /* All NULL until open_index(). */
@@ -80,6 +81,7 @@ struct command {
     bool takes_flags;      /* else `--` only ends the options */
     bool reads_index;      /* open_index() is called before `run` */
     bool ignores_analysis; /* it reads nothing that is derived, so that may be out of date */
+    bool is_paged;         /* on a terminal */
     enum exit_status (*run)(struct invocation *call);
 };
 

@@ -1,9 +1,11 @@
 /* Finds the command and its database, runs it, and turns its outcome into an exit status. */
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "cli/options.h"
+#include "cli/pager.h"
 #include "cli/terminal.h"
 #include "workspace/workspace.h"
 
@@ -99,6 +101,9 @@ static enum exit_status dispatch(struct invocation *call, char **words)
         return STATUS_FAILED;
     if (call->command->reads_index && !open_index(call))
         return STATUS_FAILED;
+    call->is_on_terminal = isatty(STDOUT_FILENO);
+    if (call->command->is_paged)
+        pager_begin(call);
     return call->command->run(call);
 }
 
@@ -117,5 +122,6 @@ int main(int argc, char **argv)
         status = fail(&call, "cannot write the output: %s", strerror(errno));
     if (status == STATUS_FAILED && call.error.message[0])
         notify("%s", call.error.message);
+    pager_end();
     return (int)status;
 }

@@ -25,6 +25,7 @@ const struct command_option common_options[] = {
     {"tree", 0, "NAME", "only results in this tree; repeatable"},
     {"in", 0, "PATH", "only results in this file or folder; repeatable"},
     {"color", 0, "WHEN", "auto, always or never"},
+    {"no-pager", 0, NULL, "do not send a long answer through the pager"},
     {"help", 'h', NULL, "print this help"},
     {"version", 0, NULL, "print the version"},
     {0},

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/strbuf.h"
+
 static const char *const escapes[STYLE_COUNT] = {
     [STYLE_PLAIN] = "\033[0m",    [STYLE_BOLD] = "\033[1m",       [STYLE_DIM] = "\033[2m",
     [STYLE_PATH] = "\033[35m",    [STYLE_NUMBER] = "\033[32m",    [STYLE_NAME] = "\033[1;34m",
@@ -53,6 +55,22 @@ void print_styled(enum style which, const char *format, ...)
     vfprintf(stdout, format, args);
     fputs(style(STYLE_PLAIN), stdout);
     va_end(args);
+}
+
+const char *shown_text(struct arena *arena, const char *text)
+{
+    struct strbuf shown = {0};
+
+    for (const unsigned char *next = (const unsigned char *)text; *next; next++) {
+        bool is_c1 = *next == 0xc2 && next[1] >= 0x80 && next[1] < 0xa0; /* in UTF-8 */
+
+        next += is_c1;
+        if (is_c1 || (*next < ' ' && *next != '\t') || *next == 0x7f)
+            strbuf_printf(&shown, "\\x%02x", *next);
+        else
+            strbuf_putc(&shown, (char)*next);
+    }
+    return strbuf_finish(&shown, arena);
 }
 
 void notify(const char *format, ...)

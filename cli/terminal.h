@@ -2,6 +2,7 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
+#include "base/arena.h"
 #include "base/error.h"
 
 enum style {
@@ -24,6 +25,9 @@ bool has_colour(void);
 /* The escape sequence, or "" without colour. */
 const char *style(enum style which);
 void print_styled(enum style which, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The text with each control character written as an escape, so that it cannot drive a terminal. */
+const char *shown_text(struct arena *arena, const char *text);
 
 /* One line on stderr, behind the program's name and after what stdout was given so far. */
 void notify(const char *format, ...) PRINTF_LIKE(1, 2);

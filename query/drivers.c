@@ -231,6 +231,15 @@ bool driver_uses_file(struct drivers *drivers, const struct driver *driver,
     return areas_hold(&driver->libraries, file);
 }
 
+void keep_to_driver(struct drivers *drivers, const struct driver *driver)
+{
+    const query_file_vec files = query_files(drivers->query);
+
+    VEC_EACH (file, &files)
+        if (!driver_uses_file(drivers, driver, *file) && driver_of_file(drivers, *file))
+            query_unselect(drivers->query, *file);
+}
+
 static void add_filler(struct query *query, filler_vec *fillers, struct filler filler)
 {
     for (size_t i = fillers->count; i-- && fillers->items[i].driver == filler.driver;)

@@ -37,6 +37,8 @@ const struct driver *driver_of_file(const struct drivers *drivers, const struct 
 /* True if the file is the driver's own or its library's. */
 bool driver_uses_file(struct drivers *drivers, const struct driver *driver,
                       const struct query_file *file);
+/* Unselects the files of all other drivers for the rest of the session. */
+void keep_to_driver(struct drivers *drivers, const struct driver *driver);
 /* The driver's name on that tree's side of the system call. */
 const char *driver_name_in(const struct drivers *drivers, const struct driver *driver,
                            const struct query_tree *tree);

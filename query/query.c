@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "model/model.h"
 
 static const char TREES[] = "SELECT id, name, root, kind FROM tree ORDER BY name";
 
@@ -44,6 +45,8 @@ void query_close(struct query *query)
 {
     map_free(&query->files);
     map_free(&query->symbols);
+    map_free(&query->worlds);
+    model_free(query->model);
     arena_free(&query->arena);
     arena_free(&query->lasting);
     free(query);
@@ -181,6 +184,14 @@ const struct query_file *query_file(struct query *query, int64_t id)
         for (struct db_rows *row = db_query(query->db, FILE_BY_ID, "l", id); db_next(row);)
             file = read_file(query, row);
     return file ? file : &unknown_file;
+}
+
+void query_unselect(struct query *query, const struct query_file *file)
+{
+    struct query_file *own = map_get(&query->files, (uint64_t)file->id);
+
+    if (own)
+        own->selected = false;
 }
 
 const struct query_file *query_file_at(struct query *query, const char *tree, const char *path)

@@ -47,6 +47,11 @@ struct query {
     query_area_vec areas;         /* empty: everywhere */
     struct map files, symbols;    /* those met so far, by id */
     struct arena lasting;
+    /* Filled when they are first needed: see query/lore.h and query/errnos.h. */
+    const struct lore *lore;
+    struct model *model;
+    struct map worlds;
+    const struct errno_table *errnos;
 };
 
 struct query *query_open(struct db *db);
@@ -61,6 +66,8 @@ bool query_narrow(struct query *query, const string_vec *trees, const string_vec
  * or without "TREE/" before it, or absolute, or relative to the current folder; failing
  * those, it is their last components. */
 query_area_vec query_areas(struct query *query, const char *path);
+/* Narrows answers further, by one file. */
+void query_unselect(struct query *query, const struct query_file *file);
 bool areas_hold(const query_area_vec *areas, const struct query_file *file);
 
 const struct query_tree *query_tree(const struct query *query, int64_t id);

@@ -66,8 +66,9 @@ void files_load(struct program *program)
         tree->id = db_int(row, 0);
         tree->linked_id = db_int(row, 6);
         tree->name = db_copy(row, 1, &program->arena);
-        tree->world =
-            db_int(row, 2) || uses_kernel_api(program->db, program->model, tree->id) ? WORLD_KERNEL : WORLD_USER;
+        tree->world = db_int(row, 2) || uses_kernel_api(program->db, program->model, tree->id)
+                          ? WORLD_KERNEL
+                          : WORLD_USER;
         tree->is_one_program = mains == 1 && link_targets <= 1;
         tree->is_whole = tree->is_one_program && !errors;
         load_tree_files(program, tree);

@@ -13,5 +13,6 @@ static int count_signs(struct db *db, const struct model *model, int64_t tree_id
 
 bool uses_kernel_api(struct db *db, const struct model *model, int64_t tree_id)
 {
-    return count_signs(db, model, tree_id, WORLD_KERNEL) > count_signs(db, model, tree_id, WORLD_USER);
+    return count_signs(db, model, tree_id, WORLD_KERNEL) >
+           count_signs(db, model, tree_id, WORLD_USER);
 }

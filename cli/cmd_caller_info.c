@@ -1,4 +1,5 @@
 #include "cli/call_listing.h"
+#include "cli/provider.h"
 
 static enum exit_status list_every_site(struct fact_listing *listing)
 {
@@ -21,7 +22,8 @@ static enum exit_status run(struct invocation *call)
     struct lookup lookup;
     struct fact_listing listing = {call, &lookup, .with_via = !option_given(call, "no-via")};
 
-    if (!option_choices(call, "type", fact_type_names, FACT_TYPE_COUNT, &listing.types))
+    if (!option_choices(call, "type", fact_type_names, FACT_TYPE_COUNT, &listing.types) ||
+        !narrow_to_provider(call))
         return STATUS_FAILED;
     if (!call->arguments.count)
         return list_every_site(&listing);
@@ -41,6 +43,7 @@ static const struct command_option options[] = {
     {"type", 0, "TYPE,...", "only facts of these types, such as LOCK2; repeatable"},
     {"no-via", 0, NULL, "leave out the chains behind locks and contexts"},
     {"all", 0, NULL, "also list the calls in macros' own checks"},
+    {"provider", 'p', "NAME", "leave out the code of all other drivers"},
     {0},
 };
 
@@ -52,5 +55,6 @@ const struct command caller_info_command = {
     .options = options,
     .max_arguments = 1,
     .reads_index = true,
+    .is_paged = true,
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "cli/outline.h"
 #include "cli/terminal.h"
 #include "query/call_graph.h"
+#include "query/writes.h"
 
 enum {
     DEFAULT_DEPTH = 3,
@@ -94,6 +95,40 @@ static enum exit_status find_path(struct invocation *call, const symbol_vec *fro
                                        option_given(call, "depth") ? " within that depth" : "");
 }
 
+/* Upwards, a member or variable stands for the functions that use it. */
+static enum exit_status find_roots(struct invocation *call, const char *text, struct lookup *lookup)
+{
+    const string_vec role_lists = option_values(call, "role");
+    role_set roles = role_lists.count ? 0 : ALL_ROLES;
+    symbol_vec users = {0};
+
+    VEC_EACH (list, &role_lists)
+        if (!parse_roles(*list, &roles, &call->error))
+            return STATUS_FAILED;
+    if (role_lists.count && !option_given(call, "up"))
+        return fail(call, "--role needs --up");
+    if (!option_given(call, "up"))
+        return find_function(call, text, lookup);
+    enum exit_status status =
+        find_symbol_of(call, text, 1U << KIND_FUNCTION | 1U << KIND_MEMBER | 1U << KIND_VARIABLE,
+                       "a function, member or variable", lookup);
+    if (status != STATUS_OK)
+        return status;
+    if (!role_lists.count && lookup_of_kind(call->query, lookup, KIND_FUNCTION).count)
+        return find_function(call, text, lookup);
+    const reference_vec uses = query_uses_and_writes(call->query, lookup, roles, NULL);
+
+    VEC_EACH (use, &uses) {
+        const struct symbol *user = function_around(call->query, use);
+
+        if (user && user->kind == KIND_FUNCTION && !symbols_include(&users, user))
+            VEC_PUSH_IN(&call->arena, &users, user);
+    }
+    lookup->symbols = users;
+    return users.count ? STATUS_OK
+                       : nothing_found(call, "no function has such a use of '%s'", text);
+}
+
 static enum exit_status run(struct invocation *call)
 {
     const char *text = call->arguments.items[0];
@@ -105,7 +140,7 @@ static enum exit_status run(struct invocation *call)
 
     if (!option_number(call, "depth", 1, ANY_DEPTH, &walk.depth) || !sole_format(call, "dot"))
         return STATUS_FAILED;
-    enum exit_status status = find_function(call, text, &lookup);
+    enum exit_status status = find_roots(call, text, &lookup);
     if (status == STATUS_OK && wants_path)
         status = find_path(call, &lookup.symbols, &walk, &tree);
     if (status != STATUS_OK)
@@ -130,6 +165,7 @@ static enum exit_status run(struct invocation *call)
 
 static const struct command_option options[] = {
     {"up", 0, NULL, "follow callers"},
+    {"role", 0, "ROLE,...", "with --up, start from these uses of a member: read, write, ..."},
     {"depth", 0, "N", "follow N calls (default: 3; with --to, any number)"},
     {"to", 0, "FUNCTION", "only a shortest path to this function"},
     {"direct", 0, NULL, "do not follow pointers, callbacks and deferred calls"},
@@ -143,10 +179,12 @@ const struct command calltree_command = {
     .summary = "show a tree of calls, or the shortest path between two functions",
     .details =
         "Each line has the place of the call. '=' in an arrow marks a call that does not name\n"
-        "its target, and '...' a function with more calls beyond the depth.\n",
+        "its target, and '...' a function with more calls beyond the depth. With --up, a\n"
+        "STRUCT.MEMBER or a variable stands for the functions that use it.\n",
     .options = options,
     .min_arguments = 1,
     .max_arguments = 1,
     .reads_index = true,
+    .is_paged = true,
     .run = run,
 };

@@ -1,6 +1,6 @@
 #include "cli/listing.h"
 #include "cli/terminal.h"
-#include "query/members.h"
+#include "query/publication.h"
 
 static void write_access(struct invocation *call, const struct symbol *member,
                          const struct member_facts *facts, const struct member_access *access)
@@ -14,6 +14,7 @@ static void write_access(struct invocation *call, const struct symbol *member,
     jw_strings(&json, "locks", &access->locks);
     jw_string(&json, "guard", facts->guard);
     jw_bool(&json, "guarded", access->is_guarded);
+    jw_bool(&json, "before_publication", access->is_early);
     jw_end(&json);
 }
 
@@ -32,24 +33,40 @@ static void print_access(struct invocation *call, const struct member_access *ac
 static void print_member(struct invocation *call, const struct symbol *member,
                          const struct member_facts *facts, bool lists_accesses)
 {
+    const bool lists_all = option_given(call, "all");
+    size_t early = 0;
+
+    VEC_EACH (access, &facts->accesses)
+        early += access->is_early;
     if (!call->quickfix) {
         print_styled(STYLE_NAME, "%s", member->label);
         if (facts->guard)
-            printf(": %s is held at %zu of %zu accesses\n", facts->guard, facts->guarded_count,
+            printf(": %s is held at %zu of %zu accesses", facts->guard, facts->guarded_count,
                    facts->access_count);
         else
-            printf(": no guard, in %zu access%s\n", facts->access_count,
+            printf(": no guard, in %zu access%s", facts->access_count,
                    facts->access_count == 1 ? "" : "es");
+        if (early)
+            printf("; %zu more come%s before publication", early, early == 1 ? "s" : "");
+        putchar('\n');
     }
     VEC_EACH (access, &facts->accesses)
-        if (option_given(call, "all") || (lists_accesses && !access->is_guarded))
+        if (!access->is_early && (lists_all || (lists_accesses && !access->is_guarded)))
+            print_access(call, access);
+    if (!early || !(lists_all || (lists_accesses && !call->quickfix)))
+        return;
+    if (!call->quickfix)
+        puts("Before publication:");
+    VEC_EACH (access, &facts->accesses)
+        if (access->is_early)
             print_access(call, access);
 }
 
 static bool show_member(struct invocation *call, const struct symbol *member, bool is_alone)
 {
-    const struct member_facts facts = query_member_facts(call->query, member);
+    struct member_facts facts = query_member_facts(call->query, member);
 
+    mark_early_accesses(call->query, member, &facts);
     if (call->json)
         VEC_EACH (access, &facts.accesses)
             write_access(call, member, &facts, access);
@@ -91,10 +108,12 @@ const struct command guards_command = {
     .summary = "name the lock that guards each member",
     .details =
         "The guard is inferred: it is held at half of the accesses or more, and at a change.\n"
-        "Given a member, it lists the accesses without that lock.\n",
+        "Given a member, it lists the accesses without that lock, and apart from them those\n"
+        "that come before other threads can have the object.\n",
     .options = options,
     .min_arguments = 1,
     .max_arguments = 1,
     .reads_index = true,
+    .is_paged = true,
     .run = run,
 };

@@ -1,8 +1,17 @@
 /* One page about a name, in the manner of Elixir. With --json or --quickfix it is the output of
  * def, refs and caller-info in turn. */
 #include "cli/call_listing.h"
+#include "cli/pager.h"
+#include "cli/provider.h"
 #include "cli/terminal.h"
+#include "query/lifetimes.h"
+#include "query/returns.h"
 #include "query/text.h"
+#include "query/writes.h"
+
+enum {
+    FOLDED_USES = 12
+};
 
 static void print_heading(bool *is_first, const char *text)
 {
@@ -66,13 +75,102 @@ static void print_uses(struct invocation *call, const struct lookup *lookup,
     if (files)
         print_heading(is_first,
                       arena_printf(&call->arena, "Referenced in %zu file%s", files, plural(files)));
-    VEC_EACH (use, uses) {
+    const size_t shown = folds(call) && uses->count > FOLDED_USES ? FOLDED_USES : uses->count;
+
+    for (const struct reference *use = uses->items; use < uses->items + shown; use++) {
         if (begins_file(uses, use)) {
             print_styled(STYLE_PATH, "  %s", shown_path(call, use->place.file));
             putchar('\n');
         }
         print_use(call, lookup, use);
     }
+    print_folded(uses->count - shown, "--all");
+}
+
+static void print_results(struct invocation *call, const struct lookup *lookup, bool *is_first)
+{
+    const struct lookup named = {lookup->name, lookup_of_kind(call->query, lookup, KIND_FUNCTION)};
+    const symbol_vec functions = returning_functions(call->query, &named);
+    const struct conventions *conventions =
+        functions.count ? conventions_load(NULL, &call->arena, &call->error) : NULL;
+    struct drivers *drivers = conventions ? drivers_load(call->query, conventions) : NULL;
+    struct returns_request request = {.stays_in_tree = true};
+
+    if (!drivers)
+        return;
+    choose_provider(call, drivers, &request.driver);
+    VEC_EACH (function, &functions) {
+        const struct place place = place_of_symbol(call->query, *function);
+        const result_row_vec rows = place.file && place.file->selected
+                                        ? query_returns(drivers, *function, &request)
+                                        : (result_row_vec){0};
+        const char *brief = results_in_brief(call->query, &rows);
+
+        if (!brief)
+            continue;
+        print_heading(is_first, functions.count == 1
+                                    ? "Returns"
+                                    : arena_printf(&call->arena, "The one in %s returns",
+                                                   shown_path(call, place.file)));
+        printf("  %s\n", shown_text(&call->arena, brief));
+    }
+    drivers_free(drivers);
+}
+
+/* `as` names the first member that they go by, or is "". Returns how many there are. */
+static size_t print_lifetime_calls(struct invocation *call, const lifetime_call_vec *calls,
+                                   bool frees, const char *as, bool *is_first)
+{
+    size_t count = 0, shown = 0;
+
+    VEC_EACH (one, calls)
+        count += one->frees == frees;
+    if (count)
+        print_heading(is_first,
+                      arena_printf(&call->arena, "%s at %zu place%s%s",
+                                   frees ? "Freed" : "Allocated", count, plural(count), as));
+    VEC_EACH (one, calls)
+        if (one->frees == frees && shown < rows_to_show(call, count)) {
+            fputs("  ", stdout);
+            begin_line(call, &one->place);
+            printf("%s() -> %s()\n", one->function->name, one->callee);
+            shown++;
+        }
+    print_folded(count - shown, "--all");
+    return count;
+}
+
+/* The core allocates and frees a driver's object by the struct that it begins with. */
+static void print_lifetime(struct invocation *call, const struct symbol *record, bool *is_first)
+{
+    const lifetime_call_vec calls = query_lifetime(call->query, record);
+    const size_t allocations = print_lifetime_calls(call, &calls, false, "", is_first);
+    const size_t frees = print_lifetime_calls(call, &calls, true, "", is_first);
+    const struct symbol *first = allocations || frees ? NULL : first_embedded(call->query, record);
+
+    if (!first)
+        return;
+    const lifetime_call_vec outer = query_lifetime(call->query, first);
+    const char *as =
+        arena_printf(&call->arena, ", perhaps, as the %s that it begins with", first->name);
+
+    print_lifetime_calls(call, &outer, false, as, is_first);
+    print_lifetime_calls(call, &outer, true, as, is_first);
+}
+
+static void print_page(struct invocation *call, const struct lookup *lookup,
+                       const definition_vec *definitions, const reference_vec *uses, bool *is_first)
+{
+    print_definitions(call, definitions, KIND_PROTOTYPE, is_first);
+    for (enum symbol_kind kind = 0; kind < KIND_TOKEN; kind++)
+        if (kind != KIND_PROTOTYPE)
+            print_definitions(call, definitions, kind, is_first);
+    print_results(call, lookup, is_first);
+    VEC_EACH (symbol, &lookup->symbols)
+        if (((*symbol)->kind == KIND_STRUCT || (*symbol)->kind == KIND_UNION) &&
+            !(*symbol)->tree->excluded)
+            print_lifetime(call, *symbol, is_first);
+    print_uses(call, lookup, uses, is_first);
 }
 
 static enum exit_status run(struct invocation *call)
@@ -80,13 +178,16 @@ static enum exit_status run(struct invocation *call)
     const char *text = call->arguments.items[0];
     struct lookup lookup;
     struct fact_listing listing = {call, &lookup, ~0U, !option_given(call, "no-via")};
-    enum exit_status status = find_symbol(call, text, &lookup);
     bool is_first = true;
+    size_t pasted = 0;
 
+    if (!narrow_to_provider(call))
+        return STATUS_FAILED;
+    enum exit_status status = find_symbol(call, text, &lookup);
     if (status != STATUS_OK)
         return status;
     definition_vec definitions = query_definitions(call->query, &lookup.symbols);
-    reference_vec uses = query_references(call->query, &lookup, ALL_ROLES);
+    reference_vec uses = query_uses_and_writes(call->query, &lookup, ALL_ROLES, &pasted);
     call_site_vec sites = query_callers(call->query, &lookup.symbols);
 
     if (call->json || call->quickfix) {
@@ -95,15 +196,15 @@ static enum exit_status run(struct invocation *call)
         VEC_EACH (use, &uses)
             (call->json ? write_reference : print_use_line)(call, use);
     } else {
-        print_definitions(call, &definitions, KIND_PROTOTYPE, &is_first);
-        for (enum symbol_kind kind = 0; kind < KIND_TOKEN; kind++)
-            if (kind != KIND_PROTOTYPE)
-                print_definitions(call, &definitions, kind, &is_first);
-        print_uses(call, &lookup, &uses, &is_first);
+        print_page(call, &lookup, &definitions, &uses, &is_first);
         if (sites.count)
             print_heading(&is_first, "Caller information");
     }
-    print_caller_info(&listing, &sites);
+    if (folds(call) && sites.count)
+        printf("  %zu call%s, with values, locks and context: --all\n", sites.count,
+               plural(sites.count));
+    else
+        print_caller_info(&listing, &sites);
     end_fact_listing(&listing);
     if (definitions.count || uses.count || sites.count)
         return STATUS_OK;
@@ -112,6 +213,8 @@ static enum exit_status run(struct invocation *call)
 
 static const struct command_option options[] = {
     {"no-via", 0, NULL, "leave out the chains behind locks and contexts"},
+    {"provider", 'p', "NAME", "leave out the code of all other drivers"},
+    {"all", 0, NULL, "on a terminal too, show every row"},
     {0},
 };
 
@@ -123,5 +226,6 @@ const struct command ident_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .reads_index = true,
+    .is_paged = true,
     .run = run,
 };

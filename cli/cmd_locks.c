@@ -1,4 +1,6 @@
 #include "cli/call_listing.h"
+#include "cli/pager.h"
+#include "cli/provider.h"
 #include "cli/terminal.h"
 #include "query/locks.h"
 
@@ -28,16 +30,26 @@ struct lock_listing {
     enum section section;
 };
 
-static bool begin_section(struct lock_listing *listing, enum section section, size_t count)
+/* Returns how many of its rows to show. A part that was asked for is never folded. */
+static size_t begin_section(struct lock_listing *listing, enum section section, size_t count)
 {
+    struct invocation *call = listing->call;
+
     if (!count || !(listing->sections >> section & 1))
-        return false;
+        return 0;
     listing->section = section;
-    if (!listing->call->json && !listing->call->quickfix) {
+    if (!call->json && !call->quickfix) {
         print_styled(STYLE_BOLD, "\n%s (%zu):", headings[section], count);
         putchar('\n');
     }
-    return true;
+    return option_given(call, "show") ? count : rows_to_show(call, count);
+}
+
+static void end_section(struct lock_listing *listing, size_t shown, size_t count)
+{
+    if (shown)
+        print_folded(count - shown, arena_printf(&listing->call->arena, "--show %s",
+                                                 section_names[listing->section]));
 }
 
 static struct json_writer begin_row(const struct lock_listing *listing, const struct place *place,
@@ -130,31 +142,37 @@ static void show_order(struct lock_listing *listing, const struct flow_lock_orde
         begin_line(call, &place);
         printf("%s inside %s\n", order->taken, order->held);
     } else {
-        printf("  %s\n", other);
+        printf("  %s", other);
+        end_line(call, folds(call) && !option_given(call, "show") ? &place : &(struct place){0});
     }
-    print_steps(call, &order->witness, 4);
+    if (!folds(call) || option_given(call, "show"))
+        print_steps(call, &order->witness, 4);
 }
 
 static void show_lock(struct lock_listing *listing)
 {
     const struct lock_class *class = listing->class;
     struct lock_report report = query_lock(listing->call->query, class);
+    const size_t counts[SECTION_COUNT] = {class->acquisitions.count, report.calls.count,
+                                          report.heirs.count, report.inner.count,
+                                          report.outer.count};
 
-    if (begin_section(listing, SECTION_TAKEN, class->acquisitions.count))
-        VEC_EACH (taken, &class->acquisitions)
-            show_acquisition(listing, taken);
-    if (begin_section(listing, SECTION_UNDER, report.calls.count))
-        VEC_EACH (under, &report.calls)
-            show_call(listing, under);
-    if (begin_section(listing, SECTION_INHERITED, report.heirs.count))
-        VEC_EACH (heir, &report.heirs)
-            show_heir(listing, heir);
-    if (begin_section(listing, SECTION_INNER, report.inner.count))
-        VEC_EACH (order, &report.inner)
-            show_order(listing, order);
-    if (begin_section(listing, SECTION_OUTER, report.outer.count))
-        VEC_EACH (order, &report.outer)
-            show_order(listing, order);
+    for (enum section section = 0; section < SECTION_COUNT; section++) {
+        const size_t shown = begin_section(listing, section, counts[section]);
+
+        for (size_t i = 0; i < shown; i++) {
+            if (section == SECTION_TAKEN)
+                show_acquisition(listing, &class->acquisitions.items[i]);
+            else if (section == SECTION_UNDER)
+                show_call(listing, &report.calls.items[i]);
+            else if (section == SECTION_INHERITED)
+                show_heir(listing, &report.heirs.items[i]);
+            else
+                show_order(listing,
+                           &(section == SECTION_INNER ? report.inner : report.outer).items[i]);
+        }
+        end_section(listing, shown, counts[section]);
+    }
 }
 
 static void show_summary(struct invocation *call, const struct lock_class *class)
@@ -182,7 +200,8 @@ static enum exit_status run(struct invocation *call)
     const char *text = call->arguments.count ? call->arguments.items[0] : NULL;
     struct lock_listing listing = {.call = call};
 
-    if (!option_choices(call, "show", section_names, SECTION_COUNT, &listing.sections))
+    if (!option_choices(call, "show", section_names, SECTION_COUNT, &listing.sections) ||
+        !narrow_to_provider(call))
         return STATUS_FAILED;
     lock_class_vec classes = query_lock_classes(call->query, text);
     VEC_EACH (class, &classes) {
@@ -202,6 +221,8 @@ static enum exit_status run(struct invocation *call)
 
 static const struct command_option options[] = {
     {"show", 0, "PART,...", "only these: taken, under, inherited, inner, outer"},
+    {"provider", 'p', "NAME", "leave out the code of all other drivers"},
+    {"all", 0, NULL, "on a terminal too, show every row"},
     {0},
 };
 
@@ -214,5 +235,6 @@ const struct command locks_command = {
     .options = options,
     .max_arguments = 1,
     .reads_index = true,
+    .is_paged = true,
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "cli/listing.h"
 #include "cli/terminal.h"
+#include "query/writes.h"
 
 static bool repeats_line(const struct reference *use, const struct reference *before)
 {
@@ -16,6 +17,11 @@ static void print_uses(struct invocation *call, const struct lookup *lookup,
     VEC_EACH (use, uses) {
         if (!before || before->symbol != use->symbol)
             name = distinct_name(call, lookup, use->symbol);
+        if (option_given(call, "function")) {
+            const struct symbol *around = function_around(call->query, use);
+
+            name = around ? around->name : "-";
+        }
         if (call->quickfix)
             print_use_line(call, use);
         else if (!repeats_line(use, before))
@@ -65,8 +71,9 @@ static enum exit_status run(struct invocation *call)
     if (status != STATUS_OK)
         return status;
     size_t pasted = 0;
-    reference_vec uses =
-        query_uses(call->query, &lookup, roles, option_given(call, "pasted") ? NULL : &pasted);
+    bool shows_roles = role_lists.count || call->json;
+    reference_vec uses = (shows_roles ? query_uses_and_writes : query_uses)(
+        call->query, &lookup, roles, option_given(call, "pasted") ? NULL : &pasted);
     if (option_given(call, "into"))
         status = keep_stores(call, &uses);
     if (status != STATUS_OK)
@@ -91,6 +98,7 @@ static enum exit_status run(struct invocation *call)
 static const struct command_option options[] = {
     {"role", 0, "ROLE,...", "only uses in these roles; repeatable"},
     {"into", 0, "STRUCT.MEMBER", "only uses in a value that is assigned to this member"},
+    {"function", 0, NULL, "show the enclosing function in place of the symbol"},
     {"pasted", 0, NULL, "also where a macro pastes an enumerator's name together"},
     {0},
 };

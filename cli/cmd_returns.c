@@ -131,8 +131,8 @@ static bool choose_error(struct invocation *call, int64_t *error)
         *end ? errno_named(call->query, name) : errno_of_value(call->query, value);
 
     if (!number)
-        return error_set(&call->error,
-                         "'%s' is no error number; 'rdmaxref value errno' lists them", name);
+        return error_set(&call->error, "'%s' is no error number; 'rdmaxref value errno' lists them",
+                         name);
     *error = number->value;
     return true;
 }

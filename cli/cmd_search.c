@@ -8,7 +8,7 @@
 
 static enum exit_status search_message(struct invocation *call, const char *message)
 {
-    message_source_vec sources = query_message(call->query, message);
+    message_source_vec sources = query_message(message_index_load(call->query), message, false);
 
     VEC_EACH (source, &sources) {
         const char *text = query_line(call->query, &source->place);
@@ -60,11 +60,12 @@ static enum exit_status run(struct invocation *call)
     bool has_blank = strchr(text, ' ');
     bool is_position = !is_regex && parse_position(&call->arena, text, &path, &line, &column) &&
                        (!has_blank || lookup_file(call->query, path, &call->error));
-    if (option_given(call, "message") || (has_blank && !is_regex && !is_position))
+    bool is_symbol = is_position || (!is_regex && names_tag(text));
+    if (option_given(call, "message") || (has_blank && !is_regex && !is_symbol))
         return search_message(call, text);
 
-    enum exit_status status = is_position ? find_symbol(call, text, &lookup)
-                                          : find_by_pattern(call, text, &lookup.symbols);
+    enum exit_status status =
+        is_symbol ? find_symbol(call, text, &lookup) : find_by_pattern(call, text, &lookup.symbols);
     if (status != STATUS_OK)
         return status;
     definition_vec definitions = query_definitions(call->query, &lookup.symbols);
@@ -73,7 +74,11 @@ static enum exit_status run(struct invocation *call)
             print_definition(call, definition);
             shown++;
         }
-    return shown ? STATUS_OK : nothing_found(call, "no definition matches '%s'", text);
+    if (shown)
+        return STATUS_OK;
+    bool is_misspelt = !lookup.symbols.count && !is_regex && !strpbrk(text, "*?[");
+    return nothing_found(call, "no definition matches '%s'%s", text,
+                         is_misspelt ? spelling_hint(call, text) : "");
 }
 
 static const struct command_option options[] = {

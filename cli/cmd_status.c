@@ -1,5 +1,8 @@
+#include <string.h>
+
 #include "base/file.h"
 #include "cli/listing.h"
+#include "cli/pager.h"
 #include "cli/terminal.h"
 #include "query/status.h"
 
@@ -59,29 +62,62 @@ static void print_counts(const struct tree_status *status)
            (long long)status->unknown_constructs, plural((size_t)status->unknown_constructs));
 }
 
+static void print_error(struct invocation *call, const struct parse_error *error)
+{
+    struct place place = error->place;
+
+    place.line += !place.line;
+    fputs(call->quickfix ? "" : "  ", stdout);
+    begin_line(call, &place);
+    print_styled(STYLE_ERROR, "error:");
+    printf(" %s", shown_text(&call->arena, error->message));
+    if (place.file != error->unit)
+        printf(" (in %s)", shown_path(call, error->unit));
+    if (error->count > 1)
+        printf(" (and %u more)", error->count - 1);
+    putchar('\n');
+}
+
+static void print_note(struct invocation *call, const struct imprecise_function *one)
+{
+    fputs(call->quickfix ? "" : "  ", stdout);
+    begin_line(call, &one->place);
+    print_styled(STYLE_NOTE, "note:");
+    printf(" less precise facts in %s(): %s\n", one->function->name, one->reason);
+}
+
+/* The errors come first, then the notes. */
+static const char *cause_of(const struct tree_status *status, size_t index)
+{
+    return index < status->errors.count
+               ? status->errors.items[index].message
+               : status->imprecise.items[index - status->errors.count].reason;
+}
+
+/* Those of one cause stand together, and on a terminal the first stands for all. */
 static void print_problems(struct invocation *call, const struct tree_status *status)
 {
-    const char *indent = call->quickfix ? "" : "  ";
+    const size_t errors = status->errors.count, count = errors + status->imprecise.count;
+    struct strmap causes = {0};
 
-    VEC_EACH (error, &status->errors) {
-        struct place place = error->place;
-        place.line += !place.line;
-        fputs(indent, stdout);
-        begin_line(call, &place);
-        print_styled(STYLE_ERROR, "error:");
-        printf(" %s", error->message);
-        if (place.file != error->unit)
-            printf(" (in %s)", shown_path(call, error->unit));
-        if (error->count > 1)
-            printf(" (and %u more)", error->count - 1);
-        putchar('\n');
+    for (size_t first = 0; first < count; first++) {
+        size_t folded = 0;
+
+        if (!strmap_add(&causes, cause_of(status, first)))
+            continue;
+        for (size_t i = first; i < count; i++) {
+            if (strcmp(cause_of(status, i), cause_of(status, first)) != 0)
+                continue;
+            if (i > first && folds(call))
+                folded++;
+            else if (i < errors)
+                print_error(call, &status->errors.items[i]);
+            else
+                print_note(call, &status->imprecise.items[i - errors]);
+        }
+        print_folded(folded, "--all lists those with the same cause");
     }
-    VEC_EACH (one, &status->imprecise) {
-        fputs(indent, stdout);
-        begin_line(call, &one->place);
-        print_styled(STYLE_NOTE, "note:");
-        printf(" less precise facts in %s(): %s\n", one->function->name, one->reason);
-    }
+    strmap_free(&causes);
 }
 
 static enum exit_status run(struct invocation *call)
@@ -103,10 +139,17 @@ static enum exit_status run(struct invocation *call)
     return call->query->trees.count ? STATUS_OK : nothing_found(call, "the index holds no tree");
 }
 
+static const struct command_option options[] = {
+    {"all", 0, NULL, "on a terminal too, show every row"},
+    {0},
+};
+
 const struct command status_command = {
     .name = "status",
     .summary = "show the indexed trees, and the files that failed and why",
     .details = "Each unit's first error is shown; the view parse_errors has more.\n",
+    .options = options,
+    .is_paged = true,
     .reads_index = true,
     .run = run,
 };

@@ -169,5 +169,6 @@ const struct command trace_command = {
     .min_arguments = 1,
     .max_arguments = 1,
     .reads_index = true,
+    .is_paged = true,
     .run = run,
 };

@@ -1,7 +1,9 @@
 #include <errno.h>
+#include <string.h>
 
 #include "cli/listing.h"
 #include "cli/terminal.h"
+#include "query/errnos.h"
 #include "query/values.h"
 
 /* A leading 0 does not mean octal: logs pad decimal numbers with it. */
@@ -19,22 +21,31 @@ static bool parse_number(const char *text, int64_t *number)
     return !errno && !*end && (*text != '-' || *number <= 0);
 }
 
+static void write_value(struct invocation *call, const struct place *place, const char *name,
+                        const int64_t *value, const char *owner, bool is_flag, const char *message)
+{
+    struct json_writer json = begin_result(call, place);
+
+    jw_string(&json, "symbol", name);
+    if (value)
+        jw_int(&json, "value", *value);
+    else
+        jw_null(&json, "value");
+    jw_string(&json, "enum", owner);
+    jw_bool(&json, "flag", is_flag);
+    jw_string(&json, "message", message);
+    jw_end(&json);
+}
+
 static void print_enumerator(struct invocation *call, const struct definition *enumerator,
                              bool is_flag)
 {
     const char *message = enumerator_message(call->query, enumerator->symbol);
 
     if (call->json) {
-        struct json_writer json = begin_result(call, &enumerator->place);
-        jw_string(&json, "symbol", enumerator->symbol->name);
-        if (enumerator->has_value)
-            jw_int(&json, "value", enumerator->value);
-        else
-            jw_null(&json, "value");
-        jw_string(&json, "enum", enumerator->symbol->owner);
-        jw_bool(&json, "flag", is_flag);
-        jw_string(&json, "message", message);
-        jw_end(&json);
+        write_value(call, &enumerator->place, enumerator->symbol->name,
+                    enumerator->has_value ? &enumerator->value : NULL, enumerator->symbol->owner,
+                    is_flag, message);
         return;
     }
     begin_line(call, &enumerator->place);
@@ -68,6 +79,30 @@ static size_t print_enum(struct invocation *call, const struct symbol *enumerati
     return decoded.enumerators.count;
 }
 
+static enum exit_status print_errors(struct invocation *call, const int64_t *number)
+{
+    const struct error_number *wanted = number ? errno_of_value(call->query, *number) : NULL;
+
+    VEC_EACH (error, error_numbers(call->query)) {
+        if (number && error != wanted)
+            continue;
+        const char *message =
+            error->message ? arena_printf(&call->arena, "\"%s\"", error->message) : NULL;
+
+        if (call->json) {
+            write_value(call, &error->place, error->name, &error->value, "errno", false, message);
+            continue;
+        }
+        if (error->place.file)
+            begin_line(call, &error->place);
+        print_styled(STYLE_NAME, "%s", error->name);
+        printf(" = %lld%s%s\n", (long long)error->value, message ? " " : "",
+               shown_text(&call->arena, message ? message : ""));
+    }
+    return !number || wanted ? STATUS_OK
+                             : nothing_found(call, "no error number is %lld", (long long)*number);
+}
+
 static enum exit_status run(struct invocation *call)
 {
     const char *text = call->arguments.items[0];
@@ -79,6 +114,8 @@ static enum exit_status run(struct invocation *call)
 
     if (digits && !parse_number(digits, &number))
         return fail(call, "'%s' is not a decimal or 0x number of at most 64 bits", digits);
+    if (!strcmp(text, "errno"))
+        return print_errors(call, digits ? &number : NULL);
     enum exit_status status = find_symbol(call, text, &lookup);
     if (status != STATUS_OK)
         return status;
@@ -105,7 +142,7 @@ const struct command value_command = {
     .summary = "name the enumerator, or the flags, that a number stands for",
     .details =
         "ENUM is a tag, a typedef, a STRUCT.MEMBER of that type, or any of its enumerators.\n"
-        "Without a number, every enumerator is listed.\n",
+        "'errno' stands for the error numbers. Without a number, every enumerator is listed.\n",
     .min_arguments = 1,
     .max_arguments = 2,
     .reads_index = true,

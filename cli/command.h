@@ -55,7 +55,7 @@ struct invocation {
     const char *db_path;
     bool json, absolute, quickfix;
     bool is_on_terminal; /* stdout, before any pager */
-    const char *folder; /* the current one, once it was needed */
+    const char *folder;  /* the current one, once it was needed */
 
     /* All NULL until open_index(). */
     struct workspace *workspace;

@@ -35,6 +35,17 @@ enum exit_status nothing_found(struct invocation *call, const char *format, ...)
     return STATUS_NOTHING_FOUND;
 }
 
+const char *spelling_hint(struct invocation *call, const char *text)
+{
+    string_vec names = close_spellings(call->query, names_tag(text) ? strchr(text, ' ') + 1 : text);
+    struct strbuf hint = {0};
+
+    VEC_EACH (name, &names)
+        strbuf_printf(&hint, "%s%s", hint.length ? ", " : "; did you mean ", *name);
+    strbuf_puts(&hint, names.count ? "?" : "");
+    return strbuf_finish(&hint, &call->arena);
+}
+
 enum exit_status find_symbol(struct invocation *call, const char *text, struct lookup *lookup)
 {
     if (!lookup_symbol(call->query, text, lookup, &call->error) || !db_ok(call->db, &call->error))
@@ -46,12 +57,7 @@ enum exit_status find_symbol(struct invocation *call, const char *text, struct l
         return STATUS_NOTHING_FOUND;
     }
     const char *colon = strrchr(text, ':');
-    string_vec names = close_spellings(call->query, colon ? colon + 1 : text);
-    struct strbuf hint = {0};
-    VEC_EACH (name, &names)
-        strbuf_printf(&hint, "%s%s", hint.length ? ", " : "; did you mean ", *name);
-    notify("no symbol '%s'%s%s", text, strbuf_text(&hint), names.count ? "?" : "");
-    strbuf_free(&hint);
+    notify("no symbol '%s'%s", text, spelling_hint(call, colon ? colon + 1 : text));
     return STATUS_NOTHING_FOUND;
 }
 

@@ -12,6 +12,8 @@ enum exit_status find_symbol(struct invocation *call, const char *text, struct l
 /* The same, keeping only symbols of the kinds in the bit set; `what` names them: "a function". */
 enum exit_status find_symbol_of(struct invocation *call, const char *text, unsigned kinds,
                                 const char *what, struct lookup *lookup);
+/* "; did you mean a, b?", or "". */
+const char *spelling_hint(struct invocation *call, const char *text);
 /* Says so on stderr, and returns STATUS_NOTHING_FOUND. */
 enum exit_status nothing_found(struct invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -141,8 +141,11 @@ static struct search begin_search(struct query *query, const symbol_vec *roots,
 static void find_children(struct search *search, struct visit *visit)
 {
     const struct symbol *function = visit->node.edge.function;
-    call_edge_vec edges = call_edges(search->query, function, search->walk.direction);
     struct map positions = {0};
+
+    if (search->walk.through_statics_only && visit->from && !function->is_static)
+        return;
+    call_edge_vec edges = call_edges(search->query, function, search->walk.direction);
 
     VEC_EACH (edge, &edges) {
         if (!edge->site.file->selected || (search->walk.direct_only && edge->kind != EDGE_DIRECT))
@@ -271,7 +274,8 @@ static call_tree join_halves(struct query *query, const struct visit *first,
 call_tree query_call_path(struct query *query, const symbol_vec *from, const symbol_vec *to,
                           const struct call_walk *walk)
 {
-    struct call_walk back = {!walk->direction, walk->depth, walk->direct_only};
+    struct call_walk back = {!walk->direction, walk->depth, walk->direct_only,
+                             walk->through_statics_only};
     struct search sides[2] = {begin_search(query, from, *walk), begin_search(query, to, back)};
     const struct symbol *middle = meeting_point(&sides[0], &sides[1]);
     call_tree path = {0};

@@ -48,6 +48,7 @@ struct call_walk {
     enum direction direction;
     unsigned depth;
     bool direct_only;
+    bool through_statics_only; /* which alone a compiler inlines */
 };
 
 /* Follows the calls that lie in selected files. A function's children are given once, where it

@@ -11,9 +11,8 @@ enum {
     LAST_LIBRARY_ERRNO = 255
 };
 
-static const char ERRNO_FILES[] =
-    "SELECT id FROM file WHERE path GLOB ? AND tree_id = ?"
-    " ORDER BY path";
+static const char ERRNO_FILES[] = "SELECT id FROM file WHERE path GLOB ? AND tree_id = ?"
+                                  " ORDER BY path";
 
 struct errno_table {
     error_number_vec numbers, aliases;
@@ -71,14 +70,16 @@ static void read_header(struct query *query, const struct query_file *file,
             number.message = comment_text(arena, &comment);
         if (value.line == name.line && number.value > 0 && *number.name == 'E')
             VEC_PUSH_IN(arena,
-                        with_value(&table->numbers, number.value) ? &table->aliases : &table->numbers,
+                        with_value(&table->numbers, number.value) ? &table->aliases
+                                                                  : &table->numbers,
                         number);
     }
 }
 
 static int compare_numbers(const void *a, const void *b)
 {
-    return COMPARE(((const struct error_number *)a)->value, ((const struct error_number *)b)->value);
+    return COMPARE(((const struct error_number *)a)->value,
+                   ((const struct error_number *)b)->value);
 }
 
 const error_number_vec *error_numbers(struct query *query)
@@ -94,8 +95,9 @@ const error_number_vec *error_numbers(struct query *query)
                 read_header(query, query_file(query, db_int(row, 0)), table);
     for (int value = 1; value <= LAST_LIBRARY_ERRNO; value++)
         if (strerrorname_np(value) && !with_value(&table->numbers, value))
-            VEC_PUSH_IN(&query->lasting, &table->numbers,
-                        (struct error_number){strerrorname_np(value), value, strerrordesc_np(value)});
+            VEC_PUSH_IN(
+                &query->lasting, &table->numbers,
+                (struct error_number){strerrorname_np(value), value, strerrordesc_np(value)});
     VEC_SORT(&table->numbers, compare_numbers);
     query->errnos = table;
     return &table->numbers;

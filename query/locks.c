@@ -4,6 +4,7 @@
 
 #include "db/stored_facts.h"
 #include "query/call_graph.h"
+#include "query/log_syntax.h"
 
 static const char CLASSES[] =
     "SELECT DISTINCT class, key FROM acquisition WHERE class <> '' ORDER BY class";
@@ -122,7 +123,8 @@ static int compare_classes(const void *left, const void *right)
 
 lock_class_vec query_lock_classes(struct query *query, const char *text)
 {
-    string_vec names = text ? classes_named(query, text) : (string_vec){0};
+    string_vec names =
+        text ? classes_named(query, lock_as_logged(&query->arena, text)) : (string_vec){0};
     lock_class_vec classes = {0};
 
     if (!text)

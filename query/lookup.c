@@ -4,6 +4,7 @@
 
 #include "base/lexer.h"
 #include "query/locals.h"
+#include "query/log_syntax.h"
 #include "query/text.h"
 
 static const char FILES_USING_SYMBOL[] = "SELECT DISTINCT file_id FROM ref WHERE symbol_id = ?";
@@ -213,6 +214,15 @@ static enum symbol_kind cut_tag_keyword(const char **text)
     return KIND_TOKEN;
 }
 
+bool names_tag(const char *text)
+{
+    if (cut_tag_keyword(&text) == KIND_TOKEN || !*text)
+        return false;
+    while (is_name_byte(*text))
+        text++;
+    return !*text;
+}
+
 static void look_up_name(struct query *query, const char *name, struct lookup *lookup)
 {
     enum symbol_kind tag = cut_tag_keyword(&name);
@@ -270,10 +280,18 @@ static void keep_those_in_areas(struct query *query, struct lookup *lookup)
 bool lookup_symbol(struct query *query, const char *text, struct lookup *lookup, struct error *err)
 {
     const char *colon = strrchr(text, ':');
-    const char *path;
+    const char *path, *logged = name_as_logged(&query->arena, text);
     struct place place;
 
     *lookup = (struct lookup){0};
+    if (!colon && logged)
+        look_up_name(query, text, lookup);
+    if (logged && !lookup->symbols.count) {
+        *lookup = (struct lookup){0};
+        look_up_name(query, logged, lookup);
+    }
+    if (logged)
+        return true;
     if (parse_position(&query->arena, text, &path, &place.line, &place.column)) {
         place.file = lookup_file(query, path, err);
         if (place.file)

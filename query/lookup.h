@@ -18,6 +18,9 @@ struct lookup {
 /* No symbols is an answer. It fails only for a path that the index does not hold. */
 bool lookup_symbol(struct query *query, const char *text, struct lookup *lookup, struct error *err);
 
+/* True for `struct NAME`, `union NAME` and `enum NAME`. */
+bool names_tag(const char *text);
+
 /* Those of one kind. */
 symbol_vec lookup_of_kind(struct query *query, const struct lookup *lookup, enum symbol_kind kind);
 

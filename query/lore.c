@@ -35,6 +35,8 @@ const struct lore *query_lore(struct query *query)
         list_in(query, root, "errno_headers"),
         list_in(query, root, "logged_errors"),
         list_in(query, root, "error_makers"),
+        list_in(query, root, "frees"),
+        list_in(query, root, "sets_up"),
         {list_in(query, changes, "arg0"), list_in(query, changes, "arg1")},
         list_in(query, changes, "except"),
     };
@@ -46,7 +48,8 @@ const struct model *query_model(struct query *query)
 {
     struct error err;
 
-    if (!query->model && !(query->model = model_for_index(query->db, NULL, MODEL_FOR_ANALYSIS, &err))) {
+    if (!query->model &&
+        !(query->model = model_for_index(query->db, NULL, MODEL_FOR_ANALYSIS, &err))) {
         fprintf(stderr, "rdmaxref: %s; going on with the built-in rules\n", err.message);
         query->model = model_load(NULL, MODEL_FOR_ANALYSIS, &err);
     }
@@ -87,7 +90,8 @@ string_vec functions_in_role(struct query *query, const char *role)
             struct error checked_by_the_model;
 
             if (says(yaml_get(entry, "role"), role) || says(yaml_get(entry, "does"), role))
-                yaml_strings(yaml_get(entry, "names"), &query->arena, &names, &checked_by_the_model);
+                yaml_strings(yaml_get(entry, "names"), &query->arena, &names,
+                             &checked_by_the_model);
             VEC_EACH (name, &names)
                 VEC_PUSH_IN(&query->arena, &all, *name);
         }

@@ -10,7 +10,7 @@ enum {
 };
 
 struct lore {
-    string_vec errno_makers, errno_headers, logged_errors, error_makers;
+    string_vec errno_makers, errno_headers, logged_errors, error_makers, frees, sets_up;
     string_vec changers[CHANGED_ARGUMENTS], readers;
 };
 

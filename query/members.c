@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "query/writes.h"
+
 typedef VEC(struct member_access) access_vec;
 
 struct tally {
@@ -102,6 +104,10 @@ struct member_facts query_member_facts(struct query *query, const struct symbol 
                                            access->role,
                                            query_symbol(query, access->callee),
                                            certain_locks(query, &access->locks)});
+    VEC_EACH (access, &all)
+        if (access->role == ACCESS_ADDRESS && access->callee &&
+            is_written_by_call(query, member, &access->place, true))
+            access->role = ACCESS_WRITE;
     VEC_SORT(&all, compare_accesses);
     merge_twins(&all);
     const struct tally guard = best_guard(query, member, &all);

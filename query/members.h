@@ -12,6 +12,7 @@ struct member_access {
     const struct symbol *callee; /* which gets the member or its address; or NULL */
     string_vec locks;            /* held on every path: the class of each, or else its key */
     bool is_guarded;             /* the member's guard is among them */
+    bool is_early;               /* see query/publication.h */
 };
 
 struct member_facts {

@@ -1,12 +1,12 @@
-/* Only lines with a quote are lexed. A format is matched by keeping the set of positions in the
- * message that its beginning can reach, which costs at most their two lengths multiplied. */
+/* A string ranks by the bytes of the message that it spells out, weighted by how much it looks like
+ * a format. The name of its function or module in the rest of the line counts too. */
 #include "query/messages.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#include "base/lexer.h"
-#include "db/file_text.h"
+#include "base/file.h"
+#include "query/text.h"
 
 enum {
     /* Below this many letters a match is chance, unless it is a good part of the message. */
@@ -14,90 +14,73 @@ enum {
     LEAST_LETTERS = 4,
     LINE_SHARE = 8, /* an eighth */
     OTHER_SHARE = 2,
+
+    /* For each byte. */
+    WEIGHT_OF_VALUE = 1,
+    WEIGHT_OF_BEGINNING = 2, /* more follows it, as after perror() */
+    WEIGHT_OF_FORMAT = 4,
+    WEIGHT_OF_NAME = 6,
+
+    GRAM_BYTES = 3,
+    GRAM_BITS = 16,
+    ANY_GRAM = 1 << GRAM_BITS,
 };
 
-struct hunt {
+static const char UNIT_OF_FILE[] = "SELECT flags, target FROM unit WHERE file_id = ?";
+static const char MODULE_FLAG[] = "KBUILD_MODNAME=";
+
+struct message_index {
     struct query *query;
-    const char *message;
-    struct arena file_text;
-    struct strbuf format;
-    message_source_vec found;
-    unsigned best_rank;
+    format_vec formats;
+    uint32_t *grams; /* for each format: the hash of some bytes that it always prints */
 };
 
-/* Moves past the conversion at `*format`; returns the bytes that it prints, or NULL for any. */
-static const char *skip_conversion(const char **format)
-{
-    const char *next = *format + 1;
+struct candidate {
+    const struct format *format;
+    const char *pattern; /* that matched; NULL for a part of it */
+    unsigned rank;
+    const struct symbol *function;
+};
 
-    next += strspn(next, "-+ #0123456789.*'hlLzjtq");
-    char letter = *next;
-    next += letter != '\0';
-    /* The kernel's %pI4, %pe and the like. */
-    while (letter == 'p' && isalnum((unsigned char)*next))
-        next++;
-    *format = next;
-    if (letter && strchr("diuo", letter))
-        return "0123456789+- ";
-    return letter == 'x' || letter == 'X' ? "0123456789abcdefABCDEFxX " : NULL;
+typedef VEC(struct candidate) candidate_vec;
+
+static uint32_t gram_at(const char *text)
+{
+    uint32_t bytes = 0;
+
+    memcpy(&bytes, text, GRAM_BYTES);
+    return bytes * 2654435761U >> (32 - GRAM_BITS);
 }
 
-static bool advance_by_byte(bool *reached, const char *message, size_t length, char byte)
+/* From the middle of its longest piece of text. */
+static uint32_t gram_of_format(const char *format)
 {
-    bool any = false;
+    const char *longest = format;
+    size_t most = 0;
 
-    for (size_t at = length; at > 0; at--)
-        any |= reached[at] = reached[at - 1] && message[at - 1] == byte;
-    reached[0] = false;
-    return any;
-}
-
-static void advance_by_conversion(bool *reached, const char *message, size_t length,
-                                  const char *bytes)
-{
-    bool before = reached[0];
-
-    reached[0] &= !bytes;
-    for (size_t at = 1; at <= length; at++) {
-        bool starts_here = reached[at];
-        reached[at] = bytes ? before && strchr(bytes, message[at - 1]) : before || starts_here;
-        before = starts_here || reached[at];
-    }
-}
-
-unsigned format_score(const char *format, const char *message)
-{
-    size_t length = strnlen(message, MESSAGE_LIMIT);
-    bool reached[MESSAGE_LIMIT + 1];
-    unsigned score = 0;
-
-    memset(reached, true, length + 1);
     while (*format) {
-        if (*format == '%' && format[1] != '%') {
-            advance_by_conversion(reached, message, length, skip_conversion(&format));
-            continue;
+        size_t length = strcspn(format, "%");
+
+        if (length > most) {
+            most = length;
+            longest = format;
         }
-        format += *format == '%';
-        if (!advance_by_byte(reached, message, length, *format++))
-            return 0;
-        score++;
+        format += length;
+        if (*format)
+            skip_conversion(&format);
     }
-    return reached[length] ? score : 0;
+    return most < GRAM_BYTES ? ANY_GRAM : gram_at(longest + (most - GRAM_BYTES) / 2);
 }
 
-/* Runs of white space become one blank, as they often have in a pasted log. */
-static void add_byte(struct strbuf *text, char byte)
+struct message_index *message_index_load(struct query *query)
 {
-    if (!isspace((unsigned char)byte))
-        strbuf_putc(text, byte);
-    else if (text->length && text->data[text->length - 1] != ' ')
-        strbuf_putc(text, ' ');
-}
+    struct message_index *index = ARENA_NEW(&query->arena, struct message_index);
 
-static void trim(struct strbuf *text)
-{
-    if (text->length && text->data[text->length - 1] == ' ')
-        strbuf_truncate(text, text->length - 1);
+    *index = (struct message_index){query, query_formats(query)};
+    index->grams = ARENA_ARRAY(&query->arena, uint32_t, index->formats.count);
+    for (size_t i = 0; i < index->formats.count; i++)
+        index->grams[i] = gram_of_format(index->formats.items[i].text);
+    return index;
 }
 
 static unsigned count_letters(const char *format)
@@ -113,151 +96,155 @@ static unsigned count_letters(const char *format)
     return letters;
 }
 
-/* A cheap test that turns nearly every format down. */
-static bool first_word_occurs(const char *format, const char *message)
+/* A string without a newline may be no message at all, so it needs more letters to count. */
+static struct candidate match_format(struct query *query, const struct format *format,
+                                     const char *message, unsigned message_letters)
 {
-    while (*format && !isalpha((unsigned char)*format)) {
-        if (*format == '%')
-            skip_conversion(&format);
-        else
-            format++;
-    }
-    return *format && memmem(message, strlen(message), format, strcspn(format, "%"));
-}
+    const unsigned letters = count_letters(format->text);
+    const unsigned share = format->use == FORMAT_LINE ? LINE_SHARE : OTHER_SHARE;
+    struct candidate candidate = {format, format->text};
 
-/* A string without a newline may be followed by more, as after perror(). It may also be no message
- * at all, so it needs more letters to count. */
-static unsigned judge_as_format(struct hunt *hunt, bool ends_line)
-{
-    size_t length = hunt->format.length;
-
-    if (!first_word_occurs(strbuf_text(&hunt->format), hunt->message))
-        return 0;
-    unsigned letters = count_letters(hunt->format.data);
-    unsigned share = ends_line ? LINE_SHARE : OTHER_SHARE;
     if (letters < LEAST_LETTERS ||
-        (letters < CONVINCING_LETTERS && share * letters < count_letters(hunt->message)))
+        (letters < CONVINCING_LETTERS && share * letters < message_letters &&
+         (format->use != FORMAT_LINE || !strchr(format->text, '%'))))
+        return candidate;
+    candidate.rank = format_score(format->text, message) *
+                     (format->use == FORMAT_VALUE ? WEIGHT_OF_VALUE : WEIGHT_OF_FORMAT);
+    if (!candidate.rank && format->use != FORMAT_LINE) {
+        candidate.pattern = arena_printf(&query->arena, "%s%%\1", format->text);
+        candidate.rank = format_score(candidate.pattern, message) *
+                         (format->use == FORMAT_VALUE ? WEIGHT_OF_VALUE : WEIGHT_OF_BEGINNING);
+    }
+    return candidate;
+}
+
+const char *module_of_file(struct query *query, const struct query_file *file)
+{
+    const char *module = NULL;
+
+    for (struct db_rows *row = db_query(query->db, UNIT_OF_FILE, "l", file->id); db_next(row);) {
+        const char *flag = strstr(db_text(row, 0), MODULE_FLAG);
+        const char *name = flag ? flag + strlen(MODULE_FLAG) : NULL;
+
+        name = name ? name + strspn(name, "\\\"") : NULL;
+        module = name ? arena_strndup(&query->arena, name, strcspn(name, "\\\""))
+                      : db_copy(row, 1, &query->arena);
+    }
+    return module;
+}
+
+/* The bytes of the message's words that are `name` and are not in the format. A word may go on with
+ * a device's number: "mlx5_0", "nvme0". */
+static unsigned bytes_naming(const char *message, const char *format, const char *name,
+                             size_t length)
+{
+    unsigned bytes = 0;
+
+    if (length < GRAM_BYTES || memmem(format, strlen(format), name, length))
         return 0;
-    if (!ends_line)
-        strbuf_puts(&hunt->format, "%s");
-    unsigned score = format_score(hunt->format.data, hunt->message);
-    strbuf_truncate(&hunt->format, length);
-    return score;
+    for (const char *at = message; (at = memmem(at, strlen(at), name, length)); at += length) {
+        const char *end = at + length + strspn(at + length, "_0123456789");
+
+        if ((at == message || !is_name_byte(at[-1])) && !is_name_byte(*end))
+            bytes += (unsigned)length;
+    }
+    return bytes;
 }
 
-/* A whole match ranks by its score. A message that is a piece of a format ranks above a whole
- * match that spells out less of it. */
-static void judge_format(struct hunt *hunt, const struct place *place, bool ends_line)
+static unsigned bytes_naming_origin(struct query *query, const struct candidate *candidate,
+                                    const char *message)
 {
-    trim(&hunt->format);
-    struct message_source source = {.place = *place, .score = judge_as_format(hunt, ends_line)};
-    const char *format = strbuf_text(&hunt->format);
+    const struct query_file *file = candidate->format->place.file;
+    const char *format = candidate->format->text, *module = module_of_file(query, file);
+    const char *function = candidate->function ? candidate->function->name : "";
+    const char *line = arena_printf(&query->arena, ":%u:", candidate->format->place.line);
+    unsigned bytes = bytes_naming(message, format, function, strlen(function));
 
-    if (!source.score && strstr(format, hunt->message)) {
-        source.score = (unsigned)strlen(hunt->message);
-        source.is_partial = true;
+    bytes += strstr(message, line) ? (unsigned)strlen(line) : 0;
+    module = module ? module : path_base(path_folder(&query->arena, file->path));
+    bytes += bytes_naming(message, format, module, strlen(module));
+    for (const char *part = strpbrk(module, "_-") ? module : ""; *part;
+         part += strspn(part, "_-")) {
+        bytes += bytes_naming(message, format, part, strcspn(part, "_-"));
+        part += strcspn(part, "_-");
     }
-    unsigned rank = 2 * source.score - source.is_partial;
-    if (source.score && rank >= hunt->best_rank) {
-        if (rank > hunt->best_rank)
-            hunt->found.count = 0;
-        hunt->best_rank = rank;
-        source.format = arena_strdup(&hunt->query->arena, format);
-        VEC_PUSH_IN(&hunt->query->arena, &hunt->found, source);
-    }
-    strbuf_truncate(&hunt->format, 0);
+    return bytes;
 }
 
-static void add_literal(struct hunt *hunt, const struct token *token, const struct place *place)
+static candidate_vec find_candidates(const struct message_index *index, const char *message,
+                                     bool is_whole, unsigned *best)
 {
-    const char *end = token->text + token->length - 1;
-    const char *next = memchr(token->text, '"', token->length);
+    bool *has_gram = xcalloc(ANY_GRAM + 1, sizeof *has_gram);
+    const size_t length = strlen(message);
+    const unsigned letters = count_letters(message);
+    candidate_vec candidates = {0};
 
-    for (next = next ? next + 1 : end; next < end; next++) {
-        if (*next != '\\')
-            add_byte(&hunt->format, *next);
-        else if (*++next == 'n')
-            judge_format(hunt, place, true);
-        else if (*next != '\n')
-            add_byte(&hunt->format, *next == 't' || *next == 'r' ? ' ' : *next);
+    has_gram[ANY_GRAM] = true;
+    for (size_t i = 0; i + GRAM_BYTES <= length; i++)
+        has_gram[gram_at(message + i)] = true;
+    for (size_t i = 0; i < index->formats.count; i++) {
+        const struct format *format = &index->formats.items[i];
+        struct candidate candidate = {format};
+
+        if (has_gram[index->grams[i]])
+            candidate = match_format(index->query, format, message, letters);
+        /* A piece of a format ranks above a whole match that spells out less of it. */
+        if (!candidate.rank && !is_whole && length && strstr(format->text, message))
+            candidate = (struct candidate){format, NULL, WEIGHT_OF_FORMAT * (unsigned)length - 1};
+        if (candidate.rank)
+            VEC_PUSH_IN(&index->query->arena, &candidates, candidate);
+        *best = candidate.rank > *best ? candidate.rank : *best;
     }
+    free(has_gram);
+    return candidates;
 }
 
-/* Reads the strings that the compiler would join to `token`. A macro between them, like PRIx64 or
- * DRV_NAME, can print anything. Returns the token after them. */
-static struct token read_format(struct hunt *hunt, struct lexer *lexer, struct token token,
-                                const struct place *place)
+static struct message_source source_of(struct query *query, const struct candidate *candidate,
+                                       const char *message)
 {
-    for (; token.kind == TOKEN_STRING || token.kind == TOKEN_NAME; token = lexer_next_code(lexer)) {
-        if (token.kind == TOKEN_STRING) {
-            add_literal(hunt, &token, place);
+    char *shown = arena_strdup(&query->arena, candidate->format->text);
+    struct message_source source = {candidate->format->place, candidate->function, shown,
+                                    !candidate->pattern};
+
+    for (char *macro = shown; (macro = strchr(macro, '\1'));)
+        *macro = 's';
+    if (candidate->pattern && !candidate->format->is_continued)
+        source.numbers = format_numbers(candidate->pattern, message, &query->arena);
+    return source;
+}
+
+message_source_vec query_message(struct message_index *index, const char *message, bool is_whole)
+{
+    struct query *query = index->query;
+    struct strbuf text = {0};
+    message_source_vec found = {0};
+    unsigned best_format = 0, best = 0;
+
+    for (size_t i = 0; message[i] && text.length < MESSAGE_LIMIT; i++)
+        add_logged_byte(&text, message[i]);
+    trim_blank(&text);
+    message = strbuf_finish(&text, &query->arena);
+    const candidate_vec candidates = find_candidates(index, message, is_whole, &best_format);
+
+    VEC_EACH (candidate, &candidates) {
+        if (3 * candidate->rank < 2 * best_format) {
+            candidate->rank = 0;
             continue;
         }
-        const char *text = strbuf_text(&hunt->format), *percent = strrchr(text, '%');
-        bool is_open = percent && !percent[1 + strspn(percent + 1, "-+ #0123456789.")];
-        strbuf_puts(&hunt->format, is_open ? "s" : "%s");
+        candidate->function = function_at(query, &candidate->format->place);
+        unsigned named = candidate->pattern ? bytes_naming_origin(query, candidate, message) : 0;
+        unsigned letters = count_letters(candidate->format->text);
+
+        /* A log has the lines of all programs, and a few common words prove nothing there. */
+        if (!named && letters < CONVINCING_LETTERS &&
+            (is_whole ? OTHER_SHARE : LINE_SHARE) * letters < count_letters(message) &&
+            candidate->pattern)
+            candidate->rank = 0;
+        candidate->rank += WEIGHT_OF_NAME * named;
+        best = candidate->rank > best ? candidate->rank : best;
     }
-    judge_format(hunt, place, false);
-    return token;
-}
-
-static void search_file(struct hunt *hunt, const struct query_file *file)
-{
-    const struct file_text *text = file_text_load(hunt->query->db, file->id, &hunt->file_text);
-    const char *next = text->text, *end = next + text->length;
-    uint32_t line = 0;
-
-    while ((next = memchr(next, '"', (size_t)(end - next)))) {
-        while (line < text->line_starts.count && text->text + text->line_starts.items[line] <= next)
-            line++;
-        const char *start = text->text + text->line_starts.items[line - 1];
-        struct lexer lexer = lexer_of(start, (size_t)(end - start));
-        struct token token = lexer_next_code(&lexer);
-        bool is_comment = token_is(&token, "*") && token.text[1] == ' ';
-        const char *read_to = next + 1;
-        for (uint32_t last = 1; token.kind != TOKEN_END && token.line <= last;) {
-            struct place place = {file, line + token.line - 1, token.column};
-            bool is_format = token.kind == TOKEN_STRING && !is_comment;
-            if (token.text + token.length > read_to)
-                read_to = token.text + token.length;
-            token = is_format ? read_format(hunt, &lexer, token, &place) : lexer_next_code(&lexer);
-            if (is_format)
-                last = token.line;
-        }
-        next = read_to;
-    }
-}
-
-static const struct symbol *function_around(struct query *query, const struct place *place)
-{
-    definition_vec definitions = definitions_in_file(query, place->file);
-
-    VEC_EACH (definition, &definitions)
-        if (definition->kind == KIND_FUNCTION && definition->first_line <= place->line &&
-            place->line <= definition->last_line)
-            return definition->symbol;
-    return NULL;
-}
-
-message_source_vec query_message(struct query *query, const char *message)
-{
-    struct hunt hunt = {.query = query};
-    query_file_vec files = query_files(query);
-
-    for (size_t i = 0; message[i] && hunt.format.length < MESSAGE_LIMIT; i++)
-        add_byte(&hunt.format, message[i]);
-    trim(&hunt.format);
-    hunt.message = strbuf_finish(&hunt.format, &query->arena);
-
-    VEC_EACH (file, &files) {
-        arena_reset(&hunt.file_text);
-        if (!(*file)->is_system)
-            search_file(&hunt, *file);
-    }
-    arena_free(&hunt.file_text);
-
-    VEC_EACH (source, &hunt.found)
-        source->function = function_around(query, &source->place);
-    strbuf_free(&hunt.format);
-    return hunt.found;
+    VEC_EACH (candidate, &candidates)
+        if (best && candidate->rank == best)
+            VEC_PUSH_IN(&query->arena, &found, source_of(query, candidate, message));
+    return found;
 }

@@ -22,7 +22,7 @@ struct result_row {
     const struct symbol *function;
     struct place place; /* of the return, assignment, goto or call */
 
-    bool has_value;       /* for a cause, that which it leads to */
+    bool has_value; /* for a cause, that which it leads to */
     int64_t value;
     const char *symbolic; /* "-EINVAL"; or NULL */
     const char *text;     /* what this function returns there */

@@ -9,9 +9,13 @@ static const char NAMES_OF_LENGTH[] =
     "SELECT DISTINCT name FROM symbol WHERE length(name) BETWEEN ? AND ?";
 static const char NAMES_WITH_PREFIX[] = "SELECT DISTINCT name FROM symbol WHERE name > ?1 AND name "
                                         "< ?1 || x'ff' ORDER BY name LIMIT ?2";
+static const char NAMES_WITH_PART[] =
+    "SELECT DISTINCT name FROM symbol WHERE instr(lower(name), lower(?))"
+    " ORDER BY length(name), name LIMIT ?";
 
 enum {
-    MOST_SUGGESTIONS = 6
+    MOST_SUGGESTIONS = 6,
+    SHORTEST_PART = 5,
 };
 
 struct suggestion {
@@ -74,6 +78,12 @@ static void suggest_names(struct query *query, const char *name, suggestion_vec 
     for (struct db_rows *row = db_query(query->db, NAMES_WITH_PREFIX, "si", name, MOST_SUGGESTIONS);
          db_next(row);)
         VEC_PUSH_IN(&query->arena, found, (struct suggestion){db_copy(row, 0, &query->arena), 0});
+    if (found->count || length < SHORTEST_PART)
+        return;
+    for (struct db_rows *row = db_query(query->db, NAMES_WITH_PART, "si", name, MOST_SUGGESTIONS);
+         db_next(row);)
+        VEC_PUSH_IN(&query->arena, found,
+                    (struct suggestion){db_copy(row, 0, &query->arena), (unsigned)found->count});
 }
 
 /* Either half may be the wrong one. */

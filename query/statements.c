@@ -72,7 +72,8 @@ struct statements *statements_read(struct query *query, const struct query_file 
         if (!begins_test(statements, at))
             continue;
         size_t body = skip_brackets(statements, at + 1), end = skip_statement(statements, body, 0);
-        struct test_statement test = {&statements->tokens.items[at], {at + 2, body - 1}, {body, end}};
+        struct test_statement test = {
+            &statements->tokens.items[at], {at + 2, body - 1}, {body, end}};
 
         if (is_at(statements, at, "if") && is_at(statements, end, "else"))
             test.otherwise = (struct token_span){end + 1, skip_statement(statements, end + 1, 0)};
@@ -214,7 +215,8 @@ const char *message_in(const struct statements *statements, struct token_span sp
 
     for (size_t at = span.first; at < span.end; at++) {
         const struct token *token = &statements->tokens.items[at];
-        const char *quote = token->kind == TOKEN_STRING ? memchr(token->text, '"', token->length) : NULL;
+        const char *quote =
+            token->kind == TOKEN_STRING ? memchr(token->text, '"', token->length) : NULL;
 
         if (quote && quote + 2 <= token->text + token->length)
             strbuf_add(&text, quote + 1, (size_t)(token->text + token->length - quote) - 2);

@@ -238,6 +238,17 @@ void sort_by_definition(struct query *query, symbol_vec *symbols)
     VEC_FREE(&placed);
 }
 
+const struct symbol *function_at(struct query *query, const struct place *place)
+{
+    definition_vec definitions = definitions_in_file(query, place->file);
+
+    VEC_EACH (definition, &definitions)
+        if (definition->kind == KIND_FUNCTION && definition->first_line <= place->line &&
+            place->line <= definition->last_line)
+            return definition->symbol;
+    return NULL;
+}
+
 definition_vec system_prototypes(struct query *query, const struct symbol *symbol)
 {
     symbol_vec namesakes = symbols_named(query, symbol->name);

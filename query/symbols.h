@@ -48,6 +48,8 @@ typedef VEC(struct definition) definition_vec;
 /* Definitions and prototypes in selected files, by place. */
 definition_vec query_definitions(struct query *query, const symbol_vec *symbols);
 definition_vec definitions_in_file(struct query *query, const struct query_file *file);
+/* The function whose text holds the line; or NULL. */
+const struct symbol *function_at(struct query *query, const struct place *place);
 /* The one to show for a symbol, selected or not: a body before a prototype. NULL if none. */
 const struct definition *main_definition(struct query *query, const struct symbol *symbol);
 /* Its place; without a file if there is none, or if `symbol` is NULL. */

@@ -18,8 +18,13 @@ changes:
          "atomic*_fetch_sub", "atomic*_sub_and_test", refcount_add, refcount_sub_and_test]
   except: ["*_read", "*_read_acquire", "*_load", "*_load_n", "*_load_explicit", "*find_*"]
 
-# What a number in a log stands for, by the argument that printed it: one with such a name, in a
-# tree that has no type to go by.
+# These free an object too, besides those with the role `frees`; and these set a lock up, besides
+# those that do `set-up`.
+frees: [kmem_cache_free, mempool_free, kvfree_call_rcu, devm_kfree]
+sets_up: [pthread_mutex_init, pthread_spin_init, pthread_rwlock_init, spin_lock_init, mutex_init]
+
+# A number in a log is an error number if it is negative and its argument has such a name. In user
+# space, so is a positive one of `errno`.
 logged_errors: [err, error, errno, ret, retval, rc, rv, res, result, status, "*_err", "*_ret"]
 
 # These turn a pointer into an error number, or back.

@@ -129,27 +129,46 @@ static bool is_errno(const struct finder *finder, const struct ir_body *body,
            strings_include(finder->request->errno_makers, ir_callee(insn->call)->name);
 }
 
+static const struct ir_expr *converted_argument(const struct finder *finder,
+                                                const struct ir_call *call, int depth);
+
+/* The argument that the inline function's block returns, perhaps converted; else NULL. */
+static const struct ir_expr *returned_argument(const struct finder *finder,
+                                               const struct ir_call *call,
+                                               const struct ir_body *body,
+                                               const struct ir_block *block, int depth)
+{
+    if (block->exit != IR_RETURN || !block->value || depth > WRAPPER_DEPTH)
+        return NULL;
+    const struct ir_insn *inner = defining_call(body, block->value);
+    const struct ir_expr *value =
+        inner ? converted_argument(finder, inner->call, depth + 1) : block->value;
+
+    value = value ? ir_resolve(body, value) : NULL;
+    return value && value->kind == IR_LOCAL && value->local < body->param_count &&
+                   value->local < call->arg_count
+               ? call->args[value->local]
+               : NULL;
+}
+
+static const struct ir_body *inline_callee(const struct finder *finder, const struct ir_call *call)
+{
+    return ir_callee(call) ? stored_inline(finder->request->program, ir_callee(call)->symbol)
+                           : NULL;
+}
+
 /* The argument that a call only converts, as ERR_PTR() does; else NULL. */
 static const struct ir_expr *converted_argument(const struct finder *finder,
                                                 const struct ir_call *call, int depth)
 {
     const struct interp_env *env = stored_env(finder->request->program, finder->request->world);
     const struct api_function *api = model_call(env->model, env->world, call);
-    const struct ir_body *body =
-        ir_callee(call) ? stored_inline(finder->request->program, ir_callee(call)->symbol) : NULL;
+    const struct ir_body *body = inline_callee(finder, call);
 
     if (api && api->result == API_RESULT_ARG && (uint32_t)api->result_arg < call->arg_count)
         return call->args[api->result_arg];
-    if (!body || body->reachable_count != 1 || !body->blocks->value || depth > WRAPPER_DEPTH)
-        return NULL;
-    const struct ir_insn *inner = defining_call(body, body->blocks->value);
-    const struct ir_expr *value =
-        inner ? converted_argument(finder, inner->call, depth + 1) : body->blocks->value;
-
-    value = value ? ir_resolve(body, value) : NULL;
-    return value && value->kind == IR_LOCAL && value->local < body->param_count &&
-                   value->local < call->arg_count
-               ? call->args[value->local]
+    return body && body->reachable_count == 1
+               ? returned_argument(finder, call, body, body->blocks, depth)
                : NULL;
 }
 
@@ -193,10 +212,18 @@ static const struct source_set *sources_of_insn(struct finder *finder, struct pa
 
     if (value)
         return sources_of(finder, at, value);
-    return source_at(finder, at,
-                     insn->kind == IR_CALL
-                         ? (struct result_source){SOURCE_CALL, .insn = insn}
-                         : (struct result_source){SOURCE_COMPUTED, .expr = insn->target});
+    if (insn->kind != IR_CALL)
+        return source_at(finder, at, (struct result_source){SOURCE_COMPUTED, .expr = insn->target});
+    const struct ir_body *body = inline_callee(finder, insn->call);
+    const struct source_set *set = NULL;
+
+    for (uint32_t i = 0; body && i < body->reachable_count; i++)
+        if ((value = returned_argument(finder, insn->call, body, &body->blocks[i], 0)))
+            set = unite(finder, set, sources_of(finder, at, value));
+    return unite(
+        finder, set,
+        source_at(finder, at,
+                  (struct result_source){SOURCE_CALL, .insn = insn, .lists_arguments = set}));
 }
 
 /* The variable that the user wrote, or one that is set on several paths. */
@@ -217,7 +244,8 @@ static const struct source_set *negated(struct finder *finder, const struct sour
         shown.value = (int64_t)-(uint64_t)shown.value;
         /* Twice negated is the source itself, so a loop makes no more of them. */
         const struct source *key = source->negation ? source->negation : source;
-        const struct source_set *twin = one_source(finder, key, shown.is_negated, shown, key->block);
+        const struct source_set *twin =
+            one_source(finder, key, shown.is_negated, shown, key->block);
 
         finder->sources.items[twin->numbers[0]]->negation = (struct source *)key;
         out = unite(finder, out, twin);
@@ -239,7 +267,8 @@ static const struct source_set *sources_of(struct finder *finder, struct spot at
         return negated(finder, sources_of(finder, at, expr->left));
     if (is_errno(finder, finder->body, expr)) {
         set = set_in(path_mark(at.path, 0, ERRNO_SLOT));
-        return set ? set : source_at(finder, at, (struct result_source){SOURCE_ERRNO, .expr = expr});
+        return set ? set
+                   : source_at(finder, at, (struct result_source){SOURCE_ERRNO, .expr = expr});
     }
     if (expr->kind == IR_LOCAL) {
         const struct ir_local *local = &finder->body->locals[expr->local];
@@ -343,8 +372,7 @@ static const struct ir_expr *tested_operand(const struct finder *finder, const s
             expr = expr->left;
         else if (call && converted_argument(finder, call, 0))
             expr = converted_argument(finder, call, 0);
-        else if (call && call->arg_count == 1 && ir_callee(call) &&
-                 stored_inline(finder->request->program, ir_callee(call)->symbol))
+        else if (call && call->arg_count == 1 && inline_callee(finder, call))
             expr = call->args[0];
         else
             break;
@@ -498,9 +526,8 @@ static int compare_sources(const void *left, const void *right)
 struct result_sources find_result_sources(const struct result_request *request, struct arena *arena)
 {
     struct finder finder = {request, request->body, arena};
-    const struct checker hooks = {&finder,          on_entry,
-                                  before_insn,      .on_edge = on_edge,
-                                  .on_return = on_return, .merge = merge};
+    const struct checker hooks = {
+        &finder, on_entry, before_insn, .on_edge = on_edge, .on_return = on_return, .merge = merge};
     struct interp_result run;
     struct map sites = {0};
 

@@ -36,9 +36,10 @@ struct result_source {
     const struct known *args;   /* of a call, one for each argument */
     int64_t value;              /* of a constant */
     uint32_t param;
-    bool is_negated;        /* the function returns minus the call's result */
-    struct number returned; /* what the function returns with it; may be empty */
-    struct number as_errno; /* what it leaves in errno beside a NULL or -1; may be empty */
+    bool lists_arguments;           /* those that the call can return are sources of their own */
+    bool is_negated;                /* the function returns minus the call's result */
+    struct number returned;         /* what the function returns with it; may be empty */
+    struct number as_errno;         /* what it leaves in errno beside a NULL or -1; may be empty */
     VEC(struct decision) decisions; /* none if it is chosen at once */
 };
 

@@ -6,7 +6,8 @@ enum {
     MOST_COMMON_TARGETS = 6
 };
 
-static void add_callee(const struct callee_finder *finder, callee_vec *callees, struct callee callee)
+static void add_callee(const struct callee_finder *finder, callee_vec *callees,
+                       struct callee callee)
 {
     VEC_EACH (known, callees)
         if (known->function == callee.function)
@@ -28,8 +29,9 @@ static void add_hop(const struct callee_finder *finder, const struct hop *hop,
     const struct driver *owner = owner_of_function(finder, hop->function);
 
     if (!driver || !owner || owner == driver)
-        add_callee(finder, callees,
-                   (struct callee){hop->function, driver ? driver : owner, hop->through, hop->site});
+        add_callee(
+            finder, callees,
+            (struct callee){hop->function, driver ? driver : owner, hop->through, hop->site});
 }
 
 /* What common code stores in a member is the default for the drivers that leave it. */
@@ -46,10 +48,12 @@ static callee_vec fillers_for(const struct callee_finder *finder, const struct c
         if (!filler->driver || !driver || filler->driver == driver)
             add_callee(finder, filler->driver ? &own : &common,
                        (struct callee){implementation_of(drivers->query, filler->function),
-                                       driver ? driver : filler->driver, member->label, edge->site});
+                                       driver ? driver : filler->driver, member->label,
+                                       edge->site});
     }
-    bool is_operation = !is_kernel_tree(drivers, member->tree) ||
-                        (member->owner && is_operations_struct(drivers->conventions, member->owner));
+    bool is_operation =
+        !is_kernel_tree(drivers, member->tree) ||
+        (member->owner && is_operations_struct(drivers->conventions, member->owner));
 
     if (common.count > MOST_COMMON_TARGETS && !(own.count && is_operation))
         return (callee_vec){0};
@@ -87,7 +91,7 @@ callee_vec callees_behind(const struct callee_finder *finder, const struct symbo
 }
 
 callee_vec command_handlers(const struct callee_finder *finder, const struct symbol *sender,
-                       const struct driver *driver)
+                            const struct driver *driver)
 {
     callee_vec handlers = {0};
 

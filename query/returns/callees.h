@@ -24,6 +24,6 @@ callee_vec callees_behind(const struct callee_finder *finder, const struct symbo
                           const struct place *site, const struct driver *driver);
 /* The kernel's handlers of the commands that the function sends. */
 callee_vec command_handlers(const struct callee_finder *finder, const struct symbol *sender,
-                       const struct driver *driver);
+                            const struct driver *driver);
 
 #endif

@@ -26,13 +26,15 @@ static struct place place_of_token(struct written_body *written, size_t index)
 }
 
 /* The name is the written one, unless the constant came through a negation or an inline. */
-static const char *name_of_constant(struct written_body *written, const struct result_source *source)
+static const char *name_of_constant(struct written_body *written,
+                                    const struct result_source *source)
 {
     const char *name = source->expr ? source->expr->constant.name : NULL;
     const struct error_number *error = errno_of_value(written->query, source->value);
     const char *bare = name ? name + (*name == '-') : NULL;
 
-    if (error && (name ? errno_named(written->query, bare) != NULL : source->value < -1 || !source->expr))
+    if (error &&
+        (name ? errno_named(written->query, bare) != NULL : source->value < -1 || !source->expr))
         return arena_printf(&written->query->arena, "%s%s", source->value < 0 ? "-" : "",
                             bare ? bare : error->name);
     return source->is_negated ? NULL : name;
@@ -74,7 +76,9 @@ struct result_row row_of_source(struct written_body *written, const struct resul
     else if (source->kind == SOURCE_ERRNO)
         strbuf_puts(&text, "errno");
     else if (source->kind == SOURCE_PARAMETER)
-        strbuf_puts(&text, written->body->locals[source->param].name ? written->body->locals[source->param].name : "?");
+        strbuf_puts(&text, written->body->locals[source->param].name
+                               ? written->body->locals[source->param].name
+                               : "?");
     else
         ir_print_expr(&text, written->body, source->expr, IR_AS_SOURCE);
     row.text = strbuf_finish(&text, arena);
@@ -98,9 +102,10 @@ static void add_operands(struct written_body *written, const struct ir_expr *exp
     if (!expr)
         return;
     if (expr->kind == IR_MEMBER && expr->field->owner) {
-        add_operand(written,
-                    arena_printf(&written->query->arena, "%s.%s", expr->field->owner, expr->field->name),
-                    operands);
+        add_operand(
+            written,
+            arena_printf(&written->query->arena, "%s.%s", expr->field->owner, expr->field->name),
+            operands);
     } else if (local && expr->local < written->body->param_count && local->name) {
         add_operand(written, local->name, operands);
     } else if (insn && insn->kind == IR_CALL) {
@@ -186,10 +191,13 @@ bool add_decision(struct written_body *written, const struct result_source *sour
             test_at(statements, token_at(statements, body->blocks[i].exit_pos)) == test)
             add_operands(written, body->blocks[i].value, 0, &row->operands);
     if (holds || is_else)
-        read_way_out(written, (struct token_span){next, holds ? test->body.end : test->otherwise.end},
+        read_way_out(written,
+                     (struct token_span){next, holds ? test->body.end : test->otherwise.end},
                      chosen, row);
     else if (next <= chosen)
         row->message = message_in(statements, (struct token_span){next, chosen});
+    if (row->place.line < row->test.line)
+        row->place = row->test;
     /* A macro's call begins before its first instruction, or has none if it is compiled out. */
     if (!row->message && (holds || is_else) && !token_is(test->keyword, "switch"))
         row->message = message_in(statements, holds ? test->body : test->otherwise);

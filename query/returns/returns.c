@@ -28,6 +28,7 @@ struct asking {
     unsigned depth;
     unsigned causes;                /* on the way here */
     const struct result_row *leads; /* the result that they lead to */
+    bool skips_parameters;          /* the caller lists what it passed */
     bool is_crossed;                /* the rows of a system call stand above */
 };
 
@@ -112,6 +113,7 @@ static void follow_call(struct search *search, struct written_body *written,
         VEC_PUSH_IN(&search->query->arena, &callees, (struct callee){function, below.driver});
     else if (!named)
         callees = callees_behind(&search->finder, written->function, &row.place, below.driver);
+    below.skips_parameters = source->lists_arguments;
     below.args = source->args;
     below.arg_count = source->args ? source->insn->call->arg_count : 0;
     add_surroundings(written, &row);
@@ -207,7 +209,8 @@ static void list_choice(struct search *search, struct written_body *written,
         row.kind = RESULT_UNKNOWN;
         row.text = arena_printf(&search->query->arena, "%s, as a failed call left it", row.text);
     }
-    const bool is_wanted = wanted_of(source, asking).count && !(is_errno && (asking->is_crossed || asking->causes));
+    const bool is_wanted =
+        wanted_of(source, asking).count && !(is_errno && (asking->is_crossed || asking->causes));
 
     if (!is_wanted && !hands_on_errno)
         return;
@@ -247,14 +250,14 @@ static void list_source(struct search *search, struct written_body *written,
             number_none(&below.in_errno, POINTER_WIDTH);
         if (below.result.count || below.in_errno.count)
             follow_call(search, written, source, below);
-    } else if (below.result.count && !asking->causes) {
+    } else if (below.result.count && !asking->causes &&
+               !(source->kind == SOURCE_PARAMETER && asking->skips_parameters)) {
         struct result_row row = row_of_source(written, source);
         const struct ir_type *type =
             source->expr ? source->expr->type : written->body->locals[source->param].type;
 
         /* An address that was loaded or computed is an object's, not an error. */
-        if (type->kind == IR_TYPE_POINTER &&
-            !number_contains(&below.result, FIRST_VALID_ADDRESS) && source->kind != SOURCE_PARAMETER)
+        if (type->kind == IR_TYPE_POINTER && !number_contains(&below.result, FIRST_VALID_ADDRESS))
             return;
         add_surroundings(written, &row);
         if (is_new(search, &row, asking))
@@ -319,8 +322,9 @@ static void list_body(struct search *search, const struct symbol *function,
                                          .place = {written->file, stored->body->pos.line, 1},
                                          .text = function->name},
                      asking,
-                     stored->body->has_errors ? "it has parse errors, so results may be missing"
-                                              : "it has too many paths, so some results may not occur");
+                     stored->body->has_errors
+                         ? "it has parse errors, so results may be missing"
+                         : "it has too many paths, so some results may not occur");
 }
 
 /* A handler's negative result becomes errno, and the library's result. */
@@ -336,9 +340,10 @@ static void list_handlers(struct search *search, const struct symbol *sender,
     number_none(&below.in_errno, POINTER_WIDTH);
     if (!asking->causes && number_meet(&below.result, &errors))
         VEC_EACH (handler, handlers)
-            list_call(search,
-                      (struct result_row){.function = sender, .place = handler->site, .is_command = true},
-                      handler, below);
+            list_call(
+                search,
+                (struct result_row){.function = sender, .place = handler->site, .is_command = true},
+                handler, below);
 }
 
 static void list_function(struct search *search, const struct symbol *function,
@@ -387,7 +392,8 @@ result_row_vec query_returns(struct drivers *drivers, const struct symbol *funct
     const struct asking asking =
         first_asking(query, function, request, file ? driver_of_file(drivers, file) : NULL);
 
-    if (!request->stays_in_tree && drivers->kernels.count && !is_kernel_tree(drivers, function->tree))
+    if (!request->stays_in_tree && drivers->kernels.count &&
+        !is_kernel_tree(drivers, function->tree))
         search.finder.hops = query_trace(drivers, &(struct lookup){.symbols = {&function, 1, 1}},
                                          &(struct trace_request){DOWNWARDS, asking.driver});
     search.program = stored_program_open(query->db, query_model(query));

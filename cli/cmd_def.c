@@ -11,7 +11,10 @@ static enum exit_status run(struct invocation *call)
     definition_vec definitions = query_definitions(call->query, &lookup.symbols);
     VEC_EACH (definition, &definitions)
         print_definition(call, definition);
-    return definitions.count ? STATUS_OK : nothing_found(call, "no definition of '%s'", text);
+    if (definitions.count)
+        return STATUS_OK;
+    bool is_token = lookup_of_kind(call->query, &lookup, KIND_TOKEN).count == lookup.symbols.count;
+    return nothing_found(call, "no definition of '%s'%s", text, is_token ? spelling_hint(call, text) : "");
 }
 
 const struct command def_command = {

@@ -100,7 +100,9 @@ static void print_words(struct invocation *call, const struct explanation *row)
         printf("%s%s", row->function ? ": " : "", text);
     if (!row->place.file)
         print_styled(STYLE_DIM, " is not in the index");
-    else if (row->is_stale)
+    else if (row->is_declared_only)
+        print_styled(STYLE_DIM, " (only its prototype is indexed)");
+    if (row->place.file && row->is_stale)
         print_styled(STYLE_DIM, " (maybe left from an earlier call)");
 }
 

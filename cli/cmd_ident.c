@@ -87,17 +87,12 @@ static void print_uses(struct invocation *call, const struct lookup *lookup,
     print_folded(uses->count - shown, "--all");
 }
 
-static void print_results(struct invocation *call, const struct lookup *lookup, bool *is_first)
+static void print_results(struct invocation *call, struct drivers *drivers, const struct lookup *lookup, bool *is_first)
 {
     const struct lookup named = {lookup->name, lookup_of_kind(call->query, lookup, KIND_FUNCTION)};
     const symbol_vec functions = returning_functions(call->query, &named);
-    const struct conventions *conventions =
-        functions.count ? conventions_load(NULL, &call->arena, &call->error) : NULL;
-    struct drivers *drivers = conventions ? drivers_load(call->query, conventions) : NULL;
     struct returns_request request = {.stays_in_tree = true};
 
-    if (!drivers)
-        return;
     choose_provider(call, drivers, &request.driver);
     VEC_EACH (function, &functions) {
         const struct place place = place_of_symbol(call->query, *function);
@@ -114,7 +109,6 @@ static void print_results(struct invocation *call, const struct lookup *lookup, 
                                                    shown_path(call, place.file)));
         printf("  %s\n", shown_text(&call->arena, brief));
     }
-    drivers_free(drivers);
 }
 
 /* `as` names the first member that they go by, or is "". Returns how many there are. */
@@ -141,7 +135,7 @@ static size_t print_lifetime_calls(struct invocation *call, const lifetime_call_
 }
 
 /* The core allocates and frees a driver's object by the struct that it begins with. */
-static void print_lifetime(struct invocation *call, const struct symbol *record, bool *is_first)
+static void print_lifetime(struct invocation *call, const struct drivers *drivers, const struct symbol *record, bool *is_first)
 {
     const lifetime_call_vec calls = query_lifetime(call->query, record);
     const size_t allocations = print_lifetime_calls(call, &calls, false, "", is_first);
@@ -150,10 +144,18 @@ static void print_lifetime(struct invocation *call, const struct symbol *record,
 
     if (!first)
         return;
-    const lifetime_call_vec outer = query_lifetime(call->query, first);
+    const lifetime_call_vec all = query_lifetime(call->query, first);
+    const struct query_file *home = place_of_symbol(call->query, record).file;
+    lifetime_call_vec outer = {0};
     const char *as =
         arena_printf(&call->arena, ", perhaps, as the %s that it begins with", first->name);
 
+    VEC_EACH (one, &all) {
+        const struct driver *driver = driver_of_file(drivers, one->place.file);
+
+        if (!driver || (home && driver == driver_of_file(drivers, home)))
+            VEC_PUSH_IN(&call->arena, &outer, *one);
+    }
     print_lifetime_calls(call, &outer, false, as, is_first);
     print_lifetime_calls(call, &outer, true, as, is_first);
 }
@@ -161,16 +163,19 @@ static void print_lifetime(struct invocation *call, const struct symbol *record,
 static void print_page(struct invocation *call, const struct lookup *lookup,
                        const definition_vec *definitions, const reference_vec *uses, bool *is_first)
 {
+    struct drivers *drivers = drivers_load(call->query, conventions_load(NULL, &call->arena, &call->error));
+
     print_definitions(call, definitions, KIND_PROTOTYPE, is_first);
     for (enum symbol_kind kind = 0; kind < KIND_TOKEN; kind++)
         if (kind != KIND_PROTOTYPE)
             print_definitions(call, definitions, kind, is_first);
-    print_results(call, lookup, is_first);
+    print_results(call, drivers, lookup, is_first);
     VEC_EACH (symbol, &lookup->symbols)
         if (((*symbol)->kind == KIND_STRUCT || (*symbol)->kind == KIND_UNION) &&
             !(*symbol)->tree->excluded)
-            print_lifetime(call, *symbol, is_first);
+            print_lifetime(call, drivers, *symbol, is_first);
     print_uses(call, lookup, uses, is_first);
+    drivers_free(drivers);
 }
 
 static enum exit_status run(struct invocation *call)

@@ -23,6 +23,7 @@ struct explanation {
     /* A message's format, a lock's class, a value's name or a place's source line; or NULL. */
     const char *text;
 
+    bool is_declared_only; /* the frame's body is not indexed */
     bool is_stale;        /* of a frame with `?` */
     call_tree calls;      /* from the next frame down to this one, through inlined functions */
     const char *unjoined; /* the next frame, if no such way is known; else NULL */

@@ -13,9 +13,6 @@ enum {
 };
 
 static const char LAYOUT_FILES[] = "SELECT file_id FROM layout WHERE symbol_id = ?";
-static const char TYPES_ON_LINES[] =
-    "SELECT symbol_id FROM def WHERE file_id = ? AND line BETWEEN ? AND ?"
-    "   AND kind IN ('struct', 'union') ORDER BY line, col LIMIT 1";
 
 struct laying {
     struct query *query;
@@ -118,9 +115,22 @@ static void add_members(struct laying *laying, const struct ir_layout *layout,
     }
 }
 
-static void add_records(struct query *query, const struct symbol *symbol, int depth,
+/* It may have no name to look up. */
+static const struct symbol *record_of_member(struct laying *laying, const struct symbol *member)
+{
+    const struct ir_layout *owner = ir_read_layout(laying->ir, member->owner_id, 0, &laying->query->arena);
+    const struct ir_field *field = owner ? ir_field_named(owner, member->name) : NULL;
+
+    return field && ir_is_record(field->type) ? query_symbol(laying->query, field->type->symbol) : NULL;
+}
+
+static void add_records(struct laying *laying, const struct symbol *symbol, int depth,
                         symbol_vec *records)
 {
+    struct query *query = laying->query;
+
+    if (symbol && symbol->kind == KIND_MEMBER)
+        symbol = record_of_member(laying, symbol);
     if (!symbol || depth > TYPEDEF_DEPTH || symbols_include(records, symbol))
         return;
     if (symbol->kind == KIND_STRUCT || symbol->kind == KIND_UNION) {
@@ -134,18 +144,11 @@ static void add_records(struct query *query, const struct symbol *symbol, int de
         return;
     const char *blank = strrchr(definition->type, ' ');
     const symbol_vec types = symbols_named(query, blank ? blank + 1 : definition->type);
-    const size_t count = records->count;
 
     VEC_EACH (type, &types)
         if ((*type)->tree == symbol->tree && *type != symbol &&
             (is_tag_kind((*type)->kind) || (*type)->kind == KIND_TYPEDEF))
-            add_records(query, *type, depth + 1, records);
-    if (records->count == count && definition->first_line < definition->place.line)
-        add_records(query,
-                    query_symbol(query, db_scalar(query->db, TYPES_ON_LINES, "lii",
-                                                  definition->place.file->id,
-                                                  definition->first_line, definition->last_line)),
-                    depth + 1, records);
+            add_records(laying, *type, depth + 1, records);
 }
 
 record_layout_vec query_layouts(struct query *query, const symbol_vec *symbols)
@@ -158,7 +161,7 @@ record_layout_vec query_layouts(struct query *query, const symbol_vec *symbols)
     for (int round = 0; round < 2 && !records.count; round++)
         VEC_EACH (symbol, symbols)
             if (round || is_tag_kind((*symbol)->kind) || (*symbol)->kind == KIND_TYPEDEF)
-                add_records(query, *symbol, 0, &records);
+                add_records(&laying, *symbol, 0, &records);
     sort_by_definition(query, &records);
     VEC_EACH (record, &records) {
         id_vec files = {0};

@@ -9,6 +9,10 @@
 #include "query/lore.h"
 #include "query/refs.h"
 
+enum {
+    WRAPPER_DEPTH = 4
+};
+
 static const char POINTERS_TO[] = "SELECT DISTINCT symbol_id FROM declaration WHERE type GLOB '*' "
                                   "|| ? || ' [*]*' AND kind_id IN (?, ?)";
 
@@ -19,13 +23,20 @@ struct scan {
     struct arena scratch;
     string_vec frees;
     struct map seen;
+    struct map allocators; /* 1 for a function that returns new memory as a `void *`; else 0 */
+    unsigned depth;
     lifetime_call_vec found;
+};
 
-    /* Of the body at hand. */
-    const struct symbol *function;
+struct body_scan {
+    struct scan *scan;
+    const struct ir_body *body;
+    const struct symbol *function; /* NULL if it is only asked whether it is an allocator */
     const struct query_file *file;
     const struct ir_insn **fresh; /* for each local: the allocation that it holds as a `void *` */
 };
+
+static bool read_bodies(struct scan *scan, symbol_id id, const struct symbol *function);
 
 static bool points_to_record(const struct scan *scan, const struct ir_type *type)
 {
@@ -33,62 +44,74 @@ static bool points_to_record(const struct scan *scan, const struct ir_type *type
            !strcmp(type->target->name, scan->record->name);
 }
 
-static void add_call(struct scan *scan, const struct ir_insn *insn, bool frees)
+static void add_call(const struct body_scan *in, const struct ir_insn *insn, bool frees)
 {
-    VEC_PUSH_IN(&scan->query->arena, &scan->found,
-                (struct lifetime_call){{scan->file, insn->pos.line, insn->pos.column},
-                                       scan->function,
-                                       arena_strdup(&scan->query->arena, insn->call->written_as),
-                                       frees});
+    struct arena *arena = &in->scan->query->arena;
+
+    if (in->function)
+        VEC_PUSH_IN(arena, &in->scan->found,
+                    (struct lifetime_call){{in->file, insn->pos.line, insn->pos.column}, in->function,
+                                           arena_strdup(arena, insn->call->written_as), frees});
 }
 
-static const struct ir_insn *allocation_in(const struct scan *scan, const struct ir_expr *expr)
+static const struct ir_insn *allocation_in(const struct body_scan *in, const struct ir_expr *expr)
 {
     expr = ir_strip_casts(expr);
-    return expr->kind == IR_LOCAL ? scan->fresh[expr->local] : NULL;
+    return expr->kind == IR_LOCAL ? in->fresh[expr->local] : NULL;
 }
 
-static void read_value(struct scan *scan, const struct ir_expr *value)
+static void read_value(const struct body_scan *in, const struct ir_expr *value)
 {
-    if (value && points_to_record(scan, value->type) && allocation_in(scan, value))
-        add_call(scan, allocation_in(scan, value), false);
+    if (points_to_record(in->scan, value->type) && allocation_in(in, value))
+        add_call(in, allocation_in(in, value), false);
 }
 
-static bool is_or_was_pointer(const struct scan *scan, const struct ir_body *body,
-                              const struct ir_expr *expr)
+static bool is_untyped(const struct ir_type *type)
 {
-    return points_to_record(scan, ir_defining(body, expr)->type);
+    return type->kind == IR_TYPE_POINTER && !ir_is_record(type->target);
 }
 
-static void read_insn(struct scan *scan, const struct ir_body *body, const struct ir_insn *insn)
+static bool allocates(const struct body_scan *in, const struct ir_insn *insn)
+{
+    struct scan *scan = in->scan;
+    const uint64_t callee = (uint64_t)ir_callee(insn->call)->symbol;
+    const struct api_function *api = model_call(
+        query_model(scan->query), world_of_tree(scan->query, in->file->tree), insn->call);
+
+    if (api && (api->allocation.is_present || api->replaces_body))
+        return api->allocation.is_present;
+    if (scan->depth < WRAPPER_DEPTH && map_add(&scan->allocators, callee)) {
+        scan->depth++;
+        bool is_wrapper = read_bodies(scan, (symbol_id)callee, NULL);
+
+        scan->depth--;
+        map_entry(&scan->allocators, callee)->number = is_wrapper;
+    }
+    return map_find(&scan->allocators, callee) && map_find(&scan->allocators, callee)->number;
+}
+
+static void read_insn(const struct body_scan *in, const struct ir_insn *insn)
 {
     const struct ir_global *callee = insn->kind == IR_CALL ? ir_callee(insn->call) : NULL;
-    const struct api_function *api =
-        callee ? model_call(query_model(scan->query), world_of_tree(scan->query, scan->file->tree),
-                            insn->call)
-               : NULL;
-    const struct ir_insn *held = api && api->allocation.is_present ? insn : NULL;
+    const struct ir_expr *target = insn->target;
 
-    if (insn->kind == IR_ASSIGN) {
-        read_value(scan, insn->value);
-        held = allocation_in(scan, insn->value);
-    }
-    if (held && insn->target && insn->target->kind == IR_LOCAL &&
-        insn->target->type->kind == IR_TYPE_POINTER && !ir_is_record(insn->target->type->target))
-        scan->fresh[insn->target->local] = held;
+    if (insn->kind == IR_ASSIGN)
+        read_value(in, insn->value);
+    if (target && target->kind == IR_LOCAL && is_untyped(target->type) && !in->fresh[target->local])
+        in->fresh[target->local] = insn->kind == IR_ASSIGN           ? allocation_in(in, insn->value)
+                                   : callee && allocates(in, insn) ? insn
+                                                                   : NULL;
     for (uint32_t i = 0; callee && i < insn->call->arg_count; i++)
-        if (is_or_was_pointer(scan, body, insn->call->args[i]) &&
-            globs_match(&scan->frees, callee->name))
-            add_call(scan, insn, true);
+        if (points_to_record(in->scan, ir_defining(in->body, insn->call->args[i])->type) &&
+            globs_match(&in->scan->frees, callee->name))
+            add_call(in, insn, true);
 }
 
-static void read_function(struct scan *scan, const struct symbol *function)
+/* True if one of them returns new memory. */
+static bool read_bodies(struct scan *scan, symbol_id id, const struct symbol *function)
 {
-    if (!function || function->kind != KIND_FUNCTION ||
-        !map_add(&scan->seen, (uint64_t)function->id))
-        return;
-    arena_reset(&scan->scratch);
-    const body_row_vec rows = db_bodies_of(scan->query->db, function->id, &scan->scratch);
+    const body_row_vec rows = db_bodies_of(scan->query->db, id, &scan->scratch);
+    bool returns_fresh = false;
 
     VEC_EACH (row, &rows) {
         struct error damage;
@@ -96,15 +119,25 @@ static void read_function(struct scan *scan, const struct symbol *function)
 
         if (!body)
             continue;
-        scan->function = function;
-        scan->file = query_file(scan->query, row->file_id);
-        scan->fresh = ARENA_ARRAY(&scan->scratch, const struct ir_insn *, body->local_count);
+        const struct body_scan in = {scan, body, function, query_file(scan->query, row->file_id),
+                                     ARENA_ARRAY(&scan->scratch, const struct ir_insn *, body->local_count)};
+
         EACH_INSN (insn, body)
-            read_insn(scan, body, insn);
-        for (uint32_t i = 0; i < body->reachable_count; i++)
-            if (body->blocks[i].exit == IR_RETURN)
-                read_value(scan, body->blocks[i].value);
+            read_insn(&in, insn);
+        for (const struct ir_block *block = body->blocks; block < body->blocks + body->reachable_count; block++)
+            if (block->exit == IR_RETURN && block->value) {
+                read_value(&in, block->value);
+                returns_fresh |= allocation_in(&in, block->value) != NULL;
+            }
     }
+    return returns_fresh;
+}
+
+static void read_function(struct scan *scan, const struct symbol *function)
+{
+    arena_reset(&scan->scratch);
+    if (function && function->kind == KIND_FUNCTION && map_add(&scan->seen, (uint64_t)function->id))
+        read_bodies(scan, function->id, function);
 }
 
 static void read_users(struct scan *scan, const struct symbol *symbol)
@@ -139,6 +172,7 @@ static lifetime_call_vec end_scan(struct scan *scan)
     ir_reader_close(scan->ir);
     arena_free(&scan->scratch);
     map_free(&scan->seen);
+    map_free(&scan->allocators);
     VEC_SORT(&scan->found, compare_calls);
     VEC_UNIQUE(&scan->found, compare_calls);
     return scan->found;

@@ -9,9 +9,13 @@ static const char NAMES_OF_LENGTH[] =
     "SELECT DISTINCT name FROM symbol WHERE length(name) BETWEEN ? AND ?";
 static const char NAMES_WITH_PREFIX[] = "SELECT DISTINCT name FROM symbol WHERE name > ?1 AND name "
                                         "< ?1 || x'ff' ORDER BY name LIMIT ?2";
+/* A log or a manual leaves the prefix out: RETRY_EXC_ERR. */
+static const char NAMES_WITH_ENDING[] =
+    "SELECT DISTINCT name FROM symbol WHERE substr(name, -length(?1) - 1) = '_' || ?1"
+    "   AND kind <> 'token' ORDER BY length(name), name LIMIT ?2";
 static const char NAMES_WITH_PART[] =
-    "SELECT DISTINCT name FROM symbol WHERE instr(lower(name), lower(?))"
-    " ORDER BY length(name), name LIMIT ?";
+    "SELECT DISTINCT name FROM symbol WHERE instr(lower(name), lower(?1)) AND name <> ?1"
+    " ORDER BY length(name), name LIMIT ?2";
 
 enum {
     MOST_SUGGESTIONS = 6,
@@ -65,25 +69,28 @@ static void suggest_if_close(struct query *query, suggestion_vec *found, const c
                     (struct suggestion){arena_strdup(&query->arena, text), distance});
 }
 
+static void suggest_rows(struct query *query, const char *sql, const char *name,
+                         suggestion_vec *found)
+{
+    for (struct db_rows *row = db_query(query->db, sql, "si", name, MOST_SUGGESTIONS); db_next(row);)
+        VEC_PUSH_IN(&query->arena, found, (struct suggestion){db_copy(row, 0, &query->arena), 0});
+}
+
 static void suggest_names(struct query *query, const char *name, suggestion_vec *found)
 {
     int length = (int)strlen(name), slack = (int)tolerance(name);
 
+    if (length >= SHORTEST_PART)
+        suggest_rows(query, NAMES_WITH_ENDING, name, found);
     for (struct db_rows *row =
              db_query(query->db, NAMES_OF_LENGTH, "ii", length - slack, length + slack);
          db_next(row);)
-        suggest_if_close(query, found, name, db_text(row, 0), db_text(row, 0));
-    if (found->count || !*name)
-        return;
-    for (struct db_rows *row = db_query(query->db, NAMES_WITH_PREFIX, "si", name, MOST_SUGGESTIONS);
-         db_next(row);)
-        VEC_PUSH_IN(&query->arena, found, (struct suggestion){db_copy(row, 0, &query->arena), 0});
-    if (found->count || length < SHORTEST_PART)
-        return;
-    for (struct db_rows *row = db_query(query->db, NAMES_WITH_PART, "si", name, MOST_SUGGESTIONS);
-         db_next(row);)
-        VEC_PUSH_IN(&query->arena, found,
-                    (struct suggestion){db_copy(row, 0, &query->arena), (unsigned)found->count});
+        if (strcmp(db_text(row, 0), name) != 0)
+            suggest_if_close(query, found, name, db_text(row, 0), db_text(row, 0));
+    if (!found->count && *name)
+        suggest_rows(query, NAMES_WITH_PREFIX, name, found);
+    if (!found->count && length >= SHORTEST_PART)
+        suggest_rows(query, NAMES_WITH_PART, name, found);
 }
 
 /* Either half may be the wrong one. */

@@ -52,9 +52,9 @@ static symbol_vec functions_of_frame(struct query *query, const struct logged_fr
         if ((*symbol)->kind != KIND_FUNCTION || !file || (*symbol)->tree->excluded)
             continue;
         const char *kind = (*symbol)->tree->kind;
-        int rank = 4 * is_in_module(query, *symbol, frame->module) +
-                   2 * (!strcmp(kind, "kernel") || !strcmp(kind, "module")) +
-                   has_body(query, *symbol);
+        int rank = 8 * is_in_module(query, *symbol, frame->module) +
+                   4 * (!strcmp(kind, "kernel") || !strcmp(kind, "module")) +
+                   2 * has_body(query, *symbol) + main_definition(query, *symbol)->resolved;
 
         if (rank > best)
             functions.count = 0;
@@ -127,6 +127,7 @@ static void explain_frame(struct reading *reading, const struct frame *frame)
         add_row(reading, frame->line, row);
     VEC_EACH (function, &frame->functions) {
         row.place = place_of_symbol(reading->query, *function);
+        row.is_declared_only = !has_body(reading->query, *function);
         add_row(reading, frame->line, row);
     }
 }

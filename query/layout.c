@@ -176,12 +176,16 @@ record_layout_vec query_layouts(struct query *query, const symbol_vec *symbols)
 
             if (!layout || !query_file(query, *file)->selected)
                 continue;
-            if (!out.place.file || out.place.file->id != *file)
+            const bool has_place = out.place.file && out.place.file->id == *file;
+
+            if (!has_place)
                 out.place = (struct place){query_file(query, *file), 1, 1};
             out.size = layout->size;
             out.tail_bits = tail_of(layout);
             laying.out = &out;
             add_members(&laying, layout, NULL, false);
+            if (!has_place && out.members.count)
+                out.place = out.members.items->place;
             VEC_PUSH_IN(&query->arena, &layouts, out);
         }
     }

@@ -13,9 +13,6 @@ enum {
     WRAPPER_DEPTH = 4
 };
 
-static const char POINTERS_TO[] = "SELECT DISTINCT symbol_id FROM declaration WHERE type GLOB '*' "
-                                  "|| ? || ' [*]*' AND kind_id IN (?, ?)";
-
 struct scan {
     struct query *query;
     const struct symbol *record;
@@ -140,15 +137,31 @@ static void read_function(struct scan *scan, const struct symbol *function)
         read_bodies(scan, function->id, function);
 }
 
+static bool is_pointer(struct query *query, const struct symbol *symbol)
+{
+    const struct definition *definition = main_definition(query, symbol);
+
+    return definition && definition->type && strchr(definition->type, '*') && !strchr(definition->type, '(');
+}
+
+/* Outside a function, a type is named to declare a member or variable, whose users count too. */
 static void read_users(struct scan *scan, const struct symbol *symbol)
 {
-    const reference_vec uses = symbol && symbol->tree == scan->record->tree
-                                   ? references_of(scan->query, symbol)
-                                   : (reference_vec){0};
+    const reference_vec uses = references_of(scan->query, symbol);
 
-    VEC_EACH (use, &uses)
+    VEC_EACH (use, &uses) {
+        const struct symbol *function = function_around(scan->query, use);
+        const bool declares = !function && use->role == ROLE_TYPE;
+        const symbol_vec beside = declares ? symbols_defined_on(scan->query, &use->place)
+                                           : (symbol_vec){0};
+
         if (use->place.file->selected)
-            read_function(scan, function_around(scan->query, use));
+            read_function(scan, function);
+        VEC_EACH (other, &beside)
+            if (((*other)->kind == KIND_MEMBER || (*other)->kind == KIND_VARIABLE) &&
+                is_pointer(scan->query, *other) && map_add(&scan->seen, (uint64_t)(*other)->id))
+                read_users(scan, *other);
+    }
 }
 
 static int compare_calls(const void *a, const void *b)
@@ -182,17 +195,10 @@ lifetime_call_vec query_lifetime(struct query *query, const struct symbol *recor
 {
     struct scan scan = begin_scan(query, record);
     const symbol_vec namesakes = symbols_named(query, record->name);
-    id_vec pointers = {0};
 
-    for (struct db_rows *row =
-             db_query(query->db, POINTERS_TO, "sii", record->name, KIND_MEMBER, KIND_VARIABLE);
-         db_next(row);)
-        VEC_PUSH_IN(&query->arena, &pointers, db_int(row, 0));
     VEC_EACH (type, &namesakes)
-        if (*type == record || (*type)->kind == KIND_TYPEDEF)
+        if (*type == record || ((*type)->kind == KIND_TYPEDEF && (*type)->tree == record->tree))
             read_users(&scan, *type);
-    VEC_EACH (pointer, &pointers)
-        read_users(&scan, query_symbol(query, *pointer));
     return end_scan(&scan);
 }
 

@@ -9,6 +9,7 @@
 
 static const char FILES_USING_SYMBOL[] = "SELECT DISTINCT file_id FROM ref WHERE symbol_id = ?";
 static const char FILES_DEFINING_SYMBOL[] = "SELECT DISTINCT file_id FROM def WHERE symbol_id = ?";
+static const char DEFINED_ON_LINE[] = "SELECT symbol_id FROM def WHERE file_id = ? AND line = ?";
 static const char SYMBOLS_ON_LINE[] =
     "SELECT col, symbol_id FROM def WHERE file_id = ?1 AND line = ?2"
     " UNION ALL "
@@ -99,6 +100,16 @@ symbol_vec symbols_at(struct query *query, const struct place *place)
         if (symbol && (!column || db_int(row, 0) == column) && !symbols_include(&symbols, symbol))
             VEC_PUSH_IN(&query->arena, &symbols, symbol);
     }
+    return symbols;
+}
+
+symbol_vec symbols_defined_on(struct query *query, const struct place *place)
+{
+    symbol_vec symbols = {0};
+
+    for (struct db_rows *row = db_query(query->db, DEFINED_ON_LINE, "li", place->file->id, place->line); db_next(row);)
+        if (query_symbol(query, db_int(row, 0)))
+            VEC_PUSH_IN(&query->arena, &symbols, query_symbol(query, db_int(row, 0)));
     return symbols;
 }
 

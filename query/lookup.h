@@ -32,4 +32,7 @@ const struct query_file *lookup_file(struct query *query, const char *path, stru
 /* What is defined or used at a place; with column 0, on its line. */
 symbol_vec symbols_at(struct query *query, const struct place *place);
 
+/* What is defined on its line: far cheaper. */
+symbol_vec symbols_defined_on(struct query *query, const struct place *place);
+
 #endif

@@ -161,32 +161,45 @@ const char *test_text(const struct statements *statements, const struct test_sta
                         span_text(statements, span));
 }
 
+/* Whether the statement before a label is a jump, so that nothing falls through to it. */
+static bool follows_jump(const struct statements *statements, size_t label)
+{
+    size_t at = label;
+
+    while (at > 0 && is_at(statements, at - 1, "}"))
+        at--;
+    if (!at-- || !is_at(statements, at, ";"))
+        return false;
+    while (at > 0 && !strchr(";{}:", *statements->tokens.items[at - 1].text))
+        at--;
+    return is_at(statements, at, "break") || is_at(statements, at, "return") ||
+           is_at(statements, at, "goto") || is_at(statements, at, "continue");
+}
+
 const char *case_text(const struct statements *statements, const struct test_statement *test,
                       size_t token)
 {
     const char *subject = span_text(statements, test->condition);
     struct strbuf text = {0};
-    bool follows_label = false, is_default = true;
+    bool is_default = false;
 
     for (size_t at = test->body.first + 1; span_holds(test->body, token) && at < token;) {
         size_t end = at + 1;
 
         if (!is_at(statements, at, "case") && !is_at(statements, at, "default")) {
-            follows_label = false;
             at = skip_brackets(statements, at);
             continue;
         }
         while (end < token && !is_at(statements, end, ":"))
             end++;
-        if (!follows_label)
+        if (follows_jump(statements, at))
             strbuf_truncate(&text, 0);
-        is_default = (follows_label && is_default) || end == at + 1;
+        is_default = (text.length && is_default) || end == at + 1;
         strbuf_printf(&text, "%s%s == %s", text.length ? " || " : "", subject,
                       span_text(statements, (struct token_span){at + 1, end}));
-        follows_label = true;
         at = end + 1;
     }
-    if (is_default) {
+    if (is_default || !text.length) {
         strbuf_truncate(&text, 0);
         strbuf_printf(&text, "switch (%s) default", subject);
     }

@@ -163,21 +163,44 @@ static void read_way_out(struct written_body *written, struct token_span way, si
         row->place = place_of_token(written, end);
 }
 
+/* The innermost `if` after the token `from` whose body holds `chosen`; or NULL. */
+static const struct test_statement *later_test(const struct statements *statements, size_t from,
+                                               size_t chosen)
+{
+    const struct test_statement *found = NULL;
+
+    VEC_EACH (test, &statements->tests)
+        if (test->condition.first > from && token_is(test->keyword, "if") && span_holds(test->body, chosen))
+            found = test;
+    return found;
+}
+
 bool add_decision(struct written_body *written, const struct result_source *source,
                   const struct decision *decision, struct result_row *row)
 {
     const struct statements *statements = statements_of(written);
     const struct ir_body *body = written->body;
-    const size_t at = token_at(statements, decision->block->exit_pos);
-    const size_t next = token_at(statements, start_of(body, decision->block->next[decision->edge]));
     const size_t chosen = token_at(statements, source->pos);
-    const struct test_statement *test = test_at(statements, at);
+    size_t at = token_at(statements, decision->block->exit_pos);
+    size_t next = token_at(statements, start_of(body, decision->block->next[decision->edge]));
+    /* The arguments may have settled the test that the reader sees beside the choice. */
+    const struct test_statement *test = later_test(statements, at, chosen);
 
+    if (test) {
+        at = test->condition.first;
+        next = test->body.first;
+    } else {
+        test = test_at(statements, at);
+    }
     row->within = conditions_around(statements, at);
     if (!test) {
         row->test = (struct place){written->file, decision->block->exit_pos.line,
                                    decision->block->exit_pos.column};
-        row->condition = lowered_condition(written, decision);
+        row->condition = decision->block->origin == IR_FROM_LOOP
+                ? arena_printf(&written->query->arena, "%s ends", span_text(statements, (struct token_span){at, skip_brackets(statements, at + 1)}))
+                : lowered_condition(written, decision);
+        if (row->place.line < row->test.line)
+            row->place = row->test;
         add_operands(written, decision->block->value, 0, &row->operands);
         return at >= chosen || token_at(statements, (struct ir_pos){source->pos.line}) <= at;
     }

@@ -41,6 +41,7 @@ struct search {
     struct map asked;   /* whether it has rows, by function and asking */
     struct map written; /* by body */
     struct map listed;  /* places and values */
+    size_t results;     /* rows that are no calls */
     size_t repeats;     /* rows that were left out since they stand above */
     result_row_vec rows;
 };
@@ -51,6 +52,7 @@ static void list_function(struct search *search, const struct symbol *function,
 static void add_row(struct search *search, struct result_row row, const struct asking *asking)
 {
     row.depth = asking->depth;
+    search->results += row.kind != RESULT_CALL;
     if (asking->leads && row.kind == RESULT_CONSTANT) {
         row.kind = RESULT_CAUSE;
         row.has_value = asking->leads->has_value;
@@ -76,7 +78,7 @@ static bool is_new(struct search *search, const struct result_row *row, const st
 static void list_call(struct search *search, struct result_row row, const struct callee *callee,
                       struct asking below)
 {
-    const size_t count = search->rows.count, repeats = search->repeats;
+    const size_t count = search->rows.count, results = search->results, repeats = search->repeats;
 
     row.kind = RESULT_CALL;
     row.callee = callee->function;
@@ -85,10 +87,10 @@ static void list_call(struct search *search, struct result_row row, const struct
     below.depth++;
     below.driver = callee->driver;
     list_function(search, callee->function, &below);
-    if (search->rows.count == count + 1 && search->repeats == repeats)
-        search->rows.count = count;
-    else
-        search->rows.items[count].is_repeated = search->rows.count == count + 1;
+    if (search->results == results) {
+        search->rows.items[count].is_repeated = true;
+        search->rows.count = count + (search->repeats > repeats);
+    }
 }
 
 static void list_unknown(struct search *search, struct result_row row, const struct asking *asking,
@@ -226,7 +228,7 @@ static void list_choice(struct search *search, struct written_body *written,
         row.kind = RESULT_CALL;
     if (is_added)
         add_row(search, row, asking);
-    if (decision && !is_success)
+    if (decision && !is_success && is_added)
         list_causes(search, written, decision, &row, hands_on_errno, &below);
     if (!is_wanted && search->rows.count == count + 1)
         search->rows.count = count;
@@ -350,7 +352,7 @@ static void list_function(struct search *search, const struct symbol *function,
                           const struct asking *asking)
 {
     const uint64_t key = hash_asking(function, asking);
-    const size_t before = search->rows.count + search->repeats;
+    const size_t before = search->results + search->repeats;
     struct asking inside = *asking;
 
     if (!map_add(&search->asked, key)) {
@@ -363,7 +365,7 @@ static void list_function(struct search *search, const struct symbol *function,
     VEC_EACH (stored, stored_bodies(search->program, function->id))
         list_body(search, function, stored, &inside);
     list_handlers(search, function, &handlers, asking);
-    map_find(&search->asked, key)->number = search->rows.count + search->repeats > before;
+    map_find(&search->asked, key)->number = search->results + search->repeats > before;
 }
 
 static struct asking first_asking(struct query *query, const struct symbol *function,

@@ -14,7 +14,8 @@ static enum exit_status run(struct invocation *call)
     if (definitions.count)
         return STATUS_OK;
     bool is_token = lookup_of_kind(call->query, &lookup, KIND_TOKEN).count == lookup.symbols.count;
-    return nothing_found(call, "no definition of '%s'%s", text, is_token ? spelling_hint(call, text) : "");
+    return nothing_found(call, "no definition of '%s'%s", text,
+                         is_token ? spelling_hint(call, text) : "");
 }
 
 const struct command def_command = {

@@ -34,7 +34,8 @@ static void print_member(struct invocation *call, const struct symbol *member,
                          const struct member_facts *facts, bool lists_accesses)
 {
     const bool lists_all = option_given(call, "all");
-    const struct place place = call->query->trees.count > 1 ? place_of_symbol(call->query, member) : (struct place){0};
+    const struct place place =
+        call->query->trees.count > 1 ? place_of_symbol(call->query, member) : (struct place){0};
     size_t early = 0;
 
     VEC_EACH (access, &facts->accesses)
@@ -48,7 +49,7 @@ static void print_member(struct invocation *call, const struct symbol *member,
             printf(": no guard, in %zu access%s", facts->access_count,
                    facts->access_count == 1 ? "" : "es");
         if (early)
-            printf("; %zu more come%s before publication", early, early == 1 ? "s" : "");
+            printf("; %zu come%s before publication", early, early == 1 ? "s" : "");
         end_line(call, &place);
     }
     VEC_EACH (access, &facts->accesses)

@@ -87,7 +87,8 @@ static void print_uses(struct invocation *call, const struct lookup *lookup,
     print_folded(uses->count - shown, "--all");
 }
 
-static void print_results(struct invocation *call, struct drivers *drivers, const struct lookup *lookup, bool *is_first)
+static void print_results(struct invocation *call, struct drivers *drivers,
+                          const struct lookup *lookup, bool *is_first)
 {
     const struct lookup named = {lookup->name, lookup_of_kind(call->query, lookup, KIND_FUNCTION)};
     const symbol_vec functions = returning_functions(call->query, &named);
@@ -135,7 +136,8 @@ static size_t print_lifetime_calls(struct invocation *call, const lifetime_call_
 }
 
 /* The core allocates and frees a driver's object by the struct that it begins with. */
-static void print_lifetime(struct invocation *call, const struct drivers *drivers, const struct symbol *record, bool *is_first)
+static void print_lifetime(struct invocation *call, const struct drivers *drivers,
+                           const struct symbol *record, bool *is_first)
 {
     const lifetime_call_vec calls = query_lifetime(call->query, record);
     const size_t allocations = print_lifetime_calls(call, &calls, false, "", is_first);
@@ -163,7 +165,8 @@ static void print_lifetime(struct invocation *call, const struct drivers *driver
 static void print_page(struct invocation *call, const struct lookup *lookup,
                        const definition_vec *definitions, const reference_vec *uses, bool *is_first)
 {
-    struct drivers *drivers = drivers_load(call->query, conventions_load(NULL, &call->arena, &call->error));
+    struct drivers *drivers =
+        drivers_load(call->query, conventions_load(NULL, &call->arena, &call->error));
 
     print_definitions(call, definitions, KIND_PROTOTYPE, is_first);
     for (enum symbol_kind kind = 0; kind < KIND_TOKEN; kind++)

@@ -48,10 +48,12 @@ static void write_member(const struct listing *listing, const struct record_layo
 
 static const char *amount(struct arena *arena, uint64_t bits)
 {
-    const uint64_t count = bits % BITS ? bits : bits / BITS;
+    const char *bytes = arena_printf(arena, "%llu byte%s", (unsigned long long)(bits / BITS), plural(bits / BITS));
+    const char *rest = arena_printf(arena, "%u bit%s", (unsigned)(bits % BITS), plural(bits % BITS));
 
-    return arena_printf(arena, "%llu %s%s", (unsigned long long)count, bits % BITS ? "bit" : "byte",
-                        plural(count));
+    if (bits % BITS == 0)
+        return bytes;
+    return bits < BITS ? rest : arena_printf(arena, "%s and %s", bytes, rest);
 }
 
 static void print_gap(struct invocation *call, unsigned depth, uint64_t bits, const char *what)

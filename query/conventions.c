@@ -180,13 +180,12 @@ static bool read_system_calls(struct reading *in, const struct yaml_node *list,
     return yaml_strings(list, in->arena, &out->system_calls, in->err);
 }
 
+/* The analysis tells a failure by its value, but a user's file may still have this section. */
 static bool read_errors(struct reading *in, const struct yaml_node *map, struct conventions *out)
 {
-    static const char *const KEYS[] = {"made_by", "tested_by", NULL};
-
-    return yaml_check_keys(map, KEYS, in->err) &&
-           read_list(in, map, "made_by", &out->error_makers) &&
-           read_list(in, map, "tested_by", &out->error_tests);
+    (void)out;
+    return !map ||
+           yaml_check_keys(map, (const char *const[]){"made_by", "tested_by", NULL}, in->err);
 }
 
 static bool read_abi(struct reading *in, const struct yaml_node *map, struct conventions *out)

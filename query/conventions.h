@@ -41,7 +41,6 @@ struct conventions {
     const struct yaml_node *other_names;
     struct name_set public_functions;
     string_vec system_calls;
-    string_vec error_makers, error_tests;
 
     string_vec abi_paths, spare_members;
 };

@@ -24,9 +24,9 @@ struct explanation {
     const char *text;
 
     bool is_declared_only; /* the frame's body is not indexed */
-    bool is_stale;        /* of a frame with `?` */
-    call_tree calls;      /* from the next frame down to this one, through inlined functions */
-    const char *unjoined; /* the next frame, if no such way is known; else NULL */
+    bool is_stale;         /* of a frame with `?` */
+    call_tree calls;       /* from the next frame down to this one, through inlined functions */
+    const char *unjoined;  /* the next frame, if no such way is known; else NULL */
 
     int64_t value;
     const char *argument; /* that printed the value */

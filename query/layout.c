@@ -118,10 +118,12 @@ static void add_members(struct laying *laying, const struct ir_layout *layout,
 /* It may have no name to look up. */
 static const struct symbol *record_of_member(struct laying *laying, const struct symbol *member)
 {
-    const struct ir_layout *owner = ir_read_layout(laying->ir, member->owner_id, 0, &laying->query->arena);
+    const struct ir_layout *owner =
+        ir_read_layout(laying->ir, member->owner_id, 0, &laying->query->arena);
     const struct ir_field *field = owner ? ir_field_named(owner, member->name) : NULL;
 
-    return field && ir_is_record(field->type) ? query_symbol(laying->query, field->type->symbol) : NULL;
+    return field && ir_is_record(field->type) ? query_symbol(laying->query, field->type->symbol)
+                                              : NULL;
 }
 
 static void add_records(struct laying *laying, const struct symbol *symbol, int depth,

@@ -47,8 +47,10 @@ static void add_call(const struct body_scan *in, const struct ir_insn *insn, boo
 
     if (in->function)
         VEC_PUSH_IN(arena, &in->scan->found,
-                    (struct lifetime_call){{in->file, insn->pos.line, insn->pos.column}, in->function,
-                                           arena_strdup(arena, insn->call->written_as), frees});
+                    (struct lifetime_call){{in->file, insn->pos.line, insn->pos.column},
+                                           in->function,
+                                           arena_strdup(arena, insn->call->written_as),
+                                           frees});
 }
 
 static const struct ir_insn *allocation_in(const struct body_scan *in, const struct ir_expr *expr)
@@ -95,7 +97,7 @@ static void read_insn(const struct body_scan *in, const struct ir_insn *insn)
     if (insn->kind == IR_ASSIGN)
         read_value(in, insn->value);
     if (target && target->kind == IR_LOCAL && is_untyped(target->type) && !in->fresh[target->local])
-        in->fresh[target->local] = insn->kind == IR_ASSIGN           ? allocation_in(in, insn->value)
+        in->fresh[target->local] = insn->kind == IR_ASSIGN         ? allocation_in(in, insn->value)
                                    : callee && allocates(in, insn) ? insn
                                                                    : NULL;
     for (uint32_t i = 0; callee && i < insn->call->arg_count; i++)
@@ -116,12 +118,14 @@ static bool read_bodies(struct scan *scan, symbol_id id, const struct symbol *fu
 
         if (!body)
             continue;
-        const struct body_scan in = {scan, body, function, query_file(scan->query, row->file_id),
-                                     ARENA_ARRAY(&scan->scratch, const struct ir_insn *, body->local_count)};
+        const struct body_scan in = {
+            scan, body, function, query_file(scan->query, row->file_id),
+            ARENA_ARRAY(&scan->scratch, const struct ir_insn *, body->local_count)};
 
         EACH_INSN (insn, body)
             read_insn(&in, insn);
-        for (const struct ir_block *block = body->blocks; block < body->blocks + body->reachable_count; block++)
+        for (const struct ir_block *block = body->blocks;
+             block < body->blocks + body->reachable_count; block++)
             if (block->exit == IR_RETURN && block->value) {
                 read_value(&in, block->value);
                 returns_fresh |= allocation_in(&in, block->value) != NULL;
@@ -141,7 +145,8 @@ static bool is_pointer(struct query *query, const struct symbol *symbol)
 {
     const struct definition *definition = main_definition(query, symbol);
 
-    return definition && definition->type && strchr(definition->type, '*') && !strchr(definition->type, '(');
+    return definition && definition->type && strchr(definition->type, '*') &&
+           !strchr(definition->type, '(');
 }
 
 /* Outside a function, a type is named to declare a member or variable, whose users count too. */
@@ -152,8 +157,8 @@ static void read_users(struct scan *scan, const struct symbol *symbol)
     VEC_EACH (use, &uses) {
         const struct symbol *function = function_around(scan->query, use);
         const bool declares = !function && use->role == ROLE_TYPE;
-        const symbol_vec beside = declares ? symbols_defined_on(scan->query, &use->place)
-                                           : (symbol_vec){0};
+        const symbol_vec beside =
+            declares ? symbols_defined_on(scan->query, &use->place) : (symbol_vec){0};
 
         if (use->place.file->selected)
             read_function(scan, function);

@@ -107,7 +107,9 @@ symbol_vec symbols_defined_on(struct query *query, const struct place *place)
 {
     symbol_vec symbols = {0};
 
-    for (struct db_rows *row = db_query(query->db, DEFINED_ON_LINE, "li", place->file->id, place->line); db_next(row);)
+    for (struct db_rows *row =
+             db_query(query->db, DEFINED_ON_LINE, "li", place->file->id, place->line);
+         db_next(row);)
         if (query_symbol(query, db_int(row, 0)))
             VEC_PUSH_IN(&query->arena, &symbols, query_symbol(query, db_int(row, 0)));
     return symbols;

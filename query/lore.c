@@ -56,6 +56,13 @@ const struct model *query_model(struct query *query)
     return query->model;
 }
 
+struct stored_program *query_program(struct query *query)
+{
+    if (!query->program)
+        query->program = stored_program_open(query->db, query_model(query));
+    return query->program;
+}
+
 enum world world_of_tree(struct query *query, const struct query_tree *tree)
 {
     struct map_entry *known = map_entry(&query->worlds, (uint64_t)tree->id);

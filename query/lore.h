@@ -2,7 +2,7 @@
 #ifndef QUERY_LORE_H
 #define QUERY_LORE_H
 
-#include "model/model.h"
+#include "analyzers/solve/stored_program.h"
 #include "query/query.h"
 
 enum {
@@ -19,6 +19,8 @@ NEVER_NULL const struct lore *query_lore(struct query *query);
 /* The model that the index was made with. If the user's rule files no longer load, it says so on
  * stderr and gives the built-in one. */
 NEVER_NULL const struct model *query_model(struct query *query);
+/* The bodies and summaries that questions have needed so far. */
+NEVER_NULL struct stored_program *query_program(struct query *query);
 
 enum world world_of_tree(struct query *query, const struct query_tree *tree);
 

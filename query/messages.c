@@ -12,6 +12,9 @@ enum {
     /* Below this many letters a match is chance, unless it is a good part of the message. */
     CONVINCING_LETTERS = 12,
     LEAST_LETTERS = 4,
+    /* Fewer letters convince among enough punctuation. */
+    SHAPED_LETTERS = 8,
+    SHAPED_BYTES = 16,
     LINE_SHARE = 8, /* an eighth */
     OTHER_SHARE = 2,
 
@@ -186,7 +189,7 @@ static candidate_vec find_candidates(const struct message_index *index, const ch
         const struct format *format = &index->formats.items[i];
         struct candidate candidate = {format};
 
-        if (has_gram[index->grams[i]])
+        if (has_gram[index->grams[i]] && !(is_whole && format->use == FORMAT_VALUE))
             candidate = match_format(index->query, format, message, letters);
         /* A piece of a format ranks above a whole match that spells out less of it. */
         if (!candidate.rank && !is_whole && length && strstr(format->text, message))
@@ -234,9 +237,10 @@ message_source_vec query_message(struct message_index *index, const char *messag
         candidate->function = function_at(query, &candidate->format->place);
         unsigned named = candidate->pattern ? bytes_naming_origin(query, candidate, message) : 0;
         unsigned letters = count_letters(candidate->format->text);
+        bool has_shape = letters >= SHAPED_LETTERS && candidate->rank >= SHAPED_BYTES * WEIGHT_OF_FORMAT;
 
         /* A log has the lines of all programs, and a few common words prove nothing there. */
-        if (!named && letters < CONVINCING_LETTERS &&
+        if (!named && !has_shape && letters < CONVINCING_LETTERS &&
             (is_whole ? OTHER_SHARE : LINE_SHARE) * letters < count_letters(message) &&
             candidate->pattern)
             candidate->rank = 0;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "analyzers/solve/stored_program.h"
 #include "base/file.h"
-#include "model/model.h"
 
 static const char TREES[] = "SELECT id, name, root, kind FROM tree ORDER BY name";
 
@@ -46,6 +46,8 @@ void query_close(struct query *query)
     map_free(&query->files);
     map_free(&query->symbols);
     map_free(&query->worlds);
+    if (query->program)
+        stored_program_close(query->program);
     model_free(query->model);
     arena_free(&query->arena);
     arena_free(&query->lasting);

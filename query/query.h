@@ -50,6 +50,7 @@ struct query {
     /* Filled when they are first needed: see query/lore.h and query/errnos.h. */
     const struct lore *lore;
     struct model *model;
+    struct stored_program *program;
     struct map worlds;
     const struct errno_table *errnos;
 };

@@ -72,7 +72,8 @@ static void suggest_if_close(struct query *query, suggestion_vec *found, const c
 static void suggest_rows(struct query *query, const char *sql, const char *name,
                          suggestion_vec *found)
 {
-    for (struct db_rows *row = db_query(query->db, sql, "si", name, MOST_SUGGESTIONS); db_next(row);)
+    for (struct db_rows *row = db_query(query->db, sql, "si", name, MOST_SUGGESTIONS);
+         db_next(row);)
         VEC_PUSH_IN(&query->arena, found, (struct suggestion){db_copy(row, 0, &query->arena), 0});
 }
 

@@ -98,11 +98,6 @@ system_calls: [read, write, ioctl, mmap, munmap, madvise, poll, epoll_wait, open
                close, socket, send, sendto, sendmsg, recv, recvfrom, recvmsg, nl_connect, nl_send*,
                nl_recv*]
 
-# What these give is a failure, and what these test for.
-errors:
-  made_by: [ERR_PTR, ERR_CAST, PTR_ERR, ERR, __errno_location]
-  tested_by: [IS_ERR, IS_ERR_OR_NULL]
-
 abi:
   # The kernel's files that declare its interface.
   paths: ["*include/uapi/*"]

@@ -55,7 +55,8 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
     (void)tested;
     (void)is_back;
     if (!path_frame(path)->depth)
-        path_set_mark(path, 0, MARK_SOFT, unite(context, path_mark(path, 0, MARK_SOFT), 0, block->next[edge]));
+        path_set_mark(path, 0, MARK_SOFT,
+                      unite(context, path_mark(path, 0, MARK_SOFT), 0, block->next[edge]));
 }
 
 /* User space also fails with a positive error number, which is a macro's. */
@@ -63,8 +64,11 @@ static bool is_failure(struct walk *walk, const struct path *path, struct value 
 {
     int64_t number;
 
+    /* A pointer that was widened from an int, as by ERR_PTR(), is no address. */
     if (walk->body->type->kind == IR_TYPE_POINTER)
-        return path_is_zero(path, result) == ANSWER_YES || path_is_error(path, result) == ANSWER_YES;
+        return path_is_zero(path, result) == ANSWER_YES ||
+               path_is_error(path, result) == ANSWER_YES ||
+               value_uncast(path, result).id != result.id;
     if (!path_is_constant(path, result, &number))
         return path_is_zero(path, result) == ANSWER_NO;
     const char *name = value_origin(path, result).name;
@@ -90,7 +94,8 @@ const bool *failing_blocks(struct stored_program *program, enum world world,
                            const struct ir_body *body, struct arena *arena)
 {
     struct walk walk = {body, arena, body->block_count / WORD_BITS + 1};
-    const struct checker hooks = {&walk, .on_edge = on_edge, .on_return = on_return, .merge = merge};
+    const struct checker hooks = {&walk, .on_edge = on_edge, .on_return = on_return,
+                                  .merge = merge};
     bool *fails = ARENA_ARRAY(arena, bool, body->block_count + 1);
     struct interp_result run;
 
@@ -99,8 +104,12 @@ const bool *failing_blocks(struct stored_program *program, enum world world,
         return fails;
     walk.scratch = ARENA_ARRAY(arena, uint64_t, walk.words);
     interp_run(stored_interp(program),
-               &(struct interp_request){.body = body, .env = stored_env(program, world), .checkers = &hooks,
-                                        .checker_count = 1, .ignores_locks = true, .max_paths = 8},
+               &(struct interp_request){.body = body,
+                                        .env = stored_env(program, world),
+                                        .checkers = &hooks,
+                                        .checker_count = 1,
+                                        .ignores_locks = true,
+                                        .max_paths = 8},
                arena, &run);
     for (uint32_t i = 0; walk.succeeding && i < body->reachable_count; i++)
         fails[i] = holds(walk.passed, i) && !holds(walk.succeeding, i);

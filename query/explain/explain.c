@@ -189,8 +189,9 @@ static void explain_place(struct reading *reading, size_t line, const struct log
         struct error none;
 
         row.place.file = lookup_file(query, path + strspn(path, "./"), &none);
+        if (row.place.file && path > logged->path && !ends_with(logged->path, row.place.file->path))
+            row.place.file = NULL;
         path = strchr(path + 1, '/');
-        path = path && strchr(path + 1, '/') ? path : NULL;
     }
     if (row.place.file) {
         const struct symbol *function = function_at(query, &row.place);

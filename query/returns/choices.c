@@ -147,8 +147,8 @@ static const char *lowered_condition(struct written_body *written, const struct 
     return arena_printf(arena, "%s == %lld", text, (long long)block->cases[decision->edge].low);
 }
 
-/* The statements from `first` to the way out, which gives the row its place. */
-static void read_way_out(struct written_body *written, struct token_span way, size_t chosen,
+/* The statements from `first` to the way out, which gives the row its place. Returns its token. */
+static size_t read_way_out(struct written_body *written, struct token_span way, size_t chosen,
                          struct result_row *row)
 {
     const struct statements *statements = written->statements;
@@ -161,6 +161,7 @@ static void read_way_out(struct written_body *written, struct token_span way, si
     row->message = message_in(statements, (struct token_span){way.first, end});
     if (end < way.end && !span_holds((struct token_span){way.first, way.end}, chosen))
         row->place = place_of_token(written, end);
+    return end < way.end ? end : way.first;
 }
 
 /* The innermost `if` after the token `from` whose body holds `chosen`; or NULL. */
@@ -170,7 +171,8 @@ static const struct test_statement *later_test(const struct statements *statemen
     const struct test_statement *found = NULL;
 
     VEC_EACH (test, &statements->tests)
-        if (test->condition.first > from && token_is(test->keyword, "if") && span_holds(test->body, chosen))
+        if (test->condition.first > from && token_is(test->keyword, "if") &&
+            span_holds(test->body, chosen))
             found = test;
     return found;
 }
@@ -196,8 +198,12 @@ bool add_decision(struct written_body *written, const struct result_source *sour
     if (!test) {
         row->test = (struct place){written->file, decision->block->exit_pos.line,
                                    decision->block->exit_pos.column};
-        row->condition = decision->block->origin == IR_FROM_LOOP
-                ? arena_printf(&written->query->arena, "%s ends", span_text(statements, (struct token_span){at, skip_brackets(statements, at + 1)}))
+        row->condition =
+            decision->block->origin == IR_FROM_LOOP
+                ? arena_printf(
+                      &written->query->arena, "%s ends",
+                      span_text(statements,
+                                (struct token_span){at, skip_brackets(statements, at + 1)}))
                 : lowered_condition(written, decision);
         if (row->place.line < row->test.line)
             row->place = row->test;
@@ -207,18 +213,18 @@ bool add_decision(struct written_body *written, const struct result_source *sour
     const bool holds = span_holds(test->body, next), is_else = span_holds(test->otherwise, next);
 
     row->test = place_of_token(written, test->condition.first - 2);
-    row->condition = token_is(test->keyword, "switch") ? case_text(statements, test, next)
-                                                       : test_text(statements, test, holds);
     for (uint32_t i = 0; i < body->reachable_count; i++)
         if (body->blocks[i].next_count > 1 &&
             test_at(statements, token_at(statements, body->blocks[i].exit_pos)) == test)
             add_operands(written, body->blocks[i].value, 0, &row->operands);
     if (holds || is_else)
-        read_way_out(written,
+        next = read_way_out(written,
                      (struct token_span){next, holds ? test->body.end : test->otherwise.end},
                      chosen, row);
     else if (next <= chosen)
         row->message = message_in(statements, (struct token_span){next, chosen});
+    row->condition = token_is(test->keyword, "switch") ? case_text(statements, test, next)
+                                                       : test_text(statements, test, holds);
     if (row->place.line < row->test.line)
         row->place = row->test;
     /* A macro's call begins before its first instruction, or has none if it is compiled out. */

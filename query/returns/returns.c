@@ -398,9 +398,8 @@ result_row_vec query_returns(struct drivers *drivers, const struct symbol *funct
         !is_kernel_tree(drivers, function->tree))
         search.finder.hops = query_trace(drivers, &(struct lookup){.symbols = {&function, 1, 1}},
                                          &(struct trace_request){DOWNWARDS, asking.driver});
-    search.program = stored_program_open(query->db, query_model(query));
+    search.program = query_program(query);
     list_function(&search, function, &asking);
-    stored_program_close(search.program);
     map_free(&search.runs);
     map_free(&search.asked);
     map_free(&search.written);

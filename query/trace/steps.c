@@ -2,11 +2,12 @@
 
 #include <string.h>
 
+#include "analyzers/solve/failing.h"
 #include "base/lexer.h"
 #include "ir/walk.h"
+#include "query/lore.h"
 #include "query/refs.h"
 #include "query/text.h"
-#include "query/trace/error_paths.h"
 
 struct reader {
     struct tracer *tracer;
@@ -125,8 +126,9 @@ static void read_call(struct reader *reader, const struct ir_call *call)
 static void read_body(struct reader *reader, const struct placed_body *placed)
 {
     const struct ir_body *body = placed->body;
-    const bool *is_error =
-        error_blocks(body, reader->tracer->conventions, &reader->tracer->scratch);
+    const bool *is_error = failing_blocks(query_program(reader->tracer->query),
+                                          world_of_tree(reader->tracer->query, placed->file->tree),
+                                          body, &reader->tracer->scratch);
 
     reader->found->file = placed->file;
     for (uint32_t i = 0; i < body->reachable_count; i++) {

@@ -66,7 +66,6 @@ hop_vec query_trace(struct drivers *drivers, const struct lookup *lookup,
     struct tracer tracer = {query, &query->arena, drivers, drivers->conventions, request};
     struct route route = {&tracer};
 
-    tracer.ir = ir_reader_open(query->db, NULL);
     if (request->driver)
         VEC_PUSH_IN(tracer.arena, &tracer.wanted, request->driver);
     symbol_vec starts = choose_starts(&tracer, lookup);
@@ -79,6 +78,5 @@ hop_vec query_trace(struct drivers *drivers, const struct lookup *lookup,
     map_free(&tracer.leads_to_goal);
     strmap_free(&tracer.objects);
     arena_free(&tracer.scratch);
-    ir_reader_close(tracer.ir);
     return route.hops;
 }

@@ -1,8 +1,7 @@
 #include "query/trace/tracer.h"
 
 #include "base/hash.h"
-
-static const char BODIES[] = "SELECT file_id, id FROM body WHERE symbol_id = ? ORDER BY id";
+#include "query/lore.h"
 
 uint64_t hash_state(const struct state *state)
 {
@@ -28,16 +27,9 @@ placed_body_vec load_bodies(struct tracer *tracer, const struct symbol *symbol)
     placed_body_vec bodies = {0};
 
     arena_reset(&tracer->scratch);
-    for (struct db_rows *row = db_query(tracer->query->db, BODIES, "l", symbol->id);
-         db_next(row);) {
-        struct error damage;
-        struct placed_body placed = {
-            ir_read_body(tracer->ir, db_int(row, 1), &tracer->scratch, &damage),
-            query_file(tracer->query, db_int(row, 0)),
-        };
-        if (placed.body)
-            VEC_PUSH_IN(&tracer->scratch, &bodies, placed);
-    }
+    VEC_EACH (stored, stored_bodies(query_program(tracer->query), symbol->id))
+        VEC_PUSH_IN(&tracer->scratch, &bodies,
+                    (struct placed_body){stored->body, query_file(tracer->query, stored->file_id)});
     return bodies;
 }
 

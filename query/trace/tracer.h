@@ -60,8 +60,7 @@ struct tracer {
     struct drivers *drivers;
     const struct conventions *conventions;
     const struct trace_request *request;
-    struct ir_reader *ir;
-    struct arena scratch; /* for one function's IR */
+    struct arena scratch; /* for one function */
 
     struct map steps;      /* by function */
     struct map handlers;   /* by channel */

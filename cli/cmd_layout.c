@@ -48,8 +48,10 @@ static void write_member(const struct listing *listing, const struct record_layo
 
 static const char *amount(struct arena *arena, uint64_t bits)
 {
-    const char *bytes = arena_printf(arena, "%llu byte%s", (unsigned long long)(bits / BITS), plural(bits / BITS));
-    const char *rest = arena_printf(arena, "%u bit%s", (unsigned)(bits % BITS), plural(bits % BITS));
+    const char *bytes =
+        arena_printf(arena, "%llu byte%s", (unsigned long long)(bits / BITS), plural(bits / BITS));
+    const char *rest =
+        arena_printf(arena, "%u bit%s", (unsigned)(bits % BITS), plural(bits % BITS));
 
     if (bits % BITS == 0)
         return bytes;

@@ -237,7 +237,8 @@ message_source_vec query_message(struct message_index *index, const char *messag
         candidate->function = function_at(query, &candidate->format->place);
         unsigned named = candidate->pattern ? bytes_naming_origin(query, candidate, message) : 0;
         unsigned letters = count_letters(candidate->format->text);
-        bool has_shape = letters >= SHAPED_LETTERS && candidate->rank >= SHAPED_BYTES * WEIGHT_OF_FORMAT;
+        bool has_shape =
+            letters >= SHAPED_LETTERS && candidate->rank >= SHAPED_BYTES * WEIGHT_OF_FORMAT;
 
         /* A log has the lines of all programs, and a few common words prove nothing there. */
         if (!named && !has_shape && letters < CONVINCING_LETTERS &&

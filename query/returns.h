@@ -26,7 +26,7 @@ struct result_row {
     int64_t value;
     const char *symbolic; /* "-EINVAL"; or NULL */
     const char *text;     /* what this function returns there */
-    bool is_in_errno;     /* beside a result of NULL or -1 */
+    bool is_in_errno;     /* and not returned */
 
     const char *condition; /* or NULL */
     struct place test;     /* of the condition; without a file if there is none */

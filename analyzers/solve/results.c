@@ -471,13 +471,17 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 
     if (path_frame(path)->depth || !result.id)
         return;
-    if (in_errno && path_is_constant(path, result, &value) &&
-        value == (finder->body->type->kind == IR_TYPE_POINTER ? 0 : -1)) {
-        number_between(&range, POINTER_WIDTH, 1, MAX_ERRNO);
-        deliver(finder, in_errno, &range, block, true);
-    } else {
+    /* A NULL or -1 says less than the errno beside it. */
+    const bool is_pointer = finder->body->type->kind == IR_TYPE_POINTER;
+    const bool only_fails =
+        path_is_constant(path, result, &value) && value == (is_pointer ? 0 : -1);
+
+    if (!in_errno || !only_fails)
         deliver(finder, sources_of(finder, (struct spot){path, NULL, block}, block->value), &range,
                 block, false);
+    if (only_fails || (!is_pointer && path_is_zero(path, result) != ANSWER_YES)) {
+        number_between(&range, POINTER_WIDTH, 1, MAX_ERRNO);
+        deliver(finder, in_errno, &range, block, true);
     }
 }
 

@@ -39,7 +39,7 @@ struct result_source {
     bool lists_arguments;           /* those that the call can return are sources of their own */
     bool is_negated;                /* the function returns minus the call's result */
     struct number returned;         /* what the function returns with it; may be empty */
-    struct number as_errno;         /* what it leaves in errno beside a NULL or -1; may be empty */
+    struct number as_errno;         /* what it leaves in errno when it fails; may be empty */
     VEC(struct decision) decisions; /* none if it is chosen at once */
 };
 

@@ -149,7 +149,7 @@ static const char *lowered_condition(struct written_body *written, const struct 
 
 /* The statements from `first` to the way out, which gives the row its place. Returns its token. */
 static size_t read_way_out(struct written_body *written, struct token_span way, size_t chosen,
-                         struct result_row *row)
+                           struct result_row *row)
 {
     const struct statements *statements = written->statements;
     size_t end = way.first;
@@ -219,8 +219,8 @@ bool add_decision(struct written_body *written, const struct result_source *sour
             add_operands(written, body->blocks[i].value, 0, &row->operands);
     if (holds || is_else)
         next = read_way_out(written,
-                     (struct token_span){next, holds ? test->body.end : test->otherwise.end},
-                     chosen, row);
+                            (struct token_span){next, holds ? test->body.end : test->otherwise.end},
+                            chosen, row);
     else if (next <= chosen)
         row->message = message_in(statements, (struct token_span){next, chosen});
     row->condition = token_is(test->keyword, "switch") ? case_text(statements, test, next)

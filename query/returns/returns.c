@@ -238,6 +238,7 @@ static void list_source(struct search *search, struct written_body *written,
                         const struct result_source *source, const struct asking *asking)
 {
     struct asking below = *asking;
+    uint64_t only;
 
     below.result = wanted_of(source, asking);
     if (source->kind == SOURCE_CONSTANT || source->kind == SOURCE_ERRNO) {
@@ -248,7 +249,9 @@ static void list_source(struct search *search, struct written_body *written,
     } else if (source->kind == SOURCE_CALL) {
         if (source->is_negated)
             below.result = negative_of(&below.result);
-        if (!may_fail_with_errno(written, &source->returned))
+        if (written->body->type->kind == IR_TYPE_POINTER
+                ? !number_contains(&source->returned, 0)
+                : number_is_constant(&source->returned, &only) && !only)
             number_none(&below.in_errno, POINTER_WIDTH);
         if (below.result.count || below.in_errno.count)
             follow_call(search, written, source, below);

@@ -82,9 +82,18 @@ static int reserve(int count)
     return 0;
 }
 
+static int command(int count)
+{
+    if (count == 5) {
+        errno = EINVAL;
+        return errno;
+    }
+    return 0;
+}
+
 void *create(int count)
 {
-    if (reserve(count))
+    if (reserve(count) || command(count))
         return NULL;
     if (count > 9) {
         errno = E2BIG;

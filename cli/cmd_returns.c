@@ -116,6 +116,7 @@ static int compare_rows(const void *left, const void *right)
     int order = compare_places(&a->place, &b->place);
 
     order = order ? order : COMPARE(a->test.line, b->test.line);
+    order = order ? order : COMPARE(a->test.column, b->test.column);
     return order ? order : COMPARE(a->value, b->value);
 }
 

@@ -29,7 +29,8 @@ static bool read_log(const char *path, struct strbuf *text, struct error *err)
     return is_read;
 }
 
-/* Without the colours of `dmesg --color`, and the NULs that a crash leaves in a log. */
+/* Without the colours of `dmesg --color`, and the NULs that a crash leaves in a log. Mail and
+ * web pages turn blanks into no-break spaces. */
 static string_vec lines_of(const struct strbuf *text, struct arena *arena)
 {
     struct strbuf line = {0};
@@ -39,10 +40,14 @@ static string_vec lines_of(const struct strbuf *text, struct arena *arena)
         const char *next = text->data + at;
         size_t colour = starts_with(next, "\033[") ? 2 + strspn(next + 2, "0123456789;") : 0;
 
-        if (colour && next[colour] == 'm')
+        if (colour && next[colour] == 'm') {
             at += colour;
-        else if (*next && *next != '\n')
+        } else if (starts_with(next, "\xc2\xa0")) {
+            strbuf_putc(&line, ' ');
+            at++;
+        } else if (*next && *next != '\n') {
             strbuf_putc(&line, *next);
+        }
         if (*next == '\n' || at + 1 >= text->length)
             VEC_PUSH_IN(arena, &lines, strbuf_finish(&line, arena));
     }

@@ -1,6 +1,5 @@
 #include "cli/pager.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,6 +14,7 @@ enum {
 };
 
 static FILE *pager;
+static int pager_input; /* its descriptor, for a signal handler */
 
 static const char *pager_command(void)
 {
@@ -31,9 +31,8 @@ static void end_with_pager(int number)
 {
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
-    close(fileno(pager));
-    while (wait(NULL) > 0 || errno == EINTR)
-        continue;
+    close(pager_input);
+    wait(NULL);
     _exit(number == SIGPIPE ? STATUS_OK : 128 + number);
 }
 
@@ -50,9 +49,10 @@ void pager_begin(struct invocation *call)
     pager = popen(command, "we");
     if (!pager)
         return;
-    dup2(fileno(pager), STDOUT_FILENO);
+    pager_input = fileno(pager);
+    dup2(pager_input, STDOUT_FILENO);
     if (isatty(STDERR_FILENO))
-        dup2(fileno(pager), STDERR_FILENO);
+        dup2(pager_input, STDERR_FILENO);
     signal(SIGPIPE, end_with_pager);
     signal(SIGINT, end_with_pager);
 }

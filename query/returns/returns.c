@@ -65,9 +65,13 @@ static void add_row(struct search *search, struct result_row row, const struct a
 /* False if it stands above. */
 static bool is_new(struct search *search, const struct result_row *row, const struct asking *asking)
 {
-    const int64_t parts[] = {row->place.file->id, row->place.line,
-                             row->place.column,   row->test.line, row->test.column,
-                             row->value,          asking->leads ? asking->leads->value : INT64_MAX};
+    const int64_t parts[] = {row->place.file->id,
+                             row->place.line,
+                             row->place.column,
+                             row->test.line,
+                             row->test.column,
+                             row->value,
+                             asking->leads ? asking->leads->value : INT64_MAX};
     bool is_first = map_add(&search->listed, hash_bytes(0, parts, sizeof parts));
 
     search->repeats += !is_first;

@@ -162,7 +162,7 @@ static enum exit_status run(struct invocation *call)
     VEC_EACH (row, &rows) {
         if (row->place.file && !row->place.file->selected)
             continue;
-        if (row->input_line != last_line && !call->json && !call->quickfix) {
+        if (row->input_line != last_line && lines.items && !call->json && !call->quickfix) {
             print_styled(STYLE_BOLD, "%zu: %s", row->input_line,
                          shown_text(&call->arena, lines.items[row->input_line - 1]));
             putchar('\n');

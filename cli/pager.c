@@ -44,6 +44,7 @@ void pager_begin(struct invocation *call)
 
     if (!command)
         return;
+    command = arena_strdup(&call->arena, command);
     setenv("LESS", "FRX", false);
     /* NOLINTNEXTLINE(cert-env33-c): a pager is a command of the user's shell */
     pager = popen(command, "we");

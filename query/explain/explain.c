@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "query/explain/numbers.h"
 #include "query/locks.h"
 #include "query/log_syntax.h"
@@ -30,6 +31,9 @@ struct reading {
     VEC(struct frame) frames;
     struct message_index *messages; /* once a line needs it */
     explanation_vec rows;
+    struct map fits;     /* by the id of a frame's function or file, alone and with its line */
+    struct map joins;    /* a log repeats its stacks: the calls between two sets of functions */
+    struct strmap locks; /* and its locks: their classes */
 };
 
 static bool is_in_module(struct query *query, const struct symbol *function, const char *module)
@@ -89,9 +93,26 @@ static void keep_only(struct query *query, struct frame *frame, const struct sym
     VEC_PUSH_IN(&query->arena, &frame->functions, function);
 }
 
-static void join_frames(struct reading *reading)
+static call_tree calls_between(struct reading *reading, const symbol_vec *callers,
+                               const symbol_vec *callees)
 {
     const struct call_walk walk = {DOWNWARDS, MOST_INLINED, .through_statics_only = true};
+    uint64_t key = callers->count;
+
+    VEC_EACH (caller, callers)
+        key = hash_number(key, (uint64_t)(*caller)->id);
+    VEC_EACH (callee, callees)
+        key = hash_number(key, (uint64_t)(*callee)->id);
+    if (!map_get(&reading->joins, key)) {
+        const call_tree calls = query_call_path(reading->query, callers, callees, &walk);
+
+        map_put(&reading->joins, key, arena_copy(&reading->query->arena, &calls, sizeof calls));
+    }
+    return *(call_tree *)map_get(&reading->joins, key);
+}
+
+static void join_frames(struct reading *reading)
+{
     struct query *query = reading->query;
 
     VEC_EACH (frame, &reading->frames) {
@@ -100,7 +121,7 @@ static void join_frames(struct reading *reading)
         if (!caller || !frame->functions.count || !caller->functions.count ||
             !has_body(query, caller->functions.items[0]))
             continue;
-        frame->calls = query_call_path(query, &caller->functions, &frame->functions, &walk);
+        frame->calls = calls_between(reading, &caller->functions, &frame->functions);
         if (frame->calls.count < 2) {
             frame->unjoined = frame->calls.count ? NULL : caller->logged->name;
             frame->calls.count = 0;
@@ -132,26 +153,49 @@ static void explain_frame(struct reading *reading, const struct frame *frame)
     }
 }
 
-/* How well a place where a lock is taken fits the log's frames. */
-static int fit_of(const struct reading *reading, size_t line, const struct flow_acquisition *taken)
+static void note_fits(struct reading *reading)
 {
-    int best = 0;
-
     VEC_EACH (frame, &reading->frames)
         VEC_EACH (function, &frame->functions) {
-            const struct query_file *file = place_of_symbol(reading->query, *function).file;
-            int fit =
-                (*function)->id == taken->place.function_id ? 2 : file->id == taken->place.file_id;
+            const int64_t ids[] = {place_of_symbol(reading->query, *function).file->id,
+                                   (*function)->id};
 
-            fit *= frame->line == line ? 3 : 1;
-            best = fit > best ? fit : best;
+            for (int i = 0; i < 2; i++) {
+                map_entry(&reading->fits, (uint64_t)ids[i])->number = 1 + i;
+                map_entry(&reading->fits, hash_number((uint64_t)ids[i], frame->line))->number =
+                    3 + i;
+            }
         }
-    return best;
+}
+
+/* How well a place where a lock is taken fits the log's frames: those of its own line count most,
+ * and a function more than a file. */
+static int fit_of(const struct reading *reading, size_t line, const struct flow_acquisition *taken)
+{
+    const uint64_t function = (uint64_t)taken->place.function_id,
+                   file = (uint64_t)taken->place.file_id;
+    const uint64_t keys[] = {hash_number(function, line), hash_number(file, line), function, file};
+
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (map_find(&reading->fits, keys[i]))
+            return (int)map_find(&reading->fits, keys[i])->number;
+    return 0;
+}
+
+static lock_class_vec classes_of(struct reading *reading, const char *name)
+{
+    if (!strmap_get(&reading->locks, name)) {
+        const lock_class_vec classes = query_lock_classes(reading->query, name);
+
+        strmap_put(&reading->locks, name,
+                   arena_copy(&reading->query->arena, &classes, sizeof classes));
+    }
+    return *(lock_class_vec *)strmap_get(&reading->locks, name);
 }
 
 static void explain_lock(struct reading *reading, size_t line, const char *name)
 {
-    const lock_class_vec classes = query_lock_classes(reading->query, name);
+    const lock_class_vec classes = classes_of(reading, name);
     const size_t first = reading->rows.count;
     int best = 0;
 
@@ -234,6 +278,7 @@ explanation_vec query_explain(struct query *query, const string_vec *lines)
                         (struct frame){frame, i, functions_of_frame(query, frame)});
     }
     join_frames(&reading);
+    note_fits(&reading);
     for (size_t i = 0; i < lines->count; i++) {
         const struct logged_line *line = &reading.lines[i];
 
@@ -241,10 +286,13 @@ explanation_vec query_explain(struct query *query, const string_vec *lines)
             explain_message(&reading, i, lines->items[i]);
         VEC_EACH (lock, &line->locks)
             explain_lock(&reading, i, *lock);
-        for (size_t j = 0; j < line->frames.count; j++)
+        while (next_frame < reading.frames.count && reading.frames.items[next_frame].line == i)
             explain_frame(&reading, &reading.frames.items[next_frame++]);
         VEC_EACH (place, &line->places)
             explain_place(&reading, i, place);
     }
+    map_free(&reading.fits);
+    map_free(&reading.joins);
+    strmap_free(&reading.locks);
     return reading.rows;
 }

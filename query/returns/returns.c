@@ -11,7 +11,7 @@
 #include "query/returns/choices.h"
 
 enum {
-    MOST_RUNS = 4000,
+    MOST_ASKED = 5000,
     MOST_DEPTH = 96,
     MOST_CAUSES = 2, /* one below the other */
 };
@@ -126,7 +126,7 @@ static void follow_call(struct search *search, struct written_body *written,
     if (!callees.count)
         list_unknown(search, row, &below,
                      named ? "its body is not indexed" : "its targets are not known");
-    else if (below.depth >= MOST_DEPTH || search->runs.count >= MOST_RUNS)
+    else if (below.depth >= MOST_DEPTH || search->asked.count >= MOST_ASKED)
         list_unknown(search, row, &below, "the search was cut short here");
     else
         VEC_EACH (callee, &callees)

@@ -174,6 +174,13 @@ static unsigned bytes_naming_origin(struct query *query, const struct candidate 
     return bytes;
 }
 
+/* In a log, a table's text or a mere word is some other format's argument. */
+static bool can_be_line(const struct format *format)
+{
+    return format->use == FORMAT_LINE ||
+           (format->use == FORMAT_ARGUMENT && strpbrk(format->text, " %"));
+}
+
 static candidate_vec find_candidates(const struct message_index *index, const char *message,
                                      bool is_whole, unsigned *best)
 {
@@ -189,7 +196,7 @@ static candidate_vec find_candidates(const struct message_index *index, const ch
         const struct format *format = &index->formats.items[i];
         struct candidate candidate = {format};
 
-        if (has_gram[index->grams[i]] && !(is_whole && format->use == FORMAT_VALUE))
+        if (has_gram[index->grams[i]] && (!is_whole || can_be_line(format)))
             candidate = match_format(index->query, format, message, letters);
         /* A piece of a format ranks above a whole match that spells out less of it. */
         if (!candidate.rank && !is_whole && length && strstr(format->text, message))

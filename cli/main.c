@@ -99,6 +99,10 @@ static enum exit_status dispatch(struct invocation *call, char **words)
     call->db_path = find_database(call);
     if (!check_arguments(call) || !choose_colour(option_value(call, "color"), &call->error))
         return STATUS_FAILED;
+    /* Data for other programs stays exact. */
+    if (isatty(STDOUT_FILENO) || has_colour() ||
+        !(call->json || option_given(call, "csv") || option_given(call, "sarif")))
+        guard_output();
     if (call->command->reads_index && !open_index(call))
         return STATUS_FAILED;
     call->is_on_terminal = isatty(STDOUT_FILENO);

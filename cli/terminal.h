@@ -2,7 +2,8 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "base/arena.h"
+#include <stdio.h>
+
 #include "base/error.h"
 
 enum style {
@@ -22,12 +23,15 @@ enum style {
 bool choose_colour(const char *when, struct error *err);
 bool has_colour(void);
 
-/* The escape sequence, or "" without colour. */
+/* From here on, stdout shows a control character as its picture, so that no source text or file
+ * name can command the terminal. Colour needs this. */
+void guard_output(void);
+/* The same for one text. */
+void print_guarded(FILE *stream, const char *text);
+
+/* What guard_output() turns into the escape sequence, or "" without colour. */
 const char *style(enum style which);
 void print_styled(enum style which, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* The text with each control character written as an escape, so that it cannot drive a terminal. */
-const char *shown_text(struct arena *arena, const char *text);
 
 /* One line on stderr, behind the program's name and after what stdout was given so far. */
 void notify(const char *format, ...) PRINTF_LIKE(1, 2);

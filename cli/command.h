@@ -55,7 +55,8 @@ struct invocation {
     const char *db_path;
     const struct project_file *project; /* if the command has chosen one for its sources */
     bool json, absolute, quickfix;
-    const char *folder; /* the current one, once it was needed */
+    bool is_on_terminal; /* stdout, before any pager */
+    const char *folder;  /* the current one, once it was needed */
 
     /* All NULL until open_index(). */
     struct workspace *workspace;
@@ -81,6 +82,7 @@ struct command {
     bool takes_flags;      /* else `--` only ends the options */
     bool reads_index;      /* open_index() is called before `run` */
     bool ignores_analysis; /* it reads nothing that is derived, so that may be out of date */
+    bool is_paged;         /* on a terminal */
     enum exit_status (*run)(struct invocation *call);
 };
 

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "cli/options.h"
+#include "cli/pager.h"
 #include "cli/terminal.h"
 #include "workspace/workspace.h"
 
@@ -104,6 +105,9 @@ static enum exit_status dispatch(struct invocation *call, char **words)
         guard_output();
     if (call->command->reads_index && !open_index(call))
         return STATUS_FAILED;
+    call->is_on_terminal = isatty(STDOUT_FILENO);
+    if (call->command->is_paged)
+        pager_begin(call);
     return call->command->run(call);
 }
 
@@ -122,5 +126,6 @@ int main(int argc, char **argv)
         status = fail(&call, "cannot write the output: %s", strerror(errno));
     if (status == STATUS_FAILED && call.error.message[0])
         notify("%s", call.error.message);
+    pager_end();
     return (int)status;
 }

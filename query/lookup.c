@@ -4,10 +4,12 @@
 
 #include "base/lexer.h"
 #include "query/locals.h"
+#include "query/log_syntax.h"
 #include "query/text.h"
 
 static const char FILES_USING_SYMBOL[] = "SELECT DISTINCT file_id FROM ref WHERE symbol_id = ?";
 static const char FILES_DEFINING_SYMBOL[] = "SELECT DISTINCT file_id FROM def WHERE symbol_id = ?";
+static const char DEFINED_ON_LINE[] = "SELECT symbol_id FROM def WHERE file_id = ? AND line = ?";
 static const char SYMBOLS_ON_LINE[] =
     "SELECT col, symbol_id FROM def WHERE file_id = ?1 AND line = ?2"
     " UNION ALL "
@@ -98,6 +100,18 @@ symbol_vec symbols_at(struct query *query, const struct place *place)
         if (symbol && (!column || db_int(row, 0) == column) && !symbols_include(&symbols, symbol))
             VEC_PUSH_IN(&query->arena, &symbols, symbol);
     }
+    return symbols;
+}
+
+symbol_vec symbols_defined_on(struct query *query, const struct place *place)
+{
+    symbol_vec symbols = {0};
+
+    for (struct db_rows *row =
+             db_query(query->db, DEFINED_ON_LINE, "li", place->file->id, place->line);
+         db_next(row);)
+        if (query_symbol(query, db_int(row, 0)))
+            VEC_PUSH_IN(&query->arena, &symbols, query_symbol(query, db_int(row, 0)));
     return symbols;
 }
 
@@ -213,6 +227,15 @@ static enum symbol_kind cut_tag_keyword(const char **text)
     return KIND_TOKEN;
 }
 
+bool names_tag(const char *text)
+{
+    if (cut_tag_keyword(&text) == KIND_TOKEN || !*text)
+        return false;
+    while (is_name_byte(*text))
+        text++;
+    return !*text;
+}
+
 static void look_up_name(struct query *query, const char *name, struct lookup *lookup)
 {
     enum symbol_kind tag = cut_tag_keyword(&name);
@@ -270,10 +293,18 @@ static void keep_those_in_areas(struct query *query, struct lookup *lookup)
 bool lookup_symbol(struct query *query, const char *text, struct lookup *lookup, struct error *err)
 {
     const char *colon = strrchr(text, ':');
-    const char *path;
+    const char *path, *logged = name_as_logged(&query->arena, text);
     struct place place;
 
     *lookup = (struct lookup){0};
+    if (!colon && logged)
+        look_up_name(query, text, lookup);
+    if (logged && !lookup->symbols.count) {
+        *lookup = (struct lookup){0};
+        look_up_name(query, logged, lookup);
+    }
+    if (logged)
+        return true;
     if (parse_position(&query->arena, text, &path, &place.line, &place.column)) {
         place.file = lookup_file(query, path, err);
         if (place.file)

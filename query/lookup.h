@@ -18,6 +18,9 @@ struct lookup {
 /* No symbols is an answer. It fails only for a path that the index does not hold. */
 bool lookup_symbol(struct query *query, const char *text, struct lookup *lookup, struct error *err);
 
+/* True for `struct NAME`, `union NAME` and `enum NAME`. */
+bool names_tag(const char *text);
+
 /* Those of one kind. */
 symbol_vec lookup_of_kind(struct query *query, const struct lookup *lookup, enum symbol_kind kind);
 
@@ -28,5 +31,8 @@ bool parse_position(struct arena *arena, const char *text, const char **path, ui
 const struct query_file *lookup_file(struct query *query, const char *path, struct error *err);
 /* What is defined or used at a place; with column 0, on its line. */
 symbol_vec symbols_at(struct query *query, const struct place *place);
+
+/* What is defined on its line: far cheaper. */
+symbol_vec symbols_defined_on(struct query *query, const struct place *place);
 
 #endif

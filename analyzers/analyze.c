@@ -29,6 +29,7 @@ bool analyze_program(struct db *db, const struct model *model, unsigned jobs, st
 
     inheritance_update(program, &callers_first);
     store_links(program);
+    store_drivers(program);
     store_memos(program);
     flow_set_state(db, "version", version);
     flow_set_state(db, "inputs", inputs);

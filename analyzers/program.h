@@ -5,6 +5,7 @@
 #ifndef ANALYZERS_PROGRAM_H
 #define ANALYZERS_PROGRAM_H
 
+#include "analyzers/component.h"
 #include "analyzers/evidence.h"
 #include "analyzers/interp/interp.h"
 #include "db/db.h"
@@ -12,14 +13,6 @@
 
 struct program;
 struct function;
-
-/* Code that is built together: a link target, or else a folder. */
-struct component {
-    uint64_t id;    /* the same in every run */
-    bool is_driver; /* it fills a table of operations that is `per_driver` */
-    uint32_t driver_number;
-    VEC(const struct component *) libraries; /* drivers that it calls, as hfi1 calls rdmavt */
-};
 
 /* One call can run one function. */
 struct edge {

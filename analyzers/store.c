@@ -5,6 +5,7 @@
 #include "analyzers/solve/site_locks.h"
 #include "base/hash.h"
 #include "db/accesses.h"
+#include "db/receivers.h"
 
 static const char *pointer_text(const struct ir_call *call, const struct ir_field *member,
                                 struct arena *arena)
@@ -150,6 +151,43 @@ void store_links(struct program *program)
                        &(holding_vec){next > first ? &holdings->items[first] : NULL, next - first});
     }
     flow_drop_unused_targets(program->db);
+}
+
+/* Two trees may have components of one name. */
+static int64_t driver_id(const struct component *driver, const struct program_file *file)
+{
+    return hash_to_id(hash_number(driver->id, (uint64_t)file->tree->id));
+}
+
+void store_drivers(struct program *program)
+{
+    struct stored_drivers drivers = {0};
+    struct map ids = {0};
+
+    MAP_EACH (entry, &program->files) {
+        const struct program_file *file = entry->value;
+
+        if (!file->component || !file->component->is_driver)
+            continue;
+        int64_t id = driver_id(file->component, file);
+
+        map_entry(&ids, (uintptr_t)file->component)->number = id;
+        VEC_PUSH(&drivers.files, (struct driver_part){id, file->id});
+    }
+    MAP_EACH (entry, &program->files) {
+        const struct component *driver = ((const struct program_file *)entry->value)->component;
+        const struct map_entry *own = map_find(&ids, (uintptr_t)driver);
+
+        if (own)
+            VEC_EACH (library, &driver->libraries)
+                VEC_PUSH(&drivers.libraries,
+                         (struct driver_part){own->number,
+                                              map_find(&ids, (uintptr_t)*library)->number});
+    }
+    receivers_put(program->db, &drivers);
+    VEC_FREE(&drivers.files);
+    VEC_FREE(&drivers.libraries);
+    map_free(&ids);
 }
 
 void store_inherited(struct program *program, struct function *function, struct blob inherited)

@@ -12,6 +12,7 @@ void store_call_facts(struct program *program, const struct function *function,
 /* These write only what differs from the memos' record. The memos come last. */
 void store_accesses(struct program *program, const struct function *function, struct blob accesses);
 void store_links(struct program *program);
+void store_drivers(struct program *program);
 void store_inherited(struct program *program, struct function *function, struct blob inherited);
 void store_memos(struct program *program);
 

@@ -1,6 +1,7 @@
 /* One page about a name, in the manner of Elixir. With --json or --quickfix it is the output of
  * def, refs and caller-info in turn. */
 #include "cli/call_listing.h"
+#include "cli/signature_listing.h"
 #include "cli/terminal.h"
 #include "query/text.h"
 
@@ -94,12 +95,14 @@ static enum exit_status run(struct invocation *call)
             print_definition(call, definition);
         VEC_EACH (use, &uses)
             (call->json ? write_reference : print_use_line)(call, use);
+        print_signature_parts(call, &lookup.symbols);
     } else {
         print_definitions(call, &definitions, KIND_PROTOTYPE, &is_first);
         for (enum symbol_kind kind = 0; kind < KIND_TOKEN; kind++)
             if (kind != KIND_PROTOTYPE)
                 print_definitions(call, &definitions, kind, &is_first);
         print_uses(call, &lookup, &uses, &is_first);
+        print_signature_parts(call, &lookup.symbols);
         if (sites.count)
             print_heading(&is_first, "Caller information");
     }

@@ -2,6 +2,7 @@
 
 #include "cli/csv.h"
 #include "cli/listing.h"
+#include "cli/result_matrix.h"
 #include "cli/terminal.h"
 #include "query/matrix.h"
 
@@ -167,7 +168,9 @@ static void show(struct invocation *call, const matrix_vec *matrices, bool of_me
     VEC_EACH (matrix, matrices) {
         if (names_trees && !call->json && !call->quickfix)
             print_heading(call, matrix, matrix == matrices->items);
-        if (of_member || call->json || call->quickfix)
+        if (option_given(call, "returns"))
+            print_result_matrix(call, matrix);
+        else if (of_member || call->json || call->quickfix)
             list_cells(call, matrix);
         else
             print_table(matrix);
@@ -186,6 +189,8 @@ static enum exit_status run(struct invocation *call)
 
     if (!conventions || !sole_format(call, "csv"))
         return STATUS_FAILED;
+    if (option_given(call, "returns") && (kinds != 1U << KIND_MEMBER || option_given(call, "csv")))
+        return fail(call, "--returns needs STRUCT.MEMBER, and has no --csv");
     enum exit_status status = find_symbol_of(call, text, kinds, "a struct", &lookup);
     if (status != STATUS_OK)
         return status;
@@ -206,6 +211,7 @@ static enum exit_status run(struct invocation *call)
 
 static const struct command_option options[] = {
     {"csv", 0, NULL, "print comma-separated values, with the functions' names"},
+    {"returns", 0, NULL, "compare what the functions of one member return"},
     {"conventions", 0, "FILE", "sections that replace those of rules/trace.yaml"},
     {0},
 };

@@ -53,8 +53,12 @@ static void pack_mentions(struct packed_file *file, const struct use *use, const
     for (; use < end; use++) {
         const struct part_ref *ref = use->ref;
         strbuf_putc(&json, json.length ? ',' : '[');
-        put_decimal(&json,
-                    use->place * USES_PER_PLACE + (ref->is_implied ? IMPLIED_BIT : 0) + ref->role);
+        int64_t place = use->place * USES_PER_PLACE + (ref->is_implied ? IMPLIED_BIT : 0);
+        put_decimal(&json, place + ref->role);
+        if (ref->is_also_read) {
+            strbuf_putc(&json, ',');
+            put_decimal(&json, place + ROLE_READ);
+        }
         if (use + 1 < end && use[1].ref->symbol == ref->symbol)
             continue;
         bool is_single = !strchr(json.data, ',');

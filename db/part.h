@@ -31,6 +31,7 @@ struct part_ref {
     symbol_id symbol, function;
     enum ref_role role;
     bool is_implied;
+    bool is_also_read; /* a write whose value is used */
 };
 
 /* The text of a function's definition. */

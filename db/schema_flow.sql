@@ -92,6 +92,14 @@ CREATE TABLE accessor (
     PRIMARY KEY (member_id, body_id)
 ) WITHOUT ROWID;
 
+-- The files of each driver, and the drivers that it builds on: see db/receivers.h.
+CREATE TABLE driver_file (driver INTEGER NOT NULL, file_id INTEGER PRIMARY KEY);
+CREATE TABLE driver_library (
+    driver  INTEGER NOT NULL,
+    library INTEGER NOT NULL,
+    PRIMARY KEY (driver, library) ON CONFLICT IGNORE
+) WITHOUT ROWID;
+
 -- Where locks are taken.
 CREATE TABLE acquisition (
     body_id INTEGER NOT NULL,
@@ -135,7 +143,12 @@ UNION
 SELECT s.tree, s.path, s.line, s.col, s.caller, callee.name, s.macro, t.edge, s.pointer
   FROM target AS t
   JOIN placed_site AS s USING (body_id, number)
-  JOIN symbol AS callee ON callee.id = t.function_id;
+  JOIN symbol AS callee ON callee.id = t.function_id
+UNION
+SELECT tree, path, line, col, caller, NULL, macro, 'pointer', pointer
+  FROM placed_site AS s
+ WHERE callee_id IS NULL
+   AND NOT EXISTS (SELECT 1 FROM site_targets WHERE body_id = s.body_id AND number = s.number);
 
 CREATE VIEW implementations AS
 SELECT DISTINCT t.name AS tree, f.path, h.line, m.owner_name AS owner, m.name AS member,

@@ -23,7 +23,8 @@ SELECT t.name AS tree, f.path, r.line, r.col AS "column", s.name AS symbol, s.ki
   FROM ref AS r
   JOIN symbol AS s ON s.id = r.symbol_id
   JOIN file AS f ON f.id = r.file_id
-  JOIN tree AS t ON t.id = f.tree_id
+  -- SQLite takes any table for large, and would else start from the few rows of one tree.
+  CROSS JOIN tree AS t ON t.id = +f.tree_id
   JOIN role ON role.id = r.role
   LEFT JOIN symbol AS around ON around.id = r.function_id;
 

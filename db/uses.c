@@ -16,10 +16,15 @@ use_row_vec db_uses_of(struct db *db, int64_t symbol_id)
         int64_t file_id = db_int(row, 0), width = db_int(row, 1);
         const char *next = db_text(row, 2);
         next += *next == '[';
+        uint64_t last_place = UINT64_MAX;
         for (char *end; next; next = *end == ',' ? end + 1 : NULL) {
             uint64_t packed = strtoull(next, &end, 10), place = packed / USES_PER_PLACE;
+            if (place == last_place && uses.count)
+                VEC_LAST(&uses).is_also_read = true;
+            else
             VEC_PUSH(&uses, (struct use_row){file_id, place / width, place % width,
                                              packed % IMPLIED_BIT, packed & IMPLIED_BIT});
+            last_place = place;
         }
     }
     return uses;

@@ -20,6 +20,7 @@ struct use_row {
     uint32_t line, column;
     enum ref_role role;
     bool is_implied;
+    bool is_also_read; /* a write; it is stored as a second use at its place */
 };
 
 typedef VEC(struct use_row) use_row_vec;

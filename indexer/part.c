@@ -52,6 +52,8 @@ static int better_ref(const void *left, const void *right)
         order = COMPARE(a->is_implied, b->is_implied);
     if (!order)
         order = RANK[b->role] - RANK[a->role];
+    if (!order)
+        order = COMPARE(b->is_also_read, a->is_also_read);
     return order ? order : COMPARE(b->function, a->function);
 }
 
@@ -151,7 +153,7 @@ static void put_names(const struct part *part, struct strbuf *out)
         put_position(out, ref->pos);
         put_u64(out, ref->symbol);
         put_u64(out, ref->function);
-        put_varint(out, ref->role << 1 | ref->is_implied);
+        put_varint(out, ref->role << 2 | ref->is_also_read << 1 | ref->is_implied);
     }
 }
 
@@ -196,7 +198,8 @@ static void get_names(struct part *part, struct reader *in, struct arena *arena)
         ref.symbol = (symbol_id)get_u64(in);
         ref.function = (symbol_id)get_u64(in);
         unsigned bits = get_flagged(in, 1, ROLE_COUNT);
-        ref.role = bits >> 1;
+        ref.role = bits >> 2;
+        ref.is_also_read = bits & 2;
         ref.is_implied = bits & 1;
         VEC_PUSH_IN(arena, &part->refs, ref);
     }

@@ -44,18 +44,39 @@ struct call_node {
 /* Parents before their children. */
 typedef VEC(struct call_node) call_tree;
 
+struct chain;
+struct chains;
+
 struct call_walk {
     enum direction direction;
     unsigned depth;
     bool direct_only;
+    /* The rest is optional. */
+    const struct chain *start; /* query/chains.h */
+    bool (*follows)(void *context, const struct call_edge *edge);
+    void *context;
+    bool is_everywhere; /* also through the files that are not selected */
 };
 
-/* Follows the calls that lie in selected files. A function's children are given once, where it
- * is nearest to a root, so the answer is no larger than the graph. */
+/* Follows the calls that lie in selected files, and that a chain can take (query/chains.h). A
+ * function's children are given once, where it is nearest to a root; again only for a chain that
+ * finds something else below it. */
 call_tree query_call_tree(struct query *query, const symbol_vec *roots,
                           const struct call_walk *walk);
 /* One of the shortest paths from any of `from` to any of `to`; empty if there is none. */
 call_tree query_call_path(struct query *query, const symbol_vec *from, const symbol_vec *to,
+                          const struct call_walk *walk);
+
+/* A function that a walk comes to, with the shortest chain there. */
+struct reached {
+    struct call_node node;
+    const struct reached *from; /* NULL for a root */
+};
+
+typedef VEC(const struct reached *) reached_vec;
+
+/* Each function once, the nearest first. */
+reached_vec query_reached(struct chains *chains, const symbol_vec *roots,
                           const struct call_walk *walk);
 
 #endif

@@ -197,13 +197,54 @@ static bool read_abi(struct reading *in, const struct yaml_node *map, struct con
            read_list(in, map, "spare", &out->spare_members);
 }
 
+static bool read_source(struct reading *in, const struct yaml_node *map, struct conventions *out)
+{
+    static const char *const KEYS[] = {"members", "registered_by", "drivers_own", NULL};
+    struct input_source source = {map->key};
+
+    if (!yaml_check_keys(map, KEYS, in->err) || !read_list(in, map, "members", &source.members) ||
+        !read_list(in, map, "registered_by", &source.registrars) ||
+        !yaml_bool(yaml_get(map, "drivers_own"), &source.is_drivers_own, in->err))
+        return false;
+    VEC_PUSH_IN(in->arena, &out->sources, source);
+    return true;
+}
+
+static bool read_surface(struct reading *in, const struct yaml_node *map, struct conventions *out)
+{
+    static const char *const KEYS[] = {"sources", "common", "tests", "flags", NULL};
+    const struct yaml_node *sources = yaml_get(map, "sources");
+
+    if (!yaml_check_keys(map, KEYS, in->err) || !yaml_require(map, "sources", in->err) ||
+        !yaml_expect(sources, YAML_MAP, in->err))
+        return false;
+    YAML_EACH (source, sources)
+        if (!read_source(in, source, out))
+            return false;
+    return read_list(in, map, "common", &out->common_paths) &&
+           read_list(in, map, "tests", &out->privilege_tests) &&
+           read_list(in, map, "flags", &out->privilege_flags);
+}
+
+static bool read_unused(struct reading *in, const struct yaml_node *map, struct conventions *out)
+{
+    static const char *const KEYS[] = {"exports", "published", "foreign_types", "allocators", "keep_private", NULL};
+
+    return yaml_check_keys(map, KEYS, in->err) &&
+           read_list(in, map, "exports", &out->export_macros) &&
+           read_list(in, map, "published", &out->published_paths) &&
+           read_list(in, map, "foreign_types", &out->foreign_types) &&
+           read_list(in, map, "allocators", &out->allocators) &&
+           read_list(in, map, "keep_private", &out->keep_private);
+}
+
 static const char *const SECTIONS[] = {"drivers",      "channels", "objects", "words", "public",
-                                       "system_calls", "errors",   "abi",     NULL};
+                                       "system_calls", "errors",   "abi", "surface", "unused", NULL};
 
 /* In the order of SECTIONS. */
 static bool (*const readers[])(struct reading *, const struct yaml_node *, struct conventions *) = {
     read_drivers, read_channels,     read_objects, read_words,
-    read_public,  read_system_calls, read_errors,  read_abi,
+    read_public,  read_system_calls, read_errors,  read_abi, read_surface, read_unused,
 };
 
 const struct conventions *conventions_load(const char *path, struct arena *arena, struct error *err)

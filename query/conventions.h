@@ -26,6 +26,14 @@ struct channel {
     const struct yaml_node *needs;     /* operation: another that the driver must have */
 };
 
+/* Where input enters the kernel. */
+struct input_source {
+    const char *name;
+    string_vec members;    /* `struct_name.member`: the functions in them are its entry points */
+    string_vec registrars; /* so are those that a driver hands to one of these */
+    bool is_drivers_own;   /* common code has no entry points for it */
+};
+
 struct conventions {
     struct name_set driver_ids;
     const char *driver_member, *operations_struct;
@@ -44,6 +52,11 @@ struct conventions {
     string_vec error_makers, error_tests;
 
     string_vec abi_paths, spare_members;
+
+    VEC(struct input_source) sources;
+    string_vec common_paths, privilege_tests, privilege_flags;
+
+    string_vec export_macros, published_paths, foreign_types, allocators, keep_private;
 };
 
 /* A NULL `path` gives the built-in ones. They live in `arena`. */

@@ -62,7 +62,7 @@ reference_vec references_of(struct query *query, const struct symbol *symbol)
                     (struct reference){{query_file(query, row->file_id), row->line, row->column},
                                        symbol,
                                        row->role,
-                                       row->is_implied});
+                                       row->is_implied, row->is_also_read});
     VEC_FREE(&rows);
     return uses;
 }
@@ -132,6 +132,8 @@ reference_vec query_uses(struct query *query, const struct lookup *lookup, role_
         reference_vec uses = references_of(query, *symbol);
         bool drops_pasted = pasted && is_written_enumerator(*symbol, &uses);
         VEC_EACH (use, &uses) {
+            if (use->is_also_read && !(roles >> use->role & 1))
+                use->role = ROLE_READ;
             if (!is_wanted(use, lookup, roles))
                 continue;
             if (drops_pasted && use->implied)

@@ -108,3 +108,40 @@ abi:
   paths: ["*include/uapi/*"]
   # Members that only keep room, which a later version may put to use.
   spare: ["*reserved*", "*rsvd*", "*resv*", "rsv", "rsv[0-9]*", "*pad", "*pad[0-9]*", "*padding*"]
+
+# For `surface` and `unused`: docs/audit.md explains each key.
+surface:
+  sources:
+    packet:
+      members: [udp_tunnel_sock_cfg.encap_rcv, sock.sk_data_ready, napi_struct.poll,
+                packet_type.func, ib_device_ops.process_mad]
+      registered_by: [request_irq, request_threaded_irq, devm_request_irq,
+                      devm_request_threaded_irq, pci_request_irq]
+      drivers_own: true
+    uverbs:
+      members: [uapi_definition.func_write, uverbs_method_def.handler, ib_device_ops.mmap,
+                uverbs_obj_idr_type.destroy_object, uverbs_obj_fd_type.destroy_object]
+    netlink:
+      members: [rdma_nl_cbs.doit, rdma_nl_cbs.dump]
+    sysfs:
+      members: ["*attribute.show", "*attribute.store", "*_attr.show", "*_attr.store",
+                bin_attribute.read, bin_attribute.write]
+  # Its entry points serve every driver.
+  common: ["*infiniband/core/*"]
+  tests: [capable, ns_capable, file_ns_capable, netlink_capable, netlink_ns_capable,
+          netlink_net_capable, security_locked_down, rdma_dev_has_raw_cap, rdma_uattrs_has_raw_cap]
+  # In the row of an entry point, these make its dispatcher test a privilege.
+  flags: [RDMA_NL_ADMIN_PERM]
+
+unused:
+  exports: [EXPORT_SYMBOL*]
+  # Headers whose users are other people's programs.
+  published: ["*kernel-headers/*", "*libibverbs/verbs*.h", "*libibverbs/sa.h", "*/*dv.h",
+              "*librdmacm/r*.h", "*libibmad/mad*.h", "*libibumad/umad*.h", "*/ibnetdisc.h", "ccan/*"]
+  foreign_types: ["__be[0-9]*", "__le[0-9]*", __sum16, __wsum]
+  # Their memory is the processor's alone, unlike that of dma_alloc_coherent().
+  allocators: ["k*alloc*", "v[mz]alloc", vcalloc, "devm_k*alloc", malloc, calloc, realloc, ERR_PTR]
+  # These take any pointer, and show the bytes behind it to nobody.
+  keep_private: ["*free*", "*memset*", "*fortify*", "__builtin_*object_size", "IS_ERR*", "PTR_ERR*",
+                 ERR_CAST, "*printk*", "__dynamic_*", "_dev_*", "xa_*", "__xa_*", "idr_*",
+                 "radix_tree_*", "*_set_drvdata", ib_set_client_data, "kasan_*", "kcsan_*"]

@@ -2,6 +2,7 @@
 kernel:
   # What is indexed unless --only says otherwise. A path that a version lacks is skipped.
   scope:
+    - drivers/block/rnbd
     - drivers/infiniband
     - drivers/nvme/host/rdma.c
     - drivers/nvme/target/rdma.c

@@ -1,13 +1,5 @@
 #include "analyzers/graph/receivers.h"
 
-static bool builds_on(const struct component *driver, const struct component *library)
-{
-    VEC_EACH (each, &driver->libraries)
-        if (*each == library)
-            return true;
-    return false;
-}
-
 void find_drivers(struct program *program)
 {
     uint32_t count = 0;
@@ -36,22 +28,15 @@ void find_drivers(struct program *program)
 const struct component *receiver_in(const struct function *function,
                                     const struct component *receiver)
 {
-    const struct component *here = function->component;
-
-    return here && here->is_driver && !(receiver && builds_on(receiver, here)) ? here : receiver;
+    return receiver_at(function->component, receiver);
 }
 
 bool receiver_decides(const struct component *receiver, const struct edge *edge)
 {
-    const struct component *callee = edge->callee->component;
-
-    return receiver && (callee == receiver || builds_on(receiver, callee));
+    return receiver_owns(receiver, edge->callee->component);
 }
 
 bool receiver_allows(const struct component *receiver, const struct edge *edge)
 {
-    const struct component *callee = edge->callee->component;
-
-    return !edge->is_per_driver || !receiver || !callee || callee == receiver ||
-           builds_on(receiver, callee) || builds_on(callee, receiver);
+    return !edge->is_per_driver || receiver_admits(receiver, edge->callee->component);
 }

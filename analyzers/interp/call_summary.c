@@ -39,6 +39,14 @@ static void apply_writes(struct path *path, const struct call_event *event,
             memory_overwrite(path, &at, effect->taint);
         else
             forget_part(path, &at, !effect->is_untyped);
+        uint8_t copied = effect->copied_from && effect->copied_from <= event->call->arg_count
+                             ? node_of(run, event->args[effect->copied_from - 1].id)->pointee_taint
+                             : 0;
+        if (copied && !effect->taint)
+            memory_remember(path, &(struct cell){.at = at,
+                                                 .kind = CELL_TAINTED,
+                                                 .taint = copied,
+                                                 .was_written = true});
     }
     forget_members(path, &summary->written);
     if (summary->forgets_shared)

@@ -60,24 +60,34 @@ static uint32_t merge_choices(const struct known *a, const struct known *b, stru
     return count;
 }
 
+static int compare_members(const struct known_member *a, const struct known_member *b)
+{
+    return a->bit_offset != b->bit_offset ? COMPARE(a->bit_offset, b->bit_offset)
+                                          : COMPARE(a->bit_size, b->bit_size);
+}
+
+/* Of a member that only one side knows, the taint is left. */
 static void join_members(struct known *into, const struct known *other, struct arena *arena)
 {
     if (into->members == other->members && into->member_count == other->member_count)
         return;
     struct known_member *kept = NULL;
     uint32_t count = 0;
-    for (uint32_t i = 0, j = 0; i < into->member_count; i++) {
-        struct known_member member = into->members[i];
-        while (j < other->member_count && other->members[j].bit_offset < member.bit_offset)
-            j++;
-        const struct known_member *twin = j < other->member_count ? &other->members[j] : NULL;
-        if (!twin || twin->bit_offset != member.bit_offset || twin->bit_size != member.bit_size)
-            continue;
-        known_join(&member.value, &twin->value, arena);
+    for (uint32_t i = 0, j = 0; i < into->member_count || j < other->member_count;) {
+        int order = i == into->member_count    ? 1
+                    : j == other->member_count ? -1
+                                               : compare_members(&into->members[i], &other->members[j]);
+        struct known_member member = order > 0 ? other->members[j] : into->members[i];
+        if (order)
+            member.value = (struct known){.taint = member.value.taint};
+        else
+            known_join(&member.value, &other->members[j].value, arena);
+        i += order <= 0;
+        j += order >= 0;
         if (known_is_nothing(&member.value))
             continue;
         if (!kept)
-            kept = ARENA_ARRAY(arena, struct known_member, into->member_count - i);
+            kept = ARENA_ARRAY(arena, struct known_member, into->member_count + other->member_count);
         kept[count++] = member;
     }
     into->members = kept;

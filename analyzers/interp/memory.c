@@ -122,6 +122,7 @@ static void note_param_write(struct path *path, const struct extent *at, bool is
     effect->first_byte = first < effect->first_byte ? first : effect->first_byte;
     effect->last_byte = last > effect->last_byte ? last : effect->last_byte;
     effect->is_untyped |= !is_typed;
+    effect->copied_from = 0;
     path->written_params |= param_bit(root->key.index);
 }
 
@@ -154,10 +155,33 @@ static size_t clear(struct path *path, const struct extent *at)
     return cut_out(path, at, false);
 }
 
+/* The effect's `copied_from`, once it includes this store. */
+static uint8_t source_of_copy(const struct interp *run, const struct param_effect *effect,
+                              const struct extent *at, value_id value)
+{
+    const struct node *load = node_of(run, value);
+    if (load->key.kind != ORIGIN_LOAD || !is_kind(run, load->key.left, ORIGIN_PARAM))
+        return 0;
+    uint32_t source = node_of(run, load->key.left)->key.index + 1;
+    bool continues = effect->copied_from == source &&
+                     clamp_byte(at->offset) - 1 <= effect->last_byte &&
+                     clamp_byte(end_of(at)) >= effect->first_byte;
+    return source <= UINT8_MAX && (continues || effect->first_byte > effect->last_byte)
+               ? (uint8_t)source
+               : 0;
+}
+
 void memory_store(struct path *path, const struct extent *at, value_id value)
 {
-    value_escape(path->run, value);
+    struct interp *run = path->run;
+    struct param_effect *effect = is_kind(run, at->base, ORIGIN_PARAM)
+                                      ? &run->param_effects[node_of(run, at->base)->key.index]
+                                      : NULL;
+    uint8_t source = effect ? source_of_copy(run, effect, at, value) : 0;
+    value_escape(run, value);
     size_t index = clear(path, at);
+    if (effect)
+        effect->copied_from = source;
     VEC_INSERT(&path->cells, index, (struct cell){*at, value, CELL_VALUE, 0, true});
 }
 

@@ -67,6 +67,7 @@ void summary_encode(struct strbuf *out, const struct summary *summary)
         put_signed(out, effect->last_byte);
         put_varint(out, effect->is_untyped);
         put_varint(out, effect->taint);
+        put_varint(out, effect->copied_from);
     }
     put_varint(out, summary->outcome_count);
     for (uint32_t i = 0; i < summary->outcome_count; i++)
@@ -137,6 +138,7 @@ const struct summary *summary_widened(const struct summary *summary, struct aren
         arena_copy(arena, summary->params, summary->param_count * sizeof *summary->params);
     for (struct param_effect *effect = widened->params;
          effect < widened->params + summary->param_count; effect++) {
+        effect->copied_from = 0;
         effect->escapes = true;
         if (effect->first_byte > effect->last_byte)
             continue;
@@ -205,6 +207,7 @@ const struct summary *summary_decode(const void *bytes, size_t length, struct ar
         effect->last_byte = (int32_t)get_signed(&in);
         effect->is_untyped = get_varint(&in);
         effect->taint = (uint8_t)get_varint(&in);
+        effect->copied_from = (uint8_t)get_varint(&in);
     }
     summary->outcome_count = (uint32_t)get_count(&in);
     summary->outcomes = ARENA_ARRAY(arena, struct outcome, summary->outcome_count);

@@ -247,6 +247,7 @@ static const struct summary *decode_summary(struct program *program,
 
 static void join_effects(struct param_effect *into, const struct param_effect *other)
 {
+    into->copied_from = 0;
     bool was_unwritten = into->first_byte > into->last_byte;
 
     into->escapes |= other->escapes;

@@ -68,7 +68,49 @@ static bool selects_from(const struct ast *whole, const struct ast *wrapped,
     return kind == CXType_ConstantArray || kind == CXType_IncompleteArray;
 }
 
-enum ref_role role_of_object(const struct ast *use)
+static bool is_value_used(const struct ast *node)
+{
+    for (int step = 0; step < CLIMB_LIMIT; step++) {
+        node = unwrapped_upwards(node, false);
+        const struct ast *parent = node->parent;
+        if (!parent)
+            return false;
+        switch (parent->kind) {
+        case CXCursor_IfStmt:
+        case CXCursor_WhileStmt:
+        case CXCursor_SwitchStmt:
+            return parent->first == node;
+        case CXCursor_DoStmt:
+            return parent->last == node;
+        case CXCursor_ForStmt: /* libclang leaves out the parts that are empty */
+            return parent->child_count == 4 && parent->first->next == node;
+        case CXCursor_CaseStmt:
+        case CXCursor_DefaultStmt:
+        case CXCursor_LabelStmt:
+            return false;
+        case CXCursor_CStyleCastExpr:
+            return type_kind(parent) != CXType_Void;
+        case CXCursor_CompoundStmt:
+            if (parent->last != node || !parent->parent || parent->parent->kind != CXCursor_StmtExpr)
+                return false;
+            node = parent->parent;
+            break;
+        case CXCursor_BinaryOperator:
+            if (clang_getCursorBinaryOperatorKind(parent->cursor) != CXBinaryOperator_Comma)
+                return true;
+            if (parent->first == node)
+                return false;
+            node = parent;
+            break;
+        default:
+            return true;
+        }
+    }
+    return true;
+}
+
+/* `update` gets the increment or compound assignment that writes the object, if one does. */
+static enum ref_role role_and_update(const struct ast *use, const struct ast **update)
 {
     if (is_callee(use))
         return ROLE_CALL;
@@ -80,6 +122,8 @@ enum ref_role role_of_object(const struct ast *use)
             object = parent;
             continue;
         }
+        if (parent->kind == CXCursor_UnaryOperator || parent->kind == CXCursor_CompoundAssignOperator)
+            *update = parent;
         if (parent->kind != CXCursor_UnaryOperator)
             return parent->first == wrapped && is_assignment(parent) ? ROLE_WRITE : ROLE_READ;
 
@@ -90,7 +134,22 @@ enum ref_role role_of_object(const struct ast *use)
         object = unwrapped_upwards(parent, true)->parent;
         if (!is_unary(object, CXUnaryOperator_Deref))
             return ROLE_ADDRESS;
+        *update = NULL;
     }
+}
+
+enum ref_role role_of_object(const struct ast *use)
+{
+    const struct ast *update = NULL;
+
+    return role_and_update(use, &update);
+}
+
+bool is_written_and_read(const struct ast *use)
+{
+    const struct ast *update = NULL;
+
+    return role_and_update(use, &update) == ROLE_WRITE && update && is_value_used(update);
 }
 
 static bool is_designated_initializer(const struct ast *node)

@@ -2,6 +2,8 @@
 #ifndef INDEXER_EXTRACT_ROLES_H
 #define INDEXER_EXTRACT_ROLES_H
 
+#include <stdbool.h>
+
 #include "db/symbols.h"
 #include "indexer/clang/ast.h"
 
@@ -10,5 +12,7 @@ enum ref_role role_of_function(const struct ast *use);
 enum ref_role role_of_object(const struct ast *use);
 /* For an enumerator or a literal; ROLE_READ if no other role fits. */
 enum ref_role role_of_constant(const struct ast *use);
+/* By an increment or a compound assignment whose value is used. */
+bool is_written_and_read(const struct ast *use);
 
 #endif

@@ -15,7 +15,10 @@ callbacks:
   - members: [net_device_ops.ndo_start_xmit, net_device_ops.ndo_tx_timeout,
               net_device_ops.ndo_set_rx_mode]
     context: softirq
-  - members: [sock.sk_data_ready, sock.sk_state_change, sock.sk_write_space, sock.sk_error_report]
+  - members: [sock.sk_data_ready]
+    context: softirq
+    receives: true
+  - members: [sock.sk_state_change, sock.sk_write_space, sock.sk_error_report]
     context: softirq
   # A socket's family is chosen at run time, and nearly all families lie outside the RDMA code.
   - members: [proto.*, proto_ops.*]

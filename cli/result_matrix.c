@@ -1,0 +1,65 @@
+#include "cli/result_matrix.h"
+
+#include "cli/listing.h"
+#include "cli/terminal.h"
+#include "query/results.h"
+
+static const char *sign_of(const struct stored_results *results)
+{
+    if (results->has_negative)
+        return results->has_positive ? "both" : "negative";
+    return results->has_positive ? "positive" : NULL;
+}
+
+static void write_results(struct invocation *call, const struct matrix_row *row, const char *column,
+                          const struct filler *filler, const struct stored_results *results)
+{
+    struct json_writer json = begin_result(call, &filler->place);
+
+    jw_string(&json, "member", row->member->label);
+    jw_string(&json, "driver", column);
+    jw_string(&json, "function", filler->function->name);
+    jw_bool(&json, "inherited", filler->is_inherited);
+    jw_strings(&json, "returns", &results->values);
+    jw_string(&json, "sign", sign_of(results));
+    jw_bool(&json, "partial", results->has_unknown);
+    jw_end(&json);
+}
+
+static void print_results(struct invocation *call, const char *column, const struct filler *filler,
+                          const struct stored_results *results)
+{
+    const char *sign = sign_of(results);
+
+    if (call->quickfix)
+        begin_line(call, &filler->place);
+    printf("%-12s %-8s ", column, sign ? sign : "-");
+    print_styled(STYLE_NAME, "%s", filler->function->name);
+    putchar(':');
+    VEC_EACH (value, &results->values)
+        printf("%s %s", value == results->values.items ? "" : ",", *value);
+    if (results->has_unknown)
+        print_styled(STYLE_DIM, results->values.count ? ", and unknown values" : " unknown");
+    else if (!results->values.count)
+        fputs(" nothing", stdout);
+    end_line(call, &filler->place);
+}
+
+void print_result_matrix(struct invocation *call, const struct matrix *matrix)
+{
+    struct bodies bodies = bodies_open(call->query);
+
+    VEC_EACH (row, &matrix->rows)
+        for (size_t i = 0; i < matrix->columns.count; i++)
+            VEC_EACH (filler, &row->cells[i]) {
+                const struct stored_results results =
+                    query_results(&bodies, implementation_of(call->query, filler->function));
+
+                if (call->json)
+                    write_results(call, row, matrix->columns.items[i], filler, &results);
+                else
+                    print_results(call, matrix->columns.items[i], filler, &results);
+            }
+    if (!bodies_close(&bodies, &call->error))
+        db_note_damage(call->db);
+}

@@ -180,9 +180,9 @@ void store_drivers(struct program *program)
 
         if (own)
             VEC_EACH (library, &driver->libraries)
-                VEC_PUSH(&drivers.libraries,
-                         (struct driver_part){own->number,
-                                              map_find(&ids, (uintptr_t)*library)->number});
+                VEC_PUSH(
+                    &drivers.libraries,
+                    (struct driver_part){own->number, map_find(&ids, (uintptr_t)*library)->number});
     }
     receivers_put(program->db, &drivers);
     VEC_FREE(&drivers.files);

@@ -100,7 +100,7 @@ static enum exit_status show(struct invocation *call, struct drivers *drivers)
         return nothing_found(call, "no function is reached");
     for (int is_entry = 1; is_entry >= 0 && !call->json; is_entry--)
         VEC_EACH (exposed, &surface.functions)
-            if (!exposed->caller == is_entry)
+            if ((exposed->caller == NULL) == is_entry)
                 print_function(call, exposed);
     if (call->json)
         VEC_EACH (exposed, &surface.functions)

@@ -39,8 +39,9 @@ void print_signature_parts(struct invocation *call, const symbol_vec *symbols)
         const signature_part_vec parts = query_signature_parts(call->query, *member);
 
         if (parts.count && !call->json && !call->quickfix) {
-            print_styled(STYLE_BOLD, "\nA change of the signature of %s touches %zu place%s:",
-                         (*member)->label, parts.count, plural(parts.count));
+            print_styled(STYLE_BOLD,
+                         "\nA change of the signature of %s touches %zu place%s:", (*member)->label,
+                         parts.count, plural(parts.count));
             putchar('\n');
         }
         VEC_EACH (part, &parts)

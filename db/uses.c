@@ -22,8 +22,8 @@ use_row_vec db_uses_of(struct db *db, int64_t symbol_id)
             if (place == last_place && uses.count)
                 VEC_LAST(&uses).is_also_read = true;
             else
-            VEC_PUSH(&uses, (struct use_row){file_id, place / width, place % width,
-                                             packed % IMPLIED_BIT, packed & IMPLIED_BIT});
+                VEC_PUSH(&uses, (struct use_row){file_id, place / width, place % width,
+                                                 packed % IMPLIED_BIT, packed & IMPLIED_BIT});
             last_place = place;
         }
     }

@@ -198,7 +198,8 @@ static void find_children(struct search *search, struct visit *visit)
         struct child child = {{*edge, function, visit->reached.node.depth + 1, 1}};
         struct chain chain = visit->chain;
 
-        if (!(edge->site.file->selected || walk->is_everywhere) || (walk->direct_only && edge->kind != EDGE_DIRECT))
+        if (!(edge->site.file->selected || walk->is_everywhere) ||
+            (walk->direct_only && edge->kind != EDGE_DIRECT))
             continue;
         if (search->chains &&
             !chain_follow(search->chains, &chain, function, edge, walk->direction)) {
@@ -246,8 +247,8 @@ static const struct visit *search_chains(struct search *search, const symbol_vec
     for (size_t known = SIZE_MAX; known != search->chains->item_count;) {
         known = search->chains->item_count;
         begin_search(search, roots);
-        for (unsigned depth = 0; depth < search->walk.depth &&
-                                 search->next < search->queue.count && !goal_met(search, goals);
+        for (unsigned depth = 0; depth < search->walk.depth && search->next < search->queue.count &&
+                                 !goal_met(search, goals);
              depth++)
             search_one_level(search);
     }

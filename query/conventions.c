@@ -228,7 +228,8 @@ static bool read_surface(struct reading *in, const struct yaml_node *map, struct
 
 static bool read_unused(struct reading *in, const struct yaml_node *map, struct conventions *out)
 {
-    static const char *const KEYS[] = {"exports", "published", "foreign_types", "allocators", "keep_private", NULL};
+    static const char *const KEYS[] = {"exports",    "published",    "foreign_types",
+                                       "allocators", "keep_private", NULL};
 
     return yaml_check_keys(map, KEYS, in->err) &&
            read_list(in, map, "exports", &out->export_macros) &&
@@ -238,13 +239,14 @@ static bool read_unused(struct reading *in, const struct yaml_node *map, struct 
            read_list(in, map, "keep_private", &out->keep_private);
 }
 
-static const char *const SECTIONS[] = {"drivers",      "channels", "objects", "words", "public",
-                                       "system_calls", "errors",   "abi", "surface", "unused", NULL};
+static const char *const SECTIONS[] = {"drivers", "channels",     "objects", "words",
+                                       "public",  "system_calls", "errors",  "abi",
+                                       "surface", "unused",       NULL};
 
 /* In the order of SECTIONS. */
 static bool (*const readers[])(struct reading *, const struct yaml_node *, struct conventions *) = {
-    read_drivers, read_channels,     read_objects, read_words,
-    read_public,  read_system_calls, read_errors,  read_abi, read_surface, read_unused,
+    read_drivers,      read_channels, read_objects, read_words,   read_public,
+    read_system_calls, read_errors,   read_abi,     read_surface, read_unused,
 };
 
 const struct conventions *conventions_load(const char *path, struct arena *arena, struct error *err)

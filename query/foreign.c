@@ -1,5 +1,6 @@
 #include "query/foreign.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "ir/walk.h"

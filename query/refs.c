@@ -62,7 +62,8 @@ reference_vec references_of(struct query *query, const struct symbol *symbol)
                     (struct reference){{query_file(query, row->file_id), row->line, row->column},
                                        symbol,
                                        row->role,
-                                       row->is_implied, row->is_also_read});
+                                       row->is_implied,
+                                       row->is_also_read});
     VEC_FREE(&rows);
     return uses;
 }

@@ -8,7 +8,7 @@ struct reference {
     struct place place;
     const struct symbol *symbol; /* of KIND_TOKEN if the use is unresolved */
     enum ref_role role;
-    bool implied; /* a macro stands here, and its expansion names the symbol */
+    bool implied;      /* a macro stands here, and its expansion names the symbol */
     bool is_also_read; /* a write whose value is used: `n = p->count++` */
 };
 

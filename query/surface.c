@@ -46,7 +46,8 @@ static void add_entry(struct survey *survey, const struct symbol *function,
     bool is_common = !survey->source->is_drivers_own &&
                      globs_match(&survey->conventions->common_paths, named_in->path);
 
-    if (function && !named_in->tree->excluded && !map_find(&survey->through, (uint64_t)function->id) &&
+    if (function && !named_in->tree->excluded &&
+        !map_find(&survey->through, (uint64_t)function->id) &&
         (is_common || chain_owns(&survey->chains, survey->chain, named_in))) {
         map_put(&survey->through, (uint64_t)function->id, (void *)through);
         VEC_PUSH_IN(&survey->query->arena, &survey->entries, function);
@@ -65,8 +66,8 @@ static void add_stored_entries(struct survey *survey, const char *pattern)
         const implementation_vec stores = implementations_of(survey->query, *member);
 
         VEC_EACH (store, &stores)
-            add_entry(survey, store->function, (store->named_by ? store->origin : store->store).file,
-                      (*member)->label);
+            add_entry(survey, store->function,
+                      (store->named_by ? store->origin : store->store).file, (*member)->label);
     }
 }
 
@@ -234,7 +235,7 @@ static int compare_functions(const void *left, const void *right)
 
 static void walk(struct survey *survey)
 {
-    const struct call_walk walk = {DOWNWARDS, UINT32_MAX, .start = &survey->chain,
+    const struct call_walk walk = {DOWNWARDS,          UINT32_MAX,        .start = &survey->chain,
                                    .follows = follows, .context = survey, .is_everywhere = true};
     struct surface *surface = survey->surface;
 

@@ -43,10 +43,9 @@ static void apply_writes(struct path *path, const struct call_event *event,
                              ? node_of(run, event->args[effect->copied_from - 1].id)->pointee_taint
                              : 0;
         if (copied && !effect->taint)
-            memory_remember(path, &(struct cell){.at = at,
-                                                 .kind = CELL_TAINTED,
-                                                 .taint = copied,
-                                                 .was_written = true});
+            memory_remember(
+                path, &(struct cell){
+                          .at = at, .kind = CELL_TAINTED, .taint = copied, .was_written = true});
     }
     forget_members(path, &summary->written);
     if (summary->forgets_shared)

@@ -74,9 +74,10 @@ static void join_members(struct known *into, const struct known *other, struct a
     struct known_member *kept = NULL;
     uint32_t count = 0;
     for (uint32_t i = 0, j = 0; i < into->member_count || j < other->member_count;) {
-        int order = i == into->member_count    ? 1
-                    : j == other->member_count ? -1
-                                               : compare_members(&into->members[i], &other->members[j]);
+        int order = i == into->member_count ? 1
+                    : j == other->member_count
+                        ? -1
+                        : compare_members(&into->members[i], &other->members[j]);
         struct known_member member = order > 0 ? other->members[j] : into->members[i];
         if (order)
             member.value = (struct known){.taint = member.value.taint};
@@ -87,7 +88,8 @@ static void join_members(struct known *into, const struct known *other, struct a
         if (known_is_nothing(&member.value))
             continue;
         if (!kept)
-            kept = ARENA_ARRAY(arena, struct known_member, into->member_count + other->member_count);
+            kept =
+                ARENA_ARRAY(arena, struct known_member, into->member_count + other->member_count);
         kept[count++] = member;
     }
     into->members = kept;

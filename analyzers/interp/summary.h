@@ -21,7 +21,8 @@ struct param_effect {
     int32_t first_byte, last_byte; /* written through it; none if first_byte > last_byte */
     bool is_untyped;               /* some of that is no member: it may overlap anything */
     uint8_t taint;                 /* of what is written */
-    /* If all of it is copied, without gaps, from the object behind one parameter: 1 + its number. */
+    /* If all of it is copied, without gaps, from the object behind one parameter: 1 + its number.
+     */
     uint8_t copied_from;
 };
 

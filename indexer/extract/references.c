@@ -123,9 +123,12 @@ static void extract_name(struct extraction *extraction, const struct ast *node, 
     bool is_implied = !is_written_at(unit, place, symbol->name);
     if (!is_implied || is_worth_implying(node, symbol, location, use, is_evaluated))
         add_ref(extraction, place, symbol,
-                (struct part_ref){
-                    .function = function, .role = role_of(node, symbol), .is_implied = is_implied,
-                    .is_also_read = (symbol->kind == KIND_MEMBER || symbol->kind == KIND_VARIABLE) && is_written_and_read(node)});
+                (struct part_ref){.function = function,
+                                  .role = role_of(node, symbol),
+                                  .is_implied = is_implied,
+                                  .is_also_read = (symbol->kind == KIND_MEMBER ||
+                                                   symbol->kind == KIND_VARIABLE) &&
+                                                  is_written_and_read(node)});
     else if (symbol->home && symbol->home->is_main)
         extraction->file->reading->is_private = true;
 }

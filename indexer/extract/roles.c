@@ -91,7 +91,8 @@ static bool is_value_used(const struct ast *node)
         case CXCursor_CStyleCastExpr:
             return type_kind(parent) != CXType_Void;
         case CXCursor_CompoundStmt:
-            if (parent->last != node || !parent->parent || parent->parent->kind != CXCursor_StmtExpr)
+            if (parent->last != node || !parent->parent ||
+                parent->parent->kind != CXCursor_StmtExpr)
                 return false;
             node = parent->parent;
             break;
@@ -122,7 +123,8 @@ static enum ref_role role_and_update(const struct ast *use, const struct ast **u
             object = parent;
             continue;
         }
-        if (parent->kind == CXCursor_UnaryOperator || parent->kind == CXCursor_CompoundAssignOperator)
+        if (parent->kind == CXCursor_UnaryOperator ||
+            parent->kind == CXCursor_CompoundAssignOperator)
             *update = parent;
         if (parent->kind != CXCursor_UnaryOperator)
             return parent->first == wrapped && is_assignment(parent) ? ROLE_WRITE : ROLE_READ;

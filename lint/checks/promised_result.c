@@ -102,9 +102,12 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 
 static void *configure(struct lint *lint, struct error *err)
 {
-    static const struct watcher WATCHER = {
-        sizeof(struct promises), sizeof(struct promise_run),        read_rule,
-        is_seed,                 .hooks = {.on_return = on_return}, .begin = begin};
+    static const struct watcher WATCHER = {sizeof(struct promises),
+                                           sizeof(struct promise_run),
+                                           read_rule,
+                                           is_seed,
+                                           .hooks = {.on_return = on_return},
+                                           .begin = begin};
 
     return watch_configure(lint, &WATCHER, err);
 }

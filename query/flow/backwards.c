@@ -19,9 +19,9 @@ static void note_outside_writer(struct tracker *tracker, const struct task *task
     else if (task->spot.is_indirect && has_foreign_type(question->drivers->conventions, field))
         writer = "the wire or a device";
     if (writer)
-        note(tracker, task, VALUE_ORIGIN, pos,
-             arena_printf(&tracker->query->arena, "%s.%s, from %s", field->owner, field->name,
-                          writer));
+        note_step(tracker, task, VALUE_ORIGIN, pos,
+                  arena_printf(&tracker->query->arena, "%s.%s, from %s", field->owner, field->name,
+                               writer));
 }
 
 static void note_origin(struct tracker *tracker, const struct task *task,
@@ -29,7 +29,7 @@ static void note_origin(struct tracker *tracker, const struct task *task,
 {
     const char *text = ir_expr_text(&tracker->query->arena, task_body(task), expr);
     size_t before = task->trail->children.count;
-    struct trail *origin = note(tracker, task, VALUE_ORIGIN, pos, text);
+    struct trail *origin = note_step(tracker, task, VALUE_ORIGIN, pos, text);
 
     if (task->spot.is_changed)
         origin->constant = NULL;
@@ -43,23 +43,24 @@ static void take_from(struct tracker *tracker, struct task task, const struct ir
 {
     expr = ir_strip_casts(expr);
     if (expr->kind == IR_UNKNOWN) {
-        note(tracker, &task, VALUE_LOST, pos, "a float, a variadic argument or the like");
+        note_step(tracker, &task, VALUE_LOST, pos, "a float, a variadic argument or the like");
     } else if (expr->kind == IR_CONST || expr->kind == IR_FUNCTION || expr->kind == IR_ADDRESS) {
         note_origin(tracker, &task, expr, pos);
     } else if (ir_is_lvalue(expr)) {
         bool is_changed = task.spot.is_changed;
 
-        task.spot = spot_of(task_body(&task), expr);
+        task.spot = spot_at(task_body(&task), expr);
         task.spot.is_changed = is_changed;
         if (expr->kind == IR_MEMBER)
             note_outside_writer(tracker, &task, expr, pos);
-        go_on(tracker, task, pos);
+        track_further(tracker, task, pos);
     } else {
         const struct ir_expr *operands[] = {expr->left, expr->right};
 
         task.spot.is_changed = true;
         for (size_t i = 0; i < COUNT_OF(operands); i++)
-            if (operands[i] && (expr->kind == IR_OR || ir_strip_casts(operands[i])->kind != IR_CONST))
+            if (operands[i] &&
+                (expr->kind == IR_OR || ir_strip_casts(operands[i])->kind != IR_CONST))
                 take_from(tracker, task, operands[i], pos);
     }
 }
@@ -69,7 +70,7 @@ static void take_from_record(struct tracker *tracker, struct task task, struct s
                              struct spot from)
 {
     task.spot = spot_moved(task.spot, to, from);
-    go_on(tracker, task, task_insn(&task)->pos);
+    track_further(tracker, task, task_insn(&task)->pos);
 }
 
 static struct task after_copy(struct tracker *tracker, struct task task)
@@ -77,8 +78,8 @@ static struct task after_copy(struct tracker *tracker, struct task task)
     const char *name = spot_name(tracker, &task, task.spot);
 
     if (name)
-        task.trail = note(tracker, &task, VALUE_COPY, task_insn(&task)->pos,
-                          arena_printf(&tracker->query->arena, "to %s", name));
+        task.trail = note_step(tracker, &task, VALUE_COPY, task_insn(&task)->pos,
+                               arena_printf(&tracker->query->arena, "to %s", name));
     return task;
 }
 
@@ -87,8 +88,8 @@ static void note_call(struct tracker *tracker, const struct task *task, enum val
 {
     const struct ir_insn *insn = task_insn(task);
 
-    note(tracker, task, kind, insn->pos,
-         arena_printf(&tracker->query->arena, "%s%s", callee_name(insn->call), what));
+    note_step(tracker, task, kind, insn->pos,
+              arena_printf(&tracker->query->arena, "%s%s", callee_name(insn->call), what));
 }
 
 static void take_from_arguments(struct tracker *tracker, struct task task)
@@ -106,15 +107,15 @@ static void take_result(struct tracker *tracker, const struct task *task)
 {
     const struct ir_insn *insn = task_insn(task);
     const struct api_function *api = task_api(tracker, task);
-    const struct spot result = spot_moved(task->spot, spot_of(task_body(task), insn->target),
-                                          (struct spot){SPOT_RESULT});
+    const struct spot result =
+        spot_moved(task->spot, spot_at(task_body(task), insn->target), (struct spot){SPOT_RESULT});
     placed_body_vec callees;
 
     if (api && api->result_is_user_data)
         note_call(tracker, task, VALUE_ORIGIN, ", from user space");
     else if (task_callees(tracker, task, &callees))
         VEC_EACH (callee, &callees)
-            enter(tracker, task, *callee, result);
+            enter_callee(tracker, task, *callee, result);
     else if (api && api->result == API_RESULT_ARG &&
              (uint32_t)api->result_arg < insn->call->arg_count)
         take_from(tracker, *task, insn->call->args[api->result_arg], insn->pos);
@@ -147,13 +148,13 @@ static bool take_output(struct tracker *tracker, const struct task *task, uint32
     else if (task_callees(tracker, task, &callees)) {
         struct task passage = *task;
 
-        passage.trail = note_passage(tracker, task, VALUE_ARGUMENT, task_insn(task)->pos,
-                                     arena_printf(&tracker->query->arena, "written by %s",
-                                                  callee_name(call)));
+        passage.trail =
+            note_passage(tracker, task, VALUE_ARGUMENT, task_insn(task)->pos,
+                         arena_printf(&tracker->query->arena, "written by %s", callee_name(call)));
         VEC_EACH (callee, &callees)
             if (arg < (*callee)->ir->param_count)
-                enter(tracker, &passage, *callee,
-                      spot_moved(task->spot, object, spot_of_parameter(arg, true)));
+                enter_callee(tracker, &passage, *callee,
+                             spot_moved(task->spot, object, spot_of_parameter(arg, true)));
     } else if (!api) {
         note_call(tracker, task, VALUE_LOST, " is not indexed, and may write it");
     }
@@ -190,23 +191,23 @@ static void take_from_assembly(struct tracker *tracker, struct task task)
             has_input = true;
         }
     if (!has_input)
-        note(tracker, &task, VALUE_LOST, pos, "assembly");
+        note_step(tracker, &task, VALUE_LOST, pos, "assembly");
 }
 
 static bool step_over(struct tracker *tracker, const struct task *task, const struct ir_insn *insn)
 {
     const struct ir_body *body = task_body(task);
-    const struct spot target = insn->target ? spot_of(body, insn->target) : (struct spot){0};
+    const struct spot target = insn->target ? spot_at(body, insn->target) : (struct spot){0};
     bool is_target = insn->target && spot_lies_in(body, task->spot, target);
 
     if (insn->kind == IR_OPAQUE)
-        note(tracker, task, VALUE_LOST, insn->pos, insn->reason);
+        note_step(tracker, task, VALUE_LOST, insn->pos, insn->reason);
     if (!is_target)
         return insn->kind != IR_CALL || step_over_call(tracker, task, insn->call);
     if (insn->kind == IR_CALL)
         take_result(tracker, task);
     else if (insn->kind == IR_ASSIGN && ir_is_record(insn->target->type))
-        take_from_record(tracker, after_copy(tracker, *task), target, spot_of(body, insn->value));
+        take_from_record(tracker, after_copy(tracker, *task), target, spot_at(body, insn->value));
     else if (insn->kind == IR_ASSIGN && ir_strip_casts(insn->value)->kind == IR_CONST)
         take_from(tracker, *task, insn->value, insn->pos);
     else if (insn->kind == IR_ASSIGN)
@@ -238,10 +239,10 @@ static void leave(struct tracker *tracker, const struct task *task)
     if (!block->value)
         return;
     if (ir_strip_casts(block->value)->kind != IR_CONST)
-        next.trail = note(tracker, task, VALUE_RETURN, block->exit_pos, NULL);
+        next.trail = note_step(tracker, task, VALUE_RETURN, block->exit_pos, NULL);
     if (ir_is_record(block->value->type)) {
-        next.spot = spot_moved(task->spot, (struct spot){0}, spot_of(body, block->value));
-        go_on(tracker, next, block->exit_pos);
+        next.spot = spot_moved(task->spot, (struct spot){0}, spot_at(body, block->value));
+        track_further(tracker, next, block->exit_pos);
     } else {
         take_from(tracker, next, block->value, block->exit_pos);
     }
@@ -260,12 +261,13 @@ static void resume(struct tracker *tracker, const struct task *call, const struc
     bool is_whole = exit->spot.is_indirect || ir_is_record(arg->type);
 
     if (exit->frame->is_root)
-        from.trail = note(tracker, &from, VALUE_ARGUMENT, insn->pos,
-                          arena_printf(&tracker->query->arena, "%s %s:%s", is_whole ? "in" : "to",
-                                       callee->name, name ? name : "?"));
+        from.trail =
+            note_step(tracker, &from, VALUE_ARGUMENT, insn->pos,
+                      arena_printf(&tracker->query->arena, "%s %s:%s", is_whole ? "in" : "to",
+                                   callee->name, name ? name : "?"));
     if (is_whole)
         take_from_record(tracker, from, (struct spot){0},
-                         (exit->spot.is_indirect ? spot_behind : spot_of)(task_body(call), arg));
+                         (exit->spot.is_indirect ? spot_behind : spot_at)(task_body(call), arg));
     else
         take_from(tracker, from, arg, insn->pos);
 }

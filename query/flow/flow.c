@@ -67,7 +67,8 @@ static bool start(struct tracker *tracker, struct trail *root, struct error *err
             return false;
         start_root(tracker, *body, from, 0);
     }
-    return bodies.count || error_set(err, "the body of '%s' is not indexed", question->symbol->name);
+    return bodies.count ||
+           error_set(err, "the body of '%s' is not indexed", question->symbol->name);
 }
 
 /* Parents before their children. */
@@ -117,9 +118,9 @@ static bool choose(struct query *query, const trail_vec *all, const char *wanted
         return error_set(err, "'%s' is neither a number nor a constant of the index", wanted);
     VEC_EACH (each, all) {
         struct trail *trail = *each;
-        bool can_give = trail->step.kind >= VALUE_ORIGIN &&
-                        (!trail->constant ||
-                         (has_value && (int64_t)trail->constant->constant.value == value));
+        bool can_give =
+            trail->step.kind >= VALUE_ORIGIN &&
+            (!trail->constant || (has_value && (int64_t)trail->constant->constant.value == value));
 
         if (!trail->parent || trail->is_passage || !trail->step.place.file->selected ||
             (wanted && !can_give))
@@ -165,12 +166,11 @@ bool query_flow(const struct flow_question *question, value_step_vec *steps, str
     struct query *query = question->drivers->query;
     const struct symbol *symbol = question->symbol;
     struct tracker tracker = {question, query, bodies_open(query), chains_open(query)};
-    struct trail root = {
-        {question->is_backwards ? VALUE_USE : VALUE_ORIGIN, place_of_symbol(query, symbol),
-         question->parameter ? symbol : NULL,
-         question->parameter
-             ? arena_printf(&query->arena, "%s:%s", symbol->name, question->parameter)
-             : symbol->label}};
+    struct trail root = {{question->is_backwards ? VALUE_USE : VALUE_ORIGIN,
+                          place_of_symbol(query, symbol), question->parameter ? symbol : NULL,
+                          question->parameter ? arena_printf(&query->arena, "%s:%s", symbol->name,
+                                                             question->parameter)
+                                              : symbol->label}};
 
     (question->is_backwards ? follow_backwards : follow_forwards)(&tracker);
     bool ok = start(&tracker, &root, err);

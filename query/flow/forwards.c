@@ -7,7 +7,7 @@ static void arrive(struct tracker *tracker, const struct task *from, struct spot
 {
     struct task next = {from->frame, to, {from->at.block, from->at.index + 1}, from->trail};
 
-    go_on(tracker, next, task_insn(from)->pos);
+    track_further(tracker, next, task_insn(from)->pos);
 }
 
 static void copy_to(struct tracker *tracker, struct task from, struct spot to)
@@ -15,8 +15,8 @@ static void copy_to(struct tracker *tracker, struct task from, struct spot to)
     const char *name = spot_name(tracker, &from, to);
 
     if (name)
-        from.trail = note(tracker, &from, VALUE_COPY, task_insn(&from)->pos,
-                          arena_printf(&tracker->query->arena, "to %s", name));
+        from.trail = note_step(tracker, &from, VALUE_COPY, task_insn(&from)->pos,
+                               arena_printf(&tracker->query->arena, "to %s", name));
     arrive(tracker, &from, to);
 }
 
@@ -45,9 +45,9 @@ static void assign(struct tracker *tracker, const struct task *task, const struc
     const struct ir_body *body = task_body(task);
 
     if (ir_is_record(insn->target->type))
-        copy_record(tracker, task, spot_of(body, insn->value), spot_of(body, insn->target));
+        copy_record(tracker, task, spot_at(body, insn->value), spot_at(body, insn->target));
     else if (spot_feeds(body, task->spot, insn->value))
-        copy_to(tracker, *task, spot_of(body, insn->target));
+        copy_to(tracker, *task, spot_at(body, insn->target));
     else if (insn->target->type->kind == IR_TYPE_POINTER)
         copy_address(tracker, task, insn);
 }
@@ -79,9 +79,10 @@ static void pass_outside(struct tracker *tracker, const struct task *task, uint3
     struct arena *arena = &tracker->query->arena;
 
     if (!api || (api->effect == API_EFFECT_UNKNOWN && !api->replaces_body))
-        note(tracker, task, VALUE_LOST, insn->pos,
-             arena_printf(arena, ir_callee(call) ? "%s is not indexed" : "%s has no known target",
-                          callee_name(call)));
+        note_step(tracker, task, VALUE_LOST, insn->pos,
+                  arena_printf(arena,
+                               ir_callee(call) ? "%s is not indexed" : "%s has no known target",
+                               callee_name(call)));
     else if (inside && api->write.kind == API_WRITE_COPY && api->write.from == (int)arg &&
              (uint32_t)api->write.to < call->arg_count)
         copy_record(tracker, task, *inside, spot_behind(body, call->args[api->write.to]));
@@ -89,10 +90,10 @@ static void pass_outside(struct tracker *tracker, const struct task *task, uint3
         copy_to(tracker, *task, spot_behind(body, call->args[2]));
     else if (!inside && insn->target && insn->target->type->kind == IR_TYPE_INT &&
              api->effect == API_EFFECT_NONE)
-        arrive(tracker, task, spot_of(body, insn->target));
+        arrive(tracker, task, spot_at(body, insn->target));
     else if (!inside && !api->is_plumbing && !is_header_inline(task->frame->body))
-        note(tracker, task, VALUE_ARGUMENT, insn->pos,
-             arena_printf(arena, "of %s", callee_name(call)));
+        note_step(tracker, task, VALUE_ARGUMENT, insn->pos,
+                  arena_printf(arena, "of %s", callee_name(call)));
 }
 
 static void pass_argument(struct tracker *tracker, const struct task *task, uint32_t arg)
@@ -101,15 +102,15 @@ static void pass_argument(struct tracker *tracker, const struct task *task, uint
     const struct ir_insn *insn = task_insn(task);
     const struct ir_expr *value = insn->call->args[arg];
     bool is_record = ir_is_record(value->type), is_plain = spot_feeds(body, task->spot, value);
-    const struct spot object = is_record ? spot_of(body, value) : spot_behind(body, value);
+    const struct spot object = is_record ? spot_at(body, value) : spot_behind(body, value);
     struct arena *arena = &tracker->query->arena;
     placed_body_vec callees;
 
     if (!is_plain && !spot_lies_in(body, task->spot, object))
         return;
     if (is_plain && is_size(task_api(tracker, task), arg)) {
-        note(tracker, task, VALUE_USE, insn->pos,
-             arena_printf(arena, "size for %s", callee_name(insn->call)));
+        note_step(tracker, task, VALUE_USE, insn->pos,
+                  arena_printf(arena, "size for %s", callee_name(insn->call)));
         return;
     }
     if (!task_callees(tracker, task, &callees))
@@ -120,16 +121,16 @@ static void pass_argument(struct tracker *tracker, const struct task *task, uint
         struct task call = *task;
 
         if (arg >= ir->param_count) {
-            note(tracker, task, VALUE_LOST, insn->pos,
-                 arena_printf(arena, "a variadic argument of %s", ir->name));
+            note_step(tracker, task, VALUE_LOST, insn->pos,
+                      arena_printf(arena, "a variadic argument of %s", ir->name));
             continue;
         }
-        call.trail = (is_plain && !is_header_inline(*callee) ? note : note_passage)(
+        call.trail = (is_plain && !is_header_inline(*callee) ? note_step : note_passage)(
             tracker, task, VALUE_ARGUMENT, insn->pos,
             arena_printf(arena, "%s %s:%s", is_plain ? "to" : "in", ir->name,
                          ir->locals[arg].name ? ir->locals[arg].name : "?"));
-        enter(tracker, &call, *callee,
-              is_plain ? parameter : spot_moved(task->spot, object, parameter));
+        enter_callee(tracker, &call, *callee,
+                     is_plain ? parameter : spot_moved(task->spot, object, parameter));
     }
 }
 
@@ -141,7 +142,7 @@ static void feed_assembly(struct tracker *tracker, struct task task)
 
     while (++task.at.index < block->insn_count && task_insn(&task)->pos.line == pos.line)
         if (task_insn(&task)->kind == IR_CLOBBER && task_insn(&task)->target)
-            arrive(tracker, &task, spot_of(task_body(&task), task_insn(&task)->target));
+            arrive(tracker, &task, spot_at(task_body(&task), task_insn(&task)->target));
 }
 
 static bool step_over(struct tracker *tracker, const struct task *task, const struct ir_insn *insn)
@@ -155,9 +156,9 @@ static bool step_over(struct tracker *tracker, const struct task *task, const st
     else if (insn->kind == IR_EVAL && spot_feeds(body, task->spot, insn->value))
         feed_assembly(tracker, *task);
     else if (insn->kind == IR_OPAQUE)
-        note(tracker, task, VALUE_LOST, insn->pos, insn->reason);
+        note_step(tracker, task, VALUE_LOST, insn->pos, insn->reason);
     if (insn->kind == IR_CALL && spot_feeds(body, task->spot, insn->call->callee))
-        note(tracker, task, VALUE_USE, insn->pos, "called");
+        note_step(tracker, task, VALUE_USE, insn->pos, "called");
     for (uint32_t i = 0; insn->kind == IR_CALL && i < insn->call->arg_count; i++) {
         note_operators(tracker, task, insn->call->args[i], insn->pos);
         pass_argument(tracker, task, i);
@@ -178,11 +179,11 @@ static void leave(struct tracker *tracker, const struct task *task)
     if (spot_feeds(body, task->spot, block->value))
         exit.spot = result;
     else if (block->value && ir_is_record(block->value->type) &&
-             spot_lies_in(body, task->spot, spot_of(body, block->value)))
-        exit.spot = spot_moved(task->spot, spot_of(body, block->value), result);
+             spot_lies_in(body, task->spot, spot_at(body, block->value)))
+        exit.spot = spot_moved(task->spot, spot_at(body, block->value), result);
     else
         return;
-    exit.trail = note(tracker, task, VALUE_RETURN, block->exit_pos, NULL);
+    exit.trail = note_step(tracker, task, VALUE_RETURN, block->exit_pos, NULL);
     exit_frame(tracker, &exit);
 }
 
@@ -197,11 +198,11 @@ static void resume(struct tracker *tracker, const struct task *call, const struc
     if (!exit->frame->is_root && from.trail->is_passage && !from.trail->children.count)
         from.trail = from.trail->parent;
     if (exit->spot.local == SPOT_RESULT && insn->target)
-        arrive(tracker, &from, spot_moved(exit->spot, start, spot_of(body, insn->target)));
+        arrive(tracker, &from, spot_moved(exit->spot, start, spot_at(body, insn->target)));
     else if ((uint32_t)exit->spot.local < insn->call->arg_count)
-        copy_to(tracker, from,
-                spot_moved(exit->spot, start,
-                           spot_behind(body, insn->call->args[exit->spot.local])));
+        copy_to(
+            tracker, from,
+            spot_moved(exit->spot, start, spot_behind(body, insn->call->args[exit->spot.local])));
 }
 
 void follow_forwards(struct tracker *tracker)

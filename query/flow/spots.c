@@ -71,7 +71,7 @@ static struct spot behind(const struct ir_body *body, const struct ir_expr *poin
     return spot_of_parameter(pointer->local, true);
 }
 
-struct spot spot_of(const struct ir_body *body, const struct ir_expr *lvalue)
+struct spot spot_at(const struct ir_body *body, const struct ir_expr *lvalue)
 {
     return locate(body, lvalue, 0);
 }
@@ -85,7 +85,7 @@ static bool is_copy_of_record(const struct ir_body *body, int32_t local)
 {
     EACH_INSN (insn, body)
         if (insn->kind == IR_ASSIGN && ir_is_record(insn->target->type)) {
-            const struct spot target = spot_of(body, insn->target);
+            const struct spot target = spot_at(body, insn->target);
 
             if (target.local == local && !target.is_indirect)
                 return true;
@@ -121,7 +121,7 @@ bool spot_is_overwritten(const struct ir_body *body, struct spot value, const st
 {
     if (!insn->target || value.local < 0 || value.is_element)
         return false;
-    const struct spot target = spot_of(body, insn->target);
+    const struct spot target = spot_at(body, insn->target);
 
     return !target.is_element && spot_lies_in(body, value, target);
 }
@@ -131,7 +131,7 @@ bool spot_feeds(const struct ir_body *body, struct spot value, const struct ir_e
     if (!expr)
         return false;
     if (ir_is_lvalue(expr))
-        return !ir_is_record(expr->type) && spot_lies_in(body, value, spot_of(body, expr));
+        return !ir_is_record(expr->type) && spot_lies_in(body, value, spot_at(body, expr));
     if (expr->kind == IR_CAST || expr->kind == IR_POINTER_ADD)
         return spot_feeds(body, value, expr->left);
     return expr->kind >= IR_NEGATE && expr->kind <= IR_XOR && expr->kind != IR_NOT &&

@@ -19,7 +19,7 @@ struct spot {
     symbol_id symbol;     /* the innermost member, or the variable; or 0 */
 };
 
-struct spot spot_of(const struct ir_body *body, const struct ir_expr *lvalue);
+struct spot spot_at(const struct ir_body *body, const struct ir_expr *lvalue);
 struct spot spot_behind(const struct ir_body *body, const struct ir_expr *pointer);
 
 /* Whether `value` lies in `whole`, or is it. */

@@ -13,8 +13,8 @@ bool is_header_inline(const struct placed_body *body)
     return body->ir->is_inline && !ends_with(body->file->path, ".c");
 }
 
-struct trail *note(struct tracker *tracker, const struct task *task, enum value_step_kind kind,
-                   struct ir_pos pos, const char *detail)
+struct trail *note_step(struct tracker *tracker, const struct task *task, enum value_step_kind kind,
+                        struct ir_pos pos, const char *detail)
 {
     const struct placed_body *body = task->frame->body;
     struct arena *arena = &tracker->query->arena;
@@ -28,8 +28,8 @@ struct trail *note(struct tracker *tracker, const struct task *task, enum value_
     if (!entry->value) {
         struct trail *trail = entry->value = ARENA_NEW(arena, struct trail);
 
-        trail->step = (struct value_step){kind, {body->file, pos.line, pos.column}, body->symbol,
-                                          detail};
+        trail->step =
+            (struct value_step){kind, {body->file, pos.line, pos.column}, body->symbol, detail};
         trail->parent = task->trail;
         VEC_PUSH_IN(arena, &task->trail->children, trail);
     }
@@ -40,7 +40,7 @@ struct trail *note_passage(struct tracker *tracker, const struct task *task,
                            enum value_step_kind kind, struct ir_pos pos, const char *detail)
 {
     size_t before = task->trail->children.count;
-    struct trail *trail = note(tracker, task, kind, pos, detail);
+    struct trail *trail = note_step(tracker, task, kind, pos, detail);
 
     trail->is_passage |= task->trail->children.count > before;
     return trail;
@@ -66,10 +66,10 @@ void note_operators(struct tracker *tracker, const struct task *task, const stru
 
     pos = expr->pos.line ? expr->pos : pos;
     if (use && spot_feeds(body, task->spot, expr->right))
-        note(tracker, task, VALUE_USE, pos, use);
+        note_step(tracker, task, VALUE_USE, pos, use);
     if ((expr->kind == IR_NOT || (expr->kind >= IR_EQ && expr->kind <= IR_GE)) &&
         (spot_feeds(body, task->spot, expr->left) || spot_feeds(body, task->spot, expr->right)))
-        note(tracker, task, VALUE_TEST, pos, expr->kind >= IR_LT ? "bound" : NULL);
+        note_step(tracker, task, VALUE_TEST, pos, expr->kind >= IR_LT ? "bound" : NULL);
     note_operators(tracker, task, expr->left, pos);
     note_operators(tracker, task, expr->right, pos);
 }
@@ -122,8 +122,8 @@ static struct frame *frame_for(struct tracker *tracker, struct frame wanted, boo
 {
     if (!chain_enter_file(&tracker->chains, &wanted.chain, wanted.body->file->id))
         return NULL;
-    uint64_t hash = hash_number((uintptr_t)wanted.body + wanted.is_root,
-                                (uintptr_t)wanted.chain.receiver);
+    uint64_t hash =
+        hash_number((uintptr_t)wanted.body + wanted.is_root, (uintptr_t)wanted.chain.receiver);
     struct map_entry *entry = map_entry(&tracker->frames, spot_hash(hash, wanted.entry));
 
     *is_first = !entry->value;
@@ -248,7 +248,7 @@ static bool is_own(struct tracker *tracker, const struct task *task)
             points_to_stack(tracker, body, (uint32_t)spot->local, 0));
 }
 
-void go_on(struct tracker *tracker, struct task task, struct ir_pos pos)
+void track_further(struct tracker *tracker, struct task task, struct ir_pos pos)
 {
     const struct symbol *symbol = query_symbol(tracker->query, task.spot.symbol);
     const struct spot shared = {SPOT_SHARED, .is_changed = task.spot.is_changed,
@@ -258,14 +258,14 @@ void go_on(struct tracker *tracker, struct task task, struct ir_pos pos)
     if (is_own(tracker, &task)) {
         push(tracker, task);
     } else if (!symbol) {
-        note(tracker, &task, VALUE_LOST, pos, "in memory that has no name");
+        note_step(tracker, &task, VALUE_LOST, pos, "in memory that has no name");
     } else if (task.frame->members < tracker->question->member_limit) {
         task.spot = shared;
         start_shared(tracker, task, task.frame->members + 1);
     } else if (!map_find(&tracker->seen,
                          spot_hash((uintptr_t)task.frame->chain.receiver, shared))) {
-        note(tracker, &task, VALUE_LOST, pos,
-             arena_printf(&tracker->query->arena, "%s is beyond --depth", symbol->label));
+        note_step(tracker, &task, VALUE_LOST, pos,
+                  arena_printf(&tracker->query->arena, "%s is beyond --depth", symbol->label));
     }
 }
 
@@ -325,13 +325,13 @@ const char *callee_name(const struct ir_call *call)
     return ir_callee(call) ? ir_callee(call)->name : "?";
 }
 
-void enter(struct tracker *tracker, const struct task *call, const struct placed_body *callee,
-           struct spot entry)
+void enter_callee(struct tracker *tracker, const struct task *call,
+                  const struct placed_body *callee, struct spot entry)
 {
     bool is_first;
-    struct frame *frame = frame_for(
-        tracker, (struct frame){callee, entry, call->frame->chain, call->frame->members},
-        &is_first);
+    struct frame *frame =
+        frame_for(tracker, (struct frame){callee, entry, call->frame->chain, call->frame->members},
+                  &is_first);
 
     if (!frame)
         return;
@@ -348,7 +348,7 @@ static void exit_to_all_callers(struct tracker *tracker, const struct task *exit
     const caller_vec *callers = callers_of(tracker, frame->body->symbol);
 
     if (!callers->count)
-        note(tracker, exit, VALUE_LOST, frame->body->ir->pos, "no indexed code calls it");
+        note_step(tracker, exit, VALUE_LOST, frame->body->ir->pos, "no indexed code calls it");
     VEC_EACH (caller, callers) {
         bool is_first;
         struct frame *above = frame_for(
@@ -381,7 +381,7 @@ static void note_exit(struct tracker *tracker, const struct task *task)
 
     note_operators(tracker, task, block->value, block->exit_pos);
     if (block->exit != IR_RETURN && spot_feeds(task_body(task), task->spot, block->value))
-        note(tracker, task, VALUE_TEST, block->exit_pos, NULL);
+        note_step(tracker, task, VALUE_TEST, block->exit_pos, NULL);
 }
 
 static void run_forwards(struct tracker *tracker, struct task task)
@@ -425,10 +425,9 @@ static void run_backwards(struct tracker *tracker, struct task task)
     for (uint32_t i = 0; i < body->reachable_count; i++)
         for (uint32_t n = 0; n < body->blocks[i].next_count; n++)
             if (body->blocks[i].next[n] == task.at.block)
-                push(tracker, (struct task){task.frame,
-                                            task.spot,
-                                            {i, body->blocks[i].insn_count + 1},
-                                            task.trail});
+                push(tracker,
+                     (struct task){
+                         task.frame, task.spot, {i, body->blocks[i].insn_count + 1}, task.trail});
 }
 
 void run_tasks(struct tracker *tracker)
@@ -437,7 +436,7 @@ void run_tasks(struct tracker *tracker)
         const struct task task = tracker->tasks.items[next];
 
         if (next >= MAX_TASKS)
-            note(tracker, &task, VALUE_LOST, task_body(&task)->pos, "too many steps");
+            note_step(tracker, &task, VALUE_LOST, task_body(&task)->pos, "too many steps");
         else if (tracker->question->is_backwards)
             run_backwards(tracker, task);
         else

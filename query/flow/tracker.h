@@ -15,7 +15,7 @@ struct trail {
     struct value_step step;
     struct trail *parent;
     VEC(struct trail *) children;
-    bool is_passage;               /* it matters only for what lies below it */
+    bool is_passage;                /* it matters only for what lies below it */
     const struct ir_expr *constant; /* of an origin that reaches the start unchanged */
     bool is_kept;
 };
@@ -70,8 +70,8 @@ static inline const struct ir_insn *task_insn(const struct task *task)
 
 /* A step below the task's; or the same one, if it was noted before. Copies within a header's
  * inline functions give the task's own. */
-struct trail *note(struct tracker *tracker, const struct task *task, enum value_step_kind kind,
-                   struct ir_pos pos, const char *detail);
+struct trail *note_step(struct tracker *tracker, const struct task *task, enum value_step_kind kind,
+                        struct ir_pos pos, const char *detail);
 struct trail *note_passage(struct tracker *tracker, const struct task *task,
                            enum value_step_kind kind, struct ir_pos pos, const char *detail);
 /* Notes the tests of the task's value in the expression, and its uses in operators. */
@@ -87,15 +87,15 @@ void start_root(struct tracker *tracker, const struct placed_body *body, struct 
 /* Starts at each access of the member or variable `from.spot.symbol`. */
 void start_shared(struct tracker *tracker, struct task from, unsigned members);
 /* Goes on with the task, whatever kind of spot it has; `pos` is where it got there. */
-void go_on(struct tracker *tracker, struct task task, struct ir_pos pos);
+void track_further(struct tracker *tracker, struct task task, struct ir_pos pos);
 
 /* The model's entry for the call at the task, or NULL. */
 const struct api_function *task_api(struct tracker *tracker, const struct task *task);
 /* The bodies that the call can run. False if it runs unknown code, or the model stands for it. */
 bool task_callees(struct tracker *tracker, const struct task *task, placed_body_vec *callees);
 const char *callee_name(const struct ir_call *call);
-void enter(struct tracker *tracker, const struct task *call, const struct placed_body *callee,
-           struct spot entry);
+void enter_callee(struct tracker *tracker, const struct task *call,
+                  const struct placed_body *callee, struct spot entry);
 /* Hands the task to the calls of its frame. */
 void exit_frame(struct tracker *tracker, const struct task *exit);
 

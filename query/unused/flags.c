@@ -105,9 +105,9 @@ static enum flag_use use_at(struct census *census, const struct reference *use, 
             return use_of_store(census, use, around);
         return use->role == ROLE_COMPARE || use->role == ROLE_READ ? FLAG_TESTED : FLAG_MAY_MATTER;
     }
-    const struct symbol *defined = query_symbol(
-        query, db_scalar(query->db, ENUMERATOR_AROUND, "lii", use->place.file->id, use->place.line,
-                         KIND_ENUMERATOR));
+    const struct symbol *defined =
+        query_symbol(query, db_scalar(query->db, ENUMERATOR_AROUND, "lii", use->place.file->id,
+                                      use->place.line, KIND_ENUMERATOR));
 
     return defined && defined != use->symbol && depth < MAX_DEFINITIONS
                ? use_of(census, defined, depth + 1)
@@ -141,9 +141,9 @@ static bool stands_for_another(struct census *census, const struct symbol *flag)
         const symbol_vec named = symbols_at(query, &(struct place){definition->place.file, line});
 
         VEC_EACH (other, &named) {
-            const struct definition *origin =
-                *other != flag && (*other)->kind == KIND_ENUMERATOR ? main_definition(query, *other)
-                                                                    : NULL;
+            const struct definition *origin = *other != flag && (*other)->kind == KIND_ENUMERATOR
+                                                  ? main_definition(query, *other)
+                                                  : NULL;
 
             if (origin && origin->value == definition->value &&
                 (globs_match(&census->conventions->abi_paths, origin->place.file->path) ||

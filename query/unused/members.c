@@ -7,10 +7,9 @@
 #include "query/refs.h"
 #include "query/unused/census.h"
 
-
 static const char CANDIDATES[] =
     "SELECT d.symbol_id, d.type"
-"  FROM file AS f CROSS JOIN declaration AS d ON d.file_number = f.number"
+    "  FROM file AS f CROSS JOIN declaration AS d ON d.file_number = f.number"
     " WHERE f.id = ?1 AND d.kind_id = ?2 AND d.resolved";
 static const char IS_CALLED[] = "SELECT 1 FROM site WHERE member_id = ?";
 

@@ -9,7 +9,7 @@
 #include "query/text.h"
 
 enum {
-    DEFAULT_DEPTH = 2,
+    DEFAULT_DEPTH = 1,
     MOST_DEPTH = 1000,
 };
 
@@ -125,7 +125,7 @@ static const struct command_option options[] = {
     {"back", 0, NULL, "show where it comes from"},
     {"value", 0, "V", "with --back: only the origins that can give this number or constant"},
     {"provider", 0, "NAME", "enter no other driver"},
-    {"depth", 0, "N", "follow it through N members of shared objects (default: 2)"},
+    {"depth", 0, "N", "follow it through N members of shared objects (default: 1)"},
     {"conventions", 0, "FILE", "sections that replace those of rules/trace.yaml"},
     {0},
 };

@@ -158,23 +158,26 @@ static void print_heading(struct invocation *call, const struct matrix *matrix, 
     end_line(call, &place);
 }
 
-static void show(struct invocation *call, const matrix_vec *matrices, bool of_member,
-                 bool names_trees)
+static bool show(struct invocation *call, struct drivers *drivers, const matrix_vec *matrices,
+                 bool of_member, bool names_trees)
 {
     if (option_given(call, "csv")) {
         print_csv(call, matrices);
-        return;
+        return true;
     }
     VEC_EACH (matrix, matrices) {
         if (names_trees && !call->json && !call->quickfix)
             print_heading(call, matrix, matrix == matrices->items);
-        if (option_given(call, "returns"))
-            print_result_matrix(call, matrix);
-        else if (of_member || call->json || call->quickfix)
+        if (option_given(call, "returns")) {
+            if (!print_result_matrix(call, drivers, matrix))
+                return false;
+        } else if (of_member || call->json || call->quickfix) {
             list_cells(call, matrix);
-        else
+        } else {
             print_table(matrix);
+        }
     }
+    return true;
 }
 
 static enum exit_status run(struct invocation *call)
@@ -202,10 +205,12 @@ static enum exit_status run(struct invocation *call)
         if (matrix.columns.count && matrix.rows.count)
             VEC_PUSH_IN(&call->arena, &matrices, matrix);
     }
-    if (matrices.count)
-        show(call, &matrices, kinds == 1U << KIND_MEMBER,
-             matrices.count > 1 || spans_trees(&lookup));
+    bool ok = !matrices.count || show(call, drivers, &matrices, kinds == 1U << KIND_MEMBER,
+                                      matrices.count > 1 || spans_trees(&lookup));
+
     drivers_free(drivers);
+    if (!ok)
+        return STATUS_FAILED;
     return matrices.count ? STATUS_OK : nothing_found(call, "no function is stored in '%s'", text);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/listing.h"
 #include "cli/terminal.h"
+#include "db/rule_files.h"
 #include "query/results.h"
 
 static const char *sign_of(const struct stored_results *results)
@@ -45,21 +46,25 @@ static void print_results(struct invocation *call, const char *column, const str
     end_line(call, &filler->place);
 }
 
-void print_result_matrix(struct invocation *call, const struct matrix *matrix)
+bool print_result_matrix(struct invocation *call, struct drivers *drivers,
+                         const struct matrix *matrix)
 {
-    struct bodies bodies = bodies_open(call->query);
+    struct model *model = model_for_index(call->db, NULL, MODEL_FOR_ANALYSIS, &call->error);
+    const struct matrix_row *row = &matrix->rows.items[0];
+    bool ok = model;
 
-    VEC_EACH (row, &matrix->rows)
-        for (size_t i = 0; i < matrix->columns.count; i++)
-            VEC_EACH (filler, &row->cells[i]) {
-                const struct stored_results results =
-                    query_results(&bodies, implementation_of(call->query, filler->function));
+    for (size_t i = 0; i < matrix->columns.count; i++)
+        VEC_EACH (filler, &row->cells[i]) {
+            struct stored_results results;
 
-                if (call->json)
-                    write_results(call, row, matrix->columns.items[i], filler, &results);
-                else
-                    print_results(call, matrix->columns.items[i], filler, &results);
-            }
-    if (!bodies_close(&bodies, &call->error))
-        db_note_damage(call->db);
+            ok = ok &&
+                 query_results(drivers, model, implementation_of(call->query, filler->function),
+                               &results, &call->error);
+            if (ok && call->json)
+                write_results(call, row, matrix->columns.items[i], filler, &results);
+            else if (ok)
+                print_results(call, matrix->columns.items[i], filler, &results);
+        }
+    model_free(model);
+    return ok;
 }

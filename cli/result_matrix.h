@@ -5,7 +5,8 @@
 #include "cli/command.h"
 #include "query/matrix.h"
 
-/* What each function in its cells can return. */
-void print_result_matrix(struct invocation *call, const struct matrix *matrix);
+/* What each function of its one row can return. False with the invocation's error set. */
+bool print_result_matrix(struct invocation *call, struct drivers *drivers,
+                         const struct matrix *matrix);
 
 #endif

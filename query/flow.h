@@ -24,6 +24,7 @@ struct value_step {
     const struct symbol *function; /* NULL outside any */
     const char *detail;            /* "size for kmalloc"; may be NULL */
     unsigned depth;
+    const struct ir_expr *constant; /* of an origin whose value gets to the start unchanged */
 };
 
 /* A tree: parents before their children. */

@@ -5,6 +5,7 @@
 
 #include "ir/walk.h"
 #include "query/refs.h"
+#include "query/text.h"
 
 static const char MEMBER_AT[] = "SELECT d.symbol_id, d.type"
                                 "  FROM file AS f CROSS JOIN declaration AS d"
@@ -39,32 +40,56 @@ bool has_foreign_type(const struct conventions *conventions, const struct ir_fie
     return is_foreign_type(conventions, field->type);
 }
 
-/* A union, a packed struct, and one that is mostly in a fixed byte order. */
-static bool has_foreign_layout(struct foreign_records *records, const struct symbol *record)
+/* The interface has it, or a macro made it, as for a tracepoint or a command. */
+static bool is_published(struct foreign_records *records, const struct symbol *record)
 {
-    const struct ir_layout *layout =
-        ir_read_layout(records->bodies->reader, record->id, 0, &records->bodies->query->arena);
-    bool has_ordered = false, has_pointer = false;
+    struct query *query = records->bodies->query;
+    const struct definition *definition = record ? main_definition(query, record) : NULL;
 
-    if (!layout || layout->is_union)
+    if (!definition || globs_match(&records->conventions->abi_paths, definition->place.file->path))
+        return true;
+    const char *line = query_line(query, &definition->place);
+
+    return !strstr(line, "struct") && !strstr(line, "union");
+}
+
+/* Such a record means nothing outside the program: a `void *` to it is some callback's context. */
+static bool holds_pointers(const struct ir_layout *layout)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        if (layout->fields[i].type->kind == IR_TYPE_POINTER)
+            return true;
+    return false;
+}
+
+/* A union or a packed struct; or one without pointers that has a member in a fixed byte order, or
+ * extends a foreign one. */
+static bool has_foreign_layout(struct foreign_records *records, const struct ir_layout *layout) { bool has_ordered = false;
+
+if (layout->is_union)
         return true;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const struct ir_field *field = &layout->fields[i];
 
         has_ordered |= has_foreign_type(records->conventions, field);
-        has_pointer |= field->type->kind == IR_TYPE_POINTER;
+        
         if (field->type->kind == IR_TYPE_INT && !field->bit_width && field->type->size > 0 &&
             field->bit_offset % (uint64_t)(field->type->size * 8))
             return true;
     }
-    return has_ordered && !has_pointer;
+    const struct ir_type *head = layout->field_count ? layout->fields[0].type : NULL;
+
+    return !holds_pointers(layout) &&
+           (has_ordered ||
+            (head && ir_is_record(head) &&
+             is_published(records, query_symbol(records->bodies->query, head->symbol))));
 }
 
 struct scan {
     const struct foreign_records *records;
     const struct ir_body *body;
     const struct symbol *record;
-    bool holds_pointers, is_foreign;
+    bool is_foreign;
 };
 
 static bool points_to(const struct ir_type *type, const struct symbol *record)
@@ -146,39 +171,31 @@ static bool any_shows_bytes(struct scan scan, const placed_body_vec *bodies)
     return false;
 }
 
-/* Such a record means nothing outside the program: a `void *` to it is some callback's context. */
-static bool holds_pointers(struct foreign_records *records, const struct symbol *record)
-{
-    const struct ir_layout *layout =
-        ir_read_layout(records->bodies->reader, record->id, 0, &records->bodies->query->arena);
-
-    for (uint32_t i = 0; layout && i < layout->field_count; i++)
-        if (layout->fields[i].type->kind == IR_TYPE_POINTER)
-            return true;
-    return false;
-}
-
 /* The record is named in a declaration outside functions: of a member that embeds it, perhaps. */
 static bool is_embedded_in_foreign(struct foreign_records *records, struct scan scan,
                                    const struct place *place)
 {
     struct query *query = records->bodies->query;
-    symbol_vec holders = {0};
+    struct holder {
+        const struct symbol *symbol;
+        bool embeds;
+    };
+    VEC(struct holder) holders = {0};
 
     for (struct db_rows *row = db_query(query->db, MEMBER_AT, "liiii", place->file->id, place->line,
                                         KIND_MEMBER, KIND_VARIABLE, KIND_TYPEDEF);
          db_next(row);)
-        if (db_is_null(row, 1) || !strchr(db_text(row, 1), '*'))
-            VEC_PUSH_IN(&query->arena, &holders, query_symbol(query, db_int(row, 0)));
+        VEC_PUSH_IN(&query->arena, &holders,
+                    (struct holder){query_symbol(query, db_int(row, 0)),
+                                    db_is_null(row, 1) || !strchr(db_text(row, 1), '*')});
     VEC_EACH (holder, &holders) {
-        if (!*holder || (*holder)->kind == KIND_TYPEDEF)
+        if (!holder->symbol || holder->symbol->kind == KIND_TYPEDEF)
             return true;
-        if ((*holder)->kind == KIND_MEMBER &&
-            is_foreign_record(records, query_symbol(query, (*holder)->owner_id)))
+        if (holder->embeds && holder->symbol->kind == KIND_MEMBER &&
+            is_foreign_record(records, query_symbol(query, holder->symbol->owner_id)))
             return true;
-        if (scan.holds_pointers)
-            continue;
-        const placed_body_vec bodies = bodies_touching(records->bodies, *holder);
+        
+        const placed_body_vec bodies = bodies_touching(records->bodies, holder->symbol);
 
         if (any_shows_bytes(scan, &bodies))
             return true;
@@ -190,7 +207,7 @@ static bool is_used_as_bytes(struct foreign_records *records, const struct symbo
                              const struct definition *definition)
 {
     struct query *query = records->bodies->query;
-    const struct scan scan = {records, NULL, record, holds_pointers(records, record)};
+    const struct scan scan = {records, NULL, record};
     const reference_vec uses = references_of(query, record);
     const struct place end = {definition->place.file, definition->last_line};
     struct map seen = {0};
@@ -201,7 +218,7 @@ static bool is_used_as_bytes(struct foreign_records *records, const struct symbo
 
         if (!around || around->kind != KIND_FUNCTION) {
             is_foreign = is_embedded_in_foreign(records, scan, &uses.items[i].place);
-        } else if (!scan.holds_pointers && map_add(&seen, (uint64_t)around->id)) {
+        } else if (map_add(&seen, (uint64_t)around->id)) {
             const placed_body_vec bodies = bodies_of(records->bodies, around);
 
             is_foreign = any_shows_bytes(scan, &bodies);
@@ -221,10 +238,9 @@ bool is_foreign_record(struct foreign_records *records, const struct symbol *rec
         return known == VERDICT_FOREIGN;
     map_entry(&records->verdicts, (uint64_t)record->id)->number = VERDICT_PRIVATE;
     const struct definition *definition = main_definition(records->bodies->query, record);
-    bool is_foreign = !definition ||
-                      globs_match(&records->conventions->abi_paths, definition->place.file->path) ||
-                      has_foreign_layout(records, record) ||
-                      is_used_as_bytes(records, record, definition);
+    const struct ir_layout *layout = ir_read_layout(records->bodies->reader, record->id, 0, &records->bodies->query->arena);
+ bool is_foreign = !definition || !layout || is_published(records, record) ||
+                      has_foreign_layout(records, layout) || (!holds_pointers(layout) && is_used_as_bytes(records, record, definition));
 
     if (is_foreign)
         map_entry(&records->verdicts, (uint64_t)record->id)->number = VERDICT_FOREIGN;

@@ -185,7 +185,8 @@ static bool follows(void *context, const struct call_edge *edge)
         return true;
     const struct query_file *file = place_of_symbol(survey->query, edge->function).file;
 
-    if (file && chain_owns(&survey->chains, survey->chain, file))
+    if (file && (chain_owns(&survey->chains, survey->chain, file) ||
+                 globs_match(&survey->conventions->common_paths, file->path)))
         return true;
     if (!strings_include(&survey->surface->handed_to, member->label))
         VEC_PUSH_IN(&survey->query->arena, &survey->surface->handed_to, member->label);

@@ -29,7 +29,7 @@ typedef VEC(struct unused_symbol) unused_symbol_vec;
 bool query_unused(struct query *query, const struct conventions *conventions, unsigned kinds,
                   unused_symbol_vec *found, struct error *err);
 
-/* The files and folders whose sources are compiled in the tree, as few as cover them. */
+/* The folders of the tree's compiled sources; where a folder has just one, that file. */
 string_vec query_scope(struct query *query, const struct query_tree *tree);
 
 #endif

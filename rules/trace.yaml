@@ -137,7 +137,8 @@ unused:
   exports: [EXPORT_SYMBOL*]
   # Headers whose users are other people's programs.
   published: ["*kernel-headers/*", "*libibverbs/verbs*.h", "*libibverbs/sa.h", "*/*dv.h",
-              "*librdmacm/r*.h", "*libibmad/mad*.h", "*libibumad/umad*.h", "*/ibnetdisc.h", "ccan/*"]
+              "*librdmacm/r*.h", "*libibmad/mad*.h", "*libibumad/umad*.h", "*/ibnetdisc.h", "ccan/*",
+              "*libibverbs/compat-1_0.c"]
   foreign_types: ["__be[0-9]*", "__le[0-9]*", __sum16, __wsum]
   # Their memory is the processor's alone, unlike that of dma_alloc_coherent().
   allocators: ["k*alloc*", "v[mz]alloc", vcalloc, "devm_k*alloc", malloc, calloc, realloc, ERR_PTR]

@@ -2,6 +2,10 @@
 #include "analyzers/interp/call.h"
 #include "analyzers/interp/held.h"
 
+enum {
+    MAX_COPIES = 16
+};
+
 /* The argument that the value is, moved by its offset; else 0. */
 static value_id as_argument(struct interp *run, const struct call_event *event,
                             const struct summary_value *value, unsigned width)
@@ -12,6 +16,18 @@ static value_id as_argument(struct interp *run, const struct call_event *event,
     if (width_of(run, arg) != width || (value->offset && width != POINTER_WIDTH))
         return 0;
     return value_offset(run, arg, value->offset);
+}
+
+/* Each of the values in `at` came from an object with that taint. */
+static void taint_copies(struct path *path, struct extent at, unsigned width, uint8_t taint)
+{
+    if (!taint || !width || width > POINTER_WIDTH || at.size > (int64_t)width * MAX_COPIES)
+        return;
+    for (int64_t end = at.offset + at.size; at.offset + width <= end; at.offset += width)
+        memory_remember(path,
+                        &(struct cell){.at = {.base = at.base, .offset = at.offset, .size = width},
+                                       .value = value_from_known(path->run, width,
+                                                                 &(struct known){.taint = taint})});
 }
 
 static void apply_writes(struct path *path, const struct call_event *event,
@@ -39,13 +55,9 @@ static void apply_writes(struct path *path, const struct call_event *event,
             memory_overwrite(path, &at, effect->taint);
         else
             forget_part(path, &at, !effect->is_untyped);
-        uint8_t copied = effect->copied_from && effect->copied_from <= event->call->arg_count
-                             ? node_of(run, event->args[effect->copied_from - 1].id)->pointee_taint
-                             : 0;
-        if (copied && !effect->taint)
-            memory_remember(
-                path, &(struct cell){
-                          .at = at, .kind = CELL_TAINTED, .taint = copied, .was_written = true});
+        if (effect->copied_from && effect->copied_from <= event->call->arg_count && !effect->taint)
+            taint_copies(path, at, effect->copied_bits,
+                         node_of(run, event->args[effect->copied_from - 1].id)->pointee_taint);
     }
     forget_members(path, &summary->written);
     if (summary->forgets_shared)

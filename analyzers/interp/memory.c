@@ -142,10 +142,24 @@ static void note_write(struct path *path, const struct extent *at, bool is_typed
         run->forgets_shared = true;
 }
 
+/* In place of dropping a cell: its value is unknown, but who chose it may still have. */
+static bool keep_taint(struct path *path, struct cell *cell)
+{
+    struct interp *run = path->run;
+    if (cell->kind != CELL_VALUE || run->request.is_trusting)
+        return false;
+    uint8_t taint = node_of(run, cell->value)->taint & ~root_of(run, cell->at.base)->pointee_taint;
+    if (!taint || width_of(run, cell->value) != cell->at.size)
+        return false;
+    cell->value = value_from_known(run, (unsigned)cell->at.size, &(struct known){.taint = taint});
+    cell->was_written = false;
+    return true;
+}
+
 static void forget_aliases(struct path *path, const struct extent *at)
 {
     VEC_KEEP_IF(&path->cells, cell,
-                cell->at.base == at->base || !may_alias(path->run, &cell->at, at));
+                cell->at.base == at->base || !may_alias(path->run, &cell->at, at) || keep_taint(path, cell));
 }
 
 static size_t clear(struct path *path, const struct extent *at)
@@ -163,7 +177,7 @@ static uint8_t source_of_copy(const struct interp *run, const struct param_effec
     if (load->key.kind != ORIGIN_LOAD || !is_kind(run, load->key.left, ORIGIN_PARAM))
         return 0;
     uint32_t source = node_of(run, load->key.left)->key.index + 1;
-    bool continues = effect->copied_from == source &&
+    bool continues = effect->copied_from == source && effect->copied_bits == at->size &&
                      clamp_byte(at->offset) - 1 <= effect->last_byte &&
                      clamp_byte(end_of(at)) >= effect->first_byte;
     return source <= UINT8_MAX && (continues || effect->first_byte > effect->last_byte)
@@ -180,8 +194,10 @@ void memory_store(struct path *path, const struct extent *at, value_id value)
     uint8_t source = effect ? source_of_copy(run, effect, at, value) : 0;
     value_escape(run, value);
     size_t index = clear(path, at);
-    if (effect)
-        effect->copied_from = source;
+    if (effect) {
+        effect->copied_from = at->size == width_of(run, value) ? source : 0;
+        effect->copied_bits = effect->copied_from ? (uint8_t)at->size : 0;
+    }
     VEC_INSERT(&path->cells, index, (struct cell){*at, value, CELL_VALUE, 0, true});
 }
 
@@ -347,7 +363,8 @@ void forget_shared(struct path *path, bool has_waited)
     path->memory_stamp = next_stamp(path);
     VEC_KEEP_IF(&path->cells, cell,
                 !is_shared(root_of(run, cell->at.base)) ||
-                    (run->request.is_trusting && !is_awaited(path, cell)));
+                    (run->request.is_trusting && !is_awaited(path, cell)) ||
+                    keep_taint(path, cell));
 }
 
 static bool is_spared(const struct path *path, const struct cell *cell,
@@ -371,7 +388,7 @@ void forget_members(struct path *path, const struct field_set *members)
     if (!any)
         return;
     path->memory_stamp = next_stamp(path);
-    VEC_KEEP_IF(&path->cells, cell, is_spared(path, cell, members));
+    VEC_KEEP_IF(&path->cells, cell, is_spared(path, cell, members) || keep_taint(path, cell));
     VEC_EACH (cell, &path->cells)
         if (cell->kind == CELL_ZEROS && path->run->request.is_trusting &&
             is_shared(root_of(path->run, cell->at.base)))

@@ -68,6 +68,7 @@ void summary_encode(struct strbuf *out, const struct summary *summary)
         put_varint(out, effect->is_untyped);
         put_varint(out, effect->taint);
         put_varint(out, effect->copied_from);
+        put_varint(out, effect->copied_from ? effect->copied_bits : 0);
     }
     put_varint(out, summary->outcome_count);
     for (uint32_t i = 0; i < summary->outcome_count; i++)
@@ -208,6 +209,7 @@ const struct summary *summary_decode(const void *bytes, size_t length, struct ar
         effect->is_untyped = get_varint(&in);
         effect->taint = (uint8_t)get_varint(&in);
         effect->copied_from = (uint8_t)get_varint(&in);
+        effect->copied_bits = (uint8_t)get_varint(&in);
     }
     summary->outcome_count = (uint32_t)get_count(&in);
     summary->outcomes = ARENA_ARRAY(arena, struct outcome, summary->outcome_count);

@@ -24,6 +24,7 @@ struct param_effect {
     /* If all of it is copied, without gaps, from the object behind one parameter: 1 + its number.
      */
     uint8_t copied_from;
+    uint8_t copied_bits; /* in each of those stores */
 };
 
 enum {

@@ -4,6 +4,10 @@
 
 #include "lint/formulas/watch.h"
 
+enum {
+    SLOT_NEGATIVE = 1 /* on the path: a negative number was stored, which a join would hide */
+};
+
 struct promises {
     struct watch watch;
     string_vec tables;
@@ -81,6 +85,16 @@ static bool find_negative(const struct path *path, struct value result, long lon
     return false;
 }
 
+static void on_store(void *context, struct path *path, const struct access_event *event)
+{
+    long long number;
+
+    (void)context;
+    if (!path_frame(path)->caller && event->lvalue->kind == IR_LOCAL && event->value.is_signed &&
+        event->value.id && find_negative(path, event->value, &number))
+        path_set_mark(path, 0, SLOT_NEGATIVE, 1);
+}
+
 static void on_return(void *context, struct path *path, const struct ir_block *block,
                       struct value result)
 {
@@ -106,7 +120,7 @@ static void *configure(struct lint *lint, struct error *err)
                                            sizeof(struct promise_run),
                                            read_rule,
                                            is_seed,
-                                           .hooks = {.on_return = on_return},
+                                           .hooks = {.on_store = on_store, .on_return = on_return},
                                            .begin = begin};
 
     return watch_configure(lint, &WATCHER, err);

@@ -32,9 +32,9 @@ static void note_origin(struct tracker *tracker, const struct task *task,
     struct trail *origin = note_step(tracker, task, VALUE_ORIGIN, pos, text);
 
     if (task->spot.is_changed)
-        origin->constant = NULL;
+        origin->step.constant = NULL;
     else if (task->trail->children.count > before && expr->kind == IR_CONST)
-        origin->constant = expr;
+        origin->step.constant = expr;
 }
 
 /* The value is computed from `expr`, at the task's point. */

@@ -89,7 +89,7 @@ static bool find_value(struct query *query, const trail_vec *all, const char *te
     if (parse_number(text, value))
         return true;
     VEC_EACH (trail, all) {
-        const struct ir_expr *constant = (*trail)->constant;
+        const struct ir_expr *constant = (*trail)->step.constant;
 
         if (constant && constant->constant.name && !strcmp(constant->constant.name, text)) {
             *value = (int64_t)constant->constant.value;
@@ -118,9 +118,9 @@ static bool choose(struct query *query, const trail_vec *all, const char *wanted
         return error_set(err, "'%s' is neither a number nor a constant of the index", wanted);
     VEC_EACH (each, all) {
         struct trail *trail = *each;
-        bool can_give =
-            trail->step.kind >= VALUE_ORIGIN &&
-            (!trail->constant || (has_value && (int64_t)trail->constant->constant.value == value));
+        bool can_give = trail->step.kind >= VALUE_ORIGIN &&
+                        (!trail->step.constant ||
+                         (has_value && (int64_t)trail->step.constant->constant.value == value));
 
         if (!trail->parent || trail->is_passage || !trail->step.place.file->selected ||
             (wanted && !can_give))

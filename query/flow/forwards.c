@@ -197,12 +197,16 @@ static void resume(struct tracker *tracker, const struct task *call, const struc
     /* An inline function is taken for an operator. */
     if (!exit->frame->is_root && from.trail->is_passage && !from.trail->children.count)
         from.trail = from.trail->parent;
-    if (exit->spot.local == SPOT_RESULT && insn->target)
+    if (exit->spot.local == SPOT_RESULT && insn->target) {
         arrive(tracker, &from, spot_moved(exit->spot, start, spot_at(body, insn->target)));
-    else if ((uint32_t)exit->spot.local < insn->call->arg_count)
-        copy_to(
-            tracker, from,
+    } else if ((uint32_t)exit->spot.local < insn->call->arg_count) {
+        from.trail = note_passage(tracker, &from, VALUE_RETURN, insn->pos,
+                                  arena_printf(&tracker->query->arena, "through an argument of %s",
+                                               task_body(exit)->name));
+        arrive(
+            tracker, &from,
             spot_moved(exit->spot, start, spot_behind(body, insn->call->args[exit->spot.local])));
+    }
 }
 
 void follow_forwards(struct tracker *tracker)

@@ -261,9 +261,10 @@ void track_further(struct tracker *tracker, struct task task, struct ir_pos pos)
         note_step(tracker, &task, VALUE_LOST, pos, "in memory that has no name");
     } else if (task.frame->members < tracker->question->member_limit) {
         task.spot = shared;
-        start_shared(tracker, task, task.frame->members + 1);
-    } else if (!map_find(&tracker->seen,
-                         spot_hash((uintptr_t)task.frame->chain.receiver, shared))) {
+        map_add(&tracker->seen, (uint64_t)symbol->id);
+        VEC_PUSH_IN(&tracker->query->arena, &tracker->shared, task);
+    } else if (symbol != tracker->question->symbol &&
+               !map_find(&tracker->seen, (uint64_t)symbol->id)) {
         note_step(tracker, &task, VALUE_LOST, pos,
                   arena_printf(&tracker->query->arena, "%s is beyond --depth", symbol->label));
     }
@@ -430,9 +431,21 @@ static void run_backwards(struct tracker *tracker, struct task task)
                          task.frame, task.spot, {i, body->blocks[i].insn_count + 1}, task.trail});
 }
 
+/* A shared member waits until the ways through fewer of them are done, so that a step stands below
+ * the most direct way to it. */
+static bool has_task(struct tracker *tracker, size_t next, size_t *next_shared)
+{
+    while (next == tracker->tasks.count && *next_shared < tracker->shared.count) {
+        const struct task from = tracker->shared.items[(*next_shared)++];
+
+        start_shared(tracker, from, from.frame->members + 1);
+    }
+    return next < tracker->tasks.count;
+}
+
 void run_tasks(struct tracker *tracker)
 {
-    for (size_t next = 0; next < tracker->tasks.count; next++) {
+    for (size_t next = 0, next_shared = 0; has_task(tracker, next, &next_shared); next++) {
         const struct task task = tracker->tasks.items[next];
 
         if (next >= MAX_TASKS)

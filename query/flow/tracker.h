@@ -15,8 +15,7 @@ struct trail {
     struct value_step step;
     struct trail *parent;
     VEC(struct trail *) children;
-    bool is_passage;                /* it matters only for what lies below it */
-    const struct ir_expr *constant; /* of an origin that reaches the start unchanged */
+    bool is_passage; /* it matters only for what lies below it */
     bool is_kept;
 };
 
@@ -51,7 +50,7 @@ struct tracker {
     /* Goes on in `call`, which stands at the call, with what left its callee. */
     void (*resume)(struct tracker *tracker, const struct task *call, const struct task *exit);
     void (*leave)(struct tracker *tracker, const struct task *task); /* at a return, or the entry */
-    VEC(struct task) tasks;
+    VEC(struct task) tasks, shared;
     struct map frames, seen, trails, callers, callees, on_stack;
 };
 

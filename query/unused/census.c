@@ -51,28 +51,31 @@ bool may_have_unseen_use(struct census *census, const struct symbol *symbol)
     return false;
 }
 
-static string_vec source_folders(struct query *query, const struct query_tree *tree)
+/* How many sources each folder has. */
+static struct strmap count_sources(struct query *query, const struct query_tree *tree)
 {
-    string_vec folders = {0};
+    struct strmap counts = {0};
 
     for (struct db_rows *row = db_query(query->db, SOURCES, "l", tree->id); db_next(row);)
-        VEC_PUSH_IN(&query->arena, &folders, path_folder(&query->arena, db_text(row, 0)));
-    VEC_SORT(&folders, compare_strings);
-    VEC_UNIQUE(&folders, compare_strings);
-    return folders;
+        strmap_entry(&counts, path_folder(&query->arena, db_text(row, 0)))->number++;
+    return counts;
 }
 
 string_vec query_scope(struct query *query, const struct query_tree *tree)
 {
-    const string_vec folders = source_folders(query, tree);
+    struct strmap counts = count_sources(query, tree);
     string_vec scope = {0};
 
-    VEC_EACH (folder, &folders) {
-        const char *last = scope.count ? VEC_LAST(&scope) : NULL;
+    for (struct db_rows *row = db_query(query->db, SOURCES, "l", tree->id); db_next(row);) {
+        const char *folder = path_folder(&query->arena, db_text(row, 0));
 
-        if (!last || !starts_with(*folder, last) || (*folder)[strlen(last)] != '/')
-            VEC_PUSH_IN(&query->arena, &scope, *folder);
+        VEC_PUSH_IN(&query->arena, &scope,
+                    strmap_entry(&counts, folder)->number > 1 ? folder
+                                                              : db_copy(row, 0, &query->arena));
     }
+    strmap_free(&counts);
+    VEC_SORT(&scope, compare_strings);
+    VEC_UNIQUE(&scope, compare_strings);
     return scope;
 }
 
@@ -92,8 +95,7 @@ static void find_own_files(struct census *census)
         if (file->tree != tree) {
             tree = file->tree;
             strmap_free(&sources);
-            for (struct db_rows *row = db_query(query->db, SOURCES, "l", tree->id); db_next(row);)
-                strmap_entry(&sources, path_folder(&query->arena, db_text(row, 0)))->number++;
+            sources = count_sources(query, tree);
         }
         const struct strmap_entry *folder =
             strmap_find(&sources, path_folder(&query->arena, file->path));
@@ -123,7 +125,6 @@ bool query_unused(struct query *query, const struct conventions *conventions, un
     struct census census = {query, conventions, kinds, bodies_open(query), .found = found};
 
     census.records = (struct foreign_records){&census.bodies, conventions};
-    db_map_file(query->db);
     find_own_files(&census);
     if (kinds >> UNUSED_EXPORT & 1)
         find_unused_exports(&census);

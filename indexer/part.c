@@ -197,7 +197,7 @@ static void get_names(struct part *part, struct reader *in, struct arena *arena)
         struct part_ref ref = {.pos = get_position(in)};
         ref.symbol = (symbol_id)get_u64(in);
         ref.function = (symbol_id)get_u64(in);
-        unsigned bits = get_flagged(in, 1, ROLE_COUNT);
+        unsigned bits = get_flagged(in, 2, ROLE_COUNT);
         ref.role = bits >> 2;
         ref.is_also_read = bits & 2;
         ref.is_implied = bits & 1;

@@ -192,7 +192,6 @@ static void find_children(struct search *search, struct visit *visit)
     const struct call_walk *walk = &search->walk;
     const struct symbol *function = function_of(visit);
     const call_edge_vec *edges = edges_of(search, function);
-    struct map positions = {0};
 
     VEC_EACH (edge, edges) {
         struct child child = {{*edge, function, visit->reached.node.depth + 1, 1}};
@@ -209,17 +208,8 @@ static void find_children(struct search *search, struct visit *visit)
         if (walk->follows && !walk->follows(walk->context, edge))
             continue;
         child.visit = edge->function ? meet(search, &child.node, chain, visit) : NULL;
-        struct map_entry *position =
-            child.visit ? map_entry(&positions, (uintptr_t)child.visit) : NULL;
-        if (position && position->number) {
-            visit->children.items[position->number - 1].node.sites++;
-            continue;
-        }
         VEC_PUSH_IN(&search->query->arena, &visit->children, child);
-        if (position)
-            position->number = (int64_t)visit->children.count;
-    }
-    map_free(&positions);
+ }
 }
 
 static void search_one_level(struct search *search)
@@ -291,6 +281,28 @@ static struct visit *shown_visit(const struct outline_of_calls *outline, struct 
                : map_get(&outline->whole, (uint64_t)function_of(visit)->id);
 }
 
+static void merge_alike_children(const struct outline_of_calls *outline, struct visit *visit)
+{
+    struct map positions = {0};
+    size_t kept = 0;
+
+    VEC_EACH (child, &visit->children) {
+        child->visit = shown_visit(outline, child->visit);
+        struct map_entry *position =
+            child->visit ? map_entry(&positions, (uintptr_t)child->visit) : NULL;
+
+        if (position && position->number) {
+            visit->children.items[position->number - 1].node.sites += child->node.sites;
+            continue;
+        }
+        visit->children.items[kept++] = *child;
+        if (position)
+            position->number = (int64_t)kept;
+    }
+    visit->children.count = kept;
+    map_free(&positions);
+}
+
 static int64_t *path_mark(struct outline_of_calls *outline, const struct visit *visit)
 {
     return &map_entry(&outline->on_path, (uint64_t)function_of(visit)->id)->number;
@@ -331,8 +343,8 @@ static void add_subtree(struct outline_of_calls *outline, struct visit *root)
             continue;
         }
         const struct child *child = &top->visit->children.items[top->next++];
-        struct visit *visit = shown_visit(outline, child->visit);
-        struct call_node node = child->node;
+        struct visit *visit = child->visit;
+ struct call_node node = child->node;
 
         node.end = visit ? end_of(outline, &node, visit) : BRANCH_OPEN;
         VEC_PUSH_IN(arena, &outline->tree, node);
@@ -357,7 +369,9 @@ call_tree query_call_tree(struct query *query, const symbol_vec *roots,
     VEC_EACH (visit, &search.queue)
         if (!(*visit)->is_narrowed && !map_get(&outline.whole, (uint64_t)function_of(*visit)->id))
             map_put(&outline.whole, (uint64_t)function_of(*visit)->id, *visit);
-    for (size_t i = 0; i < search.root_count; i++)
+    VEC_EACH (visit, &search.queue)
+ merge_alike_children(&outline, *visit);
+ for (size_t i = 0; i < search.root_count; i++)
         add_subtree(&outline, search.queue.items[i]);
     map_free(&outline.whole);
     map_free(&outline.on_path);
@@ -397,6 +411,16 @@ static const struct symbol *meeting_point(const struct search *grown, const stru
     return nearest ? function_of(nearest) : NULL;
 }
 
+static unsigned count_sites(const struct visit *parent, const struct visit *visit)
+{
+    unsigned sites = 0;
+
+    if (parent)
+        VEC_EACH (child, &parent->children)
+            sites += child->visit == visit;
+    return sites;
+}
+
 /* Without a `second`, the path ends at `first`. */
 static call_tree join_halves(struct query *query, const struct visit *first,
                              const struct visit *second)
@@ -405,11 +429,14 @@ static call_tree join_halves(struct query *query, const struct visit *first,
     size_t count = depth + (second ? second->reached.node.depth : 0) + 1;
     call_tree path = {ARENA_ARRAY(&query->arena, struct call_node, count), count, count};
 
-    for (; first; first = first->from)
-        path.items[first->reached.node.depth] = first->reached.node;
+    for (; first; first = first->from) {
+ path.items[first->reached.node.depth] = first->reached.node;
+ path.items[first->reached.node.depth].sites = count_sites(first->from, first);
+ }
     for (; second && second->from; second = second->from) {
         struct call_node *node = &path.items[++depth];
         *node = second->reached.node;
+ node->sites = count_sites(second->from, second);
         node->depth = depth;
         node->parent = function_of(second);
         node->edge.function = second->reached.node.parent;

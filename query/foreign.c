@@ -64,15 +64,17 @@ static bool holds_pointers(const struct ir_layout *layout)
 
 /* A union or a packed struct; or one without pointers that has a member in a fixed byte order, or
  * extends a foreign one. */
-static bool has_foreign_layout(struct foreign_records *records, const struct ir_layout *layout) { bool has_ordered = false;
+static bool has_foreign_layout(struct foreign_records *records, const struct ir_layout *layout)
+{
+    bool has_ordered = false;
 
-if (layout->is_union)
+    if (layout->is_union)
         return true;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const struct ir_field *field = &layout->fields[i];
 
         has_ordered |= has_foreign_type(records->conventions, field);
-        
+
         if (field->type->kind == IR_TYPE_INT && !field->bit_width && field->type->size > 0 &&
             field->bit_offset % (uint64_t)(field->type->size * 8))
             return true;
@@ -194,7 +196,7 @@ static bool is_embedded_in_foreign(struct foreign_records *records, struct scan 
         if (holder->embeds && holder->symbol->kind == KIND_MEMBER &&
             is_foreign_record(records, query_symbol(query, holder->symbol->owner_id)))
             return true;
-        
+
         const placed_body_vec bodies = bodies_touching(records->bodies, holder->symbol);
 
         if (any_shows_bytes(scan, &bodies))
@@ -238,9 +240,11 @@ bool is_foreign_record(struct foreign_records *records, const struct symbol *rec
         return known == VERDICT_FOREIGN;
     map_entry(&records->verdicts, (uint64_t)record->id)->number = VERDICT_PRIVATE;
     const struct definition *definition = main_definition(records->bodies->query, record);
-    const struct ir_layout *layout = ir_read_layout(records->bodies->reader, record->id, 0, &records->bodies->query->arena);
- bool is_foreign = !definition || !layout || is_published(records, record) ||
-                      has_foreign_layout(records, layout) || (!holds_pointers(layout) && is_used_as_bytes(records, record, definition));
+    const struct ir_layout *layout =
+        ir_read_layout(records->bodies->reader, record->id, 0, &records->bodies->query->arena);
+    bool is_foreign = !definition || !layout || is_published(records, record) ||
+                      has_foreign_layout(records, layout) ||
+                      (!holds_pointers(layout) && is_used_as_bytes(records, record, definition));
 
     if (is_foreign)
         map_entry(&records->verdicts, (uint64_t)record->id)->number = VERDICT_FOREIGN;

@@ -159,7 +159,8 @@ static bool keep_taint(struct path *path, struct cell *cell)
 static void forget_aliases(struct path *path, const struct extent *at)
 {
     VEC_KEEP_IF(&path->cells, cell,
-                cell->at.base == at->base || !may_alias(path->run, &cell->at, at) || keep_taint(path, cell));
+                cell->at.base == at->base || !may_alias(path->run, &cell->at, at) ||
+                    keep_taint(path, cell));
 }
 
 static size_t clear(struct path *path, const struct extent *at)

@@ -123,7 +123,9 @@ static bool has_only_writes(struct db *db, symbol_id member)
 
 static void judge_member(struct census *census, const struct symbol *member)
 {
-    if (!is_foreign_record(&census->records, query_symbol(census->query, member->owner_id)) && is_only_written(census, member) && !may_have_unseen_use(census, member) && is_plain_value(census, member))
+    if (!is_foreign_record(&census->records, query_symbol(census->query, member->owner_id)) &&
+        is_only_written(census, member) && !may_have_unseen_use(census, member) &&
+        is_plain_value(census, member))
         add_unused(census, member, UNUSED_MEMBER, "it is only written");
 }
 

@@ -8,9 +8,10 @@ static const char DEFINITIONS_IN_FILE[] =
     "SELECT symbol_id, line, col, first_line, last_line, kind, resolved, value, type, written_name"
     "  FROM def WHERE file_id = ? ORDER BY line, col, symbol_id";
 /* A write that is also a read has two rows, and counts as a write. */
-static const char REFERENCES_IN_FILE[] = "SELECT symbol_id, function_id, line, col, max(role), implied"
-"  FROM ref WHERE file_id = ?"
-" GROUP BY line, col, symbol_id ORDER BY line, col, symbol_id";
+static const char REFERENCES_IN_FILE[] =
+    "SELECT symbol_id, function_id, line, col, max(role), implied"
+    "  FROM ref WHERE file_id = ?"
+    " GROUP BY line, col, symbol_id ORDER BY line, col, symbol_id";
 static const char FUNCTION_AROUND[] = "SELECT coalesce(d.written_name, s.name)"
                                       "  FROM def AS d JOIN symbol AS s ON s.id = d.symbol_id"
                                       " WHERE d.file_id = ?1 AND d.kind = 'function'"

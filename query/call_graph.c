@@ -209,7 +209,7 @@ static void find_children(struct search *search, struct visit *visit)
             continue;
         child.visit = edge->function ? meet(search, &child.node, chain, visit) : NULL;
         VEC_PUSH_IN(&search->query->arena, &visit->children, child);
- }
+    }
 }
 
 static void search_one_level(struct search *search)
@@ -344,7 +344,7 @@ static void add_subtree(struct outline_of_calls *outline, struct visit *root)
         }
         const struct child *child = &top->visit->children.items[top->next++];
         struct visit *visit = child->visit;
- struct call_node node = child->node;
+        struct call_node node = child->node;
 
         node.end = visit ? end_of(outline, &node, visit) : BRANCH_OPEN;
         VEC_PUSH_IN(arena, &outline->tree, node);
@@ -370,8 +370,8 @@ call_tree query_call_tree(struct query *query, const symbol_vec *roots,
         if (!(*visit)->is_narrowed && !map_get(&outline.whole, (uint64_t)function_of(*visit)->id))
             map_put(&outline.whole, (uint64_t)function_of(*visit)->id, *visit);
     VEC_EACH (visit, &search.queue)
- merge_alike_children(&outline, *visit);
- for (size_t i = 0; i < search.root_count; i++)
+        merge_alike_children(&outline, *visit);
+    for (size_t i = 0; i < search.root_count; i++)
         add_subtree(&outline, search.queue.items[i]);
     map_free(&outline.whole);
     map_free(&outline.on_path);
@@ -430,13 +430,13 @@ static call_tree join_halves(struct query *query, const struct visit *first,
     call_tree path = {ARENA_ARRAY(&query->arena, struct call_node, count), count, count};
 
     for (; first; first = first->from) {
- path.items[first->reached.node.depth] = first->reached.node;
- path.items[first->reached.node.depth].sites = count_sites(first->from, first);
- }
+        path.items[first->reached.node.depth] = first->reached.node;
+        path.items[first->reached.node.depth].sites = count_sites(first->from, first);
+    }
     for (; second && second->from; second = second->from) {
         struct call_node *node = &path.items[++depth];
         *node = second->reached.node;
- node->sites = count_sites(second->from, second);
+        node->sites = count_sites(second->from, second);
         node->depth = depth;
         node->parent = function_of(second);
         node->edge.function = second->reached.node.parent;

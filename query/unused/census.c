@@ -92,7 +92,7 @@ static void find_own_files(struct census *census)
     VEC_EACH (each, &files) {
         const struct query_file *file = *each;
 
-        if (file->tree != tree) {
+        if (!tree || file->tree != tree) {
             tree = file->tree;
             strmap_free(&sources);
             sources = count_sources(query, tree);

@@ -145,7 +145,7 @@ SELECT s.tree, s.path, s.line, s.col, s.caller, callee.name, s.macro, t.edge, s.
   JOIN placed_site AS s USING (body_id, number)
   JOIN symbol AS callee ON callee.id = t.function_id
 UNION
-SELECT tree, path, line, col, caller, NULL, macro, 'pointer', pointer
+SELECT tree, path, line, col, caller, callee, macro, 'pointer', pointer
   FROM placed_site AS s
  WHERE callee_id IS NULL
    AND NOT EXISTS (SELECT 1 FROM site_targets WHERE body_id = s.body_id AND number = s.number);

@@ -22,9 +22,10 @@ SELECT t.name AS tree, f.path, r.line, r.col AS "column", s.name AS symbol, s.ki
        s.kind <> 'token' AS resolved
   FROM ref AS r
   JOIN symbol AS s ON s.id = r.symbol_id
-  JOIN file AS f ON f.id = r.file_id
-  -- SQLite takes any table for large, and would else start from the few rows of one tree.
-  CROSS JOIN tree AS t ON t.id = +f.tree_id
+  -- With a plain join, SQLite takes a tree's files for few, and starts from them. This way it can
+  -- still find a file by its path.
+  JOIN file AS f ON f.id = r.file_id AND f.tree_id IN (SELECT id FROM tree)
+  JOIN tree AS t ON t.id = +f.tree_id
   JOIN role ON role.id = r.role
   LEFT JOIN symbol AS around ON around.id = r.function_id;
 

@@ -40,6 +40,14 @@ bool has_foreign_type(const struct conventions *conventions, const struct ir_fie
     return is_foreign_type(conventions, field->type);
 }
 
+static bool has_word(const char *line, const char *word)
+{
+    for (const char *at = line; (at = strstr(at, word)); at++)
+        if ((at == line || !is_name_byte(at[-1])) && !is_name_byte(at[strlen(word)]))
+            return true;
+    return false;
+}
+
 /* The interface has it, or a macro made it, as for a tracepoint or a command. */
 static bool is_published(struct foreign_records *records, const struct symbol *record)
 {
@@ -50,7 +58,7 @@ static bool is_published(struct foreign_records *records, const struct symbol *r
         return true;
     const char *line = query_line(query, &definition->place);
 
-    return !strstr(line, "struct") && !strstr(line, "union");
+    return !has_word(line, "struct") && !has_word(line, "union");
 }
 
 /* Such a record means nothing outside the program: a `void *` to it is some callback's context. */

@@ -99,13 +99,16 @@ static bool is_only_written(struct census *census, const struct symbol *member)
     return true;
 }
 
-/* Other members may read its bytes; a whole record may be copied for the sake of its parts. */
+/* Other members may read its bytes; a foreign record in it is there to be copied out. */
 static bool is_plain_value(struct census *census, const struct symbol *member)
 {
     const struct ir_layout *layout =
         ir_read_layout(census->bodies.reader, member->owner_id, 0, &census->query->arena);
     const struct ir_field *field = layout ? ir_field_named(layout, member->name) : NULL;
 
+    if (field && ir_is_record(field->type) &&
+        is_foreign_record(&census->records, query_symbol(census->query, field->type->symbol)))
+        return false;
     return field && !field->in_union && !has_foreign_type(census->conventions, field) &&
            !globs_match(&census->conventions->spare_members, member->name);
 }

@@ -14,6 +14,7 @@ struct soft_qp {
     struct task send_task, receive_task;
     unsigned depth, address, flags, burst, offset;
     void *queue;
+    struct create_resp reply;
 };
 
 static struct soft_qp *qp;
@@ -98,6 +99,7 @@ static int soft_create_qp(struct ib_device *device, struct qp_attr *attr)
         return -EINVAL;
     qp->depth = attr->cap.depth;
     qp->offset = 0;
+    qp->reply.handle = 0;
     qp->queue = new_queue(&qp->depth);
     init_task(&qp->send_task, sender);
     init_task(&qp->receive_task, receiver);

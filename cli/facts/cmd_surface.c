@@ -89,7 +89,7 @@ static enum exit_status show(struct invocation *call, struct drivers *drivers)
     if (!driver)
         return fail(call, "--provider is needed");
     if (!driver->name)
-        return fail(call, "the index has no kernel driver for '%s'", driver->provider);
+        return nothing_found(call, "the index has no kernel driver for '%s'", driver->provider);
     if (!query_surface(drivers, driver, source, option_given(call, "consumers"), &surface,
                        &call->error))
         return STATUS_FAILED;

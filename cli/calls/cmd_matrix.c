@@ -2,6 +2,7 @@
 
 #include "cli/csv.h"
 #include "cli/listing.h"
+#include "cli/result_matrix.h"
 #include "cli/terminal.h"
 #include "query/matrix.h"
 
@@ -157,21 +158,26 @@ static void print_heading(struct invocation *call, const struct matrix *matrix, 
     end_line(call, &place);
 }
 
-static void show(struct invocation *call, const matrix_vec *matrices, bool of_member,
-                 bool names_trees)
+static bool show(struct invocation *call, struct drivers *drivers, const matrix_vec *matrices,
+                 bool of_member, bool names_trees)
 {
     if (option_given(call, "csv")) {
         print_csv(call, matrices);
-        return;
+        return true;
     }
     VEC_EACH (matrix, matrices) {
         if (names_trees && !call->json && !call->quickfix)
             print_heading(call, matrix, matrix == matrices->items);
-        if (of_member || call->json || call->quickfix)
+        if (option_given(call, "returns")) {
+            if (!print_result_matrix(call, drivers, matrix))
+                return false;
+        } else if (of_member || call->json || call->quickfix) {
             list_cells(call, matrix);
-        else
+        } else {
             print_table(matrix);
+        }
     }
+    return true;
 }
 
 static enum exit_status run(struct invocation *call)
@@ -186,6 +192,8 @@ static enum exit_status run(struct invocation *call)
 
     if (!conventions || !sole_format(call, "csv"))
         return STATUS_FAILED;
+    if (option_given(call, "returns") && (kinds != 1U << KIND_MEMBER || option_given(call, "csv")))
+        return fail(call, "--returns needs STRUCT.MEMBER, and has no --csv");
     enum exit_status status = find_symbol_of(call, text, kinds, "a struct", &lookup);
     if (status != STATUS_OK)
         return status;
@@ -197,15 +205,18 @@ static enum exit_status run(struct invocation *call)
         if (matrix.columns.count && matrix.rows.count)
             VEC_PUSH_IN(&call->arena, &matrices, matrix);
     }
-    if (matrices.count)
-        show(call, &matrices, kinds == 1U << KIND_MEMBER,
-             matrices.count > 1 || spans_trees(&lookup));
+    bool ok = !matrices.count || show(call, drivers, &matrices, kinds == 1U << KIND_MEMBER,
+                                      matrices.count > 1 || spans_trees(&lookup));
+
     drivers_free(drivers);
+    if (!ok)
+        return STATUS_FAILED;
     return matrices.count ? STATUS_OK : nothing_found(call, "no function is stored in '%s'", text);
 }
 
 static const struct command_option options[] = {
     {"csv", 0, NULL, "print comma-separated values, with the functions' names"},
+    {"returns", 0, NULL, "compare what the functions of one member return"},
     {"conventions", 0, "FILE", "sections that replace those of rules/trace.yaml"},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "cli/call_listing.h"
 #include "cli/pager.h"
 #include "cli/provider.h"
+#include "cli/signature_listing.h"
 #include "cli/terminal.h"
 #include "query/lifetimes.h"
 #include "query/returns.h"
@@ -203,8 +204,10 @@ static enum exit_status run(struct invocation *call)
             print_definition(call, definition);
         VEC_EACH (use, &uses)
             (call->json ? write_reference : print_use_line)(call, use);
+        print_signature_parts(call, &lookup.symbols);
     } else {
         print_page(call, &lookup, &definitions, &uses, &is_first);
+        print_signature_parts(call, &lookup.symbols);
         if (sites.count)
             print_heading(&is_first, "Caller information");
     }

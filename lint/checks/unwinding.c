@@ -211,7 +211,8 @@ static bool may_be_undone(const struct unwinder *in, const struct attempt *step,
         VEC_EACH (other, &in->attempts)
             is_others |= other->unwinds[block] && runs(body, other, ir_callee(undo->call)->symbol);
         if (failed->unwinds[block] && !is_others && !insn->target &&
-            task_callee(in->task, ir_callee(insn->call)) && !watch_is_logger(in->watch, insn->call))
+            (task_callee(in->task, ir_callee(insn->call)) || may_be_paired(in, insn)) &&
+            !watch_is_logger(in->watch, insn->call))
             return true;
     }
     return false;

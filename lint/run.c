@@ -212,14 +212,15 @@ static void remark_on_effort(struct lint_run *run)
         if (is_selected && map_find(&run->gave_up, (uint64_t)function->body_id))
             VEC_PUSH_IN(&run->arena, &names, function->name);
     }
+    if (!names.count)
+        return;
     VEC_SORT(&names, compare_strings);
     VEC_UNIQUE(&names, compare_strings);
     for (size_t i = 0; i < names.count && i < shown; i++)
         strbuf_printf(&list, "%s%s", i ? ", " : "", names.items[i]);
     if (names.count > shown)
         strbuf_printf(&list, " and %zu more (lint --notes names all)", names.count - shown);
-    if (names.count)
-        report_remark(run->report, "too many paths to follow them all in %s", strbuf_text(&list));
+    report_remark(run->report, "too many paths to follow them all in %s", strbuf_text(&list));
     strbuf_free(&list);
 }
 

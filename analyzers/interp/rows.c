@@ -99,7 +99,7 @@ static void add_taint_rows(struct writer *writer, const struct known *known,
                            const struct ir_type *type)
 {
     unsigned width = scalar_width(type);
-    for (uint8_t taint = TAINT_USER; taint <= TAINT_PEER; taint <<= 1)
+    for (unsigned taint = TAINT_USER; taint <= TAINT_PEER; taint <<= 1)
         if (known->taint & taint)
             add_number_row(writer, taint == TAINT_USER ? "USER_DATA" : "PEER_DATA",
                            known->range && known->range->width == width ? known->range

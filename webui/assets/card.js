@@ -37,9 +37,7 @@
                 const type = site.factTypes[fact[0]];
                 const chooser = CHOOSERS.get(type);
                 if (VALUE_TYPES.includes(type))
-                    return [
-                        [fact[2], [factValue(fact), chooser && [" ", tag(chooser)]]],
-                    ];
+                    return [[fact[2], [factValue(fact), chooser && [" ", tag(chooser)]]]];
                 const text = CONTEXT_TEXTS.get(type);
                 return text ? [[tag(text), [fact[2], viaOf(fact, data)]]] : [];
             },

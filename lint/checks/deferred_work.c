@@ -78,17 +78,6 @@ static uint64_t fact_destroyers(const struct ir_type *record)
     return fact_key("record is destroyed in", record->name ? hash_string(0, record->name) : 0, 0);
 }
 
-static const struct ir_expr *operand(const struct watch *watch, const struct operation *operation,
-                                     const struct ir_call *call, const char *name)
-{
-    const struct operation_row *row =
-        operation ? operations_row_of(&watch->operations, operation, call) : NULL;
-    const struct formula *formula = row ? operation_operand(row, name) : NULL;
-    int index = formula ? operation_argument(row, formula) : -1;
-
-    return index >= 0 && (uint32_t)index < call->arg_count ? call->args[index] : NULL;
-}
-
 static const struct ir_expr *member_at(const struct ir_body *body, const struct ir_expr *address)
 {
     const struct ir_expr *lvalue = address ? syntax_addressed(body, address) : NULL;
@@ -125,7 +114,8 @@ static void survey_call(const struct deferrals *self, struct task *task, const s
         state_for_members(task, member_at(body, call->args[0]),
                           ir_resolve(body, call->args[1])->global->symbol);
     VEC_EACH (deferral, &self->all) {
-        const struct ir_expr *queue = operand(&self->watch, deferral->drains, call, "queue");
+        const struct ir_expr *queue =
+            operations_written(&self->watch.operations, deferral->drains, call, "queue");
 
         if (operations_row_of(&self->watch.operations, deferral->starts, call))
             lint_sow(self->watch.lint, task, "starts");
@@ -133,7 +123,9 @@ static void survey_call(const struct deferrals *self, struct task *task, const s
             operations_row_of(&self->watch.operations, deferral->stops, call))
             task_state(task, fact_stopped(task->function->component->id));
         state_for_members(task,
-                          member_at(body, operand(&self->watch, deferral->stops, call, "work")), 0);
+                          member_at(body, operations_written(&self->watch.operations,
+                                                             deferral->stops, call, "work")),
+                          0);
         if (deferral->lets_go && call->arg_count == 1 &&
             operations_row_of(&self->watch.operations, deferral->lets_go, call))
             state_destroyer(task, ir_strip_casts(call->args[0])->type);
@@ -208,9 +200,10 @@ static void check_member(const struct watch *watch, struct task *task,
                          const struct deferral *deferral, const struct ir_insn *insn)
 {
     const struct ir_body *body = task->body;
-    const struct ir_expr *work =
-        member_at(body, operand(watch, deferral->starts, insn->call, "work"));
-    const struct ir_expr *queue = operand(watch, deferral->starts, insn->call, "queue");
+    const struct ir_expr *work = member_at(
+        body, operations_written(&watch->operations, deferral->starts, insn->call, "work"));
+    const struct ir_expr *queue =
+        operations_written(&watch->operations, deferral->starts, insn->call, "queue");
     const struct function *handler =
         work ? named_by(watch, task, fact_handler(work->field->symbol)) : NULL;
 

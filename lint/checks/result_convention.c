@@ -266,7 +266,7 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
     /* In the next round, errno is read for that round's reasons. */
     if (result && is_back && result_has_failed(path, result) != ANSWER_YES)
         path_set_mark(path, 0, SLOT_STALE_ERRNO, 0);
-    if (!last_call(path) || block->exit != IR_BRANCH)
+    if (!result || !last_call(path) || block->exit != IR_BRANCH)
         return;
     if (result->convention->failure == FAILS_NEVER && !path_mark(path, 0, SLOT_CALLED) &&
         tests_errno(run, path_frame(path)->body, block->value))

@@ -13,17 +13,10 @@ struct scan {
 static const struct ir_expr *operand(const struct scan *scan, const struct ir_insn *insn,
                                      const char *operation, const char *name)
 {
-    const operation_row_vec rows = operations_of_call(&scan->watch->operations, insn->call, NULL);
+    const struct operations *operations = &scan->watch->operations;
 
-    VEC_EACH (row, &rows) {
-        const struct formula *formula =
-            strcmp((*row)->operation->name, operation) == 0 ? operation_operand(*row, name) : NULL;
-        int index = formula ? operation_argument(*row, formula) : -1;
-
-        if (index >= 0 && (uint32_t)index < insn->call->arg_count)
-            return insn->call->args[index];
-    }
-    return NULL;
+    return operations_written(operations, strmap_get(&operations->by_name, operation), insn->call,
+                              name);
 }
 
 static void report(const struct scan *scan, struct ir_pos pos, const char *message,

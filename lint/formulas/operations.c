@@ -234,3 +234,15 @@ int operation_argument(const struct operation_row *row, const struct formula *fo
     found = operation_argument(row, formula->parts[0]);
     return found >= 0 ? found : operation_argument(row, formula->parts[1]);
 }
+
+const struct ir_expr *operations_written(const struct operations *operations,
+                                         const struct operation *operation,
+                                         const struct ir_call *call, const char *name)
+{
+    const struct operation_row *row =
+        operation ? operations_row_of(operations, operation, call) : NULL;
+    const struct formula *formula = row ? operation_operand(row, name) : NULL;
+    int index = formula ? operation_argument(row, formula) : -1;
+
+    return index >= 0 && (uint32_t)index < call->arg_count ? call->args[index] : NULL;
+}

@@ -70,5 +70,9 @@ bool operations_any_watched(const struct operations *operations, const struct ir
 const struct formula *operation_operand(const struct operation_row *row, const char *name);
 /* The first argument that a formula reads; or -1. */
 int operation_argument(const struct operation_row *row, const struct formula *formula);
+/* The argument behind an operand, if the call is `operation`, which may be NULL; else NULL. */
+const struct ir_expr *operations_written(const struct operations *operations,
+                                         const struct operation *operation,
+                                         const struct ir_call *call, const char *name);
 
 #endif

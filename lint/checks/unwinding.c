@@ -1,4 +1,4 @@
-/* unwinding: a failure undoes all the steps that succeeded before it, and not the one that failed.
+/* unwinding: a failure undoes all the steps that succeeded before it.
  *
  * What undoes a step is learnt from the tree. If the failure right after step A runs a call B that
  * A's own failure does not, and B is about the same object, then B undoes A. A failure after A that
@@ -36,13 +36,13 @@ static bool is_about(const struct ir_body *body, const struct ir_call *call,
     uint32_t shared = 0;
 
     for (uint32_t i = 0; i < call->arg_count; i++) {
-        const struct ir_expr *address = NULL;
         bool is_shared = false;
 
         if (step->kept_in && syntax_is_same(body, call->args[i], step->kept_in))
             return true;
         for (uint32_t k = 0; k < step->call->call->arg_count; k++) {
-            address = syntax_addressed(body, step->call->call->args[k]);
+            const struct ir_expr *address = syntax_addressed(body, step->call->call->args[k]);
+
             is_shared |= syntax_is_same(body, call->args[i], step->call->call->args[k]) ||
                          (address && syntax_is_same(body, call->args[i], address));
         }
@@ -211,8 +211,7 @@ static bool may_be_undone(const struct unwinder *in, const struct attempt *step,
         VEC_EACH (other, &in->attempts)
             is_others |= other->unwinds[block] && runs(body, other, ir_callee(undo->call)->symbol);
         if (failed->unwinds[block] && !is_others && !insn->target &&
-            (task_callee(in->task, ir_callee(insn->call)) || may_be_paired(in, insn)) &&
-            !watch_is_logger(in->watch, insn->call))
+            (task_callee(in->task, ir_callee(insn->call)) || may_be_paired(in, insn)))
             return true;
     }
     return false;

@@ -185,7 +185,7 @@ $(BUILD)/commands.def: FORCE
 	@printf 'COMMAND(%s)\n' $(COMMANDS) >$@.new; $(replace_if_changed)
 
 # What one build of the indexer has cached is of no use to another.
-$(BUILD)/fingerprint.h: ir/encode.c base/lexer.c db/keys.c db/file_pack.c \
+$(BUILD)/fingerprint.h: rules/cxx.yaml ir/encode.c base/lexer.c db/keys.c db/file_pack.c \
 	$(filter-out indexer/discover/%,$(filter indexer/%,$(LIBRARY_SOURCES)))
 	@mkdir -p $(@D)
 	@echo "#define INDEXER_FINGERPRINT $$(cat $^ | cksum | cut -d' ' -f1)" >$@
@@ -198,7 +198,7 @@ $(BUILD)/derived_layout.h: db/schema_flow.sql db/schema_views.sql \
 
 $(BUILD)/libclang.def: $(filter indexer/%,$(LIBRARY_SOURCES))
 	$(if $(LLVM_DIR),,$(error libclang 17 or later was not found. `make demo` installs it on \
-		Debian (libclang-19-dev); elsewhere set LLVM_DIR to the folder that holds include/clang-c))
+		Debian (libclang-22-dev); elsewhere set LLVM_DIR to the folder that holds include/clang-c))
 	@mkdir -p $(@D)
 	@scripts/list-libclang $^ >$@.new; $(replace_if_changed)
 

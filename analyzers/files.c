@@ -3,6 +3,7 @@
 #include "analyzers/world.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/languages.h"
 #include "db/program_rows.h"
 
 static struct component *component_named(struct program *program, struct strmap *components,
@@ -43,7 +44,7 @@ static void load_tree_files(struct program *program, const struct program_tree *
         file->bindings_hash = ir_bindings_hash(program->ir, file->id);
         file->is_system = db_int(row, 2);
         file->is_public =
-            file->is_system || (!tree->is_whole && !ends_with(file->path, ".c") &&
+            file->is_system || (!tree->is_whole && !is_source_file(file->path) &&
                                 (tree->world == WORLD_USER ||
                                  !strmap_find(&source_folders, path_folder(&scratch, file->path))));
         file->component = strmap_get(&sources, file->path);

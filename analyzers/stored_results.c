@@ -65,7 +65,7 @@ void stored_results_add(struct db *db, int64_t body_id, bool is_signed, bool is_
         struct interval parts[NUMBER_MAX_SPANS + 1];
         unsigned count = known->range ? number_intervals(known->range, is_signed, parts) : 0;
 
-        results->has_unknown |= !count;
+        results->has_unknown |= !count && !summary->outcomes[i].throws;
         for (const struct interval *part = parts; part < parts + count; part++) {
             /* All that a test has left of an unknown value. */
             if (is_signed && (part->low < -MAX_ERRNO || part->high > MAX_ERRNO)) {

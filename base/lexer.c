@@ -151,7 +151,9 @@ static void skip_number(struct lexer *lexer)
     for (lexer->next++;; lexer->next++) {
         char c = peek(lexer, 0), before = (char)(lexer->next[-1] | 0x20);
         bool is_exponent_sign = (c == '+' || c == '-') && (before == 'e' || before == 'p');
-        if (!is_name_byte(c) && c != '.' && !is_exponent_sign)
+        bool is_separator = c == '\'' && is_digit(lexer->next[-1]) && is_digit(peek(lexer, 1)) &&
+                            peek(lexer, 2) != '\'';
+        if (!is_name_byte(c) && c != '.' && !is_exponent_sign && !is_separator)
             return;
     }
 }
@@ -178,6 +180,26 @@ static int compare_keyword(const void *key, const void *element)
     return order ? order : -(keyword[token->length] != '\0');
 }
 
+/* `R"tag(...)tag"`. False if it is none, or is never closed. */
+static bool skip_raw_string(struct lexer *lexer)
+{
+    enum {
+        TAG_LIMIT = 16
+    };
+    char closer[TAG_LIMIT + 2] = ")";
+    size_t length = 1;
+    for (; length <= TAG_LIMIT && is_name_byte(peek(lexer, length)); length++)
+        closer[length] = peek(lexer, length);
+    closer[length] = '"';
+    const char *end =
+        peek(lexer, length) == '('
+            ? memmem(lexer->next, (size_t)(lexer->end - lexer->next), closer, length + 1)
+            : NULL;
+    while (end && lexer->next <= end + length)
+        advance(lexer);
+    return end != NULL;
+}
+
 static enum token_kind lex_word(struct lexer *lexer)
 {
     struct token word = {.text = lexer->next};
@@ -185,6 +207,8 @@ static enum token_kind lex_word(struct lexer *lexer)
     word.length = (uint32_t)(lexer->next - word.text);
 
     char quote = peek(lexer, 0);
+    if (quote == '"' && (token_is(&word, "R") || token_is(&word, "u8R")) && skip_raw_string(lexer))
+        return TOKEN_STRING;
     if ((quote == '"' || quote == '\'') &&
         (token_is(&word, "u8") || (word.length == 1 && strchr("LuU", word.text[0])))) {
         skip_quoted(lexer, quote);
@@ -281,4 +305,62 @@ bool token_opens_conditional(const struct token *token)
 {
     return token_is_directive(token, "if") || token_is_directive(token, "ifdef") ||
            token_is_directive(token, "ifndef");
+}
+
+bool token_is_cxx_keyword(const struct token *token)
+{
+    /* Sorted. */
+    static const char *const WORDS[] = {"alignas",
+                                        "alignof",
+                                        "and",
+                                        "bool",
+                                        "catch",
+                                        "char16_t",
+                                        "char32_t",
+                                        "char8_t",
+                                        "class",
+                                        "co_await",
+                                        "co_return",
+                                        "co_yield",
+                                        "concept",
+                                        "const_cast",
+                                        "consteval",
+                                        "constexpr",
+                                        "constinit",
+                                        "decltype",
+                                        "delete",
+                                        "dynamic_cast",
+                                        "explicit",
+                                        "false",
+                                        "final",
+                                        "friend",
+                                        "mutable",
+                                        "namespace",
+                                        "new",
+                                        "noexcept",
+                                        "not",
+                                        "nullptr",
+                                        "operator",
+                                        "or",
+                                        "override",
+                                        "private",
+                                        "protected",
+                                        "public",
+                                        "reinterpret_cast",
+                                        "requires",
+                                        "static_assert",
+                                        "static_cast",
+                                        "template",
+                                        "this",
+                                        "thread_local",
+                                        "throw",
+                                        "true",
+                                        "try",
+                                        "typeid",
+                                        "typename",
+                                        "using",
+                                        "virtual",
+                                        "wchar_t"};
+    return token->kind == TOKEN_NAME &&
+           bsearch(token, (const void *)WORDS, COUNT_OF(WORDS), sizeof *WORDS, compare_keyword);
 }

@@ -41,6 +41,8 @@ struct token lexer_next_code(struct lexer *lexer);
 bool token_is(const struct token *token, const char *text);
 /* True for the TOKEN_DIRECTIVE named `name` ("define"). */
 bool token_is_directive(const struct token *token, const char *name);
+/* A name that C++ keeps for itself. */
+bool token_is_cxx_keyword(const struct token *token);
 
 /* #if, #ifdef or #ifndef. */
 bool token_opens_conditional(const struct token *token);

@@ -65,6 +65,7 @@ struct part {
     VEC(struct part_ir) irs;
     line_range_vec inactive; /* sorted and disjoint */
     bool has_errors;         /* so the compiler may have passed over active lines too */
+    bool is_cxx;
 };
 
 #endif

@@ -23,9 +23,10 @@ static const char UNITS[] =
     " WHERE u.tree_id = ? ORDER BY 1, 2";
 static const char BODIES[] = "SELECT id, symbol_id, file_id, is_initializer FROM body"
                              " INDEXED BY body_by_file";
-static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, s.name, l.hash"
-                              "  FROM layout AS l CROSS JOIN symbol AS s ON s.id = l.symbol_id"
-                              " ORDER BY l.symbol_id, l.file_id";
+static const char LAYOUTS[] =
+    "SELECT l.symbol_id, l.file_id, coalesce(s.owner_name || '::', '') || s.name, l.hash"
+    "  FROM layout AS l CROSS JOIN symbol AS s ON s.id = l.symbol_id"
+    " ORDER BY l.symbol_id, l.file_id";
 static const char MEMBER_NAMED[] =
     "SELECT min(coalesce((SELECT to_id FROM binding WHERE file_id = ?3 AND from_id = id), id))"
     "  FROM symbol WHERE name = ?1 AND owner_name = ?2 AND tree_id = ?3";

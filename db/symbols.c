@@ -1,4 +1,5 @@
 #include "db/symbols.h"
+#include "base/strbuf.h"
 
 #include <string.h>
 
@@ -28,4 +29,14 @@ enum symbol_kind symbol_kind_named(const char *name)
     while (kind < KIND_COUNT && strcmp(symbol_kind_names[kind], name) != 0)
         kind++;
     return kind;
+}
+
+const char *symbol_label(enum symbol_kind kind, const char *name, const char *owner, bool is_local,
+                         struct arena *arena)
+{
+    if (!owner || is_local || kind == KIND_ENUMERATOR)
+        return name;
+    if (ends_with(owner, "(lambda)") && kind == KIND_FUNCTION)
+        return owner;
+    return arena_printf(arena, "%s%s%s", owner, kind == KIND_MEMBER ? "." : "::", name);
 }

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "base/arena.h"
+
 /* The numbers of both enums are stored. */
 enum symbol_kind {
     KIND_FUNCTION,
@@ -38,6 +40,10 @@ enum ref_role {
 };
 
 bool is_tag_kind(enum symbol_kind kind);
+/* "ib_wc.status" for a member, "net::Pair::send" for what a scope of C++ holds, else the name.
+ * `is_local` if its owner is a function. */
+const char *symbol_label(enum symbol_kind kind, const char *name, const char *owner, bool is_local,
+                         struct arena *arena);
 /* KIND_COUNT if there is none of that name. */
 enum symbol_kind symbol_kind_named(const char *name);
 

@@ -46,3 +46,8 @@ bool has_flag(const string_vec *flags, const char *wanted)
             return true;
     return false;
 }
+
+bool flags_are_for_cxx(const string_vec *flags)
+{
+    return has_flag(flags, FLAG_CXX) || has_flag(flags, FLAG_GPU);
+}

@@ -8,6 +8,7 @@
 #include "db/units.h"
 
 bool has_flag(const string_vec *flags, const char *wanted);
+bool flags_are_for_cxx(const string_vec *flags);
 
 /* The length of the macro's name in -D or -U, which starts at `flag + 2`; 0 for other flags. */
 size_t flag_macro_length(const char *flag);
@@ -18,6 +19,10 @@ const char *flag_include_folder(const char *flag);
 
 /* The folders in which `#include` looks, in its order. The compiler's own are left out. */
 string_vec search_folders(const string_vec *flags, bool is_quoted, struct arena *arena);
+
+/* A unit with neither is C. */
+#define FLAG_CXX "-xc++"
+#define FLAG_GPU "-xcuda"
 
 /* Flags of our own, which the compiler never sees. The first has a folder for the declarations of
  * indexer/stand_ins.h. The second says that no build gave the unit's flags. */

@@ -18,6 +18,17 @@ static void put_link(struct strbuf *out, struct link link)
         put_string(out, link.symbol_name);
 }
 
+static symbol_id key_of_bare_tag(const struct part_symbol *tag)
+{
+    struct strbuf name = {0};
+    if (tag->owner_name)
+        strbuf_printf(&name, "%s::", tag->owner_name);
+    strbuf_puts(&name, tag->name);
+    symbol_id key = symbol_key(GLOBAL_SCOPE, tag->kind, strbuf_text(&name));
+    strbuf_free(&name);
+    return key;
+}
+
 void links_encode(const struct part *part, const link_vec *others, struct strbuf *out)
 {
     VEC_EACH (symbol, &part->symbols)
@@ -31,8 +42,7 @@ void links_encode(const struct part *part, const link_vec *others, struct strbuf
         if (symbol->is_unbound)
             put_link(out, (struct link){LINK_OBJECT, symbol->id});
         if (is_tag_kind(def->kind))
-            put_link(out, (struct link){LINK_TAG, symbol_key(GLOBAL_SCOPE, def->kind, symbol->name),
-                                        symbol->id});
+            put_link(out, (struct link){LINK_TAG, key_of_bare_tag(symbol), symbol->id});
         if (def->written_name)
             put_link(out, (struct link){LINK_ALIAS,
                                         symbol_key(GLOBAL_SCOPE, def->kind, def->written_name),

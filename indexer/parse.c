@@ -14,7 +14,6 @@ enum {
 
 /* They come last: see docs/indexing.md. */
 static const char *const OUR_FLAGS[] = {
-    "-xc",
     "-ferror-limit=0",
     "-fno-spell-checking",
     "-Wno-everything",
@@ -59,6 +58,12 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
                              file->value, strbuf_text(adapted->length ? adapted : &source->text),
                              source->text.length});
     }
+    if (!flags_are_for_cxx(request->flags))
+        VEC_PUSH(&words, "-xc");
+    if (libclang.resources) {
+        VEC_PUSH(&words, "-resource-dir");
+        VEC_PUSH(&words, libclang.resources);
+    }
     for (size_t i = 0; i < COUNT_OF(OUR_FLAGS); i++)
         VEC_PUSH(&words, OUR_FLAGS[i]);
     VEC_EACH (flag, request->flags)
@@ -78,7 +83,7 @@ static enum CXErrorCode run_compiler(struct parser *parser, const struct parse_r
     unsigned options = CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing |
                        CXTranslationUnit_VisitImplicitAttributes;
     if (request->makes_pch) {
-        VEC_PUSH(&words, "-xc-header");
+        VEC_PUSH(&words, flags_are_for_cxx(request->flags) ? "-xc++-header" : "-xc-header");
         options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
     }
     enum CXErrorCode code =
@@ -218,6 +223,7 @@ static bool parse_once(struct parser *parser, const struct parse_request *reques
         }
         unit_init(&parsed->unit, tu, parser->tree);
         parsed->unit.texts = &parser->texts;
+        parsed->unit.is_cxx = flags_are_for_cxx(request->flags);
         read_files(&parsed->reading, &parsed->unit);
         if (take_texts(parser, &parsed->reading, started) || attempt == ATTEMPTS) {
             read_contents(&parsed->reading);
@@ -256,6 +262,15 @@ bool parse(struct parser *parser, const struct parse_request *request, struct pa
         parsed_free(parsed);
         ok = parse_once(parser, &again, parsed, outcome, arena);
     }
+    if (ok && parsed->unit.is_cxx && !libclang_reads_cxx())
+        outcome_fail(
+            outcome, request->path,
+            arena_printf(
+                arena,
+                "libclang %d shows neither the members nor the bases of C++ templates, so only "
+                "names are indexed; install libclang 21 or later",
+                libclang.version),
+            arena);
     if (ok)
         note_errors(&parsed->unit, request->path, stand_ins.lacks_header, outcome, arena);
     strmap_free(&stand_ins.kinds);

@@ -262,7 +262,7 @@ void part_encode(const struct part *part, struct strbuf *out)
 {
     put_names(part, out);
     put_code(part, out);
-    put_varint(out, part->has_errors);
+    put_varint(out, part->has_errors + 2 * part->is_cxx);
     put_varint(out, part->inactive.count);
     VEC_EACH (range, &part->inactive) {
         put_varint(out, range->first);
@@ -294,7 +294,9 @@ bool part_decode_into(struct part *part, const void *bytes, size_t length, bool 
     struct reader in = reader_of(bytes, length);
     get_names(part, &in, arena);
     get_code(part, &in, arena);
-    part->has_errors |= get_varint(&in) != 0;
+    uint64_t flags = get_varint(&in);
+    part->has_errors |= flags % 2;
+    part->is_cxx |= flags / 2 != 0;
 
     line_range_vec inactive = {0};
     for (size_t left = get_count(&in); left; left--) {

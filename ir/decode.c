@@ -272,6 +272,7 @@ static const struct ir_call *get_call(struct decoder *dec)
     call->from_macro = HAS_FLAG(0, flags);
     call->is_cleanup = HAS_FLAG(1, flags);
     call->never_returns = HAS_FLAG(2, flags);
+    call->may_throw = HAS_FLAG(4, flags);
     call->cast_to_void = HAS_FLAG(3, flags);
     return call;
 }
@@ -326,6 +327,8 @@ static void read_header(struct decoder *dec, struct ir_body *body)
     body->has_errors = HAS_FLAG(4, flags);
     body->is_weak = HAS_FLAG(5, flags);
     body->is_exposed = HAS_FLAG(6, flags);
+    body->is_constructor = HAS_FLAG(7, flags);
+    body->is_destructor = HAS_FLAG(8, flags);
     get_tag(dec, &body->end);
     get_tag(dec, &body->pos);
     body->type = get_type(dec);

@@ -67,8 +67,9 @@ static void dump_cases(struct strbuf *out, const struct ir_block *block)
 static void dump_exit(struct strbuf *out, const struct ir_body *body, const struct ir_block *block)
 {
     static const char *const words[IR_EXIT_KIND_COUNT] = {
-        [IR_JUMP] = "goto",       [IR_BRANCH] = "if",     [IR_SWITCH] = "switch",
-        [IR_ANY] = "goto any of", [IR_RETURN] = "return", [IR_UNREACHABLE] = "unreachable",
+        [IR_JUMP] = "goto",       [IR_BRANCH] = "if",      [IR_SWITCH] = "switch",
+        [IR_ANY] = "goto any of", [IR_RETURN] = "return",  [IR_UNREACHABLE] = "unreachable",
+        [IR_THROW] = "throw",     [IR_MAY_THROW] = "goto",
     };
     strbuf_printf(out, "%6u  %s", block->exit_pos.line, words[block->exit]);
     if (block->value)
@@ -77,6 +78,10 @@ static void dump_exit(struct strbuf *out, const struct ir_body *body, const stru
         dump_cases(out, block);
     else if (block->exit == IR_BRANCH)
         strbuf_printf(out, " then b%u else b%u", block->next[0], block->next[1]);
+    else if (block->exit == IR_MAY_THROW)
+        strbuf_printf(out, " b%u, %s b%u", block->next[0],
+                      block->origin == IR_FROM_CATCH ? "if not caught" : "if it throws",
+                      block->next[1]);
     else
         for (uint32_t i = 0; i < block->next_count; i++)
             strbuf_printf(out, " b%u", block->next[i]);

@@ -195,7 +195,7 @@ static void put_call(struct encoder *enc, const struct ir_call *call)
     if (!enc->is_placeless)
         put_names(enc, call->written_args, call->written_arg_count);
     put(enc, FLAG(0, call->from_macro) | FLAG(1, call->is_cleanup) | FLAG(2, call->never_returns) |
-                 FLAG(3, call->cast_to_void));
+                 FLAG(3, call->cast_to_void) | FLAG(4, call->may_throw));
 }
 
 static void put_insn(struct encoder *enc, const struct ir_insn *insn)
@@ -258,7 +258,8 @@ static void encode_body(const struct ir_body *body, bool is_placeless, struct st
     put(&enc, string_row(&enc, body->written_name));
     put(&enc, FLAG(0, body->is_initializer) | FLAG(1, body->is_static) | FLAG(2, body->is_inline) |
                   FLAG(3, body->is_variadic) | FLAG(4, body->has_errors) | FLAG(5, body->is_weak) |
-                  FLAG(6, body->is_exposed));
+                  FLAG(6, body->is_exposed) | FLAG(7, body->is_constructor) |
+                  FLAG(8, body->is_destructor));
     put_tag(&enc, 0, body->end);
     put_tag(&enc, 0, body->pos);
     put(&enc, type_row(&enc, body->type));

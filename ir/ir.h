@@ -177,7 +177,8 @@ struct ir_call {
     const char **written_args;
     uint32_t written_arg_count;
     bool from_macro;    /* `written_as` is a macro */
-    bool is_cleanup;    /* made by __attribute__((cleanup)) at the end of a scope */
+    bool is_cleanup;    /* made at the end of a scope: a destructor, __attribute__((cleanup)) */
+    bool may_throw;     /* it ends its block, with IR_MAY_THROW */
     bool never_returns; /* declared noreturn */
     bool cast_to_void;  /* `(void)f()`: the result is dropped on purpose */
 };
@@ -210,6 +211,10 @@ enum ir_exit_kind {
     IR_ANY,         /* to any of `next`: asm goto, computed goto */
     IR_RETURN,      /* `value` may be NULL */
     IR_UNREACHABLE, /* after a call that never returns */
+    IR_THROW,       /* an exception leaves the function */
+    /* To next[1] if the last call threw, else to next[0]. With the origin IR_FROM_CATCH there is no
+     * call: next[0] leads to the handlers, and next[1] is for an exception that fits none. */
+    IR_MAY_THROW,
     IR_EXIT_KIND_COUNT
 };
 
@@ -224,6 +229,8 @@ enum ir_exit_origin {
     IR_FROM_BREAK,
     IR_FROM_CONTINUE,
     IR_FROM_RETURN,
+    IR_FROM_THROW,
+    IR_FROM_CATCH,
     IR_EXIT_ORIGIN_COUNT
 };
 
@@ -263,6 +270,7 @@ struct ir_body {
     /* It can be reached without its name in C: it is a constructor or destructor, lies in a section
      * that is read as a table, is kept for assembly, or is static with an external alias. */
     bool is_exposed;
+    bool is_constructor, is_destructor; /* of the C++ class that the first parameter points to */
     struct ir_pos pos, end;
     const struct ir_type *type; /* the function's result, or the object's type */
     struct ir_local *locals;    /* the parameters come first */

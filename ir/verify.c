@@ -75,6 +75,8 @@ static bool has_operands_of_exit(const struct ir_block *block)
         return block->next_count == 1 && !block->value;
     case IR_BRANCH:
         return block->next_count == 2 && block->value;
+    case IR_MAY_THROW:
+        return block->next_count == 2 && !block->value;
     case IR_SWITCH:
         return block->next_count >= 1 && block->value;
     case IR_ANY:

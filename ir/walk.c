@@ -101,7 +101,7 @@ bool ir_is_wrapper(const struct ir_body *body)
 
     for (const struct ir_block *block = body->blocks;
          block < body->blocks + body->reachable_count && calls <= 1; block++) {
-        if (block->next_count > 1)
+        if (ir_decides(block))
             return false;
         for (uint32_t i = 0; i < block->insn_count; i++)
             calls += block->insns[i].kind == IR_CALL;

@@ -21,6 +21,12 @@ static inline bool ir_is_record(const struct ir_type *type)
     return type->kind == IR_TYPE_STRUCT || type->kind == IR_TYPE_UNION;
 }
 
+/* It chooses among its successors, and not only by whether a call throws. */
+static inline bool ir_decides(const struct ir_block *block)
+{
+    return block->next_count > 1 && block->exit != IR_MAY_THROW;
+}
+
 /* True if both hold the same values in the same bits, whatever their names and targets. */
 bool ir_same_representation(const struct ir_type *a, const struct ir_type *b);
 /* True if `name` is in the type's typedef chain. */

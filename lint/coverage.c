@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/languages.h"
 #include "db/files.h"
 #include "db/occurrences.h"
 #include "db/trees.h"
@@ -133,13 +134,10 @@ static void explain(struct file_cover *cover, const struct api_use *use)
     const struct file_row *file = cover->file;
     const struct definition_row *function = function_at(cover, use->line);
 
-    if (is_cxx_file(file->path)) {
-        add_to_gap(cover, use, "this is C++, which lint does not read",
-                   "Review it by hand, and list it under 'exclude' in the project file.", false);
-    } else if (!file->is_compiled && cover->has_parse_error) {
+    if (!file->is_compiled && cover->has_parse_error) {
         return;
-    } else if (!file->is_compiled && ends_with(file->path, ".h")) {
-        add_to_gap(cover, use, "no C file that is compiled includes this header",
+    } else if (!file->is_compiled && is_header_file(file->path)) {
+        add_to_gap(cover, use, "no source that is compiled includes this header",
                    "Name the header to lint, or a source that includes it.", false);
     } else if (!file->is_compiled) {
         add_to_gap(cover, use,
@@ -158,7 +156,7 @@ static void explain(struct file_cover *cover, const struct api_use *use)
                                       VEC_LAST(&closed->macros))
                        : "Give the flags that switch it on after '--'.",
                    is_variant(cover, use, closed));
-    } else if (function && function->is_resolved && ends_with(file->path, ".h") &&
+    } else if (function && function->is_resolved && is_header_file(file->path) &&
                !map_find(&cover->report->unparsed, (uint64_t)function->symbol_id)) {
         add_to_gap(cover, use, "no source uses this function of a header", "Lint a user of it.",
                    true);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "db/files.h"
 #include "db/trees.h"
 #include "lint/changes.h"
@@ -122,7 +123,7 @@ static void remark_on_uncompiled(struct narrowing *narrowing)
     VEC_EACH (path, &paths) {
         struct file_row file;
 
-        if (!ends_with(*path, ".c") || project_file_excludes(narrowing->request->project, *path) ||
+        if (!is_source_file(*path) || project_file_excludes(narrowing->request->project, *path) ||
             (db_file(report->db, report_file_at(report, *path), &file, &report->arena) &&
              file.is_compiled))
             continue;

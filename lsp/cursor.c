@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/languages.h"
 #include "query/locals.h"
 #include "query/text.h"
 
@@ -52,7 +53,7 @@ static int likelihood(struct view *view, const struct source *source, const stru
     }
     struct place home =
         symbol->is_static ? place_of_symbol(view->query, symbol) : (struct place){0};
-    if (home.file && ends_with(home.file->path, ".c"))
+    if (home.file && is_source_file(home.file->path))
         return 0;
     return source->file && source->file->tree == symbol->tree ? 2 : 1;
 }

@@ -188,14 +188,3 @@ bool api_uses_call(const api_use_vec *uses)
             return true;
     return false;
 }
-
-bool is_cxx_file(const char *path)
-{
-    static const char *const ENDINGS[] = {".cc", ".cpp", ".cxx", ".c++", ".C",   ".cu",
-                                          ".hh", ".hpp", ".hxx", ".cuh", ".hip", ".ipp"};
-
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (ends_with(path, ENDINGS[i]))
-            return true;
-    return false;
-}

@@ -45,7 +45,4 @@ api_use_vec api_uses_in(const struct api_names *names, const char *text, size_t 
                         struct arena *arena);
 bool api_uses_call(const api_use_vec *uses);
 
-/* By its name. */
-bool is_cxx_file(const char *path);
-
 #endif

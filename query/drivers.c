@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "query/refs.h"
 #include "query/search.h"
 
@@ -60,7 +61,7 @@ static void add_claims(struct drivers *drivers, const struct symbol *id, const s
     if (is_kernel_tree(drivers, id->tree))
         keep_stores_into(drivers->query, &uses, members);
     VEC_EACH (use, &uses)
-        if (gives >> use->role & 1 && ends_with(use->place.file->path, ".c"))
+        if (gives >> use->role & 1 && is_source_file(use->place.file->path))
             VEC_PUSH_IN(&drivers->query->arena, claims, (struct claim){id->name, use->place.file});
 }
 
@@ -98,7 +99,7 @@ static void add_area(struct drivers *drivers, const struct claim *claim, struct 
     const char **name = is_kernel_tree(drivers, area.tree) ? &driver->name : &driver->provider;
     const char *base = *area.path ? path_base(area.path) : area.tree->name;
     if (!*name)
-        *name = arena_strndup(arena, base, strlen(base) - (ends_with(base, ".c") ? 2 : 0));
+        *name = arena_strndup(arena, base, strlen(base) - (is_source_file(base) ? 2 : 0));
 }
 
 static int compare_claims(const void *left, const void *right)

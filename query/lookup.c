@@ -163,6 +163,74 @@ static const char *record_in_type(struct query *query, const char *type)
     return arena_strndup(&query->arena, token.text, token.length);
 }
 
+static char *without_template_arguments(struct query *query, const char *name)
+{
+    char *plain = arena_strdup(&query->arena, name), *end = plain;
+    int depth = 0;
+
+    for (; *name; name++) {
+        depth += *name == '<';
+        if (!depth)
+            *end++ = *name;
+        depth -= *name == '>' && depth;
+    }
+    *end = '\0';
+    return plain;
+}
+
+/* `written` may leave out the outer scopes, unless it starts with `::`, and a template's arguments.
+ */
+static bool is_scope_named(struct query *query, const char *scope, const char *written)
+{
+    if (strchr(scope, '<') && !strchr(written, '<'))
+        scope = without_template_arguments(query, scope);
+    if (starts_with(written, "::"))
+        return !strcmp(scope, written + 2);
+    size_t length = strlen(scope), own = strlen(written);
+
+    return ends_with(scope, written) &&
+           (length == own || (length > own + 2 && scope[length - own - 1] == ':'));
+}
+
+/* The last `::` outside a template's arguments, or NULL. */
+static const char *last_scope_operator(const char *text)
+{
+    const char *found = NULL;
+    int depth = 0;
+
+    for (const char *at = text; *at && !(found == at - 2 && starts_with(at, "operator")); at++) {
+        depth += (*at == '<') - (*at == '>');
+        if (!depth && starts_with(at, "::"))
+            found = at++;
+    }
+    return found;
+}
+
+static void look_up_scoped(struct query *query, const char *text, const char *cut,
+                           struct lookup *lookup)
+{
+    const char *scope = arena_strndup(&query->arena, text, (size_t)(cut - text));
+    symbol_vec namesakes = symbols_named(query, lookup->name = cut + 2);
+
+    VEC_EACH (symbol, &namesakes) {
+        const char *owner = (*symbol)->owner;
+        /* A plain enum's values lie in the scope around it. */
+        const char *outer =
+            owner && (*symbol)->kind == KIND_ENUMERATOR ? last_scope_operator(owner) : NULL;
+
+        if ((*symbol)->kind == KIND_TOKEN)
+            VEC_PUSH_IN(&query->arena, &lookup->doubtful, *symbol);
+        else if (!*scope
+                     ? !owner
+                     : owner && (is_scope_named(query, owner, scope) ||
+                                 (outer && is_scope_named(query,
+                                                          arena_strndup(&query->arena, owner,
+                                                                        (size_t)(outer - owner)),
+                                                          scope))))
+            VEC_PUSH_IN(&query->arena, &lookup->symbols, *symbol);
+    }
+}
+
 /* `tree` is NULL for any. */
 static void add_members(struct query *query, const struct query_tree *tree, const char *owner,
                         const symbol_vec *namesakes, symbol_vec *members)
@@ -172,7 +240,8 @@ static void add_members(struct query *query, const struct query_tree *tree, cons
     VEC_EACH (item, namesakes) {
         const struct symbol *symbol = *item;
         if (symbol->owner && (!tree || symbol->tree == tree) && !symbols_include(members, symbol) &&
-            (!strcmp(symbol->owner, owner) || is_typedef_of(query, &owners, symbol->owner)))
+            (is_scope_named(query, symbol->owner, owner) ||
+             is_typedef_of(query, &owners, symbol->owner)))
             VEC_PUSH_IN(&query->arena, members, symbol);
     }
 }
@@ -217,6 +286,10 @@ static enum symbol_kind cut_tag_keyword(const char **text)
 {
     static const enum symbol_kind kinds[] = {KIND_STRUCT, KIND_UNION, KIND_ENUM};
 
+    if (starts_with(*text, "class ")) {
+        *text += strlen("class ");
+        return KIND_STRUCT;
+    }
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const char *keyword = symbol_kind_names[kinds[i]];
         if (starts_with(*text, keyword) && (*text)[strlen(keyword)] == ' ') {
@@ -244,6 +317,10 @@ static void look_up_name(struct query *query, const char *name, struct lookup *l
     lookup->name = dot ? dot + 1 : name;
     if (dot) {
         look_up_member(query, name, lookup);
+        return;
+    }
+    if (last_scope_operator(name)) {
+        look_up_scoped(query, name, last_scope_operator(name), lookup);
         return;
     }
     symbol_vec namesakes = symbols_named(query, name);
@@ -290,10 +367,20 @@ static void keep_those_in_areas(struct query *query, struct lookup *lookup)
     lookup->symbols = kept;
 }
 
+/* The one after a path, which is no half of a `::`. */
+static const char *last_single_colon(const char *text)
+{
+    const char *found = NULL;
+
+    for (const char *at = text; (at = strchr(at, ':')); at += strspn(at, ":"))
+        found = strspn(at, ":") % 2 ? at : found;
+    return found;
+}
+
 bool lookup_symbol(struct query *query, const char *text, struct lookup *lookup, struct error *err)
 {
-    const char *colon = strrchr(text, ':');
-    const char *path, *logged = name_as_logged(&query->arena, text);
+    const char *colon = last_single_colon(text);
+    const char *path, *logged = strstr(text, "::") ? NULL : name_as_logged(&query->arena, text);
     struct place place;
 
     *lookup = (struct lookup){0};

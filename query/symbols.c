@@ -46,9 +46,8 @@ static const struct symbol *read_symbol(struct query *query, struct db_rows *row
     symbol->owner_id = db_int(row, 4);
     symbol->owner = db_copy(row, 5, arena);
     symbol->is_static = db_int(row, 6);
-    symbol->label = symbol->kind == KIND_MEMBER && symbol->owner
-                        ? arena_printf(arena, "%s.%s", symbol->owner, symbol->name)
-                        : symbol->name;
+    symbol->label = symbol_label(symbol->kind, symbol->name, symbol->owner,
+                                 symbol->owner_id && symbol->is_static, arena);
     map_put(&query->symbols, (uint64_t)symbol->id, symbol);
     return symbol;
 }

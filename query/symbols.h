@@ -9,7 +9,7 @@ struct symbol {
     int64_t id;
     const struct query_tree *tree;
     const char *name;
-    const char *label; /* "ib_wc.status" for a member, else the name */
+    const char *label; /* see symbol_label() */
     enum symbol_kind kind;
     int64_t owner_id;
     const char *owner; /* a member's record or an enumerator's enum; may be NULL */

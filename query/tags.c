@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/languages.h"
 #include "base/source.h"
 #include "db/file_text.h"
 
@@ -119,7 +120,7 @@ static void add_typeref(struct strbuf *out, const char *type)
 
 static bool is_local_to_file(const struct definition *definition)
 {
-    if (!ends_with(definition->place.file->path, ".c"))
+    if (!is_source_file(definition->place.file->path))
         return false;
     return definition->symbol->is_static ||
            (definition->kind != KIND_FUNCTION && definition->kind != KIND_VARIABLE);

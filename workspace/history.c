@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "base/source.h"
 #include "base/temporary_folder.h"
 #include "db/files.h"
@@ -99,7 +100,7 @@ static struct db *open_draft(struct opening *opening)
             lay_over(opening, &texts, (*edit)->path, text);
     }
     STRMAP_EACH (entry, &opening->past->absent)
-        if (ends_with(entry->key, ".c") &&
+        if (is_source_file(entry->key) &&
             db_file_at(opening->stored, path_join(opening->arena, opening->root, entry->key)))
             lay_over(opening, &texts, entry->key, &NOTHING);
     const struct update_request request = {.db_path = history->db_path, .jobs = history->jobs};
@@ -148,7 +149,7 @@ static bool copy_unversioned(struct opening *opening, int64_t tree_id, const cha
     VEC_PUSH_IN(opening->arena, &paths, ".config");
     VEC_EACH (file, &files)
         if (file->is_source &&
-            !(strmap_find(&opening->past->absent, file->path) && ends_with(file->path, ".c")))
+            !(strmap_find(&opening->past->absent, file->path) && is_source_file(file->path)))
             VEC_PUSH_IN(opening->arena, &paths, file->path);
     VEC_EACH (path, &paths) {
         const char *from = path_join(opening->arena, opening->root, *path);

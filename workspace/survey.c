@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "db/file_text.h"
 #include "db/files.h"
 #include "db/trees.h"
@@ -21,7 +22,7 @@ bool bears_on_index(const char *name)
     for (size_t i = 0; i < COUNT_OF(OTHER_INPUTS); i++)
         if (fnmatch(OTHER_INPUTS[i], name, FNM_PERIOD) == 0)
             return !ends_with(name, "~");
-    return name[0] != '.' && is_c_file(name);
+    return name[0] != '.' && is_code_file(name);
 }
 
 static file_row_vec sources_of(struct db *db, struct arena *arena)

@@ -4,6 +4,7 @@
 #include "analyzers/graph/pointers.h"
 #include "analyzers/graph/queues.h"
 #include "analyzers/graph/receivers.h"
+#include "base/languages.h"
 
 enum {
     MAX_FOLLOWED_TARGETS = 64, /* of an indirect call with more, only those that unlock count */
@@ -46,7 +47,7 @@ static void find_used(struct program *program)
     VEC_EACH (function, &program->functions) {
         if (!function->is_system &&
             (!function->state->outline.is_declared_inline || function->state->outline.is_exposed ||
-             ends_with(function->path, ".c")))
+             is_source_file(function->path)))
             mark_used(program, function->symbol, &pending);
     }
     while (pending.count) {

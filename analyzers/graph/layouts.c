@@ -1,6 +1,7 @@
 #include "analyzers/graph/layouts.h"
 
 #include "base/hash.h"
+#include "base/languages.h"
 #include "db/program_rows.h"
 
 struct record {
@@ -67,7 +68,7 @@ static size_t nearness(const struct record *record, const struct function *user)
 
     if (record->file->id == user->file_id)
         return SIZE_MAX;
-    if (ends_with(record->file->path, ".c"))
+    if (is_source_file(record->file->path))
         return 0;
     for (size_t i = 0; user->path[i] && user->path[i] == record->file->path[i]; i++)
         shared += user->path[i] == '/';

@@ -22,7 +22,8 @@ enum value_class {
 
 uint64_t path_key(const struct path *path)
 {
-    return hash_locks(path) + hash_marks(path);
+    return hash_locks(path) + hash_marks(path) + path->has_thrown +
+           UINT64_C(2) * path->unwinds_by_guess;
 }
 
 static uint64_t mix(uint64_t a, uint64_t b)

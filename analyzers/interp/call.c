@@ -26,6 +26,7 @@ struct calling {
     const struct api_function *api; /* by the call's text */
     struct value *args;             /* of the path at hand */
     struct group *groups;
+    struct path_list guesses;
 };
 
 bool interp_should_inline(const struct ir_body *body)
@@ -34,7 +35,8 @@ bool interp_should_inline(const struct ir_body *body)
     for (uint32_t i = 0; i < body->reachable_count; i++) {
         if (body->blocks[i].is_loop_head)
             return false;
-        steps += body->blocks[i].insn_count + (body->blocks[i].exit != IR_JUMP);
+        steps += body->blocks[i].insn_count +
+                 (body->blocks[i].exit != IR_JUMP && body->blocks[i].exit != IR_MAY_THROW);
     }
     return body->is_inline && !body->has_errors && !body->is_variadic && steps <= INLINE_STEPS;
 }
@@ -198,6 +200,23 @@ static enum call_action ask_checkers(struct path *path, const struct call_event 
     return action;
 }
 
+/* Code that is not seen may throw, after any part of what the call does. */
+static void guess_throw(struct calling *calling, const struct path *before,
+                        const struct call_event *event)
+{
+    struct interp *run = calling->run;
+    struct path *path = path_copy(before);
+    bool forgets_shared = run->forgets_shared;
+
+    for (uint32_t i = 0; i < event->call->arg_count; i++)
+        forget_object(path, event->args[i].id);
+    forget_shared(path, false);
+    run->forgets_shared = forgets_shared;
+    drop_regs_from(path, result_slot(run));
+    path->has_thrown = path->unwinds_by_guess = true;
+    list_add(&calling->guesses, path);
+}
+
 static void prepare(struct calling *calling, struct path *path)
 {
     struct interp *run = calling->run;
@@ -217,6 +236,8 @@ static void prepare(struct calling *calling, struct path *path)
     struct call_event event = event_of(calling, path, callee, api_of(calling, callee));
     if (run->sites && !run->active->frame.caller)
         note_call(path, &event);
+    if (call->may_throw && !run->request.is_trusting)
+        guess_throw(calling, path, &event);
     bool asks_each = targets.count > 1 && run->request.asks_each_target;
     enum call_action action = asks_each ? CALL_DEFAULT : ask_checkers(path, &event);
     if (targets.count < 2 || action > CALL_ENTER) {
@@ -324,6 +345,11 @@ static void tell_checkers(struct calling *calling, struct group *group, bool was
         for (struct path *path; (path = list_take(&before));) {
             struct call_event event = event_of(calling, path, group->callee, group->api);
             event.was_entered = was_entered;
+            /* Hooks and sections know only of calls that return. */
+            if (path->has_thrown && !path->may_not_have_thrown) {
+                list_add(&group->paths, path);
+                continue;
+            }
             if (type && scalar_width(type))
                 event.result = typed(reg_value(path, result_slot(run)), type);
             run->checker = i;
@@ -354,7 +380,12 @@ static void finish(struct calling *calling, struct path *path, const struct grou
         struct target target = locate(path, insn->target);
         write_target(path, &target, insn->target->type, result);
     }
-    path->is_ended |= insn->call->never_returns || (group->api && group->api->never_returns);
+    bool returns = !path->has_thrown || path->may_not_have_thrown;
+    if (insn->call->never_returns || (group->api && group->api->never_returns))
+        returns = path->may_not_have_thrown = false;
+    if (!insn->call->may_throw)
+        path->has_thrown = path->may_not_have_thrown = false;
+    path->is_ended |= !returns && !path->has_thrown;
 }
 
 static void call_group(struct calling *calling, struct group *group, struct path_list *out)
@@ -413,4 +444,6 @@ void run_call(struct interp *run, const struct ir_insn *insn, uint32_t index,
         if (group->paths.first)
             call_group(&calling, group, paths);
     }
+    while (calling.guesses.first)
+        list_add(paths, list_take(&calling.guesses));
 }

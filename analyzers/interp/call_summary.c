@@ -110,7 +110,8 @@ static void apply_outcome(struct path *path, const struct call_event *event,
         path->task_state = outcome->task_state;
         path->not_running_call = run->call_index;
     }
-    if (!any_result)
+    path->has_thrown = outcome->throws;
+    if (!any_result || outcome->throws)
         return;
     value_id result = as_argument(run, event, &outcome->result, width_of(run, any_result));
     result = result ? result : any_result;
@@ -119,20 +120,46 @@ static void apply_outcome(struct path *path, const struct call_event *event,
     set_reg(path, result_slot(run), result);
 }
 
+/* A check that throws for some arguments, and never returns for those. Lint follows no other
+ * exception out of a summary, which cannot tell what the callee did before it threw. */
+static bool is_forced_by_arguments(const struct summary *summary, const struct outcome *thrown)
+{
+    for (const struct outcome *other = summary->outcomes;
+         other < summary->outcomes + summary->outcome_count; other++) {
+        bool is_excluded = other->throws;
+        for (uint32_t i = 0; i < summary->param_count && !is_excluded; i++)
+            is_excluded = thrown->params[i] && other->params[i] &&
+                          !number_overlaps(thrown->params[i], other->params[i]);
+        if (!is_excluded)
+            return false;
+    }
+    return true;
+}
+
 void apply_summary(struct path *path, const struct call_event *event, const struct summary *summary,
                    struct path_list *out)
 {
-    if (!summary->outcome_count) {
-        path_release(path);
-        return;
+    const struct outcome *end = summary->outcomes + summary->outcome_count;
+    struct known any = {0};
+    bool returns = false;
+    for (const struct outcome *outcome = summary->outcomes; outcome < end; outcome++) {
+        if (!outcome->throws && returns)
+            known_join(&any, &outcome->result.known, &path->run->arena);
+        else if (!outcome->throws)
+            any = outcome->result.known;
+        returns |= !outcome->throws;
     }
-    struct known any = summary->outcomes[0].result.known;
-    for (uint32_t i = 1; i < summary->outcome_count; i++)
-        known_join(&any, &summary->outcomes[i].result.known, &path->run->arena);
-    value_id any_result = call_result(path, event, &any);
-    for (uint32_t i = 0; i < summary->outcome_count; i++) {
-        struct path *taken = i + 1 < summary->outcome_count ? path_copy(path) : path;
-        apply_outcome(taken, event, summary, &summary->outcomes[i], any_result);
+    value_id any_result = returns ? call_result(path, event, &any) : 0;
+    for (const struct outcome *outcome = summary->outcomes; outcome < end; outcome++) {
+        if (outcome->throws && path->run->request.is_trusting &&
+            !is_forced_by_arguments(summary, outcome))
+            continue;
+        bool is_last = outcome + 1 == end;
+        struct path *taken = is_last ? path : path_copy(path);
+        apply_outcome(taken, event, summary, outcome, any_result);
         list_add(out, taken);
+        if (is_last)
+            return;
     }
+    path_release(path);
 }

@@ -97,6 +97,9 @@ struct checker {
     /* At a `return` or the end of a body, while its locals still exist. */
     void (*on_return)(void *context, struct path *path, const struct ir_block *block,
                       struct value result);
+    /* In place of that, where an exception leaves the run's own function. `result` is none. */
+    void (*on_throw)(void *context, struct path *path, const struct ir_block *block,
+                     struct value result);
     /* Two paths with different marks must become one: there are too many, or a loop has to end.
      * Gives the mark to keep. `a` or `b` is 0 where it is absent, and `b` also when the value
      * itself is lost in the join. Without this hook, marks that differ are dropped. */

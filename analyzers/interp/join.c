@@ -277,6 +277,10 @@ static bool join_paths(struct path *into, struct path *other, uint32_t head, uns
     join.grew |= (other->written_params & ~into->written_params) != 0;
     into->written_params |= other->written_params;
     into->is_blurred |= other->is_blurred;
+    into->may_not_have_thrown |=
+        other->may_not_have_thrown || into->has_thrown != other->has_thrown;
+    into->has_thrown |= other->has_thrown;
+    into->unwinds_by_guess &= other->unwinds_by_guess;
     join.grew |= into->is_outside_interrupts && !other->is_outside_interrupts;
     into->is_outside_interrupts &= other->is_outside_interrupts;
     if (into->context_word != other->context_word)

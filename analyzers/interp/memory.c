@@ -409,6 +409,13 @@ void forget_part(struct path *path, const struct extent *at, bool is_typed)
     cut_out(path, at, run->request.is_trusting && at->size > POINTER_WIDTH);
 }
 
+void forget_object(struct path *path, value_id pointer)
+{
+    const struct node *root = root_of(path->run, pointer);
+    path->memory_stamp = next_stamp(path);
+    VEC_KEEP_IF(&path->cells, cell, root_of(path->run, cell->at.base) != root);
+}
+
 void forget_locals(struct path *path, const struct activation *activation)
 {
     VEC_KEEP_IF(&path->cells, cell,

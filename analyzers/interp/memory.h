@@ -30,6 +30,8 @@ void forget_members(struct path *path, const struct field_set *members);
  * of. A trusting run keeps marked values. */
 void forget_part(struct path *path, const struct extent *at, bool is_typed);
 void forget_locals(struct path *path, const struct activation *activation);
+/* All that is known of what it points into, though that is not noted as a write. */
+void forget_object(struct path *path, value_id pointer);
 /* No part of the object is known to be zeroed or unwritten any more. */
 void forget_blanks(struct path *path, value_id base);
 

@@ -77,7 +77,8 @@ static void follow_edge(struct solver *solver, struct path *path, const struct i
 {
     const struct block_shape *next = &solver->shape->blocks[block->next[edge]];
     bool is_back = next->rank <= solver->rank;
-    if (solver->run->has_hooks && !path->is_ended) {
+    bool has_returned = block->exit == IR_MAY_THROW && !edge && !is_back;
+    if (solver->run->has_hooks && !path->is_ended && !has_returned) {
         if (is_traced(solver->run, block)) {
             struct step *step = add_step(path, STEP_BRANCH, block->exit_pos);
             step->block = block;
@@ -170,8 +171,12 @@ static void leave(struct solver *solver, struct path *path, const struct ir_bloc
         callee->frame.caller ? (struct activation *)callee->frame.caller : callee;
     value_id result = block->value ? eval(path, block->value) : 0;
     bool is_scalar = result && scalar_width(block->value->type);
-    RUN_HOOKS(path, on_return, path, block,
-              is_scalar ? typed(result, block->value->type) : (struct value){0});
+    path->has_thrown = block->exit == IR_THROW;
+    if (path->has_thrown && caller == callee)
+        RUN_HOOKS(path, on_throw, path, block, (struct value){0});
+    else
+        RUN_HOOKS(path, on_return, path, block,
+                  is_scalar ? typed(result, block->value->type) : (struct value){0});
     if (result && !is_scalar) {
         struct target copy = {.at = extent_at(run, local_address(run, caller, RESULT_LOCAL),
                                               block->value->type->size)};
@@ -190,6 +195,25 @@ static void leave(struct solver *solver, struct path *path, const struct ir_bloc
         arrive(&solver->exits, path);
 }
 
+static void unwind_if_thrown(struct solver *solver, struct path *path, const struct ir_block *block)
+{
+    bool is_dispatch = block->origin == IR_FROM_CATCH;
+    bool throws = is_dispatch ? !solver->run->request.is_trusting : path->has_thrown;
+    bool goes_on = !path->has_thrown || path->may_not_have_thrown;
+
+    path->has_thrown = path->may_not_have_thrown = false;
+    if (throws) {
+        struct path *unwinding = goes_on ? path_copy(path) : path;
+
+        unwinding->unwinds_by_guess |= is_dispatch;
+        follow_edge(solver, unwinding, block, 1, 0);
+    }
+    if (goes_on) {
+        path->unwinds_by_guess &= !is_dispatch;
+        follow_edge(solver, path, block, 0, 0);
+    }
+}
+
 static void take_exit(struct solver *solver, struct path *path, const struct ir_block *block)
 {
     switch (block->exit) {
@@ -201,6 +225,15 @@ static void take_exit(struct solver *solver, struct path *path, const struct ir_
         break;
     case IR_RETURN:
         leave(solver, path, block);
+        break;
+    case IR_THROW:
+        if (path->unwinds_by_guess)
+            path_release(path);
+        else
+            leave(solver, path, block);
+        break;
+    case IR_MAY_THROW:
+        unwind_if_thrown(solver, path, block);
         break;
     default:
         for (uint32_t edge = 1; edge < block->next_count; edge++)

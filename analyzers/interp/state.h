@@ -118,6 +118,12 @@ struct path {
     value_id context_word;
     uint32_t interrupt_bits;
     bool is_outside_interrupts;
+    /* From the end of a callee to the IR_MAY_THROW behind its call. Both are set on a path that
+     * had to be joined. */
+    bool has_thrown, may_not_have_thrown;
+    /* It unwinds for an exception that no indexed code was seen to throw. That keeps the facts in
+     * destructors and handlers sound, but is no outcome of the function. */
+    bool unwinds_by_guess;
     uint32_t head;    /* as the state of a loop's head: its number */
     bool needs_run;   /* as such a state: the loop has not been run from it */
     bool was_reached; /* likewise: a path has come round to it */

@@ -54,7 +54,8 @@ static struct outcome summarise_path(struct path *path, struct arena *arena)
                               .locks = ARENA_ARRAY(arena, struct summary_lock, path->lock_count),
                               .lock_count = path->lock_count,
                               .task_state = path->task_state,
-                              .written_params = path->written_params};
+                              .written_params = path->written_params,
+                              .throws = path->has_thrown};
     for (uint32_t i = 0; i < param_count; i++) {
         const struct number *range = fact_about(path, run->params[i]);
         outcome.params[i] = range ? arena_copy(arena, range, sizeof *range) : NULL;
@@ -85,8 +86,9 @@ static bool differ_only_in_result(const struct outcome *a, const struct outcome 
         if (!same_range(a->params[i], b->params[i]))
             return false;
     return !a->store_count && !b->store_count && !a->lock_count && !b->lock_count &&
-           a->task_state == b->task_state && a->written_params == b->written_params &&
-           a->result.param == b->result.param && a->result.offset == b->result.offset;
+           a->throws == b->throws && a->task_state == b->task_state &&
+           a->written_params == b->written_params && a->result.param == b->result.param &&
+           a->result.offset == b->result.offset;
 }
 
 const struct summary *summarise(struct interp *run, const struct path_list *exits,
@@ -94,9 +96,13 @@ const struct summary *summarise(struct interp *run, const struct path_list *exit
 {
     struct summary *summary = ARENA_NEW(arena, struct summary);
     summary->param_count = run->request.body->param_count;
-    summary->outcomes = ARENA_ARRAY(arena, struct outcome, exits->count);
+    summary->outcomes = ARENA_ARRAY(arena, struct outcome, 2 * (size_t)exits->count);
     for (struct path *path = exits->first; path; path = path->next) {
         struct outcome outcome = summarise_path(path, arena);
+        if (path->may_not_have_thrown) {
+            summary->outcomes[summary->outcome_count++] = outcome;
+            outcome.throws = false;
+        }
         struct outcome *twin = summary->outcomes;
         struct outcome *end = twin + summary->outcome_count;
         while (twin < end && !differ_only_in_result(twin, &outcome, summary->param_count))

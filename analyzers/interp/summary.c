@@ -50,7 +50,7 @@ static void encode_outcome(struct strbuf *out, const struct outcome *outcome, ui
         put_varint(out, outcome->locks[i].is_release);
         put_varint(out, outcome->locks[i].is_certain);
     }
-    put_varint(out, outcome->task_state);
+    put_varint(out, 2 * outcome->task_state + outcome->throws);
     put_varint(out, outcome->written_params);
 }
 
@@ -186,7 +186,8 @@ static void decode_outcome(struct reader *in, struct outcome *outcome, uint32_t 
         outcome->locks[i].is_release = get_varint(in);
         outcome->locks[i].is_certain = get_varint(in);
     }
-    uint64_t task_state = get_varint(in);
+    uint64_t ending = get_varint(in), task_state = ending / 2;
+    outcome->throws = ending % 2;
     in->damaged |= task_state > API_TASK_RUNNING;
     outcome->task_state = in->damaged ? API_TASK_UNCHANGED : (enum api_task_state)task_state;
     outcome->written_params = (uint32_t)get_varint(in);

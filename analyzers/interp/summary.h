@@ -61,6 +61,7 @@ struct outcome {
     uint32_t lock_count;
     enum api_task_state task_state;
     uint32_t written_params; /* the param_bit() of each that is written through */
+    bool throws;             /* in place of a return */
 };
 
 static inline uint32_t param_bit(uint32_t param)

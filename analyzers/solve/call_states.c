@@ -3,6 +3,7 @@
 
 #include "analyzers/solve/visit.h"
 #include "base/hash.h"
+#include "base/languages.h"
 
 /* Slots of marks. */
 enum {
@@ -22,7 +23,7 @@ struct call_match match_call(const struct context_rule *rule, const struct call_
     const struct function *body = record->callee;
     bool can_look_inside = !body ? call->callee->kind != IR_FUNCTION
                                  : !(record->api && record->api->replaces_body) &&
-                                       (!ends_with(body->path, ".h") ||
+                                       (!is_header_file(body->path) ||
                                         body->component == record->caller->function->component);
 
     return call_set_match(&rule->calls, call, callee, can_look_inside);

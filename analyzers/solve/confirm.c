@@ -5,6 +5,7 @@
 #include "analyzers/graph/receivers.h"
 #include "analyzers/program_state.h"
 #include "base/hash.h"
+#include "base/languages.h"
 
 enum {
     MAX_LINKS = 200000,
@@ -324,7 +325,7 @@ call_chain chain_of(const struct link *link, struct arena *arena)
     const struct component *home = link->first->call->caller->function->component;
 
     while (link->previous && link->call->caller->function->component != home &&
-           ends_with(link->call->caller->function->path, ".h"))
+           is_header_file(link->call->caller->function->path))
         link = link->previous;
     call_chain chain = {ARENA_ARRAY(arena, const struct call_record *, link->length), link->length,
                         link->length};

@@ -257,7 +257,8 @@ static void trace_exit(const struct visitor *visitor, const struct path *path, s
             continue;
         enum ir_exit_origin origin = from->block->origin;
 
-        if (origin == IR_FROM_GOTO || origin == IR_FROM_BREAK || origin == IR_FROM_CONTINUE)
+        if (origin == IR_FROM_GOTO || origin == IR_FROM_BREAK || origin == IR_FROM_CONTINUE ||
+            from->block->exit == IR_MAY_THROW)
             exit->jump = from->pos;
     }
     witness_add_trace(&exit->witness, visitor->task->arena, from, path_trace(path));
@@ -305,7 +306,7 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
 struct checker lock_use_hooks(struct visitor *visitor)
 {
     return (struct checker){visitor, .before_call = before_call, .after_call = after_call,
-                            .on_return = on_return};
+                            .on_return = on_return, .on_throw = on_return};
 }
 
 const struct summary *with_evident_locks(const struct visitor *visitor,

@@ -75,6 +75,10 @@ static const char *describe_branch(const struct step *step, struct arena *arena)
     label = step->frame->body->blocks[block->next[step->edge]].label;
     if (block->origin == IR_FROM_GOTO && label)
         return arena_printf(arena, "jumping to '%s'", label);
+    if (block->origin == IR_FROM_THROW)
+        return "an exception is thrown";
+    if (block->exit == IR_MAY_THROW && step->edge)
+        return "the call throws";
     if (block->origin == IR_FROM_CONTINUE)
         return "the loop goes on to its next round";
     return NULL;

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/lexer.h"
 #include "base/strbuf.h"
+#include "indexer/clang/cxx_names.h"
 #include "indexer/clang/unit.h"
 
 static struct place place_of(struct unit *unit, CXCursor cursor)
@@ -23,14 +24,9 @@ static int64_t file_scope(struct unit *unit, CXCursor cursor)
     return file_key(!file ? "" : file->is_system ? "/" : file->path);
 }
 
-static bool is_record(enum CXCursorKind kind)
-{
-    return kind == CXCursor_StructDecl || kind == CXCursor_UnionDecl;
-}
-
 static bool is_tag(enum CXCursorKind kind)
 {
-    return is_record(kind) || kind == CXCursor_EnumDecl;
+    return is_record_kind(kind) || kind == CXCursor_EnumDecl;
 }
 
 bool is_written_at(struct unit *unit, struct place place, const char *name)
@@ -68,7 +64,7 @@ static const struct unit_symbol *enclosing_function(struct unit *unit, CXCursor 
     CXCursor parent = clang_getCursorSemanticParent(cursor);
     while (is_tag(parent.kind))
         parent = clang_getCursorSemanticParent(parent);
-    return parent.kind == CXCursor_FunctionDecl ? unit_symbol_of(unit, parent) : NULL;
+    return is_function_kind(parent.kind) ? unit_symbol_of(unit, parent) : NULL;
 }
 
 /* A function's own names may repeat in its blocks: the distance from its start tells them apart. */
@@ -100,7 +96,7 @@ static enum CXVisitorResult note_declarator(CXCursor field, CXClientData data)
 static const CXCursor *declarator_of(struct unit *unit, CXCursor tag)
 {
     CXCursor parent = clang_getCursorLexicalParent(tag);
-    if (!is_record(parent.kind))
+    if (!is_record_kind(parent.kind))
         return NULL;
     if (map_add(&unit->declarators, (uintptr_t)parent.data[0] + 1))
         clang_Type_visitFields(clang_getCursorType(parent), note_declarator, unit);
@@ -125,7 +121,7 @@ static enum CXVisitorResult find_field(CXCursor field, CXClientData data)
 static const char *first_name_in(struct unit *unit, CXCursor tag)
 {
     CXCursor first = clang_getNullCursor();
-    if (is_record(tag.kind))
+    if (is_record_kind(tag.kind))
         clang_Type_visitFields(clang_getCursorType(tag), find_field, &first);
     else
         clang_visitChildren(tag, find_enumerator, &first);
@@ -172,17 +168,39 @@ static void name_unnamed_tag(struct unit *unit, CXCursor tag, struct unit_symbol
     symbol->id = symbol_key(scope, symbol->kind, first_name_in(unit, tag));
 }
 
+static unsigned offset_in_macro(CXCursor cursor)
+{
+    unsigned spelled, used;
+    clang_getSpellingLocation(clang_getCursorLocation(cursor), NULL, NULL, NULL, &spelled);
+    clang_getFileLocation(clang_getCursorLocation(cursor), NULL, NULL, NULL, &used);
+    return spelled == used ? 0 : spelled;
+}
+
 static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)
 {
     CXCursor definition = clang_getCursorDefinition(cursor);
     if (clang_Cursor_isNull(definition) || is_borrowed(unit, place_of(unit, definition).file)) {
         symbol->is_unbound = true;
-        symbol->id = symbol_key(GLOBAL_SCOPE, symbol->kind, symbol->name);
+        symbol->id = symbol_key(GLOBAL_SCOPE, symbol->kind, symbol->full_name);
         return;
     }
     symbol->home = place_of(unit, definition).file;
     const struct unit_symbol *function = enclosing_function(unit, definition);
     int64_t scope = scope_of(unit, definition, function);
+    if (unit->is_cxx && (is_closure(definition) ||
+                         (is_instantiated(definition) && !clang_Cursor_isAnonymous(definition)))) {
+        struct place place = place_of(unit, definition);
+        symbol->is_unnamed = symbol->is_static = is_closure(definition);
+        if (symbol->is_unnamed) /* a line may have several lambdas */
+            scope = (int64_t)hash_number(
+                hash_number(hash_number(scope, function ? 0 : place.line), place.column),
+                offset_in_macro(definition));
+        symbol->id = symbol_key(scope, symbol->kind,
+                                symbol->is_unnamed
+                                    ? symbol->name
+                                    : take_string(&unit->arena, clang_getCursorUSR(definition)));
+        return;
+    }
     if (clang_Cursor_isAnonymous(definition) || !symbol->name[0]) {
         name_unnamed_tag(unit, definition, symbol, scope);
         return;
@@ -191,13 +209,15 @@ static void identify_tag(struct unit *unit, CXCursor cursor, struct unit_symbol 
     symbol->is_unnamed =
         is_written_at(unit, place_of(unit, definition), symbol_kind_names[symbol->kind]);
     symbol->is_static = function != NULL;
-    symbol->id = symbol_key(scope, symbol->kind, symbol->name);
+    symbol->id = symbol_key(scope, symbol->kind, symbol->full_name);
 }
 
 /* The parameters of a function that can be overloaded, else NULL. In C that takes an attribute.
  * Such a function's USR is "...@F@name#parameters". */
 static const char *signature_of(struct unit *unit, CXCursor function)
 {
+    if (unit->is_cxx)
+        return cxx_signature_of(unit, function);
     if (!clang_Cursor_hasAttrs(function))
         return NULL;
     const char *usr = take_string(&unit->arena, clang_getCursorUSR(function));
@@ -222,16 +242,45 @@ static void identify_object(struct unit *unit, CXCursor cursor, struct unit_symb
     }
     if (symbol->kind == KIND_VARIABLE ? symbol->is_static : starts_with(name, "__compiletime_"))
         symbol->name = without_counter(unit, cursor, name, &scope);
-    symbol->id = symbol_key(scope, symbol->kind, symbol->name);
+    symbol->id = symbol_key(scope, symbol->kind, symbol->scope ? symbol->full_name : symbol->name);
     const char *signature = symbol->kind == KIND_FUNCTION ? signature_of(unit, cursor) : NULL;
+    if (signature)
+        symbol->id = overload_key(symbol->id, signature);
+}
+
+/* A method or a static member belongs to its class, which needs no linker to be told from others.
+ */
+static void identify_in_class(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)
+{
+    const struct unit_symbol *class = symbol->owner;
+    enum special special = special_kind_of(cursor);
+    if (special == SPECIAL_DESTRUCTOR ||
+        (special != SPECIAL_NONE &&
+         clang_CXXMethod_isDefaulted(clang_getCanonicalCursor(cursor)))) {
+        *symbol = special_symbol(unit, class, special);
+        return;
+    }
+    symbol->home = class->home;
+    symbol->id = symbol_key(class->id, symbol->kind, symbol->name);
+    const char *signature = symbol->kind == KIND_FUNCTION ? cxx_signature_of(unit, cursor) : NULL;
     if (signature)
         symbol->id = overload_key(symbol->id, signature);
 }
 
 static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *symbol)
 {
-    char *name = take_string(&unit->arena, clang_getCursorSpelling(cursor));
-    symbol->name = name;
+    char *name = unit->is_cxx ? cxx_name_of(unit, cursor)
+                              : take_string(&unit->arena, clang_getCursorSpelling(cursor));
+    symbol->name = symbol->full_name = name;
+    if (unit->is_cxx && symbol->kind != KIND_MACRO && symbol->kind != KIND_MEMBER)
+        symbol->scope = cxx_scope_of(unit, cursor);
+    if (symbol->scope) {
+        CXCursor parent = clang_getCursorSemanticParent(cursor);
+        symbol->full_name = arena_printf(&unit->arena, "%s::%s", symbol->scope, name);
+        symbol->owner = is_record_kind(parent.kind) ? unit_symbol_of(unit, parent) : NULL;
+        if (symbol->owner && is_closure(parent)) /* its one function goes by its name */
+            symbol->full_name = symbol->scope;
+    }
     switch (symbol->kind) {
     case KIND_STRUCT:
     case KIND_UNION:
@@ -240,7 +289,10 @@ static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *sym
         break;
     case KIND_FUNCTION:
     case KIND_VARIABLE:
-        identify_object(unit, cursor, symbol, name);
+        if (symbol->owner)
+            identify_in_class(unit, cursor, symbol);
+        else
+            identify_object(unit, cursor, symbol, name);
         break;
     case KIND_MEMBER: {
         symbol->owner = unit_symbol_of(unit, clang_getCursorSemanticParent(cursor));
@@ -260,19 +312,25 @@ static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *sym
         if (symbol->kind == KIND_ENUMERATOR)
             symbol->owner = unit_symbol_of(unit, clang_getCursorSemanticParent(cursor));
         symbol->id = symbol_key(scope_of(unit, cursor, enclosing_function(unit, cursor)),
-                                symbol->kind, name);
+                                symbol->kind, symbol->full_name);
     }
+    if (!symbol->scope || symbol->is_unnamed)
+        symbol->full_name =
+            symbol->scope && *symbol->name == '(' ? symbol->full_name : symbol->name;
 }
 
 /* KIND_COUNT for what is no symbol. */
 static enum symbol_kind kind_of(CXCursor cursor)
 {
-    switch (cursor.kind) {
-    case CXCursor_FunctionDecl:
+    if (is_function_kind(cursor.kind))
         return KIND_FUNCTION;
+    switch (cursor.kind) {
     case CXCursor_MacroDefinition:
         return KIND_MACRO;
     case CXCursor_StructDecl:
+    case CXCursor_ClassDecl:
+    case CXCursor_ClassTemplate:
+    case CXCursor_ClassTemplatePartialSpecialization:
         return KIND_STRUCT;
     case CXCursor_UnionDecl:
         return KIND_UNION;
@@ -281,6 +339,8 @@ static enum symbol_kind kind_of(CXCursor cursor)
     case CXCursor_EnumConstantDecl:
         return KIND_ENUMERATOR;
     case CXCursor_TypedefDecl:
+    case CXCursor_TypeAliasDecl:
+    case CXCursor_TypeAliasTemplateDecl:
         return KIND_TYPEDEF;
     case CXCursor_FieldDecl:
         return KIND_MEMBER;
@@ -301,7 +361,7 @@ const struct unit_symbol *unit_symbol_of(struct unit *unit, CXCursor declaration
     if (known)
         return known;
 
-    if (is_record(declaration.kind) && clang_Cursor_isAnonymousRecordDecl(declaration)) {
+    if (is_record_kind(declaration.kind) && clang_Cursor_isAnonymousRecordDecl(declaration)) {
         known = unit_symbol_of(unit, clang_getCursorSemanticParent(declaration));
     } else {
         struct unit_symbol *symbol = ARENA_NEW(&unit->arena, struct unit_symbol);

@@ -23,6 +23,7 @@ struct unit_file {
 
 struct unit {
     CXTranslationUnit tu;
+    bool is_cxx;
     const struct tree_naming *tree;
     struct source_texts *texts; /* NULL to ask libclang for them */
     struct arena arena;         /* lives as long as the unit */
@@ -49,6 +50,9 @@ struct unit_symbol {
      * as `symbol.owner_name` describes. */
     const char *name;
     const struct unit_symbol *owner;
+    /* In C++, the namespaces and classes around it ("net::Pair"), or NULL; and its name behind
+     * those. */
+    const char *scope, *full_name;
     const struct unit_file *home; /* where it is defined; NULL if that does not identify it */
     bool is_static;
     bool is_unnamed;

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/languages.h"
 #include "base/map.h"
 #include "base/parallel.h"
 #include "base/source.h"
@@ -168,12 +169,12 @@ static bool needs_generated_sources(const struct cmake_target *target)
     json_array_foreach (json_object_get(target->description, "sources"), index, source) {
         const char *path = json_text(source, "path");
         bool is_generated = json_is_true(json_object_get(source, "isGenerated"));
-        if (!path || !is_c_file(path))
+        if (!path || !is_code_file(path))
             continue;
-        if (is_generated && !is_c_source(path))
+        if (is_generated && !is_source_file(path))
             return true;
         has_generated |= is_generated;
-        has_written_source |= !is_generated && is_c_source(path);
+        has_written_source |= !is_generated && is_source_file(path);
     }
     return has_generated && has_written_source;
 }
@@ -274,7 +275,7 @@ bool discover_cmake(struct discovery *d)
 
     /* The build folder holds links into the tree, so neither can move. */
     uint64_t key = hash_string(hash_string(0, d->project->root), c.build);
-    key = hash_source_names(d, hash_environment(key, VARIABLES), is_c_file);
+    key = hash_source_names(d, hash_environment(key, VARIABLES), is_code_file);
     struct cache commands = {"commands", key, .holds_units = true};
     if (cache_load(d, &commands))
         return true;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "base/source.h"
 #include "base/words.h"
 #include "indexer/discover/flags.h"
@@ -200,7 +201,7 @@ static bool read_entry(struct database *db, const json_t *entry)
         return false;
 
     const char *source = source_of(db, entry);
-    if (!is_c_source(source)) {
+    if (!is_source_file(source)) {
         db->out->other_languages++;
         return true;
     }

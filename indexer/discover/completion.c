@@ -1,9 +1,12 @@
 #include "indexer/discover/completion.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "base/source.h"
+#include "indexer/discover/cxx.h"
 #include "indexer/discover/includes.h"
 #include "indexer/discover/walk.h"
 #include "indexer/flags.h"
@@ -20,19 +23,6 @@ static struct scanned_file scan_file(const struct discovery *d, const struct api
     file.calls_api = api_uses_call(&file.uses);
     strbuf_free(&text);
     return file;
-}
-
-void list_unparsed(struct discovery *d)
-{
-    const struct api_names names = api_names_load(d->arena);
-    struct walk walk = {.wants = is_cxx_file,
-                        .skipped_folder = path_real(d->arena, d->work_folder),
-                        .unreadable_folders = &d->project->other_files};
-    string_vec files = walk_files(&walk, &d->scope, d->arena);
-
-    VEC_EACH (path, &files)
-        if (path_below(d->project->root, *path) && scan_file(d, &names, *path).calls_api)
-            VEC_PUSH_IN(d->arena, &d->project->other_files, *path);
 }
 
 static bool has_build_system(const struct discovery *d)
@@ -71,6 +61,8 @@ static struct unit_command nearest_unit(const struct project *project, size_t co
 
         while (path[length] && path[length] == unit->path[length])
             length++;
+        /* The flags of the other language are a last resort. */
+        length += is_cxx_source(path) == is_cxx_source(unit->path) ? PATH_MAX : 0;
         if (length > best_length) {
             best = unit;
             best_length = length;
@@ -85,20 +77,22 @@ static void add_sources_outside_build(const struct completion *c)
     size_t built = d->project->units.count;
 
     VEC_EACH (file, &c->files) {
-        if (!built || !file->calls_api || !is_c_source(file->path) ||
+        if (!built || !file->calls_api || !is_source_file(file->path) ||
             is_unit_or_included(c, file->path))
             continue;
         const struct unit_command neighbour = nearest_unit(d->project, built, file->path);
         struct unit_command unit = {.path = file->path, .directory = neighbour.directory};
         struct include_finder finder = {d->project->root,
-                                        {.wants = is_c_file},
+                                        {.wants = is_code_file},
                                         &neighbour.flags,
                                         d->project->unsaved,
                                         d->arena};
         string_vec found =
             find_include_flags(&finder, path_folder(d->arena, file->path), &file->path, 1);
 
-        append_strings(d->arena, &unit.flags, &neighbour.flags);
+        VEC_EACH (flag, &neighbour.flags)
+            if (!starts_with(*flag, "-x"))
+                VEC_PUSH_IN(d->arena, &unit.flags, *flag);
         append_strings(d->arena, &unit.flags, &found);
         VEC_PUSH_IN(d->arena, &unit.flags, FLAG_GUESSED_BUILD);
         VEC_PUSH_IN(d->arena, &d->project->units, unit);
@@ -122,7 +116,7 @@ static void complete_flags(const struct completion *c, const char *stand_ins)
     struct strbuf list = {0};
 
     VEC_EACH (file, &c->files)
-        if (file->calls_api)
+        if (file->calls_api || is_cxx_source(file->path))
             strmap_add(&folders, path_folder(d->arena, file->path));
     VEC_EACH (unit, &d->project->units) {
         if (!strmap_find(&folders, path_folder(d->arena, unit->path)))
@@ -155,11 +149,11 @@ static void scan_headers_out_of_scope(struct completion *c)
 
     if (!d->request->only.count)
         return;
-    const string_vec files = walk_files(&(struct walk){is_c_file, d->work_folder},
+    const string_vec files = walk_files(&(struct walk){is_code_file, d->work_folder},
                                         &(string_vec){&d->project->root, 1}, d->arena);
 
     VEC_EACH (path, &files)
-        if (!is_c_source(*path) && !sorted_strings_hold(&d->sources, *path))
+        if (!is_source_file(*path) && !sorted_strings_hold(&d->sources, *path))
             VEC_PUSH_IN(d->arena, &c->files, scan_file(d, &c->names, *path));
 }
 
@@ -187,6 +181,7 @@ bool complete_units(struct discovery *d, bool has_commands)
     }
     VEC_EACH (unit, &d->project->units)
         append_strings(d->arena, &unit->flags, &flags);
+    leave_out_distant_cxx(&c);
     complete_flags(&c, stand_ins);
-    return true;
+    return stand_in_for_libraries(&c, stand_ins);
 }

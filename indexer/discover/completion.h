@@ -23,10 +23,6 @@ struct completion {
 /* `has_commands` if the units came from a build. */
 bool complete_units(struct discovery *d, bool has_commands);
 
-/* Adds to `other_files` what cannot be parsed and may hide RDMA code: C++ that calls the API, and
- * folders that cannot be read. */
-void list_unparsed(struct discovery *d);
-
 /* The steps. */
 string_vec macros_that_guard_api(const struct completion *c);
 /* Writes them below `folder`, and adds the flags that find them. */

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/languages.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/walk.h"
 
@@ -67,7 +68,7 @@ static void add_linked_files(struct discovery *d, const struct strmap *links)
 static void list_sources(struct discovery *d)
 {
     struct strmap links = {0};
-    struct walk walk = {.wants = is_c_file,
+    struct walk walk = {.wants = is_code_file,
                         .skipped_folder = path_real(d->arena, d->work_folder),
                         .through_links = &links};
     string_vec unreadable = {0};
@@ -83,7 +84,7 @@ static void list_sources(struct discovery *d)
     d->links_hash = 0;
     STRMAP_EACH (link, &links) {
         const char *way = path_below(d->project->root, link->key);
-        if (way && is_c_source(way))
+        if (way && is_source_file(way))
             d->links_hash += hash_string(hash_string(0, way), path_base(link->value));
     }
     /* In a tree made of links, the headers outside the scope are links too. */

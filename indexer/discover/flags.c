@@ -8,7 +8,9 @@
 #include <sys/utsname.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "indexer/discover/walk.h"
+#include "indexer/flags.h"
 
 static const char *const WRAPPERS[] = {"ccache", "sccache", "distcc",    "icecc", "buildcache",
                                        "env",    "nice",    "[A-Z_]*=*", NULL};
@@ -17,12 +19,30 @@ static const char *const INCLUDE_FOLDER_OPTIONS[] = {"-I", "-iquote", "-isystem"
                                                      NULL};
 
 /* Dropped together with the next word. */
-static const char *const DROPPED_WITH_VALUE[] = {
-    "-MF",         "-MT",     "-MQ",      "-MJ",          "-x",           "-Xlinker",
-    "-Xassembler", "--param", "-arch",    "-mllvm",       "-L",           "-l",
-    "-T",          "-u",      "-z",       "-include-pch", "-aux-info",    "-dumpdir",
-    "-dumpbase",   "-B",      "-iprefix", "-wrapper",     "-iwithprefix", "-iwithprefixbefore",
-    NULL};
+static const char *const DROPPED_WITH_VALUE[] = {"-MF",
+                                                 "-MT",
+                                                 "-MQ",
+                                                 "-MJ",
+                                                 "-Xlinker",
+                                                 "-Xassembler",
+                                                 "--param",
+                                                 "-arch",
+                                                 "-mllvm",
+                                                 "-L",
+                                                 "-l",
+                                                 "-T",
+                                                 "-u",
+                                                 "-z",
+                                                 "-include-pch",
+                                                 "-aux-info",
+                                                 "-dumpdir",
+                                                 "-dumpbase",
+                                                 "-B",
+                                                 "-iprefix",
+                                                 "-wrapper",
+                                                 "-iwithprefix",
+                                                 "-iwithprefixbefore",
+                                                 NULL};
 
 static const char *const KEPT[] = {"-O",
                                    "-O[0-3sgz]",
@@ -41,6 +61,13 @@ static const char *const KEPT[] = {"-O",
                                    "-std=gnu1[178x]",
                                    "-std=c[29]x",
                                    "-std=gnu[29]x",
+                                   "-std=c++[0-9][0-9abcxyz]",
+                                   "-std=gnu++[0-9][0-9abcxyz]",
+                                   "-nostdinc++",
+                                   "-fno-exceptions",
+                                   "-fno-rtti",
+                                   "-fchar8_t",
+                                   "-fno-char8_t",
                                    "-std=iso9899:1990",
                                    "-std=iso9899:1999",
                                    "-std=iso9899:201[178]",
@@ -183,7 +210,8 @@ struct flag_reader {
     struct arena *arena;
     struct compiler_call call;
     const char *target;
-    bool brings_headers; /* it does not use this machine's system headers */
+    const char *language; /* NULL if the name of the source tells */
+    bool brings_headers;  /* it does not use this machine's system headers */
     string_vec machine_flags;
     bool all_are_errors, is_silent, uses_openmp;
     /* A bit for each of SHARED_WARNINGS. */
@@ -387,6 +415,14 @@ static const char *shortened(struct flag_reader *r, const char *word)
     return word;
 }
 
+static void read_language(struct flag_reader *r, const char *name)
+{
+    if (name && strcmp(name, "none") != 0)
+        r->language = starts_with(name, "c++")                          ? FLAG_CXX
+                      : starts_with(name, "cu") || !strcmp(name, "hip") ? FLAG_GPU
+                                                                        : NULL;
+}
+
 static void read_words(struct flag_reader *r);
 
 /* -Wp,-DX,-MMD,file */
@@ -413,12 +449,14 @@ static void read_words(struct flag_reader *r)
     for (const char *word; (word = next_word(r));) {
         word = shortened(r, word);
         if (word[0] != '-' || !word[1]) {
-            if (is_c_source(word))
+            if (is_source_file(word))
                 r->call.source = absolute_path(r->arena, r->directory, word);
         } else if (starts_with(word, "-Wp,")) {
             read_preprocessor_list(r, word);
         } else if (word[1] == 'W') {
             read_warning(r, word);
+        } else if (word[1] == 'x') {
+            read_language(r, value_of(r, word, "-x"));
         } else if (word[1] == 'o') {
             r->call.output = value_of(r, word, "-o");
         } else if (matches(word, DROPPED_WITH_VALUE)) {
@@ -476,10 +514,14 @@ static struct compiler_call read_call(const string_vec *words, bool has_compiler
         while (r.next + 1 < r.end &&
                (matches(*r.next, WRAPPERS) || matches(path_base(*r.next), WRAPPERS)))
             r.next++;
+        if (**r.next != '-' && strstr(path_base(*r.next), "++"))
+            r.language = FLAG_CXX;
         if (**r.next != '-')
             r.target = target_in_name(arena, *r.next++);
     }
     read_words(&r);
+    if (r.language)
+        keep(&r, r.language, "");
     settle_target(&r);
     settle_openmp(&r);
     settle_errors(&r);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "base/source.h"
 #include "indexer/discover/discover.h"
 #include "indexer/discover/flags.h"
@@ -20,7 +21,7 @@ static const char *const BUILD_SCRIPTS[] = {
 
 static bool is_includable(const char *name)
 {
-    return is_c_file(name) || ends_with(name, ".inc") || ends_with(name, ".def");
+    return is_code_file(name) || ends_with(name, ".inc") || ends_with(name, ".def");
 }
 
 static bool holds_any(struct arena *arena, const char *folder, const char *const *names)
@@ -67,6 +68,12 @@ static string_vec common_flags(const struct discovery *d, const char *top)
     string_vec guessed = makefile_flags(top, d->arena);
     if (build_scripts_mention(d->arena, top, "-D_GNU_SOURCE"))
         VEC_PUSH_IN(d->arena, &guessed, "-D_GNU_SOURCE");
+    /* The compiler's default is C++17, which reads older code too. */
+    if (build_scripts_mention(d->arena, top, "++20") ||
+        build_scripts_mention(d->arena, top, "++2a") ||
+        build_scripts_mention(d->arena, top, "CXX_STANDARD 20") ||
+        build_scripts_mention(d->arena, top, "cxx_std_20"))
+        VEC_PUSH_IN(d->arena, &guessed, "-std=gnu++20");
     if (is_file(path_join(d->arena, top, "config.h")))
         VEC_PUSH_IN(d->arena, &guessed, "-DHAVE_CONFIG_H");
 
@@ -128,7 +135,7 @@ bool discover_folder(struct discovery *d)
         return false;
     string_vec sources = {0};
     VEC_EACH (path, &d->sources) {
-        if (is_c_source(*path))
+        if (is_source_file(*path))
             VEC_PUSH_IN(d->arena, &sources, *path);
     }
     add_units(d, d->project->root, &sources, 0);
@@ -141,8 +148,8 @@ bool discover_files(struct discovery *d, const char *json_path)
         const char *path = source_location(d->arena, *name);
         if (!path)
             return error_errno(d->err, "%s", *name);
-        if (!is_file(path) || !is_c_file(*name))
-            return error_set(d->err, "%s: not a C source or header file", *name);
+        if (!is_file(path) || !is_code_file(*name))
+            return error_set(d->err, "%s: not a source or header file of C or C++", *name);
         VEC_PUSH_IN(d->arena, &d->sources, path);
     }
     sort_unique_strings(&d->sources);

@@ -41,7 +41,7 @@ static size_t placeholder_length(const char *at)
 {
     size_t start = *at == '@' ? 1 : starts_with(at, "${") ? 2 : 0, end = start;
 
-    while (start && (isalnum((unsigned char)at[end]) || at[end] == '_'))
+    while (start && (isalnum((unsigned char)at[end]) || at[end] == '_' || at[end] == ':'))
         end++;
     return end > start && at[end] == (start == 1 ? '@' : '}') ? end + 1 : 0;
 }

@@ -45,8 +45,9 @@ static void take_literal_words(struct makefile_reader *r, const char *value)
 
 static void read_assignment(struct makefile_reader *r, const char *line)
 {
-    static const char *const VARIABLES[] = {"CFLAGS",       "CPPFLAGS", "AM_CFLAGS", "AM_CPPFLAGS",
-                                            "EXTRA_CFLAGS", "DEFS",     NULL};
+    static const char *const VARIABLES[] = {"CFLAGS",      "CPPFLAGS",     "AM_CFLAGS",
+                                            "AM_CPPFLAGS", "EXTRA_CFLAGS", "DEFS",
+                                            "CXXFLAGS",    "AM_CXXFLAGS",  NULL};
     if (starts_with(line, "override "))
         line += strlen("override ");
     size_t length = strcspn(line, " \t:+?=");

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "base/words.h"
 #include "indexer/discover/completion.h"
+#include "indexer/discover/cxx.h"
 #include "indexer/discover/flags.h"
 #include "indexer/discover/includes.h"
 #include "indexer/discover/walk.h"
@@ -135,7 +137,7 @@ static const char *const KIND_NAMES[] = {"kernel",           "module", "cmake",
 
 bool is_source_name(const char *path)
 {
-    return is_c_file(path);
+    return is_code_file(path);
 }
 
 bool describes_build(const char *kind, const char *path)
@@ -242,6 +244,7 @@ bool project_discover(const struct tree_request *request, const char *work_folde
     out->kind = KIND_NAMES[kind];
     read_search_path(&d, "CPATH", "-I");
     read_search_path(&d, "C_INCLUDE_PATH", "-isystem");
+    read_search_path(&d, "CPLUS_INCLUDE_PATH", "-isystem");
     if (!read_given_flags(&d) || !read_tree(&d, kind, json_path))
         return false;
     bool is_user_space = kind != KIND_KERNEL && kind != KIND_MODULE &&
@@ -250,9 +253,12 @@ bool project_discover(const struct tree_request *request, const char *work_folde
     bool has_commands = json_path || !strcmp(out->kind, KIND_NAMES[KIND_CMAKE]);
     if (is_user_space && request->completes && !complete_units(&d, has_commands))
         return false;
+    if (is_user_space && !settle_languages(&d))
+        return false;
     settle_units(&d, request->only.count || kind == KIND_KERNEL || kind == KIND_FILES);
     if (is_user_space)
-        list_unparsed(&d);
+        append_strings(arena, &out->other_files,
+                       &out->unreadable_folders); /* they may hide RDMA code */
     if (!out->units.count && !out->other_files.count)
         return error_set(err, "%s: no C source files found%s", request->path,
                          request->only.count ? " in the paths given with --only" : "");

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "indexer/project.h"
 
 struct walker {
@@ -57,7 +58,7 @@ const char *source_location(struct arena *arena, const char *path)
 
 static void add_named_file(struct walker *w, const char *way, const char *real)
 {
-    const char *location = is_c_source(way) ? source_location(w->arena, way) : NULL;
+    const char *location = is_source_file(way) ? source_location(w->arena, way) : NULL;
     if (w->walk->through_links && strcmp(way, real) != 0)
         strmap_put(w->walk->through_links, way, (void *)real);
     add_file(w, way, location ? location : real);

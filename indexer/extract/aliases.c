@@ -28,7 +28,7 @@ void link_mention(struct extraction *extraction, const struct unit_symbol *symbo
                   CXCursor declaration)
 {
     if ((symbol->kind != KIND_FUNCTION && symbol->kind != KIND_VARIABLE) ||
-        extraction->file->is_system ||
+        extraction->file->is_system || (symbol->scope && symbol->owner) ||
         !map_add(&extraction->file->reading->symbols_linked, symbol->id))
         return;
     /* A variable that only a macro reads has no row to bind it. */

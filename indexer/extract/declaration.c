@@ -4,16 +4,26 @@
 
 static bool declares(const struct ast *node)
 {
-    return node->kind <= CXCursor_LastDecl || node->kind == CXCursor_LabelStmt;
+    return node->kind <= CXCursor_LastDecl || node->kind == CXCursor_TypeAliasTemplateDecl ||
+           node->kind == CXCursor_LabelStmt;
 }
 
 /* A tag is visited again under each declarator that shares its definition. */
 static bool was_walked(struct extraction *extraction, const struct ast *node)
 {
-    bool is_tag = node->kind == CXCursor_StructDecl || node->kind == CXCursor_UnionDecl ||
-                  node->kind == CXCursor_EnumDecl;
+    bool is_tag = is_record_kind(node->kind) || node->kind == CXCursor_EnumDecl;
     return is_tag && node->first &&
            !map_add(&extraction->tags_walked, (uintptr_t)node->cursor.data[0]);
+}
+
+static void extract_tree(struct extraction *extraction, const struct ast *root);
+
+/* In C++, a class holds definitions. */
+static bool stands_alone(const struct extraction *extraction, const struct ast *node)
+{
+    return extraction->unit->is_cxx &&
+           (is_function_kind(node->kind) || is_record_kind(node->kind) ||
+            (node->kind == CXCursor_VarDecl && is_record_kind(node->parent->kind)));
 }
 
 /* Returns the written name of a function that a macro made. */
@@ -25,7 +35,9 @@ static const char *walk(struct extraction *extraction, const struct ast *root, s
 
     for (const struct ast *node = root->first; node;) {
         is_evaluated |= node == after_sizeof;
-        if (was_walked(extraction, node)) {
+        if (stands_alone(extraction, node))
+            extract_tree(extraction, node);
+        if (stands_alone(extraction, node) || was_walked(extraction, node)) {
             node = ast_skip(node, root);
             continue;
         }
@@ -72,6 +84,8 @@ static bool lost_a_name(struct extraction *extraction, struct extent extent)
 
 static bool has_errors(struct extraction *extraction, const struct ast *root)
 {
+    if (extraction->unit->is_cxx) /* see indexer/cxx/recovery.h */
+        return !libclang_reads_cxx();
     if (!extraction->has_errors)
         return false;
     struct extent extent = extent_of(extraction->unit, root->cursor);
@@ -101,20 +115,49 @@ static void lower(struct extraction *extraction, const struct ast *root, const c
     }
 }
 
-void extract_declaration(struct extraction *extraction, CXCursor cursor)
+/* They are there even if no unit makes such an object. */
+static void lower_class(struct extraction *extraction, CXCursor record)
 {
-    arena_reset(&extraction->scratch);
-    const struct ast *root = ast_snapshot(cursor, &extraction->scratch);
+    ir_body_vec bodies = {0};
+    lower_for_class(extraction->lowering, &(struct demand){DEMAND_TABLES, record},
+                    &extraction->scratch, &bodies);
+    if (has_implicit_destructor(extraction->lowering, record)) {
+        struct unit *unit = extraction->unit;
+        struct unit_symbol destructor =
+            special_symbol(unit, unit_symbol_of(unit, record), SPECIAL_DESTRUCTOR);
+        add_symbol(extraction, extraction->file->reading, &destructor);
+        lower_for_class(extraction->lowering,
+                        &(struct demand){DEMAND_SPECIAL, record, SPECIAL_DESTRUCTOR},
+                        &extraction->scratch, &bodies);
+    }
+    VEC_EACH (body, &bodies)
+        add_body(extraction, *body);
+}
+
+static void extract_tree(struct extraction *extraction, const struct ast *root)
+{
+    struct unit *unit = extraction->unit;
+    CXCursor cursor = root->cursor;
     if (was_walked(extraction, root))
         return;
     bool is_defined = needs_lowering(extraction->lowering, cursor);
-    symbol_id function = is_defined && root->kind == CXCursor_FunctionDecl
-                             ? unit_symbol_of(extraction->unit, cursor)->id
+    symbol_id function = is_function_kind(root->kind) && clang_isCursorDefinition(cursor)
+                             ? unit_symbol_of(unit, cursor)->id
                              : 0;
-    if (function && extraction->file->reading->error_offsets.count)
+    if (function && !unit->is_cxx && extraction->file->reading->error_offsets.count)
         extract_nested_functions(extraction, root);
     const char *written_name = walk(extraction, root, function);
     if (is_defined)
         lower(extraction, root, written_name);
-    extraction->unit->nested.count = 0;
+    else if (unit->is_cxx && is_record_kind(root->kind) && clang_isCursorDefinition(cursor) &&
+             !is_dependent(cursor) && !clang_Cursor_isAnonymousRecordDecl(cursor) &&
+             libclang_reads_cxx())
+        lower_class(extraction, cursor);
+    unit->nested.count = 0;
+}
+
+void extract_declaration(struct extraction *extraction, CXCursor cursor)
+{
+    arena_reset(&extraction->scratch);
+    extract_tree(extraction, ast_snapshot(cursor, &extraction->scratch));
 }

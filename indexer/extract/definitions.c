@@ -54,7 +54,8 @@ static void describe_function(struct extraction *extraction, CXCursor cursor, st
                               const struct unit_symbol *symbol, struct part_def *def)
 {
     struct unit *unit = extraction->unit;
-    if (!clang_isCursorDefinition(cursor)) {
+    if (!clang_isCursorDefinition(cursor) &&
+        !(unit->is_cxx && clang_CXXMethod_isDefaulted(cursor))) {
         def->kind = KIND_PROTOTYPE;
         return;
     }
@@ -65,13 +66,48 @@ static void describe_function(struct extraction *extraction, CXCursor cursor, st
                 (struct part_span){{extent.start.line, extent.start.column},
                                    {extent.end.line, extent.end.column},
                                    symbol->id});
-    if (!is_written_at(unit, place, symbol->name))
+    if (!is_written_at(unit, place, symbol->name) && !symbol->scope &&
+        !starts_with(symbol->name, "operator"))
         def->written_name = find_written_name(unit, place, symbol->name);
+}
+
+/* NOLINTNEXTLINE(bugprone-easily-swappable-parameters): libclang chose them */
+static enum CXChildVisitResult spell_base(CXCursor child, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    struct strbuf *bases = data;
+    if (child.kind == CXCursor_CXXBaseSpecifier) {
+        CXType type = clang_getCursorType(child), canonical = clang_getCanonicalType(type);
+        CXString name = clang_getTypeSpelling(canonical.kind == CXType_Record ? canonical : type);
+        strbuf_printf(bases, "%s%s", bases->length ? ", " : " : ", clang_getCString(name));
+        clang_disposeString(name);
+    }
+    return CXChildVisit_Continue;
+}
+
+/* "class : net::Pair, Handler"; NULL for what C could have defined. */
+static const char *spell_class(struct unit *unit, CXCursor record)
+{
+    struct strbuf bases = {0};
+    clang_visitChildren(record, spell_base, &bases);
+    bool is_class = record.kind == CXCursor_ClassDecl ||
+                    clang_getTemplateCursorKind(record) == CXCursor_ClassDecl;
+    const char *text =
+        is_class || bases.length
+            ? arena_printf(&unit->arena, "%s%s", is_class ? "class" : "struct", strbuf_text(&bases))
+            : NULL;
+    strbuf_free(&bases);
+    return text;
 }
 
 static void describe_record(struct extraction *extraction, CXCursor cursor, struct place place,
                             const struct unit_symbol *symbol, struct part_def *def)
 {
+    if (extraction->unit->is_cxx) {
+        def->type = spell_class(extraction->unit, cursor);
+        if (is_dependent(cursor))
+            return;
+    }
     def->value = clang_Type_getSizeOf(clang_getCursorType(cursor));
     def->has_value = def->value >= 0 && !clang_isInvalidDeclaration(cursor);
     struct ir_layout *layout =
@@ -86,6 +122,14 @@ static void describe_record(struct extraction *extraction, CXCursor cursor, stru
     for (uint32_t i = 0; i < layout->field_count; i++)
         map_entry(&extraction->member_offsets, layout->fields[i].symbol)->number =
             (int64_t)layout->fields[i].bit_offset;
+}
+
+void extract_layout(struct extraction *extraction, CXCursor record)
+{
+    const struct unit_symbol *symbol = unit_symbol_of(extraction->unit, record);
+    add_symbol(extraction, extraction->file->reading, symbol);
+    describe_record(extraction, record, (struct place){extraction->file}, symbol,
+                    &(struct part_def){0});
 }
 
 static void describe(struct extraction *extraction, CXCursor cursor, struct place place,
@@ -108,7 +152,7 @@ static void describe(struct extraction *extraction, CXCursor cursor, struct plac
         return;
     }
     case KIND_TYPEDEF:
-        if (!clang_isInvalidDeclaration(cursor))
+        if (!clang_isInvalidDeclaration(cursor) && cursor.kind != CXCursor_TypeAliasTemplateDecl)
             def->type = spell_type(unit, clang_getTypedefDeclUnderlyingType(cursor));
         return;
     case KIND_FUNCTION:
@@ -121,7 +165,9 @@ static void describe(struct extraction *extraction, CXCursor cursor, struct plac
         break;
     }
     default:
-        if (clang_Cursor_getStorageClass(cursor) == CX_SC_Extern &&
+        if ((clang_Cursor_getStorageClass(cursor) == CX_SC_Extern ||
+             (symbol->scope && symbol->owner &&
+              clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(cursor)))) &&
             !clang_isCursorDefinition(cursor))
             def->kind = KIND_PROTOTYPE;
     }
@@ -167,11 +213,18 @@ const char *extract_definition(struct extraction *extraction, const struct ast *
     const struct unit_symbol *symbol = unit_symbol_of(unit, cursor);
     if (!symbol) {
         bool is_local = node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl ||
-                        node->kind == CXCursor_LabelStmt;
+                        node->kind == CXCursor_LabelStmt ||
+                        node->kind == CXCursor_TemplateTypeParameter ||
+                        node->kind == CXCursor_NonTypeTemplateParameter ||
+                        node->kind == CXCursor_TemplateTemplateParameter ||
+                        (node->kind == CXCursor_UnexposedDecl && unit->is_cxx);
         if (is_local)
             extract_local(extraction, place, cursor);
         return NULL;
     }
+
+    if (node->parent && node->parent->kind == CXCursor_TypeAliasTemplateDecl)
+        return NULL;
 
     bool is_tag = is_tag_kind(symbol->kind);
     bool is_written = !symbol->is_unnamed && is_written_at(unit, place, symbol->name);
@@ -192,7 +245,8 @@ const char *extract_definition(struct extraction *extraction, const struct ast *
                            .first_line = is_whole ? extent.start.line : place.line,
                            .last_line = is_whole ? extent.end.line : place.line};
     describe(extraction, cursor, place, symbol, &def);
-    if (symbol->kind == KIND_FUNCTION || symbol->kind == KIND_VARIABLE) {
+    if ((symbol->kind == KIND_FUNCTION || symbol->kind == KIND_VARIABLE) &&
+        !(symbol->scope && symbol->owner)) {
         if (defines_alias(extraction, cursor))
             def.kind = symbol->kind;
         if (def.kind != KIND_PROTOTYPE)

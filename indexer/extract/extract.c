@@ -18,6 +18,7 @@ static void open_part(struct extractor *extractor, struct extraction *extraction
     reading->part = ARENA_NEW(&extraction->unit->arena, struct part);
     reading->part->inactive = reading->inactive;
     reading->part->has_errors = extraction->has_errors;
+    reading->part->is_cxx = extraction->unit->is_cxx;
     extraction->file = file;
     prepare_macro_uses(extraction);
 }
@@ -41,12 +42,9 @@ static void fill_part(struct extraction *extraction, struct unit_file *file)
     map_free(&extraction->names_seen);
 }
 
-static void close_part(struct extraction *extraction, struct unit_file *file,
-                       struct delivery *delivery, struct arena *arena)
+static void close_part(struct unit_file *file, struct delivery *delivery, struct arena *arena)
 {
     struct file_reading *reading = file->reading;
-    extraction->file = file;
-    extract_preprocessing(extraction);
     part_tidy(reading->part);
 
     struct strbuf plain = {0}, packed = {0}, links = {0};
@@ -68,6 +66,7 @@ static void close_part(struct extraction *extraction, struct unit_file *file,
     stored.links = strbuf_finish(&links, arena);
     stored.bytes = strbuf_finish(&packed, arena);
     VEC_PUSH_IN(arena, &delivery->parts, stored);
+    reading->part = NULL;
     strbuf_free(&plain);
 }
 
@@ -82,6 +81,8 @@ const char *extract_parts(struct extractor *extractor, const struct extract_requ
                                     .lowering = lowering_new(reading->unit, includer_macros),
                                     .has_errors = request->has_errors};
 
+    if (request->has_errors)
+        lowering_expect_errors(extraction.lowering);
     if (request->pch)
         lowering_add_cleanups(extraction.lowering, &request->pch->cleanups);
     survey_linkage(lowering_linkages(extraction.lowering), reading);
@@ -89,13 +90,19 @@ const char *extract_parts(struct extractor *extractor, const struct extract_requ
     VEC_EACH (file, &reading->files)
         if (!(*file)->is_main || !request->skips_main)
             open_part(extractor, &extraction, *file);
-    VEC_EACH (file, &reading->files)
+    struct demands demands = {0};
+    VEC_EACH (file, &reading->files) {
+        lowering_note_demands(extraction.lowering, (*file)->is_main ? &demands : NULL);
         if ((*file)->reading->part && !extraction.borrowed_name)
             fill_part(&extraction, *file);
+    }
     VEC_EACH (file, &reading->files) {
         struct file_reading *each = (*file)->reading;
-        if (each->part)
-            close_part(&extraction, *file, delivery, arena);
+        extraction.file = *file;
+        if (each->part) {
+            extract_preprocessing(&extraction);
+            close_part(*file, delivery, arena);
+        }
         if (each->part_id)
             VEC_PUSH_IN(arena, &delivery->outcome.parts, each->part_id);
         map_free(&each->symbols_linked);
@@ -103,6 +110,16 @@ const char *extract_parts(struct extractor *extractor, const struct extract_requ
         map_free(&each->uses_by_offset);
     }
 
+    const unit_file_vec homes =
+        extraction.borrowed_name ? (unit_file_vec){0} : extract_instances(&extraction, &demands);
+    VEC_EACH (file, &homes) {
+        close_part(*file, delivery, arena);
+        VEC_PUSH_IN(arena, &delivery->outcome.parts, (*file)->reading->part_id);
+        map_free(&(*file)->reading->symbols_added);
+    }
+
+    VEC_FREE(&demands.all);
+    map_free(&demands.seen);
     lowering_free(extraction.lowering);
     arena_free(&extraction.scratch);
     map_free(&extraction.names_seen);

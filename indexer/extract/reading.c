@@ -59,6 +59,12 @@ static bool describe_event(struct unit *unit, CXCursor cursor, struct event *eve
     }
 }
 
+static bool is_only_cxx(enum CXCursorKind kind)
+{
+    return kind == CXCursor_ClassDecl || (kind >= CXCursor_CXXMethod && kind <= CXCursor_LastDecl &&
+                                          kind != CXCursor_LinkageSpec);
+}
+
 static enum CXChildVisitResult note_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
@@ -67,6 +73,11 @@ static enum CXChildVisitResult note_cursor(CXCursor cursor, CXCursor parent, CXC
     struct event found = {.place = unit_place(unit, clang_getCursorLocation(cursor))};
     struct file_reading *file = found.place.file ? reading_of(unit, found.place.file) : NULL;
 
+    /* Of the system's C++, only what the program uses is lowered: see instances.c. */
+    if (unit->is_cxx && found.place.file && found.place.file->is_system && is_only_cxx(cursor.kind))
+        return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec)
+        return CXChildVisit_Recurse;
     if (cursor.kind < CXCursor_FirstPreprocessing || cursor.kind > CXCursor_LastPreprocessing) {
         if (file)
             VEC_PUSH_IN(&unit->arena, &file->declarations, cursor);

@@ -45,7 +45,10 @@ static enum ref_role role_of(const struct ast *node, const struct unit_symbol *s
 {
     switch (symbol->kind) {
     case KIND_FUNCTION:
-        return role_of_function(node);
+        return node->kind == CXCursor_CallExpr ||
+                       (symbol->scope && starts_with(symbol->name, "operator"))
+                   ? ROLE_CALL
+                   : role_of_function(node);
     case KIND_ENUMERATOR:
         return role_of_constant(node);
     case KIND_VARIABLE:
@@ -53,6 +56,9 @@ static enum ref_role role_of(const struct ast *node, const struct unit_symbol *s
     case KIND_MEMBER:
         if (node->kind == CXCursor_MemberRefExpr)
             return role_of_object(node);
+        if (node->parent->kind == CXCursor_Constructor ||
+            node->parent->kind == CXCursor_FunctionTemplate)
+            return ROLE_WRITE;
         /* A designator, or a member in offsetof(). */
         return node->parent->parent && node->parent->parent->kind == CXCursor_InitListExpr &&
                        node->parent->last->kind != CXCursor_MemberRef &&
@@ -105,7 +111,11 @@ static void extract_name(struct extraction *extraction, const struct ast *node, 
     CXCursor declaration = clang_getCursorReferenced(node->cursor);
     CXSourceLocation location = clang_getCursorLocation(node->cursor);
     struct place place = unit_place(unit, location);
-    const struct unit_symbol *symbol = symbol_meant_by(unit, declaration);
+    if (declaration.kind == CXCursor_OverloadedDeclRef &&
+        clang_getNumOverloadedDecls(declaration) == 1)
+        declaration = clang_getOverloadedDecl(declaration, 0);
+    const struct unit_symbol *symbol =
+        unit->is_cxx ? written_symbol_of(unit, declaration) : symbol_meant_by(unit, declaration);
     struct macro_use *use = is_in_expansion(location) ? macro_use_at(place) : NULL;
 
     if (node->kind != CXCursor_TypeRef)
@@ -120,7 +130,9 @@ static void extract_name(struct extraction *extraction, const struct ast *node, 
     check_declared(extraction, symbol, declaration);
     link_mention(extraction, symbol, declaration);
 
-    bool is_implied = !is_written_at(unit, place, symbol->name);
+    bool is_implied = node->kind == CXCursor_CallExpr || !is_written_at(unit, place, symbol->name);
+    if (is_implied && symbol->scope && symbol->home && symbol->home->is_system)
+        return;
     if (!is_implied || is_worth_implying(node, symbol, location, use, is_evaluated))
         add_ref(extraction, place, symbol,
                 (struct part_ref){.function = function,
@@ -133,6 +145,13 @@ static void extract_name(struct extraction *extraction, const struct ast *node, 
         extraction->file->reading->is_private = true;
 }
 
+static bool is_written_constructor(CXCursor function)
+{
+    return function.kind == CXCursor_Constructor &&
+           !clang_equalLocations(clang_getCursorLocation(function),
+                                 clang_getCursorLocation(clang_getCursorSemanticParent(function)));
+}
+
 void extract_reference(struct extraction *extraction, const struct ast *node, symbol_id function,
                        bool is_evaluated)
 {
@@ -142,7 +161,14 @@ void extract_reference(struct extraction *extraction, const struct ast *node, sy
     case CXCursor_MemberRef:
     case CXCursor_TypeRef:
     case CXCursor_LabelRef:
+    case CXCursor_TemplateRef:
+    case CXCursor_VariableRef:
         extract_name(extraction, node, function, is_evaluated);
+        break;
+    case CXCursor_CallExpr: /* a constructor is called without its name */
+        if (extraction->unit->is_cxx &&
+            is_written_constructor(clang_getCursorReferenced(node->cursor)))
+            extract_name(extraction, node, function, is_evaluated);
         break;
     case CXCursor_IntegerLiteral:
     case CXCursor_CharacterLiteral:

@@ -15,8 +15,8 @@ static struct file_reading *open_file(struct extraction *extraction, struct plac
     return place.file->reading->part ? place.file->reading : NULL;
 }
 
-static void add_symbol(struct extraction *extraction, struct file_reading *file,
-                       const struct unit_symbol *symbol)
+void add_symbol(struct extraction *extraction, struct file_reading *file,
+                const struct unit_symbol *symbol)
 {
     for (; symbol && map_add(&file->symbols_added, symbol->id); symbol = symbol->owner) {
         const struct unit_symbol *owner = symbol->owner;
@@ -25,7 +25,9 @@ static void add_symbol(struct extraction *extraction, struct file_reading *file,
                                          .owner_id = owner ? owner->id : 0,
                                          .kind = symbol->kind,
                                          .name = symbol->name,
-                                         .owner_name = owner ? owner->name : NULL,
+                                         .owner_name = symbol->scope ? symbol->scope
+                                                       : owner       ? owner->full_name
+                                                                     : NULL,
                                          .is_static = symbol->is_static,
                                          .is_unbound = symbol->is_unbound});
         file->is_private |= symbol->home && symbol->home->is_main;
@@ -53,7 +55,7 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
     /* To a header, a tag from another file is a bare name: what defines it depends on the unit. */
     struct unit_symbol bare = {.kind = symbol->kind, .name = symbol->name, .is_unbound = true};
     if (is_tag_kind(symbol->kind) && !place.file->is_main && symbol->home &&
-        symbol->home != place.file && !symbol->is_static) {
+        symbol->home != place.file && !symbol->is_static && !symbol->scope) {
         bare.id = symbol_key(GLOBAL_SCOPE, bare.kind, bare.name);
         symbol = &bare;
     }

@@ -6,6 +6,8 @@
 #include "indexer/extract/reading.h"
 #include "indexer/lower/lower.h"
 
+typedef VEC(struct unit_file *) unit_file_vec;
+
 struct extraction {
     struct unit *unit;
     const struct reading *reading;
@@ -22,6 +24,8 @@ struct extraction {
     struct map checked; /* symbols that were looked at for that */
 };
 
+void add_symbol(struct extraction *extraction, struct file_reading *file,
+                const struct unit_symbol *symbol);
 /* Each does nothing for a place whose file gets no new part. */
 void add_def(struct extraction *extraction, struct place place, const struct unit_symbol *symbol,
              struct part_def def);
@@ -66,6 +70,11 @@ void extract_nested_functions(struct extraction *extraction, const struct ast *o
 /* macros.c: before and after the declarations of `extraction->file`. */
 void prepare_macro_uses(struct extraction *extraction);
 void extract_preprocessing(struct extraction *extraction);
+/* definitions.c: the layout of a record whose definition is not walked. */
+void extract_layout(struct extraction *extraction, CXCursor record);
+/* instances.c: lowers all that `demands` lead to. What no file's own part has goes into further
+ * parts, of the files that it returns. */
+unit_file_vec extract_instances(struct extraction *extraction, struct demands *demands);
 /* declaration.c: one top-level declaration of `extraction->file`, whole. */
 void extract_declaration(struct extraction *extraction, CXCursor cursor);
 

@@ -9,6 +9,7 @@
 #include "indexer/lower/lower.h"
 #include "indexer/lower/types.h"
 #include "ir/walk.h"
+#include "model/api_use.h"
 
 struct lowering {
     struct unit *unit;
@@ -22,6 +23,11 @@ struct lowering {
     bool has_cleanups;
     written_use_vec skipped; /* for the next function */
     const struct strmap *precompiled_cleanups;
+
+    bool has_errors;
+    struct api_names api_names; /* once they are needed */
+    struct map captures;        /* by closure */
+    struct demands *demands;    /* NULL while none are noted */
 };
 
 struct block {
@@ -38,11 +44,41 @@ struct local {
     bool is_stable; /* once it has its value, that never changes */
 };
 
-/* A variable with __attribute__((cleanup)) that is in scope, and those declared before it. */
+/* An lvalue with its type in C++, which is canonical. */
+struct object {
+    const struct ir_expr *at;
+    CXType type;
+};
+
+/* A variable in scope that has __attribute__((cleanup)) or a destructor, and those declared before
+ * it. Without a variable, it stands for the handlers of a `try`. */
 struct cleanup {
     const struct cleanup *outer;
-    const struct ir_global *function;
+    const struct ir_global *function; /* of the attribute */
     const struct ir_expr *variable;
+    CXType type;
+    struct ir_pos pos;
+    const struct ir_expr *was_made; /* a flag, unless that is certain */
+    bool only_unwinding;
+    struct block *pad; /* where an exception goes, once that is needed */
+};
+
+/* Its temporaries end with it. */
+struct full_expression {
+    const struct full_expression *outer;
+    const struct cleanup *cleanups;
+    struct block *block; /* where it starts */
+    size_t insn_count;
+    unsigned branch_count;
+};
+
+struct cxx_function {
+    struct object self;       /* `*this` */
+    struct object result;     /* with a place only if the caller gives one */
+    const void *named_result; /* the declaration of a local that lies there */
+    const struct full_expression *full;
+    struct block *last_pad;
+    bool may_throw, is_cleaning;
 };
 
 /* Where a jump leads, and what is in scope there. */
@@ -90,7 +126,19 @@ struct builder {
     struct destination on_break, on_continue;
     struct open_switch *open_switch;
     VEC(struct pending_goto) gotos;
+    struct cxx_function cxx;
 };
+
+static inline bool is_cxx(const struct builder *b)
+{
+    return b->lowering->unit->is_cxx;
+}
+
+/* Starts a body at the place of `declaration`, and appends it to `out`. */
+void begin_body(struct builder *b, struct lowering *lowering, CXCursor declaration,
+                struct arena *arena, ir_body_vec *out);
+void end_body(struct builder *b);
+void demand(struct lowering *lowering, struct demand wanted);
 
 /* What becomes of an expression's value. */
 enum use {

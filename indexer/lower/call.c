@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/strbuf.h"
+#include "indexer/cxx/unwinding.h"
 #include "indexer/lower/blocks.h"
 #include "indexer/lower/call.h"
 #include "indexer/lower/expression.h"
@@ -76,7 +77,9 @@ static bool read_param_names(struct lowering *lowering, CXCursor function, struc
 static bool is_noreturn_type(CXType function)
 {
     CXString spelling = clang_getTypeSpelling(function);
-    bool is_noreturn = ends_with(clang_getCString(spelling), "((noreturn))");
+    bool is_noreturn = ends_with(clang_getCString(spelling), "((noreturn))") ||
+                       ends_with(clang_getCString(spelling), "((noreturn)) noexcept") ||
+                       ends_with(clang_getCString(spelling), "((noreturn)) throw()");
     clang_disposeString(spelling);
     return is_noreturn;
 }
@@ -87,7 +90,7 @@ static void read_attributes(struct builder *b, CXCursor function, struct callee 
     callee->is_variadic = clang_isFunctionTypeVariadic(type);
     callee->never_returns = is_noreturn_type(type);
     if (clang_getResultType(type).kind != CXType_Void || !clang_Cursor_hasAttrs(function) ||
-        clang_Cursor_isFunctionInlined(function))
+        (clang_Cursor_isFunctionInlined(function) && !is_cxx(b)))
         return;
     /* Attributes that a later declaration inherits are not printed. */
     const char *text = printed(b->arena, clang_getCanonicalCursor(function), false);
@@ -96,14 +99,8 @@ static void read_attributes(struct builder *b, CXCursor function, struct callee 
         callee->builtin = BUILTIN_BUILD_ERROR;
 }
 
-/* NULL for an indirect call. */
-static const struct callee *callee_of(struct builder *b, const struct ast *call)
+static const struct callee *describe_callee(struct builder *b, CXCursor function)
 {
-    const struct ast *name = call->first ? unwrapped(call->first) : call;
-    CXCursor function = name->kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(name->cursor)
-                                                           : clang_getNullCursor();
-    if (function.kind != CXCursor_FunctionDecl)
-        return NULL;
     struct lowering *lowering = b->lowering;
     struct callee *callee = map_get(&lowering->callees, (uintptr_t)function.data[0]);
     if (callee)
@@ -116,6 +113,20 @@ static const struct callee *callee_of(struct builder *b, const struct ast *call)
         read_param_names(lowering, function, callee);
     map_put(&lowering->callees, (uintptr_t)function.data[0], callee);
     return callee;
+}
+
+/* NULL for an indirect call. */
+static const struct callee *callee_of(struct builder *b, const struct ast *call)
+{
+    const struct ast *name = call->first ? unwrapped(call->first) : call;
+    CXCursor function = name->kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(name->cursor)
+                                                           : clang_getNullCursor();
+    return function.kind == CXCursor_FunctionDecl ? describe_callee(b, function) : NULL;
+}
+
+bool never_returns(struct builder *b, CXCursor function)
+{
+    return describe_callee(b, function)->never_returns;
 }
 
 static enum builtin builtin_of(struct builder *b, const struct ast *node)
@@ -353,6 +364,11 @@ void emit_cleanups(struct builder *b, const struct cleanup *from, const struct c
                    struct ir_pos pos)
 {
     for (; from && from != until; from = from->outer) {
+        if (!from->function) {
+            if (from->variable && !from->only_unwinding)
+                run_destructor(b, from);
+            continue;
+        }
         struct ir_call *call = ARENA_NEW(b->arena, struct ir_call);
         call->callee = function_by_name(b, from->function, pos);
         call->args = ARENA_ARRAY(b->arena, const struct ir_expr *, 1);

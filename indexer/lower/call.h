@@ -11,6 +11,7 @@ const struct ir_expr *function_by_name(struct builder *b, const struct ir_global
                                        struct ir_pos pos);
 /* The `x` of `__builtin_expect(x, 1)`, or NULL for any other node. */
 const struct ast *expected_value(struct builder *b, const struct ast *node);
+bool never_returns(struct builder *b, CXCursor function);
 /* A call that fails the build unless it is optimised away. */
 bool is_build_assertion(struct builder *b, const struct ast *node);
 /* The function that __attribute__((cleanup)) names, or NULL. */

@@ -1,6 +1,7 @@
 /* Conditions, and the expressions that choose. A condition becomes branches on its plain tests,
  * with no truth value in between, so that an analysis can narrow what each test reads. */
 #include "indexer/lower/condition.h"
+#include "indexer/cxx/unwinding.h"
 #include "indexer/lower/blocks.h"
 #include "indexer/lower/call.h"
 #include "indexer/lower/expression.h"
@@ -175,7 +176,8 @@ static bool lower_compound_condition(struct builder *b, const struct ast *node, 
         const struct ast *flag = reported_flag(b, node), *last = node->first->last;
         if (flag)
             lower_reported(b, flag, to);
-        else if (last && is_expression(last) && !declares_attribute(node->first)) /* no cleanup */
+        else if (last && is_expression(last) && !is_cxx(b) &&
+                 !declares_attribute(node->first)) /* no cleanup */
             lower_condition(b, lower_up_to_value(b, node), to);
         else
             return false;
@@ -208,6 +210,27 @@ void lower_condition(struct builder *b, const struct ast *node, struct branches 
         to = swapped(to);
     if (!lower_compound_condition(b, node, to))
         branch(b, lower_value(b, node), position_of(b, node), to);
+}
+
+void lower_full_condition(struct builder *b, const struct ast *node, struct branches to)
+{
+    if (!is_cxx(b)) {
+        lower_condition(b, node, to);
+        return;
+    }
+    struct full_expression full;
+    struct branches inner = add_branches(b, to.origin);
+    begin_full_expression(b, &full);
+    lower_condition(b, node, inner);
+    struct block *const ways[][2] = {{inner.yes, to.yes}, {inner.no, to.no}};
+    const struct cleanup *temporaries = b->cleanups;
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        b->current = ways[i][0];
+        b->cleanups = temporaries;
+        end_full_expression(b, &full);
+        if (ways[i][0]->entries)
+            jump(b, ways[i][1], IR_FROM_FLOW, position_of(b, node));
+    }
 }
 
 /* Where the arms of a choice meet. */

@@ -1,11 +1,15 @@
 /* Local variables. */
 #include <ctype.h>
 
+#include "indexer/cxx/expressions.h"
+#include "indexer/cxx/objects.h"
+#include "indexer/cxx/unwinding.h"
 #include "indexer/lower/blocks.h"
 #include "indexer/lower/call.h"
 #include "indexer/lower/declaration.h"
 #include "indexer/lower/expression.h"
 #include "indexer/lower/initializer.h"
+#include "indexer/lower/leaves.h"
 #include "indexer/lower/lengths.h"
 #include "indexer/lower/spelling.h"
 #include "indexer/lower/syntax.h"
@@ -16,12 +20,15 @@ enum {
 };
 
 /* A name that is only read has a conversion above it, and one in a type has no operator. */
-static bool may_change(const struct ast *name)
+static bool may_change(const struct builder *b, const struct ast *name)
 {
     const struct ast *user = name->parent;
     while (user->kind == CXCursor_ParenExpr || user->kind == CXCursor_GenericSelectionExpr ||
            (user->kind == CXCursor_UnexposedExpr && user->child_count == 3))
         user = user->parent;
+    if (is_cxx(b)) /* where a reference may be bound to it */
+        return !is_implicit_cast(user) &&
+               !is_reference(clang_getCursorType(clang_getCursorReferenced(name->cursor)));
     return user->kind == CXCursor_UnaryOperator || user->kind == CXCursor_BinaryOperator ||
            user->kind == CXCursor_CompoundAssignOperator || user->kind == CXCursor_GCCAsmStmt;
 }
@@ -29,7 +36,7 @@ static bool may_change(const struct ast *name)
 void survey_function(struct builder *b)
 {
     for (const struct ast *node = b->root; node;) {
-        if (node->kind == CXCursor_DeclRefExpr && may_change(node))
+        if (node->kind == CXCursor_DeclRefExpr && may_change(b, node))
             map_add(&b->changed, referent_key(node));
         else if (node->kind == CXCursor_LabelStmt)
             VEC_PUSH_IN(b->arena, &b->label_statements, node);
@@ -68,7 +75,10 @@ const struct ir_expr *declare_local(struct builder *b, CXCursor declaration,
                                     const struct ir_type *type)
 {
     const struct ir_expr *variable = add_local(b, describe_local(b, declaration, type));
-    map_put(&b->variables, (uintptr_t)declaration.data[0], (void *)variable);
+    CXType declared = is_cxx(b) ? clang_getCursorType(declaration) : (CXType){CXType_Invalid};
+    bool refers = is_reference(declared) && type->kind == IR_TYPE_POINTER &&
+                  type->target->kind != IR_TYPE_FUNCTION;
+    bind_name(b, declaration, refers ? pointee(b, variable, referred(declared)).at : variable);
     return variable;
 }
 
@@ -78,13 +88,15 @@ static void lower_macro_local(struct builder *b, const struct ast *node,
 {
     const struct ir_expr *value = converted(b, lower_value(b, initializer), variable->type);
     if (depth_of_expr(value) <= ALIAS_DEPTH_LIMIT && is_stable(b, value))
-        map_put(&b->variables, (uintptr_t)node->cursor.data[0], (void *)value);
+        bind_name(b, node->cursor, value);
     else
         emit_assign(b, variable->pos, variable, value);
 }
 
 void lower_variable(struct builder *b, const struct ast *node)
 {
+    if (is_cxx(b) && lower_cxx_variable(b, node))
+        return;
     const struct ast *initializer = initializer_of(node);
     lower_lengths(b, node, initializer);
     if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
@@ -101,12 +113,15 @@ void lower_variable(struct builder *b, const struct ast *node)
     local->is_stable &= !function;
 
     bool is_hidden = local->ir.from_macro && is_scalar(variable->type);
+    struct full_expression full;
+    begin_full_expression(b, &full);
     if (initializer && is_hidden && local->is_stable && initializer->kind != CXCursor_InitListExpr)
         lower_macro_local(b, node, variable, initializer);
     else if (initializer)
         lower_initializer(b, variable, type, initializer, variable->pos);
     else if (!is_hidden)
         emit(b, (struct ir_insn){IR_DECLARE, variable->pos, variable});
+    end_full_expression(b, &full);
 
     if (function) {
         struct cleanup *cleanup = ARENA_NEW(b->arena, struct cleanup);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/strbuf.h"
+#include "indexer/cxx/expressions.h"
 #include "indexer/lower/blocks.h"
 #include "indexer/lower/call.h"
 #include "indexer/lower/condition.h"
@@ -217,8 +218,8 @@ static const struct ir_expr *lower_subscript(struct builder *b, const struct ast
                       base->pos);
 }
 
-static const struct ir_expr *lower_cast(struct builder *b, const struct ast *node, enum use use,
-                                        bool is_explicit)
+const struct ir_expr *lower_cast(struct builder *b, const struct ast *node, enum use use,
+                                 bool is_explicit)
 {
     const struct ir_type *type = type_of(b, node);
     lower_lengths(b, node, node->last);
@@ -399,7 +400,9 @@ static const struct ir_expr *lower_by_kind(struct builder *b, const struct ast *
     case CXCursor_StmtExpr:
         return lower_statement_expr(b, node, use);
     default:
-        return emit_opaque(b, node, "an expression that C does not have");
+        return emit_opaque(b, node,
+                           is_cxx(b) ? "an expression that is not lowered"
+                                     : "an expression that C does not have");
     }
 }
 
@@ -424,8 +427,9 @@ static const struct ir_expr *named(struct builder *b, const struct ast *node,
 
 const struct ir_expr *lower_expr(struct builder *b, const struct ast *node, enum use use)
 {
-    if (lacks_operands(node))
+    const struct ir_expr *expr = is_cxx(b) ? lower_cxx_expr(b, node, use) : NULL;
+    if (!expr && lacks_operands(node))
         return emit_opaque(b, node, "an expression without its operands");
-    const struct ir_expr *expr = lower_by_kind(b, node, use);
+    expr = expr ? expr : lower_by_kind(b, node, use);
     return expr->kind == IR_CONST && use == USE_VALUE ? named(b, node, expr) : expr;
 }

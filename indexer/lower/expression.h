@@ -14,6 +14,8 @@ void lower_effects(struct builder *b, const struct ast *node, enum use use);
 const struct ir_expr *lower_arithmetic(struct builder *b, enum ir_expr_kind kind,
                                        const struct ir_type *type, const struct ast *left_node,
                                        const struct ir_expr *left, const struct ir_expr *right);
+const struct ir_expr *lower_cast(struct builder *b, const struct ast *node, enum use use,
+                                 bool is_explicit);
 enum ir_expr_kind operator_of(enum CXBinaryOperatorKind operation);
 const struct ir_expr *lower_assignment(struct builder *b, const struct ast *node, enum use use);
 const struct ir_expr *lower_increment(struct builder *b, const struct ast *node, enum use use);

@@ -54,8 +54,12 @@ void lower_goto(struct builder *b, const struct ast *node)
 void finish_gotos(struct builder *b)
 {
     VEC_EACH (pending, &b->gotos) {
-        b->current = pending->from.block;
-        emit_cleanups(b, pending->from.cleanups, pending->label->cleanups, b->current->ir.exit_pos);
+        struct block *from = pending->from.block;
+        /* A destructor may need blocks of its own. */
+        b->current = is_cxx(b) ? from->next.items[0] = add_block(b) : from;
+        emit_cleanups(b, pending->from.cleanups, pending->label->cleanups, from->ir.exit_pos);
+        if (is_cxx(b))
+            jump(b, pending->label->block, IR_FROM_FLOW, from->ir.exit_pos);
     }
 }
 

@@ -46,7 +46,9 @@ const struct ir_global *global_of(struct lowering *lowering, CXCursor declaratio
     if (global)
         return global;
     global = ARENA_NEW(&lowering->arena, struct ir_global);
-    *global = (struct ir_global){symbol->id, true_name_of(lowering, declaration, symbol->name),
+    *global = (struct ir_global){symbol->id,
+                                 symbol->scope ? symbol->full_name
+                                               : true_name_of(lowering, declaration, symbol->name),
                                  may_be_undefined(lowering, declaration)};
     map_put(&lowering->globals, (uintptr_t)symbol, global);
     return global;
@@ -73,7 +75,8 @@ static const struct ir_expr *constant_variable(struct builder *b, const struct a
         user = user->parent;
     uint64_t value;
     if (!object->type->is_const || object->type->is_volatile || !ir_is_integer(object->type) ||
-        !is_implicit_cast(user) || clang_getCursorLinkage(declaration) == CXLinkage_External ||
+        !is_implicit_cast(user) ||
+        (clang_getCursorLinkage(declaration) == CXLinkage_External && !is_cxx(b)) ||
         !evaluate(node, &value))
         return object;
     struct ir_expr *constant = make_constant(b, object->type, object->pos, value);
@@ -95,12 +98,29 @@ const struct ir_type *static_type_of(struct builder *b, const struct ast *node,
 const struct ir_expr *make_global(struct builder *b, CXCursor declaration, struct ir_pos pos)
 {
     const struct ir_type *type = type_from(b->types, clang_getCursorType(declaration));
-    bool is_function = declaration.kind == CXCursor_FunctionDecl;
+    bool is_function = is_function_kind(declaration.kind);
+    if (is_function && is_cxx(b))
+        demand(b->lowering, (struct demand){DEMAND_FUNCTION, declaration});
     struct ir_expr *expr =
         make_expr(b, is_function ? IR_FUNCTION : IR_GLOBAL,
                   is_function ? pointer_to(b->types, type) : type, pos, NULL, NULL);
     expr->global = global_of(b->lowering, declaration);
     return expr;
+}
+
+void bind_name(struct builder *b, CXCursor declaration, const struct ir_expr *meaning)
+{
+    map_put(&b->variables, (uintptr_t)declaration.data[0], (void *)meaning);
+}
+
+const struct ir_expr *variable_for(struct builder *b, CXCursor declaration, struct ir_pos pos)
+{
+    const struct ir_expr *variable = map_get(&b->variables, (uintptr_t)declaration.data[0]);
+    if (!variable || (variable->kind != IR_LOCAL && !(is_cxx(b) && ir_is_lvalue(variable))))
+        return variable;
+    struct ir_expr *use = copy_expr(b, variable);
+    use->pos = pos;
+    return use;
 }
 
 const struct ir_expr *lower_name(struct builder *b, const struct ast *node)
@@ -109,21 +129,15 @@ const struct ir_expr *lower_name(struct builder *b, const struct ast *node)
     if (declaration.kind == CXCursor_EnumConstantDecl)
         return lower_enumerator(b, node, declaration);
 
-    const struct ir_expr *variable = map_get(&b->variables, (uintptr_t)declaration.data[0]);
-    if (variable && variable->kind != IR_LOCAL)
-        return variable;
-    if (variable) {
-        struct ir_expr *use = copy_expr(b, variable);
-        use->pos = position_of(b, node);
-        return use;
-    }
+    if (map_find(&b->variables, (uintptr_t)declaration.data[0]))
+        return variable_for(b, declaration, position_of(b, node));
 
     const struct ir_global *global = global_of(b->lowering, declaration);
     if (!global) { /* a static local's initializer may name a `const` local */
         const struct ir_expr *constant = lower_constant(b, node);
         return constant ? constant : emit_opaque(b, node, "a name that is not declared");
     }
-    if (declaration.kind == CXCursor_FunctionDecl)
+    if (is_function_kind(declaration.kind))
         return make_global(b, declaration, position_of(b, node));
     struct ir_expr *object = make_expr(b, IR_GLOBAL, static_type_of(b, node, declaration),
                                        position_of(b, node), NULL, NULL);

@@ -191,7 +191,10 @@ static struct linkage *read_linkage(struct linkages *linkages, CXCursor declarat
 
 const struct linkage *linkage_of(struct linkages *linkages, CXCursor declaration)
 {
-    return read_linkage(linkages, declaration);
+    static const struct linkage plain;
+    const struct unit_symbol *symbol =
+        linkages->unit->is_cxx ? unit_symbol_of(linkages->unit, declaration) : NULL;
+    return symbol && symbol->owner && symbol->scope ? &plain : read_linkage(linkages, declaration);
 }
 
 static bool is_asm_letter(char letter)
@@ -263,6 +266,8 @@ void linkages_add_declaration(struct linkages *linkages, const struct unit_file 
     if (declaration.kind == CXCursor_UnexposedDecl)
         read_assembly(linkages, declaration);
     if (file->is_system ||
+        (linkages->unit->is_cxx &&
+         clang_getCursorSemanticParent(declaration).kind == CXCursor_Namespace) ||
         (declaration.kind != CXCursor_FunctionDecl && declaration.kind != CXCursor_VarDecl))
         return;
     /* The many inline functions of headers are read when they are asked about. */

@@ -3,6 +3,7 @@
 #define INDEXER_LOWER_LOWER_H
 
 #include "indexer/clang/ast.h"
+#include "indexer/clang/cxx_names.h"
 #include "indexer/lower/linkage.h"
 
 typedef VEC(struct ir_body *) ir_body_vec;
@@ -35,6 +36,34 @@ bool needs_lowering(struct lowering *lowering, CXCursor declaration);
  * and `has_errors`. */
 void lower_definition(struct lowering *lowering, const struct ast *definition, struct arena *arena,
                       ir_body_vec *out);
+
+/* C++ that has code only where it is used. */
+struct demand {
+    enum {
+        DEMAND_FUNCTION,
+        DEMAND_SPECIAL, /* of a class, which does not write it */
+        DEMAND_TABLES,  /* of a class's virtual functions */
+    } kind;
+    CXCursor declaration;
+    enum special special;
+    unsigned system_depth; /* functions of system headers on the way to it */
+};
+
+struct demands {
+    VEC(struct demand) all;
+    struct map seen;
+    unsigned system_depth; /* for those that are added now */
+};
+
+/* From now on, adds what the lowered code needs to `demands`, which may be NULL. */
+void lowering_note_demands(struct lowering *lowering, struct demands *demands);
+/* The unit has errors, so code may be missing from its trees. */
+void lowering_expect_errors(struct lowering *lowering);
+/* As lower_definition(), for one that is no DEMAND_FUNCTION. */
+void lower_for_class(struct lowering *lowering, const struct demand *demand, struct arena *arena,
+                     ir_body_vec *out);
+/* Whether the compiler writes a destructor for the class that does anything. */
+bool has_implicit_destructor(struct lowering *lowering, CXCursor record);
 
 /* A function or variable that is named in code that the compiler skipped. */
 struct written_use {

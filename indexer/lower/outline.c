@@ -8,6 +8,7 @@
 
 #include "base/lexer.h"
 #include "base/strbuf.h"
+#include "indexer/lower/spelling.h"
 
 static const struct {
     const char *keyword;
@@ -34,7 +35,9 @@ static void match_construct(struct builder *b, enum CXCursorKind kind, const str
     /* The first operand of `a ?: b` is among the cursors three times. */
     struct map seen = {0};
     for (const struct ast *node = b->root; node; node = ast_walk(node, b->root))
-        if (node->kind == kind && map_add(&seen, (uintptr_t)node->cursor.data[1]))
+        if ((node->kind == kind ||
+             (kind == CXCursor_ForStmt && node->kind == CXCursor_CXXForRangeStmt)) &&
+            map_add(&seen, (uintptr_t)node->cursor.data[1]))
             map_entry(&seen, (uintptr_t)node->cursor.data[1])->number = (int64_t)seen.count - 1;
     if (seen.count == starts->count)
         MAP_EACH (entry, &seen)
@@ -80,6 +83,14 @@ struct clause_reader {
 
 static bool open_clauses(struct builder *b, const struct ast *node, struct clause_reader *reader)
 {
+    /* clang prints less of C++ than it has trees for, so the source is asked first. */
+    if (is_cxx(b) && node->kind == CXCursor_ForStmt &&
+        is_spelled_at(b, position_of(b, node), "for")) {
+        reader->lexer = lexer_at(b, position_of(b, node));
+        lexer_next_code(&reader->lexer);
+        lexer_next_code(&reader->lexer);
+        return true;
+    }
     if (!b->outline)
         read_outline(b);
     const char *start = map_get(&b->outline->starts, (uintptr_t)node->cursor.data[1]);
@@ -98,7 +109,7 @@ static char punctuation_of(const struct token *token)
 /* A group in brackets is one token: its first. False at the closing parenthesis. */
 static bool next_clause_token(struct clause_reader *reader)
 {
-    reader->token = lexer_next(&reader->lexer);
+    reader->token = lexer_next_code(&reader->lexer);
     struct token token = reader->token;
     for (int depth = 0; token.kind != TOKEN_END; token = lexer_next(&reader->lexer)) {
         char mark = punctuation_of(&token);
@@ -123,7 +134,10 @@ bool outline_for(struct builder *b, const struct ast *node, struct for_outline *
             has[clause] = true;
     }
     *out = (struct for_outline){has[0], has[1], has[2]};
-    return node->child_count == 1U + has[0] + has[1] + has[2];
+    unsigned count = 0;
+    AST_EACH_CHILD (child, node)
+        count += child->kind != CXCursor_VarDecl;
+    return count == 1U + has[0] + has[1] + has[2];
 }
 
 bool outline_asm(struct builder *b, const struct ast *node, struct asm_outline *out)

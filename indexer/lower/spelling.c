@@ -42,6 +42,12 @@ struct ir_pos position_at(struct builder *b, CXSourceLocation location)
     return position_in_body(b, file, pos);
 }
 
+struct ir_pos position_in_class(struct builder *b, CXCursor member, struct ir_pos otherwise)
+{
+    struct place place = unit_place(b->lowering->unit, clang_getCursorLocation(member));
+    return place.file == b->file ? (struct ir_pos){place.line, place.column} : otherwise;
+}
+
 struct ir_pos position_of(struct builder *b, const struct ast *node)
 {
     if (node->kind != CXCursor_BinaryOperator || !node->first)
@@ -86,8 +92,7 @@ static const offset_vec *line_starts(struct builder *b, const char *text, size_t
     return starts;
 }
 
-/* Reads the file from a position on. */
-static struct lexer lexer_at(struct builder *b, struct ir_pos pos)
+struct lexer lexer_at(struct builder *b, struct ir_pos pos)
 {
     if (!b->file || !pos.line)
         return lexer_of("", 0);
@@ -310,4 +315,28 @@ bool follows_bracket(struct builder *b, struct ir_pos pos)
     while (before > lexer.line_start && isspace((unsigned char)before[-1]))
         before--;
     return before > lexer.line_start && before[-1] == '[';
+}
+
+bool ends_with_bracket(struct builder *b, const struct ast *node)
+{
+    struct unit *unit = b->lowering->unit;
+    struct place end = unit_place(unit, clang_getRangeEnd(clang_getCursorExtent(node->cursor)));
+    size_t length = 0;
+    const char *text = end.file ? unit_file_text(unit, end.file, &length) : "";
+    return end.offset && end.offset <= length &&
+           (text[end.offset - 1] == ')' || text[end.offset - 1] == '}');
+}
+
+const char *text_before_member(struct builder *b, const struct ast *member)
+{
+    member = unwrapped(member);
+    struct lexer lexer =
+        lexer_at(b, position_at(b, clang_getRangeStart(clang_getCursorExtent(member->cursor))));
+    const char *name = lexer_at(b, position_of(b, member)).next;
+    struct excerpt text = {0};
+    struct token token = lexer_next_code(&lexer);
+    for (struct token next; token.kind && (next = lexer_next_code(&lexer)).text < name && next.kind;
+         token = next)
+        excerpt_add(&text, &token);
+    return text.length ? excerpt_take(&text, b->arena) : "this";
 }

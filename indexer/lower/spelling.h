@@ -2,6 +2,7 @@
 #ifndef INDEXER_LOWER_SPELLING_H
 #define INDEXER_LOWER_SPELLING_H
 
+#include "base/lexer.h"
 #include "indexer/lower/builder.h"
 
 struct ir_pos position_at(struct builder *b, CXSourceLocation location);
@@ -10,6 +11,14 @@ struct ir_pos position_of(struct builder *b, const struct ast *node);
 struct ir_pos expansion_of(struct builder *b, const struct ast *node);
 /* Of the node's last character. */
 struct ir_pos end_of(struct builder *b, const struct ast *node);
+/* Of a member's declaration, if that is in the body's file. */
+struct ir_pos position_in_class(struct builder *b, CXCursor member, struct ir_pos otherwise);
+/* Reads the file from a position on. */
+struct lexer lexer_at(struct builder *b, struct ir_pos pos);
+/* With `)` or `}`. */
+bool ends_with_bracket(struct builder *b, const struct ast *node);
+/* The `p` of `p->member`; "this" if none is written. */
+const char *text_before_member(struct builder *b, const struct ast *member);
 uint64_t position_key(struct ir_pos pos);
 bool is_name_at(struct builder *b, struct ir_pos pos);
 bool is_spelled_at(struct builder *b, struct ir_pos pos, const char *name);

@@ -1,5 +1,8 @@
 /* Structured statements. */
 #include "indexer/lower/statement.h"
+#include "indexer/cxx/expressions.h"
+#include "indexer/cxx/recovery.h"
+#include "indexer/cxx/unwinding.h"
 #include "indexer/lower/blocks.h"
 #include "indexer/lower/call.h"
 #include "indexer/lower/condition.h"
@@ -18,7 +21,7 @@ struct open_switch {
     VEC(struct block *) targets;
 };
 
-static void close_scope(struct builder *b, const struct cleanup *outer, const struct ast *node)
+void close_scope(struct builder *b, const struct cleanup *outer, const struct ast *node)
 {
     if (b->cleanups != outer)
         emit_cleanups(b, b->cleanups, outer, end_of(b, node));
@@ -28,9 +31,53 @@ static void close_scope(struct builder *b, const struct cleanup *outer, const st
 static void lower_block(struct builder *b, const struct ast *node)
 {
     const struct cleanup *outer = b->cleanups;
-    AST_EACH_CHILD (statement, node)
-        lower_statement(b, statement);
+    const struct ast *before = NULL;
+    AST_EACH_CHILD (statement, node) {
+        lower_dropped(b, node, before, statement);
+        if (!clang_isAttribute(statement->kind))
+            lower_statement(b, statement);
+        before = statement;
+    }
+    lower_dropped(b, node, before, NULL);
     close_scope(b, outer, node);
+}
+
+/* The body of an `if` or a loop, which is a scope even without braces. */
+static void lower_scoped(struct builder *b, const struct ast *node)
+{
+    const struct cleanup *outer = b->cleanups;
+    lower_statement(b, node);
+    close_scope(b, outer, node);
+}
+
+static void lower_full_effects(struct builder *b, const struct ast *node)
+{
+    struct full_expression full;
+    begin_full_expression(b, &full);
+    lower_effects(b, node, USE_NONE);
+    end_full_expression(b, &full);
+}
+
+static bool is_before_semicolon(struct builder *b, const struct ast *node)
+{
+    struct lexer lexer =
+        lexer_at(b, position_at(b, clang_getRangeEnd(clang_getCursorExtent(node->cursor))));
+    struct token token = lexer_next_code(&lexer);
+    return token_is(&token, ";");
+}
+
+/* Lowers what C++ lets an `if` or a `switch` declare or do first, and returns its condition. */
+static const struct ast *lower_up_to_condition(struct builder *b, const struct ast *node)
+{
+    const struct ast *part = node->first;
+    bool is_written = is_cxx(b) && node->child_count > 2 &&
+                      !(clang_getCursorLocation(node->cursor).int_data >> 31);
+    for (; is_cxx(b) && part->next != node->last &&
+           (!is_expression(part) ||
+            (is_written && part == node->first && is_before_semicolon(b, part)));
+         part = part->next)
+        lower_statement(b, part);
+    return part;
 }
 
 const struct ast *lower_up_to_value(struct builder *b, const struct ast *node)
@@ -66,7 +113,9 @@ const struct ir_expr *lower_statement_expr(struct builder *b, const struct ast *
 
 static void lower_if(struct builder *b, const struct ast *node)
 {
-    const struct ast *condition = node->first, *first = condition->next, *second = first->next;
+    const struct cleanup *outer = b->cleanups;
+    const struct ast *condition = lower_up_to_condition(b, node), *first = condition->next,
+                     *second = first->next;
     /* BUILD_BUG_ON: the program was built, so the condition does not hold. */
     if (!second && is_build_assertion(b, first) && node->parent->first->kind == CXCursor_DeclStmt &&
         node->parent->first->next == node)
@@ -74,23 +123,25 @@ static void lower_if(struct builder *b, const struct ast *node)
 
     struct ir_pos pos = position_of(b, node);
     struct branches to = add_branches(b, IR_FROM_IF);
-    lower_condition(b, condition, to);
+    lower_full_condition(b, condition, to);
     if (!to.yes->entries || !to.no->entries)
         map_add(&b->folded_at, position_key(pos));
     struct block *end = second ? add_block(b) : to.no;
     b->current = to.yes;
-    lower_statement(b, first);
+    lower_scoped(b, first);
     enter(b, end, pos);
     if (second) {
         b->current = to.no;
-        lower_statement(b, second);
+        lower_scoped(b, second);
         enter(b, end, pos);
     }
+    close_scope(b, outer, node);
 }
 
 struct loop {
     const struct ast *start, *condition, *step, *body;
     bool tests_last;
+    const struct ast *variable; /* that the condition declares */
 };
 
 static void lower_loop(struct builder *b, const struct ast *node, struct loop loop)
@@ -104,33 +155,42 @@ static void lower_loop(struct builder *b, const struct ast *node, struct loop lo
     struct block *test = loop.condition ? add_block(b) : to.yes;
     struct block *step = loop.step ? add_block(b) : test;
     jump(b, loop.tests_last ? to.yes : test, IR_FROM_FLOW, pos);
+    struct destination on_break = b->on_break, on_continue = b->on_continue;
+    const struct cleanup *around = b->cleanups;
     if (loop.condition && !loop.tests_last) {
         b->current = test;
-        lower_condition(b, loop.condition, to);
+        if (loop.variable)
+            lower_variable(b, loop.variable);
+        lower_full_condition(b, loop.condition, to);
     }
 
-    struct destination on_break = b->on_break, on_continue = b->on_continue;
-    b->on_break = (struct destination){to.no, b->cleanups};
-    b->on_continue = (struct destination){step, b->cleanups};
+    const struct cleanup *within = b->cleanups;
+    b->on_break = (struct destination){to.no, within};
+    b->on_continue = (struct destination){step, around};
     b->current = to.yes;
     lower_statement(b, loop.body);
+    close_scope(b, around, node);
     enter(b, step, pos);
     b->on_break = on_break;
     b->on_continue = on_continue;
 
     if (loop.step) {
-        lower_effects(b, loop.step, USE_NONE);
+        lower_full_effects(b, loop.step);
         jump(b, test, IR_FROM_FLOW, pos);
     } else if (loop.tests_last) {
-        lower_condition(b, loop.condition, to);
+        lower_full_condition(b, loop.condition, to);
     }
+    b->cleanups = within;
     b->current = to.no;
     close_scope(b, outer, node);
 }
 
 static void lower_for(struct builder *b, const struct ast *node)
 {
-    bool has_all = node->child_count == 4;
+    const struct ast *variable = NULL;
+    AST_EACH_CHILD (child, node)
+        variable = child->kind == CXCursor_VarDecl ? child : variable;
+    bool has_all = node->child_count == (variable ? 5 : 4);
     struct for_outline has = {has_all, has_all, has_all};
     if (!has_all && node->child_count > 1 && !outline_for(b, node, &has)) {
         emit_opaque(b, node, "a for statement whose clauses cannot be told apart");
@@ -139,10 +199,12 @@ static void lower_for(struct builder *b, const struct ast *node)
     const struct ast *clauses[3] = {0}, *next = node->first;
     const bool is_written[] = {has.has_start, has.has_condition, has.has_step};
     for (size_t i = 0; i < COUNT_OF(clauses); i++) {
+        next = next == variable ? next->next : next;
         clauses[i] = is_written[i] ? next : NULL;
         next = is_written[i] ? next->next : next;
     }
-    lower_loop(b, node, (struct loop){clauses[0], clauses[1], clauses[2], node->last});
+    lower_loop(b, node,
+               (struct loop){clauses[0], clauses[1], clauses[2], node->last, .variable = variable});
 }
 
 static struct block *chosen_case(const struct open_switch *open, uint64_t value)
@@ -157,7 +219,13 @@ static struct block *chosen_case(const struct open_switch *open, uint64_t value)
 static void lower_switch(struct builder *b, const struct ast *node)
 {
     struct ir_pos pos = position_of(b, node);
-    const struct ir_expr *value = lower_value(b, node->first);
+    const struct cleanup *around = b->cleanups;
+    const struct ast *condition = lower_up_to_condition(b, node);
+    struct full_expression full;
+    begin_full_expression(b, &full);
+    const struct ir_expr *value = lower_value(b, condition);
+    value = b->cleanups == full.cleanups ? value : saved(b, value);
+    end_full_expression(b, &full);
     if (!ir_is_integer(value->type))
         value = make_unknown(b, &int_type, pos);
     struct block *end = add_block(b);
@@ -174,6 +242,7 @@ static void lower_switch(struct builder *b, const struct ast *node)
     b->on_break = (struct destination){end, b->cleanups};
     lower_statement(b, node->last);
     enter(b, end, pos);
+    close_scope(b, around, node);
     b->open_switch = outer;
     b->on_break = on_break;
 
@@ -261,9 +330,11 @@ static unsigned least_children(enum CXCursorKind kind)
 void lower_statement(struct builder *b, const struct ast *node)
 {
     if (is_expression(node)) {
-        lower_effects(b, node, USE_NONE);
+        lower_full_effects(b, node);
         return;
     }
+    if (is_cxx(b) && lower_cxx_statement(b, node))
+        return;
     if (node->child_count < least_children(node->kind)) {
         emit_opaque(b, node, "a statement without its parts");
         return;
@@ -277,7 +348,9 @@ void lower_statement(struct builder *b, const struct ast *node)
         break;
     case CXCursor_DeclStmt:
         AST_EACH_CHILD (declaration, node)
-            if (declaration->kind == CXCursor_VarDecl)
+            if (declaration->kind == CXCursor_VarDecl ||
+                (declaration->kind == CXCursor_UnexposedDecl && is_cxx(b) && declaration->last &&
+                 is_expression(declaration->last)))
                 lower_variable(b, declaration);
             else if (declaration->kind == CXCursor_TypedefDecl)
                 lower_lengths(b, declaration, NULL);
@@ -286,7 +359,11 @@ void lower_statement(struct builder *b, const struct ast *node)
         lower_if(b, node);
         break;
     case CXCursor_WhileStmt:
-        lower_loop(b, node, (struct loop){.condition = node->first, .body = node->last});
+        lower_loop(
+            b, node,
+            (struct loop){.condition = node->child_count == 3 ? node->first->next : node->first,
+                          .body = node->last,
+                          .variable = node->child_count == 3 ? node->first : NULL});
         break;
     case CXCursor_DoStmt:
         lower_loop(b, node,
@@ -325,6 +402,8 @@ void lower_statement(struct builder *b, const struct ast *node)
         lower_asm(b, node);
         break;
     default:
-        emit_opaque(b, node, "a statement that C does not have");
+        emit_opaque(b, node,
+                    is_cxx(b) ? "a statement that is not lowered"
+                              : "a statement that C does not have");
     }
 }

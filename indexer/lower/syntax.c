@@ -3,7 +3,8 @@
 
 bool is_expression(const struct ast *node)
 {
-    return node->kind >= CXCursor_FirstExpr && node->kind <= CXCursor_LastExpr;
+    return (node->kind >= CXCursor_FirstExpr && node->kind <= CXCursor_LastExpr) ||
+           node->kind == CXCursor_BuiltinBitCastExpr;
 }
 
 /* va_arg and the tests of types can have one child too, but they start before it. */
@@ -15,10 +16,18 @@ bool is_implicit_cast(const struct ast *node)
                clang_getCursorLocation(node->first->cursor).int_data;
 }
 
+/* In an instantiation, a template's parameter is a name above what it stands for. */
+static bool is_substitution(const struct ast *node)
+{
+    return node->kind == CXCursor_DeclRefExpr && node->child_count == 1 &&
+           is_expression(node->first) &&
+           clang_Cursor_isNull(clang_getCursorReferenced(node->cursor));
+}
+
 const struct ast *unwrapped(const struct ast *node)
 {
     while (node->first &&
-           (node->kind == CXCursor_ParenExpr || is_implicit_cast(node) ||
+           (node->kind == CXCursor_ParenExpr || is_implicit_cast(node) || is_substitution(node) ||
             (node->kind == CXCursor_UnaryOperator &&
              clang_getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_Extension)))
         node = node->first;
@@ -58,6 +67,9 @@ bool is_effect(const struct ast *node)
     case CXCursor_CallExpr:
     case CXCursor_CompoundAssignOperator:
     case CXCursor_StmtExpr:
+    case CXCursor_CXXNewExpr:
+    case CXCursor_CXXDeleteExpr:
+    case CXCursor_CXXThrowExpr:
         return true;
     case CXCursor_UnexposedExpr:
         return node->child_count > 1;
@@ -82,6 +94,12 @@ bool evaluate(const struct ast *node, uint64_t *value)
                      : (uint64_t)clang_EvalResult_getAsLongLong(result);
     clang_EvalResult_dispose(result);
     return is_integer;
+}
+
+bool is_constant(const struct ast *node)
+{
+    uint64_t value;
+    return evaluate(node, &value);
 }
 
 const struct ir_type *type_of(struct builder *b, const struct ast *node)

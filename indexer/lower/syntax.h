@@ -16,6 +16,7 @@ bool has_descendant(const struct ast *root, bool (*matches)(const struct ast *no
 bool is_effect(const struct ast *node);
 /* Asks the compiler, which ignores side effects. */
 bool evaluate(const struct ast *node, uint64_t *value);
+bool is_constant(const struct ast *node);
 const struct ir_type *type_of(struct builder *b, const struct ast *node);
 /* libclang gives a parameter's type as it was written, so a value may seem to be an array. */
 const struct ir_type *value_type_of(struct builder *b, const struct ast *node);

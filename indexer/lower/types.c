@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/strbuf.h"
+#include "indexer/cxx/classes.h"
 #include "ir/walk.h"
 
 static const struct ir_type char_type = {.kind = IR_TYPE_INT, .is_const = true, .size = 1};
@@ -13,6 +14,8 @@ static const struct ir_type other_type = {.kind = IR_TYPE_OTHER, .size = -1};
 const struct ir_type void_type = {.kind = IR_TYPE_VOID, .size = -1};
 const struct ir_type int_type = {.kind = IR_TYPE_INT, .is_signed = true, .size = 4};
 const struct ir_type index_type = {.kind = IR_TYPE_INT, .is_signed = true, .size = 8};
+const struct ir_type bool_type = {.kind = IR_TYPE_BOOL, .size = 1};
+const struct ir_type size_type = {.kind = IR_TYPE_INT, .size = 8};
 const struct ir_type text_type = {.kind = IR_TYPE_ARRAY, .size = -1, .target = &char_type};
 
 void types_free(struct types *types)
@@ -23,6 +26,7 @@ void types_free(struct types *types)
     map_free(&types->fields);
     map_free(&types->members);
     map_free(&types->offsets);
+    map_free(&types->classes);
     arena_free(&types->arena);
 }
 
@@ -84,6 +88,9 @@ static enum ir_type_kind kind_of(enum CXTypeKind kind)
     case CXType_Half:
         return IR_TYPE_FLOAT;
     case CXType_Pointer:
+    case CXType_LValueReference:
+    case CXType_RValueReference:
+    case CXType_NullPtr:
         return IR_TYPE_POINTER;
     case CXType_ConstantArray:
     case CXType_IncompleteArray:
@@ -110,13 +117,23 @@ static int64_t size_of(CXType type)
     return size < 0 ? -1 : size;
 }
 
+static int64_t pointer_size(struct types *types)
+{
+    CXTargetInfo target = clang_getTranslationUnitTargetInfo(types->unit->tu);
+    int bits = clang_TargetInfo_getPointerWidth(target);
+    clang_TargetInfo_dispose(target);
+    return bits / 8;
+}
+
 static void describe_record(struct types *types, CXType record, bool is_whole, struct ir_type *out)
 {
     CXCursor declaration = clang_getTypeDeclaration(record);
     const struct unit_symbol *symbol = unit_symbol_of(types->unit, declaration);
     out->kind = declaration.kind == CXCursor_UnionDecl ? IR_TYPE_UNION : IR_TYPE_STRUCT;
-    out->name = symbol ? symbol->name : "(unnamed)";
+    out->name = symbol ? symbol->full_name : "(unnamed)";
     out->size = is_whole && symbol && !symbol->is_unbound ? size_of(record) : -1;
+    if (is_whole && out->size < 0 && types->unit->is_cxx && symbol && !symbol->is_unbound)
+        out->size = assumed_size(types, record);
     out->symbol = out->size >= 0 ? symbol->id : 0;
 }
 
@@ -125,7 +142,7 @@ static void describe_integer(struct types *types, CXType type, bool is_whole, st
     if (type.kind == CXType_Enum) {
         CXCursor declaration = clang_getTypeDeclaration(type);
         const struct unit_symbol *symbol = unit_symbol_of(types->unit, declaration);
-        out->name = symbol->name;
+        out->name = symbol->full_name;
         out->symbol = is_whole ? symbol->id : 0;
         type = clang_getCanonicalType(clang_getEnumDeclIntegerType(declaration));
     }
@@ -137,6 +154,20 @@ static void describe_integer(struct types *types, CXType type, bool is_whole, st
 
 static const struct ir_type *convert(struct types *types, CXType type, bool is_whole,
                                      unsigned depth);
+
+/* What the IR takes for a pointer though C++ does not: to its target, or else invalid. */
+static CXType target_in_cxx(struct types *types, CXType type)
+{
+    if (type.kind == CXType_MemberPointer &&
+        clang_getPointeeType(type).kind == CXType_FunctionProto)
+        return clang_getPointeeType(type);
+    if (type.kind != CXType_Record || clang_Type_getNumTemplateArguments(type) < 1 ||
+        !is_in_library(types->unit, clang_getTypeDeclaration(type)))
+        return (CXType){CXType_Invalid};
+    const struct class_info *class = class_of(types, type);
+    return is_bare_pointer(class) ? element_of(template_argument(class, 0))
+                                  : (CXType){CXType_Invalid};
+}
 
 static void describe(struct types *types, CXType type, bool is_whole, unsigned depth,
                      struct ir_type *out)
@@ -152,6 +183,15 @@ static void describe(struct types *types, CXType type, bool is_whole, unsigned d
     if (written.kind != canonical.kind)
         written = canonical;
 
+    CXType target =
+        types->unit->is_cxx ? target_in_cxx(types, canonical) : (CXType){CXType_Invalid};
+    if (target.kind != CXType_Invalid || canonical.kind == CXType_NullPtr) {
+        out->kind = IR_TYPE_POINTER;
+        out->target =
+            target.kind == CXType_Invalid ? &void_type : convert(types, target, false, depth + 1);
+        out->size = pointer_size(types);
+        return;
+    }
     out->kind = kind_of(canonical.kind);
     out->size = -1;
     switch (out->kind) {
@@ -168,7 +208,7 @@ static void describe(struct types *types, CXType type, bool is_whole, unsigned d
         break;
     case IR_TYPE_POINTER:
         out->target = convert(types, clang_getPointeeType(written), false, depth + 1);
-        out->size = size_of(canonical);
+        out->size = canonical.kind == CXType_Pointer ? size_of(canonical) : pointer_size(types);
         break;
     case IR_TYPE_ARRAY:
         out->target = convert(types, clang_getArrayElementType(written), true, depth + 1);
@@ -207,14 +247,6 @@ static const struct ir_type *convert(struct types *types, CXType type, bool is_w
 const struct ir_type *type_from(struct types *types, CXType type)
 {
     return convert(types, type, true, 0);
-}
-
-static int64_t pointer_size(struct types *types)
-{
-    CXTargetInfo target = clang_getTranslationUnitTargetInfo(types->unit->tu);
-    int bits = clang_TargetInfo_getPointerWidth(target);
-    clang_TargetInfo_dispose(target);
-    return bits / 8;
 }
 
 const struct ir_type *pointer_to(struct types *types, const struct ir_type *target)
@@ -275,7 +307,7 @@ static struct ir_field *describe_field(struct types *types, CXCursor declaration
     struct ir_field *field = ARENA_NEW(&types->arena, struct ir_field);
     field->symbol = symbol->id;
     field->name = symbol->name;
-    field->owner = symbol->owner->name;
+    field->owner = symbol->owner->full_name;
     field->type = type_from(types, clang_getCursorType(declaration));
     int width = clang_getFieldDeclBitWidth(declaration);
     field->bit_width = width > 0 ? (uint32_t)width : 0;
@@ -318,13 +350,28 @@ static enum CXVisitorResult add_member(CXCursor field, CXClientData data)
     return CXVisit_Continue;
 }
 
+/* NOLINTNEXTLINE(bugprone-easily-swappable-parameters): libclang chose them */
+static enum CXChildVisitResult add_written_member(CXCursor child, CXCursor parent,
+                                                  CXClientData data)
+{
+    (void)parent;
+    if (child.kind == CXCursor_FieldDecl)
+        add_member(child, data);
+    return CXChildVisit_Continue;
+}
+
 const member_vec *members_of(struct types *types, CXType record)
 {
     uint64_t key = (uintptr_t)clang_getTypeDeclaration(record).data[0];
     member_vec *members = map_get(&types->members, key);
     if (!members) {
         members = ARENA_NEW(&types->arena, member_vec);
-        clang_Type_visitFields(record, add_member, &(struct member_search){&types->arena, members});
+        struct member_search search = {&types->arena, members};
+        clang_Type_visitFields(record, add_member, &search);
+        /* That leaves out a class with an error in one member. */
+        if (!members->count && types->unit->is_cxx &&
+            clang_isInvalidDeclaration(clang_getTypeDeclaration(record)))
+            clang_visitChildren(clang_getTypeDeclaration(record), add_written_member, &search);
         map_put(&types->members, key, members);
     }
     return members;
@@ -334,6 +381,19 @@ typedef VEC(struct ir_field) field_vec;
 
 static void list_fields(struct types *types, CXType record, struct arena *arena, field_vec *out)
 {
+    const struct class_info *class = class_of(types, record);
+    for (size_t i = 0; class && i < class->bases.count; i++) {
+        const struct base *base = &class->bases.items[i];
+        size_t first = out->count;
+        list_fields(types, base->class->type, arena, out);
+        for (; first < out->count; first++)
+            out->items[first].bit_offset += (uint64_t)base->offset * 8;
+    }
+    if (class && class->is_polymorphic && !(out->count && !out->items[0].bit_offset))
+        VEC_PUSH_IN(arena, out,
+                    (struct ir_field){symbol_key(GLOBAL_SCOPE, KIND_MEMBER, "vtable"), "vtable",
+                                      class->symbol->full_name,
+                                      .type = pointer_to(types, &void_type)});
     const member_vec *members = members_of(types, record);
     VEC_EACH (member, members) {
         const struct ir_field *field = field_from(types, *member);
@@ -355,7 +415,7 @@ struct ir_layout *layout_from(struct types *types, CXCursor record, struct arena
     struct ir_layout *layout = ARENA_NEW(arena, struct ir_layout);
     *layout = (struct ir_layout){
         .symbol = symbol->id,
-        .name = symbol->name,
+        .name = symbol->full_name,
         .is_union = record.kind == CXCursor_UnionDecl,
         .size = size < 0 ? 0 : (uint64_t)size,
         .fields = fields.items,

@@ -11,9 +11,10 @@ struct types {
     struct map pointers;          /* by target */
     struct map fields, members;   /* by declaration */
     struct map offsets; /* by the declaration of a member; a record is in it once it was tried */
+    struct map classes; /* by declaration: see indexer/cxx/classes.h */
 };
 
-extern const struct ir_type void_type, int_type, index_type, text_type;
+extern const struct ir_type void_type, bool_type, int_type, index_type, size_type, text_type;
 
 void types_free(struct types *types);
 

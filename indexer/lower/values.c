@@ -137,6 +137,17 @@ const struct ir_expr *make_member(struct builder *b, const struct ir_expr *recor
     return member;
 }
 
+const struct ir_expr *element_pointer(struct builder *b, const struct ir_expr *pointer,
+                                      const struct ir_expr *index, CXType type)
+{
+    int64_t size = type_from(b->types, type)->size;
+    if (!ir_is_integer(index->type) || size < 0)
+        index = make_unknown(b, &index_type, index->pos);
+    struct ir_expr *sum = make_expr(b, IR_POINTER_ADD, pointer->type, pointer->pos, pointer, index);
+    sum->scale = size < 0 ? 1 : size;
+    return sum;
+}
+
 const struct ir_expr *make_cast(struct builder *b, const struct ir_expr *value,
                                 const struct ir_type *type, bool is_explicit)
 {

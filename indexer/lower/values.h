@@ -29,6 +29,9 @@ const struct ir_expr *make_member(struct builder *b, const struct ir_expr *recor
                                   struct ir_pos pos);
 const struct ir_expr *make_cast(struct builder *b, const struct ir_expr *value,
                                 const struct ir_type *type, bool is_explicit);
+/* `pointer + index`, for elements of `type`. */
+const struct ir_expr *element_pointer(struct builder *b, const struct ir_expr *pointer,
+                                      const struct ir_expr *index, CXType type);
 /* As by assignment. */
 const struct ir_expr *converted(struct builder *b, const struct ir_expr *value,
                                 const struct ir_type *type);

@@ -144,7 +144,8 @@ bool scan_unit(struct scanner *scanner, const struct unit_command *unit, string_
     scan.quoted_folders = search_folders(&unit->flags, true, &scan.scratch);
     scan.angled_folders = search_folders(&unit->flags, false, &scan.scratch);
     const struct scanned_file *file = scan_file(scanner, unit->path, true);
-    bool is_fit = !file->sets_features && add_includes(&scan, file, 0);
+    bool is_fit =
+        !file->sets_features && !has_flag(&unit->flags, FLAG_GPU) && add_includes(&scan, file, 0);
     map_free(&scan.seen);
     arena_free(&scan.scratch);
     return is_fit;

@@ -2,6 +2,7 @@
  * or a guessed definition where the compiler did not read the code. */
 #include <string.h>
 
+#include "base/languages.h"
 #include "indexer/publish/files.h"
 #include "indexer/publish/guess.h"
 
@@ -11,6 +12,7 @@ struct completion {
     struct map taken; /* positions that have a row */
     struct map named; /* symbols that were added */
     token_vec tokens;
+    bool is_cxx;
 };
 
 static uint64_t key_of(uint32_t line, uint32_t column)
@@ -52,7 +54,7 @@ static void add_symbol(struct completion *completion, const struct part_symbol *
 static void add_guesses(struct completion *completion, const struct tree_file *file)
 {
     struct part *part = completion->part;
-    bool trusts_compiler = file->parts.count && !part->has_errors;
+    bool trusts_compiler = file->parts.count && (!part->has_errors || part->is_cxx);
     if (trusts_compiler && !part->inactive.count)
         return;
 
@@ -125,13 +127,25 @@ static const struct token *find_parameter(const struct token *parameters, const 
     return NULL;
 }
 
+/* A namespace is no symbol. A destructor's row stands at its `~`. */
+static bool is_cxx_syntax(const struct completion *completion, const struct token *token)
+{
+    bool is_qualifier =
+        token_is(token + 1, ":") && token[1].text + 1 == token[2].text && token_is(token + 2, ":");
+    return token_is_cxx_keyword(token) || token_is(token - 1, "namespace") ||
+           (is_qualifier && !token->in_directive && completion->part->is_cxx &&
+            !part_is_inactive(completion->part, token->line)) ||
+           (token_is(token - 1, "~") &&
+            map_find(&completion->taken, key_of(token[-1].line, token[-1].column)));
+}
+
 static void add_leftover_names(struct completion *completion)
 {
     const struct token *parameters = NULL;
     VEC_EACH (token, &completion->tokens) {
         if (!token->in_directive)
             parameters = token->kind == TOKEN_DIRECTIVE ? macro_parameters(token) : NULL;
-        if (token->kind != TOKEN_NAME ||
+        if (token->kind != TOKEN_NAME || (completion->is_cxx && is_cxx_syntax(completion, token)) ||
             map_find(&completion->taken, key_of(token->line, token->column)))
             continue;
         const struct token *parameter =
@@ -161,7 +175,8 @@ static void place_in_functions(struct part *part)
 void add_from_tokens(struct part *part, const struct tree_file *file, const struct strbuf *text,
                      struct arena *arena)
 {
-    struct completion completion = {.part = part, .arena = arena};
+    struct completion completion = {
+        .part = part, .arena = arena, .is_cxx = part->is_cxx || is_cxx_file(file->path)};
     struct lexer lexer = lexer_of(strbuf_text(text), text->length);
     VEC_PUSH(&completion.tokens, (struct token){0});
     do

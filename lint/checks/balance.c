@@ -6,6 +6,7 @@
 
 #include "analyzers/solve/propagate.h"
 #include "base/hash.h"
+#include "base/languages.h"
 #include "lint/checks/lock_rule.h"
 
 struct imbalance {
@@ -132,7 +133,7 @@ static bool is_for_unseen_callers(const struct function_record *record)
 {
     const struct function *function = record->function;
 
-    if (ends_with(function->path, ".h"))
+    if (is_header_file(function->path))
         return true;
     return !function->callers.count && !record->registrations.count && !function->entries.count &&
            strcmp(function->name, "main") != 0;
@@ -259,7 +260,7 @@ static bool is_mistake(const struct balance *balance, const struct imbalance *ch
         return true;
     if (!is_released_after(&record->calls.items[lock->site], lock))
         return is_expected == ANSWER_MAYBE && lock->class && !lock_kind_nests(lock->kind) &&
-               !ends_with(record->function->path, ".h") && !has_partner(balance, record, lock);
+               !is_header_file(record->function->path) && !has_partner(balance, record, lock);
     /* Other paths release it: could a caller tell from the result that this one does not? */
     VEC_EACH (other, &record->exits)
         if (!has_change(other, lock) && (other->has_released || other->results == RESULT_ERROR))

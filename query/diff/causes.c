@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/languages.h"
 
 static const char DEFINITIONS_NAMED[] =
     "SELECT d.file_id, d.first_line, d.last_line, d.kind_id,"
@@ -54,7 +55,7 @@ static void load_meanings(struct causes *causes, const char *name, bool is_new)
          db_next(row);) {
         const struct query_file *file = query_file(side->query, db_int(row, 0));
         struct meaning *meaning =
-            meaning_entry(causes, name, ends_with(file->path, ".c") ? file->path : "");
+            meaning_entry(causes, name, is_source_file(file->path) ? file->path : "");
 
         if (db_int(row, 3) != KIND_MACRO) {
             (db_int(row, 3) == KIND_ENUMERATOR ? meaning->enumerators : meaning->records)[is_new] +=

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "query/diff/comparison.h"
 
 static const char FAILED_UNITS[] = "SELECT count(*) FROM unit WHERE tree_id = ? AND error_count";
@@ -66,7 +67,7 @@ static void mark_places(struct comparison *comparison)
     struct strmap folders = {0}, edited = {0};
 
     STRMAP_EACH (entry, &comparison->new.files)
-        if (ends_with(entry->key, ".c"))
+        if (is_source_file(entry->key))
             strmap_add(&folders, path_folder(&diff->arena, entry->key));
     VEC_EACH (change, &diff->changes)
         if (change->kind == CHANGE_FUNCTION && change->is_edited)
@@ -76,7 +77,7 @@ static void mark_places(struct comparison *comparison)
 
         change->is_in_edit =
             change->function && strmap_find(&edited, function_path(change, &diff->arena));
-        change->is_near_sources = ends_with(path, ".c") ||
+        change->is_near_sources = is_source_file(path) ||
                                   strmap_find(&folders, path_folder(&diff->arena, path)) ||
                                   globs_match(&diff->conventions->own_headers, path);
         change->is_abi = globs_match(&diff->conventions->abi_paths, path);
@@ -95,7 +96,7 @@ static void remark_on_side(struct diff *diff, const struct side *side, const str
     STRMAP_EACH (entry, &side->files) {
         const struct side_file *file = entry->value;
 
-        if (file->differs || !ends_with(entry->key, ".c") || strmap_find(&other->files, entry->key))
+        if (file->differs || !is_source_file(entry->key) || strmap_find(&other->files, entry->key))
             continue;
         alone++;
         first = !first || strcmp(entry->key, first) < 0 ? entry->key : first;

@@ -1,6 +1,7 @@
 #include "query/flow/tracker.h"
 
 #include "base/hash.h"
+#include "base/languages.h"
 #include "ir/walk.h"
 
 enum {
@@ -10,7 +11,7 @@ enum {
 
 bool is_header_inline(const struct placed_body *body)
 {
-    return body->ir->is_inline && !ends_with(body->file->path, ".c");
+    return body->ir->is_inline && !is_source_file(body->file->path);
 }
 
 struct trail *note_step(struct tracker *tracker, const struct task *task, enum value_step_kind kind,

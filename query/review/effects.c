@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/languages.h"
 #include "query/review/topic.h"
 
 enum {
@@ -167,7 +168,7 @@ static struct review_item describe_context(const struct entry *entry)
                     fact->key     ? fact->key
                     : fact->after ? fact->after
                                   : fact->before);
-        string_vec *list = ends_with(fact->place.file->path, ".c") ? &others : &in_headers;
+        string_vec *list = is_source_file(fact->place.file->path) ? &others : &in_headers;
 
         if (is_always && !is_certain(fact))
             list = &sometimes;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/languages.h"
 #include "query/review/topic.h"
 
 static bool is_type(const struct change *change)
@@ -110,7 +111,7 @@ static int64_t score_signature(const struct entry *entry)
     const struct change *change = entry->first;
 
     return 4 * is_operation(entry, change) + 2 * change->is_near_sources +
-           !ends_with(change->place.file->path, ".c");
+           !is_source_file(change->place.file->path);
 }
 
 static struct review_item describe_signature(const struct entry *entry)

@@ -1,6 +1,7 @@
 /* A way down has up to three legs: the library, a provider and the kernel's core. Each is explored
  * whole; its exits are chosen by what the leg is for; and only the short ways to them are kept. */
 #include "base/hash.h"
+#include "base/languages.h"
 #include "query/trace/directions.h"
 #include "query/trace/moves.h"
 #include "query/trace/purpose.h"
@@ -135,7 +136,7 @@ static void end_in_user_space(struct route *route, const struct state *start, co
     VEC_EACH (move, &moves) {
         const struct query_file *file =
             move->to.function ? steps_of(tracer, move->to.function)->file : NULL;
-        if (file && !move->on_error_path && ends_with(file->path, ".c") && start->driver &&
+        if (file && !move->on_error_path && is_source_file(file->path) && start->driver &&
             owner_of(tracer, move->to.function) == start->driver)
             route_add(route, start, move);
     }

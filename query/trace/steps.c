@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analyzers/solve/failing.h"
+#include "base/languages.h"
 #include "base/lexer.h"
 #include "ir/walk.h"
 #include "query/lore.h"
@@ -167,7 +168,7 @@ static void read_macro(struct reader *reader)
             /* A static function of another source file is out of the macro's reach. */
             struct place place = place_of_symbol(query, *symbol);
             if (place.file && (!(*symbol)->is_static || place.file == macro->place.file ||
-                               !ends_with(place.file->path, ".c")))
+                               !is_source_file(place.file->path)))
                 add_step(reader,
                          (struct step){STEP_CALL, .callee = implementation_of(query, *symbol)});
         }

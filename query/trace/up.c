@@ -1,6 +1,7 @@
 /* The stored call graph gives, backwards and coarsely, the functions that can lead to the goal.
  * Within those, the ways are then found forwards from each handler and each public function, by
  * the same moves as a trace down, so that both directions agree on drivers, objects and errors. */
+#include "base/languages.h"
 #include "query/refs.h"
 #include "query/search.h"
 #include "query/trace/directions.h"
@@ -23,7 +24,7 @@ static bool is_public(struct tracer *tracer, const struct symbol *function)
     if (is_kernel_tree(tracer->drivers, function->tree))
         return false;
     struct place place = place_of_symbol(tracer->query, function);
-    return place.file && (!function->is_static || !ends_with(place.file->path, ".c")) &&
+    return place.file && (!function->is_static || !is_source_file(place.file->path)) &&
            name_set_has(&tracer->conventions->public_functions,
                         called_name(tracer->query, function));
 }

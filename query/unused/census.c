@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/languages.h"
 #include "query/refs.h"
 
 static const char SOURCES[] = "SELECT DISTINCT f.path"
@@ -27,7 +28,7 @@ static bool can_see(struct census *census, const struct query_file *user,
 {
     size_t folder = (size_t)(path_base(home->path) - home->path);
 
-    if (ends_with(home->path, ".c"))
+    if (is_source_file(home->path))
         return user == home;
     return !strncmp(user->path, home->path, folder) || strcmp(home->tree->kind, "kernel") != 0 ||
            globs_match(&census->conventions->own_headers, home->path);
@@ -99,7 +100,7 @@ static void find_own_files(struct census *census)
         }
         const struct strmap_entry *folder =
             strmap_find(&sources, path_folder(&query->arena, file->path));
-        bool is_own = strcmp(tree->kind, "kernel") != 0 || ends_with(file->path, ".c") ||
+        bool is_own = strcmp(tree->kind, "kernel") != 0 || is_source_file(file->path) ||
                       (folder && folder->number > 1) ||
                       globs_match(&conventions->own_headers, file->path);
 

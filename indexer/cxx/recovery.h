@@ -1,0 +1,17 @@
+/* C++ that the compiler did not accept, mostly for want of a header. It keeps the code around an
+ * error, so that costs one expression or statement, which becomes a call of unknown code. */
+#ifndef INDEXER_CXX_RECOVERY_H
+#define INDEXER_CXX_RECOVERY_H
+
+#include "indexer/cxx/objects.h"
+
+/* `self` is its object, if that is lowered already. */
+const struct ir_expr *lower_unaccepted(struct builder *b, const struct ast *node,
+                                       const struct object *self);
+/* What the compiler dropped from a block between two statements. Either may be NULL. */
+void lower_dropped(struct builder *b, const struct ast *block, const struct ast *before,
+                   const struct ast *after);
+/* A variable of a type that is unknown, whose initializer is lost. */
+void lower_invalid_variable(struct builder *b, const struct ast *node);
+
+#endif

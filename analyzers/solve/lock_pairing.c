@@ -11,7 +11,8 @@
 #include "ir/walk.h"
 
 enum {
-    MOST_GUARDS = 8
+    MOST_GUARDS = 8,
+    SLOT_DEPTH = MOST_GUARDS, /* during a call of a balanced inline: lock_depth() before it */
 };
 
 /* The order of operands does not count. */
@@ -133,7 +134,8 @@ static void on_edge(void *context, struct path *path, const struct ir_block *blo
 static uint64_t merge_outcomes(void *context, uint32_t slot, uint64_t a, uint64_t b)
 {
     (void)context;
-    (void)slot;
+    if (slot == SLOT_DEPTH)
+        return 0;
     if (!a || !b || (a & 1) != (b & 1))
         return 0;
     return a < b ? a : b;
@@ -225,6 +227,30 @@ static void assume_only_failure(const struct assumption *assumption, struct path
     path_assume_range(path, result, assumption->fails_with, assumption->fails_with);
 }
 
+/* Never 0, so that it can be a mark. */
+static uint64_t lock_depth(const struct path *path)
+{
+    uint64_t depth = UINT16_MAX;
+    uint32_t count;
+
+    for (const struct held_lock *held = path_locks(path, &count); count--; held++)
+        depth = held->is_release ? depth - 1 : depth + 1;
+    return depth;
+}
+
+/* Pairs are matched only in the run's own body, so an inline is held to what its own run found. */
+static enum call_action before_call(void *context, struct path *path,
+                                    const struct call_event *event)
+{
+    const struct visitor *visitor = context;
+    const struct call_record *call =
+        path_frame(path)->depth || event->api ? NULL : visited_call(visitor, path, event->insn);
+
+    if (call && is_balanced_inline(visitor->reading, call))
+        path_set_mark(path, 0, SLOT_DEPTH, lock_depth(path));
+    return CALL_DEFAULT;
+}
+
 static void after_call(void *context, struct path *path, const struct call_event *event)
 {
     const struct visitor *visitor = context;
@@ -244,14 +270,17 @@ static void after_call(void *context, struct path *path, const struct call_event
     if (path_frame(path)->depth)
         return;
     const struct call_record *call = visited_call(visitor, path, event->insn);
+    uint64_t depth = path_mark(path, 0, SLOT_DEPTH);
 
-    if ((is_vague_wrapper(reading, call, true) && is_mismatched(reading, path, call)) ||
+    path_set_mark(path, 0, SLOT_DEPTH, 0);
+    if ((depth && depth != lock_depth(path)) ||
+        (is_vague_wrapper(reading, call, true) && is_mismatched(reading, path, call)) ||
         (reading->tables.lock_destroyers.count && frees_a_held_lock(reading, path, event)))
         path_end(path);
 }
 
 struct checker pairing_hooks(struct visitor *visitor)
 {
-    return (struct checker){visitor, .after_call = after_call, .on_edge = on_edge,
-                            .merge = merge_outcomes};
+    return (struct checker){visitor, .before_call = before_call, .after_call = after_call,
+                            .on_edge = on_edge, .merge = merge_outcomes};
 }

@@ -215,6 +215,8 @@ const struct function_record *lock_wrapper_of(const struct reading *reading,
 /* The callee's exits differ in their locks, and its result does not say which was taken. */
 bool is_vague_wrapper(const struct reading *reading, const struct call_record *call,
                       bool is_release);
+/* It names an inline that calls such a wrapper to release, and whose own exits are balanced. */
+bool is_balanced_inline(const struct reading *reading, const struct call_record *call);
 
 static inline uint32_t site_of(const struct call_record *call)
 {

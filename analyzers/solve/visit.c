@@ -40,6 +40,21 @@ const struct function_record *lock_wrapper_of(const struct reading *reading,
                : NULL;
 }
 
+bool is_balanced_inline(const struct reading *reading, const struct call_record *call)
+{
+    if (!call->callee || !call->callee->is_inline || call->callee == call->caller->function ||
+        !is_settled(call->callee, call->caller->function))
+        return false;
+    const struct function_record *callee = record_of(reading, call->callee);
+
+    if (!callee->handles_locks || callee->is_over_budget || callee->exits.count)
+        return false;
+    VEC_EACH (inner, &callee->calls)
+        if (is_vague_wrapper(reading, inner, true))
+            return true;
+    return false;
+}
+
 const struct function_record *demanding_callee(const struct reading *reading,
                                                const struct function_record *caller,
                                                const struct function *callee)

@@ -24,6 +24,7 @@ struct gap {
     struct lint_finding finding;
     const char *cause;
     size_t calls;
+    const struct guard_arm *arm; /* of the last call */
 };
 
 struct file_cover {
@@ -119,13 +120,16 @@ static void add_to_gap(struct file_cover *cover, const struct api_use *use, cons
     VEC_EACH (gap, &cover->gaps) {
         if (strcmp(gap->cause, cause) != 0 || gap->finding.is_note != is_note)
             continue;
-        if (gap->calls++ <= STEPS_SHOWN)
+        /* Every arm gets a step, by which `--since` knows it. */
+        if (gap->calls++ <= STEPS_SHOWN || gap->arm != use->arm)
             witness_add(&gap->finding.steps, cover->arena, place, "nor is '%s'", use->name);
+        gap->arm = use->arm;
         return;
     }
     VEC_PUSH_IN(
         cover->arena, &cover->gaps,
-        (struct gap){{cover->rule, place, use->name, advice, .is_note = is_note}, cause, 1});
+        (struct gap){
+            {cover->rule, place, use->name, advice, .is_note = is_note}, cause, 1, use->arm});
 }
 
 static void explain(struct file_cover *cover, const struct api_use *use)
@@ -225,14 +229,20 @@ static void report_if_unreadable(struct lint_report *report, const struct lint_r
 void coverage_report(const struct lint_request *request, struct lint_report *report)
 {
     const struct lint_rule *rule = lint_rule_find(request->rules, WORLD_USER, "not-checked");
-    const struct api_names names = api_names_load(&report->arena);
+    const struct api_names user_names = api_names_load(&report->arena);
+    const struct api_names module_names = api_names_of_modules(&report->arena);
     const tree_row_vec trees = db_trees(report->db, &report->arena);
     const unit_row_vec broken = db_units_with_errors(report->db, &report->arena);
     struct arena scratch = {0};
 
     VEC_EACH (tree, &trees) {
-        if (map_find(&report->kernel_trees, (uint64_t)tree->id) || !strcmp(tree->kind, "kernel"))
+        bool is_module = !strcmp(tree->kind, "module");
+
+        /* A kernel has code for every configuration, and no build has it all. */
+        if (!is_module &&
+            (map_find(&report->kernel_trees, (uint64_t)tree->id) || !strcmp(tree->kind, "kernel")))
             continue;
+        const struct api_names *names = is_module ? &module_names : &user_names;
         const file_row_vec files = db_files_of_tree(report->db, tree->id, &report->arena);
 
         VEC_EACH (file, &files) {
@@ -244,7 +254,7 @@ void coverage_report(const struct lint_request *request, struct lint_report *rep
             VEC_EACH (unit, &broken)
                 cover.has_parse_error |= unit->file_id == file->id;
             arena_reset(&scratch);
-            cover.uses = uses_in_file(report, &names, file->id, &scratch);
+            cover.uses = uses_in_file(report, names, file->id, &scratch);
             if (api_uses_call(&cover.uses))
                 cover_file(&cover);
             else if (!file->is_compiled && !cover.has_parse_error && !file->lines)

@@ -198,13 +198,12 @@ static void remark_on_effort(struct lint_run *run)
     VEC_EACH (function, program_functions(run->program)) {
         if (function->world == WORLD_KERNEL)
             map_add(&run->report->kernel_trees, (uint64_t)function->tree_id);
-        else if (function->has_errors)
+        if (function->has_errors)
             map_add(&run->report->unparsed, (uint64_t)function->symbol);
         if (!solver_checks(&run->solvers[function->world], function))
             continue;
-        if (function->world == WORLD_USER)
-            map_add(&run->report->checked,
-                    hash_number((uint64_t)function->file_id, (uint64_t)function->symbol));
+        map_add(&run->report->checked,
+                hash_number((uint64_t)function->file_id, (uint64_t)function->symbol));
         if (function->file_id != last_file)
             is_selected = request->is_selected(request->context, function->file_id);
         last_file = function->file_id;

@@ -6,6 +6,7 @@
 #include "db/files.h"
 #include "db/trees.h"
 #include "lint/changes.h"
+#include "lint/coverage.h"
 #include "lint/parse_errors.h"
 
 struct narrowing {
@@ -15,6 +16,8 @@ struct narrowing {
     bool has_failed;
     size_t unparsed_count; /* of the unchanged files */
     const char *first_unparsed;
+    size_t gap_count; /* of the unchanged code that is not checked */
+    const char *first_gap;
 };
 
 static bool lies_after(const struct code_place *later, const struct code_place *place,
@@ -34,18 +37,26 @@ static bool chain_passes(const struct lint_finding *finding, const struct code_p
     return lies_after(&finding->place, place, line);
 }
 
-static bool is_touched(struct narrowing *narrowing, const struct lint_finding *finding,
-                       const struct code_place *place)
+/* NULL if the file is unchanged, or git has failed. */
+static const hunk_vec *hunks_of(struct narrowing *narrowing, int64_t file_id)
 {
-    const struct lint_file *file = report_file(narrowing->report, place->file_id);
+    const struct lint_file *file = report_file(narrowing->report, file_id);
 
     if (narrowing->has_failed || !changes_include(&narrowing->changes, file->location))
-        return false;
+        return NULL;
     const struct file_text *text = report_text(narrowing->report, file->id);
     const hunk_vec *hunks =
         changed_lines(&narrowing->changes, file->location, text->text, text->length);
 
     narrowing->has_failed = !hunks;
+    return hunks;
+}
+
+static bool is_touched(struct narrowing *narrowing, const struct lint_finding *finding,
+                       const struct code_place *place)
+{
+    const hunk_vec *hunks = hunks_of(narrowing, place->file_id);
+
     if (!hunks)
         return false;
     VEC_EACH (hunk, hunks) {
@@ -76,8 +87,44 @@ static bool is_unchanged_parse_error(struct narrowing *narrowing,
     return true;
 }
 
+/* The code that goes unchecked with this call: the lines that an #if leaves out, else its file. */
+static bool gap_is_touched(struct narrowing *narrowing, const struct code_place *place)
+{
+    struct lint_report *report = narrowing->report;
+    const hunk_vec *hunks = hunks_of(narrowing, place->file_id);
+
+    if (!hunks)
+        return false;
+    const line_range_vec inactive = file_inactive_lines(report->db, place->file_id, &report->arena);
+
+    VEC_EACH (range, &inactive) {
+        if (place->line < range->first || place->line > range->last)
+            continue;
+        /* The directives around it count too. */
+        VEC_EACH (hunk, hunks)
+            if (hunk->line <= range->last + 1 && hunk->line + hunk->count >= range->first)
+                return true;
+        return false;
+    }
+    return true;
+}
+
+static bool is_unchanged_gap(struct narrowing *narrowing, const struct lint_finding *finding)
+{
+    if (gap_is_touched(narrowing, &finding->place))
+        return false;
+    VEC_EACH (step, &finding->steps)
+        if (gap_is_touched(narrowing, &step->place))
+            return false;
+    if (!narrowing->gap_count++)
+        narrowing->first_gap = report_file(narrowing->report, finding->place.file_id)->path;
+    return true;
+}
+
 static bool is_untouched(void *narrowing, const struct lint_finding *finding)
 {
+    if (lint_rule_uses(finding->rule, &coverage_checker))
+        return is_unchanged_gap(narrowing, finding);
     if (lint_rule_uses(finding->rule, &parse_error_checker))
         return is_unchanged_parse_error(narrowing, finding);
     VEC_EACH (step, &finding->steps)
@@ -199,6 +246,10 @@ bool keep_findings_since(const struct lint_request *request, struct lint_report 
         report_remark(
             report, "unchanged files that did not parse and are not checked in full: %zu, first %s",
             narrowing.unparsed_count, narrowing.first_unparsed);
+    if (narrowing.gap_count)
+        report_remark(report,
+                      "unchanged pieces of RDMA code that are not checked: %zu, first in %s",
+                      narrowing.gap_count, narrowing.first_gap);
     changes_free(&narrowing.changes);
     return ok && !narrowing.has_failed;
 }

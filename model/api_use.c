@@ -26,18 +26,28 @@ struct read_arm {
     string_vec negated;
 };
 
-struct api_names api_names_load(struct arena *arena)
+static struct api_names names_under(const char *key, struct arena *arena)
 {
     const struct asset *file = asset_find("rules/trees.yaml");
     struct api_names names = {0};
     struct error built_in;
-    const struct yaml_node *user = yaml_get(
-        yaml_parse(file->path, file->text, file->end - file->text, arena, &built_in), "user");
+    const struct yaml_node *node =
+        yaml_get(yaml_parse(file->path, file->text, file->end - file->text, arena, &built_in), key);
 
-    yaml_strings(yaml_get(user, "calls"), arena, &names.calls, &built_in);
-    yaml_strings(yaml_get(user, "headers"), arena, &names.headers, &built_in);
-    yaml_strings(yaml_get(user, "names"), arena, &names.names, &built_in);
+    yaml_strings(yaml_get(node, "calls"), arena, &names.calls, &built_in);
+    yaml_strings(yaml_get(node, "headers"), arena, &names.headers, &built_in);
+    yaml_strings(yaml_get(node, "names"), arena, &names.names, &built_in);
     return names;
+}
+
+struct api_names api_names_load(struct arena *arena)
+{
+    return names_under("user", arena);
+}
+
+struct api_names api_names_of_modules(struct arena *arena)
+{
+    return names_under("module", arena);
 }
 
 /* No glob starts with a wildcard, so the first letters rule out most names cheaply. */

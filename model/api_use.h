@@ -40,6 +40,8 @@ struct api_use {
 typedef VEC(struct api_use) api_use_vec;
 
 struct api_names api_names_load(struct arena *arena);
+/* Those of the kernel's RDMA core; only `calls`. */
+struct api_names api_names_of_modules(struct arena *arena);
 /* In order, without those under `#if 0`. */
 api_use_vec api_uses_in(const struct api_names *names, const char *text, size_t length,
                         struct arena *arena);

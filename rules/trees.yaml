@@ -70,6 +70,10 @@ kernel:
     - KBUILD_MODFILE
     - __KBUILD_MODNAME
 
+# How the text of a module outside the kernel's tree shows that it uses RDMA.
+module:
+  calls: ["ib_*", "rdma_*"]
+
 # How the text of a program in user space shows that it uses RDMA, before any compiler has seen it.
 user:
   # Programs name their own functions rdma_* too, so those of librdmacm are spelled out.

@@ -104,3 +104,15 @@ faulty post | put base/src/a.c
     rm a.c
     expect_status 0 rdmaxref lint b.c --baseline ../accepted.json
 )
+
+# Code that is not checked counts wherever it is edited, and is only named otherwise.
+put gaps/net.c '#include <infiniband/verbs.h>' 'int depth = 1;' '' '#ifdef USE_RDMA' \
+    'int stop(struct ibv_cq *cq)' '{' '    ibv_destroy_cq(cq);' '' '' '    return 0;' '}' '#endif' \
+    'int main(void) { return 0; }'
+commit gaps
+sed -i 's/depth = 1/depth = 2/' gaps/net.c
+expect_status 0 rdmaxref lint gaps --no-guess --since HEAD
+assert_contains "$err" 'unchanged pieces of RDMA code that are not checked: 1, first in net.c'
+sed -i 's/^    return 0/    return 1/' gaps/net.c
+expect_status 1 rdmaxref lint gaps --no-guess --since HEAD
+assert_contains "$out" '[not-checked]'

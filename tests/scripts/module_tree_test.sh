@@ -28,6 +28,10 @@ rdmaxref index --strict vendor --kernel-dir linux
 assert_equal "$(status_field kind) $(units) $(compiled vendor_init) $(compiled main)" "module vendor.c true false"
 assert_equal "$(fingerprint vendor)$(fingerprint linux)" "$before"
 expect_status 0 rdmaxref lint
+put vendor/spare.c 'int spare(void *cq) { return ib_destroy_cq(cq); }'
+expect_status 1 rdmaxref lint vendor --kernel-dir linux --no-guess
+assert_contains "$out" "'ib_destroy_cq' is not checked: this file has no compile command"
+rm vendor/spare.c
 rdmaxref index
 assert_equal "$(status_field units_reparsed)" 0
 sed -i s/ID=7/ID=8/ vendor/Makefile

@@ -67,6 +67,7 @@ static const struct builtin {
     {"chose", FORMULA_CHOSE, 1, false},
     {"skips", FORMULA_SKIPS, 1, false},
     {"looked_at", FORMULA_LOOKED_AT, 0, true},
+    {"sets", FORMULA_SETS, 0, true},
     {NULL},
 };
 

@@ -36,6 +36,7 @@ enum formula_kind {
     FORMULA_CHOSE,
     FORMULA_SKIPS,
     FORMULA_LOOKED_AT,
+    FORMULA_SETS,
 };
 
 struct formula {

@@ -170,14 +170,18 @@ static void report(struct byte_order *self, struct ir_pos pos, const char *messa
         verdict_add(self->task, &(struct verdict){finding});
 }
 
+static const char *big_message(const struct byte_order *self, const struct ir_expr *big,
+                               const char *use)
+{
+    return arena_printf(self->task->arena, "'%s' is big-endian, but is %s without conversion",
+                        text_of(self, big), use);
+}
+
 static void report_big(struct byte_order *self, const struct ir_expr *big, struct ir_pos pos,
                        const char *use, bool needs_conversion_elsewhere)
 {
-    report(self, pos,
-           arena_printf(self->task->arena, "'%s' is big-endian, but is %s without conversion",
-                        text_of(self, big), use),
-           is_token(self, big), is_among(self, big, &self->mild_members),
-           needs_conversion_elsewhere);
+    report(self, pos, big_message(self, big, use), is_token(self, big),
+           is_among(self, big, &self->mild_members), needs_conversion_elsewhere);
 }
 
 /* Hashes and ones'-complement sums work in either order. */
@@ -345,7 +349,8 @@ static void check_call(struct byte_order *self, const struct ir_insn *insn)
         else if (conversion &&
                  order(self, is_from_api(self, arg) ? ir_strip_casts(arg) : arg) == ORDER_BIG &&
                  strchr(is_from_api(self, arg) ? "diuxX" : "diu", conversion))
-            report_big(self, arg, arg->pos, "printed as a number", false);
+            report(self, arg->pos, big_message(self, arg, "printed as a number"),
+                   is_token(self, arg), true, false);
         else if (i < call->param_count && !task_body(self->task, ir_callee(call)) &&
                  is_token(self, arg) && order(self, arg) == ORDER_BIG)
             report_big(self, arg, arg->pos, "handed on", true);

@@ -12,7 +12,7 @@ enum {
 
 struct policy {
     const struct lint_rule *rule;
-    string_vec groups, uses;
+    string_vec groups, uses, mild;
     bool storing_counts; /* as handing the result to whoever reads that memory */
 };
 
@@ -38,7 +38,7 @@ struct status_run {
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"groups", "uses", "storing_counts", NULL};
+    static const char *const KEYS[] = {"groups", "uses", "mild", "storing_counts", NULL};
     struct policies *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
@@ -48,6 +48,7 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "groups", err) ||
         !yaml_strings(yaml_get(node, "groups"), arena, &policy.groups, err) ||
         !yaml_strings(yaml_get(node, "uses"), arena, &policy.uses, err) ||
+        !yaml_strings(yaml_get(node, "mild"), arena, &policy.mild, err) ||
         !yaml_bool(yaml_get(node, "storing_counts"), &policy.storing_counts, err))
         return false;
     VEC_EACH (convention, &self->watch.results.all) {
@@ -91,10 +92,12 @@ static bool has_status(void *watch, const struct ir_body *body)
 }
 
 static void report(struct result_run *run, const struct status *status, struct blame blame,
-                   const char *problem)
+                   const char *problem, bool is_note)
 {
     const struct result *result = &status->result;
-    struct lint_finding finding = {.rule = status->policy->rule};
+    struct lint_finding finding = {status->policy->rule,
+                                   .is_note = is_note ||
+                                              name_matches(result->name, &status->policy->mild)};
     struct code_place place = code_place_on_path(blame.frame, blame.pos);
 
     finding.message = arena_printf(
@@ -189,7 +192,7 @@ static void before_insn(void *run, struct path *path, const struct ir_insn *insn
 static void report_loss(struct result_run *run, struct path *path, struct status *status,
                         const char *problem)
 {
-    report(run, status, result_blame(&status->result), problem);
+    report(run, status, result_blame(&status->result), problem, false);
     path_set_mark(path, status->result.value.id, SLOT_PENDING, 0);
 }
 
@@ -216,9 +219,13 @@ static void on_read(void *context, struct path *path, const struct access_event 
             report_loss(run, path, status, "its output is read before its result is tested");
     for (struct mark mark = {0}; (status = next_status(path, &mark, SLOT_SEEN));)
         if (is_in_output(path, status, event->address) && has_failed(path, status)) {
+            bool is_logged =
+                insn && insn->kind == IR_CALL && watch_is_logger(run->base.watch, insn->call);
+
             report(run, status, blame_here(path, event->pos),
-                   "its output is read on the path where it has failed");
-            path_set_mark(path, mark.value, SLOT_SEEN, 0);
+                   "its output is read on the path where it has failed", is_logged);
+            if (!is_logged)
+                path_set_mark(path, mark.value, SLOT_SEEN, 0);
         }
 }
 
@@ -264,7 +271,7 @@ static void check_use(struct result_run *run, struct path *path, const struct ca
         if (strings_include(&status->policy->uses, name) &&
             status->result.frame == path_frame(path) && has_failed(path, status))
             report(run, status, blame_here(path, event->insn->pos),
-                   arena_printf(arena, "'%s' is reached on the path where it has", name));
+                   arena_printf(arena, "'%s' is reached on the path where it has", name), false);
 }
 
 static enum call_action before_call(void *context, struct path *path,
@@ -388,7 +395,8 @@ static void on_return(void *run, struct path *path, const struct ir_block *block
                    ? arena_printf(((struct watch_run *)run)->task->arena,
                                   "its result is never given to '%s'",
                                   status->result.convention->testers.items[0])
-                   : "nothing tests its result for that");
+                   : "nothing tests its result for that",
+               false);
     }
 }
 

@@ -8,6 +8,7 @@ enum {
     SLOT_STALE_ERRNO,            /* the last call, if errno need not be its doing */
     SLOT_CALLED = SLOT_OWN_SOFT, /* some call may have set errno since it was cleared */
     SLOT_STALE_READ,             /* on what was read from errno then: a struct stale_read */
+    SLOT_CLEARED,                /* 1 + the calls since errno was set to 0, while at most one */
     EAI_NONAME_VALUE = -2,
 };
 
@@ -217,6 +218,7 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
     }
     path_set_mark(path, 0, SLOT_STALE_ERRNO, 0);
     path_set_mark(path, 0, SLOT_CALLED, path_is_zero(path, event->value) != ANSWER_YES);
+    path_set_mark(path, 0, SLOT_CLEARED, path_is_zero(path, event->value) == ANSWER_YES);
 }
 
 static bool tests_errno(const struct result_run *run, const struct ir_body *body,
@@ -252,6 +254,16 @@ static void refute_by_test(struct result_run *run, struct path *path, struct val
         watch_refute(&run->base, result_refutation(result, TESTED_RIGHTLY));
 }
 
+/* After `errno = 0`, a test for one error is merely never true. */
+static bool cannot_mislead(const struct path *path, struct value tested)
+{
+    struct origin origin = value_origin(path, tested);
+
+    if (!path_mark(path, 0, SLOT_CLEARED) || origin.kind != ORIGIN_OPERATOR || origin.op != IR_EQ)
+        return false;
+    return path_is_zero(path, origin.right) == ANSWER_NO || cannot_mislead(path, origin.left);
+}
+
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
                     struct value tested, bool is_back)
 {
@@ -260,7 +272,7 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
     results_edge(run, path, block, edge, tested, is_back);
     if (block->exit == IR_BRANCH && only_drops_sign(path_frame(path)->body, block))
         refute_by_test(run, path, tested);
-    if (tested.id &&
+    if (tested.id && !cannot_mislead(path, tested) &&
         !watch_only_logs(((struct watch_run *)run)->watch, path_frame(path)->body, block))
         walk_value(path, tested, act_on, run);
     /* In the next round, errno is read for that round's reasons. */
@@ -337,6 +349,7 @@ static enum call_action before_call(void *context, struct path *path,
         for (uint32_t i = 0; i < event->call->arg_count; i++)
             walk_value(path, event->args[i], act_on, run);
         path_set_mark(path, 0, SLOT_STALE_ERRNO, 0);
+        path_set_mark(path, 0, SLOT_CLEARED, path_mark(path, 0, SLOT_CLEARED) == 1 ? 2 : 0);
         if (!convention || convention->failure != FAILS_NEVER)
             path_set_mark(path, 0, SLOT_CALLED, 1);
     }

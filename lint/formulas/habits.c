@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/hash.h"
+
 static bool is_named(const struct ir_body *body, const struct ir_expr *expr, const char *name)
 {
     expr = ir_resolve(body, expr);
@@ -74,4 +76,22 @@ void skips_survey(struct task *task)
 bool folder_skips(struct task *task, int64_t bytes)
 {
     return task_facts(task, fact_skips(task, (uint64_t)bytes)).count;
+}
+
+static uint64_t fact_sets(const struct task *task, const char *member)
+{
+    return fact_key("set in folder", function_folder(task->function), hash_string(0, member));
+}
+
+void sets_survey(struct task *task, const string_vec *members)
+{
+    EACH_INSN (insn, task->body)
+        if (insn->target && insn->target->kind == IR_MEMBER &&
+            strings_include(members, insn->target->field->name))
+            task_state(task, fact_sets(task, insn->target->field->name));
+}
+
+bool folder_sets(struct task *task, const char *member)
+{
+    return task_facts(task, fact_sets(task, member)).count;
 }

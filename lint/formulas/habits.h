@@ -1,4 +1,4 @@
-/* What a program shows of its intentions: the formulas chose(), looked_at() and skips(). */
+/* What a program shows of its intentions: the formulas chose(), looked_at(), skips() and sets(). */
 #ifndef LINT_FORMULAS_HABITS_H
 #define LINT_FORMULAS_HABITS_H
 
@@ -12,5 +12,9 @@ bool path_looks_at(const struct path *path, const char *member);
 /* States the constants that the task's function adds to addresses. */
 void skips_survey(struct task *task);
 bool folder_skips(struct task *task, int64_t bytes);
+
+/* States which of these members it stores to. */
+void sets_survey(struct task *task, const string_vec *members);
+bool folder_sets(struct task *task, const char *member);
 
 #endif

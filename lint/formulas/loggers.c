@@ -34,6 +34,16 @@ bool watch_body_is_logger(const struct watch *watch, const struct ir_body *body)
     return is_logger_name(watch, body->name);
 }
 
+/* `errno = 0`, with which a message is often finished. */
+static bool clears_library_state(const struct ir_body *body, const struct ir_insn *insn)
+{
+    const struct ir_insn *call = insn->kind == IR_ASSIGN && insn->target->kind == IR_DEREF
+                                     ? syntax_defining_call(body, insn->target->left)
+                                     : NULL;
+
+    return call && !call->call->arg_count && ir_strip_casts(insn->value)->kind == IR_CONST;
+}
+
 static bool block_only_logs(const struct watch *watch, const struct ir_body *body,
                             const struct ir_block *block)
 {
@@ -41,6 +51,8 @@ static bool block_only_logs(const struct watch *watch, const struct ir_body *bod
         const struct ir_insn *insn = &block->insns[i];
         const struct ir_expr *target = insn->target;
 
+        if (clears_library_state(body, insn))
+            continue;
         if (insn->kind == IR_CALL
                 ? !watch_is_logger(watch, insn->call) && !target
                 : target && (target->kind != IR_LOCAL || (body->locals[target->local].name &&

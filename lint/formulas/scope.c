@@ -445,6 +445,8 @@ struct term scope_evaluate(struct scope *scope, const struct formula *formula)
         return sum(scope, formula);
     case FORMULA_LOOKED_AT:
         return number_term(path_looks_at(scope->path, formula->name));
+    case FORMULA_SETS:
+        return number_term(folder_sets(scope->run->task, formula->name));
     case FORMULA_CALLED:
         return number_term(watch_is_called_nearby(scope->run, formula->name));
     default:

@@ -41,6 +41,8 @@ static bool check_functions(struct watch *watch, struct error *err)
                               formula->name);
         if (formula->kind == FORMULA_TESTED && !formula->parts[0]->name)
             return yaml_error(formula->node, err, "tested() takes a member");
+        if (formula->kind == FORMULA_SETS)
+            VEC_PUSH_IN(watch->lint->arena, &watch->set_names, formula->name);
         if (formula->kind == FORMULA_TESTED)
             VEC_PUSH_IN(watch->lint->arena, &watch->tested_names, formula->parts[0]->name);
     }
@@ -105,6 +107,8 @@ void watch_survey(void *self, struct task *task)
         }
     if (watch->asks_for_skips)
         skips_survey(task);
+    if (watch->set_names.count)
+        sets_survey(task, &watch->set_names);
     if (watch->properties.count)
         presets_survey(watch, task);
     if (gives_properties)

@@ -49,6 +49,7 @@ struct watch {
     struct results results;
     string_vec loggers;           /* patterns */
     string_vec tested_names;      /* the members that some tested() asks about */
+    string_vec set_names;         /* likewise for sets() */
     struct strmap member_numbers; /* those that formulas read, from 1 */
     unsigned pairing_count;
     bool asks_for_sizes, asks_for_calls, asks_for_skips;

@@ -26,8 +26,9 @@ struct candidate {
     key_vec obstacles;            /* if there are any, it is faulty only by one of these facts */
     const struct escape *escapes; /* those whose container is still there */
     bool is_partial;              /* other paths hand the object on */
-    bool is_leak, is_note;
-    const char *doubt; /* why it is not faulty, though it may be a leak; or NULL */
+    bool is_leak, is_note, is_reported;
+    const struct candidate *leader; /* the exit that is reported for this one's cause; or NULL */
+    const char *doubt;              /* why it is not faulty, though it may be a leak; or NULL */
 };
 
 static inline uint64_t evidence_key(enum evidence evidence, const void *a, uint64_t b)

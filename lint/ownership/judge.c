@@ -6,10 +6,12 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "analyzers/solve/once.h"
 #include "ir/walk.h"
 #include "lint/ownership/blame.h"
 #include "lint/ownership/candidate.h"
 #include "lint/ownership/consistency.h"
+#include "lint/ownership/exits.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/members.h"
 #include "lint/ownership/objects.h"
@@ -142,16 +144,22 @@ static bool should_have_released(const struct track *track, const struct candida
     return false;
 }
 
-/* When the program ends, only what its `main` takes care of elsewhere is worth a warning. */
+/* What is lost once, as a program starts or ends, is worth a warning only if the function takes
+ * care of it on other paths. An event may block a release, unless the program is over. */
 static bool is_mild(const struct track *track, const struct candidate *candidate)
 {
+    const struct object *object = &candidate->object;
     unsigned failing = failing_endings(track);
 
-    if (strcmp(track->task->body->name, "main") != 0 || candidate->is_repeat ||
-        !(failing & 1U << candidate->ending))
+    if (candidate->is_repeat)
         return false;
-    return candidate->reach != REACH_LOST || candidate->object.kind->is_event ||
-           !(candidate->object.site->released_at & failing);
+    if (strcmp(track->task->body->name, "main") != 0)
+        return !object->site->is_released && !candidate->is_partial &&
+               candidate->reach == REACH_LOST && !object->kind->is_event &&
+               !object_is_on_host(object) && !(object->flags & FLAG_OFFERED) &&
+               task_runs_once(track->task);
+    return !(failing & 1U << candidate->ending) || candidate->reach != REACH_LOST ||
+           object->kind->is_event || !(object->site->released_at & failing);
 }
 
 /* What the compiler did not accept, for want of a header, may keep anything. */
@@ -212,11 +220,11 @@ static void weigh_candidate(struct track *track, struct candidate *candidate)
     if (object->kind->is_counted && object->history.holders && object->site->spot.frame->depth)
         candidate->doubt = "a callee has stored the reference, perhaps for another to put";
     candidate->reach = reach;
-    candidate->is_note = is_mild(track, candidate);
     if (!candidate->is_leak) {
         candidate->doubt = NULL;
         return;
     }
+    candidate->is_note = is_mild(track, candidate);
     if (object->kind->is_event && !object->site->is_released && !candidate->is_partial)
         candidate->blame = object->history.created;
     else
@@ -296,6 +304,7 @@ static void report_leak(struct track *track, const struct candidate *candidate)
                  : spot_key(candidate->exit) == spot_key(candidate->blame)
                      ? NULL
                      : "the function returns here");
+    exits_add_steps(track, candidate, &verdict.finding);
     verdict_add(track->task, &verdict);
 }
 
@@ -356,9 +365,13 @@ void leaks_judge(struct track *track)
         if ((*candidate)->object.flags & FLAG_BLOCKING && !is_defensive)
             judge_blocking(track, *candidate);
     }
+    VEC_EACH (candidate, &track->candidates)
+        (*candidate)->is_reported =
+            (*candidate)->is_leak && is_first_of_its_fault(track, *candidate);
+    exits_group(track, failing_endings(track));
     /* The sure ones first: a place is reported once. */
     VEC_EACH (candidate, &track->candidates)
-        if ((*candidate)->is_leak && is_first_of_its_fault(track, *candidate))
+        if ((*candidate)->is_reported)
             report_leak(track, *candidate);
     VEC_EACH (candidate, &track->candidates) {
         track->doubt = (struct doubt){(*candidate)->doubt, true};

@@ -61,6 +61,13 @@ static void report_mistest(struct track *track, const struct object *object)
     verdict_add(track->task, &verdict);
 }
 
+/* A call that gets an object which is gone on one path, and was never made on another, is one
+ * fault. */
+static uint64_t claim_of_use(struct spot spot)
+{
+    return hash_number(FAULT_USE_AFTER_RELEASE, code_key(spot.frame->body, spot.insn, spot.pos));
+}
+
 static void report_failed(struct track *track, const struct object *object, enum use use,
                           struct spot spot)
 {
@@ -90,7 +97,9 @@ static void report_failed(struct track *track, const struct object *object, enum
                          is_tested ? "%s is still used when it is %s because '%s' has failed"
                                    : "%s is used without a test, and is %s if '%s' fails",
                          subject(track, object), failure_value(object), maker);
-    if (!is_release) {
+    if (is_release) {
+        VEC_PUSH_IN(track->arena, &verdict.yields_to, claim_of_use(at));
+    } else {
         verdict.finding.fault = spot_beside(object->history.created, spot).pos.line;
         verdict.finding.fault = hash_number(object->site->key, verdict.finding.fault);
         task_state(track->task, fact_noticed(object));
@@ -118,6 +127,7 @@ static void report_released(struct track *track, const struct object *object, en
                      : use == USE_RELEASE      ? "%s is %s a second time"
                                                : "%s is used after it was %s",
                      title, gone);
+    verdict.claim = claim_of_use(spot_beside(spot, released));
     verdict.finding.fault =
         hash_bytes((uint64_t)spot_beside(released, spot).frame->body->symbol,
                    &(struct ir_pos[]){spot_beside(released, spot).pos}, sizeof(struct ir_pos));

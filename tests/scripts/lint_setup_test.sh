@@ -84,8 +84,8 @@ put two/b.c "$VERBS" "$LINK" \
 expect_status 0 rdmaxref lint two
 
 # The reports of CI services.
-put twice/net.c "$VERBS" 'void f(struct ibv_cq *a)' '{' '    ibv_req_notify_cq(a, 0);' \
-    '    ibv_req_notify_cq(a, 0);' '}'
+put twice/net.c "$VERBS" 'void f(struct ibv_cq *a)' '{' '    ibv_resize_cq(a, 8);' \
+    '    ibv_resize_cq(a, 8);' '}'
 expect_status 1 rdmaxref lint twice --gitlab
 assert_equal "$(jq -c '[(map(.fingerprint) | unique | length), .[0].location]' <<<"$out")" \
     '[2,{"path":"twice/net.c","lines":{"begin":4}}]'

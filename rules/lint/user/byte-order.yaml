@@ -6,8 +6,8 @@ rules:
       Immediate data, GUIDs, GIDs, P_Keys, ports and the numbers in path records are big-endian.
       LIDs in port and address attributes, QP numbers, PSNs, keys and addresses are in host order.
       Immediate data may stay unconverted if both ends treat it as an opaque token, and is a note
-      unless some code nearby converts it. The ports of socket addresses are a note too. Hashes and
-      checksums may take any order.
+      unless some code nearby converts it. The ports of socket addresses are a note too, and so is a
+      value that is only printed. Hashes and checksums may take any order.
     advice: Convert it with be32toh, htobe32 or their like.
     wrong: |
       credits += wc.imm_data;

@@ -5,7 +5,9 @@ rules:
     contract: >-
       Whatever a function creates, it releases, returns or stores for a later release, on every
       path. If it cleans up when it fails, it does so on all its failures. Leaving by exit() is no
-      leak, and a failure of main is only a note unless main unwinds its other failures.
+      leak. It is a note in main, unless main unwinds its other failures, and so is an object that
+      is made once at start-up and never released. Exits with no release between them are one
+      finding, and all but one of them notes.
     advice: >-
       Release the object on this path, or jump to the label that does.
     wrong: |

@@ -15,7 +15,7 @@ struct ibv_mr *publish(struct ibv_pd *pd, void *area, size_t size, struct window
 	if (!mr)
 		return NULL;
 	for_peer->base = htobe64((uintptr_t)area);
-	for_peer->rkey = htobe32(mr->lkey);
+	for_peer->rkey = htobe32(mr->lkey); /* BUG: lkey-for-peer */
 	return mr;
 }
 

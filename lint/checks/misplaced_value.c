@@ -193,7 +193,7 @@ static void judge_store(const struct misplacement *kind, struct task *task,
 
     /* A store straight into the API's own member is for a constraint on the call. */
     if (!is_copy(task->body, insn, &from, &to) || !syntax_is_any_member(from, &kind->value) ||
-        place_of(kind, to) != member_key(to))
+        place_of(kind, to) != member_key(to) || syntax_is_any_member(to, &kind->rival))
         return;
     unsigned places = places_reached(kind, task, member_key(to), COPIES_FOLLOWED);
     bool is_named = name_matches(to->name, &kind->names);

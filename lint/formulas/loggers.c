@@ -3,16 +3,6 @@
 
 #include "lint/formulas/watch.h"
 
-static bool has_format_string(const struct ir_call *call)
-{
-    const struct ir_expr *last;
-
-    if (!call->param_count || call->arg_count <= call->param_count)
-        return false;
-    last = ir_strip_casts(call->args[call->param_count - 1]);
-    return last->kind == IR_ADDRESS && ir_root(last->left)->kind == IR_STRING;
-}
-
 static bool is_logger_name(const struct watch *watch, const char *name)
 {
     VEC_EACH (pattern, &watch->loggers)
@@ -25,7 +15,7 @@ bool watch_is_logger(const struct watch *watch, const struct ir_call *call)
 {
     const struct ir_global *callee = ir_callee(call);
 
-    return has_format_string(call) || is_logger_name(watch, call->written_as) ||
+    return syntax_has_format(call) || is_logger_name(watch, call->written_as) ||
            (callee && call->from_macro && is_logger_name(watch, callee->name));
 }
 

@@ -19,6 +19,16 @@ const char *syntax_call_name(const struct ir_call *call)
     return !callee || is_hidden_by_macro(call, callee->name) ? call->written_as : callee->name;
 }
 
+bool syntax_has_format(const struct ir_call *call)
+{
+    const struct ir_expr *last;
+
+    if (!call->param_count || call->arg_count <= call->param_count)
+        return false;
+    last = ir_strip_casts(call->args[call->param_count - 1]);
+    return last->kind == IR_ADDRESS && ir_root(last->left)->kind == IR_STRING;
+}
+
 bool syntax_swaps_bytes(const struct ir_call *call)
 {
     const struct ir_global *callee = ir_callee(call);

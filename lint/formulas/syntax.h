@@ -10,6 +10,8 @@
 /* The name to show for a call: the callee's, unless a macro merely hides its underscores. */
 const char *syntax_call_name(const struct ir_call *call);
 
+/* True if further arguments follow a literal string that ends the parameters. */
+bool syntax_has_format(const struct ir_call *call);
 /* True for the compiler's own byte swaps, which the conversions of most headers end in. */
 bool syntax_swaps_bytes(const struct ir_call *call);
 

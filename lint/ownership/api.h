@@ -133,6 +133,12 @@ enum life_role life_role_of(const struct life_api *api, const char *name);
 /* The kind whose offers this member announces, or NULL. */
 const struct life_kind *life_offered_by(const struct life_api *api, const struct ir_field *field);
 
+/* Its objects stand for something in the library, so freeing their memory is no release. */
+static inline bool kind_is_opaque(const struct life_kind *kind)
+{
+    return kind->before && !kind->is_general && !kind->is_counted;
+}
+
 static inline kind_set kind_bit(const struct life_kind *kind)
 {
     return (kind_set)1 << kind->index;

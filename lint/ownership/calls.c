@@ -3,6 +3,7 @@
 #include "lint/ownership/calls.h"
 
 #include "ir/walk.h"
+#include "lint/formulas/syntax.h"
 #include "lint/ownership/create.h"
 #include "lint/ownership/elements.h"
 #include "lint/ownership/events.h"
@@ -14,6 +15,7 @@
 #include "lint/ownership/results.h"
 #include "lint/ownership/spots.h"
 #include "lint/ownership/summary.h"
+#include "lint/ownership/teardown.h"
 #include "lint/ownership/traits.h"
 
 /* Stepping in gives a finding its exact place and steps, so it is done while it is cheap. Past
@@ -54,13 +56,19 @@ static enum life_role role_of(const struct track *track, const struct call_event
     return body && body->is_static && !body->is_inline ? ROLE_NONE : role;
 }
 
+/* What follows a literal format is only printed. */
+static uint32_t arguments_used(const struct ir_call *call)
+{
+    return syntax_has_format(call) ? call->param_count : call->arg_count;
+}
+
 static bool is_given(const struct path *path, const struct call_event *event,
                      const struct object *object, struct value *container, bool *is_const)
 {
     struct value own = object_is_on_host(object) ? object->history.host : object->value;
     bool is_found = false;
 
-    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+    for (uint32_t i = 0; i < arguments_used(event->call); i++) {
         const struct ir_type *type = event->call->args[i]->type;
         struct value arg = event->args[i];
         bool is_itself = arg.id && (arg.id == own.id || value_root(path, arg).id == own.id);
@@ -236,14 +244,21 @@ static struct powers powers_of(struct track *track, const struct path *path,
     return powers;
 }
 
-/* `if (!p) die("...")`, where nothing says whether die() returns. */
-static bool may_be_fatal(const struct path *path, const struct call_event *event,
-                         const struct object *failed)
+/* `if (!p) die("...")`, where nothing says whether die() returns. A `goto` after it says that the
+ * author expects it to. */
+static bool may_be_fatal(const struct track *track, const struct path *path,
+                         const struct call_event *event, const struct object *failed)
 {
     const struct step *step = path_trace(path);
 
-    return !event->insn->target && failed->flags & FLAG_TESTED && step &&
-           step->kind == STEP_BRANCH && step->block->exit == IR_BRANCH;
+    if (event->insn->target || !(failed->flags & FLAG_TESTED) || !step ||
+        step->kind != STEP_BRANCH || step->block->exit != IR_BRANCH)
+        return false;
+    for (; step && step != failed->history.created.trace; step = step->previous)
+        if (step->kind == STEP_BRANCH && step->frame == path_frame(path) &&
+            step->block->exit == IR_BRANCH && arm_ends_in_goto(track, step))
+            return false;
+    return true;
 }
 
 /* By the sound summary, the callee keeps none of the arguments that point into the object. */
@@ -281,7 +296,7 @@ static void pass_unfollowed(struct track *track, struct path *path, const struct
                                            object_is_in_global(track, path, object);
 
         if (is_replaced || (object->state == OBJECT_FAILED && powers->is_unknown &&
-                            may_be_fatal(path, event, object))) {
+                            may_be_fatal(track, path, event, object))) {
             if (object->flags == FLAG_MISTESTED)
                 report_misuse(track, object, USE_ARGUMENT,
                               spot_of(path, event->insn, event->insn->pos));
@@ -366,13 +381,15 @@ static void after_unfollowed(struct track *track, struct path *path, const struc
 
     if (event->api && !event->api->handovers.count && !powers.releases)
         return;
-    for (uint32_t i = 0; i < event->call->arg_count; i++) {
+    for (uint32_t i = 0; i < arguments_used(event->call); i++) {
         const struct ir_type *type = event->call->args[i]->type;
 
         if (type->kind != IR_TYPE_POINTER || type->target->is_const)
             continue;
-        if (powers.is_unknown && type->target->kind != IR_TYPE_INT)
+        if (powers.is_unknown && type->target->kind != IR_TYPE_INT) {
             path_add_flag(path, PATH_OBSCURED);
+            teardown_on_unknown_code(track, event->args[i]);
+        }
         memory_share(track, path, event->args[i]);
     }
     if (powers.creates)

@@ -36,6 +36,7 @@ static void report_empty(struct track *track, const struct object *list, struct 
     verdict.finding.message =
         arena_printf(track->arena, "%s may be empty, and then '%s' is given NULL",
                      object_title(track, list), call_name(spot.insn->call));
+    verdict.finding.fault = lasting_key(list->history.created);
     verdict.finding.advice = "Test the first entry, or the number of entries.";
     verdict_step_created(track, &verdict, &since, list);
     verdict_step(track, &verdict, &since, spot, NULL);
@@ -69,9 +70,14 @@ void elements_check_borrowed(struct track *track, struct path *path, const struc
 {
     struct object list;
 
-    if (event->call->arg_count && is_gone(track, path, event->args[0], &list))
-        check_use(track, path, list.value, USE_ARGUMENT,
-                  spot_of(path, event->insn, event->insn->pos));
+    if (!event->call->arg_count || !list_of(track, path, event->args[0], &list))
+        return;
+    const struct spot spot = spot_of(path, event->insn, event->insn->pos);
+
+    if (may_be_empty(path, &list, event->args[0]))
+        report_empty(track, &list, spot);
+    else if (is_gone(track, path, event->args[0], &list))
+        check_use(track, path, list.value, USE_ARGUMENT, spot);
 }
 
 void elements_on_return(struct track *track, struct path *path, const struct ir_block *block,

@@ -56,6 +56,9 @@ static uint64_t rank_of(const struct candidate *candidate, unsigned failing)
 
 void exits_group(struct track *track, unsigned failing)
 {
+    /* Under that convention each failure has a label of its own to jump to. */
+    if (track->api->failure_undoes)
+        return;
     VEC_EACH (candidate, &track->candidates) {
         const struct candidate *best = *candidate;
 

@@ -2,6 +2,7 @@
 #include "lint/ownership/calls.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/create.h"
+#include "lint/ownership/cursors.h"
 #include "lint/ownership/elements.h"
 #include "lint/ownership/events.h"
 #include "lint/ownership/holders.h"
@@ -12,6 +13,7 @@
 #include "lint/ownership/offers.h"
 #include "lint/ownership/release.h"
 #include "lint/ownership/results.h"
+#include "lint/ownership/skipped.h"
 #include "lint/ownership/spots.h"
 #include "lint/ownership/summary.h"
 #include "lint/ownership/teardown.h"
@@ -152,9 +154,12 @@ static void end(void *context)
 {
     struct track *track = context;
 
-    if (track->has_dropped_paths || track->has_dropped_exits)
+    if (track->has_dropped_paths || track->has_dropped_exits) {
         task_give_up(track->task);
+        cursors_check(track);
+    }
     leaks_judge(track);
+    skipped_judge(track);
     teardown_conclude(track);
     summary_finish(track);
     map_free(&track->site_at);

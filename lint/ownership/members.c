@@ -15,6 +15,7 @@ enum fact {
     FACT_USES = 1,
     FACT_FILLED,
     FACT_MADE_AS,
+    FACT_MADE_AS_RECORD,
     FACT_ALIAS,
     FACT_SHARED_CHANNEL,
     FACT_SEVERAL,
@@ -71,6 +72,17 @@ uint64_t fact_goes_first(const struct link *link, struct spot spot)
     return fact_of(FACT_GOES_FIRST, link->route, lasting_key(spot));
 }
 
+/* An array has the route of its elements, so only the type tells which of them is meant. */
+static uint64_t fact_record(const struct link *link, const struct ir_type *pointer,
+                            const struct life_kind *kind)
+{
+    return pointer && pointer->kind == IR_TYPE_POINTER && ir_is_record(pointer->target) &&
+                   pointer->target->name && kind_is_opaque(kind)
+               ? fact_of(FACT_MADE_AS_RECORD, hash_string(link->route, pointer->target->name),
+                         kind->index)
+               : 0;
+}
+
 /* Structs of the API are embedded in many others, so this holds within one file only. */
 static uint64_t fact_alias(struct spot spot, const struct link *a, const struct link *b)
 {
@@ -120,6 +132,8 @@ void members_learn_object(struct track *track, struct path *path, const struct o
             continue;
         task_state(track->task, fact_filled(link));
         task_state(track->task, fact_of(FACT_MADE_AS, link->route, object->kind->index));
+        if (fact_record(link, object->history.type, object->kind))
+            task_state(track->task, fact_record(link, object->history.type, object->kind));
         VEC_EACH (other, &links)
             if (other != link && other->is_direct && other->base == link->base && !link->is_local &&
                 !object_at(track, path, (struct value){link->base}, &owner))
@@ -203,22 +217,26 @@ void members_on_release(struct track *track, struct path *path, const struct obj
 void members_on_free(struct track *track, struct path *path, struct value memory, struct spot spot)
 {
     const link_vec links = links_to(track, path, memory);
+    const struct ir_call *call = spot.insn->call;
+    const struct ir_type *type = call->arg_count ? ir_strip_casts(call->args[0])->type : NULL;
     struct verdict verdict;
 
     VEC_EACH (link, &links)
         VEC_EACH (each, &track->api->kinds) {
             const struct life_kind *kind = *each;
+            uint64_t fact = kind->owns_elements || kind->next
+                                ? fact_of(FACT_MADE_AS, link->route, kind->index)
+                                : fact_record(link, type, kind);
 
-            if (!link->is_direct || !(kind->owns_elements || kind->next) || !kind->releaser ||
-                !verdict_begin(track, &verdict, FAULT_WRONG_RELEASE, kind, spot, 0))
+            if (!link->is_direct || !kind->releaser || !fact ||
+                !verdict_begin(track, &verdict, FAULT_WRONG_RELEASE, kind, spot, kind->index))
                 continue;
-            verdict.finding.message =
-                arena_printf(track->arena, "this holds a %s, and '%s' does not release that",
-                             kind->noun, call_name(spot.insn->call));
+            verdict.finding.message = arena_printf(
+                track->arena, "this holds %s %s, and '%s' does not release that",
+                strchr("aeiou", *kind->noun) ? "an" : "a", kind->noun, call_name(spot.insn->call));
             verdict.finding.advice =
                 arena_printf(track->arena, "Release it with '%s'.", kind->releaser);
-            VEC_PUSH_IN(track->arena, &verdict.needs,
-                        fact_of(FACT_MADE_AS, link->route, kind->index));
+            VEC_PUSH_IN(track->arena, &verdict.needs, fact);
             verdict_add(track->task, &verdict);
         }
 }

@@ -68,6 +68,19 @@ void report_blocking(struct track *track, const struct object *user, const struc
         verdict_add(track->task, &verdict);
 }
 
+/* What was never made is not released too late: the fault is then the use of its host. */
+static bool has_failed_on(const struct track *track, const struct path *path,
+                          const struct life_kind *kind, struct value host)
+{
+    struct object object;
+
+    EACH_OBJECT (object, track, path)
+        VEC_EACH (used, &object.history.uses)
+            if (object.state == OBJECT_FAILED && object.kind == kind && used->id == host.id)
+                return true;
+    return false;
+}
+
 bool order_check_hosts(struct track *track, struct path *path, const struct call_event *event,
                        const struct life_call *call)
 {
@@ -77,7 +90,7 @@ bool order_check_hosts(struct track *track, struct path *path, const struct call
 
     VEC_EACH (operand, &call->uses) {
         if (!object_at(track, path, operand_value(path, event, operand), &host) ||
-            host.state != OBJECT_RELEASED)
+            host.state != OBJECT_RELEASED || has_failed_on(track, path, call->kind, host.value))
             continue;
         if (begin_inversion(track, &verdict,
                             &(struct inversion){host.kind, object_title(track, &host),
@@ -188,6 +201,15 @@ static void check_foreign_pair(struct track *track, struct path *path, const str
     verdict_add(track->task, &verdict);
 }
 
+/* Code that has merely been shown an object leaves it in place, and in the way. */
+static bool may_be_released(const struct object *object)
+{
+    for (const struct escape *escape = object->history.escapes; escape; escape = escape->next)
+        if (escape->may_release)
+            return true;
+    return object->flags & FLAG_ESCAPED && !object->history.host.id;
+}
+
 void order_on_release(struct track *track, struct path *path, const struct object *released,
                       struct spot spot)
 {
@@ -204,8 +226,8 @@ void order_on_release(struct track *track, struct path *path, const struct objec
             other.kind->before & kind_bit(released->kind))
             VEC_EACH (link, &other.history.links)
                 task_state(track->task, fact_goes_first(link, spot));
-        if (other.state == OBJECT_LIVE && !(other.flags & (FLAG_BLOCKING | FLAG_ESCAPED)) &&
-            uses(path, &other, released)) {
+        if (other.state == OBJECT_LIVE && !(other.flags & FLAG_BLOCKING) &&
+            !may_be_released(&other) && uses(path, &other, released)) {
             other.flags |= FLAG_BLOCKING;
             other.history.blocked = spot;
             other.history.blocked_kind = released->kind;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ir/walk.h"
+#include "lint/formulas/syntax.h"
 #include "lint/ownership/create.h"
 #include "lint/ownership/events.h"
 #include "lint/ownership/holders.h"
@@ -13,6 +14,7 @@
 #include "lint/ownership/objects.h"
 #include "lint/ownership/operands.h"
 #include "lint/ownership/order.h"
+#include "lint/ownership/skipped.h"
 #include "lint/ownership/spots.h"
 #include "lint/ownership/teardown.h"
 #include "lint/ownership/traits.h"
@@ -346,7 +348,8 @@ void release_on_edge(struct track *track, struct path *path, const struct ir_blo
             continue;
         if (object.history.status.id && path_is_zero(path, object.history.status) == ANSWER_NO) {
             object_forget(path, object.value);
-            path_add_flag(path, PATH_DEFENSIVE);
+            if (!object.kind->is_event)
+                path_add_flag(path, PATH_DEFENSIVE);
         } else if (is_back && !object.site && !(object.flags & FLAG_EARLIER_ROUND) &&
                    spot_lies_in_loop(object.history.released, frame,
                                      &frame->body->blocks[block->next[edge]], block)) {
@@ -357,6 +360,15 @@ void release_on_edge(struct track *track, struct path *path, const struct ir_blo
     }
 }
 
+/* The library itself frees an object as the larger struct that it lies in. */
+static bool is_freed_as_such(const struct object *object, const struct call_event *event)
+{
+    const struct ir_type *type = object->history.type;
+
+    return kind_is_opaque(object->kind) && type && type->target && type->target->name &&
+           syntax_points_to(ir_strip_casts(event->call->args[0])->type, type->target->name);
+}
+
 void release_memory(struct track *track, struct path *path, const struct call_event *event)
 {
     struct value memory = event->call->arg_count ? event->args[0] : (struct value){0};
@@ -364,7 +376,7 @@ void release_memory(struct track *track, struct path *path, const struct call_ev
     struct object object;
 
     if (object_at(track, path, memory, &object) && object.state == OBJECT_LIVE &&
-        object.site->call && is_list(&object)) {
+        object.site->call && (is_list(&object) || is_freed_as_such(&object, event))) {
         report_wrong_release(track, &object, spot, false);
         release_mark(track, path, spot, &object);
         return;
@@ -372,6 +384,7 @@ void release_memory(struct track *track, struct path *path, const struct call_ev
     if (!track->api->is_general && !object_at(track, path, memory, &object))
         members_on_free(track, path, memory, spot);
     teardown_on_free(track, path, memory, spot);
+    skipped_on_free(track, path, memory);
     EACH_OBJECT (object, track, path)
         if (object.state == OBJECT_LIVE && object_is_behind(path, &object, memory))
             memory_set_freed(path, value_root(path, memory));

@@ -102,6 +102,34 @@ void mark_blocks_leading_to(const struct ir_body *body, const struct ir_block *t
     }
 }
 
+/* Blocks are in reverse post-order, so one sweep follows both arms. */
+bool arm_ends_in_goto(const struct track *track, const struct step *branch)
+{
+    enum {
+        TAKEN = 1,
+        OTHER = 2
+    };
+    const struct ir_body *body = branch->frame->body;
+    uint8_t *arms = ARENA_ARRAY(track->arena, uint8_t, body->block_count);
+
+    arms[branch->block->next[branch->edge]] |= TAKEN;
+    arms[branch->block->next[!branch->edge]] |= OTHER;
+    for (uint32_t b = 0; b < body->reachable_count; b++) {
+        const struct ir_block *block = &body->blocks[b];
+
+        if (arms[b] == (TAKEN | OTHER) || (arms[b] == TAKEN && !block->next_count))
+            return false;
+        if (arms[b] == TAKEN && block->origin == IR_FROM_GOTO)
+            continue;
+        for (uint32_t i = 0; i < block->next_count; i++) {
+            if (arms[b] == TAKEN && block->next[i] <= b)
+                return false;
+            arms[block->next[i]] |= arms[b];
+        }
+    }
+    return true;
+}
+
 static bool is_plain_test(const struct ir_body *body, const struct ir_expr *test,
                           const char *pointer)
 {

@@ -31,6 +31,7 @@ struct emptied {
     uint64_t owner;
     uint32_t depth;
     bool is_foreign, is_traced_by_callers;
+    bool is_unwinding; /* by the function that has made it, which is no destructor */
 };
 
 static const char FILLED[] = "filled member", EMPTIED[] = "emptied member";
@@ -63,6 +64,7 @@ static void code_emptied(struct codec *codec, const struct life_api *api, struct
     CODE_NUMBER(codec, emptied->depth);
     CODE_NUMBER(codec, emptied->is_foreign);
     CODE_NUMBER(codec, emptied->is_traced_by_callers);
+    CODE_NUMBER(codec, emptied->is_unwinding);
 }
 
 typedef VEC(struct emptied) emptied_vec;
@@ -248,6 +250,27 @@ static void check_optional(struct track *track, const struct path *path,
         verdict_add(track->task, &verdict);
 }
 
+static uint64_t shown_key(value_id pointer)
+{
+    return hash_string(pointer, "shown to unknown code");
+}
+
+void teardown_on_unknown_code(struct track *track, struct value pointer)
+{
+    map_add(&track->task->seen, shown_key(pointer.id));
+}
+
+static bool is_holder_shown(const struct track *track, const struct path *path,
+                            const link_vec *links)
+{
+    if (!path_has_flag(path, PATH_OBSCURED))
+        return false;
+    VEC_EACH (link, links)
+        if (map_find(&track->task->seen, shown_key(link->base)))
+            return true;
+    return track->task->function->world == WORLD_KERNEL;
+}
+
 void teardown_on_release(struct track *track, struct path *path, const struct life_call *call,
                          const struct object *released)
 {
@@ -258,7 +281,9 @@ void teardown_on_release(struct track *track, struct path *path, const struct li
     note_emptied(track,
                  (struct emptied){released->kind, object_title(track, released),
                                   .is_foreign = !released->site && !call->with.count &&
-                                                !path_has_flag(path, PATH_OBSCURED),
+                                                !is_holder_shown(track, path, &links),
+                                  .is_unwinding = released->site && released->site->call &&
+                                                  !released->history.released.frame->depth,
                                   .is_traced_by_callers =
                                       released->site || (is_parameter && track->is_called)},
                  &links, released->history.released);
@@ -268,12 +293,21 @@ void teardown_on_release(struct track *track, struct path *path, const struct li
 
 void teardown_on_free(struct track *track, struct path *path, struct value memory, struct spot spot)
 {
+    const struct ir_call *call = spot.insn->call;
+    const struct ir_type *type = call->arg_count ? ir_strip_casts(call->args[0])->type : NULL;
     struct object object;
 
+    /* A member that is freed by mistake has not been forgotten. */
+    if (type && type->kind == IR_TYPE_POINTER && ir_is_record(type->target) &&
+        !track->api->is_general && value_origin(path, memory).kind == ORIGIN_LOAD) {
+        const link_vec links = links_to(track, path, memory);
+
+        note_emptied(track, (struct emptied){0}, &links, spot);
+    }
     EACH_OBJECT (object, track, path)
         VEC_EACH (link, &object.history.links)
             if (object.state == OBJECT_RELEASED && link->is_direct && link->base == memory.id &&
-                !path_has_flag(path, PATH_OBSCURED))
+                !is_holder_shown(track, path, &object.history.links))
                 note_emptied(track, (struct emptied){.owner = link->owner, .is_foreign = true},
                              &(link_vec){0}, spot);
 }
@@ -353,7 +387,8 @@ void teardown_finish(struct life *life)
 
         code_emptied(&codec, &life->api, emptied);
         VEC_EACH (route, &emptied->routes)
-            map_add(&emptied_routes, *route);
+            if (!emptied->is_unwinding)
+                map_add(&emptied_routes, *route);
         if (emptied->kind && !emptied->is_traced_by_callers &&
             !has_any_key(&filled_routes, &emptied->routes))
             untraced |= kind_bit(emptied->kind);

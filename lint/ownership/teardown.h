@@ -8,6 +8,8 @@
 void teardown_on_success(struct track *track, struct path *path);
 void teardown_on_release(struct track *track, struct path *path, const struct life_call *call,
                          const struct object *released);
+/* Code without a body is given the pointer, and may release the members behind it. */
+void teardown_on_unknown_code(struct track *track, struct value pointer);
 void teardown_on_free(struct track *track, struct path *path, struct value memory,
                       struct spot spot);
 /* The members that hold an object now. */

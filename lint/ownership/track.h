@@ -157,6 +157,7 @@ struct track {
     struct doubt doubt;      /* about the verdicts that are begun now */
     VEC(struct candidate *) candidates;
     VEC(struct build *) builds;
+    VEC(struct disposal *) disposals;
     uint64_t edges; /* taken so far, by all paths */
     bool has_events, has_dropped_paths, has_dropped_exits;
     unsigned endings, endings_after_failure;

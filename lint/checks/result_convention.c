@@ -330,6 +330,16 @@ static bool prints_errno(const struct conventions *self, const struct ir_call *c
     return strings_include(&self->errno_printers, syntax_call_name(call));
 }
 
+/* A program's own strerror(). */
+static bool puts_into_words(const struct call_event *event)
+{
+    const struct ir_expr *target = event->insn->target;
+
+    return event->call->arg_count == 1 && ir_is_integer(event->call->args[0]->type) && target &&
+           target->type->kind == IR_TYPE_POINTER && target->type->target->is_const &&
+           target->type->target->size == 1;
+}
+
 static enum call_action before_call(void *context, struct path *path,
                                     const struct call_event *event)
 {
@@ -345,7 +355,8 @@ static enum call_action before_call(void *context, struct path *path,
     } else if (prints_errno(self, event->call)) {
         use_errno(run, path, event->insn->pos, (struct value){0});
     } else if (action != CALL_ENTER && !strings_include(&self->errno_accessors, name) &&
-               !watch_is_logger(&self->watch, event->call) && !starts_with(name, "__builtin_")) {
+               !puts_into_words(event) && !watch_is_logger(&self->watch, event->call) &&
+               !starts_with(name, "__builtin_")) {
         for (uint32_t i = 0; i < event->call->arg_count; i++)
             walk_value(path, event->args[i], act_on, run);
         path_set_mark(path, 0, SLOT_STALE_ERRNO, 0);

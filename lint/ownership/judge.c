@@ -241,7 +241,7 @@ static void weigh_candidate(struct track *track, struct candidate *candidate)
         candidate->doubt = "a function that it was given to releases it on another of its paths";
     candidate->is_leak = !candidate->doubt;
     if (object->flags & FLAG_REFUSED)
-        candidate->blame = object->history.tested;
+        candidate->blame = spot_outside_wrappers(object->history.tested);
 }
 
 static const char *leak_message(struct track *track, const struct candidate *candidate)

@@ -57,6 +57,13 @@ struct spot spot_beside(struct spot spot, struct spot other)
     return spot;
 }
 
+struct spot spot_outside_wrappers(struct spot spot)
+{
+    while (spot.frame->caller && ir_is_wrapper(spot.frame->body))
+        spot = calling_spot(spot);
+    return spot;
+}
+
 struct code_place spot_place(struct spot spot)
 {
     return code_place_on_path(spot.frame, spot.pos);

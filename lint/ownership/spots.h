@@ -14,6 +14,8 @@ uint64_t lasting_key(struct spot spot);
 bool spot_seen_from(struct spot spot, const struct frame *frame, struct spot *out);
 /* The spot, or the call that leads to it, in the innermost function that also leads to `other`. */
 struct spot spot_beside(struct spot spot, struct spot other);
+/* The spot, or the call that leads to it through functions which only make one call. */
+struct spot spot_outside_wrappers(struct spot spot);
 bool spot_lies_in_loop(struct spot spot, const struct frame *frame, const struct ir_block *head,
                        const struct ir_block *latch);
 struct code_place spot_place(struct spot spot);

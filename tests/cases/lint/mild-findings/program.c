@@ -4,6 +4,7 @@
 #include <infiniband/verbs.h>
 
 int prepare(void), is_over;
+const char *describe(int code);
 
 /* One late acknowledgement is one cause, shown at the exit that is likeliest to be taken. */
 int wait_once(struct ibv_comp_channel *channel, struct ibv_wc *wc)
@@ -84,6 +85,8 @@ void only_messages(struct ibv_qp *qp, struct ibv_recv_wr *wr, union ibv_gid *gid
 
 	if (ibv_post_recv(qp, wr, &wr))
 		error(1, errno, "cannot post");
+	if (ibv_post_recv(qp, wr, &wr))
+		printf("cannot post: %s\n", describe(errno));
 	printf("%llu\n", gid->global.subnet_prefix);
 	if (ibv_query_port(qp->context, 1, &port))
 		printf("no port with LID %d\n", port.lid);

@@ -3,16 +3,6 @@
 
 #include "lint/formulas/watch.h"
 
-static bool has_format_string(const struct ir_call *call)
-{
-    const struct ir_expr *last;
-
-    if (!call->param_count || call->arg_count <= call->param_count)
-        return false;
-    last = ir_strip_casts(call->args[call->param_count - 1]);
-    return last->kind == IR_ADDRESS && ir_root(last->left)->kind == IR_STRING;
-}
-
 static bool is_logger_name(const struct watch *watch, const char *name)
 {
     VEC_EACH (pattern, &watch->loggers)
@@ -25,13 +15,23 @@ bool watch_is_logger(const struct watch *watch, const struct ir_call *call)
 {
     const struct ir_global *callee = ir_callee(call);
 
-    return has_format_string(call) || is_logger_name(watch, call->written_as) ||
+    return syntax_has_format(call) || is_logger_name(watch, call->written_as) ||
            (callee && call->from_macro && is_logger_name(watch, callee->name));
 }
 
 bool watch_body_is_logger(const struct watch *watch, const struct ir_body *body)
 {
     return is_logger_name(watch, body->name);
+}
+
+/* `errno = 0`, with which a message is often finished. */
+static bool clears_library_state(const struct ir_body *body, const struct ir_insn *insn)
+{
+    const struct ir_insn *call = insn->kind == IR_ASSIGN && insn->target->kind == IR_DEREF
+                                     ? syntax_defining_call(body, insn->target->left)
+                                     : NULL;
+
+    return call && !call->call->arg_count && ir_strip_casts(insn->value)->kind == IR_CONST;
 }
 
 static bool block_only_logs(const struct watch *watch, const struct ir_body *body,
@@ -41,6 +41,8 @@ static bool block_only_logs(const struct watch *watch, const struct ir_body *bod
         const struct ir_insn *insn = &block->insns[i];
         const struct ir_expr *target = insn->target;
 
+        if (clears_library_state(body, insn))
+            continue;
         if (insn->kind == IR_CALL
                 ? !watch_is_logger(watch, insn->call) && !target
                 : target && (target->kind != IR_LOCAL || (body->locals[target->local].name &&

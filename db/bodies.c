@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "db/keys.h"
+#include "db/loaded_calls.h"
 #include "ir/codec.h"
 
 enum {
@@ -25,6 +26,7 @@ static const char BODY[] = "SELECT " SLICE_COLUMNS " FROM body WHERE id = ?1 AND
 static const char LAYOUT[] =
     "SELECT " SLICE_COLUMNS " FROM layout WHERE symbol_id = ?1 AND ?2 IN (0, file_id) LIMIT 1";
 static const char TREE_OF_FILE[] = "SELECT tree_id FROM file WHERE id = ?";
+static const char FILES_OF_TREE[] = "SELECT id FROM file WHERE tree_id = ?";
 static const char PIECE[] = "SELECT bytes FROM piece WHERE id = ?";
 static const char BINDINGS[] = "SELECT file_id, from_id, to_id FROM binding ORDER BY 1, 2";
 static const char FILES_OF_MODULES[] =
@@ -43,6 +45,7 @@ struct ir_reader {
     struct map trees;           /* by the file's id; under `db_lock` */
     struct map bound;           /* by a hash of the file and the name */
     struct map bindings_hashes; /* by the file's id */
+    struct loaded_calls loaded;
 
     pthread_mutex_t pieces_lock;
     struct map pieces; /* by id; NULL once it is dropped */
@@ -95,6 +98,13 @@ struct ir_reader *ir_reader_open(struct db *db, pthread_mutex_t *db_lock)
         int64_t *hash = &map_entry(&reader->bindings_hashes, db_int(row, 0))->number;
         *hash = (int64_t)hash_number(*hash, imports);
     }
+    loaded_calls_find(&reader->loaded, db, reader);
+    MAP_EACH (tree, &reader->loaded.hashes)
+        for (struct db_rows *row = db_query(db, FILES_OF_TREE, "l", (int64_t)tree->key);
+             db_next(row);) {
+            int64_t *hash = &map_entry(&reader->bindings_hashes, db_int(row, 0))->number;
+            *hash = (int64_t)hash_number(*hash, tree->number);
+        }
     return reader;
 }
 
@@ -119,6 +129,7 @@ void ir_reader_close(struct ir_reader *reader)
     pthread_mutex_destroy(&reader->own_lock);
     map_free(&reader->trees);
     map_free(&reader->bound);
+    loaded_calls_free(&reader->loaded);
     map_free(&reader->bindings_hashes);
     free(reader);
 }
@@ -224,6 +235,8 @@ struct ir_body *ir_read_body(struct ir_reader *reader, int64_t body_id, struct a
     struct ir_body *body = ir_decode_body(strbuf_text(&bytes), bytes.length,
                                           &(struct ir_binder){bind_in_file, &slice}, arena, err);
     strbuf_free(&bytes);
+    if (body)
+        loaded_calls_bind(&reader->loaded, body, arena);
     return body;
 }
 

@@ -346,6 +346,7 @@ static void read_locals(struct decoder *dec, struct ir_body *body)
         uint64_t flags = get_tag(dec, &local->pos);
         local->address_taken = HAS_FLAG(0, flags);
         local->from_macro = HAS_FLAG(1, flags);
+        local->is_reference = HAS_FLAG(2, flags);
         local->name = get_name(dec);
         local->type = get_type(dec);
     }

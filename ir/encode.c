@@ -269,7 +269,10 @@ static void encode_body(const struct ir_body *body, bool is_placeless, struct st
     put(&enc, body->local_count);
     for (uint32_t i = 0; i < body->local_count; i++) {
         const struct ir_local *local = &body->locals[i];
-        put_tag(&enc, FLAG(0, local->address_taken) | FLAG(1, local->from_macro), local->pos);
+        put_tag(&enc,
+                FLAG(0, local->address_taken) | FLAG(1, local->from_macro) |
+                    FLAG(2, local->is_reference),
+                local->pos);
         put(&enc, string_row(&enc, local->name));
         put(&enc, type_row(&enc, local->type));
     }

@@ -125,6 +125,7 @@ enum ir_const_origin {
     IR_CONST_MACRO,
     IR_CONST_SIZEOF, /* sizeof, or arithmetic on one: a count of bytes */
     IR_CONST_OFFSETOF,
+    IR_CONST_MOVED_FROM, /* the NULL that a smart pointer is left with */
     IR_CONST_ORIGIN_COUNT
 };
 
@@ -158,6 +159,7 @@ struct ir_local {
     struct ir_pos pos;
     bool address_taken; /* some IR_ADDRESS names it or a part of it */
     bool from_macro;    /* declared by a macro's body: its name means nothing to the reader */
+    bool is_reference;  /* a pointer that C++ follows without saying so, as it does `this` */
     /* The IR_ASSIGN or IR_CALL that gives it its value, if nothing else can; otherwise NULL. */
     const struct ir_insn *definition;
 };

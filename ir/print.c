@@ -185,12 +185,30 @@ static bool is_subscript(const struct ir_expr *expr)
     return expr->kind == IR_DEREF && expr->left->kind == IR_POINTER_ADD && expr->left->scale >= 0;
 }
 
+/* The local of `*reference`, which the source writes without the star; else NULL. */
+static const struct ir_local *reference_in(const struct printer *printer,
+                                           const struct ir_expr *expr)
+{
+    const struct ir_expr *pointer = expr->kind == IR_DEREF ? expr->left : expr;
+    while (pointer->kind == IR_CAST && !pointer->is_explicit)
+        pointer = pointer->left;
+    const struct ir_local *local =
+        pointer->kind == IR_LOCAL ? &printer->body->locals[pointer->local] : NULL;
+    return printer->style == IR_AS_SOURCE && expr->kind == IR_DEREF && local &&
+                   local->is_reference && local->name
+               ? local
+               : NULL;
+}
+
 static void print_member(struct printer *printer, const struct ir_expr *expr)
 {
     const struct ir_expr *record = visible(printer, expr->left);
-    bool is_arrow = record->kind == IR_DEREF && !is_subscript(record);
-    print_expr(printer, is_arrow ? record->left : record, IR_BINDS_POSTFIX);
-    strbuf_puts(printer->out, is_arrow ? "->" : ".");
+    const struct ir_local *reference = reference_in(printer, record);
+    bool is_arrow = record->kind == IR_DEREF && !is_subscript(record) && !reference;
+    if (!reference || strcmp(reference->name, "this") != 0) {
+        print_expr(printer, is_arrow ? record->left : record, IR_BINDS_POSTFIX);
+        strbuf_puts(printer->out, is_arrow ? "->" : ".");
+    }
     strbuf_puts(printer->out, expr->field->name);
 }
 
@@ -217,6 +235,10 @@ static void print_expr(struct printer *printer, const struct ir_expr *expr, unsi
     expr = visible(printer, expr);
     if (is_subscript(expr)) {
         print_element(printer, expr->left);
+        return;
+    }
+    if (reference_in(printer, expr) && strcmp(reference_in(printer, expr)->name, "this") != 0) {
+        strbuf_puts(printer->out, reference_in(printer, expr)->name);
         return;
     }
     bool in_parentheses = ir_opcodes[expr->kind].precedence < precedence;

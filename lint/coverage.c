@@ -20,6 +20,9 @@ enum {
 const struct lint_checker coverage_checker = {.name = "coverage",
                                               .configure = configure_without_settings};
 
+const struct lint_checker assertions_checker = {.name = "assertions",
+                                                .configure = configure_without_settings};
+
 /* The calls that went unchecked for one cause. */
 struct gap {
     struct lint_finding finding;
@@ -77,11 +80,14 @@ static const struct definition_row *function_at(const struct file_cover *cover, 
 
 static bool is_checked(const struct file_cover *cover, const struct api_use *use)
 {
-    const struct definition_row *function = function_at(cover, use->line);
-
-    return function && !is_inactive(cover, use->line) &&
-           map_find(&cover->report->checked,
-                    hash_number((uint64_t)cover->file->id, (uint64_t)function->symbol_id));
+    /* A template shares its lines with its instantiations. */
+    VEC_EACH (row, &cover->definitions)
+        if (row->kind == KIND_FUNCTION && use->line >= row->first_line &&
+            use->line <= row->last_line &&
+            map_find(&cover->report->checked,
+                     hash_number((uint64_t)cover->file->id, (uint64_t)row->symbol_id)))
+            return !is_inactive(cover, use->line);
+    return false;
 }
 
 /* The outermost arm that is off. */
@@ -209,6 +215,21 @@ static void cover_file(struct file_cover *cover)
     map_free(&checked);
 }
 
+/* By the text, since the compiler shows no such call where NDEBUG is set. */
+static void report_assertions(const struct file_cover *cover, const struct lint_rule *rule)
+{
+    struct lint_report *report = cover->report;
+
+    VEC_EACH (use, &cover->uses)
+        if (use->assertion && rule && rule->is_on)
+            report_add(report,
+                       &(struct lint_finding){
+                           rule, report_place(report, cover->file->id, use->line, use->column),
+                           arena_printf(&report->arena,
+                                        "'%s' is not called under NDEBUG, as it stands inside '%s'",
+                                        use->name, use->assertion)});
+}
+
 /* The index lists it as a file without text. */
 static void report_if_unreadable(struct lint_report *report, const struct lint_rule *rule,
                                  int64_t file_id)
@@ -253,6 +274,7 @@ void coverage_report(const struct lint_request *request, struct lint_report *rep
                 cover.has_parse_error |= unit->file_id == file->id;
             arena_reset(&scratch);
             cover.uses = uses_in_file(report, names, file->id, &scratch);
+            report_assertions(&cover, lint_rule_find(request->rules, WORLD_USER, "verb-in-assert"));
             if (api_uses_call(&cover.uses))
                 cover_file(&cover);
             else if (!file->is_compiled && !cover.has_parse_error && !file->lines)

@@ -18,6 +18,8 @@ struct scan {
     struct arena *arena;
     const struct guard_arm *arm;
     api_use_vec uses;
+    struct token assertion; /* whose parentheses are open */
+    int depth;              /* of those */
 };
 
 /* An arm, with the macros that lead past it. */
@@ -37,6 +39,9 @@ static struct api_names names_under(const char *key, struct arena *arena)
     yaml_strings(yaml_get(node, "calls"), arena, &names.calls, &built_in);
     yaml_strings(yaml_get(node, "headers"), arena, &names.headers, &built_in);
     yaml_strings(yaml_get(node, "names"), arena, &names.names, &built_in);
+    yaml_strings(yaml_get(node, "loaders"), arena, &names.loaders, &built_in);
+    yaml_strings(yaml_get(node, "assertions"), arena, &names.assertions, &built_in);
+    yaml_strings(yaml_get(node, "pure_calls"), arena, &names.pure_calls, &built_in);
     return names;
 }
 
@@ -68,6 +73,13 @@ static bool fits(const string_vec *globs, const char *text, size_t length)
     return false;
 }
 
+bool api_names_hold_call(const struct api_names *names, const char *name)
+{
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_");
+
+    return !name[length] && fits(&names->calls, name, length);
+}
+
 static struct token peek(const struct scan *scan)
 {
     struct lexer ahead = scan->lexer;
@@ -77,10 +89,28 @@ static struct token peek(const struct scan *scan)
 
 static void add_use(struct scan *scan, enum api_use_kind kind, const struct token *token)
 {
+    const char *assertion =
+        kind == USES_CALL && scan->depth &&
+                !fits(&scan->names->pure_calls, token->text, token->length)
+            ? arena_strndup(scan->arena, scan->assertion.text, scan->assertion.length)
+            : NULL;
+
     if (!scan->arm || !scan->arm->is_dead)
         VEC_PUSH_IN(scan->arena, &scan->uses,
                     (struct api_use){kind, arena_strndup(scan->arena, token->text, token->length),
-                                     token->line, token->column, scan->arm});
+                                     token->line, token->column, scan->arm, assertion});
+}
+
+static void follow_assertion(struct scan *scan, const struct token *last, const struct token *token)
+{
+    if (token->kind != TOKEN_PUNCTUATION || token->in_directive)
+        return;
+    if (!scan->depth && token_is(token, "(") && last->kind == TOKEN_NAME &&
+        fits(&scan->names->assertions, last->text, last->length))
+        scan->assertion = *last;
+    else if (!scan->depth)
+        return;
+    scan->depth += token_is(token, "(") - token_is(token, ")");
 }
 
 /* Of alternatives joined by `||`, the first that names a macro will do. */
@@ -174,6 +204,7 @@ api_use_vec api_uses_in(const struct api_names *names, const char *text, size_t 
          last = token) {
         if (token.kind == TOKEN_DIRECTIVE)
             read_directive(&scan, &token);
+        follow_assertion(&scan, &last, &token);
         if (token.kind != TOKEN_NAME)
             continue;
         if (!token.in_directive && fits(&names->calls, token.text, token.length) &&

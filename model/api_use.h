@@ -10,6 +10,7 @@
 
 struct api_names {
     string_vec calls, headers, names; /* globs */
+    string_vec loaders, assertions, pure_calls;
 };
 
 /* One arm of a conditional. */
@@ -35,6 +36,8 @@ struct api_use {
     const char *name;
     uint32_t line, column;
     const struct guard_arm *arm; /* the innermost, or NULL */
+    const char *assertion; /* the macro around a call with effects that a release build leaves out;
+                              or NULL */
 };
 
 typedef VEC(struct api_use) api_use_vec;
@@ -42,6 +45,7 @@ typedef VEC(struct api_use) api_use_vec;
 struct api_names api_names_load(struct arena *arena);
 /* Those of the kernel's RDMA core; only `calls`. */
 struct api_names api_names_of_modules(struct arena *arena);
+bool api_names_hold_call(const struct api_names *names, const char *name);
 /* In order, without those under `#if 0`. */
 api_use_vec api_uses_in(const struct api_names *names, const char *text, size_t length,
                         struct arena *arena);

@@ -88,6 +88,16 @@ user:
           rdma_post_recv, rdma_post_recvv, rdma_post_send, rdma_post_sendv, rdma_post_ud_send,
           rdma_post_write, rdma_post_writev, rdma_reg_msgs, rdma_reg_read, rdma_reg_write,
           rdma_reject, rdma_resolve_addr, rdma_resolve_route, rdma_set_option]
+  # Those among them that change nothing.
+  pure_calls: ["ibv_*_str", ibv_get_device_name, ibv_get_device_guid, ibv_get_device_index,
+               "ibv_wc_read_*", "ibv_is_*", "ibv_rate_to_*", ibv_inc_rkey, ibv_cq_ex_to_cq,
+               ibv_qp_to_qp_ex, mlx5dv_is_supported, "mlx5dv_get_cqe_*", "umad_*_str", umad_size,
+               umad_status, umad_get_mad]
+  # Macros that do not evaluate their argument under NDEBUG.
+  assertions: [assert, "DCHECK*", "DPCHECK*", "XDCHECK*", "ABSL_DCHECK*", ABSL_ASSERT, BOOST_ASSERT,
+               BOOST_ASSERT_MSG]
+  # A pointer that one of these fills with the name of such a call is that function.
+  loaders: [dlsym, dlvsym]
   headers: [infiniband/verbs.h, infiniband/mlx5dv.h, infiniband/mlx4dv.h, infiniband/efadv.h,
             infiniband/manadv.h, infiniband/umad.h, rdma/rdma_cma.h, rdma/rdma_verbs.h]
   # Code that has such a name needs a version of those headers which declares it.

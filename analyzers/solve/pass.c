@@ -173,6 +173,12 @@ int64_t fact_number(struct blob value)
     return get_signed(&in);
 }
 
+void solver_state(struct solver *solver, uint64_t key)
+{
+    if (!map_get(&solver->facts, key))
+        map_put(&solver->facts, key, ARENA_NEW(&solver->arena, struct fact_set));
+}
+
 blob_vec solver_facts(const struct solver *solver, uint64_t key)
 {
     const struct fact_set *set = map_get(&solver->facts, key);

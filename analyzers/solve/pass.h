@@ -105,6 +105,8 @@ void task_state(struct task *task, uint64_t key);
 /* Frees `value`. */
 void task_state_value(struct task *task, uint64_t key, struct strbuf *value);
 void task_state_number(struct task *task, uint64_t key, int64_t number);
+/* Between passes: what a checker concludes from all their facts. */
+void solver_state(struct solver *solver, uint64_t key);
 
 /* What earlier passes have stated, in the order of the functions. */
 blob_vec solver_facts(const struct solver *solver, uint64_t key);

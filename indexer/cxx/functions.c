@@ -18,8 +18,10 @@ static struct object add_hidden_param(struct builder *b, const char *name, CXTyp
 {
     const struct ir_type *pointer = pointer_to(b->types, type_from(b->types, type));
     b->body->param_count++;
-    return pointee(
-        b, add_local(b, (struct local){{name, pointer, b->body->pos}, .is_stable = true}), type);
+    return pointee(b,
+                   add_local(b, (struct local){{name, pointer, b->body->pos, .is_reference = true},
+                                               .is_stable = true}),
+                   type);
 }
 
 static void declare_params(struct builder *b, CXCursor function)
@@ -32,6 +34,7 @@ static void declare_params(struct builder *b, CXCursor function)
         const struct ir_expr *variable =
             declare_local(b, param, is_indirect ? pointer_to(b->types, own) : own);
         b->body->param_count++;
+        b->locals.items[variable->local].ir.is_reference |= is_indirect;
         if (is_indirect)
             bind_name(b, param, pointee(b, variable, type).at);
         if (!is_indirect && is_bare_pointer(class_of(b->types, type))) {

@@ -113,9 +113,19 @@ static void set_pointer(struct builder *b, struct object owner, const struct ir_
                 value ? value : make_constant(b, &int_type, pos, 0));
 }
 
-static void make_empty(struct builder *b, struct object owner, struct ir_pos pos)
+static const struct ir_expr *moved_from(struct builder *b, struct ir_pos pos)
 {
-    set_pointer(b, owner, NULL, pos);
+    struct ir_expr *null = make_constant(b, &int_type, pos, 0);
+    null->constant.origin = IR_CONST_MOVED_FROM;
+    return null;
+}
+
+static void make_empty(struct builder *b, struct object owner, bool was_full, struct ir_pos pos)
+{
+    /* Nobody can name a temporary again. */
+    const struct ir_expr *root = ir_root(owner.at);
+    bool is_named = root->kind != IR_LOCAL || b->locals.items[root->local].ir.name;
+    set_pointer(b, owner, was_full && is_named ? moved_from(b, pos) : NULL, pos);
     if (is_shared(b, owner))
         emit_assign(b, pos, deleter_of(b, owner).at, make_constant(b, &int_type, pos, 0));
 }
@@ -143,7 +153,7 @@ static void take_from(struct builder *b, struct object to, struct object from, b
     else if (ir_is_record(to.at->type) && ir_is_record(from.at->type))
         emit_assign(b, pos, deleter_of(b, to).at, deleter_of(b, from).at);
     if (is_moved || !is_shared(b, from))
-        make_empty(b, from, pos);
+        make_empty(b, from, true, pos);
     else
         emit_assign(b, pos, deleter_of(b, from).at, unknown);
 }
@@ -153,7 +163,7 @@ static void run_owner_special(const struct library_use *use, enum special kind,
 {
     struct builder *b = use->builder;
     if (kind == SPECIAL_DEFAULT) {
-        make_empty(b, use->self, use->pos);
+        make_empty(b, use->self, false, use->pos);
     } else if (kind == SPECIAL_DESTRUCTOR) {
         dispose(use, owned_pointer(b, use->self));
     } else if (kind == SPECIAL_COPY || kind == SPECIAL_MOVE) {
@@ -210,7 +220,7 @@ static bool construct_owner(const struct library_use *use)
     }
     const struct ir_expr *pointer = given_pointer(use);
     if (pointer->kind == IR_CONST && use->args.count == 1) {
-        make_empty(b, use->self, use->pos);
+        make_empty(b, use->self, false, use->pos);
         return true;
     }
     set_pointer(b, use->self, pointer, use->pos);
@@ -251,7 +261,7 @@ static const struct ir_expr *replace_pointer(const struct library_use *use,
 {
     struct builder *b = use->builder;
     const struct ir_expr *old = in_temporary(b, owned_pointer(b, use->self));
-    set_pointer(b, use->self, value, use->pos);
+    set_pointer(b, use->self, value ? value : moved_from(b, use->pos), use->pos);
     return old;
 }
 

@@ -78,6 +78,7 @@ const struct ir_expr *declare_local(struct builder *b, CXCursor declaration,
     CXType declared = is_cxx(b) ? clang_getCursorType(declaration) : (CXType){CXType_Invalid};
     bool refers = is_reference(declared) && type->kind == IR_TYPE_POINTER &&
                   type->target->kind != IR_TYPE_FUNCTION;
+    b->locals.items[variable->local].ir.is_reference = refers;
     bind_name(b, declaration, refers ? pointee(b, variable, referred(declared)).at : variable);
     return variable;
 }

@@ -51,7 +51,8 @@ static bool turns_away(const struct step *step, const struct prospect *prospect)
 static bool is_written_jump(const struct ir_block *block)
 {
     return block->origin == IR_FROM_GOTO || block->origin == IR_FROM_CONTINUE ||
-           block->origin == IR_FROM_BREAK || block->origin == IR_FROM_RETURN;
+           block->origin == IR_FROM_BREAK || block->origin == IR_FROM_RETURN ||
+           block->origin == IR_FROM_THROW;
 }
 
 static struct spot spot_at_exit(const struct step *step, const struct ir_block *block)
@@ -65,7 +66,8 @@ static struct spot first_jump_after(const step_vec *steps, size_t at)
     const struct step *turn = steps->items[at];
     const struct ir_body *body = turn->frame->body;
 
-    for (size_t i = at + 1; i-- > 0 && steps->items[i]->frame->depth >= turn->frame->depth;) {
+    for (size_t i = at + 1; turn->block->exit != IR_MAY_THROW && i-- > 0 &&
+                            steps->items[i]->frame->depth >= turn->frame->depth;) {
         const struct step *step = steps->items[i];
         const struct ir_block *block;
 
@@ -168,6 +170,10 @@ struct spot blame_leak(const struct track *track, const struct object *object, s
     jump = is_repeat    ? last_jump(&steps, exit.frame->depth, IR_FROM_CONTINUE)
            : is_failure ? last_jump(&steps, exit.frame->depth, IR_FROM_GOTO)
                         : NULL;
+    VEC_EACH (step, &steps)
+        if (!jump && (*step)->kind == STEP_BRANCH && (*step)->frame->depth <= exit.frame->depth &&
+            (*step)->block->exit == IR_MAY_THROW && (*step)->edge)
+            jump = *step;
     if (jump)
         return spot_at_exit(jump, jump->block);
     return object->flags & FLAG_OFFERED && steps.count && VEC_LAST(&steps)->kind == STEP_BRANCH

@@ -4,6 +4,7 @@
 
 #include "ir/walk.h"
 #include "lint/formulas/syntax.h"
+#include "lint/ownership/classes.h"
 #include "lint/ownership/create.h"
 #include "lint/ownership/elements.h"
 #include "lint/ownership/events.h"
@@ -168,12 +169,28 @@ static bool check_arguments(struct track *track, struct path *path, const struct
     return true;
 }
 
+static bool needs_first_argument(struct track *track, const struct path *path,
+                                 const struct call_event *event)
+{
+    if (value_origin(path, event->args[0]).kind != ORIGIN_CONSTANT)
+        return false;
+    const struct life_call *call = life_call_of(track->api, event->call, event->callee);
+
+    return call ? call->action == ACTION_CREATE && call->uses.count && !call->uses.items->arg &&
+                      !call->uses.items->is_optional
+                : role_of(track, event) == ROLE_BORROWS || role_of(track, event) == ROLE_REBINDS;
+}
+
 enum call_action before_call(void *context, struct path *path, const struct call_event *event)
 {
     struct track *track = context;
 
     if (track->sites.count > FEW_SITES)
         forget_unreachable(track, path);
+    if (event->call->arg_count && event->call->args[0]->type->kind == IR_TYPE_POINTER &&
+        needs_first_argument(track, path, event) &&
+        !check_emptied(track, path, event->args[0], spot_of(path, event->insn, event->insn->pos)))
+        return CALL_SKIP;
     if (api_call(track, path, event))
         return life_call_of(track->api, event->call, event->callee) &&
                        !(event->api && event->api->allocation.is_present)

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "ir/print.h"
 #include "ir/walk.h"
+#include "lint/ownership/classes.h"
 #include "lint/ownership/objects.h"
 #include "lint/ownership/spots.h"
 
@@ -213,11 +214,19 @@ static void note_name(const struct track *track, const struct frame *frame,
     const struct ir_local *local =
         lvalue->kind == IR_LOCAL ? &frame->body->locals[lvalue->local] : NULL;
 
+    const struct ir_expr *root = ir_root(lvalue);
+
     if ((local && (!local->name || local->from_macro)) ||
-        (history->name && history->name_depth <= frame->depth))
+        (root->kind == IR_LOCAL && !frame->body->locals[root->local].name) ||
+        (history->name && !history->name_depth))
         return;
-    history->name = ir_expr_text(track->arena, frame->body, lvalue);
-    history->name_depth = frame->depth;
+    uint32_t depth;
+    const char *name = name_in_caller(track->arena, frame, lvalue, &depth);
+
+    if (history->name && history->name_depth <= depth)
+        return;
+    history->name = name;
+    history->name_depth = depth;
 }
 
 void object_add_holder(struct path *path, struct object *object, struct value address)

@@ -282,6 +282,8 @@ static void report_leak(struct track *track, const struct candidate *candidate)
         object->kind->is_general ? object->site->key + (uint64_t)track->task->body->symbol : 0;
     verdict.claim = left;
     verdict.needs = candidate->obstacles;
+    if (object->site->spot.frame->depth)
+        VEC_PUSH_IN(track->arena, &verdict.unless, fact_forgotten(object->site->key));
     if (!candidate->is_repeat)
         VEC_PUSH_IN(track->arena, &verdict.unless, left);
     if (candidate->reach != REACH_LOST ||

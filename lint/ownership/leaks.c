@@ -259,7 +259,7 @@ void leaks_on_return(struct track *track, struct path *path, const struct ir_blo
                      struct value result)
 {
     const struct frame *frame = path_frame(path);
-    enum ending ending = ending_of(track, path, result);
+    enum ending ending = block->exit == IR_THROW ? ENDING_FAILURE : ending_of(track, path, result);
     struct object object;
 
     if (!frame->caller) {

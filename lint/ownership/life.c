@@ -20,6 +20,7 @@
 #include "lint/ownership/traits.h"
 
 #include "ir/walk.h"
+#include "lint/ownership/classes.h"
 
 enum {
     PATH_LIMIT = 16,
@@ -54,6 +55,7 @@ static void on_store(void *context, struct path *path, const struct access_event
     struct track *track = context;
 
     holders_on_store(track, path, event);
+    classes_on_store(path, event);
     if (!ir_is_integer(event->lvalue->type))
         return;
     consistency_on_store(track, event->lvalue);
@@ -102,6 +104,13 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
         leaks_on_return(context, path, block, result);
     if (frame->is_stepped)
         path_set_counting(path, false);
+}
+
+static void on_throw(void *context, struct path *path, const struct ir_block *block,
+                     struct value result)
+{
+    classes_on_throw(path);
+    leaks_on_return(context, path, block, result);
 }
 
 static void release(void *self)
@@ -197,6 +206,7 @@ static bool begin(void *context, struct checker *hooks)
                               .on_store = on_store,
                               .on_edge = on_edge,
                               .on_return = on_return,
+                              .on_throw = on_throw,
                               .merge = merge_marks};
     return true;
 }

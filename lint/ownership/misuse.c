@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "ir/walk.h"
+#include "lint/ownership/classes.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/leaks.h"
 #include "lint/ownership/members.h"
@@ -114,19 +115,23 @@ static void report_released(struct track *track, const struct object *object, en
 {
     const char *title = object_title(track, object);
     const char *gone = object->kind->is_event ? "acknowledged" : "released";
-    struct spot released = object->history.released;
+    struct spot released = object->history.released, at = spot_beside(spot, released);
+    bool is_copied = use == USE_RELEASE && is_release_by_copy(released, spot, &at);
     const struct step *since = NULL;
     struct verdict verdict;
 
-    if (!verdict_begin(track, &verdict, FAULT_USE_AFTER_RELEASE, object->kind,
-                       spot_beside(spot, released), 0))
+    if (!verdict_begin(track, &verdict, FAULT_USE_AFTER_RELEASE, object->kind, at, 0))
         return;
     verdict.finding.message =
         arena_printf(track->arena,
                      object->flags & FLAG_PART ? "data of %s is used after that was %s"
-                     : use == USE_RELEASE      ? "%s is %s a second time"
-                                               : "%s is used after it was %s",
+                     : is_copied ? "%s is %s twice, by its owner and by the copy that is made here"
+                     : use == USE_RELEASE ? "%s is %s a second time"
+                                          : "%s is used after it was %s",
                      title, gone);
+    if (is_copied)
+        verdict.finding.advice = "Delete the class's copy constructor and copy assignment, and "
+                                 "move it or pass a reference.";
     verdict.claim = claim_of_use(spot_beside(spot, released));
     verdict.finding.fault =
         hash_bytes((uint64_t)spot_beside(released, spot).frame->body->symbol,
@@ -150,8 +155,9 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
 {
     struct object object;
 
-    if (!object_under(track, path, pointer, &object) ||
-        (object.state != OBJECT_FAILED && object.state != OBJECT_RELEASED))
+    if (!object_under(track, path, pointer, &object))
+        return use != USE_DEREFERENCE || check_emptied(track, path, pointer, spot);
+    if (object.state != OBJECT_FAILED && object.state != OBJECT_RELEASED)
         return true;
     if (object.state == OBJECT_FAILED) {
         bool is_status = object.site->call->object.arg != API_RESULT;

@@ -2,6 +2,8 @@
  * releases, and one that is released though it is not always there. */
 #include "lint/ownership/teardown.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/objects.h"
@@ -18,6 +20,7 @@ struct filled {
     const struct life_kind *kind;
     const char *title;
     struct code_place place;
+    uint64_t site;
     key_vec routes, owners;
     key_vec used; /* the routes of what it uses */
 };
@@ -31,7 +34,8 @@ struct emptied {
     uint64_t owner;
     uint32_t depth;
     bool is_foreign, is_traced_by_callers;
-    bool is_unwinding; /* by the function that has made it, which is no destructor */
+    bool is_unwinding;  /* by the function that has made it, which is no destructor */
+    bool is_destructor; /* of the class `owner`; then `title` is its name */
 };
 
 static const char FILLED[] = "filled member", EMPTIED[] = "emptied member";
@@ -49,6 +53,7 @@ static void code_filled(struct codec *codec, const struct life_api *api, struct 
     code_kind(codec, api, &filled->kind);
     code_string(codec, &filled->title);
     code_place(codec, &filled->place);
+    CODE_NUMBER(codec, filled->site);
     code_keys(codec, &filled->routes);
     code_keys(codec, &filled->owners);
     code_keys(codec, &filled->used);
@@ -99,7 +104,8 @@ static void note_filled(struct track *track, struct path *path, const struct obj
                         const link_vec *links)
 {
     struct strbuf bytes = {0};
-    struct filled filled = {object->kind, .place = spot_place(object->history.created)};
+    struct filled filled = {object->kind, .place = spot_place(object->history.created),
+                            .site = object->site ? object->site->key : 0};
     link_vec used = {0};
 
     VEC_EACH (value, &object->history.uses) {
@@ -323,6 +329,8 @@ static bool has_any_key(const struct map *set, const key_vec *keys)
 /* The release of something that it uses comes first, then the nearest, then the earliest. */
 static bool is_better(const struct emptied *a, const struct emptied *b)
 {
+    if (a->is_destructor != b->is_destructor && !a->kind && !b->kind)
+        return a->is_destructor;
     if (!a->kind != !b->kind)
         return a->kind != NULL;
     if (a->depth != b->depth)
@@ -359,9 +367,42 @@ static void report_forgotten(struct life *life, const struct filled *filled, con
                    : arena_printf(arena, "%s is never released, and its holder is freed here",
                                   filled->title);
     finding.advice = arena_printf(arena, "Call '%s' before this.", filled->kind->releaser);
+    if (best->is_destructor) {
+        finding.message = arena_printf(arena, "%s is never released, not even by '%s'",
+                                       filled->title, best->title);
+        finding.advice =
+            arena_printf(arena, "Call '%s' in the destructor.", filled->kind->releaser);
+        solver_state(life->lint->solver, fact_forgotten(filled->site));
+    }
     witness_add(&finding.steps, arena, filled->place, "%s is created here", filled->title);
     if (finding.rule)
         lint_report(life->lint, &finding);
+}
+
+uint64_t fact_forgotten(uint64_t site)
+{
+    return hash_string(site, "forgotten");
+}
+
+/* A destructor of C++ is the end of its object, whatever it does. */
+static void add_destructors(struct life *life, emptied_vec *all)
+{
+    struct arena *arena = life->lint->arena;
+
+    VEC_EACH (function, program_functions(life->lint->solver->program)) {
+        const char *own_name = function->is_system ? NULL : strstr(function->name, "::~");
+
+        if (own_name && !strstr(own_name + 2, "::"))
+            VEC_PUSH_IN(
+                arena, all,
+                (struct emptied){
+                    .title = own_name + 2,
+                    .place = {function->file_id, function->line, 1, function->name},
+                    .owner = hash_string(0, arena_strndup(arena, function->name,
+                                                          (size_t)(own_name - function->name))),
+                    .is_foreign = true,
+                    .is_destructor = true});
+    }
 }
 
 /* A release whose operand comes from no known member could be that of any object of its kind. */
@@ -393,6 +434,8 @@ void teardown_finish(struct life *life)
             !has_any_key(&filled_routes, &emptied->routes))
             untraced |= kind_bit(emptied->kind);
     }
+    all_emptied.capacity = all_emptied.count;
+    add_destructors(life, &all_emptied);
     for (const struct filled *filled = all_filled; filled < all_filled + fills.count; filled++)
         if (!(untraced & kind_bit(filled->kind)) && !has_any_key(&emptied_routes, &filled->routes))
             report_forgotten(life, filled, &all_emptied);

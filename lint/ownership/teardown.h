@@ -19,5 +19,7 @@ key_vec teardown_obstacles(struct track *track, const link_vec *present);
 /* After the run, and after all runs. */
 void teardown_conclude(struct track *track);
 void teardown_finish(struct life *life);
+/* The fact that what is made at the site has been reported as forgotten by a destructor. */
+uint64_t fact_forgotten(uint64_t site);
 
 #endif

@@ -4,7 +4,7 @@ rules:
     summary: code that calls an RDMA library was not checked
     contract: >-
       Silence must mean that the code was checked. The finding names the cause: an #if that is off,
-      a file that the build leaves out, a header that nothing includes, C++, or a folder that cannot
+      a file that the build leaves out, a header that nothing includes, or a folder that cannot
       be read. An option inside a function that is checked, and the other arm of a conditional
       whose RDMA code is, are notes.
     advice: >-

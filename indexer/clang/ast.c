@@ -27,6 +27,13 @@ static enum CXChildVisitResult add_node(CXCursor cursor, CXCursor parent_cursor,
     struct ast *parent = builder->last;
     while (parent->parent && !is_node(parent, parent_cursor))
         parent = parent->parent;
+    /* The initializer of a lambda's capture is not reported, but its children are. */
+    if (!is_node(parent, parent_cursor))
+        for (struct ast *around = builder->last; around; around = around->parent)
+            if (around->kind == CXCursor_LambdaExpr) {
+                parent = around;
+                break;
+            }
 
     /* The value of a `case`, a bit-field or an enumerator is reported again as its own child. */
     if (parent == builder->last && parent != builder->root && is_node(parent, cursor))

@@ -47,6 +47,11 @@ static CXCursor pattern_of(CXCursor declaration)
     return clang_getNullCursor();
 }
 
+bool is_made_from_pattern(CXCursor declaration)
+{
+    return !clang_Cursor_isNull(pattern_of(declaration));
+}
+
 bool is_instantiated(CXCursor declaration)
 {
     for (CXCursor at = declaration; is_scope(at); at = clang_getCursorSemanticParent(at))

@@ -22,6 +22,8 @@ bool is_record_kind(enum CXCursorKind kind);
 bool is_dependent(CXCursor declaration);
 /* It was made from a template, or lies in what was. */
 bool is_instantiated(CXCursor declaration);
+/* The same for itself, and not for an explicit specialization. */
+bool is_made_from_pattern(CXCursor declaration);
 bool is_closure(CXCursor record);
 enum special special_kind_of(CXCursor method);
 

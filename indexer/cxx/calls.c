@@ -56,7 +56,7 @@ const struct ir_expr *scalar_for(struct builder *b, CXType type, const struct ar
     if (argument->node)
         return converted_from(b, lower_value(b, argument->node), type_of_node(argument->node),
                               type);
-    return converted_from(b, as_value(b, argument->object.at), argument->object.type, type);
+    return converted_from(b, value_of_argument(b, argument), argument->object.type, type);
 }
 
 static const struct ir_expr *pass(struct builder *b, CXType param, const struct argument *argument,

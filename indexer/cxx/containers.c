@@ -58,8 +58,13 @@ static const struct ir_expr *add_element(const struct library_use *use, bool is_
 static const struct ir_expr *element_by_key(const struct library_use *use, CXType type)
 {
     struct builder *b = use->builder;
-    const struct ir_expr *key = value_of_argument(b, use->args.items);
+    /* A string's first word stands for it, as only its own calls change that. */
+    const struct ir_expr *key =
+        library_kind_of(class_of_argument(b, use->args.items)) == LIBRARY_OPAQUE
+            ? hidden_member(b, object_of_argument(b, use->args.items), NULL, 0, &index_type)
+            : value_of_argument(b, use->args.items);
     key = ir_is_integer(key->type) ? key : converted(b, key, &index_type);
+    key = key->kind == IR_UNKNOWN ? in_temporary(b, key) : key;
     return pointee(b, element_pointer(b, elements_of(b, use->self, type), key, type), type).at;
 }
 

@@ -148,6 +148,31 @@ static void construct_members(struct builder *b, CXType record)
     }
 }
 
+/* `using Base::Base` declares constructors with the name of the base, which pass all on to it. */
+static bool inherit_constructor(struct builder *b, struct object base)
+{
+    struct unit *unit = b->lowering->unit;
+    const char *name = b->root ? unit_symbol_of(unit, b->root->cursor)->name : "";
+    if (strcmp(name,
+               special_symbol(unit, class_of(b->types, base.type)->symbol, SPECIAL_DEFAULT).name) !=
+            0 ||
+        !strcmp(name,
+                special_symbol(unit, class_of(b->types, b->cxx.self.type)->symbol, SPECIAL_DEFAULT)
+                    .name))
+        return false;
+    argument_vec args = {0};
+    for (int i = 0; i < clang_Cursor_getNumArguments(b->root->cursor); i++) {
+        CXCursor param = clang_Cursor_getArgument(b->root->cursor, (unsigned)i);
+        CXType type = clang_getCanonicalType(clang_getCursorType(param));
+        VEC_PUSH_IN(
+            b->arena, &args,
+            (struct argument){.object = {variable_for(b, param, b->body->pos), referred(type)},
+                              .is_moved = type.kind != CXType_LValueReference});
+    }
+    construct_from(b, base, &args, b->body->pos);
+    return true;
+}
+
 static void construct_parts(struct builder *b)
 {
     struct object self = b->cxx.self;
@@ -159,8 +184,9 @@ static void construct_parts(struct builder *b)
         return;
     }
     VEC_EACH (base, &class->bases)
-        construct_part(b, as_class(b, self, base->class), listed_for(b, NULL, base->class), NULL,
-                       b->body->pos);
+        if (!inherit_constructor(b, as_class(b, self, base->class)))
+            construct_part(b, as_class(b, self, base->class), listed_for(b, NULL, base->class),
+                           NULL, b->body->pos);
     set_tables(b, self, b->body->pos);
     construct_members(b, class->type);
 }
@@ -209,6 +235,8 @@ static void lower_body(struct builder *b, CXCursor function)
         lower_statement(b, body);
         return;
     }
+    if (function.kind == CXCursor_Constructor) /* an inherited one */
+        return;
     emit_opaque(b, b->root,
                 body && body->kind == CXCursor_UnexposedStmt ? "a coroutine"
                                                              : "a function without a body");

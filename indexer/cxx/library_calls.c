@@ -258,5 +258,7 @@ const struct ir_expr *call_library(struct builder *b, const struct call_plan *pl
     const char *name = library_name_of(b->lowering->unit, plan->function);
     const struct ir_expr *value =
         plan->self ? call_method(b, plan) : call_function(b, plan, library_function(name));
-    return value ? value : call_undescribed(b, plan, name);
+    if (!value)
+        return call_undescribed(b, plan, name);
+    return plan->use == USE_VALUE ? value : make_unknown(b, &void_type, plan->pos);
 }

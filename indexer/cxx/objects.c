@@ -113,12 +113,18 @@ struct object object_of(struct builder *b, const struct ast *node)
 
 struct object object_of_argument(struct builder *b, const struct argument *argument)
 {
-    return argument->node ? object_of(b, argument->node) : argument->object;
+    if (argument->node)
+        return object_of(b, argument->node);
+    /* A default argument of the library's. */
+    return argument->object.at
+               ? argument->object
+               : (struct object){in_temporary(b, make_unknown(b, &index_type, b->body->pos))};
 }
 
 const struct ir_expr *value_of_argument(struct builder *b, const struct argument *argument)
 {
-    return argument->node ? lower_value(b, bare(argument->node)) : as_value(b, argument->object.at);
+    return argument->node ? lower_value(b, bare(argument->node))
+                          : as_value(b, object_of_argument(b, argument).at);
 }
 
 struct object pointee(struct builder *b, const struct ir_expr *pointer, CXType type)

@@ -63,7 +63,7 @@ const struct ir_expr *lower_unaccepted(struct builder *b, const struct ast *node
                                        const struct object *self)
 {
     CXCursor function = node->first && !self ? function_meant(node->first) : clang_getNullCursor();
-    if (!clang_Cursor_isNull(function) &&
+    if (!clang_Cursor_isNull(function) && !is_in_library(b->lowering->unit, function) &&
         clang_Cursor_getNumArguments(function) == (int)node->child_count - 1)
         return call_with_unknown_arguments(b, node, function);
 

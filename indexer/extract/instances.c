@@ -2,6 +2,7 @@
  * compiler writes, and the inline functions of the system's libraries. Each unit finds those that
  * its own file leads to, through any header, and delivers them as one more part of the file where
  * they are written. Equal bodies from several units are stored once. */
+#include "base/strbuf.h"
 #include "indexer/cxx/library.h"
 #include "indexer/extract/rows.h"
 
@@ -56,8 +57,10 @@ static void meet_function(struct instances *instances, CXCursor function, struct
     struct extraction *extraction = instances->extraction;
     const struct unit_symbol *symbol = unit_symbol_of(extraction->unit, function);
     CXCursor parent = clang_getCursorSemanticParent(function);
-    bool is_written = !is_instantiated(function) && !is_closure(parent) &&
-                      !(place.file->is_system && symbol->scope);
+    bool is_written =
+        !is_instantiated(function) && !is_closure(parent) &&
+        !(place.file->is_system && symbol->scope) &&
+        !(function.kind == CXCursor_Constructor && !starts_with(symbol->owner->name, symbol->name));
     if (!needs_lowering(extraction->lowering, function) ||
         (is_written && (place.file->is_main || place.file->is_system)))
         return;
@@ -86,6 +89,9 @@ unit_file_vec extract_instances(struct extraction *extraction, struct demands *d
     struct unit *unit = extraction->unit;
     struct instances instances = {extraction};
     lowering_note_demands(extraction->lowering, demands);
+    /* Other units may use them, and cannot see their templates. */
+    VEC_EACH (function, &extraction->reading->instantiations)
+        demand(extraction->lowering, (struct demand){DEMAND_FUNCTION, *function});
     for (size_t i = 0; i < demands->all.count && libclang_reads_cxx(); i++) {
         const struct demand demand = demands->all.items[i];
         CXCursor definition = clang_getCursorDefinition(demand.declaration);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/lexer.h"
+#include "indexer/clang/cxx_names.h"
 
 struct file_reading *reading_of(struct unit *unit, struct unit_file *file)
 {
@@ -76,6 +77,13 @@ static enum CXChildVisitResult note_cursor(CXCursor cursor, CXCursor parent, CXC
     /* Of the system's C++, only what the program uses is lowered: see instances.c. */
     if (unit->is_cxx && found.place.file && found.place.file->is_system && is_only_cxx(cursor.kind))
         return CXChildVisit_Continue;
+    /* The compiler lists what it has instantiated, at the template's place. */
+    if (unit->is_cxx && (is_function_kind(cursor.kind) || cursor.kind == CXCursor_VarDecl) &&
+        is_made_from_pattern(cursor)) {
+        if (found.place.file && found.place.file->is_main && cursor.kind != CXCursor_VarDecl)
+            VEC_PUSH_IN(&unit->arena, &reading->instantiations, cursor);
+        return CXChildVisit_Continue;
+    }
     if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec)
         return CXChildVisit_Recurse;
     if (cursor.kind < CXCursor_FirstPreprocessing || cursor.kind > CXCursor_LastPreprocessing) {

@@ -60,6 +60,7 @@ struct reading {
     struct unit *unit;
     VEC(struct unit_file *) files; /* those with entries, the main file among them */
     VEC(struct event *) events;    /* in the preprocessor's order */
+    VEC(CXCursor) instantiations;  /* of the functions of the main file */
 };
 
 /* Everything lives in the unit's arena. */

@@ -138,7 +138,6 @@ static inline bool is_cxx(const struct builder *b)
 void begin_body(struct builder *b, struct lowering *lowering, CXCursor declaration,
                 struct arena *arena, ir_body_vec *out);
 void end_body(struct builder *b);
-void demand(struct lowering *lowering, struct demand wanted);
 
 /* What becomes of an expression's value. */
 enum use {

@@ -57,6 +57,7 @@ struct demands {
 
 /* From now on, adds what the lowered code needs to `demands`, which may be NULL. */
 void lowering_note_demands(struct lowering *lowering, struct demands *demands);
+void demand(struct lowering *lowering, struct demand wanted);
 /* The unit has errors, so code may be missing from its trees. */
 void lowering_expect_errors(struct lowering *lowering);
 /* As lower_definition(), for one that is no DEMAND_FUNCTION. */

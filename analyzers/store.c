@@ -28,7 +28,8 @@ static void store_site(struct program *program, const struct ir_body *body,
         return;
     const char *text = callee ? NULL : pointer_text(call, member, scratch);
 
-    if (callee && starts_with(callee->name, "__builtin_")) /* it may have no row in `symbol` */
+    /* These may have no row in `symbol`. */
+    if (callee && (starts_with(callee->name, "__builtin_") || strstr(callee->name, "::")))
         text = callee->name;
     flow_add_site(program->db, function->body_id,
                   &(struct site_row){number, insn->pos, callee ? callee->symbol : 0,

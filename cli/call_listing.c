@@ -41,7 +41,7 @@ void print_call(struct invocation *call, const struct call_site *site, const cha
     bool names_it = flow->edge == EDGE_DIRECT;
 
     begin_line(call, &site->place);
-    printf("%s() -> ", site->caller->name);
+    printf("%s() -> ", site->caller->label);
     print_styled(STYLE_NAME, "%s",
                  names_it && reached && flow->callee_id == site->reached->id ? reached
                                                                              : flow->callee);
@@ -59,7 +59,7 @@ struct json_writer begin_call(struct invocation *call, const struct call_site *s
 {
     struct json_writer json = begin_result(call, &site->place);
 
-    jw_string(&json, "caller", site->caller->name);
+    jw_string(&json, "caller", site->caller->label);
     jw_string(&json, "callee", site->flow.callee);
     jw_string(&json, "written_as", site->flow.written_as);
     jw_bool(&json, "indirect", site->flow.edge != EDGE_DIRECT);

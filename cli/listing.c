@@ -15,7 +15,7 @@ const char *plural(size_t count)
 
 const char *name_of(const struct symbol *symbol)
 {
-    return symbol ? symbol->name : NULL;
+    return symbol ? symbol->label : NULL;
 }
 
 enum exit_status nothing_found(struct invocation *call, const char *format, ...)
@@ -103,7 +103,7 @@ static bool has_namesakes(const struct lookup *lookup, const struct symbol *symb
         return false;
     VEC_EACH (other, &lookup->symbols)
         if (*other != symbol && (*other)->kind == symbol->kind && (*other)->tree == symbol->tree &&
-            !strcmp((*other)->name, symbol->name))
+            !strcmp((*other)->label, symbol->label))
             return true;
     return false;
 }
@@ -114,7 +114,8 @@ const char *distinct_name(struct invocation *call, const struct lookup *lookup,
     const struct definition *definition =
         has_namesakes(lookup, symbol) ? main_definition(call->query, symbol) : NULL;
 
-    if (!definition)
+    /* Overloads share their file too. */
+    if (!definition || strcmp(symbol->label, symbol->name) != 0)
         return symbol->label;
     return arena_printf(&call->arena, "%s:%s", short_path(definition->place.file), symbol->name);
 }

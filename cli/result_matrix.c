@@ -19,7 +19,7 @@ static void write_results(struct invocation *call, const struct matrix_row *row,
 
     jw_string(&json, "member", row->member->label);
     jw_string(&json, "driver", column);
-    jw_string(&json, "function", filler->function->name);
+    jw_string(&json, "function", filler->function->label);
     jw_bool(&json, "inherited", filler->is_inherited);
     jw_strings(&json, "returns", &results->values);
     jw_string(&json, "sign", sign_of(results));
@@ -35,7 +35,7 @@ static void print_results(struct invocation *call, const char *column, const str
     if (call->quickfix)
         begin_line(call, &filler->place);
     printf("%-12s %-8s ", column, sign ? sign : "-");
-    print_styled(STYLE_NAME, "%s", filler->function->name);
+    print_styled(STYLE_NAME, "%s", filler->function->label);
     putchar(':');
     VEC_EACH (value, &results->values)
         printf("%s %s", value == results->values.items ? "" : ",", *value);

@@ -25,7 +25,7 @@ static void print_part(struct invocation *call, const struct signature_part *par
     begin_line(call, &part->place);
     printf("%s of %s", signature_role_names[part->role], part->symbol->label);
     if (part->around)
-        printf(" in %s", part->around->name);
+        printf(" in %s", part->around->label);
     if (!part->resolved)
         print_styled(STYLE_DIM, " (unresolved)");
     putchar('\n');

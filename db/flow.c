@@ -40,28 +40,30 @@ static const char CALLS_BY_TAKERS[] =
     SITES_WHERE "s.body_id IN (SELECT body_id FROM acquisition WHERE class = ?)" SITE_ORDER;
 
 static const char TARGETS[] = "SELECT t.function_id, f.name, t.edge"
-                              "  FROM target AS t JOIN symbol AS f ON f.id = t.function_id"
+                              "  FROM target AS t JOIN labelled_symbol AS f ON f.id = t.function_id"
                               " WHERE t.body_id = ? AND t.number = ?";
 
 static const char ESCAPES[] =
     "SELECT t.name, f.path, s.name, b.file_id, b.symbol_id, e.line, min(e.col),"
     "       max(iif(m.kind = 'member', m.owner_name || '.' || m.name, m.name))"
     "  FROM escaped AS e"
-    "  JOIN body AS b ON b.id = e.body_id JOIN symbol AS s ON s.id = b.symbol_id"
+    "  JOIN body AS b ON b.id = e.body_id JOIN labelled_symbol AS s ON s.id = b.symbol_id"
     "  JOIN file AS f ON f.id = b.file_id JOIN tree AS t ON t.id = f.tree_id"
-    "  LEFT JOIN symbol AS m ON m.id = e.through_id"
+    "  LEFT JOIN labelled_symbol AS m ON m.id = e.through_id"
     " WHERE e.function_id = ? GROUP BY 1, 2, 6, 3 ORDER BY 1, 2, 6, 3";
 
-#define HOLDINGS_WHERE(condition)                                                             \
-    "SELECT DISTINCT t.name, f.path, s.name, b.file_id, b.symbol_id, h.line, h.col,"          \
-    "       ot.name, ofile.path, os.name, ob.file_id, ob.symbol_id, h.origin_line, 0,"        \
-    "       h.member_id, h.function_id, m.owner_name, m.name, held.name"                      \
-    "  FROM holding AS h"                                                                     \
-    "  JOIN body AS b ON b.id = h.body_id JOIN symbol AS s ON s.id = b.symbol_id"             \
-    "  JOIN file AS f ON f.id = b.file_id JOIN tree AS t ON t.id = f.tree_id"                 \
-    "  JOIN body AS ob ON ob.id = h.origin_body_id JOIN symbol AS os ON os.id = ob.symbol_id" \
-    "  JOIN file AS ofile ON ofile.id = ob.file_id JOIN tree AS ot ON ot.id = ofile.tree_id"  \
-    "  JOIN symbol AS m ON m.id = h.member_id JOIN symbol AS held ON held.id = h.function_id" \
+#define HOLDINGS_WHERE(condition)                                                            \
+    "SELECT DISTINCT t.name, f.path, s.name, b.file_id, b.symbol_id, h.line, h.col,"         \
+    "       ot.name, ofile.path, os.name, ob.file_id, ob.symbol_id, h.origin_line, 0,"       \
+    "       h.member_id, h.function_id, m.owner_name, m.name, held.name"                     \
+    "  FROM holding AS h"                                                                    \
+    "  JOIN body AS b ON b.id = h.body_id JOIN labelled_symbol AS s ON s.id = b.symbol_id"   \
+    "  JOIN file AS f ON f.id = b.file_id JOIN tree AS t ON t.id = f.tree_id"                \
+    "  JOIN body AS ob ON ob.id = h.origin_body_id JOIN labelled_symbol AS os ON os.id = "   \
+    "ob.symbol_id"                                                                           \
+    "  JOIN file AS ofile ON ofile.id = ob.file_id JOIN tree AS ot ON ot.id = ofile.tree_id" \
+    "  JOIN symbol AS m ON m.id = h.member_id JOIN labelled_symbol AS held ON held.id = "    \
+    "h.function_id"                                                                          \
     " WHERE " condition " ORDER BY 1, 2, 6, 7, 19, 17, 18, 9, 13"
 
 static const char MEMBER_CONTENTS[] = HOLDINGS_WHERE("h.member_id = ?");

@@ -125,16 +125,26 @@ CREATE INDEX lock_order_by_taken ON lock_order (taken);
 -- Functions whose facts are less precise than usual, and why.
 CREATE TABLE imprecise (body_id INTEGER PRIMARY KEY, reason TEXT NOT NULL);
 
+-- A symbol's name as symbol_label() writes that of a function.
+CREATE VIEW labelled_symbol AS
+SELECT id, kind, owner_name,
+       CASE WHEN owner_name IS NULL OR kind_id NOT IN (0, 9) OR (owner_id AND is_static) THEN name
+            WHEN owner_name GLOB '*(lambda)' THEN owner_name
+            ELSE owner_name || '::' || name END AS name
+  FROM symbol;
+
 -- Every site with the function and the place that hold it.
 CREATE VIEW placed_site AS
 SELECT s.*, b.symbol_id AS caller_id, b.file_id, t.name AS tree, f.path, caller.name AS caller,
-       coalesce(callee.name, s.pointer, '?') AS callee
+       coalesce(callee.name,
+                (SELECT name FROM labelled_symbol WHERE id = s.member_id AND kind = 'function'),
+                s.pointer, '?') AS callee
   FROM site AS s
   JOIN body AS b ON b.id = s.body_id
   JOIN file AS f ON f.id = b.file_id
   JOIN tree AS t ON t.id = f.tree_id
-  JOIN symbol AS caller ON caller.id = b.symbol_id
-  LEFT JOIN symbol AS callee ON callee.id = s.callee_id;
+  JOIN labelled_symbol AS caller ON caller.id = b.symbol_id
+  LEFT JOIN labelled_symbol AS callee ON callee.id = s.callee_id;
 
 CREATE VIEW calls AS
 SELECT tree, path, line, col AS "column", caller, callee, macro, 'direct' AS edge, NULL AS pointer
@@ -143,7 +153,7 @@ UNION
 SELECT s.tree, s.path, s.line, s.col, s.caller, callee.name, s.macro, t.edge, s.pointer
   FROM target AS t
   JOIN placed_site AS s USING (body_id, number)
-  JOIN symbol AS callee ON callee.id = t.function_id
+  JOIN labelled_symbol AS callee ON callee.id = t.function_id
 UNION
 SELECT tree, path, line, col, caller, callee, macro, 'pointer', pointer
   FROM placed_site AS s
@@ -158,8 +168,8 @@ SELECT DISTINCT t.name AS tree, f.path, h.line, m.owner_name AS owner, m.name AS
   JOIN file AS f ON f.id = b.file_id
   JOIN tree AS t ON t.id = f.tree_id
   JOIN symbol AS m ON m.id = h.member_id
-  JOIN symbol AS held ON held.id = h.function_id
-  JOIN symbol AS around ON around.id = b.symbol_id;
+  JOIN labelled_symbol AS held ON held.id = h.function_id
+  JOIN labelled_symbol AS around ON around.id = b.symbol_id;
 
 -- `facts` is a virtual table (db/facts_table.c), which only `rdmaxref sql` has.
 
@@ -174,6 +184,6 @@ CREATE VIEW imprecise_functions AS
 SELECT DISTINCT t.name AS tree, f.path, s.name AS function, i.reason
   FROM imprecise AS i
   JOIN body AS b ON b.id = i.body_id
-  JOIN symbol AS s ON s.id = b.symbol_id
+  JOIN labelled_symbol AS s ON s.id = b.symbol_id
   JOIN file AS f ON f.id = b.file_id
   JOIN tree AS t ON t.id = f.tree_id;

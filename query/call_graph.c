@@ -67,8 +67,8 @@ static int compare_edges(const void *left, const void *right)
     int order = compare_places(&a->site, &b->site);
 
     if (!order)
-        order = strcmp(a->function ? a->function->name : a->pointer,
-                       b->function ? b->function->name : b->pointer);
+        order = strcmp(a->function ? a->function->label : a->pointer,
+                       b->function ? b->function->label : b->pointer);
     if (!order && a->function && b->function)
         order = COMPARE(a->function->id, b->function->id);
     return order ? order : COMPARE(a->kind, b->kind);

@@ -86,6 +86,12 @@ static call_site_vec calls_by_macro(struct query *query, const struct symbol *ma
     return sites;
 }
 
+/* A virtual function is also the member of its class's table that its overriders fill. */
+static bool is_slot(const struct symbol *symbol)
+{
+    return symbol->kind == KIND_MEMBER || (symbol->kind == KIND_FUNCTION && symbol->owner);
+}
+
 call_site_vec calls_to(struct query *query, const struct symbol *symbol)
 {
     struct arena *arena = &query->arena;
@@ -93,7 +99,7 @@ call_site_vec calls_to(struct query *query, const struct symbol *symbol)
 
     if (symbol->kind == KIND_MACRO)
         return calls_by_macro(query, symbol);
-    if (symbol->kind == KIND_MEMBER)
+    if (is_slot(symbol))
         add_sites(query, &sites, flow_calls_through(query->db, symbol->id, arena), NULL, true);
     if (symbol->kind != KIND_FUNCTION)
         return sites;
@@ -179,10 +185,12 @@ call_site_vec query_calls_in_file(struct query *query, const struct query_file *
 implementation_vec implementations_of(struct query *query, const struct symbol *symbol)
 {
     implementation_vec found = {0};
-    flow_holding_vec holdings = symbol->kind == KIND_MEMBER
-                                    ? flow_member_contents(query->db, symbol->id, &query->arena)
-                                    : flow_holders(query->db, symbol->id, &query->arena);
+    flow_holding_vec holdings = {0};
 
+    if (is_slot(symbol))
+        holdings = flow_member_contents(query->db, symbol->id, &query->arena);
+    if (!holdings.count && symbol->kind != KIND_MEMBER)
+        holdings = flow_holders(query->db, symbol->id, &query->arena);
     VEC_EACH (holding, &holdings) {
         struct implementation one = {
             .member = query_symbol(query, holding->member_id),
@@ -193,8 +201,14 @@ implementation_vec implementations_of(struct query *query, const struct symbol *
         };
         if (one.origin.file != one.store.file || one.origin.line != one.store.line)
             one.named_by = query_symbol(query, holding->origin.function_id);
-        if (one.member && one.function && one.stored_by)
-            VEC_PUSH_IN(&query->arena, &found, one);
+        if (!one.member || !one.function || !one.stored_by)
+            continue;
+        /* An overrider stands at its definition, once for all the classes that inherit it. */
+        if (one.member->kind == KIND_FUNCTION && place_of_symbol(query, one.function).file) {
+            one.store = one.origin = place_of_symbol(query, one.function);
+            one.named_by = NULL;
+        }
+        VEC_PUSH_IN(&query->arena, &found, one);
     }
     return found;
 }

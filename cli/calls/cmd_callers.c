@@ -40,7 +40,7 @@ static size_t print_unindexed_callers(struct invocation *call, const struct look
 
             if (!place.file->selected)
                 continue;
-            print_unindexed_caller(call, &place, escape, (*symbol)->name);
+            print_unindexed_caller(call, &place, escape, (*symbol)->label);
             shown++;
         }
     }

@@ -19,7 +19,7 @@ static const char *const end_marks[BRANCH_END_COUNT] = {
 
 static const char *node_name(const struct call_node *node)
 {
-    return node->edge.function ? node->edge.function->name : node->edge.pointer;
+    return node->edge.function ? node->edge.function->label : node->edge.pointer;
 }
 
 static void write_node(struct invocation *call, const struct call_node *node)

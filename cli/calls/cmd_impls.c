@@ -9,9 +9,9 @@ static void write_one(struct invocation *call, const struct implementation *one)
     struct place definition = place_of_symbol(call->query, one->function);
 
     origin.column += !origin.column;
-    jw_string(&json, "function", one->function->name);
+    jw_string(&json, "function", one->function->label);
     jw_string(&json, "member", one->member->label);
-    jw_string(&json, "stored_by", one->stored_by->name);
+    jw_string(&json, "stored_by", one->stored_by->label);
     write_place_as(call, &json, "origin", &origin);
     write_place_as(call, &json, "definition", &definition);
     jw_end(&json);
@@ -21,10 +21,11 @@ static void print_one(struct invocation *call, const struct implementation *one)
 {
     begin_line(call, &one->store);
     printf("%s = ", one->member->label);
-    print_styled(STYLE_NAME, "%s", one->function->name);
-    printf(" in %s", one->stored_by->name);
+    print_styled(STYLE_NAME, "%s", one->function->label);
+    if (one->member->kind == KIND_MEMBER)
+        printf(" in %s", one->stored_by->label);
     if (one->named_by) {
-        printf(", from %s ", one->named_by->name);
+        printf(", from %s ", one->named_by->label);
         print_place(call, &one->origin);
     }
     putchar('\n');
@@ -46,6 +47,8 @@ static enum exit_status run(struct invocation *call)
         return STATUS_OK;
     if (lookup_of_kind(call->query, &lookup, KIND_MEMBER).count)
         return nothing_found(call, "no function is stored in '%s'", text);
+    if (lookup.symbols.items[0]->owner)
+        return nothing_found(call, "'%s' has no overrider, and is stored in no member", text);
     return nothing_found(call, "'%s' is stored in no member", text);
 }
 
@@ -55,7 +58,7 @@ const struct command impls_command = {
     .summary = "list the functions that a member can hold",
     .details =
         "Each stands at the place of its store. Given a function, it lists the members that\n"
-        "can hold it.\n",
+        "can hold it; given a virtual function, its overriders.\n",
     .min_arguments = 1,
     .max_arguments = 1,
     .reads_index = true,

@@ -54,7 +54,7 @@ static void print_hop(struct invocation *call, const struct hop *hop, enum direc
     print_indent(hop->depth);
     print_edge(hop, direction);
     if (hop->function)
-        print_styled(STYLE_NAME, "%s", hop->function->name);
+        print_styled(STYLE_NAME, "%s", hop->function->label);
     if (written || (hop->function && hop->function->kind == KIND_MACRO))
         printf(" (%s)", written ? written : "macro");
     if (hop->kind == HOP_POINTER && hop->function)
@@ -79,7 +79,7 @@ static void print_dot(struct invocation *call, const hop_vec *hops, enum directi
     struct dot_graph graph = dot_begin("trace");
 
     VEC_EACH (hop, hops) {
-        dot_node(&graph, hop->identity, hop->function ? hop->function->name : hop->note,
+        dot_node(&graph, hop->identity, hop->function ? hop->function->label : hop->note,
                  hop->place.file ? shown_path(call, hop->place.file) : "");
         if (hop->depth)
             dot_edge(&graph, direction == UPWARDS ? hop->identity : hop->parent,

@@ -24,7 +24,7 @@ static void print_access(struct invocation *call, const struct member_access *ac
     begin_line(call, &access->place);
     printf("%s in %s", access_role_names[access->role], name_of(access->function));
     if (access->callee)
-        printf(", for %s", access->callee->name);
+        printf(", for %s", access->callee->label);
     VEC_EACH (lock, &access->locks)
         printf("%s%s", lock == access->locks.items ? ", under " : " and ", *lock);
     putchar('\n');

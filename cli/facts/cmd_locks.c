@@ -110,15 +110,15 @@ static void show_heir(struct lock_listing *listing, const struct lock_heir *heir
     struct invocation *call = listing->call;
 
     if (call->json) {
-        struct json_writer json = begin_row(listing, &heir->place, heir->function->name);
-        jw_string(&json, "caller", heir->caller->name);
+        struct json_writer json = begin_row(listing, &heir->place, heir->function->label);
+        jw_string(&json, "caller", heir->caller->label);
         write_place_as(call, &json, "call", &heir->call);
         jw_end(&json);
         return;
     }
     begin_text(call, &heir->place);
-    printf("%s()", heir->function->name);
-    print_styled(STYLE_DIM, ", from %s() %s:%u", heir->caller->name,
+    printf("%s()", heir->function->label);
+    print_styled(STYLE_DIM, ", from %s() %s:%u", heir->caller->label,
                  shown_path(call, heir->call.file), heir->call.line);
     putchar('\n');
 }

@@ -11,7 +11,7 @@ static void write_row(struct invocation *call, const struct result_row *row)
 {
     struct json_writer json = begin_result(call, &row->place);
 
-    jw_string(&json, "function", row->function->name);
+    jw_string(&json, "function", row->function->label);
     if (row->has_value)
         jw_int(&json, "value", row->value);
     else
@@ -53,7 +53,7 @@ static void print_row(struct invocation *call, const struct result_row *row)
     print_indent(row->depth + 1);
     if (row->callee) {
         fputs(row->is_command ? "|| " : row->through ? "=> " : "-> ", stdout);
-        print_styled(STYLE_NAME, "%s", row->callee->name);
+        print_styled(STYLE_NAME, "%s", row->callee->label);
         if (row->through)
             print_styled(STYLE_DIM, " [%s]", row->through);
         print_styled(STYLE_DIM, "%s", row->is_repeated ? " (as above)" : "");
@@ -72,7 +72,7 @@ static void print_row(struct invocation *call, const struct result_row *row)
 static void print_quickfix(struct invocation *call, const struct result_row *row)
 {
     begin_line(call, &row->place);
-    printf("%s(): ", row->function->name);
+    printf("%s(): ", row->function->label);
     print_choice(row);
     if (row->message)
         printf(": \"%s\"", row->message);
@@ -101,7 +101,7 @@ static void print_tree(struct invocation *call, const struct symbol *function,
     const struct place place = place_of_symbol(call->query, function);
     const char *brief = results_in_brief(call->query, rows);
 
-    print_styled(STYLE_NAME, "%s", (declared ? declared : function)->name);
+    print_styled(STYLE_NAME, "%s", (declared ? declared : function)->label);
     printf(" returns %s", brief ? brief : "nothing");
     end_line(call, &place);
     VEC_EACH (row, rows)

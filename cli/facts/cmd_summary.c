@@ -10,7 +10,7 @@ static void write_outcome(struct invocation *call, const struct symbol *function
     const struct place place = place_of_symbol(call->query, function);
     struct json_writer json = begin_result(call, &place);
 
-    jw_string(&json, "function", function->name);
+    jw_string(&json, "function", function->label);
     jw_string(&json, "result", outcome->result);
     jw_strings(&json, "needs", &outcome->needs);
     jw_strings(&json, "effects", &outcome->effects);
@@ -45,7 +45,7 @@ static void print_summary(struct invocation *call, const struct symbol *function
     const struct place place = place_of_symbol(call->query, function);
 
     begin_line(call, &place);
-    print_styled(STYLE_NAME, "%s", function->name);
+    print_styled(STYLE_NAME, "%s", function->label);
     puts(summary->outcomes.count ? "" : " never returns");
     if (call->quickfix || !summary->outcomes.count)
         return;
@@ -74,7 +74,7 @@ static enum exit_status show(struct invocation *call, const worded_summary_vec *
             print_summary(call, function, summary);
         if (summary->is_partial)
             notify("not all paths of %s were followed for resources, values and contexts",
-                   function->name);
+                   function->label);
     }
     return has_shown
                ? STATUS_OK

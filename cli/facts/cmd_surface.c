@@ -9,7 +9,7 @@ static void write_function(struct invocation *call, const struct exposed_functio
 {
     struct json_writer json = begin_result(call, &exposed->place);
 
-    jw_string(&json, "function", exposed->function->name);
+    jw_string(&json, "function", exposed->function->label);
     jw_string(&json, "entry", exposed->entry->name);
     jw_string(&json, "through", exposed->through);
     jw_string(&json, "caller", name_of(exposed->caller));
@@ -22,7 +22,7 @@ static void write_function(struct invocation *call, const struct exposed_functio
     VEC_EACH (gate, &exposed->gates) {
         jw_object(&json, NULL);
         write_place(call, &json, &gate->place);
-        jw_string(&json, "function", gate->function->name);
+        jw_string(&json, "function", gate->function->label);
         jw_end(&json);
     }
     jw_end(&json);
@@ -32,7 +32,7 @@ static void write_function(struct invocation *call, const struct exposed_functio
 static void print_function(struct invocation *call, const struct exposed_function *exposed)
 {
     begin_line(call, &exposed->place);
-    print_styled(STYLE_NAME, "%s", exposed->function->name);
+    print_styled(STYLE_NAME, "%s", exposed->function->label);
     if (exposed->caller)
         print_styled(STYLE_DIM, " from %s", exposed->entry->name);
     else

@@ -35,7 +35,7 @@ static void write_status(struct invocation *call, const struct tree_status *stat
     jw_array(&json, "imprecise");
     VEC_EACH (one, &status->imprecise) {
         jw_object(&json, NULL);
-        jw_string(&json, "function", one->function->name);
+        jw_string(&json, "function", one->function->label);
         write_place(call, &json, &one->place);
         jw_string(&json, "reason", one->reason);
         jw_end(&json);
@@ -83,7 +83,7 @@ static void print_note(struct invocation *call, const struct imprecise_function 
     fputs(call->quickfix ? "" : "  ", stdout);
     begin_line(call, &one->place);
     print_styled(STYLE_NOTE, "note:");
-    printf(" less precise facts in %s(): %s\n", one->function->name, one->reason);
+    printf(" less precise facts in %s(): %s\n", one->function->label, one->reason);
 }
 
 /* The errors come first, then the notes. */

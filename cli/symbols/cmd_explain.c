@@ -70,7 +70,7 @@ static void write_row(struct invocation *call, const struct explanation *row)
         jw_object(&json, NULL);
         write_place(call, &json, &node->edge.site);
         jw_string(&json, "caller", node->parent->name);
-        jw_string(&json, "callee", node->edge.function->name);
+        jw_string(&json, "callee", node->edge.function->label);
         jw_string(&json, "pointer", node->edge.pointer);
         jw_end(&json);
     }

@@ -55,7 +55,7 @@ static void print_use(struct invocation *call, const struct lookup *lookup,
     if (name != use->symbol->name)
         printf(" of %s", name);
     if (around)
-        printf(" in %s", around->name);
+        printf(" in %s", around->label);
     if (use->symbol->kind == KIND_TOKEN)
         print_styled(STYLE_DIM, " (unresolved)");
     printf(": %s\n", skip_blanks(query_line(call->query, &use->place)));
@@ -129,7 +129,7 @@ static size_t print_lifetime_calls(struct invocation *call, const lifetime_call_
         if (one->frees == frees && shown < rows_to_show(call, count)) {
             fputs("  ", stdout);
             begin_line(call, &one->place);
-            printf("%s() -> %s()\n", one->function->name, one->callee);
+            printf("%s() -> %s()\n", one->function->label, one->callee);
             shown++;
         }
     print_folded(count - shown, "--all");

@@ -20,7 +20,7 @@ static void print_uses(struct invocation *call, const struct lookup *lookup,
         if (option_given(call, "function")) {
             const struct symbol *around = function_around(call->query, use);
 
-            name = around ? around->name : "-";
+            name = around ? around->label : "-";
         }
         if (call->quickfix)
             print_use_line(call, use);

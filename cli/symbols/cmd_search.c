@@ -23,7 +23,7 @@ static enum exit_status search_message(struct invocation *call, const char *mess
         }
         begin_line(call, &source->place);
         if (source->function) {
-            print_styled(STYLE_NAME, "%s", source->function->name);
+            print_styled(STYLE_NAME, "%s", source->function->label);
             fputs("(): ", stdout);
         }
         puts(skip_blanks(text));

@@ -111,6 +111,8 @@ static void lower(struct extraction *extraction, const struct ast *root, const c
         body->has_errors |= is_broken;
         if (each == bodies.items)
             body->written_name = written_name;
+        if (each == bodies.items && root->kind == CXCursor_VarDecl && !body->is_initializer)
+            add_symbol_of_body(extraction, body);
         add_body(extraction, body);
     }
 }
@@ -121,6 +123,8 @@ static void lower_class(struct extraction *extraction, CXCursor record)
     ir_body_vec bodies = {0};
     lower_for_class(extraction->lowering, &(struct demand){DEMAND_TABLES, record},
                     &extraction->scratch, &bodies);
+    VEC_EACH (table, &bodies)
+        add_symbol_of_body(extraction, *table);
     if (has_implicit_destructor(extraction->lowering, record)) {
         struct unit *unit = extraction->unit;
         struct unit_symbol destructor =

@@ -82,6 +82,9 @@ static void meet_class(struct instances *instances, const struct demand *demand,
     add_instance(instances, NULL, demand->declaration, place, &bodies);
     if (demand->kind == DEMAND_SPECIAL)
         add_symbol(extraction, place.file->reading, &symbol);
+    else
+        VEC_EACH (table, &bodies)
+            add_symbol_of_body(extraction, *table);
 }
 
 unit_file_vec extract_instances(struct extraction *extraction, struct demands *demands)

@@ -1,5 +1,7 @@
 #include "indexer/extract/rows.h"
 
+#include <string.h>
+
 #include "ir/codec.h"
 
 static struct file_reading *open_file(struct extraction *extraction, struct place place)
@@ -84,6 +86,18 @@ void add_ir(struct extraction *extraction, struct unit_file *file, struct part_i
     ir.bytes = arena_copy(arena, bytes->data, bytes->length);
     ir.length = bytes->length;
     VEC_PUSH_IN(arena, &file->reading->part->irs, ir);
+}
+
+void add_symbol_of_body(struct extraction *extraction, const struct ir_body *body)
+{
+    struct arena *arena = &extraction->unit->arena;
+    const char *last = strrchr(body->name, ':');
+    add_symbol(extraction, extraction->file->reading,
+               &(struct unit_symbol){
+                   .id = body->symbol,
+                   .kind = body->is_initializer ? KIND_VARIABLE : KIND_FUNCTION,
+                   .name = arena_strdup(arena, last + 1),
+                   .scope = arena_strndup(arena, body->name, (size_t)(last - 1 - body->name))});
 }
 
 void add_body(struct extraction *extraction, const struct ir_body *body)

@@ -34,6 +34,8 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
 void add_local_use(struct extraction *extraction, struct place place, uint32_t declared_line);
 void add_ir(struct extraction *extraction, struct unit_file *file, struct part_ir ir,
             const struct strbuf *bytes);
+/* For a body that nothing declares: `Class::vtable` or `object::(initializer)`. */
+void add_symbol_of_body(struct extraction *extraction, const struct ir_body *body);
 void add_body(struct extraction *extraction, const struct ir_body *body);
 
 bool is_includer_macro(const string_vec *includer_macros, const char *name);

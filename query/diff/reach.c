@@ -79,7 +79,7 @@ static string_vec callers_of(const struct node *node, struct arena *arena)
 
     VEC_EACH (edge, &node->callers)
         if (edge->function)
-            add_once(&callers, &seen, edge->function->name, arena);
+            add_once(&callers, &seen, edge->function->label, arena);
     strmap_free(&seen);
     return callers;
 }
@@ -124,11 +124,11 @@ static struct walked walk_up(struct reaches *reaches, const struct symbol *funct
                 VEC_PUSH_IN(arena, &found.nearest, *operation);
         }
         if (node->is_entry && !node->operations.count)
-            add_once(&found.reach.verbs, &verbs, node->function->name, arena);
+            add_once(&found.reach.verbs, &verbs, node->function->label, arena);
         if (node->operations.count || node->is_entry)
             continue;
         if (node->is_public)
-            VEC_PUSH_IN(arena, &on_the_way, node->function->name);
+            VEC_PUSH_IN(arena, &on_the_way, node->function->label);
         VEC_EACH (edge, &node->callers) {
             /* A registration is no way in: what starts the work is. */
             struct node *caller = edge->function && edge->kind != EDGE_DEFERRED
@@ -162,7 +162,7 @@ static void add_siblings(struct reaches *reaches, const struct symbol *function,
                 VEC_PUSH_IN(
                     side->arena, &found->reach.siblings,
                     (struct sibling){driver_name_in(side->drivers, filler->driver, side->tree),
-                                     (*operation)->name, filler->function->name});
+                                     (*operation)->name, filler->function->label});
 }
 
 static uint64_t place_key(const struct place *place, const char *name)

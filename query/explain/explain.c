@@ -240,7 +240,7 @@ static void explain_place(struct reading *reading, size_t line, const struct log
     if (row.place.file) {
         const struct symbol *function = function_at(query, &row.place);
 
-        row.function = function ? function->name : NULL;
+        row.function = function ? function->label : NULL;
         row.text = skip_blanks(query_line(query, &row.place));
     }
     add_row(reading, line, row);
@@ -255,7 +255,7 @@ static void explain_message(struct reading *reading, size_t line, const char *te
     VEC_EACH (source, &sources)
         add_row(reading, line,
                 (struct explanation){EXPLAINS_MESSAGE, 0, source->place,
-                                     source->function ? source->function->name : NULL,
+                                     source->function ? source->function->label : NULL,
                                      source->format});
     const explanation_vec values =
         sources.count ? name_numbers(reading->query, sources.items) : (explanation_vec){0};

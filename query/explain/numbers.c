@@ -121,7 +121,7 @@ explanation_vec name_numbers(struct query *query, const struct message_source *s
                 query, &(struct place){place->file, subject->line, subject->column},
                 arena_strndup(&query->arena, subject->text, subject->length),
                 (struct explanation){EXPLAINS_VALUE, .value = number->value,
-                                     .function = source->function ? source->function->name : NULL,
+                                     .function = source->function ? source->function->label : NULL,
                                      .argument = span_text(statements, argument)},
                 &rows);
     }

@@ -64,7 +64,7 @@ static enum sent follow_exit(struct route *route, const struct leg_exit *exit, c
     keep_ways_to(exit, route);
     if (move->is_bypass) {
         route_end(route, state_before(exit), END_BYPASS,
-                  move->to.function ? move->to.function->name : move->through);
+                  move->to.function ? move->to.function->label : move->through);
         return SENT_NONE;
     }
     if (move->kind == HOP_COMMAND) {

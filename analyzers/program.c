@@ -195,7 +195,11 @@ struct program *program_build(struct db *db, const struct model *model, unsigned
 struct program *program_load(struct db *db, const struct model *model, unsigned jobs,
                              struct error *err)
 {
-    return program_build(db, model, jobs, false, err);
+    struct program *program = program_build(db, model, jobs, false, err);
+
+    if (program)
+        ir_assume_loaded(program->ir);
+    return program;
 }
 
 void program_free(struct program *program)

@@ -77,7 +77,8 @@ struct function {
 typedef VEC(struct function) function_vec;
 
 /* Takes summaries from what `index` stored, and works out in memory those that are missing or were
- * made with another model. Writes nothing. `db` and `model` must outlive the program. */
+ * made with another model. Writes nothing. `db` and `model` must outlive the program. It is for
+ * lint, and so has ir_assume_loaded(). */
 struct program *program_load(struct db *db, const struct model *model, unsigned jobs,
                              struct error *err);
 void program_free(struct program *program);

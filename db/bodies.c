@@ -108,6 +108,11 @@ struct ir_reader *ir_reader_open(struct db *db, pthread_mutex_t *db_lock)
     return reader;
 }
 
+void ir_assume_loaded(struct ir_reader *reader)
+{
+    reader->loaded.are_filled = true;
+}
+
 static void drop_oldest(struct ir_reader *reader)
 {
     struct kept_piece *piece = reader->oldest;

@@ -25,6 +25,9 @@ struct ir_reader;
 /* Threads can share a reader if `db_lock` is the mutex under which they use the connection; else
  * it is NULL. It is held to fetch a row, not to expand or decode it. */
 struct ir_reader *ir_reader_open(struct db *db, pthread_mutex_t *db_lock);
+/* From now on, a test of a verb's pointer beside a call through it finds the verb. A wrapper that
+ * refuses to destroy without the library cannot have been given an object. */
+void ir_assume_loaded(struct ir_reader *reader);
 void ir_reader_close(struct ir_reader *reader);
 
 /* A row of `body`, decoded into `arena`. NULL if it is missing or damaged; `err` says which. */

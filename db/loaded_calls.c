@@ -47,6 +47,14 @@ static void add_load(struct loaded_calls *loaded, const struct ir_load *load, in
     hash->number = (int64_t)((uint64_t)hash->number + hash_string(load->slot, load->name));
 }
 
+bool db_has_loader(struct db *db, const struct api_names *names)
+{
+    VEC_EACH (loader, &names->loaders)
+        if (db_scalar(db, IS_NAMED, "s", *loader))
+            return true;
+    return false;
+}
+
 void loaded_calls_find(struct loaded_calls *loaded, struct db *db, struct ir_reader *reader)
 {
     struct arena lasting = {0}, scratch = {0};
@@ -90,10 +98,30 @@ static const struct ir_global *function_in(const struct loaded_calls *loaded,
                     : map_get(&loaded->functions, ir_slot_of(body, ir_resolve(body, pointer)));
 }
 
+static const struct ir_expr *as_filled(const struct loaded_calls *loaded,
+                                       const struct ir_body *body, const struct ir_expr *test,
+                                       struct arena *arena)
+{
+    const struct ir_global *function = function_in(loaded, body, test);
+    struct ir_expr *copy = arena_copy(arena, test, sizeof *test);
+
+    if (function) {
+        *copy = (struct ir_expr){IR_FUNCTION, test->pos, test->type,
+                                 .global = arena_copy(arena, function, sizeof *function)};
+    } else if (test->kind == IR_NOT || test->kind == IR_EQ || test->kind == IR_NE ||
+               test->kind == IR_CAST) {
+        copy->left = as_filled(loaded, body, test->left, arena);
+        copy->right = test->right ? as_filled(loaded, body, test->right, arena) : NULL;
+    }
+    return copy;
+}
+
 void loaded_calls_bind(const struct loaded_calls *loaded, struct ir_body *body, struct arena *arena)
 {
     if (!loaded->functions.count)
         return;
+    bool has_call = false;
+
     EACH_INSN (insn, body) {
         const struct ir_global *function = insn->kind == IR_CALL && !ir_callee(insn->call)
                                                ? function_in(loaded, body, insn->call->callee)
@@ -114,7 +142,11 @@ void loaded_calls_bind(const struct loaded_calls *loaded, struct ir_body *body, 
         call->written_as = copy->name;
         call->from_macro = false;
         call->may_throw = false;
+        has_call = true;
     }
+    for (uint32_t i = 0; has_call && loaded->are_filled && i < body->block_count; i++)
+        if (body->blocks[i].exit == IR_BRANCH)
+            body->blocks[i].value = as_filled(loaded, body, body->blocks[i].value, arena);
 }
 
 void loaded_calls_free(struct loaded_calls *loaded)

@@ -273,6 +273,7 @@ static const struct ir_call *get_call(struct decoder *dec)
     call->is_cleanup = HAS_FLAG(1, flags);
     call->never_returns = HAS_FLAG(2, flags);
     call->may_throw = HAS_FLAG(4, flags);
+    call->is_guarded = HAS_FLAG(5, flags);
     call->cast_to_void = HAS_FLAG(3, flags);
     return call;
 }

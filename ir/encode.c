@@ -195,7 +195,8 @@ static void put_call(struct encoder *enc, const struct ir_call *call)
     if (!enc->is_placeless)
         put_names(enc, call->written_args, call->written_arg_count);
     put(enc, FLAG(0, call->from_macro) | FLAG(1, call->is_cleanup) | FLAG(2, call->never_returns) |
-                 FLAG(3, call->cast_to_void) | FLAG(4, call->may_throw));
+                 FLAG(3, call->cast_to_void) | FLAG(4, call->may_throw) |
+                 FLAG(5, call->is_guarded));
 }
 
 static void put_insn(struct encoder *enc, const struct ir_insn *insn)

@@ -180,6 +180,7 @@ struct ir_call {
     uint32_t written_arg_count;
     bool from_macro;    /* `written_as` is a macro */
     bool is_cleanup;    /* made at the end of a scope: a destructor, __attribute__((cleanup)) */
+    bool is_guarded;    /* a lock guard makes it, and so undoes it on every path */
     bool may_throw;     /* it ends its block, with IR_MAY_THROW */
     bool never_returns; /* declared noreturn */
     bool cast_to_void;  /* `(void)f()`: the result is dropped on purpose */

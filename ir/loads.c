@@ -18,6 +18,7 @@ struct finder {
     struct clue *locals;
     const struct ir_expr *row; /* the record that was stored to last */
     struct clue of_row;
+    struct ir_pos pos;
     ir_load_vec loads;
 };
 
@@ -68,7 +69,7 @@ static struct clue clue_of(const struct finder *finder, const struct ir_expr *ex
 static void add_load(struct finder *finder, uint64_t slot, const char *name)
 {
     if (slot && name)
-        VEC_PUSH_IN(finder->arena, &finder->loads, (struct ir_load){slot, name});
+        VEC_PUSH_IN(finder->arena, &finder->loads, (struct ir_load){slot, name, finder->pos});
 }
 
 static void read_call(struct finder *finder, const struct ir_insn *insn)
@@ -141,10 +142,12 @@ ir_load_vec ir_find_loads(const struct ir_body *body, ir_name_filter *is_wanted,
     struct finder finder = {body, is_wanted, context, arena,
                             ARENA_ARRAY(arena, struct clue, body->local_count)};
 
-    EACH_INSN (insn, body)
+    EACH_INSN (insn, body) {
+        finder.pos = insn->pos;
         if (insn->kind == IR_CALL)
             read_call(&finder, insn);
         else if (insn->kind == IR_ASSIGN)
             read_assignment(&finder, insn);
+    }
     return finder.loads;
 }

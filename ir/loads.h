@@ -12,6 +12,7 @@
 struct ir_load {
     uint64_t slot; /* see ir_slot_of() */
     const char *name;
+    struct ir_pos pos;
 };
 
 typedef VEC(struct ir_load) ir_load_vec;

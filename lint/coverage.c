@@ -7,6 +7,8 @@
 #include "base/hash.h"
 #include "base/languages.h"
 #include "db/files.h"
+#include "db/flow.h"
+#include "db/loaded_calls.h"
 #include "db/occurrences.h"
 #include "db/trees.h"
 #include "db/units.h"
@@ -176,6 +178,25 @@ static void explain(struct file_cover *cover, const struct api_use *use)
     }
 }
 
+/* The text does not show that such a call is a verb's. */
+static void add_loaded_calls(struct file_cover *cover, const struct api_names *names)
+{
+    const flow_call_vec calls =
+        flow_calls_in_file(cover->report->db, cover->file->id, cover->arena);
+    struct map lines = {0};
+
+    VEC_EACH (use, &cover->uses)
+        if (use->kind == USES_CALL)
+            map_add(&lines, use->line);
+    VEC_EACH (call, &calls)
+        if (call->callee_id && !call->from_macro && api_names_hold_call(names, call->callee) &&
+            map_add(&lines, call->place.line))
+            VEC_PUSH_IN(
+                cover->arena, &cover->uses,
+                (struct api_use){USES_CALL, call->callee, call->place.line, call->place.column});
+    map_free(&lines);
+}
+
 static void cover_file(struct file_cover *cover)
 {
     struct lint_report *report = cover->report;
@@ -252,6 +273,7 @@ void coverage_report(const struct lint_request *request, struct lint_report *rep
     const struct api_names module_names = api_names_of_modules(&report->arena);
     const tree_row_vec trees = db_trees(report->db, &report->arena);
     const unit_row_vec broken = db_units_with_errors(report->db, &report->arena);
+    const bool has_loader = db_has_loader(report->db, &user_names);
     struct arena scratch = {0};
 
     VEC_EACH (tree, &trees) {
@@ -275,6 +297,8 @@ void coverage_report(const struct lint_request *request, struct lint_report *rep
             arena_reset(&scratch);
             cover.uses = uses_in_file(report, names, file->id, &scratch);
             report_assertions(&cover, lint_rule_find(request->rules, WORLD_USER, "verb-in-assert"));
+            if (has_loader && file->is_compiled)
+                add_loaded_calls(&cover, names);
             if (api_uses_call(&cover.uses))
                 cover_file(&cover);
             else if (!file->is_compiled && !cover.has_parse_error && !file->lines)

@@ -218,6 +218,8 @@ api_use_vec api_uses_in(const struct api_names *names, const char *text, size_t 
         }
         if (fits(&names->names, token.text, token.length))
             add_use(&scan, USES_NAME, &token);
+        else if (fits(&names->loaders, token.text, token.length))
+            add_use(&scan, USES_LOADER, &token);
     }
     return scan.uses;
 }

@@ -28,6 +28,7 @@ enum api_use_kind {
     USES_HEADER,
     USES_NAME,
     USES_OTHER_HEADER,
+    USES_LOADER,
     USES_DEFINE, /* of any macro */
 };
 

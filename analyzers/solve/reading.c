@@ -117,6 +117,7 @@ static void record_call(struct reading *reading, const struct ir_body *body,
     record->edges = program_targets(body, call, &edge_count);
     record->edge_count = (uint32_t)edge_count;
     record->callee = named ? program_find(reading->program, named->symbol) : NULL;
+    record->is_guarded = call->is_guarded;
     record->returns_pointer = insn->target && insn->target->type->kind == IR_TYPE_POINTER;
     if (named) {
         record->assumption = assumption_for_call(&reading->tables, named->name);

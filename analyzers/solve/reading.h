@@ -52,7 +52,7 @@ struct call_record {
     const struct edge *edges;
     uint32_t edge_count, block;
     bool is_conditional; /* the function can return without making it */
-    bool returns_pointer;
+    bool returns_pointer, is_guarded;
     bool targets_agree; /* it goes through a pointer, and all targets change locks */
     const struct handler_kind *handler; /* if the table `handlers` names the callee */
     enum handler_relation relation;

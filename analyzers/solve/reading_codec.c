@@ -33,7 +33,8 @@ static void code_locks(struct codec *codec, lock_use_vec *locks)
 
 static void code_call(struct codec *codec, const struct reading *reading, struct call_record *call)
 {
-    bool *const flags[] = {&call->is_conditional, &call->returns_pointer, &call->targets_agree};
+    bool *const flags[] = {&call->is_conditional, &call->returns_pointer, &call->targets_agree,
+                           &call->is_guarded};
     symbol_id callee = code_signed(codec, call->callee ? call->callee->symbol : 0);
     size_t edge_count;
 

@@ -160,6 +160,7 @@ static const struct ir_expr *emit_invocation(struct builder *b, struct ir_call *
         return make_unknown(b, result, pos);
     }
     call->is_cleanup = b->cxx.is_cleaning;
+    call->is_guarded = b->cxx.is_guarding;
     call->may_throw &= can_unwind(b);
     emit(b, (struct ir_insn){IR_CALL, pos, target, .call = call});
     if (call->may_throw)

@@ -65,7 +65,14 @@ static const struct ir_expr *element_by_key(const struct library_use *use, CXTyp
             : value_of_argument(b, use->args.items);
     key = ir_is_integer(key->type) ? key : converted(b, key, &index_type);
     key = key->kind == IR_UNKNOWN ? in_temporary(b, key) : key;
-    return pointee(b, element_pointer(b, elements_of(b, use->self, type), key, type), type).at;
+    const struct ir_expr *elements = elements_of(b, use->self, type);
+    if (library_kind_of(use->class) != LIBRARY_MAP)
+        return pointee(b, element_pointer(b, elements, key, type), type).at;
+    /* Any key is a valid one, so it must not look like an index. */
+    struct ir_expr *mixed =
+        make_expr(b, IR_XOR, &index_type, use->pos, make_cast(b, elements, &index_type, true),
+                  make_cast(b, key, &index_type, true));
+    return pointee(b, make_cast(b, mixed, elements->type, true), type).at;
 }
 
 static const struct ir_expr *call_container_method(const struct library_use *use,

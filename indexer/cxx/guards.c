@@ -50,9 +50,12 @@ static const struct ir_expr *operate(const struct library_use *use, struct objec
     if (!method)
         return call_pointer(b, make_unknown(b, address->type, use->pos), &(expr_vec){&address, 1},
                             &bool_type, use->pos);
-    return make_call(b,
-                     &(struct call_plan){*method, .self = &mutex, .pos = use->pos,
+    b->cxx.is_guarding = true;
+    const struct ir_expr *result =
+        make_call(b, &(struct call_plan){*method, .self = &mutex, .pos = use->pos,
                                          .use = operation == DOES_TRY_LOCK ? USE_VALUE : USE_NONE});
+    b->cxx.is_guarding = false;
+    return result;
 }
 
 static struct object mutex_at(const struct library_use *use, unsigned index)

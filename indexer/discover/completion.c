@@ -62,7 +62,8 @@ static struct unit_command nearest_unit(const struct project *project, size_t co
         while (path[length] && path[length] == unit->path[length])
             length++;
         /* The flags of the other language are a last resort. */
-        length += is_cxx_source(path) == is_cxx_source(unit->path) ? PATH_MAX : 0;
+        if (is_source_file(path) && is_cxx_source(path) == is_cxx_source(unit->path))
+            length += PATH_MAX;
         if (length > best_length) {
             best = unit;
             best_length = length;
@@ -105,6 +106,54 @@ static void add_sources_outside_build(const struct completion *c)
                        project_path_of(d->project, d->project->units.items[built].path),
                        added > 1 ? arena_printf(d->arena, " and %zu more with RDMA code", added - 1)
                                  : ", which has RDMA code");
+}
+
+/* The macro that the unit's flags set, and that keeps the compiler from all calls of the file. */
+static const char *macro_in_the_way(const struct scanned_file *file,
+                                    const struct unit_command *unit)
+{
+    const struct guard_arm *arm = NULL;
+
+    VEC_EACH (use, &file->uses) {
+        if (use->kind != USES_CALL)
+            continue;
+        arm = use->arm;
+        while (arm && (arm == arm->first || arm->macros.count || arm->first->macros.count != 1))
+            arm = arm->outer;
+        if (!arm)
+            return NULL;
+    }
+    VEC_EACH (flag, &unit->flags)
+        if (arm && starts_with(*flag, "-D") && flag_sets_any_of(*flag, &arm->first->macros))
+            return arm->first->macros.items[0];
+    return NULL;
+}
+
+/* A header may call the verbs inline only where the build has chosen another way to them. */
+static void add_other_variants(const struct completion *c)
+{
+    struct discovery *d = c->d;
+    size_t built = d->project->units.count;
+
+    VEC_EACH (file, &c->files) {
+        if (!built || !file->calls_api || !is_header_file(file->path))
+            continue;
+        const struct unit_command neighbour = nearest_unit(d->project, built, file->path);
+        const char *macro = macro_in_the_way(file, &neighbour);
+        struct unit_command unit = {.path = file->path, .directory = neighbour.directory};
+
+        if (!macro)
+            continue;
+        VEC_EACH (flag, &neighbour.flags)
+            if (!flag_sets_any_of(*flag, &(string_vec){&macro, 1}))
+                VEC_PUSH_IN(d->arena, &unit.flags, *flag);
+        if (is_cxx_source(neighbour.path))
+            VEC_PUSH_IN(d->arena, &unit.flags, FLAG_CXX);
+        VEC_PUSH_IN(d->arena, &unit.flags, FLAG_GUESSED_BUILD);
+        VEC_PUSH_IN(d->arena, &d->project->units, unit);
+        discovery_note(d, "also reading %s without %s", project_path_of(d->project, file->path),
+                       macro);
+    }
 }
 
 /* The files of a folder share private headers, which must mean the same to all of them. */
@@ -182,6 +231,8 @@ bool complete_units(struct discovery *d, bool has_commands)
     VEC_EACH (unit, &d->project->units)
         append_strings(d->arena, &unit->flags, &flags);
     leave_out_distant_cxx(&c);
+    if (has_commands)
+        add_other_variants(&c);
     complete_flags(&c, stand_ins);
     return stand_in_for_libraries(&c, stand_ins);
 }

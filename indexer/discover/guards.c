@@ -17,7 +17,8 @@ enum {
     GUARDS_FILE = 2,
     NEEDS_MORE = 4, /* than is installed */
     IS_DEFINED = 8,
-    NEEDS_NEWER = 16, /* a constant of another version of the libraries */
+    NEEDS_NEWER = 16,     /* a constant of another version of the libraries */
+    REPLACES_LOADER = 32, /* without it, the same verbs are loaded at run time */
 };
 
 static void add_declared_names(const char *header, struct strmap *names, struct arena *arena)
@@ -91,6 +92,12 @@ static void judge_file(const struct completion *c, const struct scanned_file *fi
             strmap_entry(macros, use->name)->number |= use->arm && use->arm->outer ? 0 : IS_DEFINED;
             continue;
         }
+        if (use->kind == USES_LOADER) {
+            for (const struct guard_arm *arm = use->arm; arm; arm = arm->outer)
+                VEC_EACH (macro, &arm->first->macros)
+                    strmap_entry(macros, *macro)->number |= arm == arm->first ? 0 : REPLACES_LOADER;
+            continue;
+        }
         for (const struct guard_arm *arm = use->arm; arm; arm = arm->outer)
             VEC_EACH (macro, &arm->macros) {
                 struct strmap_entry *entry = strmap_entry(macros, *macro);
@@ -119,7 +126,8 @@ string_vec macros_that_guard_api(const struct completion *c)
         judge_file(c, file, &available, &macros);
     STRMAP_EACH (macro, &macros) {
         /* Other names tell of the compiler, the system and the libraries. */
-        if (!isupper((unsigned char)*macro->key) || macro->number & (IS_DEFINED | NEEDS_NEWER) ||
+        if (!isupper((unsigned char)*macro->key) ||
+            macro->number & (IS_DEFINED | NEEDS_NEWER | REPLACES_LOADER) ||
             !(macro->number & GUARDS_CALL))
             continue;
         if (macro->number & GUARDS_FILE || (c->guesses_build && !(macro->number & NEEDS_MORE)))

@@ -113,6 +113,7 @@ static void lower(struct extraction *extraction, const struct ast *root, const c
             body->written_name = written_name;
         if (each == bodies.items && root->kind == CXCursor_VarDecl && !body->is_initializer)
             add_symbol_of_body(extraction, body);
+        extract_loaded_names(extraction, body);
         add_body(extraction, body);
     }
 }

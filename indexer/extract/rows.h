@@ -67,6 +67,8 @@ void link_definition(struct extraction *extraction, const struct unit_symbol *sy
 /* aliases.c: whether the declaration is what makes its name an alias. */
 bool defines_alias(struct extraction *extraction, CXCursor declaration);
 void extract_pragma_aliases(struct extraction *extraction);
+/* loaded.c: the verbs that the body fills pointers with. */
+void extract_loaded_names(struct extraction *extraction, const struct ir_body *body);
 /* nested.c: those in a function with errors, before it is walked. Sets `unit->nested`. */
 void extract_nested_functions(struct extraction *extraction, const struct ast *outer);
 /* macros.c: before and after the declarations of `extraction->file`. */

@@ -78,7 +78,7 @@ struct cxx_function {
     const void *named_result; /* the declaration of a local that lies there */
     const struct full_expression *full;
     struct block *last_pad;
-    bool may_throw, is_cleaning;
+    bool may_throw, is_cleaning, is_guarding;
 };
 
 /* Where a jump leads, and what is in scope there. */

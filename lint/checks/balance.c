@@ -243,6 +243,8 @@ static bool is_mistake(const struct balance *balance, const struct imbalance *ch
     const struct lock_use *lock = change->lock;
     unsigned balanced_results = 0;
 
+    if (record->calls.items[lock->site].is_guarded)
+        return false;
     if (lock->is_release &&
         (is_vague_wrapper(balance->reading, &record->calls.items[lock->site], true) ||
          may_come_from_a_callee(balance->reading, record, lock)))

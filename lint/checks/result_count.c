@@ -44,6 +44,7 @@ struct count {
     const struct counted_call *kind;
     struct value entries;
     int64_t entry_size;
+    uint64_t way;                          /* a hash of the calls that lead to it */
     struct blame last_test;                /* its frame is NULL before any */
     const struct ir_expr *written_entries; /* the argument */
     bool entries_are_used, asks_for_several;
@@ -440,8 +441,8 @@ static void retire_earlier(struct result_run *run, struct path *path, const stru
 
         if (!is_repeated && (!count->entries.id || count->entries.id != latest->entries.id))
             continue;
-        if (is_repeated && count != latest && !count->kind->must_finish &&
-            is_undecided(path, count))
+        if (is_repeated && count != latest && count->way == latest->way &&
+            !count->kind->must_finish && is_undecided(path, count))
             report(run, count, blame_last_test(count),
                    "fails with a negative number, but then it is just called again", false);
         path_set_mark(path, mark.value, SLOT_LATEST, 0);
@@ -459,6 +460,8 @@ static void start(struct scope *scope, const struct counted_call *kind)
     int entries_arg = kind->entries ? operation_argument(scope->row, kind->entries) : -1;
 
     count->kind = kind;
+    for (const struct frame *frame = path_frame(scope->path); frame->caller; frame = frame->caller)
+        count->way = hash_number(count->way, (uintptr_t)frame->call);
     /* A wrapper's callers may all ask for one. */
     count->asks_for_several =
         most > 1 && (value_origin(scope->path, asked.value).kind != ORIGIN_PARAM ||

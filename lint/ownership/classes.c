@@ -55,6 +55,20 @@ const char *name_in_caller(struct arena *arena, const struct frame *frame,
     return ir_expr_text(arena, frame->body, lvalue);
 }
 
+const char *name_of_deleted(struct arena *arena, const struct frame *frame,
+                            const struct ir_expr *pointer)
+{
+    const struct ir_call *call = frame->caller ? frame->call->call : NULL;
+
+    if (!call || !call->is_cleanup || pointer->kind != IR_LOCAL || pointer->local ||
+        !call->arg_count)
+        return ir_expr_text(arena, frame->body, pointer);
+    const struct ir_expr *owned = ir_defining(frame->caller->body, call->args[0]);
+
+    return owned->kind == IR_MEMBER ? ir_expr_text(arena, frame->caller->body, owned)
+                                    : ir_expr_text(arena, frame->body, pointer);
+}
+
 void classes_on_throw(struct path *path)
 {
     if (path_frame(path)->body->is_constructor)

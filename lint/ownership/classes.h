@@ -16,5 +16,8 @@ void classes_on_store(struct path *path, const struct access_event *event);
 bool check_emptied(struct track *track, struct path *path, struct value pointer, struct spot spot);
 /* Where the copy was made, if the two releases are those of one destructor on two objects. */
 bool is_release_by_copy(struct spot first, struct spot second, struct spot *copy);
+/* The text of a pointer; for a deleter's parameter, that of the smart pointer. */
+const char *name_of_deleted(struct arena *arena, const struct frame *frame,
+                            const struct ir_expr *pointer);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "ir/print.h"
 #include "ir/walk.h"
+#include "lint/ownership/classes.h"
 
 static const struct ir_expr *argument(const struct call_event *event,
                                       const struct life_operand *operand)
@@ -75,7 +76,7 @@ const char *operand_text(const struct track *track, const struct path *path,
         return *operand->members ? arena_printf(track->arena, "%s.%s", text, operand->members)
                                  : text;
     }
-    text = ir_expr_text(track->arena, body, arg);
+    text = name_of_deleted(track->arena, path_frame(path), arg);
     if (!operand->members)
         return text;
     return *operand->members ? arena_printf(track->arena, "%s->%s", text, operand->members)

@@ -9,7 +9,7 @@
 enum {
     ERRORS_KEPT = 20,
     ATTEMPTS = 5,
-    STAND_IN_ROUNDS = 3,
+    STAND_IN_ROUNDS = 4,
 };
 
 /* They come last: see docs/indexing.md. */
@@ -255,7 +255,7 @@ bool parse(struct parser *parser, const struct parse_request *request, struct pa
 
     for (int round = 0; ok && folder && round < STAND_IN_ROUNDS; round++) {
         if (!stand_ins_learn(&stand_ins, &parsed->unit) ||
-            (!stand_ins.lacks_header &&
+            (!stand_ins.lacks_header && !stand_ins.lacks_standard_header &&
              (stand_ins.lacks_more_than_macros || !has_flag(request->flags, FLAG_GUESSED_BUILD))) ||
             !(again.stand_ins = stand_ins_write(&stand_ins, folder, arena)))
             break;

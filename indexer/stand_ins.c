@@ -6,29 +6,14 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/lexer.h"
+#include "indexer/stand_in_lesson.h"
 
 enum {
     NAME_LIMIT = 256,
     FIRST_CONSTANT = 1000, /* beyond the `case` labels that a program has of its own */
 };
 
-/* A name only ever moves down this list, so the rounds end. */
-enum stand_in {
-    STAND_IN_NONE,
-    STAND_IN_VALUE, /* unknown, so that no branch is decided by it */
-    STAND_IN_CONSTANT,
-    STAND_IN_STRING,
-    STAND_IN_TYPE,
-    STAND_IN_RECORD,
-};
-
-struct lesson {
-    struct stand_ins *stand_ins;
-    bool has_news;
-};
-
-static void learn(struct lesson *lesson, const char *text, size_t length, enum stand_in kind)
+void learn_stand_in(struct lesson *lesson, const char *text, size_t length, int kind)
 {
     char name[NAME_LIMIT];
 
@@ -45,7 +30,7 @@ static void learn(struct lesson *lesson, const char *text, size_t length, enum s
 }
 
 /* What follows an undeclared name shows a type: `T x`, `T *x =`, `T *)`, `T)x`. */
-static bool is_used_as_type(struct lexer rest, char before)
+bool is_used_as_type(struct lexer rest, char before)
 {
     struct token next = lexer_next_code(&rest);
     bool has_star = false;
@@ -63,6 +48,14 @@ static struct lexer text_at(struct unit *unit, CXDiagnostic diagnostic, char *be
 {
     struct place place = unit_place(unit, clang_getDiagnosticLocation(diagnostic));
     size_t size = 0;
+
+    if (unit->is_cxx) { /* where a macro has `lib::name`, only its text tells what that is */
+        CXFile file;
+
+        clang_getSpellingLocation(clang_getDiagnosticLocation(diagnostic), &file, NULL, NULL,
+                                  &place.offset);
+        place.file = file ? unit_file_of(unit, file) : NULL;
+    }
     const char *text = place.file ? unit_file_text(unit, place.file, &size) : NULL;
 
     *before = ';';
@@ -81,14 +74,22 @@ static void make_constants(struct lesson *lesson, struct lexer rest, struct aren
     for (struct token token;
          (token = lexer_next_code(&rest)).kind && !strchr(";:],}", *token.text);)
         if (strmap_find(&lesson->stand_ins->kinds, arena_strndup(arena, token.text, token.length)))
-            learn(lesson, token.text, token.length, STAND_IN_CONSTANT);
+            learn_stand_in(lesson, token.text, token.length, STAND_IN_CONSTANT);
 }
 
-static const char *after(const char *message, const char *words)
+const char *text_after(const char *message, const char *words)
 {
     const char *at = strstr(message, words);
 
     return at ? at + strlen(words) : NULL;
+}
+
+static void learn_cause(struct lesson *lesson, struct unit *unit, CXDiagnostic diagnostic)
+{
+    char before;
+
+    learn_cxx_cause(lesson, take_string(&unit->arena, clang_getDiagnosticSpelling(diagnostic)),
+                    text_at(unit, diagnostic, &before), &unit->arena);
 }
 
 static void learn_from(struct lesson *lesson, struct unit *unit, CXDiagnostic diagnostic)
@@ -99,22 +100,24 @@ static void learn_from(struct lesson *lesson, struct unit *unit, CXDiagnostic di
     const struct token first = lexer_next_code(&rest);
 
     lesson->stand_ins->lacks_header |= ends_with(message, "file not found");
-    if ((name = after(message, "unknown type name '"))) {
-        learn(lesson, name, strcspn(name, "'"), STAND_IN_TYPE);
-    } else if ((name = after(message, "use of undeclared identifier '"))) {
+    if (unit->is_cxx && learn_cxx_name(lesson, message, from_start, before, &unit->arena))
+        return;
+    if ((name = text_after(message, "unknown type name '"))) {
+        learn_stand_in(lesson, name, strcspn(name, "'"), STAND_IN_TYPE);
+    } else if ((name = text_after(message, "use of undeclared identifier '"))) {
         size_t length = strcspn(name, "'");
         bool is_here = first.length == length && !strncmp(first.text, name, length);
         struct lexer ahead = rest;
 
-        learn(lesson, name, length,
-              is_here && lexer_next_code(&ahead).kind == TOKEN_STRING ? STAND_IN_STRING
-              : is_here && is_used_as_type(rest, before)              ? STAND_IN_TYPE
-                                                                      : STAND_IN_VALUE);
-    } else if ((name = after(message, " incomplete type 'struct ")) ||
-               (name = after(message, " incomplete element type 'struct "))) {
-        learn(lesson, name, strcspn(name, "'"), STAND_IN_RECORD);
+        learn_stand_in(lesson, name, length,
+                       is_here && lexer_next_code(&ahead).kind == TOKEN_STRING ? STAND_IN_STRING
+                       : is_here && is_used_as_type(rest, before)              ? STAND_IN_TYPE
+                                                                               : STAND_IN_VALUE);
+    } else if ((name = text_after(message, " incomplete type 'struct ")) ||
+               (name = text_after(message, " incomplete element type 'struct "))) {
+        learn_stand_in(lesson, name, strcspn(name, "'"), STAND_IN_RECORD);
     } else if (starts_with(message, "expected ") && before == '"' && first.kind == TOKEN_NAME) {
-        learn(lesson, first.text, first.length, STAND_IN_STRING);
+        learn_stand_in(lesson, first.text, first.length, STAND_IN_STRING);
     } else if (strstr(message, "constant") || strstr(message, "variable length array")) {
         make_constants(lesson, from_start, &unit->arena);
     }
@@ -125,12 +128,14 @@ bool stand_ins_learn(struct stand_ins *stand_ins, struct unit *unit)
     CXDiagnosticSet set = clang_getDiagnosticSetFromTU(unit->tu);
     struct lesson lesson = {stand_ins};
 
-    for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(set); i < count; i++) {
-        CXDiagnostic diagnostic = clang_getDiagnosticInSet(set, i);
+    stand_ins->is_cxx = unit->is_cxx;
+    for (int pass = !unit->is_cxx; pass < 2; pass++)
+        for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(set); i < count; i++) {
+            CXDiagnostic diagnostic = clang_getDiagnosticInSet(set, i);
 
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            learn_from(&lesson, unit, diagnostic);
-    }
+            if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+                (pass ? learn_from : learn_cause)(&lesson, unit, diagnostic);
+        }
     return lesson.has_news;
 }
 
@@ -144,9 +149,13 @@ const char *stand_ins_write(const struct stand_ins *stand_ins, const char *folde
     STRMAP_EACH (entry, &stand_ins->kinds)
         VEC_PUSH_IN(arena, &names, entry->key);
     VEC_SORT(&names, compare_strings);
+    if (stand_ins->lacks_standard_header)
+        strbuf_puts(&text, cxx_standard_headers(arena));
     VEC_EACH (name, &names) {
         int64_t kind = strmap_find(&stand_ins->kinds, *name)->number;
 
+        if (stand_ins->is_cxx && write_cxx_stand_in(stand_ins, *name, kind, &text, arena))
+            continue;
         if (kind == STAND_IN_VALUE)
             strbuf_printf(&text, "extern long %s;\n", *name);
         else if (kind == STAND_IN_CONSTANT)

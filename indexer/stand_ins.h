@@ -9,7 +9,7 @@
 
 struct stand_ins {
     struct strmap kinds; /* by name */
-    bool lacks_header;
+    bool is_cxx, lacks_header, lacks_standard_header;
     bool lacks_more_than_macros; /* some name does not look like one that a build defines */
 };
 

@@ -153,6 +153,9 @@ struct ir_expr {
     };
 };
 
+/* The name of the type of a key of a C++ map, which stands where an index would. */
+#define IR_MAP_KEY "map key"
+
 struct ir_local {
     const char *name; /* NULL for a temporary */
     const struct ir_type *type;

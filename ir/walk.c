@@ -118,6 +118,13 @@ size_t ir_size(const struct ir_body *body)
     return size;
 }
 
+bool ir_looks_up_key(const struct ir_expr *expr)
+{
+    const char *name = expr->kind == IR_POINTER_ADD ? expr->right->type->name : NULL;
+
+    return name && !strcmp(name, IR_MAP_KEY);
+}
+
 const struct ir_global *ir_callee(const struct ir_call *call)
 {
     return call->callee->kind == IR_FUNCTION ? call->callee->global : NULL;

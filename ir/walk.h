@@ -70,5 +70,7 @@ void ir_walk_block(const struct ir_block *block, ir_visitor *visit, void *contex
 
 /* For whoever builds a body: fills in the `definition` of its locals. */
 void ir_link_definitions(struct ir_body *body);
+/* For an element of a map, to which no key is too large. */
+bool ir_looks_up_key(const struct ir_expr *expr);
 
 #endif

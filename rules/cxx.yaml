@@ -37,10 +37,10 @@ classes:
     is: sequence
     methods: {"operator[]": element, at: element, front: dereference, back: last, top: last,
               data: get, push_back: append, emplace_back: append, push: append,
-              push_front: insert, emplace_front: insert}
+              push_front: insert, emplace_front: insert, begin: iterate, cbegin: iterate}
   - names: [std::map, std::unordered_map]
     is: map
-    methods: {"operator[]": element, at: element}
+    methods: {"operator[]": element, at: element, begin: iterate, cbegin: iterate, find: iterate}
   - names: [std::array]
     is: array
     methods: {"operator[]": element, at: element, front: dereference, data: get, begin: get}

@@ -115,6 +115,31 @@ headers:
       const char *cudaGetErrorString(cudaError_t);
       #endif
 
+# For a file that counts on a missing header, or on an older library, to bring these.
+standard_headers: |
+  #include <algorithm>
+  #include <array>
+  #include <atomic>
+  #include <chrono>
+  #include <condition_variable>
+  #include <cstdint>
+  #include <cstring>
+  #include <deque>
+  #include <functional>
+  #include <iostream>
+  #include <list>
+  #include <map>
+  #include <memory>
+  #include <mutex>
+  #include <set>
+  #include <sstream>
+  #include <stdexcept>
+  #include <string>
+  #include <thread>
+  #include <unordered_map>
+  #include <unordered_set>
+  #include <vector>
+
 # Read before each .cu or .hip file, in place of what its compiler brings.
 gpu_prelude: |
   #include <stddef.h>

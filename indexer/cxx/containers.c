@@ -55,6 +55,17 @@ static const struct ir_expr *add_element(const struct library_use *use, bool is_
     return pointee(b, place, type).at;
 }
 
+static const struct ir_expr *pointer_by_key(const struct library_use *use,
+                                            const struct ir_expr *key, CXType type)
+{
+    static const struct ir_type key_type = {IR_TYPE_INT, .is_signed = true, .size = 8,
+                                            .name = IR_MAP_KEY};
+    struct builder *b = use->builder;
+    if (library_kind_of(use->class) == LIBRARY_MAP)
+        key = make_expr(b, IR_CAST, &key_type, key->pos, key, NULL);
+    return element_pointer(b, elements_of(b, use->self, type), key, type);
+}
+
 static const struct ir_expr *element_by_key(const struct library_use *use, CXType type)
 {
     struct builder *b = use->builder;
@@ -65,14 +76,32 @@ static const struct ir_expr *element_by_key(const struct library_use *use, CXTyp
             : value_of_argument(b, use->args.items);
     key = ir_is_integer(key->type) ? key : converted(b, key, &index_type);
     key = key->kind == IR_UNKNOWN ? in_temporary(b, key) : key;
-    const struct ir_expr *elements = elements_of(b, use->self, type);
-    if (library_kind_of(use->class) != LIBRARY_MAP)
-        return pointee(b, element_pointer(b, elements, key, type), type).at;
-    /* Any key is a valid one, so it must not look like an index. */
-    struct ir_expr *mixed =
-        make_expr(b, IR_XOR, &index_type, use->pos, make_cast(b, elements, &index_type, true),
-                  make_cast(b, key, &index_type, true));
-    return pointee(b, make_cast(b, mixed, elements->type, true), type).at;
+    return pointee(b, pointer_by_key(use, key, type), type).at;
+}
+
+/* In a map, it is at any element. */
+static const struct ir_expr *iterator_into(const struct library_use *use, CXType iterator)
+{
+    struct builder *b = use->builder;
+    const struct class_info *class = class_of(b->types, iterator);
+    const CXCursor *star = library_kind_of(class) == LIBRARY_ITERATOR
+                               ? find_method(b->types, class, "operator*")
+                               : NULL;
+    if (!star)
+        return NULL;
+    CXType type = clang_getPointeeType(clang_getCanonicalType(clang_getCursorResultType(*star)));
+    struct object made = use->plan->into ? *use->plan->into : new_object(b, iterator, use->pos);
+    VEC_EACH (arg, &use->args)
+        if (!class_of_argument(b, arg))
+            value_of_argument(b, arg);
+        else
+            object_of_argument(b, arg);
+    emit_assign(
+        b, use->pos, elements_of(b, made, type),
+        library_kind_of(use->class) == LIBRARY_SEQUENCE
+            ? elements_of(b, use->self, type)
+            : pointer_by_key(use, in_temporary(b, make_unknown(b, &index_type, use->pos)), type));
+    return made.at;
 }
 
 static const struct ir_expr *call_container_method(const struct library_use *use,
@@ -83,6 +112,8 @@ static const struct ir_expr *call_container_method(const struct library_use *use
     CXType type = clang_getPointeeType(result);
     if (operation == DOES_APPEND || operation == DOES_INSERT)
         return add_element(use, operation == DOES_APPEND);
+    if (operation == DOES_ITERATE)
+        return iterator_into(use, result);
     if (type.kind == CXType_Invalid) /* a bit of a vector<bool> */
         return NULL;
     if (operation == DOES_ELEMENT)

@@ -41,6 +41,7 @@ enum library_operation {
     DOES_LAST,
     DOES_APPEND,
     DOES_INSERT,
+    DOES_ITERATE,
     DOES_CALL,
     DOES_SAME,
     DOES_ADDRESS,

@@ -233,6 +233,8 @@ static void check_expr(void *context, const struct ir_expr *expr)
 {
     struct byte_order *self = context;
 
+    if (ir_looks_up_key(expr))
+        return;
     if (expr->kind == IR_INDEX || expr->kind == IR_POINTER_ADD) {
         check_operands(self, expr, expr->right, expr->left);
     } else if (expr->kind >= IR_ADD && expr->kind <= IR_GE) {

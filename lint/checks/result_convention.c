@@ -350,6 +350,8 @@ static enum call_action before_call(void *context, struct path *path,
         watch_convention(&self->watch, event->call, event->callee);
     enum call_action action = watch_before_call(run, path, event);
 
+    if (action != CALL_ENTER && results_are_referred_to(run, path, event))
+        action = watch_enter(&run->base, path, event);
     if (strings_include(&self->decoders, name) && event->call->arg_count) {
         check_decoding(run, path, event);
     } else if (prints_errno(self, event->call)) {

@@ -115,7 +115,7 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
     const struct ir_type *array = expr->left->type;
     wide_int most = -1;
 
-    if (!right.id || !(path_taint(path, right) & TAINT_UNTRUSTED))
+    if (!right.id || !(path_taint(path, right) & TAINT_UNTRUSTED) || ir_looks_up_key(expr))
         return;
     if (expr->kind == IR_SHL || expr->kind == IR_SHR) {
         report(run, path, bounds_culprit(path, right, 8 * expr->type->size - 1), expr->right,

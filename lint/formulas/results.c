@@ -98,6 +98,39 @@ static void test_value(struct result_run *run, struct path *path, struct value v
     test_value(run, path, origin.right, test, other, pos, depth + 1);
 }
 
+/* A reference parameter of a check such as CHECK_NE(result, -1), for which the caller wrote one. */
+static bool refers_to_literal(const struct frame *frame, const struct ir_expr *expr)
+{
+    const struct ir_expr *param = expr->kind == IR_DEREF ? ir_strip_casts(expr->left) : NULL;
+
+    if (!frame->caller || !param || param->kind != IR_LOCAL ||
+        param->local >= frame->body->param_count || param->local >= frame->call->call->arg_count)
+        return false;
+    const struct ir_expr *arg = ir_strip_casts(frame->call->call->args[param->local]);
+
+    if (arg->kind != IR_ADDRESS || arg->left->kind != IR_LOCAL ||
+        frame->caller->body->locals[arg->left->local].name)
+        return false;
+    EACH_INSN (insn, frame->caller->body)
+        if (insn->kind == IR_ASSIGN && insn->target->kind == IR_LOCAL &&
+            insn->target->local == arg->left->local)
+            return ir_strip_casts(insn->value)->kind == IR_CONST;
+    return false;
+}
+
+bool results_are_referred_to(const struct result_run *run, struct path *path,
+                             const struct call_event *event)
+{
+    for (uint32_t i = 0; event->callee && event->call->arg_count == 2 && i < 2; i++) {
+        const struct ir_expr *arg = ir_strip_casts(event->call->args[i]);
+
+        if (arg->kind == IR_ADDRESS && ir_is_integer(arg->left->type) &&
+            results_find(run, path, path_member(path, event->args[i], arg->type, "")))
+            return true;
+    }
+    return false;
+}
+
 static void test_side(struct result_run *run, struct path *path, const struct ir_expr *expr,
                       bool is_left, struct value value, struct value other)
 {
@@ -106,7 +139,8 @@ static void test_side(struct result_run *run, struct path *path, const struct ir
     struct result_test test = {op, 0, expr->left->type};
 
     /* A variable that happens to be constant on this path is still a variable. */
-    if (ir_strip_casts(other_expr)->kind == IR_CONST &&
+    other_expr = ir_strip_casts(other_expr);
+    if ((other_expr->kind == IR_CONST || refers_to_literal(path_frame(path), other_expr)) &&
         path_is_constant(path, other, &test.constant))
         other = (struct value){0};
     test_value(run, path, value, &test, other, expr->pos, 0);

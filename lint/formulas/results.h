@@ -35,6 +35,9 @@ void results_end(void *context);
 /* A checker's hooks are these, or call them; the last two call `on_test`. */
 void results_return(void *context, struct path *path, const struct ir_block *block,
                     struct value value);
+/* Whether the call may be a template that compares a result with something. */
+bool results_are_referred_to(const struct result_run *run, struct path *path,
+                             const struct call_event *event);
 void results_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
                       struct value right);
 void results_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,

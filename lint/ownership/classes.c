@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/strbuf.h"
 #include "ir/print.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/objects.h"
@@ -67,6 +68,11 @@ const char *name_of_deleted(struct arena *arena, const struct frame *frame,
 
     return owned->kind == IR_MEMBER ? ir_expr_text(arena, frame->caller->body, owned)
                                     : ir_expr_text(arena, frame->body, pointer);
+}
+
+bool is_entry_of_map(const struct ir_field *field)
+{
+    return field && field->owner && starts_with(field->owner, "std::pair<const ");
 }
 
 void classes_on_throw(struct path *path)

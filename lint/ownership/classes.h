@@ -19,5 +19,7 @@ bool is_release_by_copy(struct spot first, struct spot second, struct spot *copy
 /* The text of a pointer; for a deleter's parameter, that of the smart pointer. */
 const char *name_of_deleted(struct arena *arena, const struct frame *frame,
                             const struct ir_expr *pointer);
+/* What an iterator finds there is what `map[key]` was given. */
+bool is_entry_of_map(const struct ir_field *field);
 
 #endif

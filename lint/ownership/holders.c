@@ -387,6 +387,8 @@ static void add_step(struct linker *linker, struct value address, const struct i
 {
     struct value root = value_root(linker->path, address);
     struct origin origin = value_origin(linker->path, root);
+
+    field = is_entry_of_map(field) ? NULL : field;
     uint64_t owner = field && field->owner ? hash_string(0, field->owner) : 0;
     bool is_direct = route == 0;
 

@@ -22,7 +22,8 @@ struct filled {
     struct code_place place;
     uint64_t site;
     key_vec routes, owners;
-    key_vec used; /* the routes of what it uses */
+    key_vec used;  /* the routes of what it uses */
+    bool is_shown; /* to unknown code, which may be what releases it in C */
 };
 
 /* A release of what a member holds, or of the memory that has the members. */
@@ -57,6 +58,7 @@ static void code_filled(struct codec *codec, const struct life_api *api, struct 
     code_keys(codec, &filled->routes);
     code_keys(codec, &filled->owners);
     code_keys(codec, &filled->used);
+    CODE_NUMBER(codec, filled->is_shown);
 }
 
 static void code_emptied(struct codec *codec, const struct life_api *api, struct emptied *emptied)
@@ -105,7 +107,8 @@ static void note_filled(struct track *track, struct path *path, const struct obj
 {
     struct strbuf bytes = {0};
     struct filled filled = {object->kind, .place = spot_place(object->history.created),
-                            .site = object->site ? object->site->key : 0};
+                            .site = object->site ? object->site->key : 0,
+                            .is_shown = object->flags & FLAG_ESCAPED};
     link_vec used = {0};
 
     VEC_EACH (value, &object->history.uses) {
@@ -142,7 +145,7 @@ void teardown_on_success(struct track *track, struct path *path)
         VEC_EACH (link, &links)
             if (link->is_direct && link->owner)
                 VEC_PUSH_IN(track->arena, &build->made, *link);
-        if (!(object.flags & FLAG_ESCAPED) && map_add(&track->task->seen, (uintptr_t)object.site))
+        if (map_add(&track->task->seen, (uintptr_t)object.site + !!(object.flags & FLAG_ESCAPED)))
             note_filled(track, path, &object, &links);
     }
     if (!build->made.count || track->builds.count == BUILD_LIMIT ||
@@ -354,7 +357,8 @@ static void report_forgotten(struct life *life, const struct filled *filled, con
     struct lint_finding finding = {0};
 
     VEC_EACH (emptied, all)
-        if (emptied->is_foreign && concerns(emptied, filled) && (!best || is_better(emptied, best)))
+        if (emptied->is_foreign && concerns(emptied, filled) &&
+            (!filled->is_shown || emptied->is_destructor) && (!best || is_better(emptied, best)))
             best = emptied;
     if (!best)
         return;

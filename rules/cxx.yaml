@@ -50,7 +50,8 @@ classes:
             std::_List_iterator, std::_List_const_iterator, std::__wrap_iter, std::__map_iterator,
             std::__hash_map_iterator]
     is: iterator
-    methods: {"operator->": get, "operator*": dereference}
+    methods: {"operator->": get, "operator*": dereference, "operator++": advance,
+              "operator--": advance}
 
   - names: [std::function]
     is: function
@@ -71,6 +72,10 @@ functions:
   std::make_optional: construct
   std::operator==: equal
   std::operator!=: unequal
+  std::__detail::operator==: equal
+  std::__detail::operator!=: unequal
+  __gnu_cxx::operator==: equal
+  __gnu_cxx::operator!=: unequal
   std::lock: lock
 
 # The call by which a guard or `std::lock` takes one of several mutexes, in no fixed order.

@@ -79,17 +79,23 @@ static const struct ir_expr *element_by_key(const struct library_use *use, CXTyp
     return pointee(b, pointer_by_key(use, key, type), type).at;
 }
 
-/* In a map, it is at any element. */
-static const struct ir_expr *iterator_into(const struct library_use *use, CXType iterator)
+static CXType element_type_of(struct builder *b, CXType iterator)
 {
-    struct builder *b = use->builder;
     const struct class_info *class = class_of(b->types, iterator);
     const CXCursor *star = library_kind_of(class) == LIBRARY_ITERATOR
                                ? find_method(b->types, class, "operator*")
                                : NULL;
-    if (!star)
+    return star ? clang_getPointeeType(clang_getCanonicalType(clang_getCursorResultType(*star)))
+                : (CXType){CXType_Invalid};
+}
+
+/* In a map, it is at any element. */
+static const struct ir_expr *iterator_into(const struct library_use *use, CXType iterator)
+{
+    struct builder *b = use->builder;
+    CXType type = element_type_of(b, iterator);
+    if (type.kind == CXType_Invalid)
         return NULL;
-    CXType type = clang_getPointeeType(clang_getCanonicalType(clang_getCursorResultType(*star)));
     struct object made = use->plan->into ? *use->plan->into : new_object(b, iterator, use->pos);
     VEC_EACH (arg, &use->args)
         if (!class_of_argument(b, arg))
@@ -104,6 +110,23 @@ static const struct ir_expr *iterator_into(const struct library_use *use, CXType
     return made.at;
 }
 
+/* It stays in its container. The postfix form returns a copy of what it was. */
+static const struct ir_expr *advance(const struct library_use *use)
+{
+    struct builder *b = use->builder;
+    CXType type = element_type_of(b, use->self.type);
+    struct object result = use->self;
+    if (type.kind == CXType_Invalid)
+        return NULL;
+    if (!is_reference(clang_getCursorResultType(use->plan->function))) {
+        result = use->plan->into ? *use->plan->into : new_object(b, use->self.type, use->pos);
+        emit_assign(b, use->pos, result.at, use->self.at);
+    }
+    emit_assign(b, use->pos, elements_of(b, use->self, type),
+                pointer_by_key(use, make_unknown(b, &index_type, use->pos), type));
+    return result.at;
+}
+
 static const struct ir_expr *call_container_method(const struct library_use *use,
                                                    enum library_operation operation)
 {
@@ -112,6 +135,8 @@ static const struct ir_expr *call_container_method(const struct library_use *use
     CXType type = clang_getPointeeType(result);
     if (operation == DOES_APPEND || operation == DOES_INSERT)
         return add_element(use, operation == DOES_APPEND);
+    if (operation == DOES_ADVANCE)
+        return advance(use);
     if (operation == DOES_ITERATE)
         return iterator_into(use, result);
     if (type.kind == CXType_Invalid) /* a bit of a vector<bool> */

@@ -210,6 +210,8 @@ static const struct ir_expr *lower_unexposed_cxx(struct builder *b, const struct
     const struct ir_expr *constant = lower_constant(b, node);
     if (constant)
         return constant;
+    if (!node->first && b->lowering->has_errors && type_of_node(node).kind == CXType_Bool)
+        return lower_lost_condition(b, node);
     if (!node->first && ends_with_bracket(b, node))
         return lower_temporary(b, node);
     return lower_unaccepted(b, node, NULL);

@@ -11,10 +11,10 @@ static const char *const KINDS[] = {
     "movable-guard", "adopt-tag",  "defer-tag",    "empty-tag", "sequence", "map",
     "array",         "pair",       "iterator",     "function",  NULL};
 static const char *const OPERATIONS[] = {
-    "unknown",  "get",     "dereference", "element", "test",     "release",  "reset",
-    "swap",     "assign",  "lock",        "unlock",  "try-lock", "last",     "append",
-    "insert",   "iterate", "call",        "same",    "address",  "exchange", "least",
-    "greatest", "make",    "construct",   "equal",   "unequal",  NULL};
+    "unknown", "get",      "dereference", "element",   "test",     "release", "reset",
+    "swap",    "assign",   "lock",        "unlock",    "try-lock", "last",    "append",
+    "insert",  "iterate",  "advance",     "call",      "same",     "address", "exchange",
+    "least",   "greatest", "make",        "construct", "equal",    "unequal", NULL};
 
 /* Read once in each worker, which has one thread. */
 static struct {

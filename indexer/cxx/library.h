@@ -42,6 +42,7 @@ enum library_operation {
     DOES_APPEND,
     DOES_INSERT,
     DOES_ITERATE,
+    DOES_ADVANCE,
     DOES_CALL,
     DOES_SAME,
     DOES_ADDRESS,

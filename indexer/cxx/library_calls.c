@@ -182,6 +182,11 @@ static bool is_compared_as_pointer(struct builder *b, const struct argument *arg
            type_of_argument(argument).kind == CXType_NullPtr;
 }
 
+static bool is_iterator(struct builder *b, const struct argument *argument)
+{
+    return library_kind_of(class_of_argument(b, argument)) == LIBRARY_ITERATOR;
+}
+
 static const struct ir_expr *choose_extreme(struct builder *b, const struct call_plan *plan,
                                             CXType type, enum ir_expr_kind better)
 {
@@ -244,6 +249,12 @@ static const struct ir_expr *call_function(struct builder *b, const struct call_
     if ((operation == DOES_LEAST || operation == DOES_GREATEST) && ir_is_integer(result) &&
         is_reference(clang_getCursorResultType(plan->function)))
         return choose_extreme(b, plan, type, operation == DOES_LEAST ? IR_LT : IR_GT);
+    if ((operation == DOES_EQUAL || operation == DOES_UNEQUAL) && is_iterator(b, args) &&
+        is_iterator(b, args + 1)) {
+        object_of_argument(b, args);
+        object_of_argument(b, args + 1);
+        return make_unknown(b, result, plan->pos);
+    }
     if ((operation == DOES_EQUAL || operation == DOES_UNEQUAL) && is_compared_as_pointer(b, args) &&
         is_compared_as_pointer(b, args + 1)) {
         const struct ir_expr *left = compared_part(b, args);

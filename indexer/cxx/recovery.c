@@ -156,6 +156,16 @@ void lower_dropped(struct builder *b, const struct ast *block, const struct ast 
         lower_text(b, start, end, after ? position_of(b, after) : end_of(b, block));
 }
 
+const struct ir_expr *lower_lost_condition(struct builder *b, const struct ast *node)
+{
+    CXSourceRange text = clang_getCursorExtent(node->cursor);
+    if (b->file)
+        lower_text(b, offset_of(b, clang_getRangeStart(text)),
+                   offset_of(b, clang_getRangeEnd(text)), position_of(b, node));
+    b->body->unknown_count++;
+    return make_unknown(b, &bool_type, position_of(b, node));
+}
+
 void lower_invalid_variable(struct builder *b, const struct ast *node)
 {
     const struct ir_expr *variable = declare_local(b, node->cursor, &index_type);

@@ -11,6 +11,8 @@ const struct ir_expr *lower_unaccepted(struct builder *b, const struct ast *node
 /* What the compiler dropped from a block between two statements. Either may be NULL. */
 void lower_dropped(struct builder *b, const struct ast *block, const struct ast *before,
                    const struct ast *after);
+/* One of which the compiler kept only the place. */
+const struct ir_expr *lower_lost_condition(struct builder *b, const struct ast *node);
 /* A variable of a type that is unknown, whose initializer is lost. */
 void lower_invalid_variable(struct builder *b, const struct ast *node);
 

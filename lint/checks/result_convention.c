@@ -92,6 +92,9 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
 
     if (other.id || convention->failure == FAILS_UNSEEN)
         return;
+    if (test->is_by_template)
+        blame = (struct blame){blame.frame->caller, blame.frame->call->pos, blame.frame->caller,
+                               blame.frame->call->pos};
     if (result_test_finds_failure(test, convention)) {
         watch_refute(&run->base, result_refutation(result, TESTED_RIGHTLY));
         return;

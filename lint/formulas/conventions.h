@@ -14,6 +14,7 @@ struct result_test {
     int64_t constant;
     const struct ir_type *type; /* in which both are compared */
     bool is_case;               /* of a switch */
+    bool is_by_template;        /* whose caller chose the constant */
 };
 
 enum ir_expr_kind comparison_mirrored(enum ir_expr_kind op);

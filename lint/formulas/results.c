@@ -140,7 +140,8 @@ static void test_side(struct result_run *run, struct path *path, const struct ir
 
     /* A variable that happens to be constant on this path is still a variable. */
     other_expr = ir_strip_casts(other_expr);
-    if ((other_expr->kind == IR_CONST || refers_to_literal(path_frame(path), other_expr)) &&
+    test.is_by_template = refers_to_literal(path_frame(path), other_expr);
+    if ((other_expr->kind == IR_CONST || test.is_by_template) &&
         path_is_constant(path, other, &test.constant))
         other = (struct value){0};
     test_value(run, path, value, &test, other, expr->pos, 0);

@@ -37,6 +37,7 @@ struct emptied {
     bool is_foreign, is_traced_by_callers;
     bool is_unwinding;  /* by the function that has made it, which is no destructor */
     bool is_destructor; /* of the class `owner`; then `title` is its name */
+    bool is_blamed;     /* for another member already */
 };
 
 static const char FILLED[] = "filled member", EMPTIED[] = "emptied member";
@@ -350,10 +351,10 @@ static bool concerns(const struct emptied *emptied, const struct filled *filled)
     return !emptied->kind && has_key(&filled->owners, emptied->owner);
 }
 
-static void report_forgotten(struct life *life, const struct filled *filled, const emptied_vec *all)
+static void report_forgotten(struct life *life, const struct filled *filled, emptied_vec *all)
 {
     struct arena *arena = life->lint->arena;
-    const struct emptied *best = NULL;
+    struct emptied *best = NULL;
     struct lint_finding finding = {0};
 
     VEC_EACH (emptied, all)
@@ -377,6 +378,11 @@ static void report_forgotten(struct life *life, const struct filled *filled, con
         finding.advice =
             arena_printf(arena, "Call '%s' in the destructor.", filled->kind->releaser);
         solver_state(life->lint->solver, fact_forgotten(filled->site));
+        /* A line has one finding of a rule. */
+        finding.place = best->is_blamed ? filled->place : best->place;
+        finding.fault =
+            hash_number(filled->routes.count ? filled->routes.items[0] : 0, best->owner);
+        best->is_blamed = true;
     }
     witness_add(&finding.steps, arena, filled->place, "%s is created here", filled->title);
     if (finding.rule)

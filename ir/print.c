@@ -205,8 +205,13 @@ static void print_member(struct printer *printer, const struct ir_expr *expr)
     const struct ir_expr *record = visible(printer, expr->left);
     const struct ir_local *reference = reference_in(printer, record);
     bool is_arrow = record->kind == IR_DEREF && !is_subscript(record) && !reference;
+    const struct ir_expr *left = is_arrow ? record->left : record;
+    /* A smart pointer or an iterator is followed as it is. */
+    if (printer->style == IR_AS_SOURCE && is_arrow && left->kind == IR_MEMBER &&
+        left->field->name && !strcmp(left->field->name, "get()"))
+        left = left->left;
     if (!reference || strcmp(reference->name, "this") != 0) {
-        print_expr(printer, is_arrow ? record->left : record, IR_BINDS_POSTFIX);
+        print_expr(printer, left, IR_BINDS_POSTFIX);
         strbuf_puts(printer->out, is_arrow ? "->" : ".");
     }
     strbuf_puts(printer->out, expr->field->name);

@@ -66,3 +66,11 @@ const struct ast *ast_walk(const struct ast *node, const struct ast *root)
 {
     return node->first ? node->first : ast_skip(node, root);
 }
+
+bool is_refused_call(const struct ast *node)
+{
+    return node->kind == CXCursor_UnexposedExpr && node->first &&
+           clang_getCursorType(node->cursor).kind == CXType_Dependent &&
+           node->first->kind == CXCursor_DeclRefExpr &&
+           clang_getCursorReferenced(node->first->cursor).kind == CXCursor_FunctionDecl;
+}

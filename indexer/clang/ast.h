@@ -24,4 +24,7 @@ const struct ast *ast_walk(const struct ast *node, const struct ast *root);
 /* The same, leaving out the children of `node`. */
 const struct ast *ast_skip(const struct ast *node, const struct ast *root);
 
+/* A function's name with arguments that the compiler did not accept. */
+bool is_refused_call(const struct ast *node);
+
 #endif

@@ -46,7 +46,10 @@ static bool is_callee(const struct ast *node)
 
 enum ref_role role_of_function(const struct ast *use)
 {
-    return is_callee(use) ? ROLE_CALL : ROLE_ADDRESS;
+    return is_callee(use) ||
+                   (use->parent && use->parent->first == use && is_refused_call(use->parent))
+               ? ROLE_CALL
+               : ROLE_ADDRESS;
 }
 
 static enum CXTypeKind type_kind(const struct ast *node)

@@ -14,6 +14,7 @@
 #include "indexer/lower/spelling.h"
 #include "indexer/lower/statement.h"
 #include "indexer/lower/syntax.h"
+#include "indexer/lower/unparsed.h"
 #include "indexer/lower/values.h"
 
 const struct ir_expr *lower_value(struct builder *b, const struct ast *node)
@@ -119,7 +120,9 @@ static const struct ir_expr *lower_binary(struct builder *b, const struct ast *n
     }
     enum ir_expr_kind kind = operator_of(operation);
     if (kind == IR_UNKNOWN)
-        return emit_opaque(b, node, "an operator that C does not have");
+        return emit_opaque(b, node,
+                           is_cxx(b) ? "an operator that is not lowered"
+                                     : "an operator that C does not have");
 
     const struct ir_expr *left = lower_operand(b, node->first);
     const struct ir_expr *right = lower_value(b, node->last);
@@ -295,6 +298,10 @@ static const struct ir_expr *lower_variable_offsetof(struct builder *b, const st
 static const struct ir_expr *lower_unexposed(struct builder *b, const struct ast *node,
                                              enum use use)
 {
+    if (b->lowering->has_errors && is_refused_call(node)) {
+        lower_refused_call(b, node->first);
+        return emit_opaque(b, node, "an expression that the compiler did not accept");
+    }
     if (is_implicit_cast(node))
         return lower_cast(b, node, use, false);
     /* `a ?: b` has its first operand three times. */

@@ -4,6 +4,7 @@
 #include "indexer/lower/call.h"
 #include "indexer/lower/finish.h"
 #include "indexer/lower/leaves.h"
+#include "indexer/lower/spelling.h"
 #include "indexer/lower/values.h"
 
 static void lower_use(struct builder *b, const struct written_use *use)
@@ -34,6 +35,16 @@ void lower_uses(struct builder *b, const written_use_vec *uses)
 {
     VEC_EACH (use, uses)
         lower_use(b, use);
+}
+
+void lower_refused_call(struct builder *b, const struct ast *name)
+{
+    const CXCursor function = clang_getCursorReferenced(name->cursor);
+    if (!b->body->is_initializer)
+        lower_use(b, &(struct written_use){.symbol = unit_symbol_of(b->lowering->unit, function),
+                                           .declaration = &function,
+                                           .pos = position_of(b, name),
+                                           .is_called = true});
 }
 
 struct ir_body *lower_nested_function(struct lowering *lowering, const struct unit_symbol *function,

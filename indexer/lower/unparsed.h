@@ -5,5 +5,7 @@
 #include "indexer/lower/builder.h"
 
 void lower_uses(struct builder *b, const written_use_vec *uses);
+/* The call, without its arguments. */
+void lower_refused_call(struct builder *b, const struct ast *name);
 
 #endif

@@ -137,7 +137,11 @@ static void on_dereference(void *run, struct path *path, struct value pointer,
 {
     struct origin origin = value_origin(path, value_base(path, pointer, NULL));
 
-    if (origin.kind == ORIGIN_ELEMENT)
+    const struct ir_expr *part = lvalue;
+
+    while (part->left && !ir_looks_up_key(part))
+        part = part->left;
+    if (origin.kind == ORIGIN_ELEMENT && !ir_looks_up_key(part))
         report(run, path, bounds_culprit(path, origin.right, -1), lvalue, lvalue->pos, "an offset");
 }
 

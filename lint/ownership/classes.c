@@ -75,6 +75,31 @@ bool is_entry_of_map(const struct ir_field *field)
     return field && field->owner && starts_with(field->owner, "std::pair<const ");
 }
 
+static const struct ir_call *destructor_call(struct spot spot)
+{
+    return spot.insn && spot.insn->kind == IR_CALL && spot.insn->call->is_cleanup &&
+                   ir_callee(spot.insn->call) && spot.insn->call->arg_count
+               ? spot.insn->call
+               : NULL;
+}
+
+bool is_replaced_by_owner(const struct track *track, const struct path *path,
+                          const struct object *gone)
+{
+    const struct spot spot = gone->history.released;
+    bool is_implied = destructor_call(spot);
+    struct object other;
+
+    for (const struct frame *frame = spot.frame; frame->caller; frame = frame->caller)
+        is_implied |= frame->call->call->is_cleanup;
+    if (!is_implied || gone->site)
+        return false;
+    EACH_OBJECT (other, track, path)
+        if (other.site && other.kind == gone->kind)
+            return true;
+    return false;
+}
+
 void classes_on_throw(struct path *path)
 {
     if (path_frame(path)->body->is_constructor)
@@ -129,14 +154,6 @@ bool check_emptied(struct track *track, struct path *path, struct value pointer,
     }
     path_end(path);
     return false;
-}
-
-static const struct ir_call *destructor_call(struct spot spot)
-{
-    return spot.insn && spot.insn->kind == IR_CALL && spot.insn->call->is_cleanup &&
-                   ir_callee(spot.insn->call) && spot.insn->call->arg_count
-               ? spot.insn->call
-               : NULL;
 }
 
 bool is_release_by_copy(struct spot first, struct spot second, struct spot *copy)

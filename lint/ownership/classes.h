@@ -21,5 +21,8 @@ const char *name_of_deleted(struct arena *arena, const struct frame *frame,
                             const struct ir_expr *pointer);
 /* What an iterator finds there is what `map[key]` was given. */
 bool is_entry_of_map(const struct ir_field *field);
+/* A smart pointer that is given a new object releases its old one, but mostly has none. */
+bool is_replaced_by_owner(const struct track *track, const struct path *path,
+                          const struct object *gone);
 
 #endif

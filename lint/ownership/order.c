@@ -3,6 +3,7 @@
 #include "lint/ownership/order.h"
 
 #include "base/hash.h"
+#include "lint/ownership/classes.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/events.h"
 #include "lint/ownership/holders.h"
@@ -189,7 +190,8 @@ static void check_foreign_pair(struct track *track, struct path *path, const str
                 if (link->is_direct && used->is_direct)
                     neighbour = link;
             }
-    if ((!is_own_member && !needs.count) || are_in_twin_calls(wrong.released, spot) ||
+    if ((!is_own_member && !needs.count) || is_replaced_by_owner(track, path, gone) ||
+        are_in_twin_calls(wrong.released, spot) ||
         (gone->flags & FLAG_EARLIER_ROUND && are_in_one_loop(track, wrong.released, spot)))
         return;
     if (neighbour && !is_own_member)

@@ -20,15 +20,6 @@ enum {
 
 static unsigned function, labels, loop_depth;
 
-static const char *pick(const char *const *choices, unsigned count)
-{
-    return choices[below(count)];
-}
-
-#define PICK(...)                            \
-    pick((const char *const[]){__VA_ARGS__}, \
-         sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *))
-
 static void emit(const char *pattern, unsigned depth);
 
 static const char *any_type(void)

@@ -17,4 +17,13 @@ static inline unsigned below(unsigned limit)
     return (unsigned)(random_state >> 33) % limit;
 }
 
+static inline const char *pick(const char *const *choices, unsigned count)
+{
+    return choices[below(count)];
+}
+
+#define PICK(...)                            \
+    pick((const char *const[]){__VA_ARGS__}, \
+         sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *))
+
 #endif

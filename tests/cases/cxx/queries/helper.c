@@ -1,0 +1,4 @@
+int c_helper(int code)
+{
+    return code + 1;
+}

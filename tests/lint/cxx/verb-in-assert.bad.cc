@@ -1,0 +1,8 @@
+// A release build leaves the call out.
+#include <infiniband/verbs.h>
+#include <cassert>
+
+void arm(ibv_cq *cq)
+{
+    assert(ibv_req_notify_cq(cq, 0) == 0); // BUG: verb-in-assert
+}

@@ -19,10 +19,11 @@ struct suppressor {
     VEC(struct suppression) found;
 };
 
-/* The word at `*cursor`, after blanks and the stars that frame a comment; "" if there is none. */
+/* The word at `*cursor`, after blanks and the stars that frame a comment; "" if there is none. Text
+ * that was copied from a web page may have no-break spaces. */
 static const char *take_word(const char **cursor, struct arena *arena)
 {
-    const char *start = *cursor + strspn(*cursor, " \t\n*");
+    const char *start = *cursor + strspn(*cursor, " \t\n*\xc2\xa0");
     size_t length = strspn(start, WORD_BYTES);
 
     *cursor = start + length;

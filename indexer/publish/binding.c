@@ -114,6 +114,19 @@ static const struct definition *nearest(const struct name *name, const struct tr
     return best;
 }
 
+/* A source that tests link with mocks too means the definition beside it. */
+static const struct definition *neighbour_in_a_target(const struct name *name,
+                                                      const struct tree_file *user)
+{
+    const struct definition *closest = nearest(name, user, NULL);
+    if (!closest || folder_distance(user->location, closest->file->location) > 1)
+        return NULL;
+    VEC_EACH (target, &user->targets)
+        if (nearest(name, user, *target) == closest)
+            return closest;
+    return NULL;
+}
+
 /* For a header, the one on which its includers agree. */
 static const struct definition *definition_for(const struct name *name,
                                                const struct tree_file *user)
@@ -124,7 +137,7 @@ static const struct definition *definition_for(const struct name *name,
     VEC_EACH (target, &user->targets) {
         const struct definition *found = nearest(name, user, *target);
         if (found && agreed && found != agreed)
-            return NULL;
+            return neighbour_in_a_target(name, user);
         agreed = found ? found : agreed;
     }
     return agreed;

@@ -92,7 +92,7 @@ assert_equal "$(jq -c '[(map(.fingerprint) | unique | length), .[0].location]' <
 expect_status 1 rdmaxref lint twice --sarif
 assert_equal "$(jq -c '.runs[0].results | [.[0].locations[0].physicalLocation.region,
     (map(.partialFingerprints.primaryLocationLineHash) | unique | length)]' <<<"$out")" \
-    '[{"startLine":4,"startColumn":5,"endLine":4,"endColumn":29},2]'
+    '[{"startLine":4,"startColumn":5,"endLine":4,"endColumn":25},2]'
 
 needs cmake make
 put option/CMakeLists.txt 'cmake_minimum_required(VERSION 3.14)' 'project(p C)' 'add_executable(p main.c)'
@@ -111,4 +111,14 @@ expect_status 1 rdmaxref lint option
 assert_contains "$err" 'libfoo is needed'
 assert_lacks "$err" 'failed.log'
 assert_contains "$err" 'the flags are guessed'
+assert_contains "$out" '[use-after-destroy]'
+
+# A source that a test links with a mock still calls the real function.
+put mocked/CMakeLists.txt 'cmake_minimum_required(VERSION 3.10)' 'project(p C)' \
+    'add_library(net src/close.c src/queue.c)' 'add_executable(check src/close.c tests/mock.c)'
+put mocked/src/queue.c "$VERBS" 'void queue_free(struct ibv_cq *cq) { ibv_destroy_cq(cq); }'
+put mocked/src/close.c "$VERBS" 'void queue_free(struct ibv_cq *cq);' \
+    'void stop(struct ibv_cq *cq) { queue_free(cq); ibv_destroy_cq(cq); }'
+put mocked/tests/mock.c 'struct ibv_cq;' 'void queue_free(struct ibv_cq *cq) {}'
+expect_status 1 rdmaxref lint mocked
 assert_contains "$out" '[use-after-destroy]'

@@ -2,7 +2,9 @@
  * by a common label or an earlier release. An exit past a release is a slip of its own. */
 #include "lint/ownership/exits.h"
 
+#include "lint/ownership/objects.h"
 #include "lint/ownership/spots.h"
+#include "lint/ownership/traits.h"
 
 static bool is_groupable(const struct candidate *candidate)
 {
@@ -21,10 +23,21 @@ static bool has_release_between(const struct candidate *a, const struct candidat
     return false;
 }
 
-/* A caller may clean up after one result and not after another, so those are judged apart. */
-static bool share_cause(const struct candidate *a, const struct candidate *b)
+/* A constructor that releases nothing when it fails has one fault, whatever it makes. */
+static bool lacks_unwinding(struct track *track, const struct candidate *candidate)
 {
-    return is_groupable(a) && is_groupable(b) && a->object.site == b->object.site &&
+    return candidate->is_partial && candidate->reach == REACH_LOST &&
+           !candidate->object.kind->is_event && !traits_of(track, track->task->body)->releases;
+}
+
+/* A caller may clean up after one result and not after another, so those are judged apart. */
+static bool share_cause(struct track *track, const struct candidate *a, const struct candidate *b)
+{
+    return is_groupable(a) && is_groupable(b) &&
+           (a->object.site == b->object.site ||
+            (lacks_unwinding(track, a) && lacks_unwinding(track, b) &&
+             track->api->rules[FAULT_LEAK][a->object.kind->index] ==
+                 track->api->rules[FAULT_LEAK][b->object.kind->index])) &&
            frame_key(a->blame.frame) == frame_key(b->blame.frame) &&
            (a->ending == b->ending || (a->reach == REACH_LOST && b->reach == REACH_LOST)) &&
            !has_release_between(a, b);
@@ -63,7 +76,7 @@ void exits_group(struct track *track, unsigned failing)
         const struct candidate *best = *candidate;
 
         VEC_EACH (other, &track->candidates)
-            if (share_cause(*candidate, *other) &&
+            if (share_cause(track, *candidate, *other) &&
                 rank_of(*other, failing) < rank_of(best, failing))
                 best = *other;
         if (best->blame.pos.line != (*candidate)->blame.pos.line)
@@ -80,7 +93,7 @@ void exits_add_steps(struct track *track, const struct candidate *leader,
         const struct candidate *next = NULL;
 
         VEC_EACH (other, &track->candidates)
-            if ((*other)->leader && (*other)->object.site == leader->object.site &&
+            if ((*other)->leader && (*other)->leader->object.site == leader->object.site &&
                 spot_key((*other)->leader->blame) == spot_key(leader->blame) &&
                 (*other)->blame.pos.line > line &&
                 (!next || (*other)->blame.pos.line < next->blame.pos.line))
@@ -89,6 +102,6 @@ void exits_add_steps(struct track *track, const struct candidate *leader,
             return;
         line = next->blame.pos.line;
         witness_add(&finding->steps, track->arena, spot_place(next->blame),
-                    "this exit has the same fault");
+                    "this exit loses %s too", object_title(track, &next->object));
     }
 }

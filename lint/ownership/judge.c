@@ -154,10 +154,9 @@ static bool is_mild(const struct track *track, const struct candidate *candidate
     if (candidate->is_repeat)
         return false;
     if (strcmp(track->task->body->name, "main") != 0)
-        return !object->site->is_released && !candidate->is_partial &&
-               candidate->reach == REACH_LOST && !object->kind->is_event &&
-               !object_is_on_host(object) && !(object->flags & FLAG_OFFERED) &&
-               task_runs_once(track->task);
+        return !object->site->is_released && candidate->reach == REACH_LOST &&
+               !object->kind->is_event && !object_is_on_host(object) &&
+               !(object->flags & FLAG_OFFERED) && task_runs_once(track->task);
     return !(failing & 1U << candidate->ending) || candidate->reach != REACH_LOST ||
            object->kind->is_event || !(object->site->released_at & failing);
 }

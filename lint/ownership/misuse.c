@@ -333,6 +333,18 @@ static void assume_error_number(const struct track *track, struct path *path,
         path_assume_range(path, event->value, 1, MAX_ERRNO);
 }
 
+/* check(p == NULL) for an object that exists: whether that returns is not known. */
+static bool is_said_to_be_null(struct track *track, struct path *path,
+                               const struct access_event *event)
+{
+    const struct ir_insn *insn = event->insn;
+
+    return insn && insn->kind == IR_CALL && !insn->target && insn->call->arg_count &&
+           test_of(insn->call->args[0], event->lvalue, false) == TEST_NULL &&
+           !task_callee(track->task, ir_callee(insn->call)) &&
+           path_is_zero(path, path_eval(path, insn->call->args[0])) == ANSWER_YES;
+}
+
 void misuse_on_read(struct track *track, struct path *path, const struct access_event *event)
 {
     const struct ir_body *body = path_frame(path)->body;
@@ -342,8 +354,12 @@ void misuse_on_read(struct track *track, struct path *path, const struct access_
 
     if (event->lvalue->kind == IR_DEREF && ir_is_integer(event->lvalue->type))
         assume_error_number(track, path, event);
-    if (!object_at(track, path, event->value, &object) || object.state != OBJECT_FAILED ||
-        object.flags & FLAG_TESTED || life_role_of(track->api, body->name) == ROLE_TESTS_ERROR)
+    if (!object_at(track, path, event->value, &object))
+        return;
+    if (object.state == OBJECT_LIVE && is_said_to_be_null(track, path, event))
+        object_settle(track, path, &object);
+    if (object.state != OBJECT_FAILED || object.flags & FLAG_TESTED ||
+        life_role_of(track->api, body->name) == ROLE_TESTS_ERROR)
         return;
     test = test_in(body, insn, event->lvalue);
     if (test == TEST_NONE)

@@ -25,7 +25,7 @@ rules:
       per: path
       states: [new, polled, woken, spent, armed, armed-late, not-empty]
       steps:
-        - {on: create-cq, from: start, when: "!same(channel, 0)", to: new}
+        - {on: create-cq, from: start, when: "!same(channel, 0)", outcome: result != 0, to: new}
         - {on: arm-cq, object: cq, from: [polled, spent], to: armed-late, mends: true,
            doubtful: true, excuses: true}
         - {on: arm-cq, object: cq, from: [start, new, woken], to: armed}

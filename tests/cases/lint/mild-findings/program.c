@@ -1,10 +1,12 @@
 #include <errno.h>
 #include <error.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <infiniband/verbs.h>
 
 int prepare(void), is_over;
 const char *describe(int code);
+void check(int condition);
 
 /* One late acknowledgement is one cause, shown at the exit that is likeliest to be taken. */
 int wait_once(struct ibv_comp_channel *channel, struct ibv_wc *wc)
@@ -42,6 +44,29 @@ struct ibv_pd *two_slips(struct ibv_context *context)
 	if (prepare())
 		return NULL;
 	return pd;
+}
+
+struct pair { struct ibv_pd *pd; struct ibv_cq *cq; };
+
+/* It never unwinds, which is one cause for all that it makes. */
+struct pair *pair_new(struct ibv_context *context)
+{
+	struct pair *pair = malloc(sizeof *pair);
+
+	if (!pair || !(pair->pd = ibv_alloc_pd(context)))
+		return NULL;
+	if (!(pair->cq = ibv_create_cq(context, 1, NULL, NULL, 0)))
+		return NULL;
+	if (prepare())
+		return NULL;
+	return pair;
+}
+
+void expects_failure(struct ibv_context *context)
+{
+	struct ibv_pd *pd = ibv_alloc_pd(context);
+
+	check(!pd);
 }
 
 static int count_once(void)

@@ -261,7 +261,7 @@ static struct powers powers_of(struct track *track, const struct path *path,
     return powers;
 }
 
-/* `if (!p) die("...")`, where nothing says whether die() returns. A `goto` after it says that the
+/* `if (!p) die("...")`, where nothing says whether die() returns. A jump after it says that the
  * author expects it to. */
 static bool may_be_fatal(const struct track *track, const struct path *path,
                          const struct call_event *event, const struct object *failed)
@@ -273,7 +273,7 @@ static bool may_be_fatal(const struct track *track, const struct path *path,
         return false;
     for (; step && step != failed->history.created.trace; step = step->previous)
         if (step->kind == STEP_BRANCH && step->frame == path_frame(path) &&
-            step->block->exit == IR_BRANCH && arm_ends_in_goto(track, step))
+            step->block->exit == IR_BRANCH && arm_ends_in_jump(track, step))
             return false;
     return true;
 }

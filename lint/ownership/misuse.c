@@ -62,9 +62,7 @@ static void report_mistest(struct track *track, const struct object *object)
     verdict_add(track->task, &verdict);
 }
 
-/* A call that gets an object which is gone on one path, and was never made on another, is one
- * fault. */
-static uint64_t claim_of_use(struct spot spot)
+uint64_t claim_of_use(struct spot spot)
 {
     return hash_number(FAULT_USE_AFTER_RELEASE, code_key(spot.frame->body, spot.insn, spot.pos));
 }

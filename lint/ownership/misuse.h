@@ -25,4 +25,8 @@ void misuse_after_error_test(struct track *track, struct path *path,
                              const struct call_event *event);
 void misuse_on_return(struct track *track, struct path *path, struct value result);
 
+/* Names a use after release at that spot. What other paths find wrong with the call yields to it.
+ */
+uint64_t claim_of_use(struct spot spot);
+
 #endif

@@ -7,6 +7,7 @@
 #include "lint/ownership/events.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/members.h"
+#include "lint/ownership/misuse.h"
 #include "lint/ownership/objects.h"
 #include "lint/ownership/operands.h"
 #include "lint/ownership/spots.h"
@@ -95,8 +96,11 @@ bool order_check_hosts(struct track *track, struct path *path, const struct call
         if (begin_inversion(track, &verdict,
                             &(struct inversion){host.kind, object_title(track, &host),
                                                 host.history.released, &user, &spot},
-                            0))
+                            0)) {
+            VEC_PUSH_IN(track->arena, &verdict.yields_to,
+                        claim_of_use(spot_beside(spot, host.history.released)));
             verdict_add(track->task, &verdict);
+        }
         path_end(path);
         return false;
     }

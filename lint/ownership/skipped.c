@@ -127,15 +127,16 @@ static bool has_route(const struct disposal *disposal, uint64_t route)
     return false;
 }
 
-/* It releases something that the full path does not, or by a call that takes more with it. */
+/* It releases another of that kind than the full path does, or by a call that takes more along. */
 static bool goes_another_way(const struct track *track, const struct disposal *failed,
-                             const struct disposal *full)
+                             const struct disposal *full, const struct life_kind *kind)
 {
     VEC_EACH (member, &failed->members) {
         const struct ir_call *call = member->object.history.released.insn->call;
         const struct life_call *release = life_call_of(track->api, call, ir_callee(call));
 
-        if (!has_route(full, member->route) || !release || release->with.count)
+        if ((member->object.kind == kind && !has_route(full, member->route)) || !release ||
+            release->with.count)
             return true;
     }
     return false;
@@ -143,10 +144,9 @@ static bool goes_another_way(const struct track *track, const struct disposal *f
 
 static void compare(struct track *track, const struct disposal *failed, const struct disposal *full)
 {
-    if (goes_another_way(track, failed, full))
-        return;
     VEC_EACH (member, &full->members)
-        if (!has_route(failed, member->route) && is_skipped(track, failed->jump, &member->object))
+        if (!has_route(failed, member->route) && is_skipped(track, failed->jump, &member->object) &&
+            !goes_another_way(track, failed, full, member->object.kind))
             report(track, failed, &member->object);
 }
 

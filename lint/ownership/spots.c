@@ -110,7 +110,7 @@ void mark_blocks_leading_to(const struct ir_body *body, const struct ir_block *t
 }
 
 /* Blocks are in reverse post-order, so one sweep follows both arms. */
-bool arm_ends_in_goto(const struct track *track, const struct step *branch)
+bool arm_ends_in_jump(const struct track *track, const struct step *branch)
 {
     enum {
         TAKEN = 1,
@@ -123,10 +123,12 @@ bool arm_ends_in_goto(const struct track *track, const struct step *branch)
     arms[branch->block->next[!branch->edge]] |= OTHER;
     for (uint32_t b = 0; b < body->reachable_count; b++) {
         const struct ir_block *block = &body->blocks[b];
+        bool is_jump = block->origin == IR_FROM_GOTO ||
+                       (block->origin == IR_FROM_RETURN && !branch->frame->depth);
 
-        if (arms[b] == (TAKEN | OTHER) || (arms[b] == TAKEN && !block->next_count))
+        if (arms[b] == (TAKEN | OTHER) || (arms[b] == TAKEN && !is_jump && !block->next_count))
             return false;
-        if (arms[b] == TAKEN && block->origin == IR_FROM_GOTO)
+        if (arms[b] == TAKEN && is_jump)
             continue;
         for (uint32_t i = 0; i < block->next_count; i++) {
             if (arms[b] == TAKEN && block->next[i] <= b)

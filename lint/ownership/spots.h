@@ -24,8 +24,8 @@ const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn
 void mark_blocks_leading_to(const struct ir_body *body, const struct ir_block *target,
                             const struct ir_block *barrier, bool *flags);
 
-/* The arm that the branch has taken is left by nothing but a `goto`. */
-bool arm_ends_in_goto(const struct track *track, const struct step *branch);
+/* The arm that the branch has taken is left by nothing but a `goto`, or the run's own `return`. */
+bool arm_ends_in_jump(const struct track *track, const struct step *branch);
 
 /* False if no rule is on for the fault, or if this run has already had it at that spot. */
 bool verdict_begin(struct track *track, struct verdict *verdict, enum life_fault fault,

@@ -29,6 +29,10 @@ int skips_a_release(struct link *link)
 	if (status)
 		goto out; /* BUG: destroy-order */
 	rdma_destroy_qp(link->id);
+	rdma_destroy_id(link->id);
+	stop_timer(&link->timer);
+	free(link);
+	return 0;
 out:
 	rdma_destroy_id(link->id);
 	free(link);
@@ -45,6 +49,7 @@ static int depth_of(struct ibv_qp *qp, struct link *link)
 int shows_the_qp(struct link *link, struct ibv_qp_init_attr *attr)
 {
 	if (rdma_create_qp(link->id, NULL, attr)) {
+		set_error(1);
 		rdma_destroy_id(link->id);
 		rdma_destroy_qp(link->id); /* BUG: use-after-destroy */
 		return -1;

@@ -199,6 +199,13 @@ static bool only_mixes(const struct byte_order *self, const struct ir_expr *expr
                other->constant.value > UINT16_MAX;
     if (is_token(self, big))
         return false;
+    const struct ir_insn *call = syntax_defining_call(body, big);
+
+    /* Whoever converts a number in order to add it wants that order. */
+    if (expr->kind == IR_ADD && other->kind == IR_LOCAL && call &&
+        order_is_swap(&self->orders, call->call) && call->call->arg_count &&
+        ir_resolve(body, call->call->args[0])->kind == IR_ADD)
+        return true;
     return expr->kind == IR_MOD || (expr->kind == IR_ADD &&
                                     (big->kind == IR_INDEX || big->kind == IR_DEREF ||
                                      other->kind == IR_MUL || order(self, other) == ORDER_BIG) &&
@@ -299,7 +306,9 @@ static void check_store(struct byte_order *self, const struct ir_insn *insn)
              (is_token(self, insn->value) || is_short_result(self, insn->value)) &&
              order(self, insn->value) == ORDER_BIG &&
              !order_is_converted_later(&self->orders, body, insn->target))
-        report_big(self, insn->value, insn->pos, "handed on", true);
+        /* A port may well go into a packet's header. */
+        report(self, insn->pos, big_message(self, insn->value, "handed on"),
+               is_token(self, insn->value), !is_token(self, insn->value), true);
     if (!into_token)
         ir_walk_expr(insn->target, check_expr, self);
 }

@@ -42,7 +42,7 @@ struct counted_calls {
 struct count {
     struct result result;
     const struct counted_call *kind;
-    struct value entries;
+    struct value source, entries; /* the first is none unless it is picked from an array */
     int64_t entry_size;
     struct blame last_test;                /* its frame is NULL before any */
     const struct ir_expr *written_entries; /* the argument */
@@ -440,8 +440,8 @@ static void retire_earlier(struct result_run *run, struct path *path, const stru
 
         if (!is_repeated && (!count->entries.id || count->entries.id != latest->entries.id))
             continue;
-        if (is_repeated && count != latest && !count->kind->must_finish &&
-            is_undecided(path, count))
+        if (is_repeated && count != latest && count->source.id == latest->source.id &&
+            !count->kind->must_finish && is_undecided(path, count))
             report(run, count, blame_last_test(count),
                    "fails with a negative number, but then it is just called again", false);
         path_set_mark(path, mark.value, SLOT_LATEST, 0);
@@ -459,6 +459,8 @@ static void start(struct scope *scope, const struct counted_call *kind)
     int entries_arg = kind->entries ? operation_argument(scope->row, kind->entries) : -1;
 
     count->kind = kind;
+    if (scope->event->call->arg_count && has_variable_index(scope->event->call->args[0]))
+        count->source = scope->event->args[0];
     /* A wrapper's callers may all ask for one. */
     count->asks_for_several =
         most > 1 && (value_origin(scope->path, asked.value).kind != ORIGIN_PARAM ||

@@ -179,13 +179,18 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
         object.history.created.frame->depth)
         track->doubt =
             (struct doubt){"the failure may be recorded where it was not followed", true};
-    if (use == USE_RELEASE &&
+    bool is_in_clean_up = object.state == OBJECT_FAILED && object.flags & FLAG_TESTED &&
+                          spot.frame->depth > object.history.created.frame->depth;
+
+    if ((use == USE_RELEASE || is_in_clean_up) &&
         has_unknown_guard(
             track, spot,
             object.state == OBJECT_FAILED ? object.history.created : object.history.released,
             object.state == OBJECT_FAILED || object.history.released.insn == spot.insn))
-        track->doubt =
-            (struct doubt){"the release is under a test that could not be decided", true};
+        track->doubt = (struct doubt){use == USE_RELEASE
+                                          ? "the release is under a test that could not be decided"
+                                          : "the use is under a test that could not be decided",
+                                      true};
     if (path_is_exact(path) && trace_is_consistent(track, spot.trace))
         report_misuse(track, &object, use, spot);
     track->doubt = (struct doubt){0};
@@ -399,6 +404,12 @@ static bool is_out_parameter(const struct path *path, const struct object *objec
     return false;
 }
 
+/* A list that stays in a variable, unused, has been found empty by its length. */
+static bool is_told_by_length(const struct object *object)
+{
+    return object->site->call->length.arg >= 0 && !object->history.holders;
+}
+
 static void report_stored(struct track *track, const struct object *object,
                           const struct frame *root)
 {
@@ -434,7 +445,7 @@ void misuse_on_return(struct track *track, struct path *path, struct value resul
                 report_mistest(track, &object);
         } else if (!is_inferred && !object.kind->is_general && ending != ENDING_FAILURE &&
                    !is_out_parameter(path, &object) && result.id != object.value.id &&
-                   object.history.name) {
+                   object.history.name && !is_told_by_length(&object)) {
             report_stored(track, &object, frame);
         }
     }

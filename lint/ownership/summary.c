@@ -175,6 +175,18 @@ static bool is_replaced(const struct path *path, struct value value)
     return value_origin(path, value).kind == ORIGIN_LOAD;
 }
 
+/* A caller that took it for released would still find it in the member, which is NULL in truth. */
+static bool is_cleared(const struct path *path, struct value value)
+{
+    struct origin origin = value_origin(path, value);
+    struct stored cell;
+
+    for (uint32_t cursor = 0; origin.kind == ORIGIN_LOAD && path_next_stored(path, &cursor, &cell);)
+        if (cell.was_written && cell.base.id == origin.left.id && cell.offset == origin.offset)
+            return true;
+    return false;
+}
+
 void summary_on_return(struct track *track, struct path *path, struct value result)
 {
     struct section exit = {.results = classify_result(path, result)};
@@ -187,7 +199,7 @@ void summary_on_return(struct track *track, struct path *path, struct value resu
         if (object.site && (object.state == OBJECT_LIVE || object.state == OBJECT_FAILED))
             note_creation(track, path, &object, result, &exit);
         else if (!object.site && object.state == OBJECT_RELEASED && !object.kind->is_event &&
-                 !(object.kind->is_general && is_replaced(path, object.value)))
+                 !(object.kind->is_general ? is_replaced : is_cleared)(path, object.value))
             section_add(&exit, release_clause(path, object.value, object.kind), track->arena);
     }
     for (uint32_t i = 0; i < track->task->body->param_count; i++)

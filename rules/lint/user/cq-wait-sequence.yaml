@@ -37,6 +37,7 @@ rules:
         # Two entries are those of a send and a receive, as when one request is made at a time.
         - {on: poll-cq, object: cq, from: armed, when: asked != 2,
            outcome: result == asked, to: not-empty, doubtful: true}
+        - {on: create-cq, from: not-empty, to: start, excuses: true}
         - {on: post-send, from: not-empty, to: armed, excuses: true}
         - {on: finish-requests, from: not-empty, to: armed, excuses: true}
         - on: await-cq-event

@@ -184,30 +184,30 @@ rules:
             qp->qp_type == IBV_QPT_XRC_RECV && !same(made(qp, qp_state), IBV_QPS_RESET)
           optional: [IBV_QP_STATE, IBV_QP_PKEY_INDEX, IBV_QP_PORT, IBV_QP_ACCESS_FLAGS]
         - name: an RC QP that stays in RTS
-          fallback: called(create-bare-qp)
+          fallback: &made_here called(create-bare-qp) && !(mask & IBV_QP_CUR_STATE)
           when: attr->qp_state == IBV_QPS_RTS && made(qp, qp_type) == IBV_QPT_RC && qp->qp_type
             == IBV_QPT_RC && !same(made(qp, qp_state), IBV_QPS_RTR)
           optional: [IBV_QP_STATE, IBV_QP_CUR_STATE, IBV_QP_ALT_PATH, IBV_QP_ACCESS_FLAGS,
                      IBV_QP_PATH_MIG_STATE, IBV_QP_MIN_RNR_TIMER]
         - name: a UC QP that stays in RTS
-          fallback: called(create-bare-qp)
+          fallback: *made_here
           when: attr->qp_state == IBV_QPS_RTS && made(qp, qp_type) == IBV_QPT_UC && qp->qp_type
             == IBV_QPT_UC && !same(made(qp, qp_state), IBV_QPS_RTR)
           optional: [IBV_QP_STATE, IBV_QP_CUR_STATE, IBV_QP_ALT_PATH, IBV_QP_ACCESS_FLAGS,
                      IBV_QP_PATH_MIG_STATE]
         - name: a UD QP that stays in RTS
-          fallback: called(create-bare-qp)
+          fallback: *made_here
           when: attr->qp_state == IBV_QPS_RTS && made(qp, qp_type) == IBV_QPT_UD && qp->qp_type
             == IBV_QPT_UD && !same(made(qp, qp_state), IBV_QPS_RTR)
           optional: [IBV_QP_STATE, IBV_QP_CUR_STATE, IBV_QP_QKEY]
         - name: a sending XRC QP that stays in RTS
-          fallback: called(create-bare-qp)
+          fallback: *made_here
           when: attr->qp_state == IBV_QPS_RTS && made(qp, qp_type) == IBV_QPT_XRC_SEND &&
             qp->qp_type == IBV_QPT_XRC_SEND && !same(made(qp, qp_state), IBV_QPS_RTR)
           optional: [IBV_QP_STATE, IBV_QP_CUR_STATE, IBV_QP_ALT_PATH, IBV_QP_ACCESS_FLAGS,
                      IBV_QP_PATH_MIG_STATE]
         - name: a receiving XRC QP that stays in RTS
-          fallback: called(create-bare-qp)
+          fallback: *made_here
           when: attr->qp_state == IBV_QPS_RTS && made(qp, qp_type) == IBV_QPT_XRC_RECV &&
             qp->qp_type == IBV_QPT_XRC_RECV && !same(made(qp, qp_state), IBV_QPS_RTR)
           optional: [IBV_QP_STATE, IBV_QP_CUR_STATE, IBV_QP_ALT_PATH, IBV_QP_ACCESS_FLAGS,

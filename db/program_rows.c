@@ -115,8 +115,10 @@ bool db_enumerator_value(struct db *db, const char *name, int64_t *out)
 {
     static const char VALUES[] = "SELECT DISTINCT def.value"
                                  "  FROM symbol JOIN def ON def.symbol_id = symbol.id"
+                                 "  JOIN file ON file.id = def.file_id"
                                  " WHERE symbol.name = ? AND symbol.kind = 'enumerator'"
-                                 "   AND def.value IS NOT NULL";
+                                 "   AND def.value IS NOT NULL"
+                                 "   AND file.path NOT GLOB '/*/stand-ins/*'";
     int count = 0;
 
     for (struct db_rows *row = db_query(db, VALUES, "s", name); db_next(row); count++)

@@ -25,7 +25,8 @@ struct db_rows *program_namesake_rows(struct db *db);
 struct db_rows *program_definer_rows(struct db *db, const char *name);
 
 bool db_name_is_used(struct db *db, int64_t tree_id, const char *name);
-/* False unless all enumerators of that name have one value. */
+/* False unless all enumerators of that name have one value. Those that stand in for a missing
+ * header do not count, since their values are made up. */
 bool db_enumerator_value(struct db *db, const char *name, int64_t *out);
 /* Both are 0 if there is none. */
 symbol_id db_member_named(struct db *db, int64_t tree_id, const char *owner, const char *name);

@@ -83,6 +83,17 @@ put two/b.c "$VERBS" "$LINK" \
     '{ if (wanted && !(l->cq = ibv_create_cq(c, 1, 0, 0, 0))) return -1; return 0; }'
 expect_status 0 rdmaxref lint two
 
+# A constant that stands in for one file's missing header says nothing about the real one.
+put vendored/old.c '#include <absent/driver.h>' 'int probe(void) { return ibv_fork_init(); }' \
+    'int is_datagram(int type) { switch (type) { case IBV_QPT_UD: return 1; } return 0; }'
+put vendored/net.c "$VERBS" 'struct ibv_qp *qp;' 'int start(struct ibv_pd *pd)' '{' \
+    '    struct ibv_qp_init_attr wanted = {.qp_type = IBV_QPT_UD};' \
+    '    struct ibv_qp_attr attr = {.qp_state = IBV_QPS_INIT};' \
+    '    int mask = IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT;' \
+    '    return !(qp = ibv_create_qp(pd, &wanted)) || ibv_modify_qp(qp, &attr, mask);' '}'
+expect_status 1 rdmaxref lint vendored
+assert_contains "$out" 'lacks IBV_QP_QKEY for moving a UD QP to INIT'
+
 # The reports of CI services.
 put twice/net.c "$VERBS" 'void f(struct ibv_cq *a)' '{' '    ibv_resize_cq(a, 8);' \
     '    ibv_resize_cq(a, 8);' '}'

@@ -205,6 +205,9 @@ api_use_vec api_uses_in(const struct api_names *names, const char *text, size_t 
         if (token.kind == TOKEN_DIRECTIVE)
             read_directive(&scan, &token);
         follow_assertion(&scan, &last, &token);
+        if (token.kind == TOKEN_STRING && token.length > 2 &&
+            fits(&names->calls, token.text + 1, token.length - 2))
+            add_use(&scan, USES_TEXT, &token);
         if (token.kind != TOKEN_NAME)
             continue;
         if (!token.in_directive && fits(&names->calls, token.text, token.length) &&

@@ -29,6 +29,7 @@ enum api_use_kind {
     USES_NAME,
     USES_OTHER_HEADER,
     USES_LOADER,
+    USES_TEXT,   /* a string with a verb's name, or its start */
     USES_DEFINE, /* of any macro */
 };
 

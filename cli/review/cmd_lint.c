@@ -295,7 +295,7 @@ static const struct command_option options[] = {
 
 const struct command lint_command = {
     .name = "lint",
-    .synopsis = "[TREE or FILE.c...] [-- FLAGS]",
+    .synopsis = "[TREE or FILE...] [-- FLAGS]",
     .summary = "find misuse of the RDMA APIs, of locks and of contexts",
     .details = "Checks the index. Given sources, it indexes them first, into a temporary database\n"
                "unless --db is given. The exit status is 1 if there is a warning or an error.\n"

@@ -104,7 +104,8 @@ bool settle_languages(struct discovery *d)
 static bool names_api(const struct scanned_file *file)
 {
     VEC_EACH (use, &file->uses)
-        if (use->kind == USES_CALL || use->kind == USES_HEADER || use->kind == USES_NAME)
+        if (use->kind == USES_CALL || use->kind == USES_HEADER || use->kind == USES_NAME ||
+            use->kind == USES_TEXT)
             return true;
     return false;
 }

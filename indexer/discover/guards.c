@@ -92,6 +92,8 @@ static void judge_file(const struct completion *c, const struct scanned_file *fi
             strmap_entry(macros, use->name)->number |= use->arm && use->arm->outer ? 0 : IS_DEFINED;
             continue;
         }
+        if (use->kind == USES_TEXT)
+            continue;
         if (use->kind == USES_LOADER) {
             for (const struct guard_arm *arm = use->arm; arm; arm = arm->outer)
                 VEC_EACH (macro, &arm->first->macros)

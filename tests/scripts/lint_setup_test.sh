@@ -20,14 +20,13 @@ assert_contains "$err" 'checked 0 of 1'
 expect_status 1 rdmaxref lint guarded --rule byte-order -- -UUSE_RDMA
 assert_contains "$out" '[not-checked]'
 
-# What no C compiler is given.
+# What no compiler is given.
 put mixed/main.c 'int main(void) { return 0; }'
-put mixed/queue.cpp "$VERBS" 'void Queue::close() { ibv_destroy_cq(cq); }'
+put mixed/queue.cpp "$VERBS" 'struct Queue { ibv_cq *cq; void close() { ibv_destroy_cq(cq); } };'
 put mixed/plain.cpp 'int answer() { return 42; }'
 put mixed/lonely.h "$VERBS" 'static inline void close_cq(struct ibv_cq *cq) { ibv_destroy_cq(cq); }'
 expect_status 1 rdmaxref lint mixed --quickfix
-assert_equal "$out" "mixed/lonely.h:2:50: warning: 'ibv_destroy_cq' is not checked: no C file that is compiled includes this header [not-checked]
-mixed/queue.cpp:2:23: warning: 'ibv_destroy_cq' is not checked: this is C++, which lint does not read [not-checked]"
+assert_equal "$out" "mixed/lonely.h:2:50: warning: 'ibv_destroy_cq' is not checked: no source that is compiled includes this header [not-checked]"
 
 if ((EUID != 0)); then
     put locked/main.c 'int main(void) { return 0; }'

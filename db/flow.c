@@ -49,7 +49,7 @@ static const char ESCAPES[] =
     "  FROM escaped AS e"
     "  JOIN body AS b ON b.id = e.body_id JOIN labelled_symbol AS s ON s.id = b.symbol_id"
     "  JOIN file AS f ON f.id = b.file_id JOIN tree AS t ON t.id = f.tree_id"
-    "  LEFT JOIN labelled_symbol AS m ON m.id = e.through_id"
+    "  LEFT JOIN symbol AS m ON m.id = e.through_id"
     " WHERE e.function_id = ? GROUP BY 1, 2, 6, 3 ORDER BY 1, 2, 6, 3";
 
 #define HOLDINGS_WHERE(condition)                                                            \

@@ -136,15 +136,14 @@ SELECT id, kind, owner_name,
 -- Every site with the function and the place that hold it.
 CREATE VIEW placed_site AS
 SELECT s.*, b.symbol_id AS caller_id, b.file_id, t.name AS tree, f.path, caller.name AS caller,
-       coalesce(callee.name,
+       coalesce((SELECT name FROM labelled_symbol WHERE id = s.callee_id),
                 (SELECT name FROM labelled_symbol WHERE id = s.member_id AND kind = 'function'),
                 s.pointer, '?') AS callee
   FROM site AS s
   JOIN body AS b ON b.id = s.body_id
   JOIN file AS f ON f.id = b.file_id
   JOIN tree AS t ON t.id = f.tree_id
-  JOIN labelled_symbol AS caller ON caller.id = b.symbol_id
-  LEFT JOIN labelled_symbol AS callee ON callee.id = s.callee_id;
+  JOIN labelled_symbol AS caller ON caller.id = b.symbol_id;
 
 CREATE VIEW calls AS
 SELECT tree, path, line, col AS "column", caller, callee, macro, 'direct' AS edge, NULL AS pointer

@@ -137,9 +137,10 @@ struct object object_before(struct builder *b, const struct ast *member)
 }
 
 /* Only through a pointer or a reference can an object be of a derived class. */
-static bool may_be_derived(const struct object *self)
+static bool may_be_derived(struct builder *b, const struct object *self, CXCursor method)
 {
-    return self->at->kind == IR_DEREF;
+    const struct class_info *class = class_around(b->types, method);
+    return self->at->kind == IR_DEREF && !(class && class->is_final);
 }
 
 /* What `=` does without a body of the user's. */
@@ -169,7 +170,8 @@ static const struct ir_expr *lower_method_call(struct builder *b, const struct a
         self = object_before(b, name);
     }
     plan.self = &self;
-    plan.is_virtual = clang_CXXMethod_isVirtual(plan.function) && may_be_derived(&self) &&
+    plan.is_virtual = clang_CXXMethod_isVirtual(plan.function) &&
+                      may_be_derived(b, &self, plan.function) &&
                       (is_operator_call(node) || clang_Cursor_isDynamicCall(node->cursor));
 
     const struct class_info *class = class_around(b->types, plan.function);

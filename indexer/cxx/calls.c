@@ -235,6 +235,14 @@ const struct ir_expr *make_call(struct builder *b, const struct call_plan *plan)
     call->never_returns = !plan->pointer && !plan->is_virtual && never_returns(b, plan->function);
     call->may_throw =
         (plan->pointer || plan->function.kind != CXCursor_Destructor) && !is_noexcept(b, type);
+    if (self && !plan->pointer && plan->function.kind == CXCursor_Constructor &&
+        is_stable(b, self)) {
+        const struct ir_expr *nothing = finish_call(b, plan, call, result);
+        /* Again, as the constructor's summary does not tell which table it is. */
+        if (class_around(b->types, plan->function) == class_of(b->types, plan->self->type))
+            set_tables(b, *plan->self, plan->pos);
+        return nothing;
+    }
     if (!returns_in_memory)
         return finish_call(b, plan, call, result);
     emit_invocation(b, call, &void_type, spell(b, plan, call));

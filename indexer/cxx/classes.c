@@ -50,6 +50,7 @@ static enum CXVisitorResult add_part(CXCursor part, CXClientData data)
     struct class_info *class = reading->class;
     struct arena *arena = &reading->types->arena;
 
+    class->is_final |= part.kind == CXCursor_CXXFinalAttr;
     if (part.kind == CXCursor_CXXBaseSpecifier) {
         struct base base = {class_of(reading->types, clang_getCursorType(part)),
                             offset_of_base(reading->types, class->declaration, part),

@@ -23,7 +23,7 @@ struct class_info {
     const CXCursor *provided[SPECIAL_NONE]; /* those with a body of the user's */
     bool needs[SPECIAL_NONE];
     bool copies_for_moves;
-    bool is_polymorphic;
+    bool is_polymorphic, is_final;
 };
 
 /* NULL unless it is a class, struct or union with a definition, in a C++ unit. */

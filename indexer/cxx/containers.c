@@ -42,19 +42,6 @@ static void run_container_special(const struct library_use *use, enum special ki
         emit(b, (struct ir_insn){IR_CLOBBER, use->pos, use->self.at});
 }
 
-static const struct ir_expr *add_element(const struct library_use *use, bool is_last)
-{
-    struct builder *b = use->builder;
-    CXType type = template_argument(use->class, 0);
-    const struct ir_expr *last = last_of(b, use->self, type);
-    const struct ir_expr *place = in_temporary(b, make_unknown(b, last->type, use->pos));
-    construct_from(b, pointee(b, place, type), &use->args, use->pos);
-    emit(b, (struct ir_insn){IR_CLOBBER, use->pos, use->self.at});
-    if (is_last)
-        emit_assign(b, use->pos, last, place);
-    return pointee(b, place, type).at;
-}
-
 static const struct ir_expr *pointer_by_key(const struct library_use *use,
                                             const struct ir_expr *key, CXType type)
 {
@@ -64,6 +51,20 @@ static const struct ir_expr *pointer_by_key(const struct library_use *use,
     if (library_kind_of(use->class) == LIBRARY_MAP)
         key = make_expr(b, IR_CAST, &key_type, key->pos, key, NULL);
     return element_pointer(b, elements_of(b, use->self, type), key, type);
+}
+
+static const struct ir_expr *add_element(const struct library_use *use, bool is_last)
+{
+    struct builder *b = use->builder;
+    CXType type = template_argument(use->class, 0);
+    const struct ir_expr *last = last_of(b, use->self, type);
+    const struct ir_expr *place =
+        saved(b, pointer_by_key(use, make_unknown(b, &index_type, use->pos), type));
+    construct_from(b, pointee(b, place, type), &use->args, use->pos);
+    emit(b, (struct ir_insn){IR_CLOBBER, use->pos, use->self.at});
+    if (is_last)
+        emit_assign(b, use->pos, last, place);
+    return pointee(b, place, type).at;
 }
 
 static const struct ir_expr *element_by_key(const struct library_use *use, CXType type)

@@ -145,6 +145,9 @@ static void lower_range_for(struct builder *b, const struct ast *node)
     struct ir_pos pos = position_of(b, node);
     CXType type = element_type_of(variable);
     long long length = clang_getArraySize(type_of_node(bare(variable->next)));
+    const struct class_info *class = class_of(b->types, type_of_node(bare(variable->next)));
+    if (library_kind_of(class) == LIBRARY_ARRAY && clang_Type_getSizeOf(type) > 0)
+        length = clang_Type_getSizeOf(class->type) / clang_Type_getSizeOf(type);
     const struct ir_expr *first = begin_range(b, variable->next, type);
     const struct ir_expr *count = length >= 0 ? make_constant(b, &index_type, pos, (uint64_t)length)
                                               : in_temporary(b, make_unknown(b, &index_type, pos));

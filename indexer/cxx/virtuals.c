@@ -9,10 +9,11 @@
 #include "indexer/lower/values.h"
 
 enum {
-    SLOT_BYTES = 8
+    SLOT_BYTES = 8,
+    TABLE_BYTES = 1 << 16, /* enough for any; without a size, its slots could not be read */
 };
 
-static const struct ir_type table_type = {IR_TYPE_STRUCT, .is_const = true, .size = -1,
+static const struct ir_type table_type = {IR_TYPE_STRUCT, .is_const = true, .size = TABLE_BYTES,
                                           .name = "vtable"};
 
 /* With several, the first: a method has one slot. */

@@ -181,6 +181,8 @@ static bool needs_first_argument(struct track *track, const struct path *path,
                 : role_of(track, event) == ROLE_BORROWS || role_of(track, event) == ROLE_REBINDS;
 }
 
+static void lose_arguments(struct track *track, struct path *path, const struct call_event *event);
+
 enum call_action before_call(void *context, struct path *path, const struct call_event *event)
 {
     struct track *track = context;
@@ -191,6 +193,10 @@ enum call_action before_call(void *context, struct path *path, const struct call
         needs_first_argument(track, path, event) &&
         !check_emptied(track, path, event->args[0], spot_of(path, event->insn, event->insn->pos)))
         return CALL_SKIP;
+    if (ends_object_of_unknown_class(path, event)) {
+        lose_arguments(track, path, event);
+        return CALL_OPAQUE;
+    }
     if (api_call(track, path, event))
         return life_call_of(track->api, event->call, event->callee) &&
                        !(event->api && event->api->allocation.is_present)

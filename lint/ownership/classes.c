@@ -100,6 +100,18 @@ bool is_replaced_by_owner(const struct track *track, const struct path *path,
     return false;
 }
 
+bool ends_object_of_unknown_class(struct path *path, const struct call_event *event)
+{
+    const struct ir_expr *slot = event->call->callee;
+
+    if (slot->kind != IR_MEMBER || !slot->field->name || slot->field->name[0] != '~')
+        return false;
+    const struct value table =
+        path_member(path, event->args[0], event->call->args[0]->type, "vtable");
+
+    return !table.id || value_origin(path, value_root(path, table)).kind != ORIGIN_GLOBAL;
+}
+
 void classes_on_throw(struct path *path)
 {
     if (path_frame(path)->body->is_constructor)

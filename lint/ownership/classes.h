@@ -24,5 +24,7 @@ bool is_entry_of_map(const struct ir_field *field);
 /* A smart pointer that is given a new object releases its old one, but mostly has none. */
 bool is_replaced_by_owner(const struct track *track, const struct path *path,
                           const struct object *gone);
+/* Of the destructors that such a call can reach, only the one of the object's class is meant. */
+bool ends_object_of_unknown_class(struct path *path, const struct call_event *event);
 
 #endif

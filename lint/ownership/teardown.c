@@ -22,8 +22,9 @@ struct filled {
     struct code_place place;
     uint64_t site;
     key_vec routes, owners;
-    key_vec used;  /* the routes of what it uses */
-    bool is_shown; /* to unknown code, which may be what releases it in C */
+    key_vec used;    /* the routes of what it uses */
+    bool is_elusive; /* it is shown to unknown code, or in an array: only a destructor must release
+                        it */
 };
 
 /* A release of what a member holds, or of the memory that has the members. */
@@ -59,7 +60,7 @@ static void code_filled(struct codec *codec, const struct life_api *api, struct 
     code_keys(codec, &filled->routes);
     code_keys(codec, &filled->owners);
     code_keys(codec, &filled->used);
-    CODE_NUMBER(codec, filled->is_shown);
+    CODE_NUMBER(codec, filled->is_elusive);
 }
 
 static void code_emptied(struct codec *codec, const struct life_api *api, struct emptied *emptied)
@@ -109,7 +110,8 @@ static void note_filled(struct track *track, struct path *path, const struct obj
     struct strbuf bytes = {0};
     struct filled filled = {object->kind, .place = spot_place(object->history.created),
                             .site = object->site ? object->site->key : 0,
-                            .is_shown = object->flags & FLAG_ESCAPED};
+                            .is_elusive =
+                                object->flags & FLAG_ESCAPED || object->history.is_in_array};
     link_vec used = {0};
 
     VEC_EACH (value, &object->history.uses) {
@@ -140,11 +142,11 @@ void teardown_on_success(struct track *track, struct path *path)
         link_vec links;
 
         if (object.state != OBJECT_LIVE || !object.history.holders || object.kind->is_event ||
-            object_is_on_host(&object) || object.history.is_in_array)
+            object_is_on_host(&object))
             continue;
         links = links_to(track, path, object.value);
         VEC_EACH (link, &links)
-            if (link->is_direct && link->owner)
+            if (link->is_direct && link->owner && !object.history.is_in_array)
                 VEC_PUSH_IN(track->arena, &build->made, *link);
         if (map_add(&track->task->seen, (uintptr_t)object.site + !!(object.flags & FLAG_ESCAPED)))
             note_filled(track, path, &object, &links);
@@ -359,7 +361,7 @@ static void report_forgotten(struct life *life, const struct filled *filled, emp
 
     VEC_EACH (emptied, all)
         if (emptied->is_foreign && concerns(emptied, filled) &&
-            (!filled->is_shown || emptied->is_destructor) && (!best || is_better(emptied, best)))
+            (!filled->is_elusive || emptied->is_destructor) && (!best || is_better(emptied, best)))
             best = emptied;
     if (!best)
         return;

@@ -66,7 +66,8 @@ functions:
 
   # Text, time, numbers and positions: they keep nothing that they are given.
   - names: ["std::basic_string*::*", "std::basic_*stream::*", "std::basic_ios::*", "std::ios_base::*",
-            "std::chrono::*", "std::numeric_limits::*", "std::atomic*::*", "std::__atomic_base::*",
+            "std::chrono::*", "std::numeric_limits::*", "std::atomic*::load", "std::atomic*::fetch_*",
+            "std::atomic*::operator *", "std::atomic_flag::*", "std::__atomic_base::*",
             "std::*_error::*", "std::exception::*", "std::invalid_argument::*",
             "std::out_of_range::*", "std::*iterator*::operator*", "__gnu_cxx::*operator*",
             "std::__detail::operator*", "std::operator*", std::to_string, "std::sto[ildfu]*",

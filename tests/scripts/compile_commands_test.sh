@@ -5,7 +5,7 @@ source "$ROOT/tests/lib.sh"
 tree="$PWD/a tree é"
 put "$tree/inc/wire.h" 'int wire_send(const char *name);'
 put "$tree/src/main.c" '#include "wire.h"' '#if LEVEL == 2' 'int go(void) { return wire_send(NAME); }' '#endif'
-put "$tree/src/gui.cpp" 'class Window {};'
+put "$tree/src/boot.S" 'nop'
 put "$tree/flags.rsp" '-Iinc @more.rsp'
 printf '\xef\xbb\xbf"-DLEVEL=2"\r\n' >"$tree/more.rsp"
 json=$tree/compile_commands.json
@@ -32,7 +32,7 @@ done
 
 jq -n --arg directory "$tree" '{$directory, file: "src/../src/main.c",
     arguments: ["cc", "-Iinc", "-DLEVEL=2", "-DNAME=\"a b\"", "src/main.c"]} |
-    [., ., {$directory, file: "src/gui.cpp", command: "c++ src/gui.cpp"},
+    [., ., {$directory, file: "src/boot.S", command: "cc src/boot.S"},
      {$directory, file: "gone.c", command: "cc gone.c"}]' >clean.json
 cp clean.json "$json"
 expect_clean_index

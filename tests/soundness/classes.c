@@ -39,7 +39,8 @@ static const char *any_indirection(void)
                 "larger($l, $l) = $k;\n", "std::swap($l, $l);\n", "v1 = std::exchange(cell, $k);\n",
                 "Derived $n;\nBase &$N2 = $N;\n$l = $N2.get();\n",
                 "Base *$n = $c ? new Base : new Derived;\nv0 = $N->get();\ndelete $N;\n",
-                "Derived $n;\nOther &$N2 = $N;\n$N2.b = $k;\nsee_int(__LINE__, $N.b);\n",
+                "Derived $n;\nOther &$N2 = $N;\n$N2.b = $k;\nsee_int(__LINE__, $N.b);\ncell = "
+                "$N2.more();\n",
                 "auto $n = [&] { $l = $e; };\n$l = $k;\n$N();\n",
                 "auto $n = [=]() mutable { return ++cell; };\ncell = $k;\n$N();\nv0 = $N();\n",
                 "auto [$n, $N2] = inner{3, 9};\nv1 = $N + $N2;\n", "v1 = $f($e, $l);\n",
@@ -146,9 +147,9 @@ static const char PRELUDE[] =
     "template <class T> struct Box { T held; };\n"
     "struct Base {\nint32_t a = $k;\nBase() { global = get(); }\n"
     "virtual int32_t get() { return a; }\nvirtual ~Base() { global = global * 2 + get(); }\n};\n"
-    "struct Other { int32_t b = $k; };\n"
+    "struct Other {\nint32_t b = $k;\nvirtual int32_t more() { return b; }\n};\n"
     "struct Derived : Base, Other {\nint32_t get() override { return a + b + 1; }\n"
-    "~Derived() { global = $k; }\n};\n"
+    "int32_t more() override { return a + $k; }\n~Derived() { global = $k; }\n};\n"
     "struct Hold {\npthread_mutex_t &mutex;\nbool has;\n"
     "Hold(pthread_mutex_t &m) : mutex(m), has(!pthread_mutex_trylock(&m)) {}\n"
     "~Hold() { if (has) pthread_mutex_unlock(&mutex); }\n};\n"

@@ -22,3 +22,26 @@ int depth(ibv_context *context)
     resource.close();
     return entries;
 }
+
+struct Domain : Resource {
+    ibv_pd *pd;
+    explicit Domain(ibv_context *context) : pd(ibv_alloc_pd(context)) {}
+    void close() override {}
+    ~Domain() override
+    {
+        if (pd)
+            ibv_dealloc_pd(pd);
+    }
+};
+
+static Resource *make_domain(ibv_context *context)
+{
+    return new Domain(context);
+}
+
+void end_through_base(ibv_context *context)
+{
+    Resource *made_here = new Domain(context);
+    delete made_here;
+    delete make_domain(context);
+}

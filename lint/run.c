@@ -157,7 +157,8 @@ static void check_world(struct lint_run *run, const instance_vec *instances, enu
     instance_vec active = {0};
     bool has_code = false;
 
-    *solver = (struct solver){run->program, world, hash_rules(run->request, world), run->memos};
+    *solver = (struct solver){run->program, world, hash_rules(run->request, world), run->memos,
+                              .doers_lock = PTHREAD_MUTEX_INITIALIZER};
     VEC_EACH (function, program_functions(run->program))
         has_code |= solver_checks(solver, function);
     VEC_EACH (instance, instances) {

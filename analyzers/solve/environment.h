@@ -17,8 +17,9 @@ enum question {
     ASK_LAYOUT,
     ASK_BODY,
     ASK_CALLERS,
-    ASK_SECTION, /* this and the next are answered by pass.c */
+    ASK_SECTION, /* this and the rest are answered by pass.c */
     ASK_FACT,
+    ASK_DEED,
 };
 
 struct environment {

@@ -3,6 +3,7 @@
  * made, so an update cannot differ from a fresh run. */
 #include "analyzers/solve/pass.h"
 
+#include "analyzers/solve/deeds.h"
 #include "analyzers/solve/environment.h"
 #include "analyzers/solve/schedule.h"
 #include "base/hash.h"
@@ -220,6 +221,8 @@ static uint64_t answer_for_task(void *context, enum question question, uint64_t 
 {
     const struct task *task = context;
 
+    if (question == ASK_DEED)
+        return deeds_answer(task->pass->solver, about);
     if (question == ASK_SECTION) {
         const struct pass_slot *slot = visible_slot(task, (symbol_id)about);
 
@@ -416,6 +419,7 @@ void pass_free(struct pass *pass)
 
 void solver_free(struct solver *solver)
 {
+    deeds_free(solver);
     map_free(&solver->facts);
     map_free(&solver->known_facts);
     arena_free(&solver->arena);

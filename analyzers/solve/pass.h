@@ -12,6 +12,8 @@
 #ifndef ANALYZERS_SOLVE_PASS_H
 #define ANALYZERS_SOLVE_PASS_H
 
+#include <pthread.h>
+
 #include "analyzers/codec.h"
 #include "analyzers/program.h"
 #include "analyzers/solve/memo_store.h"
@@ -31,6 +33,8 @@ struct solver {
     uint64_t basis; /* a hash of the rules and their settings */
     struct memo_store *memos;
     struct map facts, known_facts;
+    struct map doers; /* by deed (deeds.h) */
+    pthread_mutex_t doers_lock;
     struct arena arena;
 };
 

@@ -160,9 +160,51 @@ attempt_vec attempts_of(const struct watch *watch, struct task *task)
     return attempts;
 }
 
+/* The block sets or returns an error, and leaves. */
+static bool refuses(const struct ir_body *body, const struct ir_block *block)
+{
+    const struct ir_expr *value = block->exit == IR_RETURN ? block->value : NULL;
+
+    for (uint32_t i = 0; !value && block->origin == IR_FROM_GOTO && i < block->insn_count; i++)
+        if (block->insns[i].kind == IR_ASSIGN && syntax_variable(body, block->insns[i].target))
+            value = block->insns[i].value;
+    value = value ? ir_strip_casts(value) : NULL;
+    return value && !block->label && value->kind == IR_CONST && value->type->is_signed &&
+           (int64_t)value->constant.value < 0;
+}
+
+attempt_vec failures_of(struct task *task, const attempt_vec *attempts)
+{
+    const struct ir_body *body = task->body;
+    attempt_vec failures = {0};
+
+    for (uint32_t i = 0; i < body->reachable_count; i++) {
+        const struct ir_block *block = &body->blocks[i];
+        bool is_known = false;
+
+        VEC_EACH (attempt, attempts) {
+            if (attempt->test == i)
+                VEC_PUSH_IN(task->arena, &failures, *attempt);
+            is_known |= attempt->test == i || attempt->unwinds[i];
+        }
+        if (is_known || block->exit != IR_BRANCH || !refuses(body, &body->blocks[block->next[0]]))
+            continue;
+        const struct attempt refusal = {.test = i,
+                                        .success = block->next[1],
+                                        .failure = block->next[0],
+                                        blocks_from(body, block->next[0], UINT32_MAX, task->arena)};
+
+        if (gives_up(body, &refusal))
+            VEC_PUSH_IN(task->arena, &failures, refusal);
+    }
+    return failures;
+}
+
 bool attempt_precedes(const struct ir_body *body, const struct attempt *earlier,
                       const struct attempt *later, struct arena *arena)
 {
-    return earlier->test < later->test && !earlier->unwinds[later->test] &&
+    if (!earlier->unwinds && earlier->test == later->test)
+        return later->call && earlier->call < later->call;
+    return earlier->test < later->test && !(earlier->unwinds && earlier->unwinds[later->test]) &&
            !blocks_from(body, 0, earlier->test, arena)[later->test];
 }

@@ -15,7 +15,11 @@ typedef VEC(struct attempt) attempt_vec;
 
 /* In the order of the blocks. Only those whose failure ends the function with an error. */
 attempt_vec attempts_of(const struct watch *watch, struct task *task);
-/* True if `later` is only reached after `earlier` has succeeded. */
+/* The attempts, and the other tests after which the function gives an error; those have no `call`.
+ */
+attempt_vec failures_of(struct task *task, const attempt_vec *attempts);
+/* True if `later` is only reached after `earlier` has succeeded. An `earlier` without `unwinds` is
+ * an instruction of the block `test`. */
 bool attempt_precedes(const struct ir_body *body, const struct attempt *earlier,
                       const struct attempt *later, struct arena *arena);
 

@@ -247,6 +247,30 @@ static void add_demand(const struct lock_rule *rule, struct map *needs,
                 call->caller->function);
 }
 
+/* A handler counts on its lock, whoever calls it. */
+static void check_direct_call(const struct lock_rule *rule, const struct call_record *call)
+{
+    const struct reading *reading = rule->reading;
+
+    VEC_EACH (kind, &reading->tables.handlers) {
+        const struct registration *registration =
+            kind->lock && call->callee
+                ? registration_in(record_of(reading, call->callee), kind->member)
+                : NULL;
+        struct draft draft = {rule->lint->arena, {rule->rule, call_place(call)}};
+
+        if (!registration ||
+            is_held_at(reading, call, handler_lock(kind, call->caller->function).class) ||
+            is_only_below(reading, call->caller, NULL))
+            continue;
+        step_registered(&draft, record_of(reading, call->callee), registration,
+                        "and runs under the lock there");
+        draft.finding.message = arena_printf(draft.arena, "the handler '%s' is called without '%s'",
+                                             call->name, kind->lock);
+        lint_report(rule->lint, &draft.finding);
+    }
+}
+
 void check_held(const struct lock_rule *rule)
 {
     struct propagation upwards = {rule->reading->program, TO_CALLERS, .passes = passes_need,
@@ -261,6 +285,10 @@ void check_held(const struct lock_rule *rule)
                 if (lock->class && has_kind(rule->kinds, lock->kind) &&
                     !is_held_at(rule->reading, call, lock->class))
                     add_demand(rule, &needs, call, lock);
+    RECORD_EACH (record, rule->reading)
+        VEC_EACH (call, &record->calls)
+            if (has_kind(rule->kinds, LOCK_MUTEX))
+                check_direct_call(rule, call);
     MAP_EACH (entry, &needs)
         find_roots(entry->value, &upwards, by_root);
     reading_each(rule->reading, check_root, by_root);

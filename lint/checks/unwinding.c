@@ -1,134 +1,49 @@
 /* unwinding: a failure undoes all the steps that succeeded before it.
  *
- * What undoes a step is learnt from the tree. If the failure right after step A runs a call B that
- * A's own failure does not, and B is about the same object, then B undoes A. A failure after A that
- * lacks B is reported if that pair is seen in the same function, or in two others. */
-#include "lint/checks/attempts.h"
+ * A step is a call that has an undoer (undoers.h), or the raising of a count. What a failure leaves
+ * is a clause of its function's section, and climbs to the callers until one of them undoes it. */
+#include "base/hash.h"
+#include "ir/print.h"
+#include "lint/checks/undoers.h"
 
-enum {
-    FOREIGN_WITNESSES = 2
+struct done_step {
+    struct attempt attempt; /* without `unwinds` if it cannot fail; `test` is then its block */
+    struct undoer undoer;
+    bool is_count;
 };
 
-struct unwinder {
-    const struct watch *watch;
-    struct task *task;
-    attempt_vec attempts;
+struct unwinding_run {
+    struct domain_run domain;
+    struct unwinder in;
+    attempt_vec failures;
+    VEC(struct done_step) steps;
 };
-
-static uint64_t fact_undoers(const struct ir_insn *step)
-{
-    return fact_key("is undone by", (uint64_t)ir_callee(step->call)->symbol, 0);
-}
-
-static bool runs(const struct ir_body *body, const struct attempt *failed, symbol_id function)
-{
-    EACH_INSN (insn, body)
-        if (failed->unwinds[insn_block - body->blocks] && insn->kind == IR_CALL &&
-            ir_callee(insn->call) && ir_callee(insn->call)->symbol == function)
-            return true;
-    return false;
-}
-
-/* It is given the step's result, or only what the step was given. */
-static bool is_about(const struct ir_body *body, const struct ir_call *call,
-                     const struct attempt *step)
-{
-    uint32_t shared = 0;
-
-    for (uint32_t i = 0; i < call->arg_count; i++) {
-        bool is_shared = false;
-
-        if (step->kept_in && syntax_is_same(body, call->args[i], step->kept_in))
-            return true;
-        for (uint32_t k = 0; k < step->call->call->arg_count; k++) {
-            const struct ir_expr *address = syntax_addressed(body, step->call->call->args[k]);
-
-            is_shared |= syntax_is_same(body, call->args[i], step->call->call->args[k]) ||
-                         (address && syntax_is_same(body, call->args[i], address));
-        }
-        shared += is_shared;
-    }
-    return !step->kept_in && shared == call->arg_count;
-}
-
-/* The life cycles and the locks have their own rules for the calls that the model knows. */
-static bool may_be_paired(const struct unwinder *in, const struct ir_insn *insn)
-{
-    const struct interp_env *env = in->task->env;
-
-    return insn->kind == IR_CALL && ir_callee(insn->call) && !insn->call->is_cleanup &&
-           !watch_is_logger(in->watch, insn->call) &&
-           !name_table_for_call(&in->watch->results.by_name, insn->call, NULL) &&
-           !model_call(env->model, env->world, insn->call);
-}
-
-/* How many calls the failure `distance` attempts after the step adds to the step's own; -1 if that
- * attempt does not depend on the step. */
-static int added_calls(const struct unwinder *in, const struct attempt *step, size_t distance,
-                       const struct ir_insn **last)
-{
-    const struct ir_body *body = in->task->body;
-    int count = 0;
-
-    if ((size_t)(step - in->attempts.items) + distance >= in->attempts.count ||
-        !attempt_precedes(body, step, step + distance, in->task->arena))
-        return -1;
-    EACH_INSN (insn, body)
-        if (step[distance].unwinds[insn_block - body->blocks] && may_be_paired(in, insn) &&
-            !insn->target && !runs(body, step, ir_callee(insn->call)->symbol)) {
-            *last = insn;
-            count++;
-        }
-    return count;
-}
-
-/* Steps are undone in reverse. So if the next failure adds nothing and the one after it adds two
- * calls, the second of those is this step's. NULL if there is none. */
-static const struct ir_insn *undoer_of(const struct unwinder *in, const struct attempt *step)
-{
-    const struct ir_insn *last = NULL;
-    int count = may_be_paired(in, step->call) ? added_calls(in, step, 1, &last) : -1;
-
-    if (count == 0 && added_calls(in, step, 2, &last) == 2)
-        count = 1;
-    return count == 1 && last && is_about(in->task->body, last->call, step) ? last : NULL;
-}
 
 static void survey(void *self, struct task *task)
 {
     const struct unwinder in = {self, task, attempts_of(self, task)};
 
-    if (in.attempts.count > 1)
-        lint_sow(in.watch->lint, task, "failures");
-    VEC_EACH (step, &in.attempts) {
-        const struct ir_insn *undo = undoer_of(&in, step);
-
-        if (undo)
-            task_state_number(task, fact_undoers(step->call), ir_callee(undo->call)->symbol);
-    }
+    if (in.attempts.count)
+        lint_sow(in.self->watch.lint, task, "failures");
+    undoers_survey(&in);
 }
 
-/* A call in the function that undoes the step, and lies on the way of some failure after it. */
-static const struct ir_insn *known_undoer(const struct unwinder *in, const struct attempt *step)
+static bool is_in_unwinding(const struct unwinding_run *run, uint32_t block)
 {
-    const struct ir_body *body = in->task->body;
-    const struct ir_insn *own = undoer_of(in, step);
+    VEC_EACH (failed, &run->failures)
+        if (failed->unwinds[block])
+            return true;
+    return false;
+}
 
-    if (own || !may_be_paired(in, step->call))
-        return own;
-    const blob_vec undoers = task_facts(in->task, fact_undoers(step->call));
-
-    EACH_INSN (insn, body) {
-        unsigned witnesses = 0;
-
-        VEC_EACH (undoer, &undoers)
-            witnesses +=
-                may_be_paired(in, insn) && fact_number(*undoer) == ir_callee(insn->call)->symbol;
-        if (witnesses >= FOREIGN_WITNESSES && is_about(body, insn->call, step) &&
-            !step->unwinds[insn_block - body->blocks])
-            return insn;
-    }
-    return NULL;
+/* Between the step's success and the failure's test. */
+static bool lies_between(const struct done_step *step, const struct attempt *failed, uint32_t block,
+                         const struct ir_insn *insn)
+{
+    if (block == step->attempt.test)
+        return !step->attempt.unwinds && insn > step->attempt.call;
+    return block > step->attempt.test && block <= failed->test &&
+           !(step->attempt.unwinds && step->attempt.unwinds[block]);
 }
 
 /* The step's result, or the local that it filled, is an argument of the call. */
@@ -150,16 +65,19 @@ static bool is_given(const struct ir_body *body, const struct ir_call *call,
 }
 
 /* A local that the step has filled may be moved, and the failed call may consume a result. */
-static bool may_be_handed_on(const struct ir_body *body, const struct attempt *step,
+static bool may_be_handed_on(const struct ir_body *body, const struct done_step *done,
                              const struct attempt *failed)
 {
+    const struct attempt *step = &done->attempt;
+
     EACH_INSN (insn, body) {
         uint32_t block = (uint32_t)(insn_block - body->blocks);
         const struct ir_expr *source = insn->kind == IR_ASSIGN ? ir_strip_casts(insn->value) : NULL;
 
-        if (block <= step->test || block > failed->test || step->unwinds[block])
+        if (!lies_between(done, failed, block, insn))
             continue;
-        if (insn->kind == IR_CALL && (!step->kept_in || insn == failed->call) &&
+        if (insn->kind == IR_CALL &&
+            (!step->kept_in || insn == failed->call || failed->failure == failed->test) &&
             is_given(body, insn->call, step))
             return true;
         if (!source || ir_root(insn->target)->kind == IR_LOCAL)
@@ -175,90 +93,357 @@ static bool may_be_handed_on(const struct ir_body *body, const struct attempt *s
     return false;
 }
 
-static bool calls(struct task *task, const struct ir_call *call, const struct ir_insn *undo)
+/* The variable through which an expression gets at an object; or NULL. */
+static const struct ir_expr *handle_of(const struct ir_body *body, const struct ir_expr *expr)
 {
-    const struct ir_body *callee = task_body(task, ir_callee(call));
+    while (expr && ir_defining(body, expr)->kind != IR_LOCAL)
+        expr = ir_defining(body, expr)->left;
+    return expr ? ir_defining(body, expr) : NULL;
+}
 
-    if (ir_callee(call) && ir_callee(call)->symbol == ir_callee(undo->call)->symbol)
-        return true;
-    if (callee)
-        VEC_EACH (edge, &program_function_of(callee)->calls)
-            if (edge->callee->symbol == ir_callee(undo->call)->symbol)
+/* It is given the object that the step was given, or that keeps its result. */
+static bool shares_object(const struct ir_body *body, const struct ir_call *call,
+                          const struct attempt *step)
+{
+    for (uint32_t i = 0; step->call->kind == IR_CALL && i < call->arg_count; i++) {
+        const struct ir_expr *handle = handle_of(body, call->args[i]);
+
+        if (handle && syntax_is_same(body, handle, handle_of(body, step->kept_in)))
+            return true;
+        for (uint32_t k = 0; handle && k < step->call->call->arg_count; k++)
+            if (syntax_is_same(body, handle, handle_of(body, step->call->call->args[k])))
                 return true;
+    }
     return false;
 }
 
-/* Between the step and the failure, or by a call that only this failure makes. */
-static bool may_be_undone(const struct unwinder *in, const struct attempt *step,
-                          const struct attempt *failed, const struct ir_insn *undo)
+static bool calls_undoer(const struct done_step *step, const struct ir_insn *insn)
 {
+    return insn->kind == IR_CALL && ir_callee(insn->call) &&
+           deed_calls(ir_callee(insn->call)->name) == step->undoer.deeds.items[0];
+}
+
+/* Much code puts some reference somewhere, so a callee that does has to be given this object. */
+static bool undoes(const struct unwinding_run *run, const struct done_step *step,
+                   const struct ir_insn *insn)
+{
+    return undoer_is_in(&run->in, &step->undoer, insn) &&
+           (step->attempt.unwinds || step->is_count || calls_undoer(step, insn) ||
+            shares_object(run->in.task->body, insn->call, &step->attempt));
+}
+
+/* A call without a result that only this failure makes, and that undoes no other step, may reach
+ * the same end by other means. */
+static bool may_stand_in(const struct unwinding_run *run, const struct done_step *step,
+                         uint32_t block, const struct ir_insn *insn)
+{
+    const struct unwinder *in = &run->in;
     const struct ir_body *body = in->task->body;
+
+    if (insn->kind != IR_CALL || watch_is_logger(&in->self->watch, insn->call))
+        return false;
+    if (is_given(body, insn->call, &step->attempt) ||
+        (step->attempt.kept_in && insn->call->arg_count &&
+         syntax_is_same(body, insn->call->args[0], step->attempt.kept_in)))
+        return true;
+    /* The last reference takes all with it. */
+    if (step->attempt.unwinds && shares_object(body, insn->call, &step->attempt) &&
+        ir_defining(body, insn->call->args[0])->kind != IR_MEMBER &&
+        (call_may_do(in->task, insn->call, deed_drops()) ||
+         operations_row_of(&in->self->watch.operations, in->self->lowers, insn->call)))
+        return true;
+    if (!step->attempt.unwinds || step->attempt.unwinds[block] || insn->target ||
+        (ir_callee(insn->call) && !task_callee(in->task, ir_callee(insn->call)) &&
+         !may_be_paired(in, insn)))
+        return false;
+    VEC_EACH (other, &run->failures)
+        if (step->undoer.example && other->unwinds[block] &&
+            failure_calls(body, other, ir_callee(step->undoer.example->call)->symbol))
+            return false;
+    VEC_EACH (other, &run->steps)
+        if (undoer_is_in(in, &other->undoer, insn))
+            return false;
+    return true;
+}
+
+static bool may_be_undone(const struct unwinding_run *run, const struct done_step *step,
+                          const struct attempt *failed)
+{
+    const struct ir_body *body = run->in.task->body;
 
     EACH_INSN (insn, body) {
         uint32_t block = (uint32_t)(insn_block - body->blocks);
-        bool is_others = step->unwinds[block];
 
-        if (insn->kind != IR_CALL || block <= step->test || watch_is_logger(in->watch, insn->call))
-            continue;
-        if (calls(in->task, insn->call, undo)) {
-            bool is_unwinding = false;
-
-            VEC_EACH (other, &in->attempts)
-                is_unwinding |= other->unwinds[block];
-            if (failed->unwinds[block] || (!is_unwinding && block <= failed->test))
-                return true;
-        }
-        VEC_EACH (other, &in->attempts)
-            is_others |= other->unwinds[block] && runs(body, other, ir_callee(undo->call)->symbol);
-        if (failed->unwinds[block] && !is_others && !insn->target &&
-            (task_callee(in->task, ir_callee(insn->call)) || may_be_paired(in, insn)))
+        if (failed->unwinds[block] && block != failed->test
+                ? undoes(run, step, insn) || may_stand_in(run, step, block, insn)
+                : lies_between(step, failed, block, insn) &&
+                      (block == failed->test || !is_in_unwinding(run, block)) &&
+                      undoes(run, step, insn))
             return true;
     }
     return false;
 }
 
-static void report(const struct unwinder *in, const struct attempt *step,
-                   const struct attempt *failed, const struct ir_insn *undo)
+static uint64_t fact_is_undone(uint64_t fault)
 {
-    struct task *task = in->task;
-    const struct ir_body *body = task->body;
-    struct verdict verdict = {
-        {in->watch->rule, lint_place(body, body->blocks[failed->test].exit_pos),
-         arena_printf(task->arena, "if '%s' fails, what '%s' has done is not undone by '%s'",
-                      syntax_call_name(failed->call->call), syntax_call_name(step->call->call),
-                      syntax_call_name(undo->call)),
-         .fault = code_key(body, step->call, step->call->pos)}};
+    return fact_key("a caller undoes it", fault, 0);
+}
 
-    witness_add(&verdict.finding.steps, task->arena, lint_place(body, step->call->pos),
-                "'%s' succeeds", syntax_call_name(step->call->call));
-    witness_add(&verdict.finding.steps, task->arena, lint_place(body, undo->pos),
-                "another failure undoes it here");
+static const char *word_failure(const struct unwinding_run *run, const struct done_step *step,
+                                const struct attempt *failed)
+{
+    struct arena *arena = run->in.task->arena;
+    const char *when =
+        failed->call ? arena_printf(arena, "if '%s' fails", syntax_call_name(failed->call->call))
+                     : "on this failure";
+
+    if (step->is_count)
+        return arena_printf(arena, "%s, '%s' is not lowered again", when, step->undoer.name);
+    return arena_printf(arena, "%s, what '%s' has done is not undone by '%s'", when,
+                        syntax_call_name(step->attempt.call->call), step->undoer.name);
+}
+
+static void report(struct unwinding_run *run, const struct done_step *step,
+                   const struct attempt *failed)
+{
+    struct task *task = run->in.task;
+    const struct ir_body *body = task->body;
+    const struct ir_insn *done = step->attempt.call;
+    struct verdict verdict = {
+        {run->in.self->watch.rule, lint_place(body, body->blocks[failed->test].exit_pos),
+         word_failure(run, step, failed), .fault = code_key(body, done, done->pos)}};
+
+    witness_add(&verdict.finding.steps, task->arena, lint_place(body, done->pos),
+                step->is_count ? "'%s' is raised" : "'%s' succeeds",
+                step->is_count ? step->undoer.name : syntax_call_name(done->call));
+    if (step->undoer.example)
+        witness_add(&verdict.finding.steps, task->arena,
+                    lint_place(body, step->undoer.example->pos), "another failure undoes it here");
+    else if (step->is_count || step->attempt.unwinds)
+        VEC_EACH (deed, &step->undoer.deeds) {
+            VEC_PUSH_IN(task->arena, &verdict.unless,
+                        fact_is_undone(hash_number(*deed, (uint64_t)body->symbol)));
+            section_add_possible(
+                &run->domain.section,
+                (struct clause){
+                    LEAVES_UNDONE, {.id = body->symbol}, step->undoer.name, .origin = *deed},
+                task->arena);
+        }
     verdict_add(task, &verdict);
 }
 
-static void check_failures(void *self, struct task *task)
+/* The variable that the step has filled with a number, if it is given just one such. */
+static const struct ir_expr *number_filled(const struct ir_body *body, const struct ir_call *call)
 {
-    const struct unwinder in = {self, task, attempts_of(self, task)};
+    const struct ir_expr *found = NULL;
 
-    VEC_EACH (step, &in.attempts) {
-        const struct ir_insn *undo = known_undoer(&in, step);
+    for (uint32_t i = 0; i < call->arg_count; i++) {
+        const struct ir_expr *local = syntax_addressed(body, call->args[i]);
 
-        VEC_EACH (failed, &in.attempts)
-            if (undo && attempt_precedes(task->body, step, failed, task->arena) &&
-                !may_be_undone(&in, step, failed, undo) &&
-                !may_be_handed_on(task->body, step, failed))
-                report(&in, step, failed, undo);
+        if (local && syntax_variable(body, local) && ir_is_integer(local->type)) {
+            if (found)
+                return NULL;
+            found = local;
+        }
     }
+    return found;
+}
+
+/* True if it is that variable, or is assigned from it. */
+static bool may_hold(const struct ir_body *body, const struct ir_expr *expr,
+                     const struct ir_expr *variable)
+{
+    if (syntax_mentions(body, expr, variable))
+        return true;
+    EACH_INSN (insn, body)
+        if (insn->kind == IR_ASSIGN && syntax_is_same(body, insn->target, expr) &&
+            syntax_mentions(body, insn->value, variable))
+            return true;
+    return false;
+}
+
+/* A variable that the undoer gets where the step had the address of its number. */
+static void check_number(const struct unwinding_run *run, const struct done_step *step,
+                         const struct ir_insn *undo)
+{
+    struct task *task = run->in.task;
+    const struct ir_body *body = task->body;
+    const struct ir_call *call = step->attempt.call->call;
+    const struct ir_expr *number = number_filled(body, call), *given = NULL;
+
+    for (uint32_t i = 0; number && i < undo->call->arg_count; i++) {
+        const struct ir_expr *arg = ir_strip_casts(undo->call->args[i]);
+
+        if (may_hold(body, arg, number))
+            return;
+        if (i < call->arg_count && syntax_addressed(body, call->args[i]) == number &&
+            syntax_variable(body, arg) && ir_is_integer(arg->type))
+            given = arg;
+    }
+    if (given)
+        verdict_add(
+            task,
+            &(struct verdict){
+                {run->in.self->watch.rule, lint_place(body, undo->pos),
+                 arena_printf(task->arena, "'%s' is given '%s', but '%s' has filled in '%s'",
+                              step->undoer.name, ir_expr_text(task->arena, body, given),
+                              syntax_call_name(call), ir_expr_text(task->arena, body, number)),
+                 "Give it what the step has made."}});
+}
+
+static void check_step(struct unwinding_run *run, const struct done_step *step)
+{
+    struct task *task = run->in.task;
+    const struct ir_body *body = task->body;
+
+    VEC_EACH (failed, &run->failures)
+        if (attempt_precedes(body, &step->attempt, failed, task->arena) &&
+            !may_be_undone(run, step, failed) &&
+            (step->is_count || !may_be_handed_on(body, step, failed)))
+            report(run, step, failed);
+    EACH_INSN (insn, body)
+        if (step->attempt.unwinds && calls_undoer(step, insn))
+            check_number(run, step, insn);
+}
+
+/* A function without a result makes something that needs undoing only if it counts a reference. */
+static bool is_counting_call(const struct unwinding_run *run, const struct ir_insn *insn)
+{
+    return insn->kind == IR_CALL && !insn->target &&
+           call_may_do(run->in.task, insn->call, deed_raises());
+}
+
+static bool is_lowered_before(const struct unwinding_run *run, const struct done_step *step)
+{
+    EACH_INSN (insn, run->in.task->body) {
+        if (insn == step->attempt.call)
+            return false;
+        if (undoer_is_in(&run->in, &step->undoer, insn) &&
+            !is_in_unwinding(run, (uint32_t)(insn_block - run->in.task->body->blocks)))
+            return true;
+    }
+    return false;
+}
+
+/* Otherwise the reference is meant to stay with some object. */
+static bool puts_it_later(const struct unwinding_run *run, const struct done_step *step)
+{
+    const struct ir_body *body = run->in.task->body;
+    const struct ir_call *get = step->attempt.call->call;
+
+    EACH_INSN (insn, body)
+        if (insn->kind == IR_CALL && insn_block >= &body->blocks[step->attempt.test] &&
+            !is_in_unwinding(run, (uint32_t)(insn_block - body->blocks)) &&
+            calls_undoer(step, insn) && get->arg_count && insn->call->arg_count &&
+            syntax_is_same(body, get->args[0], insn->call->args[0]))
+            return true;
+    return false;
+}
+
+static void find_steps(struct unwinding_run *run)
+{
+    const struct ir_body *body = run->in.task->body;
+    struct arena *arena = run->in.task->arena;
+
+    VEC_EACH (attempt, &run->in.attempts) {
+        const struct done_step step = {*attempt, undoer_of_call(&run->in, attempt)};
+
+        if (step.undoer.name)
+            VEC_PUSH_IN(arena, &run->steps, step);
+    }
+    EACH_INSN (insn, body) {
+        struct done_step step = {{insn, .test = (uint32_t)(insn_block - body->blocks)}};
+
+        if (is_in_unwinding(run, step.attempt.test))
+            continue;
+        step.undoer = undoer_of_count(&run->in, insn);
+        step.is_count = step.undoer.name;
+        /* The raise is itself the undoing of a claim on a credit. */
+        if (step.is_count && is_lowered_before(run, &step))
+            continue;
+        if (!step.is_count && is_counting_call(run, insn))
+            step.undoer = undoer_of_call(&run->in, &step.attempt);
+        if (step.undoer.name && (step.is_count || puts_it_later(run, &step)))
+            VEC_PUSH_IN(arena, &run->steps, step);
+    }
+}
+
+/* What a failing callee leaves is undone here, or left to this function's callers. */
+static void settle_callee(struct unwinding_run *run, const struct ir_insn *call, uint32_t block,
+                          const struct clause *left)
+{
+    struct task *task = run->in.task;
+    const struct ir_body *body = task->body;
+    const struct attempt *failed = NULL;
+    struct undoer undoer = {0};
+    bool is_undone = false;
+
+    VEC_PUSH_IN(task->arena, &undoer.deeds, left->origin);
+    VEC_EACH (attempt, &run->in.attempts)
+        failed = attempt->call == call ? attempt : failed;
+    EACH_INSN (insn, body)
+        if (insn != call && (failed ? failed->unwinds[insn_block - body->blocks]
+                                    : insn_block >= &body->blocks[block]))
+            is_undone = is_undone || undoer_is_in(&run->in, &undoer, insn);
+    if (is_undone)
+        task_state(task, fact_is_undone(hash_number(left->origin, (uint64_t)left->at.id)));
+    else if (call->target && body->type->kind != IR_TYPE_VOID)
+        section_add_possible(&run->domain.section, *left, task->arena);
+}
+
+static void settle_callees(struct unwinding_run *run)
+{
+    struct task *task = run->in.task;
+
+    EACH_INSN (insn, task->body) {
+        size_t count = 0;
+        const struct edge *targets =
+            insn->kind == IR_CALL ? program_targets(task->body, insn->call, &count) : NULL;
+
+        for (size_t i = 0; i < count; i++) {
+            const struct section *callee = targets[i].is_per_driver || !targets[i].passes_arguments
+                                               ? NULL
+                                               : task_section(task, targets[i].callee->symbol);
+
+            for (size_t k = 0; callee && k < callee->clauses.count; k++)
+                settle_callee(run, insn, (uint32_t)(insn_block - task->body->blocks),
+                              &callee->clauses.items[k]);
+        }
+    }
+}
+
+/* The graph of blocks is enough, so no paths are run. */
+static bool begin(void *context, struct checker *hooks)
+{
+    struct unwinding_run *run = context;
+    struct task *task = run->domain.task;
+
+    (void)hooks;
+    run->in = (struct unwinder){run->domain.domain->self, task};
+    run->in.attempts = attempts_of(&run->in.self->watch, task);
+    run->failures = failures_of(task, &run->in.attempts);
+    find_steps(run);
+    VEC_EACH (step, &run->steps)
+        check_step(run, step);
+    settle_callees(run);
+    return false;
+}
+
+static bool is_seed(void *self, const struct function *function)
+{
+    return lint_is_seed(((struct watch *)self)->lint, function, "failures");
 }
 
 static void check(void *self)
 {
-    lint_pass(((struct watch *)self)->lint, "failures", false, check_failures, self);
+    lint_solve(((struct watch *)self)->lint, "failures",
+               &(struct domain){.self = self, sizeof(struct unwinding_run), is_seed, begin});
 }
 
 static void *configure(struct lint *lint, struct error *err)
 {
-    static const struct watcher WATCHER = {sizeof(struct watch), .read = watch_read_only_rule};
+    static const struct watcher WATCHER = {sizeof(struct unwinding), .read = undoers_read_rule,
+                                           .may_lack_settings = true};
 
     return watch_configure(lint, &WATCHER, err);
 }

@@ -147,6 +147,13 @@ bool syntax_is_same(const struct ir_body *body, const struct ir_expr *a, const s
            syntax_is_same(body, a->left, b->left) && syntax_is_same(body, a->right, b->right);
 }
 
+bool syntax_mentions(const struct ir_body *body, const struct ir_expr *expr,
+                     const struct ir_expr *part)
+{
+    return expr && (syntax_is_same(body, expr, part) || syntax_mentions(body, expr->left, part) ||
+                    syntax_mentions(body, expr->right, part));
+}
+
 bool syntax_has_goto(const struct ir_body *body)
 {
     for (uint32_t i = 0; i < body->reachable_count; i++)

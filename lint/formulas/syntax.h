@@ -25,6 +25,9 @@ const struct ir_expr *syntax_addressed(const struct ir_body *body, const struct 
 const struct ir_local *syntax_variable(const struct ir_body *body, const struct ir_expr *expr);
 /* True if both are written alike. */
 bool syntax_is_same(const struct ir_body *body, const struct ir_expr *a, const struct ir_expr *b);
+/* True if `part` is written somewhere in `expr`. */
+bool syntax_mentions(const struct ir_body *body, const struct ir_expr *expr,
+                     const struct ir_expr *part);
 bool syntax_has_goto(const struct ir_body *body);
 
 /* True for "ib_wc.status" and that member. */

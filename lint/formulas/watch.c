@@ -54,6 +54,15 @@ bool watch_read_only_rule(void *self, const struct lint_rule *rule, struct error
            yaml_error(rule->settings, err, "the checker '%s' has no settings", rule->checker);
 }
 
+bool watch_read_operation(struct watch *watch, const struct yaml_node *settings, const char *key,
+                          const struct operation **out, struct error *err)
+{
+    const struct yaml_node *node = yaml_get(settings, key);
+
+    return !node || (yaml_check_keys(node, (const char *const[]){"on", "calls", NULL}, err) &&
+                     (*out = operations_select(&watch->operations, node, err)));
+}
+
 void *watch_configure(struct lint *lint, const struct watcher *watcher, struct error *err)
 {
     struct watch *watch = arena_alloc(lint->arena, watcher->size);
@@ -69,7 +78,7 @@ void *watch_configure(struct lint *lint, const struct watcher *watcher, struct e
     first_of_rules = watch->formulas.nodes.count;
     VEC_EACH (rule, &lint->rules)
         is_ok = is_ok &&
-                (watcher->read == watch_read_only_rule ||
+                (watcher->read == watch_read_only_rule || watcher->may_lack_settings ||
                  yaml_require((*rule)->node, "settings", err)) &&
                 watcher->read(watch, *rule, err);
     if (is_ok && check_functions(watch, err) && properties_configure(watch, first_of_rules, err))

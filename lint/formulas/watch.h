@@ -37,7 +37,8 @@ struct watcher {
     struct checker hooks;     /* those left NULL track operations and properties */
     bool (*begin)(void *run); /* optional; false if the paths are not to be run */
     void (*end)(void *run);   /* optional */
-    bool follows_helpers;     /* steps into small functions that may work out an argument */
+    bool may_lack_settings;
+    bool follows_helpers; /* steps into small functions that may work out an argument */
 };
 
 struct watch {
@@ -71,6 +72,9 @@ struct watch_run {
 void *watch_configure(struct lint *lint, const struct watcher *watcher, struct error *err);
 /* For a checker that finds one fault, and has no settings. The last rule that names it counts. */
 bool watch_read_only_rule(void *self, const struct lint_rule *rule, struct error *err);
+/* Reads `key: {on or calls}`, if `settings` has it. */
+bool watch_read_operation(struct watch *watch, const struct yaml_node *settings, const char *key,
+                          const struct operation **out, struct error *err);
 void watch_survey(void *self, struct task *task);
 /* watch_prepare(), and then watch_solve(). */
 void watch_check(void *self);

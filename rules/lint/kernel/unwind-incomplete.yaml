@@ -21,3 +21,19 @@ rules:
       if (ret)
               goto remove_ports;
     checker: unwinding
+    settings:
+      raises: {on: raise-count}
+      lowers: {on: lower-count}
+      opposites:
+        - {does: [alloc, allocate], undoes: [free, dealloc, deallocate, release]}
+        - {does: [create], undoes: [destroy, remove, delete]}
+        - {does: [init, setup], undoes: [cleanup, exit, fini, deinit, uninit, teardown, free]}
+        - {does: [register], undoes: [unregister, deregister]}
+        - {does: [get, hold], undoes: [put]}
+        - {does: [request, reserve, acquire], undoes: [free, release]}
+        - {does: [map], undoes: [unmap]}
+        - {does: [pin], undoes: [unpin]}
+        - {does: [open], undoes: [close]}
+        - {does: [add, insert], undoes: [del, remove]}
+        - {does: [enable], undoes: [disable]}
+        - {does: [start], undoes: [stop]}

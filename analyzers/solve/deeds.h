@@ -14,7 +14,7 @@ typedef uint64_t deed_id;
 deed_id deed_calls(const char *function);
 deed_id deed_mentions(symbol_id member);
 
-/* These are for a survey only. A deed may be any key of a fact. */
+/* These are for a pass before the first question about the deed, which may be any key of a fact. */
 void task_does(struct task *task, deed_id deed);
 void deeds_survey_calls(struct task *task);
 /* Only members that are pointers. */

@@ -86,7 +86,8 @@ enum call_action domain_enter(struct domain_run *run, const struct path *path,
         if (frame->body == body)
             return CALL_DEFAULT;
     /* Whatever the paths before it have spent, one chain of small callees can be followed down. */
-    if ((run->spent + size > run->domain->budget && !(body && ir_is_wrapper(body))) ||
+    if ((run->spent + size > run->domain->budget + (is_needed ? run->domain->reserve : 0) &&
+         !(body && ir_is_wrapper(body))) ||
         path_frame(path)->depth >= MAX_STEPPED_DEPTH) {
         if (is_needed && body)
             task_give_up(run->task);

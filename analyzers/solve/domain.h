@@ -28,6 +28,7 @@ struct domain {
     bool (*begin)(void *run, struct checker *hooks);
     void (*end)(void *run); /* optional; after the paths were run */
     size_t budget;          /* for `spent` */
+    size_t reserve;         /* more of it, for steps that are needed */
 };
 
 /* pass_section() gives the sections afterwards, until pass_free(). */

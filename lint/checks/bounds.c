@@ -8,6 +8,7 @@ enum bound {
 enum {
     SEARCH_DEPTH = 10,
     SMALL_MASK = 0xffff,
+    NARROW_WIDTH = 32,
 };
 
 static bool is_tainted(const struct path *path, struct value value)
@@ -184,7 +185,7 @@ static bool look_for_underflow(void *context, struct path *path, struct value va
     struct value *found = context, length;
     int64_t taken;
 
-    if (!(path_taint(path, value) & TAINT_LENGTH) || path_mark(path, value.id, SLOT_BOUNDED) ||
+    if (!is_tainted(path, value) || path_mark(path, value.id, SLOT_BOUNDED) ||
         origin->kind == ORIGIN_JOIN || path_in_range(path, value, 0, INT32_MAX / 2) == ANSWER_YES)
         return false;
     if (origin->kind != ORIGIN_OPERATOR || (origin->op != IR_SUB && origin->op != IR_ADD) ||
@@ -206,11 +207,61 @@ struct value bounds_underflow(struct path *path, struct value value)
     return found;
 }
 
+struct value bounds_zero(struct path *path, struct value value)
+{
+    struct value plain = value_uncast(path, value);
+
+    return value_origin(path, plain).kind == ORIGIN_LOAD &&
+                   path_is_zero(path, plain) != ANSWER_NO &&
+                   !(path_mark(path, plain.id, SLOT_BOUNDED) & BY_VARIABLE)
+               ? plain
+               : (struct value){0};
+}
+
+static struct value wrapping_factor(struct path *path, const struct origin *origin)
+{
+    struct number range;
+
+    if (origin->kind != ORIGIN_OPERATOR || (origin->op != IR_MUL && origin->op != IR_SHL))
+        return (struct value){0};
+    path_range(path, origin->left, &range);
+    for (int side = 0; range.width <= NARROW_WIDTH && side <= (origin->op == IR_MUL); side++) {
+        const struct value factor = side ? origin->right : origin->left;
+        const wide_int other = path_bounds(path, side ? origin->left : origin->right).high;
+
+        if (other > (origin->op == IR_MUL) && path_bounds(path, factor).high >= INT32_MAX &&
+            bounds_culprit(path, factor, -1).id)
+            return bounds_culprit(path, factor, -1);
+    }
+    return (struct value){0};
+}
+
+static bool look_for_wrap(void *context, struct path *path, struct value value,
+                          const struct origin *origin)
+{
+    struct value *found = context;
+
+    if (found->id || !is_tainted(path, value) || path_mark(path, value.id, SLOT_BOUNDED))
+        return false;
+    *found = wrapping_factor(path, origin);
+    return true;
+}
+
+struct value bounds_wrapping_part(struct path *path, struct value value)
+{
+    struct value found = {0};
+
+    walk_value(path, value, look_for_wrap, &found);
+    return found;
+}
+
 static struct value wrapping_term(struct path *path, struct value sum, struct value limit)
 {
     struct origin origin = value_origin(path, value_uncast(path, sum));
     struct number range;
 
+    if (wrapping_factor(path, &origin).id)
+        return wrapping_factor(path, &origin);
     /* `a + b < a` is the test for that very thing. */
     if (origin.kind != ORIGIN_OPERATOR || origin.op != IR_ADD || limit.id == origin.left.id ||
         limit.id == origin.right.id ||

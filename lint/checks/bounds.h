@@ -29,7 +29,19 @@ struct value bounds_culprit(struct path *path, struct value value, wide_int most
 /* The untrusted length from which `value` subtracts more than it is known to hold; or none. */
 struct value bounds_underflow(struct path *path, struct value value);
 
-/* The input that can make a sum wrap inside the comparison that is to bound it; or none. */
+/* The input that can make `value` 0; or none. */
+struct value bounds_zero(struct path *path, struct value value);
+
+static inline bool bounds_can_wrap(enum ir_expr_kind op)
+{
+    return op == IR_ADD || op == IR_MUL || op == IR_SHL;
+}
+
+/* The input that can make a product or shift of up to 32 bits wrap, anywhere in `value`; or none.
+ */
+struct value bounds_wrapping_part(struct path *path, struct value value);
+/* The input that can make a sum or product wrap inside the comparison that is to bound it; or none.
+ */
 struct value bounds_wrapping_sum(struct path *path, struct value tested);
 /* True if an earlier read from the same place was bounded. */
 bool bounds_was_refetched(const struct path *path, struct value value);

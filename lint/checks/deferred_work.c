@@ -6,34 +6,16 @@
  */
 #include "base/hash.h"
 #include "ir/print.h"
-#include "lint/formulas/watch.h"
+#include "lint/checks/deferrals.h"
 
 enum {
     STEP_LIMIT = 6
 };
 
-struct deferral {
-    const struct lint_rule *rule;
-    const struct operation *starts, *stops, *drains, *lets_go;
-    string_vec destructors; /* members */
-    bool is_per_module;
-};
-
-struct deferrals {
-    struct watch watch;
-    VEC(struct deferral) all;
-};
-
-static bool select_operation(struct watch *watch, const struct yaml_node *node,
-                             const struct operation **out, struct error *err)
-{
-    return !node || (yaml_check_keys(node, (const char *const[]){"on", "calls", NULL}, err) &&
-                     (*out = operations_select(&watch->operations, node, err)));
-}
-
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"starts",      "stops",      "drains", "lets_go",
+    static const char *const KEYS[] = {"starts",      "stops",      "drains",   "lets_go",
+                                       "cancels",     "frees",      "requests", "bars",
                                        "destructors", "per_module", NULL};
     struct deferrals *self = context;
     const struct yaml_node *node = rule->settings;
@@ -41,10 +23,14 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "starts", err) ||
         !yaml_require(node, "stops", err) ||
-        !select_operation(context, yaml_get(node, "starts"), &deferral.starts, err) ||
-        !select_operation(context, yaml_get(node, "stops"), &deferral.stops, err) ||
-        !select_operation(context, yaml_get(node, "drains"), &deferral.drains, err) ||
-        !select_operation(context, yaml_get(node, "lets_go"), &deferral.lets_go, err) ||
+        !watch_read_operation(context, node, "starts", &deferral.starts, err) ||
+        !watch_read_operation(context, node, "stops", &deferral.stops, err) ||
+        !watch_read_operation(context, node, "drains", &deferral.drains, err) ||
+        !watch_read_operation(context, node, "lets_go", &deferral.lets_go, err) ||
+        !watch_read_operation(context, node, "cancels", &deferral.cancels, err) ||
+        !watch_read_operation(context, node, "frees", &deferral.frees, err) ||
+        !watch_read_operation(context, node, "requests", &deferral.requests, err) ||
+        !watch_read_operation(context, node, "bars", &deferral.bars, err) ||
         !members_read(yaml_get(node, "destructors"), self->watch.lint->arena, &deferral.destructors,
                       err) ||
         !yaml_bool(yaml_get(node, "per_module"), &deferral.is_per_module, err))
@@ -58,9 +44,14 @@ static uint64_t fact_stopped(uint64_t thing)
     return fact_key("work is stopped", thing, 0);
 }
 
-static uint64_t fact_handler(symbol_id member)
+uint64_t fact_handler(uint64_t work)
 {
-    return fact_key("work has handler", (uint64_t)member, 0);
+    return fact_key("work has handler", work, 0);
+}
+
+static uint64_t fact_cancelled(symbol_id member)
+{
+    return fact_key("work is cancelled", (uint64_t)member, 0);
 }
 
 static uint64_t fact_lets_go(symbol_id function)
@@ -78,7 +69,7 @@ static uint64_t fact_destroyers(const struct ir_type *record)
     return fact_key("record is destroyed in", record->name ? hash_string(0, record->name) : 0, 0);
 }
 
-static const struct ir_expr *member_at(const struct ir_body *body, const struct ir_expr *address)
+const struct ir_expr *work_at(const struct ir_body *body, const struct ir_expr *address)
 {
     const struct ir_expr *lvalue = address ? syntax_addressed(body, address) : NULL;
 
@@ -95,7 +86,7 @@ static void state_for_members(struct task *task, const struct ir_expr *lvalue, s
          lvalue = lvalue->kind == IR_DEREF ? syntax_addressed(task->body, lvalue->left)
                                            : lvalue->left)
         if (lvalue->kind == IR_MEMBER && handler)
-            task_state_number(task, fact_handler(lvalue->field->symbol), handler);
+            task_state_number(task, fact_handler((uint64_t)lvalue->field->symbol), handler);
         else if (lvalue->kind == IR_MEMBER)
             task_state(task, fact_stopped((uint64_t)lvalue->field->symbol));
 }
@@ -106,25 +97,36 @@ static void state_destroyer(struct task *task, const struct ir_type *pointer)
         task_state_number(task, fact_destroyers(pointer->target), task->body->symbol);
 }
 
-static void survey_call(const struct deferrals *self, struct task *task, const struct ir_call *call)
+static void survey_call(const struct deferrals *self, struct task *task, const struct ir_insn *insn)
 {
     const struct ir_body *body = task->body;
+    const struct ir_call *call = insn->call;
 
     if (call->arg_count > 1 && ir_resolve(body, call->args[1])->kind == IR_FUNCTION)
-        state_for_members(task, member_at(body, call->args[0]),
+        state_for_members(task, work_at(body, call->args[0]),
                           ir_resolve(body, call->args[1])->global->symbol);
     VEC_EACH (deferral, &self->all) {
         const struct ir_expr *queue =
             operations_written(&self->watch.operations, deferral->drains, call, "queue");
 
+        if (deferral->frees)
+            continue;
+        /* Whoever asks whether it was pending knows that it may be running. */
+        if (!insn->target && operations_row_of(&self->watch.operations, deferral->cancels, call)) {
+            const struct ir_expr *work = call->arg_count ? work_at(body, call->args[0]) : NULL;
+
+            if (work)
+                task_state(task, fact_cancelled(work->field->symbol));
+            continue;
+        }
         if (operations_row_of(&self->watch.operations, deferral->starts, call))
             lint_sow(self->watch.lint, task, "starts");
         if (deferral->is_per_module && task->function->component &&
             operations_row_of(&self->watch.operations, deferral->stops, call))
             task_state(task, fact_stopped(task->function->component->id));
         state_for_members(task,
-                          member_at(body, operations_written(&self->watch.operations,
-                                                             deferral->stops, call, "work")),
+                          work_at(body, operations_written(&self->watch.operations, deferral->stops,
+                                                           call, "work")),
                           0);
         if (deferral->lets_go && call->arg_count == 1 &&
             operations_row_of(&self->watch.operations, deferral->lets_go, call))
@@ -132,6 +134,18 @@ static void survey_call(const struct deferrals *self, struct task *task, const s
         if (queue && ir_resolve(body, queue)->kind == IR_GLOBAL)
             task_state(task, fact_stopped((uint64_t)ir_resolve(body, queue)->global->symbol));
     }
+}
+
+/* `object->part = NULL`, in a function that is given the object and nothing else. */
+static bool clears_own_pointer(const struct ir_body *body, const struct ir_insn *insn)
+{
+    const struct ir_expr *value = insn->kind == IR_ASSIGN ? ir_strip_casts(insn->value) : NULL;
+
+    return value && body->param_count == 1 && body->type->kind == IR_TYPE_VOID &&
+           value->kind == IR_CONST && !value->constant.value &&
+           syntax_is_record_pointer(insn->target->type) &&
+           ir_root(insn->target)->kind == IR_DEREF &&
+           syntax_parameter(body, ir_root(insn->target)->left) == 0;
 }
 
 static void survey(void *self, struct task *task)
@@ -145,12 +159,17 @@ static void survey(void *self, struct task *task)
         if (watch_root_is_held_in(&(struct watch_run){.task = task}, &deferral->destructors))
             for (uint32_t i = body->param_count; i < body->local_count; i++)
                 state_destroyer(task, body->locals[i].type);
+    VEC_EACH (deferral, &((const struct deferrals *)self)->all)
+        if (deferral->frees && deferral->rule->is_on)
+            late_stops_survey(self, deferral, task);
     EACH_INSN (insn, body)
         if (insn->kind == IR_CALL)
-            survey_call(self, task, insn->call);
+            survey_call(self, task, insn);
         else if (insn->kind == IR_ASSIGN && ir_strip_casts(insn->value)->kind == IR_FUNCTION &&
                  !body->is_initializer)
             state_for_members(task, insn->target, ir_strip_casts(insn->value)->global->symbol);
+        else if (clears_own_pointer(body, insn))
+            state_destroyer(task, ir_root(insn->target)->left->type);
 }
 
 static const struct function *named_by(const struct watch *watch, struct task *task, uint64_t fact)
@@ -200,12 +219,12 @@ static void check_member(const struct watch *watch, struct task *task,
                          const struct deferral *deferral, const struct ir_insn *insn)
 {
     const struct ir_body *body = task->body;
-    const struct ir_expr *work = member_at(
-        body, operations_written(&watch->operations, deferral->starts, insn->call, "work"));
+    const struct ir_expr *work =
+        work_at(body, operations_written(&watch->operations, deferral->starts, insn->call, "work"));
     const struct ir_expr *queue =
         operations_written(&watch->operations, deferral->starts, insn->call, "queue");
     const struct function *handler =
-        work ? named_by(watch, task, fact_handler(work->field->symbol)) : NULL;
+        work ? named_by(watch, task, fact_handler((uint64_t)work->field->symbol)) : NULL;
 
     /* A queue that is kept in an object is drained when that is destroyed. */
     queue = queue ? ir_resolve(body, queue) : NULL;
@@ -217,8 +236,10 @@ static void check_member(const struct watch *watch, struct task *task,
         {deferral->rule, lint_place(body, insn->pos),
          arena_printf(
              task->arena,
-             "'%s' is started here and stopped nowhere, so '%s' can run after its object is freed",
-             ir_expr_text(task->arena, body, work), handler->name),
+             "'%s' is started here and %s nowhere, so '%s' can run after its object is freed",
+             ir_expr_text(task->arena, body, work),
+             task_facts(task, fact_cancelled(work->field->symbol)).count ? "waited for" : "stopped",
+             handler->name),
          .fault = (uint64_t)work->field->symbol}};
 
     add_steps(watch, task, &verdict, fact_destroyers(ir_root(work)->type),
@@ -234,7 +255,7 @@ static void check_starts(void *context, struct task *task)
 
     EACH_INSN (insn, task->body)
         VEC_EACH (deferral, &self->all)
-            if (insn->kind == IR_CALL && deferral->rule->is_on &&
+            if (insn->kind == IR_CALL && deferral->rule->is_on && !deferral->frees &&
                 operations_row_of(&self->watch.operations, deferral->starts, insn->call))
                 (deferral->is_per_module ? check_module : check_member)(context, task, deferral,
                                                                         insn);
@@ -271,8 +292,18 @@ static enum call_action before_call(void *context, struct path *path,
                : CALL_DEFAULT;
 }
 
+static void check_order(void *context, struct task *task)
+{
+    const struct deferrals *self = context;
+
+    VEC_EACH (deferral, &self->all)
+        if (deferral->frees && deferral->rule->is_on)
+            late_stops_check(context, deferral, task);
+}
+
 static void check(void *self)
 {
+    lint_pass(((struct watch *)self)->lint, "order", true, check_order, self);
     lint_pass(((struct watch *)self)->lint, "starts", false, check_starts, self);
     watch_check(self);
 }

@@ -155,12 +155,18 @@ static void judge_write(const struct suspect *suspect)
                fault_in_function(use, lock));
 }
 
-static bool shares_a_lock(const struct member_use *a, const struct member_use *b)
+static bool may_hold_one_of(const struct member_use *use, const access_lock_vec *locks)
 {
-    VEC_EACH (lock, &a->locks)
-        if (access_lock_excludes(lock->class) && use_lock(&b->locks, lock->class))
+    VEC_EACH (lock, locks)
+        if (access_lock_excludes(lock->class) &&
+            (use_lock(&use->locks, lock->class) || use_lock(&use->callers_locks, lock->class)))
             return true;
     return false;
+}
+
+static bool shares_a_lock(const struct member_use *a, const struct member_use *b)
+{
+    return may_hold_one_of(a, &b->locks) || may_hold_one_of(b, &a->locks);
 }
 
 static const char *first_lock(const struct member_use *use)
@@ -219,11 +225,11 @@ static void judge_bit_field(const struct suspect *suspect)
                                      : NULL;
     const char *lock = neighbours ? first_lock(use) : NULL;
 
-    if (!lock || !is_objects_lock(lock) || !use_is_direct(use) ||
-        use_may_be_of_local(&suspect->self->uses, use) || !use_is_shared(&suspect->self->uses, use))
+    if (!lock || !is_objects_lock(lock) || use_may_be_of_local(&suspect->self->uses, use) ||
+        !use_is_shared(&suspect->self->uses, use))
         return;
     VEC_EACH (other, neighbours)
-        if ((*other)->thing != use->thing && use_is_direct(*other) &&
+        if ((*other)->thing != use->thing && (use_is_direct(use) || use_is_direct(*other)) &&
             (*other)->function != use->function && !shares_a_lock(use, *other) &&
             is_tested(suspect, use) && is_tested(suspect, *other) &&
             use_interrupts(&suspect->self->uses, *other)) {
@@ -281,7 +287,8 @@ static void judge_static_list(const struct suspect *suspect)
 static void judge_early_test(const struct suspect *suspect)
 {
     const struct member_use *use = suspect->use;
-    const char *lock = use->kind == USE_TESTS_EARLY ? usual_lock(suspect, WRITES) : NULL;
+    const char *lock =
+        use->kind == USE_TESTS_EARLY && !use->is_pointer ? usual_lock(suspect, WRITES) : NULL;
 
     if (!lock || !use_lock(&use->later_locks, lock) || first_lock(use) ||
         function_has(suspect, TESTS | WRITES, lock))

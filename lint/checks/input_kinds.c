@@ -40,8 +40,9 @@ static bool read_calls(struct watch *watch, const struct yaml_node *settings,
 bool input_kinds_read(void *context, const struct lint_rule *rule, struct error *err)
 {
     static const char *const KEYS[] = {
-        "chooser",   "fills",  "members",   "lengths",         "pointers", "receives", "wire_types",
-        "callbacks", "copies", "allocates", "macro_variables", "shared",   "packets",  NULL};
+        "chooser",         "fills",      "members",   "lengths", "pointers",
+        "receives",        "wire_types", "callbacks", "copies",  "allocates",
+        "macro_variables", "shared",     "packets",   "sizes",   NULL};
     struct input_kinds *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
@@ -57,6 +58,7 @@ bool input_kinds_read(void *context, const struct lint_rule *rule, struct error 
         !members_read(yaml_get(node, "callbacks"), arena, &kind.callbacks, err) ||
         !yaml_strings(yaml_get(node, "wire_types"), arena, &kind.wire_types, err) ||
         !yaml_strings(yaml_get(node, "macro_variables"), arena, &kind.macro_variables, err) ||
+        !watch_read_operation(context, node, "sizes", &kind.sizer, err) ||
         !read_calls(&self->watch, node, &kind, err))
         return false;
     VEC_PUSH_IN(arena, &self->all, kind);

@@ -7,7 +7,7 @@
 struct input_kind {
     const struct lint_rule *rule;
     const char *chooser;
-    const struct operation *filler, *receiver, *copier, *allocator;
+    const struct operation *filler, *receiver, *copier, *allocator, *sizer;
     const struct formula *buffer, *size, *is_received, *copy_size, *allocation_size,
         *allocation_matters;
     formula_vec copy_buffers;

@@ -40,7 +40,7 @@ static bool read_trigger(struct watch *watch, const struct yaml_node *node, bool
 {
 #define CALL_KEYS \
     "on", "calls", "from", "to", "when", "object", "outcome", "report", "advice", "note"
-    static const char *const OBJECT_KEYS[] = {CALL_KEYS, "at", NULL};
+    static const char *const OBJECT_KEYS[] = {CALL_KEYS, "at", "links", NULL};
     static const char *const PATH_KEYS[] = {CALL_KEYS,      "doubtful", "excuses",
                                             "across_calls", "mends",    NULL};
     static const char *const END_KEYS[] = {"at", "from", "report", "advice", "note", NULL};
@@ -49,10 +49,15 @@ static bool read_trigger(struct watch *watch, const struct yaml_node *node, bool
     if (!yaml_check_keys(node, is_per_object ? OBJECT_KEYS : PATH_KEYS, err))
         return false;
     if (!yaml_choice(yaml_get(node, "at"),
-                     (const char *const[]){"end", "use", "callback-store", NULL}, &trigger, err))
+                     (const char *const[]){"end", "use", "callback-store", "container-of", NULL},
+                     &trigger, err))
         return false;
     step->trigger = (enum trigger)trigger;
     ((struct machines *)watch)->triggers |= 1U << trigger;
+    if (trigger == AT_CONTAINER_OF)
+        return yaml_check_keys(node, (const char *const[]){"at", "links", "to", NULL}, err) &&
+               yaml_require(node, "links", err) &&
+               yaml_strings(yaml_get(node, "links"), watch->lint->arena, &step->links, err);
     if (trigger != AT_CALL)
         return yaml_check_keys(node, END_KEYS, err) && yaml_require(node, "from", err);
     struct operation *operation =

@@ -24,6 +24,7 @@ enum trigger {
     AT_END,
     AT_USE,
     AT_CALLBACK_STORE,
+    AT_CONTAINER_OF,
     AT_CALL,
 };
 
@@ -33,6 +34,7 @@ struct transition {
     uint64_t key, from;
     int to;                                        /* -1: the state stays */
     const struct formula *when, *outcome, *object; /* without `object`, it moves all of them */
+    string_vec links;                              /* for AT_CONTAINER_OF: names of structs */
     wording report;
     const char *advice;
     bool is_note, is_doubtful, excuses, across_calls, mends;

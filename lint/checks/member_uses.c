@@ -1,6 +1,7 @@
 #include "lint/checks/member_uses.h"
 
 #include "base/hash.h"
+#include "db/body_facts.h"
 
 enum {
     BLOCKS_TO_LOCK = 4, /* further tests may stand between a test and the lock */
@@ -190,9 +191,12 @@ static void scan_insn(struct scan *scan, const struct ir_insn *insn)
         scan->has_lock |= takes_lock(scan, insn);
         if (head && syntax_addressed(body, head))
             add(scan, USE_ENLISTS, syntax_addressed(body, head));
-        if (insn->call->arg_count &&
-            operations_row_of(operations, scan->settings->owns, insn->call))
+        if (!operations_row_of(operations, scan->settings->owns, insn->call))
+            return;
+        if (insn->call->arg_count)
             own_pointee(scan, insn->call->args[0]);
+        else
+            task_state(scan->task, fact_owns(scan->watch->lint, scan->task->function, 0));
     }
     if (insn->kind != IR_ASSIGN)
         return;
@@ -285,6 +289,19 @@ static const struct flow_access *access_after(const flow_access_vec *accesses, u
     return first;
 }
 
+static access_lock_vec locks_of_some_callers(const struct lint *lint,
+                                             const struct function *function, struct strmap *names,
+                                             struct arena *scratch)
+{
+    const struct inherited inherited = body_inherited(lint->db, function->body_id, scratch);
+    access_lock_vec locks = {0};
+
+    VEC_EACH (lock, &inherited.circumstances)
+        if (lock->kind == HELD_SOMETIMES)
+            VEC_PUSH_IN(scratch, &locks, (struct access_lock){lock->key, lock->class});
+    return copy_locks(&locks, names, lint->arena);
+}
+
 static void load_function(struct member_uses *uses, const struct function *function,
                           struct blob bytes, struct strmap *names)
 {
@@ -293,6 +310,9 @@ static void load_function(struct member_uses *uses, const struct function *funct
     const flow_access_vec accesses =
         flow_body_accesses(uses->lint->db, function->body_id, &scratch);
     member_use_vec own = {0};
+
+    const access_lock_vec callers_locks =
+        locks_of_some_callers(uses->lint, function, names, &scratch);
 
     code_uses(&codec, &own);
     VEC_EACH (use, &own) {
@@ -303,6 +323,7 @@ static void load_function(struct member_uses *uses, const struct function *funct
         if (!access)
             continue;
         use->function = function;
+        use->callers_locks = callers_locks;
         use->locks = copy_locks(&access->locks, names, arena);
         if (later)
             use->later_locks = copy_locks(&later->locks, names, arena);
@@ -376,10 +397,10 @@ static bool is_way_in(const struct function *function)
     return !function->callers.count;
 }
 
-static bool is_deferred(const struct function *function)
+static bool is_interrupt(const struct function *function)
 {
     VEC_EACH (entry, &function->entries)
-        if (entry->context != CONTEXT_CALLER)
+        if (entry->context > CONTEXT_PROCESS)
             return true;
     return false;
 }
@@ -410,7 +431,7 @@ bool use_is_shared(struct member_uses *uses, const struct member_use *use)
 
 bool use_interrupts(struct member_uses *uses, const struct member_use *use)
 {
-    return comes_from(uses, use, is_deferred);
+    return comes_from(uses, use, is_interrupt);
 }
 
 bool use_is_direct(const struct member_use *use)

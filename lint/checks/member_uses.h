@@ -31,7 +31,8 @@ struct member_use {
 
     const struct function *function;
     access_lock_vec locks;
-    access_lock_vec later_locks; /* after `lock_line` */
+    access_lock_vec callers_locks; /* those that only some callers hold */
+    access_lock_vec later_locks;   /* after `lock_line` */
 };
 
 typedef VEC(struct member_use) member_use_vec;
@@ -60,7 +61,7 @@ void member_uses_free(struct member_uses *uses);
 /* False if every chain of calls to the use has been in a function that sets such objects up or
  * frees them, and so has them to itself. */
 bool use_is_shared(struct member_uses *uses, const struct member_use *use);
-/* Likewise, but the chain must start at an interrupt, a timer or other deferred work. */
+/* Likewise, but the chain must start at an interrupt, a timer or a tasklet. */
 bool use_interrupts(struct member_uses *uses, const struct member_use *use);
 /* True if some function has a variable of the member's struct. */
 bool use_may_be_of_local(const struct member_uses *uses, const struct member_use *use);

@@ -530,6 +530,61 @@ static void on_dereference(void *context, struct path *path, struct value pointe
         on_trigger(context, path, AT_USE, pointer, lvalue->pos);
 }
 
+static bool is_container_of(const struct ir_expr *expr, const struct transition *step)
+{
+    if (step->trigger != AT_CONTAINER_OF || expr->kind != IR_POINTER_ADD)
+        return false;
+    const struct ir_expr *offset = ir_strip_casts(expr->right);
+    const struct ir_type *link = ir_strip_casts(expr->left)->type;
+
+    return offset->kind == IR_CONST && offset->constant.origin == IR_CONST_OFFSETOF &&
+           syntax_is_record_pointer(link) && link->target->name &&
+           strings_include(&step->links, link->target->name);
+}
+
+static void on_operator(void *context, struct path *path, const struct ir_expr *expr,
+                        struct value left, struct value right)
+{
+    (void)right;
+    if (!has_trigger(context, AT_CONTAINER_OF) || expr->kind != IR_POINTER_ADD)
+        return;
+    VEC_EACH (machine, &machines_of(context)->per_object)
+        VEC_EACH (step, &machine->transitions)
+            if (is_container_of(expr, step) && subject_at(context, path, machine, left).value.id)
+                path_set_mark(path, subject_at(context, path, machine, left).value.id,
+                              SLOT_STATE + machine->number,
+                              (transfer)step->to * EACH_STATE ^ IDENTITY);
+}
+
+struct link_search {
+    const struct machines *machines;
+    bool is_found;
+};
+
+static void look_for_link(void *context, const struct ir_expr *expr)
+{
+    struct link_search *search = context;
+
+    if (expr->kind == IR_POINTER_ADD)
+        VEC_EACH (machine, &search->machines->per_object)
+            VEC_EACH (step, &machine->transitions)
+                search->is_found |= is_container_of(expr, step);
+}
+
+/* A function that may return what it has found by a link has something to tell its callers. */
+static void survey(void *self, struct task *task)
+{
+    struct link_search search = {self};
+    const struct ir_body *body = task->body;
+
+    watch_survey(self, task);
+    if (search.machines->triggers >> AT_CONTAINER_OF & 1 && syntax_is_record_pointer(body->type))
+        for (uint32_t i = 0; i < body->reachable_count; i++)
+            ir_walk_block(&body->blocks[i], look_for_link, &search);
+    if (search.is_found)
+        lint_sow(search.machines->watch.lint, task, "paths");
+}
+
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
     const struct ir_type *type = event->lvalue->type;
@@ -568,11 +623,12 @@ static void *configure(struct lint *lint, struct error *err)
                                                      .after_call = after_call,
                                                      .on_dereference = on_dereference,
                                                      .on_store = on_store,
+                                                     .on_operator = on_operator,
                                                      .on_return = on_return,
                                                      .merge = merge}};
 
     return watch_configure(lint, &WATCHER, err);
 }
 
-const struct lint_checker typestate_checker = {WATCH_CHECKER("typestate"), .survey = watch_survey,
+const struct lint_checker typestate_checker = {WATCH_CHECKER("typestate"), .survey = survey,
                                                .check = watch_check};

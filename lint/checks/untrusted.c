@@ -2,18 +2,20 @@
  * a length or a size; and a message is read only once its length has been looked at. */
 #include <string.h>
 
+#include "analyzers/solve/deeds.h"
 #include "base/hash.h"
 #include "ir/print.h"
-#include "lint/checks/input_kinds.h"
-#include "lint/checks/inputs.h"
+#include "lint/checks/kept_input.h"
 #include "lint/formulas/scope.h"
 
 enum {
-    SLOT_HOLDS_INPUT = SLOT_AFTER_INPUTS, /* on an object in which some input was stored */
+    SLOT_HOLDS_INPUT = SLOT_AFTER_KEPT, /* on an object in which some input was stored */
     SLOT_UNCOVERED, /* on the path: the key that refutes a read that came too early */
     SLOT_SOURCE,    /* on the path: the latest struct source */
     SLOT_RECEIVED,  /* on the path: a message has arrived */
     SLOT_COVERED,   /* on the path: a length was tested */
+    SLOT_COUNTS_TO, /* on a loop's counter: the input that ends the loop */
+    RESERVE = 2 * STEPPING_BUDGET,
     MESSAGE_DEPTH = 4,
     LARGEST_ALLOCATION = INT32_MAX - 1,
 };
@@ -41,6 +43,13 @@ static const struct input_kinds *instance(const struct input_run *run)
     return (const struct input_kinds *)run->base.watch;
 }
 
+static const char SECOND_ROUND[] = "entries";
+
+static bool is_second_round(const struct input_run *run)
+{
+    return run->base.watch->round == SECOND_ROUND;
+}
+
 static const struct source *latest_source(const struct path *path)
 {
     return (const struct source *)(uintptr_t)path_mark(path, 0, SLOT_SOURCE);
@@ -55,14 +64,29 @@ static void note_source(struct input_run *run, struct path *path, const struct i
                   (uintptr_t)arena_copy(run->base.task->arena, &source, sizeof source));
 }
 
+static const struct source *source_of(struct input_run *run, const struct path *path,
+                                      struct value culprit)
+{
+    const struct origin origin = value_origin(path, culprit);
+    struct keeping keeping;
+
+    if (!origin.field || !is_second_round(run) ||
+        !kept_input_at(run->base.task, path, origin.left, origin.field, &keeping))
+        return latest_source(path);
+    const struct source source = {&instance(run)->all.items[keeping.kind], keeping.place};
+
+    return arena_copy(run->base.task->arena, &source, sizeof source);
+}
+
 static const char KEPT_AS_LENGTH[] = "subtracted from, and kept as a length";
+static const char ENDS_LOOP[] = "the end of a loop";
 static const char WRAPS_IN_TEST[] = "a term";
 
 static void report(struct input_run *run, struct path *path, struct value culprit,
                    const struct ir_expr *expr, struct ir_pos pos, const char *use)
 {
-    const struct source *source = latest_source(path);
     const struct ir_field *field = value_origin(path, culprit).field;
+    const struct source *source = source_of(run, path, culprit);
     struct arena *arena = run->base.task->arena;
     struct blame blame = blame_here(path, pos);
     struct lint_finding finding = {0};
@@ -79,7 +103,11 @@ static void report(struct input_run *run, struct path *path, struct value culpri
 
     if (use == WRAPS_IN_TEST)
         finding.message = arena_printf(
-            arena, "%s can make a sum wrap, and so pass the test at '%s'", chooser, name);
+            arena, "%s can make a number wrap, and so pass the test at '%s'", chooser, name);
+    else if (use == ENDS_LOOP)
+        finding.message =
+            arena_printf(arena, "%s chooses how far the index '%s' runs, and nothing bounds that",
+                         chooser, ir_expr_text(arena, path_frame(path)->body, expr));
     else if (bounds_was_refetched(path, culprit))
         finding.message =
             arena_printf(arena, "%s can change '%s' after its test, and it is fetched again as %s",
@@ -91,7 +119,8 @@ static void report(struct input_run *run, struct path *path, struct value culpri
         field ? (uint64_t)field->symbol
               : hash_number(source->place.line, (uint64_t)path_frame(path)->body->symbol),
         (uint64_t)source->place.file_id);
-    witness_add(&finding.steps, arena, source->place, "the input arrives here");
+    witness_add(&finding.steps, arena, source->place,
+                is_second_round(run) ? "the input is kept here" : "the input arrives here");
     watch_report(&run->base, &blame, &finding);
     bounds_trust(path, culprit);
 }
@@ -115,9 +144,15 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
     const struct ir_type *array = expr->left->type;
     wide_int most = -1;
 
-    if (!right.id || !(path_taint(path, right) & TAINT_UNTRUSTED))
+    const struct value end = {
+        right.id ? (value_id)path_mark(path, value_uncast(path, right).id, SLOT_COUNTS_TO) : 0};
+
+    if (!right.id || (!end.id && !(path_taint(path, right) & TAINT_UNTRUSTED)))
         return;
-    if (expr->kind == IR_SHL || expr->kind == IR_SHR) {
+    if (expr->kind == IR_DIV || expr->kind == IR_MOD) {
+        report(run, path, bounds_zero(path, right), expr->right, expr->pos,
+               "a divisor, which may be 0");
+    } else if (expr->kind == IR_SHL || expr->kind == IR_SHR) {
         report(run, path, bounds_culprit(path, right, 8 * expr->type->size - 1), expr->right,
                expr->pos, "a shift count");
     } else if (expr->kind == IR_INDEX || (expr->kind == IR_POINTER_ADD && expr->scale > 1)) {
@@ -128,7 +163,12 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
             most = UINT8_MAX; /* a table for each byte */
         else if (expr->kind == IR_POINTER_ADD && room_at(path, left) > expr->scale)
             most = room_at(path, left) / expr->scale - 1;
-        report(run, path, bounds_culprit(path, right, most), expr->right, expr->pos, "an index");
+        if (end.id)
+            report(run, path, bounds_culprit(path, end, most < 0 ? most : most + 1), expr->right,
+                   expr->pos, ENDS_LOOP);
+        else
+            report(run, path, bounds_culprit(path, right, most), expr->right, expr->pos,
+                   "an index");
     }
 }
 
@@ -248,6 +288,19 @@ static void read_for_kind(struct input_run *run, struct path *path, const struct
     }
 }
 
+static void read_kept_input(struct input_run *run, struct path *path,
+                            const struct access_event *event)
+{
+    struct keeping keeping;
+
+    if (event->lvalue->kind != IR_MEMBER || !is_found_in_place(path, event) ||
+        !kept_input_at(run->base.task, path, event->address, event->lvalue->field, &keeping))
+        return;
+    path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
+    bounds_recall(path, event->value);
+    path_set_mark(path, 0, SLOT_SOURCE, (uintptr_t)source_of(run, path, event->value));
+}
+
 static void on_read(void *context, struct path *path, const struct access_event *event)
 {
     struct input_run *run = context;
@@ -264,9 +317,21 @@ static void on_read(void *context, struct path *path, const struct access_event 
              value_origin(path, event->value).offset != input->start))
             check_cover(run, path, latest_source(path)->kind, event);
     }
+    if (is_second_round(run)) {
+        read_kept_input(run, path, event);
+        return;
+    }
     VEC_EACH (kind, &instance(run)->all)
         if (kind->rule->is_on)
             read_for_kind(run, path, kind, event);
+}
+
+static void keep(const struct input_run *run, struct path *path, const struct access_event *event)
+{
+    path_set_mark(path, value_root(path, event->address).id, SLOT_HOLDS_INPUT, 1);
+    if (latest_source(path) && !is_second_round(run))
+        kept_input_on_store(path, (uint32_t)(latest_source(path)->kind - instance(run)->all.items),
+                            event);
 }
 
 static void on_store(void *run, struct path *path, const struct access_event *event)
@@ -276,12 +341,12 @@ static void on_store(void *run, struct path *path, const struct access_event *ev
     if (!event->address.id)
         return;
     if (source && event->value.id && ir_root(event->lvalue)->kind != IR_LOCAL &&
-        (path_taint(path, event->value) & TAINT_LENGTH) && latest_source(path))
+        path_taint(path, event->value) & TAINT_LENGTH && latest_source(path))
         report(run, path, bounds_underflow(path, event->value), source, event->pos, KEPT_AS_LENGTH);
     if (source && ir_is_lvalue(source) && ir_is_record(source->type))
         inputs_copy(path, event->address, path_address(path, source), source->type->size);
     else if (event->value.id && (path_taint(path, event->value) & TAINT_UNTRUSTED))
-        path_set_mark(path, value_root(path, event->address).id, SLOT_HOLDS_INPUT, 1);
+        keep(run, path, event);
 }
 
 /* A struct that is passed by value is a new object in the callee. */
@@ -290,6 +355,10 @@ static void on_entry(void *context, struct path *path)
     const struct input_run *run = context;
     const struct frame *frame = path_frame(path);
 
+    for (uint32_t i = 0; !frame->caller && is_second_round(run) && i < frame->body->param_count;
+         i++)
+        if (kept_input_is_handed(run->base.task, i))
+            path_set_mark(path, path_param(path, i).id, SLOT_HOLDS_INPUT, 1);
     for (uint32_t i = 0; frame->caller && i < frame->body->param_count && i < API_MAX_ARGS; i++) {
         struct ir_expr parameter = {
             .kind = IR_LOCAL, .type = frame->body->locals[i].type, .local = i};
@@ -335,8 +404,18 @@ static bool compares_sum(const struct ir_body *body, const struct ir_expr *test)
 {
     for (test = ir_resolve(body, test); test->kind == IR_NOT;)
         test = ir_resolve(body, test->left);
-    return test->right && (ir_resolve(body, test->left)->kind == IR_ADD ||
-                           ir_resolve(body, test->right)->kind == IR_ADD);
+    return test->right && (bounds_can_wrap(ir_resolve(body, test->left)->kind) ||
+                           bounds_can_wrap(ir_resolve(body, test->right)->kind));
+}
+
+static void note_loop(struct path *path, struct value tested)
+{
+    const struct origin test = value_origin(path, tested);
+
+    if (test.kind == ORIGIN_OPERATOR && test.op == IR_LT &&
+        value_origin(path, value_uncast(path, test.left)).kind == ORIGIN_JOIN &&
+        path_taint(path, test.right) & TAINT_UNTRUSTED)
+        path_set_mark(path, value_uncast(path, test.left).id, SLOT_COUNTS_TO, test.right.id);
 }
 
 static void on_edge(void *run, struct path *path, const struct ir_block *block, uint32_t edge,
@@ -346,6 +425,8 @@ static void on_edge(void *run, struct path *path, const struct ir_block *block, 
     if (block->exit == IR_BRANCH && compares_sum(path_frame(path)->body, block->value))
         report(run, path, bounds_wrapping_sum(path, tested), block->value, block->exit_pos,
                WRAPS_IN_TEST);
+    if (block->origin == IR_FROM_LOOP && edge == 0)
+        note_loop(path, tested);
     bounds_note_edge(path, block, edge, tested);
     walk_value(path, tested, forget_shared, run);
     walk_value(path, tested, note_cover, run);
@@ -385,6 +466,19 @@ static bool check_call(struct input_run *run, struct path *path, const struct in
         check_size(&scope, kind->copy_size, most, "the length for");
         return true;
     }
+    scope.row = operations_match(operations, kind->sizer, event);
+    if (scope.row) {
+        const struct ir_expr *size =
+            operations_written(operations, kind->sizer, event->call, "size");
+
+        if (size)
+            report(run, path, bounds_wrapping_part(path, path_eval(path, size)), size,
+                   event->insn->pos,
+                   arena_printf(run->base.task->arena,
+                                "a factor of the size for '%s', which can wrap",
+                                event->call->written_as));
+        return true;
+    }
     scope.row = operations_match(operations, kind->allocator, event);
     if (scope.row && scope_holds(&scope, kind->allocation_matters) != ANSWER_NO)
         check_size(&scope, kind->allocation_size, LARGEST_ALLOCATION, "the size for");
@@ -393,13 +487,26 @@ static bool check_call(struct input_run *run, struct path *path, const struct in
     return scope.row != NULL;
 }
 
-static bool passes_input(struct path *path, const struct call_event *event)
+/* A struct of parameters, of which one is the command. */
+static bool points_to_input(const struct path *path, struct value object)
+{
+    struct stored cell;
+
+    for (uint32_t cursor = 0;
+         value_origin(path, object).kind == ORIGIN_LOCAL && path_next_stored(path, &cursor, &cell);)
+        if (cell.base.id == object.id && inputs_within(path, cell.value))
+            return true;
+    return false;
+}
+
+static bool passes_input(struct path *path, const struct call_event *event, bool counts_members)
 {
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
         struct value root = value_root(path, event->args[i]);
 
         if (root.id && ((path_taint(path, event->args[i]) & (TAINT_UNTRUSTED | TAINT_LENGTH)) ||
-                        path_mark(path, root.id, SLOT_HOLDS_INPUT) || inputs_within(path, root)))
+                        (counts_members && path_mark(path, root.id, SLOT_HOLDS_INPUT)) ||
+                        inputs_within(path, root) || points_to_input(path, root)))
             return true;
     }
     return false;
@@ -412,6 +519,30 @@ static bool may_pass_message(const struct path *path, const struct call_event *e
         if (event->call->args[i]->type->kind == IR_TYPE_POINTER &&
             path_mark(path, 0, SLOT_RECEIVED))
             return path_frame(path)->level < MESSAGE_DEPTH;
+    return false;
+}
+
+static deed_id deed_receives(void)
+{
+    return fact_key("receives a message", 0, 0);
+}
+
+static bool is_receive_entry(const struct input_run *run, const struct input_kind *kind)
+{
+    return watch_root_is_held_in(&run->base, &kind->callbacks) ||
+           syntax_mentions_member(run->base.task->body, &kind->lengths);
+}
+
+static bool may_receive(const struct input_run *run, const struct path *path,
+                        const struct call_event *event)
+{
+    if (is_second_round(run) || !ir_callee(event->call) || path_mark(path, 0, SLOT_RECEIVED) ||
+        path_frame(path)->level > 0)
+        return false;
+    VEC_EACH (kind, &instance(run)->all)
+        if (kind->receiver && task_may_do(run->base.task, event->callee->symbol, deed_receives()) &&
+            is_receive_entry(run, kind))
+            return true;
     return false;
 }
 
@@ -471,7 +602,9 @@ static enum call_action before_call(void *context, struct path *path,
     if (is_known || is_filler(run, event) || watch_knows_call(run->base.watch, event) ||
         watch_is_logger(run->base.watch, event->call))
         return watch_is_logger(run->base.watch, event->call) ? CALL_SKIP : CALL_OPAQUE;
-    is_needed = passes_input(path, event);
+    is_needed = passes_input(
+        path, event, is_second_round(run) || !kept_input_on_call(run->base.task, path, event));
+    is_needed |= may_receive(run, path, event);
     body = is_needed || may_pass_message(path, event) || gets_input(run, path, event)
                ? task_body(run->base.task, event->callee)
                : NULL;
@@ -533,7 +666,6 @@ static void after_call(void *context, struct path *path, const struct call_event
 {
     struct input_run *run = context;
     const struct operations *operations = &run->base.watch->operations;
-    const struct ir_body *root = run->base.task->body;
 
     if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id) {
         path_add_taint(path, event->result, path_taint(path, event->args[0]), 0);
@@ -549,12 +681,12 @@ static void after_call(void *context, struct path *path, const struct call_event
         struct scope scope = scope_of_call(
             &run->base, path, operations_match(operations, kind->filler, event), event);
 
+        if (is_second_round(run))
+            break;
         if (scope.row && kind->rule->is_on)
             fill(run, &scope, kind);
         scope.row = operations_match(operations, kind->receiver, event);
-        if (scope.row && kind->rule->is_on &&
-            (watch_root_is_held_in(&run->base, &kind->callbacks) ||
-             syntax_mentions_member(root, &kind->lengths)) &&
+        if (scope.row && kind->rule->is_on && is_receive_entry(run, kind) &&
             scope_holds(&scope, kind->is_received) == ANSWER_YES) {
             path_set_mark(path, 0, SLOT_RECEIVED, (uintptr_t)kind);
             note_source(run, path, kind, event->insn->pos);
@@ -569,11 +701,16 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
     const struct source *source = path_frame(path)->caller ? NULL : latest_source(path);
 
     (void)block;
-    if (source && result.id &&
-        (path_taint(path, result) & (TAINT_UNTRUSTED | TAINT_LENGTH) ||
-         inputs_within(path, result)))
+    if (!source || is_second_round(context))
+        return;
+    if (classify_result(path, result) != RESULT_ERROR &&
+        !(result.id && run->task->body->type->kind != IR_TYPE_INT &&
+          path_is_zero(path, result) == ANSWER_YES))
+        kept_input_on_success(run->task, path);
+    if (result.id && (path_taint(path, result) & (TAINT_UNTRUSTED | TAINT_LENGTH) ||
+                      inputs_within(path, result)))
         domain_effect(&run->domain, path, result, result, TAINTS, source->kind->chooser);
-    for (uint32_t i = 0; source && i < run->task->body->param_count; i++) {
+    for (uint32_t i = 0; i < run->task->body->param_count; i++) {
         struct value param = path_param(path, i);
 
         if (param.id && (inputs_within(path, param) || path_mark(path, param.id, SLOT_HOLDS_INPUT)))
@@ -582,10 +719,40 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
     }
 }
 
+static void find_reader(void *lint, struct task *task)
+{
+    bool is_reader = kept_input_is_in_body(task);
+
+    for (uint32_t i = 0; i < task->body->param_count; i++)
+        is_reader |= kept_input_is_handed(task, i);
+    if (is_reader)
+        lint_sow(lint, task, SECOND_ROUND);
+}
+
+static void survey(void *self, struct task *task)
+{
+    watch_survey(self, task);
+    kept_input_survey(task);
+    VEC_EACH (kind, &((const struct input_kinds *)self)->all)
+        if (operations_has_call(&((struct watch *)self)->operations, kind->receiver, task->body))
+            task_does(task, deed_receives());
+}
+
+static void check(void *self)
+{
+    struct lint *lint = ((struct watch *)self)->lint;
+
+    watch_check(self);
+    lint_pass(lint, "readers", true, find_reader, lint);
+    watch_solve_round(self, SECOND_ROUND);
+}
+
 static void *configure(struct lint *lint, struct error *err)
 {
-    static const struct watcher WATCHER = {sizeof(struct input_kinds), sizeof(struct input_run),
-                                           input_kinds_read, input_kinds_is_seed,
+    static const struct watcher WATCHER = {sizeof(struct input_kinds),
+                                           sizeof(struct input_run),
+                                           input_kinds_read,
+                                           input_kinds_is_seed,
                                            .hooks = {.on_entry = on_entry,
                                                      .before_call = before_call,
                                                      .after_call = after_call,
@@ -594,10 +761,11 @@ static void *configure(struct lint *lint, struct error *err)
                                                      .on_store = on_store,
                                                      .on_operator = on_operator,
                                                      .on_edge = on_edge,
-                                                     .on_return = on_return}};
+                                                     .on_return = on_return},
+                                           .reserve = RESERVE};
 
     return watch_configure(lint, &WATCHER, err);
 }
 
 const struct lint_checker untrusted_input_checker = {WATCH_CHECKER("untrusted-input"),
-                                                     .survey = watch_survey, .check = watch_check};
+                                                     .survey = survey, .check = check};

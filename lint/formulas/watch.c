@@ -180,20 +180,29 @@ static bool begin(void *context, struct checker *hooks)
            (!watch->watcher->begin || watch->watcher->begin(run));
 }
 
-static bool is_seed(void *watch, const struct function *function)
+static bool is_seed(void *self, const struct function *function)
 {
-    return lint_is_seed(((struct watch *)watch)->lint, function, "paths");
+    const struct watch *watch = self;
+
+    return lint_is_seed(watch->lint, function, watch->round);
 }
 
-void watch_solve(struct watch *watch)
+void watch_solve_round(struct watch *watch, const char *name)
 {
-    lint_solve(watch->lint, "paths",
+    watch->round = name;
+    lint_solve(watch->lint, name,
                &(struct domain){.self = watch,
                                 watch->watcher->run_size,
                                 is_seed,
                                 begin,
                                 watch->watcher->end,
-                                STEPPING_BUDGET});
+                                STEPPING_BUDGET,
+                                watch->watcher->reserve});
+}
+
+void watch_solve(struct watch *watch)
+{
+    watch_solve_round(watch, "paths");
 }
 
 void watch_check(void *self)

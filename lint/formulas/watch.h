@@ -37,6 +37,7 @@ struct watcher {
     struct checker hooks;     /* those left NULL track operations and properties */
     bool (*begin)(void *run); /* optional; false if the paths are not to be run */
     void (*end)(void *run);   /* optional */
+    size_t reserve;           /* of its domain */
     bool may_lack_settings;
     bool follows_helpers; /* steps into small functions that may work out an argument */
 };
@@ -45,6 +46,7 @@ struct watch {
     const struct watcher *watcher;
     struct lint *lint;
     const struct lint_rule *rule; /* see watch_read_only_rule() */
+    const char *round;            /* the seeds that are being solved */
     struct formula_pool formulas;
     struct operations operations;
     struct results results;
@@ -80,6 +82,8 @@ void watch_survey(void *self, struct task *task);
 void watch_check(void *self);
 void watch_prepare(struct watch *watch);
 void watch_solve(struct watch *watch);
+/* Likewise, for the seeds of that name. */
+void watch_solve_round(struct watch *watch, const char *name);
 /* For a domain's `begin`. */
 bool watch_begin(struct watch_run *run, struct checker *hooks);
 void watch_release(void *self);

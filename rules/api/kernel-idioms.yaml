@@ -55,10 +55,19 @@ functions:
     does: {name: start-work, operands: {queue: arg0, work: arg1}}
   - names: [queue_work_on, queue_delayed_work_on, mod_delayed_work_on]
     does: {name: start-work, operands: {queue: arg1, work: arg2}}
-  - names: ["cancel_work*", "cancel_delayed_work*", flush_work, flush_delayed_work,
-            disable_work_sync, disable_delayed_work_sync, "del_timer*", "timer_delete*",
-            "timer_shutdown*", tasklet_kill, tasklet_disable, hrtimer_cancel]
+  - names: ["cancel_work*", "cancel_delayed_work*", flush_work, flush_delayed_work, "del_timer*",
+            "timer_delete*", tasklet_kill, hrtimer_cancel]
     does: {name: stop-work, operands: {work: arg0}}
+  - names: [disable_work_sync, disable_delayed_work_sync, "timer_shutdown*", tasklet_disable]
+    does: [{name: stop-work, operands: {work: arg0}}, {name: bar-work}]
+  - names: [cancel_work, cancel_delayed_work, del_timer, timer_delete]
+    does: [{name: stop-work, operands: {work: arg0}}, {name: cancel-work}]
+  - {names: [free_irq], does: {name: stop-work, operands: {data: arg1}}}
+  - {names: [pci_free_irq], does: {name: stop-work, operands: {data: arg2}}}
+  - {names: [request_irq], does: {name: request-interrupt, operands: {handler: arg1, data: arg4}}}
+  - names: [request_threaded_irq]
+    does: {name: request-interrupt, operands: {handler: arg1, data: arg5}}
+  - {names: [pci_request_irq], does: {name: request-interrupt, operands: {handler: arg2, data: arg4}}}
   - names: [flush_workqueue, __flush_workqueue, drain_workqueue]
     does: {name: drain-queue, operands: {queue: arg0}}
 
@@ -79,17 +88,21 @@ functions:
             rb_erase, list_move, list_move_tail]
     does: {name: withdraw, operands: {object: arg0}}
   - names: [refcount_set, init_completion, __raw_spin_lock_init, __mutex_init, __init_rwsem,
-            __rwlock_init, sema_init, __init_waitqueue_head, init_timer_key, tasklet_setup]
+            __rwlock_init, sema_init, __init_waitqueue_head, init_timer_key, tasklet_setup,
+            tasklet_init, xa_init_flags]
     does: {name: set-up, operands: {object: arg0}}
   - names: [kref_init]
     hands_over: memory
     does: [{name: set-up, operands: {object: arg0}}, {name: first-reference, operands: {object: arg0}}]
   - {names: [kref_get], does: {name: get-reference, operands: {object: arg0}}}
   - {names: [kref_get_unless_zero], does: {name: try-reference, operands: {object: arg0}}}
-  - {names: [kref_put], does: {name: put-reference, operands: {object: arg0}}}
+  - {names: [kref_put], does: {name: put-reference, operands: {object: arg0, release: arg1}}}
   - {names: [atomic_inc, atomic64_inc, refcount_inc], does: {name: raise-count, operands: {object: arg0}}}
   - names: ["atomic_dec*", "atomic64_dec*", "refcount_dec*", svc_xprt_put, kobject_put, put_device]
     does: {name: lower-count, operands: {object: arg0}}
   - {names: [__refcount_add], does: {name: raise-count, operands: {object: arg1}}}
   - names: [list_add, list_add_tail, list_move, list_move_tail]
     does: {name: add-to-list, operands: {head: arg1}}
+  - names: [dma_alloc_coherent]
+    does: {name: reserve, operands: {size: arg1}}
+  - {names: [vmalloc_user, vmalloc_user_noprof], does: {name: reserve, operands: {size: arg0}}}

@@ -68,7 +68,11 @@ functions:
     sleeps: {arg: arg6, has_bits: 0x400}
   - {names: [ib_free_send_mad], releases: send-mad, sleeps: false}
   - {names: [ib_post_send_mad], fails: nonzero, hands_over: send-mad, sleeps: false}
-  - {names: [ib_umem_get], fails: error-pointer, creates: umem, sleeps: true}
+  - names: [ib_umem_get]
+    fails: error-pointer
+    creates: umem
+    sleeps: true
+    does: {name: reserve, operands: {size: arg2}}
   - {names: [ib_umem_release], releases: {kind: umem, accepts_null: true}, sleeps: true}
   - {names: [rdma_get_gid_attr], fails: error-pointer, creates: gid-attr, sleeps: false}
   - names: [rdma_find_gid, rdma_find_gid_by_port, rdma_find_gid_by_filter]

@@ -28,3 +28,4 @@ rules:
       wire_types: [__be16, __be32, __be64, __le16, __le32, __le64]
       copies: {on: copy, size: size, buffers: [to, from]}
       allocates: {on: allocate, size: size, when: "!(flags & 1 << ___GFP_NOWARN_BIT)"}
+      sizes: {on: reserve}

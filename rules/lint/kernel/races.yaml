@@ -27,7 +27,8 @@ rules:
         calls: [__raw_spin_lock_init, __mutex_init, __init_rwsem, __rwlock_init, kref_init, kzalloc,
                 kzalloc_noprof, "kzalloc_node*", "kcalloc*", kmalloc, kmalloc_noprof, "kmalloc_array*",
                 "kvzalloc*", "vzalloc*", "kmem_cache_*alloc*", kfree, kvfree, vfree, kmem_cache_free,
-                _ib_alloc_device, ib_dealloc_device, sk_alloc, memset]
+                _ib_alloc_device, ib_dealloc_device, sk_alloc, memset, __init_waitqueue_head,
+                rtnl_is_locked]
       owner_members: [ib_device_ops.create_qp, ib_device_ops.destroy_qp, ib_device_ops.create_cq,
                       ib_device_ops.destroy_cq, ib_device_ops.create_srq, ib_device_ops.destroy_srq,
                       ib_device_ops.alloc_ucontext, ib_device_ops.dealloc_ucontext,

@@ -25,6 +25,8 @@ rules:
         - calls: [xa_load, xa_find, idr_find, radix_tree_lookup, rb_first, rb_next]
           object: result
           to: found
+        - {on: withdraw, object: object, to: start}
+        - {at: container-of, links: [rb_node, hlist_node, list_head], to: found}
         - calls: ["spin_unlock*", "read_unlock*", "write_unlock*", "xa_unlock*", rcu_read_unlock]
           object: all
           from: found
@@ -33,7 +35,8 @@ rules:
           object: all
           from: nested
           to: found
-        - calls: ["spin_lock*", "read_lock*", "write_lock*", "xa_lock*", rcu_read_lock]
+        - calls: ["spin_lock*", "read_lock*", "write_lock*", "xa_lock*", rcu_read_lock,
+                  "_raw_*_lock_irqsave"]
           object: all
           from: found
           to: nested

@@ -28,3 +28,4 @@ rules:
       macro_variables: [__val_gu, __gu_val] # of get_user
       copies: {on: copy, size: size, buffers: [to, from]}
       allocates: {on: allocate, size: size, when: "!(flags & 1 << ___GFP_NOWARN_BIT)"}
+      sizes: {on: reserve}

@@ -21,6 +21,7 @@ rules:
     settings:
       starts: {on: start-work}
       stops: {on: stop-work}
+      cancels: {on: cancel-work}
       drains: {on: drain-queue}
       destructors: [ib_device_ops.destroy_cq, ib_device_ops.destroy_qp, ib_device_ops.destroy_srq,
                     ib_device_ops.dereg_mr, ib_device_ops.dealloc_ucontext,

@@ -181,6 +181,8 @@ const char *clause_text(const struct clause *clause, bool is_certain, struct are
         return arena_printf(arena, "may leave a %s for its caller to clean up", clause->subject);
     case LEAVES_UNDONE:
         return arena_printf(arena, "may fail and leave '%s' to its caller", clause->subject);
+    case LEAVES_DANGLING:
+        return arena_printf(arena, "may fail and leave '%s' freed", clause->subject);
     case CALLS:
         return arena_printf(arena, "may call %s", clause->subject);
     default:

@@ -85,14 +85,17 @@ enum verb {
     GIVES,      /* the property `subject` */
     FILLS,      /* with records that nothing has tested */
     TAINTS,
-    TESTS_LENGTH,  /* of the message that `subject` sent */
-    PASSES_ON,     /* the result of the call `subject` */
-    FAILS_WITH,    /* `subject`: NULL, or an error pointer */
-    LEAVES_LEAK,   /* unless a caller cleans up; `origin` names the leak */
-    LEAVES_UNDONE, /* on failure: the deed `origin`, which the function `at.id` lacks */
-    CALLS,         /* `subject`, which is a step of a state machine or tests a result */
-    MOVES,         /* an object to the state `subject` */
-    KEEPS,         /* the pointer, so that others may move its object */
+    TESTS_LENGTH,    /* of the message that `subject` sent */
+    PASSES_ON,       /* the result of the call `subject` */
+    FAILS_WITH,      /* `subject`: NULL, or an error pointer */
+    LEAVES_LEAK,     /* unless a caller cleans up; `origin` names the leak */
+    LEAVES_UNDONE,   /* on failure: the deed `origin`, which the function `at.id` lacks */
+    LEAVES_DANGLING, /* on failure: the member `subject`, of the symbol `at.offset`, in the `call`
+                      * that is parameter `at.id`
+                      */
+    CALLS,           /* `subject`, which is a step of a state machine or tests a result */
+    MOVES,           /* an object to the state `subject` */
+    KEEPS,           /* the pointer, so that others may move its object */
     VERB_COUNT
 };
 

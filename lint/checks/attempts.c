@@ -57,6 +57,11 @@ static bool *blocks_from(const struct ir_body *body, uint32_t start, uint32_t ba
     return is_reached;
 }
 
+bool *blocks_after(const struct ir_body *body, uint32_t start, struct arena *arena)
+{
+    return blocks_from(body, start, UINT32_MAX, arena);
+}
+
 /* It neither goes on with the work, nor says that all is well. */
 static bool gives_up(const struct ir_body *body, const struct attempt *attempt)
 {

@@ -15,6 +15,8 @@ typedef VEC(struct attempt) attempt_vec;
 
 /* In the order of the blocks. Only those whose failure ends the function with an error. */
 attempt_vec attempts_of(const struct watch *watch, struct task *task);
+/* By block: whether it can be reached from that one. */
+bool *blocks_after(const struct ir_body *body, uint32_t start, struct arena *arena);
 /* The attempts, and the other tests after which the function gives an error; those have no `call`.
  */
 attempt_vec failures_of(struct task *task, const attempt_vec *attempts);

@@ -40,6 +40,7 @@ static void code_keeping(struct codec *codec, struct keeping *keeping)
 {
     CODE_NUMBER(codec, keeping->kind);
     CODE_NUMBER(codec, keeping->site);
+    CODE_NUMBER(codec, keeping->most);
     code_place(codec, &keeping->place);
 }
 
@@ -52,18 +53,19 @@ void kept_input_on_store(struct path *path, uint32_t kind, const struct access_e
 {
     const struct ir_expr *member = event->lvalue;
 
-    if (member->kind != IR_MEMBER || member->type->kind != IR_TYPE_INT || member->field->in_union ||
-        !bounds_culprit(path, event->value, -1).id)
+    /* An enumeration is mostly tested by a switch, which leaves no trace here. */
+    if (member->kind != IR_MEMBER || member->type->kind != IR_TYPE_INT || member->type->name ||
+        member->field->in_union || !bounds_culprit(path, event->value, -1).id)
         return;
     struct store *store = path_alloc(path, sizeof *store);
 
-    *store = (struct store){
-        stores_of(path),
-        event->value,
-        value_root(path, event->address),
-        member->field->symbol,
-        key_of_folder(program_function_of(path_frame(path)->body)),
-        {kind, code_key(path_frame(path)->body, NULL, event->pos), watch_place(path, event->pos)}};
+    *store = (struct store){stores_of(path),
+                            event->value,
+                            value_root(path, event->address),
+                            member->field->symbol,
+                            key_of_folder(program_function_of(path_frame(path)->body)),
+                            {kind, code_key(path_frame(path)->body, NULL, event->pos), 0,
+                             watch_place(path, event->pos)}};
     path_set_mark(path, 0, SLOT_KEPT_INPUT, (uintptr_t)store);
 }
 
@@ -72,6 +74,9 @@ static void judge(struct task *task, struct path *path, const struct store *stor
     struct keeping keeping = store->keeping;
     struct strbuf value = {0};
 
+    const struct interval range = path_bounds(path, store->value);
+
+    keeping.most = range.low >= 0 && range.high < INT32_MAX ? (uint64_t)range.high : 0;
     keeping.site = hash_number(keeping.site, scope);
     if (!bounds_culprit(path, store->value, -1).id) {
         task_state(task, fact_is_bounded(keeping.site));

@@ -19,7 +19,7 @@ enum {
 
 struct keeping {
     uint32_t kind; /* its place among the checker's */
-    uint64_t site;
+    uint64_t site, most;
     struct code_place place;
 };
 

@@ -103,12 +103,13 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node, b
 
 bool machine_read(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"per",    "whole_objects", "results_start",
-                                       "states", "steps",         NULL};
+    static const char *const KEYS[] = {
+        "per", "whole_objects", "results_start", "states", "steps", "sticky", NULL};
     struct machines *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
     struct machine machine = {rule, self->count++};
+    const char *sticky = NULL;
     int is_per_object = true;
 
     VEC_PUSH_IN(arena, &machine.states, "start");
@@ -126,6 +127,9 @@ bool machine_read(void *context, const struct lint_rule *rule, struct error *err
         return yaml_error(node, err, "at most %d rules can use 'typestate'", MAX_MACHINES);
     if (machine.states.count > most)
         return yaml_error(node, err, "a rule may have %zu states at most", most - 1);
+    if (!yaml_string(yaml_get(node, "sticky"), &sticky, err) ||
+        (sticky && !find_state(&machine, yaml_get(node, "sticky"), sticky, &machine.sticky, err)))
+        return false;
     YAML_EACH (step, yaml_get(node, "steps"))
         if (!read_transition(&self->watch, step, is_per_object, &machine, err))
             return false;

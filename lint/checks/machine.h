@@ -46,6 +46,7 @@ struct machine {
     string_vec states; /* `start` is the first */
     VEC(struct transition) transitions;
     bool is_whole;    /* a pointer into an object stands for the object */
+    int sticky;       /* the state that an object is in if it may be; or 0 */
     bool finds_fresh; /* a call's result begins in `start` */
 };
 

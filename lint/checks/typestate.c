@@ -68,11 +68,17 @@ static transfer compose(transfer first, transfer then)
     return both;
 }
 
-static transfer either(transfer a, transfer b)
+static transfer either(const struct machine *machine, transfer a, transfer b)
 {
-    for (unsigned i = 0; i < MAX_OBJECT_STATES; i++)
-        if (state_in(a, i) != state_in(b, i))
-            a |= (transfer)UNKNOWN_STATE << 4 * i;
+    const unsigned sticky = machine->sticky ? (unsigned)machine->sticky : UNKNOWN_STATE;
+
+    for (unsigned i = 0; i < MAX_OBJECT_STATES; i++) {
+        const unsigned first = state_in(a, i), second = state_in(b, i);
+
+        if (first != second)
+            a ^= (transfer)(first ^ (first == sticky || second == sticky ? sticky : UNKNOWN_STATE))
+                 << 4 * i;
+    }
     return a;
 }
 
@@ -363,7 +369,9 @@ static void apply_moves(void *context, struct path *path, const struct call_even
         transfer after = compose(states_of(&subject), clause->origin & (EACH_STATE * 15));
 
         change(&subject,
-               clause_is_certain(clause, results) ? after : either(after, states_of(&subject)),
+               clause_is_certain(clause, results)
+                   ? after
+                   : either(subject.machine, after, states_of(&subject)),
                event);
     }
 }
@@ -611,7 +619,7 @@ static uint64_t merge(void *context, uint32_t slot, uint64_t a, uint64_t b)
 {
     VEC_EACH (machine, &machines_of(context)->per_object)
         if (slot == SLOT_STATE + machine->number)
-            return either(a ^ IDENTITY, b ^ IDENTITY) ^ IDENTITY;
+            return either(machine, a ^ IDENTITY, b ^ IDENTITY) ^ IDENTITY;
     return watch_merge(context, slot, a, b);
 }
 

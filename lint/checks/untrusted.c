@@ -108,7 +108,8 @@ static void report(struct input_run *run, struct path *path, struct value culpri
         finding.message =
             arena_printf(arena, "%s chooses how far the index '%s' runs, and nothing bounds that",
                          chooser, ir_expr_text(arena, path_frame(path)->body, expr));
-    else if (bounds_was_refetched(path, culprit))
+    else if (syntax_is_any_member(field, &source->kind->shared) &&
+             bounds_was_refetched(path, culprit))
         finding.message =
             arena_printf(arena, "%s can change '%s' after its test, and it is fetched again as %s",
                          chooser, name, use);
@@ -296,6 +297,8 @@ static void read_kept_input(struct input_run *run, struct path *path,
     if (event->lvalue->kind != IR_MEMBER || !is_found_in_place(path, event) ||
         !kept_input_at(run->base.task, path, event->address, event->lvalue->field, &keeping))
         return;
+    if (keeping.most && !path_assume_range(path, event->value, 0, keeping.most))
+        return;
     path_add_taint(path, event->value, TAINT_UNTRUSTED, 0);
     bounds_recall(path, event->value);
     path_set_mark(path, 0, SLOT_SOURCE, (uintptr_t)source_of(run, path, event->value));
@@ -326,12 +329,30 @@ static void on_read(void *context, struct path *path, const struct access_event 
             read_for_kind(run, path, kind, event);
 }
 
-static void keep(const struct input_run *run, struct path *path, const struct access_event *event)
+/* A shift by a constant packs a field. */
+static bool multiplies(const struct ir_expr *expr)
 {
+    expr = ir_strip_casts(expr);
+    return expr->kind == IR_MUL ||
+           (expr->kind == IR_SHL && ir_strip_casts(expr->right)->kind != IR_CONST) ||
+           (expr->kind == IR_ADD && (multiplies(expr->left) || multiplies(expr->right)));
+}
+
+/* A number in a fixed byte order is on its way to a device or a peer. */
+static void keep(struct input_run *run, struct path *path, const struct access_event *event)
+{
+    const struct input_kind *kind = latest_source(path) ? latest_source(path)->kind : NULL;
+    const struct ir_expr *source = event->insn ? event->insn->value : NULL;
+
     path_set_mark(path, value_root(path, event->address).id, SLOT_HOLDS_INPUT, 1);
-    if (latest_source(path) && !is_second_round(run))
-        kept_input_on_store(path, (uint32_t)(latest_source(path)->kind - instance(run)->all.items),
-                            event);
+    if (!kind || event->lvalue->kind != IR_MEMBER || input_kind_has_type(kind, event->lvalue->type))
+        return;
+    if (source && multiplies(source))
+        report(run, path, bounds_wrapping_part(path, event->value), source, event->pos,
+               arena_printf(run->base.task->arena, "a factor of '%s', which can wrap",
+                            event->lvalue->field->name));
+    if (!is_second_round(run))
+        kept_input_on_store(path, (uint32_t)(kind - instance(run)->all.items), event);
 }
 
 static void on_store(void *run, struct path *path, const struct access_event *event)

@@ -4,6 +4,7 @@
  * is a clause of its function's section, and climbs to the callers until one of them undoes it. */
 #include "base/hash.h"
 #include "ir/print.h"
+#include "lint/checks/rollback.h"
 #include "lint/checks/undoers.h"
 
 struct done_step {
@@ -26,6 +27,7 @@ static void survey(void *self, struct task *task)
     if (in.attempts.count)
         lint_sow(in.self->watch.lint, task, "failures");
     undoers_survey(&in);
+    rollbacks_check(in.self->watch.rule, task);
 }
 
 static bool is_in_unwinding(const struct unwinding_run *run, uint32_t block)

@@ -106,3 +106,14 @@ functions:
   - names: [dma_alloc_coherent]
     does: {name: reserve, operands: {size: arg1}}
   - {names: [vmalloc_user, vmalloc_user_noprof], does: {name: reserve, operands: {size: arg0}}}
+  - names: [kfree, kvfree, vfree, bitmap_free, kfree_skb, destroy_workqueue, iounmap, sock_release,
+            kmem_cache_destroy, mempool_destroy, dma_pool_destroy, ib_umem_release, ib_free_cq,
+            ib_dealloc_pd, ib_dereg_mr, rdma_destroy_id, ib_destroy_cm_id, ib_unregister_mad_agent]
+    does: {name: free, operands: {object: arg0}}
+  - {names: [kmem_cache_free, dma_pool_free], does: {name: free, operands: {object: arg1}}}
+  - {names: [dma_free_coherent], does: {name: free, operands: {object: arg2}}}
+  - names: [dev_queue_xmit, netif_rx, netif_receive_skb]
+    does: {name: send-buffer, operands: {buffer: arg0}}
+  - names: [napi_gro_receive, netlink_unicast, nlmsg_unicast, cxgb4_ofld_send, cxgb4_l2t_send]
+    does: {name: send-buffer, operands: {buffer: arg1}}
+  - {names: [ip_local_out, ip6_local_out], does: {name: send-buffer, operands: {buffer: arg2}}}

@@ -18,6 +18,7 @@ rules:
     settings:
       whole_objects: true
       states: [found, nested, unlocked]
+      sticky: found
       steps:
         - calls: [__dev_get_by_index, __dev_get_by_name, dev_get_by_index_rcu, dev_get_by_name_rcu,
                   netdev_master_upper_dev_get, netdev_master_upper_dev_get_rcu,

@@ -29,6 +29,20 @@ static void add_bound(struct path *path, struct value value, enum bound bound)
     path_set_mark(path, value.id, SLOT_BOUNDED, path_mark(path, value.id, SLOT_BOUNDED) | bound);
     if (origin.kind == ORIGIN_LOAD)
         path_set_mark(path, origin.left.id, slot_at(&origin), value.id);
+    if (path_mark(path, value.id, SLOT_SWAPPED))
+        path_set_mark(path, (value_id)path_mark(path, value.id, SLOT_SWAPPED), SLOT_BOUNDED,
+                      BY_VARIABLE);
+}
+
+void bounds_note_swap(struct path *path, struct value swapped, struct value result)
+{
+    swapped = value_uncast(path, swapped);
+    if (!is_tainted(path, swapped))
+        return;
+    path_add_taint(path, result, path_taint(path, swapped), 0);
+    path_set_mark(path, result.id, SLOT_SWAPPED, swapped.id);
+    if (path_mark(path, swapped.id, SLOT_BOUNDED))
+        add_bound(path, result, BY_VARIABLE);
 }
 
 void bounds_recall(struct path *path, struct value value)
@@ -218,6 +232,12 @@ struct value bounds_zero(struct path *path, struct value value)
                : (struct value){0};
 }
 
+/* Otherwise it is something else in the term that can be large. */
+static bool is_wide(const struct path *path, struct value input)
+{
+    return input.id && path_bounds(path, input).high >= INT32_MAX;
+}
+
 static struct value wrapping_factor(struct path *path, const struct origin *origin)
 {
     struct number range;
@@ -230,7 +250,7 @@ static struct value wrapping_factor(struct path *path, const struct origin *orig
         const wide_int other = path_bounds(path, side ? origin->left : origin->right).high;
 
         if (other > (origin->op == IR_MUL) && path_bounds(path, factor).high >= INT32_MAX &&
-            bounds_culprit(path, factor, -1).id)
+            is_wide(path, bounds_culprit(path, factor, -1)))
             return bounds_culprit(path, factor, -1);
     }
     return (struct value){0};
@@ -276,7 +296,7 @@ static struct value wrapping_term(struct path *path, struct value sum, struct va
 
         if (!term.is_signed && path_bounds(path, term).high == most &&
             path_bounds(path, other).high > 0 && value_origin(path, term).kind != ORIGIN_JOIN &&
-            bounds_culprit(path, term, -1).id)
+            is_wide(path, bounds_culprit(path, term, -1)))
             return bounds_culprit(path, term, -1);
     }
     return (struct value){0};

@@ -11,6 +11,7 @@ enum {
     TAINT_UNTRUSTED = TAINT_FIRST_FREE,
     TAINT_LENGTH = TAINT_FIRST_FREE << 1, /* never more than the buffer, but perhaps too little */
     SLOT_BOUNDED = SLOT_OWN_SOFT,
+    SLOT_SWAPPED,    /* the value whose bytes were swapped to give this one */
     SLOT_BOUNDED_AT, /* on an object, plus an offset: the value there that was bounded */
     SLOT_AFTER_BOUNDS = SLOT_BOUNDED_AT + (1 << 16),
 };
@@ -20,6 +21,8 @@ void bounds_note_edge(struct path *path, const struct ir_block *block, uint32_t 
                       struct value tested);
 /* For a value just read: if a join has made it a new one, the old one's bound still holds. */
 void bounds_recall(struct path *path, struct value value);
+/* After a byte swap: a bound on one swap of a value holds for the next. */
+void bounds_note_swap(struct path *path, struct value swapped, struct value result);
 /* Takes all that the value is computed from for bounded. */
 void bounds_trust(struct path *path, struct value value);
 

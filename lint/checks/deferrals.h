@@ -6,11 +6,18 @@
 #include "analyzers/solve/deeds.h"
 #include "lint/formulas/watch.h"
 
+enum deferral_check {
+    CHECK_STOPPED,
+    CHECK_ORDER,
+    CHECK_ARMED,
+};
+
 struct deferral {
+    int check;
     const struct lint_rule *rule;
     const struct operation *starts, *stops, *drains, *lets_go, *cancels;
-    const struct operation *frees, *requests, *bars; /* `frees` makes it a rule about the order */
-    string_vec destructors;                          /* members */
+    const struct operation *frees, *requests, *bars;
+    string_vec destructors; /* members */
     bool is_per_module;
 };
 
@@ -24,7 +31,7 @@ uint64_t fact_handler(uint64_t work);
 /* The member at that address, or the array of them; or NULL. */
 const struct ir_expr *work_at(const struct ir_body *body, const struct ir_expr *address);
 
-/* late_stops.c: a stop that comes after what it should precede. */
+/* late_stops.c: the checks other than CHECK_STOPPED. */
 void late_stops_survey(const struct watch *watch, const struct deferral *deferral,
                        struct task *task);
 void late_stops_check(const struct watch *watch, const struct deferral *deferral,

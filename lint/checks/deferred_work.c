@@ -14,12 +14,12 @@ enum {
 
 static bool read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"starts",      "stops",      "drains",   "lets_go",
-                                       "cancels",     "frees",      "requests", "bars",
-                                       "destructors", "per_module", NULL};
+    static const char *const KEYS[] = {"starts",  "stops",       "drains",     "lets_go",
+                                       "cancels", "frees",       "requests",   "bars",
+                                       "check",   "destructors", "per_module", NULL};
     struct deferrals *self = context;
     const struct yaml_node *node = rule->settings;
-    struct deferral deferral = {rule};
+    struct deferral deferral = {.rule = rule};
 
     if (!yaml_check_keys(node, KEYS, err) || !yaml_require(node, "starts", err) ||
         !yaml_require(node, "stops", err) ||
@@ -31,6 +31,9 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
         !watch_read_operation(context, node, "frees", &deferral.frees, err) ||
         !watch_read_operation(context, node, "requests", &deferral.requests, err) ||
         !watch_read_operation(context, node, "bars", &deferral.bars, err) ||
+        !yaml_choice(yaml_get(node, "check"),
+                     (const char *const[]){"stopped", "order", "armed", NULL}, &deferral.check,
+                     err) ||
         !members_read(yaml_get(node, "destructors"), self->watch.lint->arena, &deferral.destructors,
                       err) ||
         !yaml_bool(yaml_get(node, "per_module"), &deferral.is_per_module, err))
@@ -109,7 +112,7 @@ static void survey_call(const struct deferrals *self, struct task *task, const s
         const struct ir_expr *queue =
             operations_written(&self->watch.operations, deferral->drains, call, "queue");
 
-        if (deferral->frees)
+        if (deferral->check != CHECK_STOPPED)
             continue;
         /* Whoever asks whether it was pending knows that it may be running. */
         if (!insn->target && operations_row_of(&self->watch.operations, deferral->cancels, call)) {
@@ -160,7 +163,7 @@ static void survey(void *self, struct task *task)
             for (uint32_t i = body->param_count; i < body->local_count; i++)
                 state_destroyer(task, body->locals[i].type);
     VEC_EACH (deferral, &((const struct deferrals *)self)->all)
-        if (deferral->frees && deferral->rule->is_on)
+        if (deferral->check != CHECK_STOPPED && deferral->rule->is_on)
             late_stops_survey(self, deferral, task);
     EACH_INSN (insn, body)
         if (insn->kind == IR_CALL)
@@ -255,7 +258,8 @@ static void check_starts(void *context, struct task *task)
 
     EACH_INSN (insn, task->body)
         VEC_EACH (deferral, &self->all)
-            if (insn->kind == IR_CALL && deferral->rule->is_on && !deferral->frees &&
+            if (insn->kind == IR_CALL && deferral->rule->is_on &&
+                deferral->check == CHECK_STOPPED &&
                 operations_row_of(&self->watch.operations, deferral->starts, insn->call))
                 (deferral->is_per_module ? check_module : check_member)(context, task, deferral,
                                                                         insn);
@@ -297,7 +301,7 @@ static void check_order(void *context, struct task *task)
     const struct deferrals *self = context;
 
     VEC_EACH (deferral, &self->all)
-        if (deferral->frees && deferral->rule->is_on)
+        if (deferral->check != CHECK_STOPPED && deferral->rule->is_on)
             late_stops_check(context, deferral, task);
 }
 

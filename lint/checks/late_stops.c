@@ -1,14 +1,17 @@
 /* Work is stopped before what its handler reads is freed, and after whatever can start it again.
- * Each of the two calls may lie any number of calls below the function that orders them. */
+ * It is
+ * waited for before its object is freed. Each of the two calls may lie any number of calls below
+ * the function that orders them. */
 #include "base/hash.h"
 #include "ir/print.h"
+#include "lint/checks/attempts.h"
 #include "lint/checks/deferrals.h"
 
 /* Work or a member, as a folder's facts list them. */
 struct named {
     uint64_t id;
-    const char *name;
-    uint64_t owner; /* a hash of the name of its struct */
+    const char *name; /* NULL for an interrupt */
+    uint64_t owner;   /* a hash of the name of its struct */
 };
 
 typedef VEC(struct named) named_vec;
@@ -24,7 +27,8 @@ static deed_id deed_on(const char *verb, uint64_t thing)
     return fact_key(verb, thing, 0);
 }
 
-static const char STARTS[] = "starts work", STOPS[] = "stops work", FREES[] = "frees member";
+static const char STARTS[] = "starts work", STOPS[] = "stops work", FREES[] = "frees member",
+                  WAITS[] = "waits for work";
 
 static uint64_t fact_list(const struct task *task, const char *verb)
 {
@@ -66,7 +70,7 @@ static struct named interrupt_named(const struct ir_expr *data)
     const struct ir_type *type = data ? ir_strip_casts(data)->type : NULL;
 
     return type && syntax_is_record_pointer(type) && type->target->name
-               ? (struct named){hash_string(0, type->target->name), "the interrupt",
+               ? (struct named){hash_string(0, type->target->name), NULL,
                                 hash_string(0, type->target->name)}
                : (struct named){0};
 }
@@ -117,8 +121,13 @@ void late_stops_survey(const struct watch *watch, const struct deferral *deferra
     static const char *const VERBS[] = {STARTS, STOPS, FREES};
     const struct order order = {watch, deferral, task};
 
-    deeds_survey_calls(task);
-    deeds_survey_members(task);
+    if (deferral->check == CHECK_ARMED) {
+        if (operations_has_call(&watch->operations, deferral->drains, task->body))
+            task_does(task, deed_on(WAITS, 0));
+    } else {
+        deeds_survey_calls(task);
+        deeds_survey_members(task);
+    }
     EACH_INSN (insn, task->body) {
         if (insn->kind != IR_CALL)
             continue;
@@ -132,7 +141,7 @@ void late_stops_survey(const struct watch *watch, const struct deferral *deferra
             struct named thing = own_deed(&order, insn->call, VERBS[i]);
             struct strbuf value = {0};
 
-            if (!thing.id)
+            if (!thing.id || (VERBS[i] == FREES && deferral->check == CHECK_ARMED))
                 continue;
             task_does(task, deed_on(VERBS[i], thing.id));
             code_named(&(struct codec){&value}, &thing);
@@ -199,6 +208,11 @@ static const struct function *handler_that(const struct order *order, uint64_t w
     return NULL;
 }
 
+static const char *title_of(const struct order *order, const struct named *work)
+{
+    return work->name ? arena_printf(order->task->arena, "'%s'", work->name) : "the interrupt";
+}
+
 static void report(const struct order *order, struct moment early, struct moment late,
                    const struct named *work, const char *message)
 {
@@ -213,7 +227,7 @@ static void report(const struct order *order, struct moment early, struct moment
                                message, .fault = work->id}};
 
     witness_add(&verdict.finding.steps, task->arena, lint_place(task->body, late.insn->pos),
-                "%s is stopped only here", work->name);
+                "%s is stopped only here", title_of(order, work));
     verdict_add(task, &verdict);
 }
 
@@ -261,14 +275,141 @@ static void check_restarts(const struct order *order, const struct named *work,
             !handler_that(order, work->id, deed_on(STARTS, other->id)))
             report(order, stop, later, other,
                    arena_printf(order->task->arena,
-                                "'%s' is stopped while '%s' can still start it again", work->name,
-                                handler->name));
+                                "%s is stopped while '%s' can still start it again",
+                                title_of(order, work), handler->name));
+    }
+}
+
+/* The variable that an address lies in the object of, or that a pointer is; or NULL. */
+static const struct ir_expr *object_of(const struct ir_body *body, const struct ir_expr *pointer)
+{
+    const struct ir_expr *part = pointer ? syntax_addressed(body, pointer) : NULL;
+
+    if (part && ir_root(part)->kind == IR_DEREF)
+        pointer = ir_root(part)->left;
+    return pointer && syntax_variable(body, ir_defining(body, pointer)) ? ir_defining(body, pointer)
+                                                                        : NULL;
+}
+
+static bool may_wait(const struct order *order, const struct ir_insn *insn, uint64_t work)
+{
+    const struct operations *operations = &order->watch->operations;
+
+    return insn->kind == IR_CALL &&
+           !operations_row_of(operations, order->deferral->cancels, insn->call) &&
+           (does(order, insn, STOPS, work) ||
+            operations_row_of(operations, order->deferral->drains, insn->call) ||
+            call_may_do(order->task, insn->call, deed_on(WAITS, 0)));
+}
+
+/* Goes on from an instruction until the work is waited for. NULL if the object is not freed before.
+ */
+static const struct ir_insn *free_after(const struct order *order, struct moment from,
+                                        const struct ir_expr *object, uint64_t work)
+{
+    const struct ir_body *body = order->task->body;
+    bool *is_reached = ARENA_ARRAY(order->task->arena, bool, body->block_count);
+
+    is_reached[from.block] = true;
+    for (uint32_t i = from.block; i < body->reachable_count; i++) {
+        const struct ir_block *block = &body->blocks[i];
+        bool goes_on = is_reached[i];
+
+        for (const struct ir_insn *insn = i == from.block && from.insn ? from.insn + 1
+                                                                       : block->insns;
+             goes_on && insn < block->insns + block->insn_count; insn++) {
+            if (insn->kind == IR_CALL && insn->call->arg_count &&
+                operations_row_of(&order->watch->operations, order->deferral->frees, insn->call) &&
+                syntax_is_same(body, object_of(body, insn->call->args[0]), object))
+                return insn;
+            goes_on = !may_wait(order, insn, work) && !syntax_is_same(body, insn->target, object);
+        }
+        for (uint32_t n = 0; goes_on && n < block->next_count; n++)
+            is_reached[block->next[n]] = true;
+    }
+    return NULL;
+}
+
+static bool is_handler(const struct order *order, uint64_t work)
+{
+    const blob_vec handlers = task_facts(order->task, fact_handler(work));
+
+    VEC_EACH (handler, &handlers)
+        if (fact_number(*handler) == order->task->body->symbol)
+            return true;
+    return false;
+}
+
+/* Elsewhere a flag mostly says whether the work was started. */
+static bool is_on_failure(const struct order *order, const struct ir_insn *wanted)
+{
+    const struct ir_body *body = order->task->body;
+    const attempt_vec attempts = attempts_of(order->watch, order->task);
+    const attempt_vec failures = failures_of(order->task, &attempts);
+
+    EACH_INSN (insn, body)
+        VEC_EACH (failed, &failures)
+            if (insn == wanted && failed->unwinds[insn_block - body->blocks])
+                return true;
+    return false;
+}
+
+static void check_armed_by(const struct order *order, const struct ir_insn *arming,
+                           const struct operation *operation, struct moment from)
+{
+    struct task *task = order->task;
+    const struct ir_expr *work = operand(order, operation, arming->call, "work");
+    const struct ir_expr *object =
+        object_of(task->body, work ? work : operand(order, operation, arming->call, "data"));
+    const struct named named = work_of(order, operation, arming->call);
+    const struct ir_insn *free =
+        object && named.id ? free_after(order, from, object, named.id) : NULL;
+
+    /* A handler may free its own object. */
+    if (!free || is_handler(order, named.id) ||
+        (operation == order->deferral->starts && !is_on_failure(order, free)))
+        return;
+    struct verdict verdict = {
+        {order->deferral->rule, lint_place(task->body, free->pos),
+         arena_printf(task->arena, "'%s' is freed while the handler of %s can still run",
+                      ir_expr_text(task->arena, task->body, object), title_of(order, &named)),
+         .fault = hash_number(named.id, (uint64_t)task->body->symbol)}};
+
+    witness_add(&verdict.finding.steps, task->arena, lint_place(task->body, arming->pos),
+                "nothing waits for it after '%s'", syntax_call_name(arming->call));
+    verdict_add(task, &verdict);
+}
+
+/* Whoever looks at the result of a start or a cancel knows whether the handler runs. */
+static void check_armed(const struct order *order)
+{
+    const struct ir_body *body = order->task->body;
+
+    if (!operations_has_call(&order->watch->operations, order->deferral->frees, body))
+        return;
+    const attempt_vec attempts = attempts_of(order->watch, order->task);
+
+    VEC_EACH (attempt, &attempts)
+        check_armed_by(order, attempt->call, order->deferral->requests,
+                       (struct moment){NULL, attempt->success});
+    EACH_INSN (insn, body) {
+        const struct moment moment = {insn, (uint32_t)(insn_block - body->blocks)};
+
+        if (insn->kind != IR_CALL || insn->target)
+            continue;
+        check_armed_by(order, insn, order->deferral->starts, moment);
+        check_armed_by(order, insn, order->deferral->cancels, moment);
     }
 }
 
 void late_stops_check(const struct watch *watch, const struct deferral *deferral, struct task *task)
 {
     const struct order order = {watch, deferral, task};
+
+    if (deferral->check == CHECK_ARMED) {
+        check_armed(&order);
+        return;
+    }
     const named_vec works = list_of(task, STOPS);
     named_vec members = {0};
 

@@ -55,7 +55,8 @@ static bool read_trigger(struct watch *watch, const struct yaml_node *node, bool
     step->trigger = (enum trigger)trigger;
     ((struct machines *)watch)->triggers |= 1U << trigger;
     if (trigger == AT_CONTAINER_OF)
-        return yaml_check_keys(node, (const char *const[]){"at", "links", "to", NULL}, err) &&
+        return yaml_check_keys(node, (const char *const[]){"at", "links", "from", "to", NULL},
+                               err) &&
                yaml_require(node, "links", err) &&
                yaml_strings(yaml_get(node, "links"), watch->lint->arena, &step->links, err);
     if (trigger != AT_CALL)

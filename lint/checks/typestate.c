@@ -550,6 +550,14 @@ static bool is_container_of(const struct ir_expr *expr, const struct transition 
            strings_include(&step->links, link->target->name);
 }
 
+/* What a link leads to has no past but on this path. */
+static void move_link(struct subject subject, const struct transition *step)
+{
+    if (subject.value.id && step->from >> state_in(states_of(&subject), 0) & 1)
+        path_set_mark(subject.path, subject.value.id, SLOT_STATE + subject.machine->number,
+                      (transfer)step->to * EACH_STATE ^ IDENTITY);
+}
+
 static void on_operator(void *context, struct path *path, const struct ir_expr *expr,
                         struct value left, struct value right)
 {
@@ -558,10 +566,8 @@ static void on_operator(void *context, struct path *path, const struct ir_expr *
         return;
     VEC_EACH (machine, &machines_of(context)->per_object)
         VEC_EACH (step, &machine->transitions)
-            if (is_container_of(expr, step) && subject_at(context, path, machine, left).value.id)
-                path_set_mark(path, subject_at(context, path, machine, left).value.id,
-                              SLOT_STATE + machine->number,
-                              (transfer)step->to * EACH_STATE ^ IDENTITY);
+            if (is_container_of(expr, step))
+                move_link(subject_at(context, path, machine, left), step);
 }
 
 struct link_search {

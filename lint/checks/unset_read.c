@@ -274,7 +274,28 @@ static void on_read(void *run, struct path *path, const struct access_event *eve
     report(run, path, event->lvalue, event->pos);
 }
 
-/* `use` ends the message. In a small inline, the fault is placed at its call. */
+/* Not merely because some inline allows for NULL. */
+static bool is_null_by_own_code(struct path *path, const struct ir_expr *pointer)
+{
+    const struct ir_body *body = path_frame(path)->body;
+
+    pointer = ir_strip_casts(pointer);
+    if (pointer->kind == IR_MEMBER &&
+        value_origin(path, path_eval(path, pointer)).kind == ORIGIN_CONSTANT)
+        return true;
+    for (const struct step *step = path_trace(path); step; step = step->previous)
+        if (step->kind == STEP_BRANCH && !step->frame->caller &&
+            step->block->origin == IR_FROM_IF &&
+            syntax_tests_alone(body, step->block->value, pointer))
+            return true;
+    EACH_INSN (insn, body)
+        if (insn->kind == IR_ASSIGN && ir_strip_casts(insn->value)->kind == IR_CONST &&
+            syntax_is_same(body, insn->target, pointer))
+            return true;
+    return false;
+}
+
+/* `use` ends the message. */
 static void report_null(struct watch_run *run, struct path *path, const struct ir_expr *pointer,
                         struct ir_pos pos, const char *use)
 {
@@ -283,7 +304,8 @@ static void report_null(struct watch_run *run, struct path *path, const struct i
     struct arena *arena = run->task->arena;
     const struct blame blame = blame_here(path, pos);
 
-    if (!rule || jump <= 1 || path_frame(path)->caller || path_is_blurred(path))
+    if (!rule || jump <= 1 || path_frame(path)->caller || path_is_blurred(path) ||
+        !is_null_by_own_code(path, pointer))
         return;
     struct lint_finding finding = {
         rule,

@@ -688,11 +688,10 @@ static void after_call(void *context, struct path *path, const struct call_event
     struct input_run *run = context;
     const struct operations *operations = &run->base.watch->operations;
 
-    if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id) {
-        path_add_taint(path, event->result, path_taint(path, event->args[0]), 0);
-    } else {
+    if (syntax_swaps_bytes(event->call) && event->result.id && event->args[0].id)
+        bounds_note_swap(path, event->args[0], event->result);
+    else
         trust_unseen(run, path, event);
-    }
     if (!event->was_entered && event->insn->target &&
         section_has(domain_section(&run->base.domain, event), TESTS_LENGTH)) {
         path_set_mark(path, 0, SLOT_COVERED, 1);

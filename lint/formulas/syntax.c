@@ -154,6 +154,14 @@ bool syntax_mentions(const struct ir_body *body, const struct ir_expr *expr,
                     syntax_mentions(body, expr->right, part));
 }
 
+bool syntax_tests_alone(const struct ir_body *body, const struct ir_expr *test,
+                        const struct ir_expr *part)
+{
+    test = test ? ir_defining(body, test) : NULL;
+    return test && (syntax_is_same(body, test, part) ||
+                    (test->kind >= IR_NEGATE && syntax_tests_alone(body, test->left, part)));
+}
+
 bool syntax_has_goto(const struct ir_body *body)
 {
     for (uint32_t i = 0; i < body->reachable_count; i++)

@@ -28,6 +28,9 @@ bool syntax_is_same(const struct ir_body *body, const struct ir_expr *a, const s
 /* True if `part` is written somewhere in `expr`. */
 bool syntax_mentions(const struct ir_body *body, const struct ir_expr *expr,
                      const struct ir_expr *part);
+/* True if the test is of `part` itself, and not of what it points to. */
+bool syntax_tests_alone(const struct ir_body *body, const struct ir_expr *test,
+                        const struct ir_expr *part);
 bool syntax_has_goto(const struct ir_body *body);
 
 /* True for "ib_wc.status" and that member. */

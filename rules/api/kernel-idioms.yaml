@@ -15,6 +15,8 @@ functions:
       - {name: copy-from-user, operands: {buffer: result, size: arg1}}
       - {name: allocate, operands: {size: arg1}}
   - {names: [copy_from_sockptr], does: {name: copy-from-user, operands: {buffer: arg0, size: arg2}}}
+  - names: [uverbs_attr_get_alloced_ptr]
+    does: {name: copy-from-user, operands: {buffer: result, size: -1}}
   - {names: [nla_data], does: {name: copy-from-user, operands: {buffer: result, size: -1}}}
   - names: [xdr_inline_decode]
     does: {name: take-from-packet, operands: {buffer: result, size: arg1}}
@@ -61,7 +63,9 @@ functions:
   - names: [disable_work_sync, disable_delayed_work_sync, "timer_shutdown*", tasklet_disable]
     does: [{name: stop-work, operands: {work: arg0}}, {name: bar-work}]
   - names: [cancel_work, cancel_delayed_work, del_timer, timer_delete]
-    does: [{name: stop-work, operands: {work: arg0}}, {name: cancel-work}]
+    does:
+      - {name: stop-work, operands: {work: arg0}}
+      - {name: cancel-work, operands: {work: arg0}}
   - {names: [free_irq], does: {name: stop-work, operands: {data: arg1}}}
   - {names: [pci_free_irq], does: {name: stop-work, operands: {data: arg2}}}
   - {names: [request_irq], does: {name: request-interrupt, operands: {handler: arg1, data: arg4}}}

@@ -24,7 +24,7 @@ rules:
           to: counted
         - {calls: [svc_xprt_init], object: arg2, to: counted}
         - calls: [kobject_put, put_device, device_unregister, svc_xprt_put, rdma_restrack_put,
-                  rdma_restrack_del, kref_put]
+                  rdma_restrack_del, refcount_dec_and_test]
           object: arg0
           to: start
         - calls: [kfree, kvfree]

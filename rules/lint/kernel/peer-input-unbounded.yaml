@@ -24,7 +24,7 @@ rules:
       packets: [ib_mad_recv_buf.mad, ib_cm_event.private_data, iw_cm_event.private_data,
                 rxe_pkt_info.hdr]
       callbacks: [ib_cqe.done]
-      receives: {on: dma-to-cpu, when: direction == DMA_FROM_DEVICE}
+      receives: {on: dma-to-cpu, when: direction != DMA_TO_DEVICE}
       wire_types: [__be16, __be32, __be64, __le16, __le32, __le64]
       copies: {on: copy, size: size, buffers: [to, from]}
       allocates: {on: allocate, size: size, when: "!(flags & 1 << ___GFP_NOWARN_BIT)"}

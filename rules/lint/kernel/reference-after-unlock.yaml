@@ -26,7 +26,7 @@ rules:
           object: result
           to: found
         - {on: withdraw, object: object, to: start}
-        - {at: container-of, links: [rb_node, hlist_node, list_head], to: found}
+        - {at: container-of, links: [rb_node, hlist_node, list_head], from: start, to: found}
         - calls: ["spin_unlock*", "read_unlock*", "write_unlock*", "xa_unlock*", rcu_read_unlock]
           object: all
           from: found

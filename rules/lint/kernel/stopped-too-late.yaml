@@ -15,6 +15,7 @@ rules:
       kfree(queue->entries);
     checker: deferred-work
     settings:
+      check: order
       starts: {on: start-work}
       stops: {on: stop-work}
       bars: {on: bar-work}

@@ -21,6 +21,8 @@ rules:
     settings:
       chooser: user space
       fills: {on: copy-from-user, buffer: buffer, size: size}
+      members: [ib_udata.inlen, ib_udata.outlen, vm_area_struct.vm_pgoff]
+      packets: [msghdr.msg_control]
       # Of the queues that software drivers map into user space.
       shared: [rxe_dma_info.num_sge, rxe_dma_info.cur_sge, rxe_dma_info.sge_offset,
                siw_sqe.num_sge, siw_rqe.num_sge, rvt_rwq.head, rvt_rwq.tail, rvt_rwqe.num_sge,

@@ -23,7 +23,7 @@ void deeds_survey_members(struct task *task);
 bool task_may_do(struct task *task, symbol_id function, deed_id deed);
 /* By its callee, or a function that it is given. */
 bool call_may_do(struct task *task, const struct ir_call *call, deed_id deed);
-/* True if any function does it. */
+/* True if any function does it itself. */
 bool deed_is_done(struct task *task, deed_id deed);
 
 /* For pass.c. */

@@ -153,22 +153,6 @@ static struct way_out follow(const struct dangling_run *run, const bool *blocks,
     return way;
 }
 
-/* The parameter that the pointer is, or that an accessor or container_of() makes it from; or -1. */
-static int parameter_behind(const struct ir_body *body, const struct ir_expr *pointer)
-{
-    const struct ir_insn *accessor = syntax_defining_call(body, pointer);
-
-    if (accessor && accessor->call->arg_count == 1)
-        pointer = accessor->call->args[0];
-    pointer = ir_resolve(body, pointer);
-    if (pointer->kind == IR_POINTER_ADD && ir_strip_casts(pointer->right)->kind == IR_CONST)
-        pointer = ir_resolve(body, pointer->left);
-    return pointer->kind == IR_LOCAL && pointer->local < body->param_count &&
-                   pointer->type->kind == IR_TYPE_POINTER
-               ? (int)pointer->local
-               : -1;
-}
-
 static void check_failure(struct dangling_run *run, const struct attempt *failed)
 {
     struct task *task = run->task;
@@ -180,15 +164,15 @@ static void check_failure(struct dangling_run *run, const struct attempt *failed
         const struct ir_expr *member = freed ? holder_of(run, freed, failed) : NULL;
         const struct ir_type *whole = member ? ir_root(member)->type : NULL;
 
-        if (!member || !whole->name || parameter_behind(body, ir_root(member)->left) < 0 ||
+        if (!member || !whole->name || syntax_object_parameter(body, ir_root(member)->left) < 0 ||
             failed->unwinds[failed->success] || syntax_is_same(body, member, failed->kept_in))
             continue;
-        const struct clause left = {
-            LEAVES_DANGLING,
-            {.id = parameter_behind(body, ir_root(member)->left), .offset = member->field->symbol},
-            member->field->name,
-            whole->name,
-            code_key(body, insn, insn->pos)};
+        const struct clause left = {LEAVES_DANGLING,
+                                    {.id = syntax_object_parameter(body, ir_root(member)->left),
+                                     .offset = member->field->symbol},
+                                    member->field->name,
+                                    whole->name,
+                                    code_key(body, insn, insn->pos)};
         struct verdict verdict = {
             {run->self->watch.rule, lint_place(body, insn->pos),
              arena_printf(task->arena,
@@ -238,7 +222,7 @@ static void meet_callee(struct dangling_run *run, const struct ir_insn *call, ui
         follow(run, failed ? failed->unwinds : blocks_after(body, block, task->arena), call, object,
                &left);
 
-    left.at.id = parameter_behind(body, object);
+    left.at.id = syntax_object_parameter(body, object);
     if (failed ? way.frees_it : !way.ends_it && left.at.id >= 0 && is_freed_elsewhere(task, &left))
         task_state(task, fact_freed_again(left.origin));
     else if (failed && !way.ends_it && left.at.id >= 0)

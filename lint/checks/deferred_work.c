@@ -42,6 +42,7 @@ static bool read_rule(void *context, const struct lint_rule *rule, struct error 
     return true;
 }
 
+/* `thing` is a member, a global queue or a module; 0 stands for any queue. */
 static uint64_t fact_stopped(uint64_t thing)
 {
     return fact_key("work is stopped", thing, 0);
@@ -65,6 +66,12 @@ static uint64_t fact_lets_go(symbol_id function)
 static uint64_t fact_exit(const struct component *module)
 {
     return fact_key("module exit", module->id, 0);
+}
+
+static uint64_t fact_destructor(const struct ir_type *record)
+{
+    return fact_key("record has the destructor", record->name ? hash_string(0, record->name) : 0,
+                    0);
 }
 
 static uint64_t fact_destroyers(const struct ir_type *record)
@@ -91,7 +98,7 @@ static void state_for_members(struct task *task, const struct ir_expr *lvalue, s
         if (lvalue->kind == IR_MEMBER && handler)
             task_state_number(task, fact_handler((uint64_t)lvalue->field->symbol), handler);
         else if (lvalue->kind == IR_MEMBER)
-            task_state(task, fact_stopped((uint64_t)lvalue->field->symbol));
+            task_does(task, fact_stopped((uint64_t)lvalue->field->symbol));
 }
 
 static void state_destroyer(struct task *task, const struct ir_type *pointer)
@@ -134,8 +141,23 @@ static void survey_call(const struct deferrals *self, struct task *task, const s
         if (deferral->lets_go && call->arg_count == 1 &&
             operations_row_of(&self->watch.operations, deferral->lets_go, call))
             state_destroyer(task, ir_strip_casts(call->args[0])->type);
+        if (queue)
+            task_does(task, fact_stopped(0));
         if (queue && ir_resolve(body, queue)->kind == IR_GLOBAL)
             task_state(task, fact_stopped((uint64_t)ir_resolve(body, queue)->global->symbol));
+    }
+}
+
+static void survey_destructor(struct task *task)
+{
+    const struct ir_body *body = task->body;
+
+    for (uint32_t i = body->param_count; i < body->local_count; i++) {
+        const struct ir_expr local = {IR_LOCAL, .type = body->locals[i].type, .local = i};
+
+        state_destroyer(task, local.type);
+        if (syntax_is_record_pointer(local.type) && syntax_object_parameter(body, &local) == 0)
+            task_state_number(task, fact_destructor(local.type->target), body->symbol);
     }
 }
 
@@ -160,8 +182,7 @@ static void survey(void *self, struct task *task)
         task_state_number(task, fact_exit(task->function->component), body->symbol);
     VEC_EACH (deferral, &((const struct deferrals *)self)->all)
         if (watch_root_is_held_in(&(struct watch_run){.task = task}, &deferral->destructors))
-            for (uint32_t i = body->param_count; i < body->local_count; i++)
-                state_destroyer(task, body->locals[i].type);
+            survey_destructor(task);
     VEC_EACH (deferral, &((const struct deferrals *)self)->all)
         if (deferral->check != CHECK_STOPPED && deferral->rule->is_on)
             late_stops_survey(self, deferral, task);
@@ -218,31 +239,55 @@ static void check_module(const struct watch *watch, struct task *task,
     verdict_add(task, &verdict);
 }
 
+/* The object's destructor, if it has one that neither stops the work nor drains a queue. */
+static const struct function *careless_destructor(const struct watch *watch, struct task *task,
+                                                  const struct ir_expr *work)
+{
+    const blob_vec destructors = task_facts(task, fact_destructor(ir_root(work)->type));
+
+    VEC_EACH (symbol, &destructors)
+        if (task_may_do(task, fact_number(*symbol), fact_stopped((uint64_t)work->field->symbol)) ||
+            task_may_do(task, fact_number(*symbol), fact_stopped(0)))
+            return NULL;
+    return named_by(watch, task, fact_destructor(ir_root(work)->type));
+}
+
+/* A queue that is kept in an object is drained when that is destroyed. */
+static bool is_stopped_somewhere(struct task *task, const struct ir_expr *work,
+                                 const struct ir_expr *queue)
+{
+    queue = queue ? ir_resolve(task->body, queue) : NULL;
+    return task_facts(task, fact_stopped((uint64_t)work->field->symbol)).count ||
+           (queue && (queue->kind != IR_GLOBAL ||
+                      task_facts(task, fact_stopped((uint64_t)queue->global->symbol)).count));
+}
+
 static void check_member(const struct watch *watch, struct task *task,
                          const struct deferral *deferral, const struct ir_insn *insn)
 {
     const struct ir_body *body = task->body;
     const struct ir_expr *work =
         work_at(body, operations_written(&watch->operations, deferral->starts, insn->call, "work"));
-    const struct ir_expr *queue =
-        operations_written(&watch->operations, deferral->starts, insn->call, "queue");
     const struct function *handler =
         work ? named_by(watch, task, fact_handler((uint64_t)work->field->symbol)) : NULL;
 
-    /* A queue that is kept in an object is drained when that is destroyed. */
-    queue = queue ? ir_resolve(body, queue) : NULL;
-    if (!handler || ir_root(work)->kind != IR_DEREF || (queue && queue->kind != IR_GLOBAL) ||
-        task_facts(task, fact_stopped((uint64_t)work->field->symbol)).count ||
-        (queue && task_facts(task, fact_stopped((uint64_t)queue->global->symbol)).count))
+    if (!handler || ir_root(work)->kind != IR_DEREF)
         return;
+    const bool is_stopped = is_stopped_somewhere(
+        task, work, operations_written(&watch->operations, deferral->starts, insn->call, "queue"));
+    const struct function *destructor = is_stopped ? careless_destructor(watch, task, work) : NULL;
+
+    if (is_stopped && !destructor)
+        return;
+    const char *lack =
+        destructor ? arena_printf(task->arena, "not stopped by '%s'", destructor->name)
+        : task_facts(task, fact_cancelled(work->field->symbol)).count ? "waited for nowhere"
+                                                                      : "stopped nowhere";
     struct verdict verdict = {
         {deferral->rule, lint_place(body, insn->pos),
-         arena_printf(
-             task->arena,
-             "'%s' is started here and %s nowhere, so '%s' can run after its object is freed",
-             ir_expr_text(task->arena, body, work),
-             task_facts(task, fact_cancelled(work->field->symbol)).count ? "waited for" : "stopped",
-             handler->name),
+         arena_printf(task->arena,
+                      "'%s' is started here and %s, so '%s' can run after its object is freed",
+                      ir_expr_text(task->arena, body, work), lack, handler->name),
          .fault = (uint64_t)work->field->symbol}};
 
     add_steps(watch, task, &verdict, fact_destroyers(ir_root(work)->type),

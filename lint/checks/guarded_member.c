@@ -241,22 +241,36 @@ static void judge_bit_field(const struct suspect *suspect)
         }
 }
 
+/* By a lock that is not known, by one without an owner such as RCU, or by one that an addition has.
+ */
+static bool is_guarded_otherwise(const struct suspect *suspect)
+{
+    VEC_EACH (lock, &suspect->use->locks)
+        if (!access_lock_excludes(lock->class))
+            return true;
+    VEC_EACH (other, suspect->others)
+        if ((*other)->function != suspect->use->function &&
+            may_hold_one_of(*other, &suspect->use->locks))
+            return true;
+    return false;
+}
+
 /* Whoever empties a list without its lock is tearing it down. */
 static void judge_walk(const struct suspect *suspect)
 {
     const struct member_use *use = suspect->use;
-    const char *lock = use->kind == USE_WALKS && !use->locks.count
+    const char *lock = use->kind == USE_WALKS && !is_guarded_otherwise(suspect)
                            ? usual_lock(suspect, 1 << USE_ENLISTS | 1 << USE_WALKS)
                            : NULL;
 
-    if (!lock || (use->whole && !is_own_lock(use, lock)) ||
+    if (!lock || use_lock(&use->locks, lock) || (use->whole && !is_own_lock(use, lock)) ||
         use_may_empty_list(&suspect->self->uses, use) || !use_is_shared(&suspect->self->uses, use))
         return;
     const struct tally adds = count(suspect, 1 << USE_ENLISTS, lock),
                        walks = count(suspect, 1 << USE_WALKS, lock);
 
-    if (adds.held == adds.all && 2 * walks.held > walks.all &&
-        adds.held + walks.held >= LEAST_GUARDED_WRITES)
+    if (adds.held == adds.all && (adds.held || walks.held >= LEAST_GUARDED_WRITES) &&
+        (2 * walks.held > walks.all || (use->starts_loop && walks.all - walks.held == 1)))
         report(suspect,
                WORDS("the list '%s' is walked without '%s', which guards it elsewhere",
                      name_of(suspect, use), lock),

@@ -15,7 +15,7 @@ struct scan {
     member_use_vec found;
     struct ir_pos pos;
     uint32_t lock_line;
-    bool has_lock, stores_constant;
+    bool has_lock, stores_constant, starts_loop;
 };
 
 static uint64_t hash_record(const struct ir_type *record)
@@ -50,6 +50,7 @@ static void code_uses(struct codec *codec, member_use_vec *uses)
         code_position(codec, &use->pos);
         CODE_NUMBER(codec, use->is_pointer);
         CODE_NUMBER(codec, use->takes_lock);
+        CODE_NUMBER(codec, use->starts_loop);
         CODE_NUMBER(codec, use->lock_line);
     }
 }
@@ -88,6 +89,7 @@ static void add(struct scan *scan, enum use_kind kind, const struct ir_expr *lva
         use.lock_line = kind == USE_TESTS_EARLY ? scan->lock_line : 0;
     }
     use.takes_lock = scan->has_lock;
+    use.starts_loop = scan->starts_loop;
     if (use.thing)
         VEC_PUSH_IN(scan->task->arena, &scan->found, use);
 }
@@ -233,6 +235,7 @@ void member_uses_survey(const struct watch *watch, const struct use_settings *se
         task_state(task, fact_owns(watch->lint, task->function, 0));
     for (const struct ir_block *block = body->blocks; block < body->blocks + body->reachable_count;
          block++) {
+        scan.starts_loop = block->exit == IR_JUMP && body->blocks[block->next[0]].is_loop_head;
         for (uint32_t i = 0; i < block->insn_count; i++)
             scan_insn(&scan, &block->insns[i]);
         if (!block->value)

@@ -27,7 +27,8 @@ struct member_use {
     uint64_t byte;    /* equal for stores of a constant to the flags of one byte; else 0 */
     struct ir_pos pos;
     bool is_pointer, takes_lock; /* the member; the function, by its own code */
-    uint32_t lock_line;          /* of USE_TESTS_EARLY */
+    bool starts_loop;
+    uint32_t lock_line; /* of USE_TESTS_EARLY */
 
     const struct function *function;
     access_lock_vec locks;

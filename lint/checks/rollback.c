@@ -28,7 +28,7 @@ static void check_loop(const struct lint_rule *rule, struct task *task, uint32_t
     const bool *is_after = blocks_after(body, head, task->arena);
     bool steps = false;
 
-    for (uint32_t i = head + 1; i < body->reachable_count; i++) {
+    for (uint32_t i = head; i < body->reachable_count; i++) {
         const struct ir_block *block = &body->blocks[i];
 
         if (!is_after[i] || !blocks_after(body, i, task->arena)[head])
@@ -41,7 +41,7 @@ static void check_loop(const struct lint_rule *rule, struct task *task, uint32_t
                 steps = true;
             else
                 ir_walk_insn(insn, note_use, &search);
-        if (block->value)
+        if (block->value && i != head)
             ir_walk_expr(block->value, note_use, &search);
     }
     if (steps && search.stuck && !search.uses_counter)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "ir/print.h"
 
 enum {
@@ -10,7 +11,7 @@ enum {
 
 bool undoers_read_rule(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"opposites", "raises", "lowers", NULL};
+    static const char *const KEYS[] = {"opposites", "raises", "lowers", "drops", NULL};
     struct unwinding *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
@@ -29,12 +30,19 @@ bool undoers_read_rule(void *context, const struct lint_rule *rule, struct error
         VEC_PUSH_IN(arena, &self->opposites, words);
     }
     return watch_read_operation(&self->watch, node, "raises", &self->raises, err) &&
-           watch_read_operation(&self->watch, node, "lowers", &self->lowers, err);
+           watch_read_operation(&self->watch, node, "lowers", &self->lowers, err) &&
+           watch_read_operation(&self->watch, node, "drops", &self->drops, err);
 }
 
 static uint64_t fact_undoers(const struct ir_insn *step)
 {
     return fact_key("is undone by", (uint64_t)ir_callee(step->call)->symbol, 0);
+}
+
+/* Its numbers are the counts of arguments, in calls that take no result. */
+static uint64_t fact_is_trusted(const char *function)
+{
+    return fact_key("is called for no result", hash_string(0, function), 0);
 }
 
 bool failure_calls(const struct ir_body *body, const struct attempt *failed, symbol_id function)
@@ -117,7 +125,7 @@ deed_id deed_raises(void)
 
 deed_id deed_drops(void)
 {
-    return fact_key("lowers a count", 0, 0);
+    return fact_key("drops a reference", 0, 0);
 }
 
 static deed_id deed_lowers(const struct ir_expr *member)
@@ -152,11 +160,15 @@ void undoers_survey(const struct unwinder *in)
     deeds_survey_calls(in->task);
     if (operations_has_call(&in->self->watch.operations, in->self->raises, in->task->body))
         task_does(in->task, deed_raises());
-    if (operations_has_call(&in->self->watch.operations, in->self->lowers, in->task->body))
+    if (operations_has_call(&in->self->watch.operations, in->self->drops, in->task->body))
         task_does(in->task, deed_drops());
-    EACH_INSN (insn, in->task->body)
+    EACH_INSN (insn, in->task->body) {
         if (counted_member(in, insn, IR_SUB))
             task_does(in->task, deed_lowers(counted_member(in, insn, IR_SUB)));
+        if (insn->kind == IR_CALL && !insn->target && ir_callee(insn->call))
+            task_state_number(in->task, fact_is_trusted(ir_callee(insn->call)->name),
+                              insn->call->arg_count);
+    }
     VEC_EACH (step, &in->attempts) {
         const struct ir_insn *undo = shown_undoer(in, step);
 
@@ -188,15 +200,20 @@ static const struct ir_insn *learnt_undoer(const struct unwinder *in, const stru
     return NULL;
 }
 
-/* Adds the functions that are called like `name`, with one of `words` for that part of it. */
-static void add_opposites(const struct unwinder *in, const char *name, size_t start, size_t length,
-                          const string_vec *words, struct undoer *out)
+/* Adds the functions that are called like the step, with one of `words` for that part of it. */
+static void add_opposites(const struct unwinder *in, const struct attempt *step, size_t start,
+                          size_t length, const string_vec *words, struct undoer *out)
 {
+    const struct ir_call *call = step->call->call;
+    const char *name = ir_callee(call)->name;
+
     VEC_EACH (word, words) {
         const char *other = arena_printf(in->task->arena, "%.*s%s%s", (int)start, name, *word,
                                          name + start + length);
+        const blob_vec calls = task_facts(in->task, fact_is_trusted(other));
 
-        if (!deed_is_done(in->task, deed_calls(other)))
+        /* An undoer cannot fail, and is told little more than what the step made. */
+        if (!calls.count || fact_number(calls.items[0]) > call->arg_count + (step->kept_in != NULL))
             continue;
         out->name = out->name ? out->name : other;
         VEC_PUSH_IN(in->task->arena, &out->deeds, deed_calls(other));
@@ -223,7 +240,7 @@ struct undoer undoer_of_call(const struct unwinder *in, const struct attempt *st
         VEC_EACH (words, &in->self->opposites)
             VEC_EACH (word, &words->doing)
                 if (strlen(*word) == length && strncmp(*word, name + start, length) == 0)
-                    add_opposites(in, name, start, length, &words->undoing, &undoer);
+                    add_opposites(in, step, start, length, &words->undoing, &undoer);
     }
     return undoer;
 }

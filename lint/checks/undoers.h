@@ -18,6 +18,7 @@ struct unwinding {
     struct watch watch;
     VEC(struct opposites) opposites;
     const struct operation *raises, *lowers; /* a count */
+    const struct operation *drops;           /* a reference that may be the last */
 };
 
 struct unwinder {
@@ -32,7 +33,7 @@ struct undoer {
     const struct ir_insn *example; /* in this function, or NULL */
 };
 
-/* Of a function that makes one of the calls `raises`, or `lowers`. */
+/* Of a function that makes one of the calls `raises`, or `drops`. */
 deed_id deed_raises(void);
 deed_id deed_drops(void);
 

@@ -151,8 +151,8 @@ static bool may_stand_in(const struct unwinding_run *run, const struct done_step
     /* The last reference takes all with it. */
     if (step->attempt.unwinds && shares_object(body, insn->call, &step->attempt) &&
         ir_defining(body, insn->call->args[0])->kind != IR_MEMBER &&
-        (call_may_do(in->task, insn->call, deed_drops()) ||
-         operations_row_of(&in->self->watch.operations, in->self->lowers, insn->call)))
+        ((may_be_paired(in, insn) && call_may_do(in->task, insn->call, deed_drops())) ||
+         operations_row_of(&in->self->watch.operations, in->self->drops, insn->call)))
         return true;
     if (!step->attempt.unwinds || step->attempt.unwinds[block] || insn->target ||
         (ir_callee(insn->call) && !task_callee(in->task, ir_callee(insn->call)) &&
@@ -293,6 +293,19 @@ static void check_number(const struct unwinding_run *run, const struct done_step
                  "Give it what the step has made."}});
 }
 
+/* Then its result is only borrowed by the calls that get it. */
+static bool is_undone_on_success(const struct unwinding_run *run, const struct done_step *step)
+{
+    const struct ir_body *body = run->in.task->body;
+
+    EACH_INSN (insn, body)
+        if (step->attempt.kept_in && calls_undoer(step, insn) &&
+            is_given(body, insn->call, &step->attempt) &&
+            !is_in_unwinding(run, (uint32_t)(insn_block - body->blocks)))
+            return true;
+    return false;
+}
+
 static void check_step(struct unwinding_run *run, const struct done_step *step)
 {
     struct task *task = run->in.task;
@@ -301,7 +314,8 @@ static void check_step(struct unwinding_run *run, const struct done_step *step)
     VEC_EACH (failed, &run->failures)
         if (attempt_precedes(body, &step->attempt, failed, task->arena) &&
             !may_be_undone(run, step, failed) &&
-            (step->is_count || !may_be_handed_on(body, step, failed)))
+            (step->is_count || is_undone_on_success(run, step) ||
+             !may_be_handed_on(body, step, failed)))
             report(run, step, failed);
     EACH_INSN (insn, body)
         if (step->attempt.unwinds && calls_undoer(step, insn))

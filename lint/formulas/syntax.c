@@ -55,6 +55,21 @@ int syntax_parameter(const struct ir_body *body, const struct ir_expr *expr)
     return find_parameter(body, expr, 0);
 }
 
+int syntax_object_parameter(const struct ir_body *body, const struct ir_expr *pointer)
+{
+    const struct ir_insn *accessor = syntax_defining_call(body, pointer);
+
+    if (accessor && accessor->call->arg_count == 1)
+        pointer = accessor->call->args[0];
+    pointer = ir_resolve(body, pointer);
+    if (pointer->kind == IR_POINTER_ADD && ir_strip_casts(pointer->right)->kind == IR_CONST)
+        pointer = ir_resolve(body, pointer->left);
+    return pointer->kind == IR_LOCAL && pointer->local < body->param_count &&
+                   pointer->type->kind == IR_TYPE_POINTER
+               ? (int)pointer->local
+               : -1;
+}
+
 bool syntax_is_member(const struct ir_field *field, const char *name)
 {
     const char *dot;

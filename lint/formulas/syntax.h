@@ -18,6 +18,8 @@ bool syntax_tests_overflow(const struct ir_call *call);
 const struct ir_insn *syntax_defining_call(const struct ir_body *body, const struct ir_expr *expr);
 /* The parameter that the expression is, or is computed from without a load; or -1. */
 int syntax_parameter(const struct ir_body *body, const struct ir_expr *expr);
+/* The parameter that the pointer is, or that an accessor or container_of() makes it from; or -1. */
+int syntax_object_parameter(const struct ir_body *body, const struct ir_expr *pointer);
 
 /* The lvalue whose address the expression is, or NULL. */
 const struct ir_expr *syntax_addressed(const struct ir_body *body, const struct ir_expr *expr);

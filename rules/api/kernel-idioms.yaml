@@ -102,8 +102,11 @@ functions:
   - {names: [kref_get_unless_zero], does: {name: try-reference, operands: {object: arg0}}}
   - {names: [kref_put], does: {name: put-reference, operands: {object: arg0, release: arg1}}}
   - {names: [atomic_inc, atomic64_inc, refcount_inc], does: {name: raise-count, operands: {object: arg0}}}
-  - names: ["atomic_dec*", "atomic64_dec*", "refcount_dec*", svc_xprt_put, kobject_put, put_device]
+  - names: ["atomic_dec*", "atomic64_dec*", "refcount_dec*"]
     does: {name: lower-count, operands: {object: arg0}}
+  - names: [refcount_dec_and_test, atomic_dec_and_test]
+    does: [{name: lower-count, operands: {object: arg0}}, {name: drop-reference}]
+  - {names: [svc_xprt_put, kobject_put, put_device], does: {name: drop-reference}}
   - {names: [__refcount_add], does: {name: raise-count, operands: {object: arg1}}}
   - names: [list_add, list_add_tail, list_move, list_move_tail]
     does: {name: add-to-list, operands: {head: arg1}}

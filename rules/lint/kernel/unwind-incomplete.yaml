@@ -24,10 +24,13 @@ rules:
     settings:
       raises: {on: raise-count}
       lowers: {on: lower-count}
+      drops: {on: drop-reference}
       opposites:
         - {does: [alloc, allocate], undoes: [free, dealloc, deallocate, release]}
-        - {does: [create], undoes: [destroy, remove, delete]}
+        - {does: [create], undoes: [destroy, remove, delete, free]}
         - {does: [init, setup], undoes: [cleanup, exit, fini, deinit, uninit, teardown, free]}
+        - {does: [init], undoes: [destroy]}
+        - {does: [probe], undoes: [remove]}
         - {does: [register], undoes: [unregister, deregister]}
         - {does: [get, hold], undoes: [put]}
         - {does: [request, reserve, acquire], undoes: [free, release]}

@@ -92,6 +92,9 @@ static void limit(struct path *path, struct value value, struct value by)
     if (path_is_constant(path, by, &constant) && value_origin(path, by).kind == ORIGIN_CONSTANT &&
         kind != ORIGIN_OPERATOR && kind != ORIGIN_JOIN)
         add_bound(path, plain, BY_CONSTANT);
+    else if (kind != ORIGIN_OPERATOR && kind != ORIGIN_JOIN && bounds_culprit(path, by, -1).id &&
+             !(path_taint(path, by) & TAINT_LENGTH))
+        path_set_mark(path, plain.id, SLOT_BELOW, by.id);
     else
         bounds_trust(path, value);
 }
@@ -165,9 +168,11 @@ static struct value search(struct path *path, struct value value, bool is_exact,
     origin = value_origin(path, value);
     if (origin.kind != ORIGIN_OPERATOR && origin.kind != ORIGIN_JOIN) {
         struct interval range = path_bounds(path, value);
-
+        const struct value above = {(value_id)path_mark(path, value.id, SLOT_BELOW)};
         struct number any;
 
+        if (above.id && !search(path, above, false, depth + 1).id)
+            return none;
         /* A range that a test had narrowed, and is whole again, was lost in a join. */
         path_range(path, value, &any);
         return range.low == range.high || (bound && number_is_any(&any)) ? none : value;
@@ -219,6 +224,20 @@ struct value bounds_underflow(struct path *path, struct value value)
 
     walk_value(path, value, look_for_underflow, &found);
     return found;
+}
+
+struct value bounds_subtrahend(struct path *path, struct value value)
+{
+    for (struct origin origin = value_origin(path, value_uncast(path, value));
+         !value.is_signed && origin.kind == ORIGIN_OPERATOR && origin.op == IR_SUB &&
+         !path_mark(path, value.id, SLOT_BOUNDED);
+         origin = value_origin(path, value_uncast(path, origin.left))) {
+        const struct value culprit = bounds_culprit(path, origin.right, -1);
+
+        if (culprit.id && !path_mark(path, culprit.id, SLOT_BELOW))
+            return culprit;
+    }
+    return (struct value){0};
 }
 
 struct value bounds_zero(struct path *path, struct value value)

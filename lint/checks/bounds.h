@@ -11,6 +11,7 @@ enum {
     TAINT_UNTRUSTED = TAINT_FIRST_FREE,
     TAINT_LENGTH = TAINT_FIRST_FREE << 1, /* never more than the buffer, but perhaps too little */
     SLOT_BOUNDED = SLOT_OWN_SOFT,
+    SLOT_BELOW,      /* other input that it is less than: a bound only once that has one */
     SLOT_SWAPPED,    /* the value whose bytes were swapped to give this one */
     SLOT_BOUNDED_AT, /* on an object, plus an offset: the value there that was bounded */
     SLOT_AFTER_BOUNDS = SLOT_BOUNDED_AT + (1 << 16),
@@ -32,6 +33,8 @@ struct value bounds_culprit(struct path *path, struct value value, wide_int most
 /* The untrusted length from which `value` subtracts more than it is known to hold; or none. */
 struct value bounds_underflow(struct path *path, struct value value);
 
+/* The input without a bound that is subtracted to give the unsigned `value`; or none. */
+struct value bounds_subtrahend(struct path *path, struct value value);
 /* The input that can make `value` 0; or none. */
 struct value bounds_zero(struct path *path, struct value value);
 

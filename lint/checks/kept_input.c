@@ -196,5 +196,8 @@ bool kept_input_is_in_body(struct task *task)
             ir_walk_insn(insn, note_read, &search);
         else if (insn->value)
             ir_walk_expr(insn->value, note_read, &search);
+    for (uint32_t i = 0; i < task->body->reachable_count; i++)
+        if (task->body->blocks[i].value)
+            ir_walk_expr(task->body->blocks[i].value, note_read, &search);
     return search.is_found;
 }

@@ -104,8 +104,8 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node, b
 
 bool machine_read(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {
-        "per", "whole_objects", "results_start", "states", "steps", "sticky", NULL};
+    static const char *const KEYS[] = {"per",   "whole_objects", "results_start", "states",
+                                       "steps", "sticky",        "members_start", NULL};
     struct machines *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
@@ -120,6 +120,7 @@ bool machine_read(void *context, const struct lint_rule *rule, struct error *err
                      &is_per_object, err) ||
         !yaml_bool(yaml_get(node, "whole_objects"), &machine.is_whole, err) ||
         !yaml_bool(yaml_get(node, "results_start"), &machine.finds_fresh, err) ||
+        !yaml_bool(yaml_get(node, "members_start"), &machine.loads_fresh, err) ||
         !yaml_strings(yaml_get(node, "states"), arena, &machine.states, err))
         return false;
     size_t most = is_per_object ? MAX_OBJECT_STATES : MAX_PATH_STATES;

@@ -47,6 +47,7 @@ struct machine {
     VEC(struct transition) transitions;
     bool is_whole;    /* a pointer into an object stands for the object */
     int sticky;       /* the state that an object is in if it may be; or 0 */
+    bool loads_fresh; /* what is found in memory begins in `start` */
     bool finds_fresh; /* a call's result begins in `start` */
 };
 

@@ -88,17 +88,22 @@ static bool is_own(const struct path *path, struct value value)
     return value_origin(path, value_root(path, value)).kind == ORIGIN_LOCAL;
 }
 
+static bool begins_in_start(const struct subject *subject)
+{
+    const enum origin_kind kind = value_origin(subject->path, subject->value).kind;
+
+    return is_own(subject->path, subject->value) ||
+           (subject->machine->finds_fresh && kind == ORIGIN_CALL) ||
+           (subject->machine->loads_fresh && kind == ORIGIN_LOAD);
+}
+
 static transfer states_of(const struct subject *subject)
 {
     transfer states =
         path_mark(subject->path, subject->value.id, SLOT_STATE + subject->machine->number) ^
         IDENTITY;
 
-    return is_own(subject->path, subject->value) ||
-                   (subject->machine->finds_fresh &&
-                    value_origin(subject->path, subject->value).kind == ORIGIN_CALL)
-               ? state_in(states, 0) * EACH_STATE
-               : states;
+    return begins_in_start(subject) ? state_in(states, 0) * EACH_STATE : states;
 }
 
 static void change(const struct subject *subject, transfer states, const struct call_event *event)
@@ -145,7 +150,11 @@ static struct access_path with_offset(const struct path *path, struct value valu
     struct value base = value_base(path, value, &offset);
     struct access_path at =
         is_input ? access_of_input(path, base) : access_of_output(path, base, result);
+    int64_t beyond = 0;
 
+    /* The result may be the object around it. */
+    if (!at.root && result.id && value_base(path, result, &beyond).id == base.id)
+        return (struct access_path){ACCESS_RESULT, .offset = offset - beyond};
     at.offset = offset;
     return at;
 }
@@ -553,7 +562,10 @@ static bool is_container_of(const struct ir_expr *expr, const struct transition 
 /* What a link leads to has no past but on this path. */
 static void move_link(struct subject subject, const struct transition *step)
 {
-    if (subject.value.id && step->from >> state_in(states_of(&subject), 0) & 1)
+    const unsigned state = subject.value.id ? state_in(states_of(&subject), 0) : 0;
+
+    /* In a loop, one value stands for the links of all rounds. */
+    if (subject.value.id && (step->from >> state & 1 || state == UNKNOWN_STATE))
         path_set_mark(subject.path, subject.value.id, SLOT_STATE + subject.machine->number,
                       (transfer)step->to * EACH_STATE ^ IDENTITY);
 }

@@ -653,6 +653,25 @@ static void fill(struct input_run *run, struct scope *scope, const struct input_
     note_source(run, scope->path, kind, scope->event->insn->pos);
 }
 
+/* A number that follows a pointer, among the arguments of code that is not followed, is its length.
+ */
+static void check_difference(struct input_run *run, struct path *path,
+                             const struct call_event *event, uint32_t index)
+{
+    const struct ir_expr *arg = event->call->args[index];
+    const struct value length = event->args[index];
+
+    if (!index || event->call->args[index - 1]->type->kind != IR_TYPE_POINTER ||
+        ir_is_record(event->call->args[index - 1]->type->target) || !length.id ||
+        !ir_is_integer(arg->type) || !(path_taint(path, length) & (TAINT_UNTRUSTED | TAINT_LENGTH)))
+        return;
+    const struct value culprit = bounds_subtrahend(path, length);
+
+    report(run, path, culprit.id ? culprit : bounds_underflow(path, length), arg, event->insn->pos,
+           arena_printf(run->base.task->arena, "in a difference that is the length for '%s'",
+                        event->call->written_as));
+}
+
 /* Code that was not followed may have judged the input, if its answer is wanted. */
 static void trust_unseen(struct input_run *run, struct path *path, const struct call_event *event)
 {
@@ -675,6 +694,7 @@ static void trust_unseen(struct input_run *run, struct path *path, const struct 
         (event->api && event->api->replaces_body))
         return;
     for (uint32_t i = 0; i < event->call->arg_count; i++) {
+        check_difference(run, path, event, i);
         if (event->call->args[i]->type->kind == IR_TYPE_POINTER)
             inputs_trust(path, event->args[i]);
         walk_value(path, event->args[i], note_cover, run);

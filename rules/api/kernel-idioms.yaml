@@ -121,6 +121,7 @@ functions:
   - {names: [dma_free_coherent], does: {name: free, operands: {object: arg2}}}
   - names: [dev_queue_xmit, netif_rx, netif_receive_skb]
     does: {name: send-buffer, operands: {buffer: arg0}}
-  - names: [napi_gro_receive, netlink_unicast, nlmsg_unicast, cxgb4_ofld_send, cxgb4_l2t_send]
+  - names: [napi_gro_receive, netlink_unicast, nlmsg_unicast]
     does: {name: send-buffer, operands: {buffer: arg1}}
+  - {names: [cxgb4_ofld_send, cxgb4_l2t_send], does: {name: offer-buffer, operands: {buffer: arg1}}}
   - {names: [ip_local_out, ip6_local_out], does: {name: send-buffer, operands: {buffer: arg2}}}

@@ -3,7 +3,7 @@ rules:
   - id: used-after-send
     summary: a socket buffer is used or freed after it was sent
     contract: >-
-      The calls that send or deliver an skb take it over, also when they fail.
+      The calls that send or deliver an skb take it over, most of them also when they fail.
     advice: >-
       Read what is needed first, and do not free the buffer.
     wrong: |
@@ -15,11 +15,15 @@ rules:
     checker: typestate
     settings:
       states: [sent, shared]
+      results_start: true
+      members_start: true
       sticky: sent
       steps:
         - {calls: [skb_get], object: arg0, to: shared}
-        - {on: send-buffer, object: buffer, from: start, to: sent}
         - {on: send-buffer, object: buffer, from: shared, to: start}
+        - {on: send-buffer, object: buffer, to: sent}
+        - {on: offer-buffer, object: buffer, from: shared, to: start}
+        - {on: offer-buffer, object: buffer, outcome: "result >= 0", to: sent}
         - calls: [kfree_skb, consume_skb, dev_kfree_skb_any, nlmsg_free]
           object: arg0
           from: sent

@@ -28,12 +28,14 @@ struct kref {
 };
 void kref_init(struct kref *ref);
 void kref_get(struct kref *ref);
+int kref_get_unless_zero(struct kref *ref);
 int kref_put(struct kref *ref, void (*release)(struct kref *ref));
 
 struct xarray {
     void *head;
 };
 int xa_insert(struct xarray *table, unsigned long index, void *entry, gfp_t flags);
+void *xa_erase(struct xarray *table, unsigned long index);
 void *xa_load(struct xarray *table, unsigned long index);
 
 struct list_head {
@@ -46,12 +48,19 @@ struct work_struct {
     void (*func)(struct work_struct *work);
 };
 int schedule_work(struct work_struct *work);
+int cancel_work(struct work_struct *work);
 int cancel_work_sync(struct work_struct *work);
+struct tasklet_struct {
+    void (*callback)(struct tasklet_struct *tasklet);
+};
+void tasklet_setup(struct tasklet_struct *tasklet, void (*callback)(struct tasklet_struct *));
 struct rcu_head {
     void *next;
 };
 void call_rcu(struct rcu_head *head, void (*callback)(struct rcu_head *head));
 void rcu_barrier(void);
+void rcu_read_lock(void);
+void rcu_read_unlock(void);
 
 struct net_device {
     int mtu;

@@ -2,6 +2,8 @@
  * releases, and one that is released though it is not always there. */
 #include "lint/ownership/teardown.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/objects.h"
@@ -18,6 +20,7 @@ struct filled {
     const struct life_kind *kind;
     const char *title;
     struct code_place place;
+    uint64_t site;
     key_vec routes, owners;
     key_vec used; /* the routes of what it uses */
 };
@@ -31,6 +34,8 @@ struct emptied {
     uint64_t owner;
     uint32_t depth;
     bool is_foreign, is_traced_by_callers;
+    bool is_unwinding;  /* by the function that has made it, which is no destructor */
+    bool is_destructor; /* of the class `owner`; then `title` is its name */
 };
 
 static const char FILLED[] = "filled member", EMPTIED[] = "emptied member";
@@ -48,6 +53,7 @@ static void code_filled(struct codec *codec, const struct life_api *api, struct 
     code_kind(codec, api, &filled->kind);
     code_string(codec, &filled->title);
     code_place(codec, &filled->place);
+    CODE_NUMBER(codec, filled->site);
     code_keys(codec, &filled->routes);
     code_keys(codec, &filled->owners);
     code_keys(codec, &filled->used);
@@ -63,6 +69,7 @@ static void code_emptied(struct codec *codec, const struct life_api *api, struct
     CODE_NUMBER(codec, emptied->depth);
     CODE_NUMBER(codec, emptied->is_foreign);
     CODE_NUMBER(codec, emptied->is_traced_by_callers);
+    CODE_NUMBER(codec, emptied->is_unwinding);
 }
 
 typedef VEC(struct emptied) emptied_vec;
@@ -97,7 +104,8 @@ static void note_filled(struct track *track, struct path *path, const struct obj
                         const link_vec *links)
 {
     struct strbuf bytes = {0};
-    struct filled filled = {object->kind, .place = spot_place(object->history.created)};
+    struct filled filled = {object->kind, .place = spot_place(object->history.created),
+                            .site = object->site ? object->site->key : 0};
     link_vec used = {0};
 
     VEC_EACH (value, &object->history.uses) {
@@ -248,6 +256,27 @@ static void check_optional(struct track *track, const struct path *path,
         verdict_add(track->task, &verdict);
 }
 
+static uint64_t shown_key(value_id pointer)
+{
+    return hash_string(pointer, "shown to unknown code");
+}
+
+void teardown_on_unknown_code(struct track *track, struct value pointer)
+{
+    map_add(&track->task->seen, shown_key(pointer.id));
+}
+
+static bool is_holder_shown(const struct track *track, const struct path *path,
+                            const link_vec *links)
+{
+    if (!path_has_flag(path, PATH_OBSCURED))
+        return false;
+    VEC_EACH (link, links)
+        if (map_find(&track->task->seen, shown_key(link->base)))
+            return true;
+    return track->task->function->world == WORLD_KERNEL;
+}
+
 void teardown_on_release(struct track *track, struct path *path, const struct life_call *call,
                          const struct object *released)
 {
@@ -258,7 +287,9 @@ void teardown_on_release(struct track *track, struct path *path, const struct li
     note_emptied(track,
                  (struct emptied){released->kind, object_title(track, released),
                                   .is_foreign = !released->site && !call->with.count &&
-                                                !path_has_flag(path, PATH_OBSCURED),
+                                                !is_holder_shown(track, path, &links),
+                                  .is_unwinding = released->site && released->site->call &&
+                                                  !released->history.released.frame->depth,
                                   .is_traced_by_callers =
                                       released->site || (is_parameter && track->is_called)},
                  &links, released->history.released);
@@ -268,12 +299,21 @@ void teardown_on_release(struct track *track, struct path *path, const struct li
 
 void teardown_on_free(struct track *track, struct path *path, struct value memory, struct spot spot)
 {
+    const struct ir_call *call = spot.insn->call;
+    const struct ir_type *type = call->arg_count ? ir_strip_casts(call->args[0])->type : NULL;
     struct object object;
 
+    /* A member that is freed by mistake has not been forgotten. */
+    if (type && type->kind == IR_TYPE_POINTER && ir_is_record(type->target) &&
+        !track->api->is_general && value_origin(path, memory).kind == ORIGIN_LOAD) {
+        const link_vec links = links_to(track, path, memory);
+
+        note_emptied(track, (struct emptied){0}, &links, spot);
+    }
     EACH_OBJECT (object, track, path)
         VEC_EACH (link, &object.history.links)
             if (object.state == OBJECT_RELEASED && link->is_direct && link->base == memory.id &&
-                !path_has_flag(path, PATH_OBSCURED))
+                !is_holder_shown(track, path, &object.history.links))
                 note_emptied(track, (struct emptied){.owner = link->owner, .is_foreign = true},
                              &(link_vec){0}, spot);
 }
@@ -289,6 +329,8 @@ static bool has_any_key(const struct map *set, const key_vec *keys)
 /* The release of something that it uses comes first, then the nearest, then the earliest. */
 static bool is_better(const struct emptied *a, const struct emptied *b)
 {
+    if (a->is_destructor != b->is_destructor && !a->kind && !b->kind)
+        return a->is_destructor;
     if (!a->kind != !b->kind)
         return a->kind != NULL;
     if (a->depth != b->depth)
@@ -325,9 +367,42 @@ static void report_forgotten(struct life *life, const struct filled *filled, con
                    : arena_printf(arena, "%s is never released, and its holder is freed here",
                                   filled->title);
     finding.advice = arena_printf(arena, "Call '%s' before this.", filled->kind->releaser);
+    if (best->is_destructor) {
+        finding.message = arena_printf(arena, "%s is never released, not even by '%s'",
+                                       filled->title, best->title);
+        finding.advice =
+            arena_printf(arena, "Call '%s' in the destructor.", filled->kind->releaser);
+        solver_state(life->lint->solver, fact_forgotten(filled->site));
+    }
     witness_add(&finding.steps, arena, filled->place, "%s is created here", filled->title);
     if (finding.rule)
         lint_report(life->lint, &finding);
+}
+
+uint64_t fact_forgotten(uint64_t site)
+{
+    return hash_string(site, "forgotten");
+}
+
+/* A destructor of C++ is the end of its object, whatever it does. */
+static void add_destructors(struct life *life, emptied_vec *all)
+{
+    struct arena *arena = life->lint->arena;
+
+    VEC_EACH (function, program_functions(life->lint->solver->program)) {
+        const char *own_name = function->is_system ? NULL : strstr(function->name, "::~");
+
+        if (own_name && !strstr(own_name + 2, "::"))
+            VEC_PUSH_IN(
+                arena, all,
+                (struct emptied){
+                    .title = own_name + 2,
+                    .place = {function->file_id, function->line, 1, function->name},
+                    .owner = hash_string(0, arena_strndup(arena, function->name,
+                                                          (size_t)(own_name - function->name))),
+                    .is_foreign = true,
+                    .is_destructor = true});
+    }
 }
 
 /* A release whose operand comes from no known member could be that of any object of its kind. */
@@ -353,11 +428,14 @@ void teardown_finish(struct life *life)
 
         code_emptied(&codec, &life->api, emptied);
         VEC_EACH (route, &emptied->routes)
-            map_add(&emptied_routes, *route);
+            if (!emptied->is_unwinding)
+                map_add(&emptied_routes, *route);
         if (emptied->kind && !emptied->is_traced_by_callers &&
             !has_any_key(&filled_routes, &emptied->routes))
             untraced |= kind_bit(emptied->kind);
     }
+    all_emptied.capacity = all_emptied.count;
+    add_destructors(life, &all_emptied);
     for (const struct filled *filled = all_filled; filled < all_filled + fills.count; filled++)
         if (!(untraced & kind_bit(filled->kind)) && !has_any_key(&emptied_routes, &filled->routes))
             report_forgotten(life, filled, &all_emptied);

@@ -1,4 +1,5 @@
-/* deferred-work: work that is started, and that nothing in the program ever waits for.
+/* deferred-work: work that is started, and that nothing in the program ever waits for; or not the
+ * destructor of its object. late_stops.c has the other checks.
  *
  * A work item, timer or tasklet is known by the member that it is. It is safe if some call stops
  * that member, if its queue is drained, or if its handler lets go of the object, which it then

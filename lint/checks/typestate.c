@@ -153,7 +153,7 @@ static struct access_path with_offset(const struct path *path, struct value valu
     int64_t beyond = 0;
 
     /* The result may be the object around it. */
-    if (!at.root && result.id && value_base(path, result, &beyond).id == base.id)
+    if ((!at.root || at.step_count) && result.id && value_base(path, result, &beyond).id == base.id)
         return (struct access_path){ACCESS_RESULT, .offset = offset - beyond};
     at.offset = offset;
     return at;

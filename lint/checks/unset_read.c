@@ -1,7 +1,8 @@
 /* unset-read: a variable, or a member of one, is read before any store.
  *
  * Paths that no run takes abound, so only those count on which something has failed: they are the
- * ones that tests and compilers miss. */
+ * ones that tests and compilers miss. The same holds for a pointer that is still NULL. A member
+ * that nothing sets at all counts on any path, and in callees too. */
 #include "base/hash.h"
 #include "ir/print.h"
 #include "lint/checks/attempts.h"

@@ -55,6 +55,17 @@ static const struct ir_expr *add_element(const struct library_use *use, bool is_
     return pointee(b, place, type).at;
 }
 
+static const struct ir_expr *pointer_by_key(const struct library_use *use,
+                                            const struct ir_expr *key, CXType type)
+{
+    static const struct ir_type key_type = {IR_TYPE_INT, .is_signed = true, .size = 8,
+                                            .name = IR_MAP_KEY};
+    struct builder *b = use->builder;
+    if (library_kind_of(use->class) == LIBRARY_MAP)
+        key = make_expr(b, IR_CAST, &key_type, key->pos, key, NULL);
+    return element_pointer(b, elements_of(b, use->self, type), key, type);
+}
+
 static const struct ir_expr *element_by_key(const struct library_use *use, CXType type)
 {
     struct builder *b = use->builder;
@@ -65,7 +76,55 @@ static const struct ir_expr *element_by_key(const struct library_use *use, CXTyp
             : value_of_argument(b, use->args.items);
     key = ir_is_integer(key->type) ? key : converted(b, key, &index_type);
     key = key->kind == IR_UNKNOWN ? in_temporary(b, key) : key;
-    return pointee(b, element_pointer(b, elements_of(b, use->self, type), key, type), type).at;
+    return pointee(b, pointer_by_key(use, key, type), type).at;
+}
+
+static CXType element_type_of(struct builder *b, CXType iterator)
+{
+    const struct class_info *class = class_of(b->types, iterator);
+    const CXCursor *star = library_kind_of(class) == LIBRARY_ITERATOR
+                               ? find_method(b->types, class, "operator*")
+                               : NULL;
+    return star ? clang_getPointeeType(clang_getCanonicalType(clang_getCursorResultType(*star)))
+                : (CXType){CXType_Invalid};
+}
+
+/* In a map, it is at any element. */
+static const struct ir_expr *iterator_into(const struct library_use *use, CXType iterator)
+{
+    struct builder *b = use->builder;
+    CXType type = element_type_of(b, iterator);
+    if (type.kind == CXType_Invalid)
+        return NULL;
+    struct object made = use->plan->into ? *use->plan->into : new_object(b, iterator, use->pos);
+    VEC_EACH (arg, &use->args)
+        if (!class_of_argument(b, arg))
+            value_of_argument(b, arg);
+        else
+            object_of_argument(b, arg);
+    emit_assign(
+        b, use->pos, elements_of(b, made, type),
+        library_kind_of(use->class) == LIBRARY_SEQUENCE
+            ? elements_of(b, use->self, type)
+            : pointer_by_key(use, in_temporary(b, make_unknown(b, &index_type, use->pos)), type));
+    return made.at;
+}
+
+/* It stays in its container. The postfix form returns a copy of what it was. */
+static const struct ir_expr *advance(const struct library_use *use)
+{
+    struct builder *b = use->builder;
+    CXType type = element_type_of(b, use->self.type);
+    struct object result = use->self;
+    if (type.kind == CXType_Invalid)
+        return NULL;
+    if (!is_reference(clang_getCursorResultType(use->plan->function))) {
+        result = use->plan->into ? *use->plan->into : new_object(b, use->self.type, use->pos);
+        emit_assign(b, use->pos, result.at, use->self.at);
+    }
+    emit_assign(b, use->pos, elements_of(b, use->self, type),
+                pointer_by_key(use, make_unknown(b, &index_type, use->pos), type));
+    return result.at;
 }
 
 static const struct ir_expr *call_container_method(const struct library_use *use,
@@ -76,6 +135,10 @@ static const struct ir_expr *call_container_method(const struct library_use *use
     CXType type = clang_getPointeeType(result);
     if (operation == DOES_APPEND || operation == DOES_INSERT)
         return add_element(use, operation == DOES_APPEND);
+    if (operation == DOES_ADVANCE)
+        return advance(use);
+    if (operation == DOES_ITERATE)
+        return iterator_into(use, result);
     if (type.kind == CXType_Invalid) /* a bit of a vector<bool> */
         return NULL;
     if (operation == DOES_ELEMENT)

@@ -92,7 +92,8 @@ void uses_on_operator(void *run, struct path *path, const struct ir_expr *expr, 
     const struct value end = {
         right.id ? (value_id)path_mark(path, value_uncast(path, right).id, SLOT_COUNTS_TO) : 0};
 
-    if (!right.id || (!end.id && !(path_taint(path, right) & TAINT_UNTRUSTED)))
+    if (!right.id || (!end.id && !(path_taint(path, right) & TAINT_UNTRUSTED)) ||
+        ir_looks_up_key(expr))
         return;
     if (expr->kind == IR_DIV || expr->kind == IR_MOD) {
         report(run, path, bounds_zero(path, right), expr->right, expr->pos,
@@ -121,8 +122,11 @@ void uses_on_dereference(void *run, struct path *path, struct value pointer,
                          const struct ir_expr *lvalue)
 {
     struct origin origin = value_origin(path, value_base(path, pointer, NULL));
+    const struct ir_expr *part = lvalue;
 
-    if (origin.kind == ORIGIN_ELEMENT)
+    while (part->left && !ir_looks_up_key(part))
+        part = part->left;
+    if (origin.kind == ORIGIN_ELEMENT && !ir_looks_up_key(part))
         report(run, path, bounds_culprit(path, origin.right, -1), lvalue, lvalue->pos, "an offset");
 }
 

@@ -16,5 +16,13 @@ void classes_on_store(struct path *path, const struct access_event *event);
 bool check_emptied(struct track *track, struct path *path, struct value pointer, struct spot spot);
 /* Where the copy was made, if the two releases are those of one destructor on two objects. */
 bool is_release_by_copy(struct spot first, struct spot second, struct spot *copy);
+/* The text of a pointer; for a deleter's parameter, that of the smart pointer. */
+const char *name_of_deleted(struct arena *arena, const struct frame *frame,
+                            const struct ir_expr *pointer);
+/* What an iterator finds there is what `map[key]` was given. */
+bool is_entry_of_map(const struct ir_field *field);
+/* A smart pointer that is given a new object releases its old one, but mostly has none. */
+bool is_replaced_by_owner(const struct track *track, const struct path *path,
+                          const struct object *gone);
 
 #endif

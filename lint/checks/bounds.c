@@ -8,6 +8,7 @@ enum bound {
 enum {
     SEARCH_DEPTH = 10,
     SMALL_MASK = 0xffff,
+    NARROW_WIDTH = 32,
 };
 
 static bool is_tainted(const struct path *path, struct value value)
@@ -28,6 +29,20 @@ static void add_bound(struct path *path, struct value value, enum bound bound)
     path_set_mark(path, value.id, SLOT_BOUNDED, path_mark(path, value.id, SLOT_BOUNDED) | bound);
     if (origin.kind == ORIGIN_LOAD)
         path_set_mark(path, origin.left.id, slot_at(&origin), value.id);
+    if (path_mark(path, value.id, SLOT_SWAPPED))
+        path_set_mark(path, (value_id)path_mark(path, value.id, SLOT_SWAPPED), SLOT_BOUNDED,
+                      BY_VARIABLE);
+}
+
+void bounds_note_swap(struct path *path, struct value swapped, struct value result)
+{
+    swapped = value_uncast(path, swapped);
+    if (!is_tainted(path, swapped))
+        return;
+    path_add_taint(path, result, path_taint(path, swapped), 0);
+    path_set_mark(path, result.id, SLOT_SWAPPED, swapped.id);
+    if (path_mark(path, swapped.id, SLOT_BOUNDED))
+        add_bound(path, result, BY_VARIABLE);
 }
 
 void bounds_recall(struct path *path, struct value value)
@@ -77,6 +92,9 @@ static void limit(struct path *path, struct value value, struct value by)
     if (path_is_constant(path, by, &constant) && value_origin(path, by).kind == ORIGIN_CONSTANT &&
         kind != ORIGIN_OPERATOR && kind != ORIGIN_JOIN)
         add_bound(path, plain, BY_CONSTANT);
+    else if (kind != ORIGIN_OPERATOR && kind != ORIGIN_JOIN && bounds_culprit(path, by, -1).id &&
+             !(path_taint(path, by) & TAINT_LENGTH))
+        path_set_mark(path, plain.id, SLOT_BELOW, by.id);
     else
         bounds_trust(path, value);
 }
@@ -150,9 +168,11 @@ static struct value search(struct path *path, struct value value, bool is_exact,
     origin = value_origin(path, value);
     if (origin.kind != ORIGIN_OPERATOR && origin.kind != ORIGIN_JOIN) {
         struct interval range = path_bounds(path, value);
-
+        const struct value above = {(value_id)path_mark(path, value.id, SLOT_BELOW)};
         struct number any;
 
+        if (above.id && !search(path, above, false, depth + 1).id)
+            return none;
         /* A range that a test had narrowed, and is whole again, was lost in a join. */
         path_range(path, value, &any);
         return range.low == range.high || (bound && number_is_any(&any)) ? none : value;
@@ -184,7 +204,7 @@ static bool look_for_underflow(void *context, struct path *path, struct value va
     struct value *found = context, length;
     int64_t taken;
 
-    if (!(path_taint(path, value) & TAINT_LENGTH) || path_mark(path, value.id, SLOT_BOUNDED) ||
+    if (!is_tainted(path, value) || path_mark(path, value.id, SLOT_BOUNDED) ||
         origin->kind == ORIGIN_JOIN || path_in_range(path, value, 0, INT32_MAX / 2) == ANSWER_YES)
         return false;
     if (origin->kind != ORIGIN_OPERATOR || (origin->op != IR_SUB && origin->op != IR_ADD) ||
@@ -206,11 +226,81 @@ struct value bounds_underflow(struct path *path, struct value value)
     return found;
 }
 
+struct value bounds_subtrahend(struct path *path, struct value value)
+{
+    for (struct origin origin = value_origin(path, value_uncast(path, value));
+         !value.is_signed && origin.kind == ORIGIN_OPERATOR && origin.op == IR_SUB &&
+         !path_mark(path, value.id, SLOT_BOUNDED);
+         origin = value_origin(path, value_uncast(path, origin.left))) {
+        const struct value culprit = bounds_culprit(path, origin.right, -1);
+
+        if (culprit.id && !path_mark(path, culprit.id, SLOT_BELOW))
+            return culprit;
+    }
+    return (struct value){0};
+}
+
+struct value bounds_zero(struct path *path, struct value value)
+{
+    struct value plain = value_uncast(path, value);
+
+    return value_origin(path, plain).kind == ORIGIN_LOAD &&
+                   path_is_zero(path, plain) != ANSWER_NO &&
+                   !(path_mark(path, plain.id, SLOT_BOUNDED) & BY_VARIABLE)
+               ? plain
+               : (struct value){0};
+}
+
+/* Otherwise it is something else in the term that can be large. */
+static bool is_wide(const struct path *path, struct value input)
+{
+    return input.id && path_bounds(path, input).high >= INT32_MAX;
+}
+
+static struct value wrapping_factor(struct path *path, const struct origin *origin)
+{
+    struct number range;
+
+    if (origin->kind != ORIGIN_OPERATOR || (origin->op != IR_MUL && origin->op != IR_SHL))
+        return (struct value){0};
+    path_range(path, origin->left, &range);
+    for (int side = 0; range.width <= NARROW_WIDTH && side <= (origin->op == IR_MUL); side++) {
+        const struct value factor = side ? origin->right : origin->left;
+        const wide_int other = path_bounds(path, side ? origin->left : origin->right).high;
+
+        if (other > (origin->op == IR_MUL) && path_bounds(path, factor).high >= INT32_MAX &&
+            is_wide(path, bounds_culprit(path, factor, -1)))
+            return bounds_culprit(path, factor, -1);
+    }
+    return (struct value){0};
+}
+
+static bool look_for_wrap(void *context, struct path *path, struct value value,
+                          const struct origin *origin)
+{
+    struct value *found = context;
+
+    if (found->id || !is_tainted(path, value) || path_mark(path, value.id, SLOT_BOUNDED))
+        return false;
+    *found = wrapping_factor(path, origin);
+    return true;
+}
+
+struct value bounds_wrapping_part(struct path *path, struct value value)
+{
+    struct value found = {0};
+
+    walk_value(path, value, look_for_wrap, &found);
+    return found;
+}
+
 static struct value wrapping_term(struct path *path, struct value sum, struct value limit)
 {
     struct origin origin = value_origin(path, value_uncast(path, sum));
     struct number range;
 
+    if (wrapping_factor(path, &origin).id)
+        return wrapping_factor(path, &origin);
     /* `a + b < a` is the test for that very thing. */
     if (origin.kind != ORIGIN_OPERATOR || origin.op != IR_ADD || limit.id == origin.left.id ||
         limit.id == origin.right.id ||
@@ -225,7 +315,7 @@ static struct value wrapping_term(struct path *path, struct value sum, struct va
 
         if (!term.is_signed && path_bounds(path, term).high == most &&
             path_bounds(path, other).high > 0 && value_origin(path, term).kind != ORIGIN_JOIN &&
-            bounds_culprit(path, term, -1).id)
+            is_wide(path, bounds_culprit(path, term, -1)))
             return bounds_culprit(path, term, -1);
     }
     return (struct value){0};

@@ -56,6 +56,15 @@ bool watch_read_only_rule(void *self, const struct lint_rule *rule, struct error
            yaml_error(rule->settings, err, "the checker '%s' has no settings", rule->checker);
 }
 
+bool watch_read_operation(struct watch *watch, const struct yaml_node *settings, const char *key,
+                          const struct operation **out, struct error *err)
+{
+    const struct yaml_node *node = yaml_get(settings, key);
+
+    return !node || (yaml_check_keys(node, (const char *const[]){"on", "calls", NULL}, err) &&
+                     (*out = operations_select(&watch->operations, node, err)));
+}
+
 void *watch_configure(struct lint *lint, const struct watcher *watcher, struct error *err)
 {
     struct watch *watch = arena_alloc(lint->arena, watcher->size);
@@ -71,7 +80,7 @@ void *watch_configure(struct lint *lint, const struct watcher *watcher, struct e
     first_of_rules = watch->formulas.nodes.count;
     VEC_EACH (rule, &lint->rules)
         is_ok = is_ok &&
-                (watcher->read == watch_read_only_rule ||
+                (watcher->read == watch_read_only_rule || watcher->may_lack_settings ||
                  yaml_require((*rule)->node, "settings", err)) &&
                 watcher->read(watch, *rule, err);
     if (is_ok && check_functions(watch, err) && properties_configure(watch, first_of_rules, err))
@@ -175,20 +184,29 @@ static bool begin(void *context, struct checker *hooks)
            (!watch->watcher->begin || watch->watcher->begin(run));
 }
 
-static bool is_seed(void *watch, const struct function *function)
+static bool is_seed(void *self, const struct function *function)
 {
-    return lint_is_seed(((struct watch *)watch)->lint, function, "paths");
+    const struct watch *watch = self;
+
+    return lint_is_seed(watch->lint, function, watch->round);
 }
 
-void watch_solve(struct watch *watch)
+void watch_solve_round(struct watch *watch, const char *name)
 {
-    lint_solve(watch->lint, "paths",
+    watch->round = name;
+    lint_solve(watch->lint, name,
                &(struct domain){.self = watch,
                                 watch->watcher->run_size,
                                 is_seed,
                                 begin,
                                 watch->watcher->end,
-                                STEPPING_BUDGET});
+                                STEPPING_BUDGET,
+                                watch->watcher->reserve});
+}
+
+void watch_solve(struct watch *watch)
+{
+    watch_solve_round(watch, "paths");
 }
 
 void watch_check(void *self)

@@ -14,6 +14,7 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
+#include "base/map.h"
 
 enum {
     PAGE_DATA = PAGE_SIZE - PAGE_TRAILER,
@@ -30,6 +31,7 @@ struct checked_file {
     sqlite3_file base;
     const struct checked_file *database; /* of a log; NULL for the database itself */
     bool has_checksums;
+    struct map sound_pages; /* of the mapping, which SQLite fetches from at every visit */
     sqlite3_file inner[]; /* the default VFS's own */
 };
 
@@ -112,7 +114,6 @@ static int write_sealed(sqlite3_file *base, const void *bytes, int length, sqlit
         return inner(file)->pMethods->x##method(inner(file), ##__VA_ARGS__); \
     }
 
-FORWARD(int, Close, (sqlite3_file * file))
 FORWARD(int, Truncate, (sqlite3_file * file, sqlite3_int64 size), size)
 FORWARD(int, Sync, (sqlite3_file * file, int flags), flags)
 FORWARD(int, FileSize, (sqlite3_file * file, sqlite3_int64 *size), size)
@@ -133,14 +134,24 @@ static void forward_ShmBarrier(sqlite3_file *file)
     inner(file)->pMethods->xShmBarrier(inner(file));
 }
 
+static int close_checked(sqlite3_file *base)
+{
+    map_free(&((struct checked_file *)base)->sound_pages);
+    return inner(base)->pMethods->xClose(inner(base));
+}
+
 /* Given no mapping of a page, SQLite reads it, and fails there. */
 static int fetch_checked(sqlite3_file *base, sqlite3_int64 offset, int length, void **page)
 {
     struct checked_file *file = (struct checked_file *)base;
     int result = file->inner->pMethods->xFetch(file->inner, offset, length, page);
     unsigned number = page_at(file, length, offset);
-    if (result != SQLITE_OK || !*page || !number || page_is_sound(*page, number))
+    if (result != SQLITE_OK || !*page || !number || map_find(&file->sound_pages, number))
         return result;
+    if (page_is_sound(*page, number)) {
+        map_add(&file->sound_pages, number);
+        return result;
+    }
     result = forward_Unfetch(base, offset, *page);
     *page = NULL;
     return result;
@@ -152,7 +163,7 @@ static const sqlite3_io_methods METHODS = {
     .xUnfetch = forward_Unfetch,
     .xRead = read_checked,
     .xWrite = write_sealed,
-    .xClose = forward_Close,
+    .xClose = close_checked,
     .xTruncate = forward_Truncate,
     .xSync = forward_Sync,
     .xFileSize = forward_FileSize,

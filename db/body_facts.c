@@ -105,8 +105,7 @@ void flow_add_place(struct db *db, struct body_line place, flow_place_vec *place
     }
 }
 
-/* Steps to the same circumstance in the caller; false at the chain's start. */
-static bool step_up(struct db *db, struct circumstance *link, struct arena *scratch)
+bool step_up_chain(struct db *db, struct circumstance *link, struct arena *scratch)
 {
     if (!link->continues)
         return false;
@@ -133,7 +132,7 @@ flow_place_vec body_facts_chain(struct db *db, struct body_facts *body, size_t i
         arena_reset(&scratch);
         flow_add_place(db, link.via, chain, body->arena);
     } while (map_add(&seen, (uint64_t)link.via.body_id + link.via_id) &&
-             step_up(db, &link, &scratch));
+             step_up_chain(db, &link, &scratch));
     if (link.start.body_id)
         flow_add_place(db, link.start, chain, body->arena);
     for (size_t i = 0; i < chain->count / 2; i++) {

@@ -20,8 +20,13 @@ struct inherited body_inherited(struct db *db, int64_t body_id, struct arena *ar
 /* Loads the body's facts. A site without any comes back empty. */
 struct site_facts body_facts_at(struct db *db, struct body_facts *body, uint32_t site);
 
+/* Steps to the same circumstance in the caller; false at the chain's start. */
+bool step_up_chain(struct db *db, struct circumstance *link, struct arena *scratch);
+
 /* The `via` of an inherited circumstance, in a body that is loaded. */
 flow_place_vec body_facts_chain(struct db *db, struct body_facts *body, size_t index);
+/* The same as flow_facts_in_brief() gives it. */
+flow_place_vec body_facts_brief_chain(struct db *db, struct body_facts *body, size_t index);
 
 /* Appends the place, unless its body is gone. */
 void flow_add_place(struct db *db, struct body_line place, flow_place_vec *places,

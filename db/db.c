@@ -134,6 +134,7 @@ void db_close(struct db *db)
     VEC_FREE(&db->statements);
     map_free(&db->idle);
     map_free(&db->memory.body_places);
+    map_free(&db->memory.chain_links);
     strbuf_free(&db->memory.piece);
     arena_free(&db->memory.arena);
     arena_free(&db->arena);

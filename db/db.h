@@ -49,6 +49,7 @@ struct sqlite3 *db_handle(struct db *db);
 /* For db/ itself: rows that never change and are read often, kept until db_close(). */
 struct db_memory {
     struct map body_places; /* by the body's id */
+    struct map chain_links; /* of db/brief_chain.c */
     int64_t piece_id;       /* the last piece of text that was read */
     struct strbuf piece;
     struct arena arena;

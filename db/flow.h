@@ -98,6 +98,9 @@ typedef VEC(struct flow_fact) flow_fact_vec;
 /* By parameter, then locks and contexts. `with_via` costs a look-up for each step. */
 flow_fact_vec flow_facts(struct db *db, const struct flow_call *call, bool with_via,
                          struct arena *arena);
+/* For a reader of all calls. Of a long `via`, only the start and the last steps are kept; between
+ * them stands a place without a file, whose `line` counts those that are left out. */
+flow_fact_vec flow_facts_in_brief(struct db *db, const struct flow_call *call, struct arena *arena);
 
 struct flow_holding {
     symbol_id member_id, function_id;

@@ -14,11 +14,13 @@ struct present {
 
 typedef VEC(struct present) present_vec;
 
+typedef flow_place_vec chain_reader(struct db *db, struct body_facts *body, size_t index);
+
 struct reading {
     struct db *db;
     const struct flow_call *call;
     struct body_facts *body;
-    bool with_via;
+    chain_reader *read_chain; /* NULL for no `via` */
     struct arena *arena;
     flow_fact_vec facts;
 };
@@ -71,9 +73,9 @@ static void add_row(struct reading *reading, enum fact_type type, const char *ke
         return;
     if (type == FACT_LOCK2 || type == FACT_HALF_LOCKED2)
         fact.lock_class = present->is.class;
-    if (reading->with_via && present->inherited >= 0) {
-        fact.via = body_facts_chain(reading->db, reading->body, (size_t)present->inherited);
-    } else if (reading->with_via) {
+    if (reading->read_chain && present->inherited >= 0) {
+        fact.via = reading->read_chain(reading->db, reading->body, (size_t)present->inherited);
+    } else if (reading->read_chain) {
         struct flow_place start = reading->call->place;
 
         start.line = present->is.start.line;
@@ -203,8 +205,8 @@ static flow_fact_vec join(const flow_fact_vec *a, const flow_fact_vec *b, struct
     return joined;
 }
 
-flow_fact_vec flow_facts(struct db *db, const struct flow_call *call, bool with_via,
-                         struct arena *arena)
+static flow_fact_vec read_facts(struct db *db, const struct flow_call *call,
+                                chain_reader *read_chain, struct arena *arena)
 {
     flow_fact_vec facts = {0};
     bool any_reached = false, is_first = true;
@@ -217,7 +219,7 @@ flow_fact_vec flow_facts(struct db *db, const struct flow_call *call, bool with_
         if (any_reached && !site.is_reached)
             continue;
         flow_fact_vec here =
-            facts_at((struct reading){db, call, key->cache, with_via, arena}, &site);
+            facts_at((struct reading){db, call, key->cache, read_chain, arena}, &site);
         facts = is_first ? here : join(&facts, &here, arena);
         is_first = false;
     }
@@ -225,4 +227,15 @@ flow_fact_vec flow_facts(struct db *db, const struct flow_call *call, bool with_
         if (fact->enumeration)
             fact->symbolic = enumerators_for(db, fact->enumeration, fact->value, arena);
     return facts;
+}
+
+flow_fact_vec flow_facts(struct db *db, const struct flow_call *call, bool with_via,
+                         struct arena *arena)
+{
+    return read_facts(db, call, with_via ? body_facts_chain : NULL, arena);
+}
+
+flow_fact_vec flow_facts_in_brief(struct db *db, const struct flow_call *call, struct arena *arena)
+{
+    return read_facts(db, call, body_facts_brief_chain, arena);
 }

@@ -17,6 +17,7 @@ static const char LAYOUT_FILES[] = "SELECT file_id FROM layout WHERE symbol_id =
 struct laying {
     struct query *query;
     struct ir_reader *ir;
+    bool borrows;
     struct record_layout *out;
 };
 
@@ -89,6 +90,7 @@ static void add_members(struct laying *laying, const struct ir_layout *layout,
             .path = outer ? arena_printf(&query->arena, "%s.%s", outer->path, field->name)
                           : field->name,
             .name = field->name,
+            .symbol = symbol,
             .type = type_text(query, field, definition),
             .place = definition ? definition->place : laying->out->place,
             .depth = outer ? outer->depth + 1 : 0,
@@ -109,9 +111,10 @@ static void add_members(struct laying *laying, const struct ir_layout *layout,
         if (laying->out->is_cut_short)
             return;
         VEC_PUSH_IN(&query->arena, &laying->out->members, member);
-        if (inner)
-            add_members(laying, inner, &member,
-                        is_borrowed || !(inner->name && strchr(inner->name, '.')));
+        const bool has_own_name = inner && !(inner->name && strchr(inner->name, '.'));
+
+        if (inner && (laying->borrows || !has_own_name))
+            add_members(laying, inner, &member, is_borrowed || has_own_name);
     }
 }
 
@@ -153,9 +156,9 @@ static void add_records(struct laying *laying, const struct symbol *symbol, int 
             add_records(laying, *type, depth + 1, records);
 }
 
-record_layout_vec query_layouts(struct query *query, const symbol_vec *symbols)
+static record_layout_vec lay_out(struct query *query, const symbol_vec *symbols, bool borrows)
 {
-    struct laying laying = {query, ir_reader_open(query->db, NULL)};
+    struct laying laying = {query, ir_reader_open(query->db, NULL), borrows};
     record_layout_vec layouts = {0};
     symbol_vec records = {0};
 
@@ -193,4 +196,14 @@ record_layout_vec query_layouts(struct query *query, const symbol_vec *symbols)
     }
     ir_reader_close(laying.ir);
     return layouts;
+}
+
+record_layout_vec query_layouts(struct query *query, const symbol_vec *symbols)
+{
+    return lay_out(query, symbols, true);
+}
+
+record_layout_vec query_own_layouts(struct query *query, const symbol_vec *symbols)
+{
+    return lay_out(query, symbols, false);
 }

@@ -6,6 +6,7 @@
 
 struct laid_member {
     const char *path, *name; /* "wr.rdma.rkey", "rkey" */
+    const struct symbol *symbol; /* or NULL */
     const char *type;
     struct place place;
     unsigned depth;
@@ -31,5 +32,7 @@ typedef VEC(struct record_layout) record_layout_vec;
 /* Of a struct or union, or of the type of a typedef, member or variable: one for each selected file
  * that defines it. */
 record_layout_vec query_layouts(struct query *query, const symbol_vec *symbols);
+/* The same without the members that are borrowed. */
+record_layout_vec query_own_layouts(struct query *query, const symbol_vec *symbols);
 
 #endif

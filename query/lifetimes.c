@@ -112,6 +112,7 @@ static bool read_bodies(struct scan *scan, symbol_id id, const struct symbol *fu
     const body_row_vec rows = db_bodies_of(scan->query->db, id, &scan->scratch);
     bool returns_fresh = false;
 
+    query_looks_at(scan->query, id);
     VEC_EACH (row, &rows) {
         struct error damage;
         const struct ir_body *body = ir_read_body(scan->ir, row->id, &scan->scratch, &damage);

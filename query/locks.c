@@ -15,7 +15,6 @@ static const char INHERITED[] = "SELECT i.data"
 /* In the class of a global whose name is not its alone, before the path of its file. */
 static const char IN_FILE[] = " in ";
 
-/* `(struct a)->b.c` becomes `a.b.c`, and `global &lock` becomes `lock`. */
 static char *plain_name(struct arena *arena, const char *text)
 {
     static const char *const noise[] = {"global ", "struct ", "union ", "&", "*", "(", ")", " "};
@@ -32,6 +31,13 @@ static char *plain_name(struct arena *arena, const char *text)
         text += skipped;
     }
     return strbuf_finish(&plain, arena);
+}
+
+const char *plain_lock_name(struct arena *arena, const char *lock)
+{
+    const char *file = strstr(lock, IN_FILE);
+
+    return plain_name(arena, file ? arena_strndup(arena, lock, (size_t)(file - lock)) : lock);
 }
 
 static bool has_path(const char *path, const char *ending)
@@ -74,9 +80,7 @@ static string_vec classes_named(struct query *query, const char *text)
         if (!strstr(text, IN_FILE) && !strstr(db_text(row, 0), last_part) &&
             !strstr(db_text(row, 1), last_part))
             continue;
-        const char *whole = db_text(row, 0), *file = strstr(whole, IN_FILE);
-        const char *class =
-            plain_name(arena, file ? arena_strndup(arena, whole, (size_t)(file - whole)) : whole);
+        const char *whole = db_text(row, 0), *class = plain_lock_name(arena, whole);
         if (path && strcmp(whole, text) != 0 && !lies_in(query, whole, wanted, path))
             continue;
         const bool fits[3] = {!strcmp(class, wanted) || !strcmp(whole, text),

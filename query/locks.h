@@ -19,6 +19,9 @@ typedef VEC(struct lock_class) lock_class_vec;
  */
 lock_class_vec query_lock_classes(struct query *query, const char *text);
 
+/* Of a class or a lock as it is written: `(struct a)->b.c` is `a.b.c`, `global &lock` is `lock`. */
+const char *plain_lock_name(struct arena *arena, const char *lock);
+
 /* A function that starts with the lock held. */
 struct lock_heir {
     const struct symbol *function;

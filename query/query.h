@@ -46,6 +46,7 @@ struct query {
     VEC(struct query_tree) trees; /* by name */
     query_area_vec areas;         /* empty: everywhere */
     struct map files, symbols;    /* those met so far, by id */
+    struct map *watched;          /* see query/watch.h */
     struct arena lasting;
     /* Filled when they are first needed: see query/lore.h and query/errnos.h. */
     const struct lore *lore;
@@ -54,6 +55,13 @@ struct query {
     struct map worlds;
     const struct errno_table *errnos;
 };
+
+/* For code that reads of a symbol without query_symbol(). */
+static inline void query_looks_at(struct query *query, int64_t symbol)
+{
+    if (query->watched)
+        map_add(query->watched, (uint64_t)symbol);
+}
 
 struct query *query_open(struct db *db);
 /* Leaves the database open. */

@@ -36,6 +36,7 @@ static const struct symbol *read_symbol(struct query *query, struct db_rows *row
     struct arena *arena = &query->lasting;
     struct symbol *symbol = map_get(&query->symbols, (uint64_t)db_int(row, 0));
 
+    query_looks_at(query, db_int(row, 0));
     if (symbol)
         return symbol;
     symbol = ARENA_NEW(arena, struct symbol);
@@ -57,6 +58,7 @@ const struct symbol *query_symbol(struct query *query, int64_t id)
 {
     const struct symbol *symbol = map_get(&query->symbols, (uint64_t)id);
 
+    query_looks_at(query, id);
     if (!symbol && id)
         for (struct db_rows *row = db_query(query->db, SYMBOL_BY_ID, "l", id); db_next(row);)
             symbol = read_symbol(query, row);

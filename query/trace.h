@@ -65,6 +65,12 @@ struct trace_request {
     bool with_side_ways;         /* also commands and operations that only serve the main one */
 };
 
+/* What one trace reads of the program serves the next, if `drivers` points to this. It points into
+ * the session's arena: free its maps before that is reset. */
+struct trace_cache {
+    struct map steps, handlers;
+};
+
 /* From the functions and macros of `lookup`: downwards from those in user space if there are any,
  * upwards from those in the kernel. Nothing is narrowed by the session's trees or paths. */
 hop_vec query_trace(struct drivers *drivers, const struct lookup *lookup,

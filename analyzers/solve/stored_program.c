@@ -9,6 +9,7 @@ struct stored_program {
     struct interp *interp;
     struct interp_env envs[WORLD_COUNT];
     struct map symbols, layouts;
+    struct map *watched;
     struct arena arena; /* holds the bodies */
 };
 
@@ -22,6 +23,8 @@ static struct stored_symbol *symbol_of(struct stored_program *program, symbol_id
 {
     struct stored_symbol *symbol = map_get(&program->symbols, (uint64_t)id);
 
+    if (program->watched)
+        map_add(program->watched, (uint64_t)id);
     if (symbol)
         return symbol;
     const body_row_vec rows = db_bodies_of(program->db, id, &program->arena);
@@ -96,6 +99,8 @@ static const struct ir_layout *give_layout(void *context, const struct ir_body *
     const uint64_t key = (uint64_t)record->symbol;
 
     (void)user;
+    if (program->watched)
+        map_add(program->watched, key);
     if (key && !map_find(&program->layouts, key))
         map_put(&program->layouts, key,
                 ir_read_layout(program->ir, record->symbol, 0, &program->arena));
@@ -118,6 +123,11 @@ struct stored_program *stored_program_open(struct db *db, const struct model *mo
                                                    .summary = give_summary,
                                                    .layout = give_layout};
     return program;
+}
+
+void stored_program_watch(struct stored_program *program, struct map *symbols)
+{
+    program->watched = symbols;
 }
 
 struct interp *stored_interp(struct stored_program *program)

@@ -65,7 +65,10 @@ hop_vec query_trace(struct drivers *drivers, const struct lookup *lookup,
     struct query *query = drivers->query;
     struct tracer tracer = {query, &query->arena, drivers, drivers->conventions, request};
     struct route route = {&tracer};
+    struct trace_cache own = {0}, *cache = drivers->for_traces ? drivers->for_traces : &own;
 
+    tracer.steps = cache->steps;
+    tracer.handlers = cache->handlers;
     if (request->driver)
         VEC_PUSH_IN(tracer.arena, &tracer.wanted, request->driver);
     symbol_vec starts = choose_starts(&tracer, lookup);
@@ -73,8 +76,9 @@ hop_vec query_trace(struct drivers *drivers, const struct lookup *lookup,
         (request->direction == UPWARDS ? trace_up : trace_down)(&route, &starts);
 
     map_free(&route.nodes);
-    map_free(&tracer.steps);
-    map_free(&tracer.handlers);
+    *cache = (struct trace_cache){tracer.steps, tracer.handlers};
+    map_free(&own.steps);
+    map_free(&own.handlers);
     map_free(&tracer.leads_to_goal);
     strmap_free(&tracer.objects);
     arena_free(&tracer.scratch);

@@ -1,0 +1,62 @@
+#include "query/watch.h"
+
+#include "analyzers/solve/stored_program.h"
+#include "base/hash.h"
+#include "query/errnos.h"
+#include "query/lore.h"
+
+#define OF_BODIES(table) " FROM " table " AS t CROSS JOIN body AS b ON b.id = t.body_id"
+
+/* Each gives a symbol, a number and bytes. */
+static const struct {
+    enum stored_aspect aspect;
+    const char *sql;
+} STORED[] = {
+    {ASPECT_CONTENT, "SELECT symbol_id, id, '' FROM body"},
+    {ASPECT_CONTENT, "SELECT symbol_id, hash, file_id FROM layout"},
+    {ASPECT_CONTENT, "SELECT b.symbol_id, 1, t.data" OF_BODIES("flow_summary")},
+    {ASPECT_CONTENT, "SELECT b.symbol_id, t.set_id, t.number || t.edge" OF_BODIES("site_targets")},
+    {ASPECT_CONTENT, "SELECT t.member_id, t.function_id, b.symbol_id || ' ' ||"
+                     " (SELECT symbol_id FROM body WHERE id = t.origin_body_id)" OF_BODIES("holding")},
+    {ASPECT_CONTEXT, "SELECT b.symbol_id, 2, t.data" OF_BODIES("inherited")},
+    {ASPECT_CONTEXT, "SELECT b.symbol_id, 3, t.data" OF_BODIES("accesses")},
+    {ASPECT_CONTEXT, "SELECT t.member_id, b.symbol_id, ''" OF_BODIES("accessor")},
+};
+
+static const char DRIVERS[] = "SELECT driver, file_id FROM driver_file"
+                              " UNION SELECT driver, library FROM driver_library ORDER BY 1, 2";
+
+void query_watch(struct query *query, struct map *symbols)
+{
+    query->watched = symbols;
+    stored_program_watch(query_program(query), symbols);
+}
+
+void each_stored_hash(struct query *query,
+                      void (*visit)(void *context, int64_t symbol, enum stored_aspect aspect,
+                                    uint64_t hash),
+                      void *context)
+{
+    for (size_t i = 0; i < COUNT_OF(STORED); i++)
+        for (struct db_rows *row = db_query(query->db, STORED[i].sql, ""); db_next(row);) {
+            size_t length;
+            const void *bytes = db_blob(row, 2, &length);
+
+            visit(context, db_int(row, 0), STORED[i].aspect,
+                  hash_bytes(hash_number(i, (uint64_t)db_int(row, 1)), bytes, length));
+        }
+}
+
+uint64_t hash_of_setting(struct query *query)
+{
+    uint64_t hash = model_hash(query_model(query));
+
+    VEC_EACH (tree, &query->trees)
+        hash = hash_string(hash_number(hash, (uint64_t)tree->id + world_of_tree(query, tree)),
+                           tree->name);
+    VEC_EACH (number, error_numbers(query))
+        hash = hash_string(hash_number(hash, (uint64_t)number->value), number->name);
+    for (struct db_rows *row = db_query(query->db, DRIVERS, ""); db_next(row);)
+        hash = hash_number(hash_number(hash, (uint64_t)db_int(row, 0)), (uint64_t)db_int(row, 1));
+    return hash;
+}

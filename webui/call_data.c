@@ -37,11 +37,17 @@ static const char *or_empty(const char *text)
     return text ? text : "";
 }
 
+/* A lock has no value, so its class stands there. */
+static const char *value_of(const struct flow_fact *fact)
+{
+    return or_empty(fact->lock_class ? fact->lock_class : fact->value);
+}
+
 static int64_t fact_number(struct stretch *stretch, const struct flow_fact *fact)
 {
     const int numbers[] = {(int)fact->type, fact->param, fact->assumes_indexed_callers};
     uint64_t hash = hash_string(hash_bytes(0, numbers, sizeof numbers), or_empty(fact->key));
-    hash = hash_string(hash_string(hash, or_empty(fact->value)), or_empty(fact->symbolic));
+    hash = hash_string(hash_string(hash, value_of(fact)), or_empty(fact->symbolic));
     VEC_EACH (step, &fact->via)
         hash = hash_step(hash, step);
     struct map_entry *entry = map_entry(&stretch->fact_numbers, hash);
@@ -62,7 +68,7 @@ static void write_fact(struct stretch *stretch, const struct flow_fact *fact)
     jw_int(json, NULL, fact->type);
     jw_int(json, NULL, fact->param);
     jw_string(json, NULL, or_empty(fact->key));
-    jw_string(json, NULL, or_empty(fact->value));
+    jw_string(json, NULL, value_of(fact));
     if (has_flag || fact->symbolic)
         jw_string(json, NULL, or_empty(fact->symbolic));
     if (has_flag)
@@ -119,7 +125,7 @@ static void write_call(struct stretch *stretch, const struct flow_call *call)
     jw_string(json, NULL, callee ? callee->key : call->callee);
     jw_int(json, NULL, (callee != NULL) | (call->callee_id == 0) << 1);
     jw_array(json, NULL);
-    flow_fact_vec facts = flow_facts(writer->db, call, true, &writer->scratch);
+    flow_fact_vec facts = flow_facts_in_brief(writer->db, call, &writer->scratch);
     VEC_EACH (fact, &facts)
         jw_int(json, NULL, fact_number(stretch, fact));
     jw_end(json);

@@ -9,7 +9,13 @@
 #include "webui/output.h"
 
 enum {
-    KEY_MASK = 0xffffff
+    KEY_MASK = 0xffffff,
+    /* What a shard holds at most, on average. */
+    SYMBOLS_IN_SHARD = 128,
+    SYMBOLS_FOR_RECORD_SHARD = 1024,
+    LINES_FOR_LOCK_SHARD = 16000,
+    LINES_FOR_MESSAGE_SHARD = 2000,
+    LINES_IN_SHARD = 8000,
 };
 
 struct site_file *catalog_file(const struct catalog *catalog, int64_t id)
@@ -20,6 +26,29 @@ struct site_file *catalog_file(const struct catalog *catalog, int64_t id)
 struct site_symbol *catalog_symbol(const struct catalog *catalog, int64_t id)
 {
     return map_get(&catalog->symbols_by_id, (uint64_t)id);
+}
+
+const struct site_symbol *catalog_symbol_labelled(const struct catalog *catalog, const char *label,
+                                                  int64_t tree_id)
+{
+    struct site_symbol *const *symbols = catalog->symbols.items;
+    const struct site_symbol *found = NULL;
+    size_t first = 0;
+    for (size_t end = catalog->symbols.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (strcmp(symbols[middle]->label, label) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < catalog->symbols.count && !strcmp(symbols[i]->label, label); i++) {
+        if (symbols[i]->tree->id != tree_id || symbols[i]->kind == KIND_TOKEN)
+            continue;
+        if (found)
+            return NULL;
+        found = symbols[i];
+    }
+    return found;
 }
 
 static void load_trees(struct db *db, struct catalog *catalog)
@@ -94,6 +123,25 @@ static int compare_symbols(const void *left, const void *right)
     return order ? order : COMPARE(a->id, b->id);
 }
 
+/* What the compiler itself gives a meaning has no definition, and so no resolved use. */
+static bool is_built_in(const struct site_symbol *symbol)
+{
+    static const char *const names[] = {
+        "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__LINE__", "__FILE__",
+        "__FILE_NAME__", "__BASE_FILE__", "__COUNTER__", "__DATE__", "__TIME__", "__TIMESTAMP__",
+        "__INCLUDE_LEVEL__", "__VA_ARGS__", "__VA_OPT__", "_Pragma"};
+    static const char *const prefixes[] = {"__builtin_", "__atomic_", "__sync_", "__has_"};
+    if (symbol->kind != KIND_TOKEN || symbol->name[0] != '_')
+        return false;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!strcmp(symbol->name, names[i]))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(symbol->name, prefixes[i]))
+            return true;
+    return false;
+}
+
 struct ownership {
     struct site_symbol *symbol;
     int64_t owner_id;
@@ -117,6 +165,7 @@ static void add_symbol(void *context, const struct symbol_row *row)
     symbol->is_static = row->is_static;
     if (!symbol->tree || symbol->kind == KIND_COUNT)
         return;
+    symbol->is_built_in = is_built_in(symbol);
     if (symbol->kind == KIND_MEMBER && row->owner_name)
         symbol->label = arena_printf(arena, "%s.%s", row->owner_name, symbol->name);
     if (row->owner_id)
@@ -211,14 +260,50 @@ static void load_definitions(struct db *db, struct catalog *catalog)
     strmap_free(&by_written_name);
 }
 
-void catalog_load(struct db *db, struct catalog *catalog)
+static void find_drivers(const struct drivers *drivers, struct catalog *catalog)
 {
+    VEC_EACH (file, &catalog->files) {
+        const struct driver *driver = driver_of_file(drivers, query_file(drivers->query, file->id));
+        file->driver = driver ? 1 + (uint32_t)(driver - drivers->all.items) : 0;
+    }
+}
+
+/* A power of two, so that it seldom changes. */
+static uint32_t shards_for(size_t count, size_t in_each)
+{
+    uint32_t shards = 1;
+    while (shards * in_each < count)
+        shards *= 2;
+    return shards;
+}
+
+static void measure(struct catalog *catalog)
+{
+    uint32_t lines = 0;
+    VEC_EACH (file, &catalog->files) {
+        file->lines_before = lines;
+        lines += file->page ? file->lines : 0;
+    }
+    catalog->shards = (struct shard_counts){
+        .symbols = shards_for(catalog->symbols.count, SYMBOLS_IN_SHARD),
+        .records = shards_for(catalog->symbols.count, SYMBOLS_FOR_RECORD_SHARD),
+        .locks = shards_for(lines, LINES_FOR_LOCK_SHARD),
+        .messages = shards_for(lines, LINES_FOR_MESSAGE_SHARD),
+        .lines = shards_for(lines, LINES_IN_SHARD),
+    };
+}
+
+void catalog_load(const struct drivers *drivers, struct catalog *catalog)
+{
+    struct db *db = drivers->query->db;
     *catalog = (struct catalog){0};
     load_trees(db, catalog);
     load_files(db, catalog);
     load_symbols(db, catalog);
     name_symbols(catalog);
     load_definitions(db, catalog);
+    find_drivers(drivers, catalog);
+    measure(catalog);
     id_vec in_holdings = db_symbols_in_holdings(db, &catalog->arena);
     VEC_EACH (id, &in_holdings) {
         struct site_symbol *symbol = catalog_symbol(catalog, *id);
@@ -246,11 +331,22 @@ void catalog_free(struct catalog *catalog)
     VEC_EACH (file, &catalog->files) {
         VEC_FREE(&file->uses);
         VEC_FREE(&file->edges);
+        VEC_FREE(&file->hashed_lines);
     }
     VEC_FREE(&catalog->symbols);
     map_free(&catalog->files_by_id);
     map_free(&catalog->symbols_by_id);
     arena_free(&catalog->arena);
+}
+
+const struct site_symbol *function_around_line(const struct site_file *file, uint32_t line)
+{
+    const struct site_symbol *innermost = NULL;
+    VEC_EACH (each, &file->definitions)
+        if ((*each)->kind == KIND_FUNCTION && (*each)->first_line <= line &&
+            line <= (*each)->last_line)
+            innermost = (*each)->symbol;
+    return innermost;
 }
 
 void write_symbol_key(struct json_writer *json, const char *key, const struct site_symbol *symbol)

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "db/flow.h"
 #include "db/symbols.h"
+#include "query/drivers.h"
 
 struct site_definition {
     struct site_symbol *symbol;
@@ -47,12 +48,16 @@ struct site_symbol {
     const struct site_symbol *implementation; /* the body that a macro defined under this name */
     enum symbol_kind kind;
     bool is_static;
+    bool is_built_in; /* a token, but one that the compiler knows: `__func__` */
     bool is_in_holding; /* a member that holds functions, or a function that is held */
+    bool is_followed;   /* it gets a page of its flow */
     VEC(struct site_definition *) definitions;
     VEC(const struct site_symbol *) parts; /* members or enumerators, in the source's order */
     /* By place, after catalog_link(). */
     VEC(const struct site_use *) uses;
     VEC(const struct site_edge *) callers, callees;
+    /* For webui/answers/: hashes of the symbol itself, and of how other code gets at it. */
+    uint64_t content_hash, context_hash;
 };
 
 struct site_tree {
@@ -62,6 +67,15 @@ struct site_tree {
     size_t index;
 };
 
+struct site_finding {
+    const struct lint_finding *is;
+    const char *anchor; /* on the page of findings; it outlives edits around the finding */
+};
+
+struct hashed_line {
+    uint32_t hash, line;
+};
+
 struct site_file {
     int64_t id;
     const struct site_tree *tree;
@@ -69,23 +83,33 @@ struct site_file {
     const char *key;  /* a few letters that stand for it in data */
     const char *page; /* NULL for a system header, whose text is not stored */
     uint32_t lines;
+    uint32_t lines_before; /* of all earlier files that have a page */
+    uint32_t driver;       /* from 1, in the order of `struct drivers`; 0 for common code */
     bool is_compiled;
     VEC(struct site_definition *) definitions; /* by place */
-    VEC(const struct lint_finding *) findings; /* by place */
+    VEC(struct site_finding) findings; /* by place */
     /* Left by the writing of its page. */
     VEC(struct site_use) uses;
     VEC(struct site_edge) edges;
+    VEC(struct hashed_line) hashed_lines;
+    uint64_t text_hash;
+};
+
+/* Into how many files each kind of data is divided. */
+struct shard_counts {
+    uint32_t symbols, records, locks, messages, lines;
 };
 
 struct catalog {
     VEC(struct site_tree) trees;       /* by name */
     VEC(struct site_file) files;       /* by tree and path */
     VEC(struct site_symbol *) symbols; /* by label, tree and id */
+    struct shard_counts shards;
     struct map files_by_id, symbols_by_id;
     struct arena arena;
 };
 
-void catalog_load(struct db *db, struct catalog *catalog);
+void catalog_load(const struct drivers *drivers, struct catalog *catalog);
 /* Hands each file's uses and edges to their symbols. */
 void catalog_link(struct catalog *catalog);
 void catalog_free(struct catalog *catalog);
@@ -93,6 +117,12 @@ void catalog_free(struct catalog *catalog);
 /* NULL for an id that is not in the index. */
 struct site_file *catalog_file(const struct catalog *catalog, int64_t id);
 struct site_symbol *catalog_symbol(const struct catalog *catalog, int64_t id);
+/* The tree's only symbol with that label, tokens aside; or NULL. */
+const struct site_symbol *catalog_symbol_labelled(const struct catalog *catalog, const char *label,
+                                                  int64_t tree_id);
+
+/* The function whose text holds the line; or NULL. */
+const struct site_symbol *function_around_line(const struct site_file *file, uint32_t line);
 
 /* null for NULL. */
 void write_symbol_key(struct json_writer *json, const char *key, const struct site_symbol *symbol);

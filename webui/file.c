@@ -3,8 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "db/occurrences.h"
-#include "webui/writer.h"
+#include "webui/search/search.h"
 
 enum {
     USE_TEXT_LIMIT = 100,
@@ -13,8 +14,7 @@ enum {
     COMMENT_LINE_LIMIT = 200,
 };
 
-/* Without the blanks around it, and cut between characters. */
-static char *excerpt(struct arena *arena, const char *start, const char *end, size_t limit)
+char *excerpt(struct arena *arena, const char *start, const char *end, size_t limit)
 {
     while (start < end && isspace((unsigned char)*start))
         start++;
@@ -134,6 +134,8 @@ void write_file(struct writer *writer, struct site_file *file)
         definition->declaration = declaration_of(&writer->lasting, open.text, definition);
         definition->comment = comment_above(&writer->lasting, open.text, definition->first_line);
     }
+    file->text_hash = hash_bytes(0, open.text->text, open.text->length);
+    hash_lines(file, open.text);
     read_mentions(writer, &open);
     write_call_data(writer, &open);
     write_source_page(writer, &open);

@@ -136,6 +136,7 @@ static void put_tree(struct page *page, const struct run *tree)
     put_html(page, tree->files == 1 ? " file · " : " files · ");
     put_count(page, tree->lines);
     put_html(page, " lines</p>\n");
+    put_provenance(page, tree->first->tree);
     put_table_head(page);
     for (int folders = 1; folders >= 0; folders--)
         EACH_ENTRY(entry, tree)
@@ -153,11 +154,17 @@ void write_front_page(struct writer *writer)
         &page,
         "<h1>Source</h1>\n<p class=\"lead\">Every name leads to the symbol that the compiler "
         "meant. Point at a call to see its arguments and the locks that are held. Press "
-        "<kbd>/</kbd> to search.</p>\n<div class=\"tiles\">\n"
+        "<kbd>/</kbd> to search for a name, a path, a line of source or of a log.</p>\n");
+    put_making(&page);
+    put_html(
+        &page,
+        "<div class=\"tiles\">\n"
         "<a href=\"matrix.html\"><strong>Drivers</strong>Which driver implements which "
         "operation</a>\n"
         "<a href=\"traces.html\"><strong>Traces</strong>From a call in user space down to the "
         "driver</a>\n"
+        "<a href=\"errors.html\"><strong>Errors</strong>Where and why a verb fails</a>\n"
+        "<a href=\"flow.html\"><strong>Flow</strong>Where a value goes, and where it is from</a>\n"
         "<a href=\"locks.html\"><strong>Locks</strong>Where each is taken, and in which order</a>\n"
         "<a href=\"findings.html\"><strong>Findings</strong>What lint reports, step by step</a>\n"
         "</div>\n<div class=\"trees\">\n");

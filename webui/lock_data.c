@@ -73,22 +73,37 @@ static struct ordered_lock *order_locks(struct writer *writer, const lock_class_
     return locks;
 }
 
+/* The plain name of its class, then those of the lock as it is written. */
+static void write_spellings(struct json_writer *json, const struct lock_class *class,
+                            struct arena *arena)
+{
+    string_vec names = {0};
+    VEC_PUSH_IN(arena, &names, plain_lock_name(arena, class->name));
+    VEC_EACH (taken, &class->acquisitions) {
+        const char *name = plain_lock_name(arena, taken->key);
+        if (!strings_include(&names, name))
+            VEC_PUSH_IN(arena, &names, name);
+    }
+    jw_strings(json, NULL, &names);
+}
+
 void write_locks(struct writer *writer)
 {
     lock_class_vec classes = query_lock_classes(writer->query, NULL);
     const struct ordered_lock *locks = order_locks(writer, &classes);
-    for (uint32_t shard = 0; shard < LOCK_SHARDS; shard++) {
+    const uint32_t shard_count = writer->catalog->shards.locks;
+    for (uint32_t shard = 0; shard < shard_count; shard++) {
         const char *name = arena_printf(&writer->scratch, "locks/%u", shard);
         struct json_writer json = data_begin(&writer->buffer, name);
         jw_array(&json, NULL);
         for (size_t i = 0; i < classes.count; i++)
-            if (shard_of(classes.items[i].name, LOCK_SHARDS) == shard)
+            if (shard_of(classes.items[i].name, shard_count) == shard)
                 write_lock(&json, writer->catalog, &locks[i]);
         jw_end(&json);
         data_end(writer->output, &writer->buffer, name);
     }
 
-    /* [name, tree, kind, times taken, locks held around it, locks taken inside it] */
+    /* [name, tree, kind, times taken, locks held around it, locks taken inside it, spellings] */
     struct json_writer json = data_begin(&writer->buffer, "locks");
     jw_array(&json, NULL);
     for (const struct ordered_lock *lock = locks; lock < locks + classes.count; lock++) {
@@ -99,9 +114,10 @@ void write_locks(struct writer *writer)
         jw_int(&json, NULL, (int64_t)lock->class->acquisitions.count);
         jw_int(&json, NULL, (int64_t)lock->outer.count);
         jw_int(&json, NULL, (int64_t)lock->inner.count);
+        write_spellings(&json, lock->class, &writer->scratch);
         jw_end(&json);
     }
     jw_end(&json);
     data_end(writer->output, &writer->buffer, "locks");
-    write_script_page(writer, "locks.html", "Locks", "facts card graph locks");
+    write_script_page(writer, "locks.html", "Locks", "facts card graph filters locks");
 }

@@ -33,7 +33,7 @@ static void keep_heaviest(operations_vec *all, size_t limit)
         all->count--;
 }
 
-static operations_vec choose_structs(struct writer *writer, struct drivers *drivers)
+static operations_vec choose_structs(struct writer *writer)
 {
     operations_vec all = {0};
     VEC_EACH (symbol, &writer->catalog->symbols) {
@@ -46,7 +46,7 @@ static operations_vec choose_structs(struct writer *writer, struct drivers *driv
     keep_heaviest(&all, MOST_CANDIDATES);
     VEC_EACH (operations, &all) {
         struct matrix *matrix = &operations->matrix;
-        *matrix = query_matrix(drivers, query_symbol(writer->query, operations->record->id));
+        *matrix = query_matrix(writer->drivers, query_symbol(writer->query, operations->record->id));
         operations->weight = 0;
         VEC_EACH (row, &matrix->rows)
             for (size_t i = 0; matrix->columns.count > 1 && i < matrix->columns.count; i++)
@@ -78,6 +78,7 @@ static void put_matrix(struct page *page, const struct matrix *matrix)
     put_html(page,
              "<p class=\"about\">● its own function · ○ one from a library that it builds on. "
              "Point at a mark to see the function.</p>\n"
+             "<div class=\"wide\" tabindex=\"0\" role=\"group\" aria-label=\"The matrix\">"
              "<table class=\"matrix\"><thead><tr><th scope=\"col\">Member</th>");
     VEC_EACH (column, &matrix->columns) {
         put_html(page, "<th scope=\"col\"><span>");
@@ -96,7 +97,7 @@ static void put_matrix(struct page *page, const struct matrix *matrix)
             put_cell(page, &row->cells[i]);
         put_html(page, "</tr>\n");
     }
-    put_html(page, "</tbody></table>\n");
+    put_html(page, "</tbody></table></div>\n");
 }
 
 static bool is_in_another_tree(const operations_vec *all, const struct site_symbol *record)
@@ -136,8 +137,7 @@ static void write_matrix_page(struct writer *writer, const char *path, const ope
 
 void write_matrix_pages(struct writer *writer)
 {
-    struct drivers *drivers = drivers_load(writer->query, writer->conventions);
-    operations_vec all = choose_structs(writer, drivers);
+    operations_vec all = choose_structs(writer);
     VEC_EACH (operations, &all) {
         struct strbuf path = {0};
         strbuf_puts(&path, "matrix/");
@@ -148,5 +148,4 @@ void write_matrix_pages(struct writer *writer)
     VEC_EACH (operations, &all)
         write_matrix_page(writer, operations->path, &all, operations);
     write_matrix_page(writer, "matrix.html", &all, all.count ? all.items : NULL);
-    drivers_free(drivers);
 }

@@ -13,8 +13,11 @@
 
 static const char MARKER[] = ".rdmaxref-site";
 static const char MARKER_TEXT[] = "rdmaxref html writes this site, and removes what it does not "
-                                  "need from assets/, data/, matrix/ and source/.\n";
-static const char *const OWN_FOLDERS[] = {"assets", "data", "matrix", "source"};
+                                  "need from assets/, changes/, data/, matrix/ and source/.\n";
+static const char *const OWN_FOLDERS[] = {"assets", "data", "matrix", "source", "changes"};
+/* What a new repository for a static host has. */
+static const char *const HARMLESS[] = {".",     "..",        ".git",    ".gitignore", ".gitattributes",
+                                       ".github", ".nojekyll", "CNAME", ".DS_Store"};
 
 enum {
     LONGEST_NAME = 200 /* file systems allow 255 bytes */
@@ -25,6 +28,8 @@ struct output {
     pthread_mutex_t lock;
     struct strmap paths;
     struct site_totals totals;
+    uint64_t version;      /* a sum over the files, since threads put them in any order */
+    VEC(uint32_t) stamps; /* of the pages */
     bool has_failed;
     struct error failure;
 };
@@ -32,6 +37,14 @@ struct output {
 static bool is_dot_entry(const struct dirent *entry)
 {
     return !strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..");
+}
+
+static bool is_harmless(const struct dirent *entry)
+{
+    for (size_t i = 0; i < COUNT_OF(HARMLESS); i++)
+        if (!strcmp(entry->d_name, HARMLESS[i]))
+            return true;
+    return false;
 }
 
 bool site_claim_folder(const char *folder, struct error *err)
@@ -43,7 +56,7 @@ bool site_claim_folder(const char *folder, struct error *err)
         return error_errno(err, "cannot read %s", folder);
     bool is_empty = true, is_ours = false;
     for (const struct dirent *entry; (entry = readdir(listing));) {
-        is_empty &= is_dot_entry(entry);
+        is_empty &= is_harmless(entry);
         is_ours |= !strcmp(entry->d_name, MARKER);
     }
     closedir(listing);
@@ -90,8 +103,10 @@ void output_put(struct output *output, const char *path, const char *data, size_
     bool ok = is_current || (make_folders(path_folder(&arena, location), &err) &&
                              file_write(location, data, length, &err));
     arena_free(&arena);
+    uint64_t hash = hash_bytes(hash_string(0, path), data, length);
 
     pthread_mutex_lock(&output->lock);
+    output->version += hash;
     strmap_add(&output->paths, path);
     output->totals.files++;
     output->totals.bytes += length;
@@ -101,6 +116,42 @@ void output_put(struct output *output, const char *path, const char *data, size_
         output->failure = err;
     }
     pthread_mutex_unlock(&output->lock);
+}
+
+void output_put_page(struct output *output, const char *path, struct strbuf *html, size_t stamp_at)
+{
+    uint32_t stamp = (uint32_t)hash_bytes(0, html->data, html->length);
+    char digits[sizeof BLANK_STAMP];
+    snprintf(digits, sizeof digits, "%08" PRIx32, stamp);
+    memcpy(html->data + stamp_at, digits, strlen(BLANK_STAMP));
+    output_put(output, path, html->data, html->length);
+
+    pthread_mutex_lock(&output->lock);
+    VEC_PUSH(&output->stamps, stamp);
+    pthread_mutex_unlock(&output->lock);
+}
+
+static int compare_stamps(const void *left, const void *right)
+{
+    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+/* The version comes last: until then, browsers ask for data under the old one. */
+static void put_version(struct output *output)
+{
+    struct strbuf buffer = {0};
+    VEC_SORT(&output->stamps, compare_stamps);
+    data_begin(&buffer, "pages");
+    strbuf_putc(&buffer, '"');
+    VEC_EACH (stamp, &output->stamps)
+        strbuf_printf(&buffer, "%08" PRIx32 " ", *stamp);
+    strbuf_putc(&buffer, '"');
+    data_end(output, &buffer, "pages");
+
+    data_begin(&buffer, "version");
+    strbuf_printf(&buffer, "\"%" PRIx64 "\"", output->version);
+    data_end(output, &buffer, "version");
+    strbuf_free(&buffer);
 }
 
 /* Follows no symbolic link. */
@@ -127,6 +178,8 @@ static void remove_stale(struct output *output, const char *path, struct arena *
 bool output_close(struct output *output, bool is_complete, struct site_totals *totals,
                   struct error *err)
 {
+    if (is_complete && !output->has_failed)
+        put_version(output);
     bool ok = !output->has_failed;
     struct arena arena = {0};
     for (size_t i = 0; ok && is_complete && i < COUNT_OF(OWN_FOLDERS); i++)
@@ -136,6 +189,7 @@ bool output_close(struct output *output, bool is_complete, struct site_totals *t
     *totals = output->totals;
     arena_free(&arena);
     strmap_free(&output->paths);
+    VEC_FREE(&output->stamps);
     pthread_mutex_destroy(&output->lock);
     free(output);
     return ok;
@@ -190,10 +244,15 @@ void put_safe_path(struct strbuf *out, const char *path)
     }
 }
 
-uint32_t shard_of(const char *text, uint32_t count)
+uint32_t browser_hash(const char *text)
 {
     uint32_t hash = 2166136261U; /* FNV-1a, which is three lines of JavaScript */
     for (; *text; text++)
         hash = (hash ^ (unsigned char)*text) * 16777619U;
-    return hash % count;
+    return hash;
+}
+
+uint32_t shard_of(const char *text, uint32_t count)
+{
+    return browser_hash(text) % count;
 }

@@ -8,7 +8,11 @@
 struct output *output_open(const char *folder);
 /* Leaves the file alone if it has that content already. `path` is below the folder. */
 void output_put(struct output *output, const char *path, const char *data, size_t length);
-/* With `is_complete`, first removes what this run did not put. */
+/* A page holds a hash of itself, by which a browser can tell that its cached copy is out of date.
+ * That replaces the BLANK_STAMP at the offset `stamp_at`. */
+#define BLANK_STAMP "00000000"
+void output_put_page(struct output *output, const char *path, struct strbuf *html, size_t stamp_at);
+/* With `is_complete`, first writes the site's version, and removes what this run did not put. */
 bool output_close(struct output *output, bool is_complete, struct site_totals *totals,
                   struct error *err);
 
@@ -20,7 +24,9 @@ void data_end(struct output *output, struct strbuf *buffer, const char *name);
 /* Appends a path in a form that is a safe file name and a URL at once: other bytes become ~XX. */
 void put_safe_path(struct strbuf *out, const char *path);
 
-/* Which of `count` shards holds `text`; assets/core.js computes the same. */
+/* assets/data.js computes the same. */
+uint32_t browser_hash(const char *text);
+/* Which of `count` shards holds `text`. */
 uint32_t shard_of(const char *text, uint32_t count);
 
 #endif

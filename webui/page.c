@@ -1,15 +1,19 @@
 #include "webui/page.h"
 
 #include <ctype.h>
+#include <pthread.h>
 #include <string.h>
 
+#include "base/assets.h"
+#include "base/hash.h"
 #include "base/source.h"
+#include "webui/changes.h"
 
 static const struct {
     const char *path, *name;
 } MENU[] = {
     {"index.html", "Source"}, {"matrix.html", "Drivers"},    {"traces.html", "Traces"},
-    {"locks.html", "Locks"},  {"findings.html", "Findings"},
+    {"locks.html", "Locks"},  {"findings.html", "Findings"}, {"changes.html", "Changes"},
 };
 
 void put_html(struct page *page, const char *html)
@@ -128,44 +132,52 @@ void put_breadcrumbs(struct page *page, const struct site_tree *tree, const char
     put_html(page, "</h1>\n");
 }
 
-void put_finding(struct page *page, const struct lint_finding *finding, bool is_open)
+static char assets_version[sizeof BLANK_STAMP];
+
+static void hash_assets(void)
 {
-    const char *severity = severity_names[finding_severity(finding)];
-    strbuf_printf(page->html, "<details class=\"finding %s\"%s><summary><strong>%s:</strong> ",
-                  severity, is_open ? " open" : "", severity);
-    put_text(page, finding->message);
-    put_html(page, " <span class=\"tag\">");
-    put_text(page, finding->rule->id);
-    put_html(page, "</span></summary>");
-    put_html(page, finding->steps.count ? "<ol>" : "");
-    VEC_EACH (step, &finding->steps) {
-        put_html(page, "<li>");
-        put_place(page, step->place.file_id, step->place.line);
-        put_html(page, " ");
-        put_text(page, step->text);
-        put_html(page, "</li>");
-    }
-    put_html(page, finding->steps.count ? "</ol><p>" : "<p>");
-    put_text(page, finding_advice(finding) ? finding_advice(finding) : finding->rule->summary);
-    put_html(page, "</p></details>\n");
+    uint64_t hash = 0;
+    for (const struct asset *asset = assets; asset->path; asset++)
+        if (starts_with(asset->path, "webui/"))
+            hash = hash_bytes(hash, asset->text, (size_t)(asset->end - asset->text));
+    snprintf(assets_version, sizeof assets_version, "%08x", (unsigned)hash);
+}
+
+/* Its address changes with the assets, so no cache can mix two releases. */
+static void put_asset(struct page *page, const char *before, const char *name, const char *after)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hash_assets);
+    strbuf_printf(page->html, "%s\"%sassets/%s?v=%s\"%s\n", before, page->root, name,
+                  assets_version, after);
 }
 
 static void put_head(struct page *page, const char *title, const char *scripts)
 {
+    struct arena *arena = &page->writer->scratch;
     put_html(page, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                    "<title>");
     put_text(page, title);
-    strbuf_printf(page->html,
-                  " - rdmaxref</title>\n<link rel=\"icon\" href=\"%sassets/icon.svg\">\n"
-                  "<link rel=\"stylesheet\" href=\"%sassets/site.css\">\n"
-                  "<script src=\"%sassets/theme.js\"></script>\n",
-                  page->root, page->root, page->root);
-    char *names = arena_printf(&page->writer->scratch, "core search %s", scripts);
+    put_html(page, " - rdmaxref</title>\n");
+    put_asset(page, "<link rel=\"icon\" href=", "icon.svg", ">");
+    put_asset(page, "<link rel=\"stylesheet\" href=", "site.css", ">");
+    put_asset(page, "<script src=", "theme.js", "></script>");
+    char *names = arena_printf(arena, "core data view names pasted search %s", scripts);
     for (const char *name; (name = strsep(&names, " ")) && *name;)
-        strbuf_printf(page->html, "<script defer src=\"%sassets/%s.js\"></script>\n", page->root,
-                      name);
+        put_asset(page, "<script defer src=", arena_printf(arena, "%s.js", name), "></script>");
     put_html(page, "</head>\n");
+}
+
+static void put_menu(struct page *page, const char *section)
+{
+    size_t count = COUNT_OF(MENU) - !page->writer->comparisons->all.count;
+    put_html(page, "<nav aria-label=\"Site\">");
+    for (size_t i = 0; i < count; i++)
+        strbuf_printf(page->html, "<a href=\"%s%s\"%s>%s</a>", page->root, MENU[i].path,
+                      section && !strcmp(section, MENU[i].path) ? " aria-current=\"true\"" : "",
+                      MENU[i].name);
+    put_html(page, "</nav>\n");
 }
 
 struct page page_begin(struct writer *writer, const char *path, const char *title,
@@ -176,24 +188,22 @@ struct page page_begin(struct writer *writer, const char *path, const char *titl
         page.root = arena_printf(&writer->scratch, "../%s", page.root);
     strbuf_truncate(page.html, 0);
     put_head(&page, title, scripts);
-    strbuf_printf(
-        page.html,
-        "<body data-root=\"%s\">\n<header>\n"
-        "<a class=\"skip\" href=\"#content\">Skip to the content</a>\n"
-        "<a class=\"brand\" href=\"%sindex.html\">rdmaxref</a>\n<nav aria-label=\"Site\">",
-        page.root, page.root);
-    for (size_t i = 0; i < COUNT_OF(MENU); i++)
-        strbuf_printf(page.html, "<a href=\"%s%s\"%s>%s</a>", page.root, MENU[i].path,
-                      section && !strcmp(section, MENU[i].path) ? " aria-current=\"true\"" : "",
-                      MENU[i].name);
-    put_html(&page, "</nav>\n</header>\n<main id=\"content\">\n");
+    strbuf_printf(page.html, "<body data-root=\"%s\" data-stamp=\"", page.root);
+    page.stamp_at = page.html->length;
+    strbuf_printf(page.html,
+                  BLANK_STAMP "\">\n<header>\n"
+                  "<a class=\"skip\" href=\"#content\">Skip to the content</a>\n"
+                  "<a class=\"brand\" href=\"%sindex.html\">rdmaxref</a>\n",
+                  page.root);
+    put_menu(&page, section);
+    put_html(&page, "</header>\n<main id=\"content\">\n");
     return page;
 }
 
 void page_end(struct page *page)
 {
     put_html(page, "</main>\n</body>\n</html>\n");
-    output_put(page->writer->output, page->path, page->html->data, page->html->length);
+    output_put_page(page->writer->output, page->path, page->html, page->stamp_at);
 }
 
 void write_script_page(struct writer *writer, const char *path, const char *title,

@@ -9,6 +9,7 @@ struct page {
     struct strbuf *html;
     const char *path; /* below the site's folder */
     const char *root; /* from the page to that folder: "../../" */
+    size_t stamp_at;
 };
 
 /* `section` is the page of the menu to mark, or NULL. `scripts` names the page's own ones in
@@ -37,6 +38,10 @@ void put_place(struct page *page, int64_t file_id, uint32_t line);
 /* A heading of links to the tree and each folder above `path`, which ends it. */
 void put_breadcrumbs(struct page *page, const struct site_tree *tree, const char *path);
 /* Its message, steps and advice. */
-void put_finding(struct page *page, const struct lint_finding *finding, bool is_open);
+void put_finding(struct page *page, const struct site_finding *finding, bool is_open);
+/* What the index holds of a tree: its version, commit and scope. */
+void put_provenance(struct page *page, const struct site_tree *tree);
+/* When the site was made, and by what. */
+void put_making(struct page *page);
 
 #endif

@@ -1,5 +1,6 @@
 /* A source file as HTML. Its tokens and the index's rows both come in the order of the text, so
- * one merge links them. The markup is terse because it is most of the site's size. */
+ * one merge links them. The markup is terse because it is most of the site's size. A line is
+ * an <li> of a <menu>: it needs no end tag, and browsers copy it without a blank line or an indent. */
 #include <string.h>
 
 #include "base/file.h"
@@ -41,8 +42,8 @@ static void begin_line(struct listing *listing)
     struct page *page = &listing->page;
     bool starts_group = line % LINES_IN_GROUP == 1;
     if (starts_group)
-        put_html(page, line == 1 ? "<div>" : "</div><div>");
-    strbuf_printf(page->html, "<p id=\"L%u\"", line);
+        put_html(page, line == 1 ? "<menu>" : "</menu><menu>");
+    strbuf_printf(page->html, "<li id=\"L%u\"", line);
     if (starts_group)
         strbuf_printf(page->html, " style=\"counter-reset:line %u\"", line - 1);
     put_html(page, is_inactive ? " class=\"off\">" : ">");
@@ -53,14 +54,14 @@ static void put_findings_up_to(struct listing *listing, uint32_t line)
 {
     const struct site_file *file = listing->open->file;
     for (; listing->next_finding < file->findings.count &&
-           file->findings.items[listing->next_finding]->place.line <= line;
+           file->findings.items[listing->next_finding].is->place.line <= line;
          listing->next_finding++)
-        put_finding(&listing->page, file->findings.items[listing->next_finding], true);
+        put_finding(&listing->page, &file->findings.items[listing->next_finding], true);
 }
 
 static void end_line(struct listing *listing)
 {
-    put_html(&listing->page, "\n"); /* whatever follows ends the <p> */
+    put_html(&listing->page, "\n"); /* whatever follows ends the <li>, and a finding stands in it */
     listing->is_in_line = false;
     put_findings_up_to(listing, listing->line);
 }
@@ -151,7 +152,7 @@ static bool put_name(struct listing *listing, const struct token *token)
         put_symbol_href(page, symbol);
     if (!is_local && KIND_CLASSES[symbol->kind]) {
         put_html(page, " class=");
-        put_html(page, KIND_CLASSES[symbol->kind]);
+        put_html(page, KIND_CLASSES[symbol->is_built_in ? KIND_MACRO : symbol->kind]);
     }
     if (map_find(&listing->open->calls, place_key(token->line, token->column)))
         strbuf_printf(page->html, " data-call=%u", token->column);
@@ -207,7 +208,7 @@ static void put_code(struct listing *listing)
     if (listing->is_in_line)
         end_line(listing);
     put_findings_up_to(listing, UINT32_MAX);
-    put_html(&listing->page, listing->line ? "</div>" : "");
+    put_html(&listing->page, listing->line ? "</menu>" : "");
 }
 
 static bool is_in_outline(const struct site_definition *definition)
@@ -257,7 +258,7 @@ static void put_summary(struct page *page, const struct site_file *file)
         put_html(page, " · not compiled, so names are matched by their spelling alone");
     VEC_EACH (finding, &file->findings) {
         put_html(page, finding == file->findings.items ? " · findings at line " : ", ");
-        uint32_t line = (*finding)->place.line;
+        uint32_t line = finding->is->place.line;
         strbuf_printf(page->html,
                       line && line <= file->lines ? "<a href=\"#L%1$u\">%1$u</a>" : "%u", line);
     }

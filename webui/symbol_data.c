@@ -3,9 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "db/bodies.h"
 #include "query/calls.h"
-#include "webui/writer.h"
+#include "webui/answers/answers.h"
 
 enum {
     INLINE_ROWS = 200,
@@ -70,11 +69,51 @@ static void write_caller(struct json_writer *json, const struct site_symbol *sym
     jw_end(json);
 }
 
+/* What the page needs to filter a list without loading it. */
+struct facet {
+    const struct site_file *file;
+    unsigned sort; /* a role, or a kind of edge */
+};
+
+static struct facet facet_of_use(const struct site_symbol *symbol, size_t index)
+{
+    return (struct facet){symbol->uses.items[index]->file, symbol->uses.items[index]->role};
+}
+
+static struct facet facet_of_caller(const struct site_symbol *symbol, size_t index)
+{
+    return (struct facet){symbol->callers.items[index]->file, symbol->callers.items[index]->kind};
+}
+
 struct list {
     const char *key;
     size_t count;
     row_writer *write_row;
+    struct facet (*facet_of)(const struct site_symbol *symbol, size_t index);
 };
+
+/* [file, sort, count] for the rows of one part. */
+static void write_tally(struct json_writer *json, const struct site_symbol *symbol,
+                        const struct list *list, size_t first)
+{
+    _Static_assert((int)EDGE_KIND_COUNT <= ROLE_COUNT, "a sort is an index of `counts`");
+    const size_t end = first + ROWS_IN_PART < list->count ? first + ROWS_IN_PART : list->count;
+    for (size_t next = first; next < end;) {
+        const struct site_file *file = list->facet_of(symbol, next).file;
+        int64_t counts[ROLE_COUNT] = {0};
+        for (; next < end && list->facet_of(symbol, next).file == file; next++)
+            counts[list->facet_of(symbol, next).sort]++;
+        for (unsigned sort = 0; sort < ROLE_COUNT; sort++) {
+            if (!counts[sort])
+                continue;
+            jw_array(json, NULL);
+            jw_string(json, NULL, file->key);
+            jw_int(json, NULL, sort);
+            jw_int(json, NULL, counts[sort]);
+            jw_end(json);
+        }
+    }
+}
 
 static void write_rows(struct json_writer *json, const char *key, const struct site_symbol *symbol,
                        const struct list *list, size_t first)
@@ -104,25 +143,14 @@ static void write_list(struct writer *writer, struct json_writer *json,
         struct json_writer part = data_begin(&buffer, name);
         write_rows(&part, NULL, symbol, &list, first);
         data_end(writer->output, &buffer, name);
+        jw_array(json, NULL);
         jw_string(json, NULL, name);
+        write_tally(json, symbol, &list, first);
+        jw_end(json);
     }
     jw_end(json);
     jw_end(json);
     strbuf_free(&buffer);
-}
-
-/* A short list is at hand to be counted. */
-static void write_role_counts(struct json_writer *json, const struct site_symbol *symbol)
-{
-    if (symbol->uses.count <= INLINE_ROWS)
-        return;
-    int64_t counts[ROLE_COUNT] = {0};
-    VEC_EACH (use, &symbol->uses)
-        counts[(*use)->role]++;
-    jw_array(json, "roles");
-    for (size_t role = 0; role < ROLE_COUNT; role++)
-        jw_int(json, NULL, counts[role]);
-    jw_end(json);
 }
 
 static void write_callees(struct json_writer *json, const struct site_symbol *symbol)
@@ -199,43 +227,44 @@ static void write_definitions(struct writer *writer, struct json_writer *json,
         jw_string(json, "comment", comment);
 }
 
-static const struct ir_field *field_of(const struct ir_layout *layout, size_t likely_index,
-                                       const struct site_symbol *member)
-{
-    for (size_t i = 0; layout && i < layout->field_count; i++) {
-        const struct ir_field *field = &layout->fields[(likely_index + i) % layout->field_count];
-        if (field->symbol == member->id)
-            return field;
-    }
-    return NULL;
-}
-
-/* An enumerator is [key, value]; a member is [key, bit offset, type, size, width in bits]. */
+/* [key, value] for an enumerator, and [key, type] for a member. Those of a record that the
+ * compiler laid out are in data/records/. */
 static void write_parts(struct writer *writer, struct json_writer *json,
                         const struct site_symbol *symbol)
 {
-    if (!symbol->parts.count)
+    if (!symbol->parts.count || is_laid_out(symbol))
         return;
-    const struct ir_layout *layout =
-        symbol->kind == KIND_ENUM ? NULL
-                                  : ir_read_layout(writer->ir, symbol->id, 0, &writer->scratch);
     jw_array(json, "parts");
-    for (size_t i = 0; i < symbol->parts.count; i++) {
-        const struct site_symbol *part = symbol->parts.items[i];
-        const struct site_definition *definition = part->definitions.items[0];
-        const struct ir_field *field = field_of(layout, i, part);
-        int64_t value = field ? (int64_t)field->bit_offset : definition->value;
+    VEC_EACH (part, &symbol->parts) {
+        const struct site_definition *definition = (*part)->definitions.items[0];
         jw_array(json, NULL);
-        jw_string(json, NULL, part->key);
-        jw_string(json, NULL,
-                  field || definition->has_value ? arena_printf(&writer->scratch, "%" PRId64, value)
-                                                 : NULL);
-        if (part->kind == KIND_MEMBER)
+        jw_string(json, NULL, (*part)->key);
+        if ((*part)->kind == KIND_ENUMERATOR && definition->has_value)
+            jw_string(json, NULL, arena_printf(&writer->scratch, "%" PRId64, definition->value));
+        else if ((*part)->kind == KIND_MEMBER)
             jw_string(json, NULL, definition->type);
-        if (field && part->kind == KIND_MEMBER) {
-            jw_int(json, NULL, field->type->size);
-            jw_int(json, NULL, field->bit_width);
-        }
+        jw_end(json);
+    }
+    jw_end(json);
+}
+
+/* [what gets its address, where] */
+static void write_escapes(struct writer *writer, struct json_writer *json,
+                          const struct site_symbol *symbol)
+{
+    bool is_named = false;
+    VEC_EACH (use, &symbol->uses)
+        is_named |= symbol->kind == KIND_FUNCTION && (*use)->role != ROLE_CALL;
+    flow_escape_vec escapes =
+        is_named ? flow_escapes(writer->db, symbol->id, &writer->scratch) : (flow_escape_vec){0};
+    if (!escapes.count)
+        return;
+    jw_array(json, "escapes");
+    VEC_EACH (escape, &escapes) {
+        jw_array(json, NULL);
+        jw_string(json, NULL, escape->through);
+        write_step(json, writer->catalog, escape->place.file_id, escape->place.line,
+                   escape->place.function_id);
         jw_end(json);
     }
     jw_end(json);
@@ -272,6 +301,10 @@ static void write_symbol(struct writer *writer, struct json_writer *json,
     jw_int(json, "tree", (int64_t)symbol->tree->index);
     if (symbol->is_static)
         jw_bool(json, "isStatic", true);
+    if (symbol->is_built_in)
+        jw_bool(json, "isBuiltIn", true);
+    if (has_flow(symbol))
+        jw_string(json, "flow", flow_data_name(&writer->scratch, symbol));
     if (symbol->owner)
         write_symbol_key(json, "owner", symbol->owner);
     if (symbol->implementation)
@@ -280,9 +313,9 @@ static void write_symbol(struct writer *writer, struct json_writer *json,
     write_parts(writer, json, symbol);
     write_holdings(writer, json, symbol);
     write_callees(json, symbol);
-    write_role_counts(json, symbol);
-    write_list(writer, json, symbol, (struct list){"uses", symbol->uses.count, write_use});
-    write_list(writer, json, symbol, (struct list){"callers", symbol->callers.count, write_caller});
+    write_escapes(writer, json, symbol);
+    write_list(writer, json, symbol, (struct list){"uses", symbol->uses.count, write_use, facet_of_use});
+    write_list(writer, json, symbol, (struct list){"callers", symbol->callers.count, write_caller, facet_of_caller});
     jw_end(json);
 }
 

@@ -7,18 +7,18 @@
 #include "webui/output.h"
 
 enum {
-    LINES_IN_CALL_DATA = 500,
-    LOCK_SHARDS = 128,
+    LINES_IN_CALL_DATA = 500
 };
 
 struct writer {
     const struct catalog *catalog;
-    const struct lint_report *report; /* or NULL */
-    const struct conventions *conventions;
+    const struct site_request *request;
+    const struct comparisons *comparisons;
     struct output *output;
+    struct answer_store *answers;
     struct db *db;
     struct query *query;
-    struct ir_reader *ir;
+    struct drivers *drivers;
     struct arena scratch; /* reset after each part */
     struct arena lasting; /* for what a file's page leaves in the catalog */
     struct strbuf buffer;
@@ -44,22 +44,32 @@ static inline uint64_t place_key(uint32_t line, uint32_t column)
     return (uint64_t)line << 32 | column;
 }
 
+static inline const char *shown_driver_name(const struct driver *driver)
+{
+    return driver->provider ? driver->provider : driver->name;
+}
+
+/* Source text without the blanks around it, cut between characters if it is longer than `limit`. */
+char *excerpt(struct arena *arena, const char *start, const char *end, size_t limit);
+
 /* Writes the file's page and call data, and leaves its uses, edges and excerpts in the catalog. */
 void write_file(struct writer *writer, struct site_file *file);
 void write_call_data(struct writer *writer, struct open_file *open);
 void write_source_page(struct writer *writer, const struct open_file *open);
 
+/* Gives each finding of the report to its file. */
+void place_findings(struct catalog *catalog, struct lint_report *report);
+
 /* These need nothing from the files. */
 void write_front_page(struct writer *writer);
 void write_folder_pages(struct writer *writer);
 void write_matrix_pages(struct writer *writer);
-void write_traces(struct writer *writer);
+void write_site_data(struct writer *writer);
 void write_locks(struct writer *writer);
 void write_findings_page(struct writer *writer);
 
 /* These follow catalog_link(). */
 typedef VEC(const struct site_symbol *) site_symbol_vec;
 void write_symbol_shard(struct writer *writer, uint32_t number, const site_symbol_vec *symbols);
-void write_search_data(struct writer *writer);
 
 #endif

@@ -4,16 +4,19 @@
 #include "base/output_file.h"
 #include "base/parallel.h"
 #include "cli/listing.h"
+#include "cli/terminal.h"
 #include "db/rule_files.h"
 #include "lint/lint.h"
 #include "lint/report/baseline.h"
 #include "webui/site.h"
+#include "workspace/survey.h"
 
 /* A run of lint with the rules and the project file that `lint` itself would use. */
 struct check {
     struct project_file project;
     struct model *model;
     struct lint_rules rules;
+    struct lint_request request;
     struct lint_report report;
 };
 
@@ -27,15 +30,15 @@ static bool run_lint(struct invocation *call, unsigned threads, struct check *ch
 
     check->model =
         model_for_index(call->db, &check->project.rule_files, MODEL_FOR_LINT, &call->error);
-    struct lint_request request = {.model = check->model,
+    check->request = (struct lint_request){.model = check->model,
                                    .rules = &check->rules,
                                    .project = &check->project,
                                    .keeps_memos = true,
                                    .threads = threads};
     return check->model &&
            lint_rules_load(check->model, &call->arena, &check->rules, &call->error) &&
-           lint_choose_rules(&request, &call->error) &&
-           lint_check(&request, &check->report, &call->error) &&
+           lint_choose_rules(&check->request, &call->error) &&
+           lint_check(&check->request, &check->report, &call->error) &&
            (!check->project.baseline ||
             baseline_apply(&check->report, check->project.baseline, &call->error));
 }
@@ -69,7 +72,13 @@ static enum exit_status run(struct invocation *call)
     struct site_request request = {
         .folder = call->arguments.items[0],
         .db_path = db_location(call->db),
+        .work_folder = db_work_folder(&call->arena, db_path(call->db)),
+        .program_version = RDMAXREF_VERSION,
+        .lint = option_given(call, "no-lint") ? NULL : &check.request,
         .report = option_given(call, "no-lint") ? NULL : &check.report,
+        .flows = option_values(call, "flow"),
+        .comparisons = option_values(call, "diff"),
+        .is_behind_sources = sources_have_changed(call->db),
         .threads = core_count(),
     };
     struct site_totals totals;
@@ -77,6 +86,9 @@ static enum exit_status run(struct invocation *call)
               site_claim_folder(request.folder, &call->error) &&
               (!request.report || run_lint(call, request.threads, &check)) &&
               site_write(&request, &totals, &call->error);
+    if (ok && request.is_behind_sources)
+        notify("sources have changed since they were indexed, and the site shows their old text; "
+               "'rdmaxref index' catches up");
     if (ok)
         print_totals(call, request.folder, &totals);
     report_free(&check.report);
@@ -87,6 +99,8 @@ static enum exit_status run(struct invocation *call)
 
 static const struct command_option options[] = {
     {"no-lint", 0, NULL, "leave out lint and its findings"},
+    {"flow", 0, "GLOB", "also show the flow of these members, variables or functions"},
+    {"diff", 0, "OLD,NEW", "show the changes between these trees"},
     {"jobs", 'j', "N", "work on N cores (default: all)"},
     {0},
 };

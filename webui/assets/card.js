@@ -28,9 +28,10 @@
     /**
      * @param {Call} call
      * @param {CallData} data
+     * @param {string} file
      * @param {boolean} isNamed
      */
-    const callSection = (call, data, isNamed) => {
+    const callSection = (call, data, file, isNamed) => {
         const rows = call[4].flatMap(
             /** @returns {Content[][]} */ (index) => {
                 const fact = data.facts[index];
@@ -39,7 +40,7 @@
                 if (VALUE_TYPES.includes(type))
                     return [[fact[2], [factValue(fact), chooser && [" ", tag(chooser)]]]];
                 const text = CONTEXT_TEXTS.get(type);
-                return text ? [[tag(text), [fact[2], viaOf(fact, data)]]] : [];
+                return text ? [[tag(text), [factKey(fact, file), viaOf(fact, data, "")]]] : [];
             },
         );
         return element(
@@ -63,15 +64,16 @@
     const callSections = async (link, key) => {
         const file = /** @type {HTMLElement | null} */ (link.closest(".code"))?.dataset.file;
         if (!file || !link.dataset.call) return null;
-        const line = Number(link.closest("p")?.id.slice(1));
+        const line = Number(link.closest("li")?.id.slice(1));
         const { calls, data } = await loadCalls(file, line, Number(link.dataset.call));
-        return calls.map((call) => callSection(call, data, call[2] !== key));
+        return calls.map((call) => callSection(call, data, file, call[2] !== key));
     };
 
     /** @param {HTMLAnchorElement} link */
     const contentFor = async (link) => {
         if (!link.search) {
-            const text = document.getElementById(link.hash.slice(1))?.textContent;
+            const [text] =
+                document.getElementById(link.hash.slice(1))?.textContent?.split("\n") ?? [];
             return [element("pre", "", text?.trim()), await callSections(link, "")];
         }
         const key = decodeURIComponent(link.search.slice(1));
@@ -79,6 +81,7 @@
         const isUnresolved = link.classList.contains("u");
         const matches = namesakes.filter((symbol) => isUnresolved || symbol.key === key);
         const symbol = matches.find((match) => match.defs.length) ?? matches[0];
+        if (!symbol) return element("p", "dim", "The index no longer has this name.");
         const definition = mainDefinition(symbol);
         return [
             element("h2", "", symbolLink(key), tagsOf(symbol)),
@@ -111,12 +114,19 @@
         anchor?.removeAttribute("aria-describedby");
         anchor = link;
         card.hidden = true;
-        const content = link && (await contentFor(link).catch(failure));
+        const content =
+            link && (await contentFor(link).catch((error) => failure(error, () => reopen(link))));
         if (!link || link !== anchor) return;
         fill(card, content);
         card.hidden = false;
         link.setAttribute("aria-describedby", card.id);
         placeAt(link);
+    };
+
+    /** @param {HTMLAnchorElement} link */
+    const reopen = (link) => {
+        anchor = null;
+        show(link);
     };
 
     /** @param {Event} event */
@@ -125,7 +135,9 @@
         const hasCard =
             link instanceof HTMLAnchorElement &&
             !card.contains(link) &&
-            link.matches("main a[href*='symbol.html?']:not([href*='&']), .code p[id] a[href^='#']");
+            link.matches(
+                "main a[href*='symbol.html?']:not([href*='&']), .code li[id] > a[href^='#']",
+            );
         return hasCard ? link : null;
     };
 

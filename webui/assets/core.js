@@ -1,69 +1,9 @@
-// What all pages share: loading data, making elements, and links. The scripts are classic ones in
+// What all pages share: making elements, and reading addresses. The scripts are classic ones in
 // one global scope, since modules do not load from file://.
 "use strict";
 
 const ROOT = document.body.dataset.root ?? "";
 const MAIN = /** @type {HTMLElement} */ (document.querySelector("main"));
-
-/** @type {Site} Set once `siteIsLoaded`. */
-let site;
-
-/** @type {Map<string, Promise<any>>} */
-const requests = new Map();
-/** @type {Map<string, (value: any) => void>} */
-const receivers = new Map();
-
-/**
- * Each script in data/ calls this.
- * @param {string} name
- * @param {unknown} value
- */
-function loaded(name, value) {
-    receivers.get(name)?.(value);
-}
-
-/**
- * @param {string} name
- * @returns {Promise<any>}
- */
-function load(name) {
-    const request =
-        requests.get(name) ??
-        new Promise((resolve, reject) => {
-            const script = document.createElement("script");
-            script.src = `${ROOT}data/${name}.js`;
-            script.onload = script.onerror = () => {
-                script.remove();
-                if (receivers.delete(name)) {
-                    requests.delete(name);
-                    reject(new Error(`data/${name}.js could not be loaded`));
-                }
-            };
-            receivers.set(name, (value) => {
-                receivers.delete(name);
-                resolve(value);
-            });
-            document.head.append(script);
-        });
-    requests.set(name, request);
-    return request;
-}
-
-async function siteIsLoaded() {
-    site = await load("site");
-}
-
-/**
- * As shard_of() in webui/output.c.
- * @param {string} text
- * @param {number} count
- */
-function shardOf(text, count) {
-    let hash = 2166136261;
-    for (const byte of new TextEncoder().encode(text))
-        hash = Math.imul(hash ^ byte, 16777619) >>> 0;
-    return hash % count;
-}
 
 /**
  * Strings become text, never markup.
@@ -161,29 +101,31 @@ function choice(label, options, chosen, choose) {
     return element("label", "", label, " ", select);
 }
 
-/**
- * Its content is made when it is first opened.
- * @param {Content} summary
- * @param {() => Content | Promise<Content>} makeContent
- */
-function fold(summary, makeContent, isOpen = false) {
-    const details = element("details", "", element("summary", "", summary));
-    details.addEventListener(
-        "toggle",
-        () => {
-            Promise.resolve(makeContent())
-                .catch(failure)
-                .then((content) => add(details, content));
-        },
-        { once: true },
-    );
-    details.open = isOpen;
-    return details;
+/** @param {Content} content */
+function notice(content) {
+    return element("p", { class: "notice", role: "status" }, content);
 }
 
-/** @param {Error} error */
-function failure(error) {
-    return element("p", { class: "failure", role: "alert" }, error.message);
+/**
+ * What went wrong, with a button that tries again.
+ * @param {Error} error
+ * @param {() => void} retry
+ */
+function failure(error, retry) {
+    return element(
+        "p",
+        { class: "failure", role: "alert" },
+        `${error.message}. `,
+        button("Try again", retry),
+    );
+}
+
+/**
+ * A few plain words beside a term of art.
+ * @param {string | undefined} words
+ */
+function gloss(words) {
+    return words ? [" ", element("span", "gloss", words)] : null;
 }
 
 /**
@@ -194,90 +136,81 @@ function counted(count, noun) {
     return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/**
+ * @param {string} id
+ * @param {string} title
+ * @param {number | undefined} count
+ * @param {Content[]} content
+ */
+function section(id, title, count, ...content) {
+    return element(
+        "section",
+        { id },
+        element("h2", "", title, count !== undefined && [" ", tag(count)]),
+        content,
+    );
+}
+
+/**
+ * Links in a row, to choose among.
+ * @param {string} label
+ * @param {[text: Content, href: string, isCurrent?: boolean][]} links
+ */
+function chips(label, links) {
+    return element(
+        "nav",
+        { class: "chips", "aria-label": label },
+        links.map(([text, href, isCurrent]) =>
+            element("a", { href, "aria-current": isCurrent ? "page" : "" }, text),
+        ),
+    );
+}
+
+/**
+ * The sections, behind links to them if they are many.
+ * @param {(HTMLElement | false | undefined)[]} all
+ */
+function withContents(all) {
+    const sections = all.flatMap((each) => each || []);
+    /** @type {(heading: Element | null) => Content} */
+    const copyOf = (heading) => [...(heading?.cloneNode(true).childNodes ?? [])];
+    return [
+        sections.length > 2 &&
+            chips(
+                "On this page",
+                sections.map((each) => [copyOf(each.firstElementChild), `#${each.id}`]),
+            ),
+        sections,
+    ];
+}
+
 /** @param {Content} content */
 function tag(content) {
     return element("span", "tag", content);
 }
 
-/** @param {string} key */
-function labelOf(key) {
-    return key.replace(/~[0-9a-f]+$/, "");
-}
-
-/** @param {string} key */
-function symbolHref(key) {
-    return `${ROOT}symbol.html?${encodeURIComponent(key)}`;
-}
-
-/** @param {string} key */
-function symbolLink(key, text = labelOf(key)) {
-    return element("a", { class: "name", href: symbolHref(key) }, text);
-}
-
 /**
- * Every symbol with the key's label.
- * @param {string} key
+ * An address that was typed by hand may have a stray `%`.
+ * @param {string} text
  */
-async function loadNamesakes(key) {
-    await siteIsLoaded();
-    const label = labelOf(key);
-    /** @type {SymbolData[]} */
-    const shard = await load(`symbols/${shardOf(label, site.symbolShards)}`);
-    return shard.filter((symbol) => labelOf(symbol.key) === label);
-}
-
-/** @param {SymbolData} symbol */
-function kindOf(symbol) {
-    return site.kinds[symbol.kind];
-}
-
-/** @param {string} file */
-function pathOf(file) {
-    const [tree, path] = site.files[file];
-    return site.trees.length > 1 && path[0] !== "/" ? `${site.trees[tree][0]}/${path}` : path;
-}
-
-/**
- * Empty for a system header.
- * @param {string} file
- */
-function pageOf(file) {
-    const [tree, path, page] = site.files[file];
-    return page === null ? "" : ROOT + (page ?? `${site.trees[tree][1]}${path}.html`);
-}
-
-/**
- * @param {string | null} file
- * @param {number} line
- * @param {string} [text]
- */
-function placeLink(file, line, text) {
-    if (!file) return null;
-    const page = pageOf(file);
-    const short = pathOf(file).split("/").slice(-2).join("/");
-    return element(
-        page ? "a" : "span",
-        { class: "place", href: page && `${page}#L${line}`, title: text ? "" : pathOf(file) },
-        text ?? `${short}:${line}`,
-    );
-}
-
-/** @param {Step[]} steps */
-function stepList(steps) {
-    return element(
-        "ol",
-        "steps",
-        steps.map(([file, line, around]) =>
-            element("li", "", around && symbolLink(around), " ", placeLink(file, line)),
-        ),
-    );
+function decoded(text) {
+    return text.replace(/(%[0-9a-f]{2})+/gi, (bytes) => {
+        try {
+            return decodeURIComponent(bytes);
+        } catch {
+            return bytes;
+        }
+    });
 }
 
 /** The URL's query: a subject, then options, as in `?ib_post_send&role=call`. */
 function readQuery() {
-    const options = new URLSearchParams(location.search);
-    const [subject, value] = [...options][0] ?? [];
-    return { subject: value === "" ? subject : "", options };
+    const [first, ...rest] = location.search.slice(1).split("&");
+    const isOption = /^[a-z]+=[^=]/.test(first);
+    return {
+        subject: isOption ? "" : decoded(first.replace(/^(\w+)(?<!operator)=$/, "$1")),
+        options: new URLSearchParams((isOption ? [first, ...rest] : rest).join("&")),
+    };
 }
 
 /**
@@ -290,31 +223,12 @@ function queryOf(subject, options) {
 }
 
 /**
- * Shows what the URL asks for, now and after each step through the history. Returns a function
- * that goes to another query.
- * @param {() => Content | Promise<Content>} render
+ * The present query with other values for some options; "" takes one out.
+ * @param {Record<string, string>} changes
  */
-function route(render, container = MAIN) {
-    let shown = "-";
-    async function show() {
-        const wanted = location.search;
-        if (wanted === shown) return;
-        shown = wanted;
-        const content = await Promise.resolve(render()).catch(failure);
-        if (wanted !== shown) return;
-        const controls = () => [...container.querySelectorAll("select")];
-        const focused = controls().findIndex((control) => control === document.activeElement);
-        fill(container, content);
-        controls()[focused]?.focus();
-        if (location.hash && focused < 0)
-            document.getElementById(location.hash.slice(1))?.scrollIntoView();
-    }
-    addEventListener("popstate", show);
-    show();
-    return (/** @type {string} */ query) => {
-        history.pushState(null, "", query);
-        show();
-    };
+function queryWith(changes) {
+    const { subject, options } = readQuery();
+    return queryOf(subject, { ...Object.fromEntries(options), ...changes });
 }
 
 function switchTheme() {

@@ -4,6 +4,35 @@
 const CALLEE_IS_SYMBOL = 1;
 const THROUGH_POINTER = 2;
 
+const ASSUMPTION = "Holds for the indexed callers; others may exist";
+const ORDINALS = ["1st", "2nd", "3rd"];
+const VALID_POINTER = "4096-ptr_max";
+const ERROR_POINTER = "(-4095)-(-1)";
+const POINTER_MEANINGS = new Map([
+    ["0", "NULL"],
+    [VALID_POINTER, "a valid pointer"],
+    [ERROR_POINTER, "an ERR_PTR"],
+]);
+const TYPE_MEANINGS = new Map([
+    ["PARAM_VALUE", "values it can have"],
+    ["BUF_SIZE", "bytes to its object's end"],
+    ["STR_LEN", "length of the string"],
+    ["TERMINATED", "ends with a NUL"],
+    ["BIT_INFO", "bits always set, and possible"],
+    ["DATA_SOURCE", "where it comes from"],
+    ["HARD_MAX", "a bound that it reaches"],
+    ["FUZZY_MAX", "a bound that the code suggests"],
+    ["UNITS", "what it counts"],
+    ["USER_DATA", "user space chooses it"],
+    ["PEER_DATA", "the peer chooses it"],
+    ["LOCK2", "held on every path"],
+    ["HALF_LOCKED2", "held on some paths"],
+    ["TYPE_LOCK", "class of a lock that is held"],
+    ["PREEMPT_ADD", "can be in atomic context"],
+    ["TASK_NOT_RUNNING", "the task may be about to sleep"],
+    ["RX_PATH", "can be on a receive path"],
+]);
+
 /**
  * The calls that start at a place; a macro can hold several.
  * @param {string} file
@@ -23,46 +52,81 @@ function calleeOf([, , callee, flags]) {
     return flags & CALLEE_IS_SYMBOL ? symbolLink(callee) : element("code", "", callee);
 }
 
+/**
+ * The syntax of values, in words.
+ * @param {Fact} fact
+ */
+function meaningOf([type, , , value]) {
+    if (site.factTypes[type] !== "DATA_SOURCE")
+        return value.includes("ptr_max") || value === ERROR_POINTER
+            ? value
+                  .split(",")
+                  .map((range) => POINTER_MEANINGS.get(range) ?? range)
+                  .join(" or ")
+            : undefined;
+    const [, number, path, isModified] = /^\$(\d+)(\S*)( \[m\])?$/.exec(value) ?? [];
+    if (!number) return value.startsWith("r ") ? `the result of ${value.slice(2)}` : undefined;
+    const place = ORDINALS[Number(number)] ?? `${Number(number) + 1}th`;
+    return `${path ? "in " : ""}the caller's ${place} parameter${isModified ? ", modified" : ""}`;
+}
+
 /** @param {Fact} fact */
-function factValue([, , , value, symbolic, assumes]) {
-    const isAddress = value === "4096-ptr_max";
+function factValue(fact) {
+    const [type, , , value, symbolic, assumes] = fact;
+    const isHidden = (symbolic && value === VALID_POINTER) || site.factTypes[type].includes("LOCK");
     return [
         symbolic ? [element("b", "", symbolic), " "] : null,
-        symbolic && isAddress ? null : element("span", symbolic ? "dim" : "", value),
-        assumes ? element("abbr", { title: "Holds for the callers that are indexed" }, " †") : null,
+        !isHidden && [element("span", symbolic ? "dim" : "", value), gloss(meaningOf(fact))],
+        assumes ? element("abbr", { title: ASSUMPTION }, " †") : null,
     ];
+}
+
+/**
+ * A lock leads to its page.
+ * @param {Fact} fact
+ * @param {string} file of the call
+ */
+function factKey([type, , key, value], file) {
+    const name = site.factTypes[type];
+    const lock = name === "TYPE_LOCK" ? key : name.includes("LOCK") ? value : "";
+    return lock ? lockLink(lock, site.files[file][0], key) : key;
 }
 
 /**
  * @param {Fact} fact
  * @param {CallData} data
+ * @param {string} key of its fold
  */
-function viaOf([, , , , , , ...chain], data) {
+function viaOf([, , , , , , ...chain], data, key) {
     if (!chain.length) return null;
     const steps = chain.map((index) => data.steps[index]);
-    const [, , origin] = steps[0];
-    return fold(`via ${labelOf(origin ?? "")}`, () => stepList(steps));
+    const origin = steps.find(([, , around]) => around)?.[2];
+    return fold(key, `via ${labelOf(origin ?? "")}`, () => stepList(steps));
 }
 
 /**
  * Every row of caller information.
  * @param {Call} call
  * @param {CallData} data
+ * @param {string} file
  */
-function factTable(call, data) {
+function factTable(call, data, file) {
     const facts = call[4].map((index) => data.facts[index]);
     if (!facts.length)
         return element("p", "dim", "Nothing is known here beyond the arguments' types.");
-    return table(
-        ["Type", "Parameter", "Key", "Value"],
-        facts.map((fact) => [
-            site.factTypes[fact[0]],
-            fact[1] >= 0 && fact[1],
-            fact[2],
-            [factValue(fact), viaOf(fact, data)],
-        ]),
-        "facts",
-    );
+    return [
+        table(
+            ["Type", "Parameter", "Key", "Value"],
+            facts.map((fact, i) => [
+                [site.factTypes[fact[0]], gloss(TYPE_MEANINGS.get(site.factTypes[fact[0]]))],
+                fact[1] >= 0 && fact[1],
+                factKey(fact, file),
+                [factValue(fact), viaOf(fact, data, `via ${file} ${call[0]} ${call[1]} ${i}`)],
+            ]),
+            "facts",
+        ),
+        facts.some((fact) => fact[5]) && element("p", "gloss", `† ${ASSUMPTION}.`),
+    ];
 }
 
 /** @param {Call} call */
@@ -119,7 +183,11 @@ function tagsOf(symbol) {
                 ? counted(Number(value), "byte")
                 : `value ${withHex(value)}`;
     return [
-        kind === "token" ? "unresolved name" : `${symbol.isStatic ? "static " : ""}${kind}`,
+        symbol.isBuiltIn
+            ? "built into the compiler"
+            : kind === "token"
+              ? "unresolved name"
+              : `${symbol.isStatic ? "static " : ""}${kind}`,
         measure,
         site.trees.length > 1 && site.trees[symbol.tree][0],
     ]
@@ -149,26 +217,32 @@ function documentation(comment) {
     );
 }
 
-/**
- * Without a member's record.
- * @param {SymbolData} symbol
- */
-function nameOf(symbol) {
-    const label = labelOf(symbol.key);
-    return kindOf(symbol) === "member" ? label.replace(/.*\./, "") : label;
-}
-
-/**
- * Undoes write_excerpt() of webui/symbol_data.c.
- * @param {string} text
- * @param {SymbolData} symbol
- */
-function sourceText(text, symbol) {
-    return text.split("\x7f").join(nameOf(symbol));
-}
-
 /** @param {SymbolData} symbol */
 function declarationOf(symbol) {
     const text = mainDefinition(symbol)?.[4];
     return text ? element("pre", "", sourceText(text, symbol)) : null;
+}
+
+/**
+ * @param {SymbolData[]} symbols
+ * @param {(key: string) => string} hrefOf
+ */
+function namesakeTable(symbols, hrefOf = symbolHref) {
+    return table(
+        ["Symbol", "Defined in", "Uses"],
+        symbols.map((symbol) => {
+            const [file, line] = mainDefinition(symbol) ?? [];
+            const link = element(
+                "a",
+                { class: "name", href: hrefOf(symbol.key) },
+                labelOf(symbol.key),
+            );
+            return [
+                [link, tagsOf(symbol)],
+                file && line && placeLink(file, line, `${pathOf(file)}:${line}`),
+                countOf(symbol.uses),
+            ];
+        }),
+        "data",
+    );
 }

@@ -1,58 +1,52 @@
-// findings.html?rule=ID&folder=PATH: filters for the list that the page holds.
+// findings.html?rule=ID&severity=S&confidence=C&folder=PATH&driver=NAME#FINDING: filters for the
+// list that the page holds.
 "use strict";
 
 {
     const list = /** @type {HTMLElement} */ (document.querySelector(".findings"));
     const items = [...list.children].map((child) => {
-        const item = /** @type {HTMLElement} */ (child);
-        const parts = (item.dataset.path ?? "").split("/");
-        const folders = parts.slice(1).map((_, i) => parts.slice(0, i + 1).join("/"));
-        return { item, rule: item.dataset.rule ?? "", folders };
+        const row = /** @type {HTMLElement} */ (child);
+        return { row, file: row.dataset.file ?? "", count: 1 };
+    });
+    /** @type {Facet<(typeof items)[0]>[]} */
+    const facets = ["rule", "severity", "confidence"].map((name) => ({
+        name,
+        valuesOf: ({ row }) => [row.dataset[name] ?? ""],
+    }));
+    const filters = element("div");
+    const missing = notice("This finding is no longer reported, or its line was edited.");
+
+    /** The finding of the address is open, and no filter hides it. */
+    const markTarget = () => {
+        const target = targetOfAddress();
+        for (const { row } of items) row.classList.toggle("chosen", row === target);
+        missing.hidden = Boolean(target) || !location.hash;
+        const details = target?.closest(".findings > li")?.querySelector("details");
+        if (!target || !details) return;
+        target.hidden = false;
+        details.open = true;
+    };
+
+    // Opening a finding makes the address its own.
+    list.addEventListener("click", ({ target }) => {
+        const details = target instanceof Element && target.closest("summary")?.closest("details");
+        if (!details || details.open) return;
+        replaceAddress(`${location.search}#${details.parentElement?.id}`);
+        setTimeout(markTarget);
+    });
+    addEventListener("hashchange", () => {
+        const wasHidden = targetOfAddress()?.hidden;
+        markTarget();
+        if (wasHidden) targetOfAddress()?.scrollIntoView();
     });
 
-    /**
-     * @param {string[]} values
-     * @returns {[string, string][]}
-     */
-    const optionsOf = (values) => {
-        /** @type {Map<string, number>} */
-        const counts = new Map();
-        for (const value of values.sort()) counts.set(value, (counts.get(value) ?? 0) + 1);
-        return [
-            ["", "all"],
-            ...[...counts].map(
-                ([value, count]) =>
-                    /** @type {[string, string]} */ ([value, `${value} (${count})`]),
-            ),
-        ];
-    };
-
-    const render = () => {
-        const { options } = readQuery();
-        const rule = options.get("rule") ?? "";
-        const folder = options.get("folder") ?? "";
-        for (const each of items) {
-            each.item.hidden =
-                Boolean(rule && each.rule !== rule) ||
-                Boolean(folder && !each.folders.includes(folder));
-        }
-        return (
-            items.length > 0 && [
-                choice("Rule", optionsOf(items.map((each) => each.rule)), rule, (value) =>
-                    go(queryOf("", { rule: value, folder })),
-                ),
-                choice(
-                    "Folder",
-                    optionsOf(items.flatMap((each) => each.folders)),
-                    folder,
-                    (value) => go(queryOf("", { rule, folder: value })),
-                ),
-                element("span", "dim", items.filter(({ item }) => !item.hidden).length, " shown"),
-            ]
-        );
-    };
-
-    const filters = element("p", "filters");
-    list.before(filters);
-    const go = route(render, filters);
+    list.before(filters, missing);
+    markTarget();
+    route(async () => {
+        await siteIsLoaded();
+        const { bar, passes } = filter(items, [...facets, ...PLACE_FACETS], "finding");
+        for (const item of items) item.row.hidden = !passes(item);
+        markTarget();
+        return (items.length > 0 || location.search) && bar;
+    }, filters);
 }

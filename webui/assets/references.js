@@ -1,54 +1,57 @@
 // The long lists of a symbol's page: its uses and its callers. They are loaded and drawn a batch
-// at a time, so that their length does not matter.
+// at a time, and only the parts that a filter lets through, so their length does not matter.
 "use strict";
 
-/**
- * @template Row
- * @param {Rows<Row> | undefined} rows
- */
-function countOf(rows) {
-    return !rows ? 0 : Array.isArray(rows) ? rows.length : rows.count;
-}
+/** @typedef {{file: string, sort: number, count: number}} Tally Rows of one file and role or edge. */
 
 /**
- * Yields each row with its function and file filled in.
+ * The parts of a list, each with what it holds.
  * @template {UseRow | CallerRow} Row
  * @param {Rows<Row> | undefined} rows
- * @returns {AsyncGenerator<{row: Row, around: string, file: string}>}
+ * @param {number} sortAt where a row has its role or edge
+ * @returns {{tallies: Tally[], load: () => Promise<Row[]>}[]}
  */
-async function* eachRow(rows) {
-    let around = "";
-    let file = "";
-    for (const part of !rows ? [] : Array.isArray(rows) ? [rows] : rows.parts) {
-        for (const row of typeof part === "string" ? await load(part) : part) {
-            around = row[3] ?? around;
-            file = row[4] ?? file;
-            yield { row, around, file };
-        }
+function partsOf(rows = [], sortAt) {
+    if (Array.isArray(rows)) {
+        const tallies = placedRows(rows).map(({ row, file }) => ({
+            file,
+            sort: Number(row[sortAt]),
+            count: 1,
+        }));
+        return [{ tallies, load: async () => rows }];
     }
+    return rows.parts.map(([name, ...tallies]) => ({
+        tallies: tallies.map(([file, sort, count]) => ({ file, sort, count })),
+        load: () => load(name),
+    }));
 }
 
 /**
- * Shows the first batch, with a button for the next.
- * @param {number} total
- * @param {number} batch
- * @param {(list: HTMLElement) => Promise<void>} addOne
+ * Filters for a list, and a function that gives the next rows that pass them.
+ * @template {UseRow | CallerRow} Row
+ * @param {Rows<Row> | undefined} rows
+ * @param {number} sortAt
+ * @param {Facet<Tally>[]} facets
+ * @param {string} noun
+ * @param {string} id of its section
  */
-async function inBatches(total, batch, addOne) {
-    const list = element("div");
-    let shown = 0;
-    const more = button("", () => addBatch().catch((error) => more.replaceWith(failure(error))));
-    async function addBatch() {
-        more.ariaBusy = "true";
-        const count = Math.min(batch, total - shown);
-        shown += count;
-        for (let i = 0; i < count; i++) await addOne(list);
-        more.ariaBusy = "false";
-        more.hidden = shown === total;
-        fill(more, `Show more (${(total - shown).toLocaleString("en")} left)`);
-    }
-    await addBatch();
-    return [list, more];
+function filteredRows(rows, sortAt, facets, noun, id) {
+    const parts = partsOf(rows, sortAt);
+    const all = parts.flatMap(({ tallies }) => tallies);
+    const chosen = filter(all, [...facets, ...PLACE_FACETS], noun, `#${id}`);
+    const waiting = parts.filter(({ tallies }) => tallies.some(chosen.passes));
+    /** @type {ReturnType<typeof placedRows<Row>>} */
+    let ready = [];
+    const next = async (/** @type {number} */ count) => {
+        for (; ready.length < count && waiting.length; waiting.shift())
+            ready = ready.concat(
+                placedRows(await waiting[0].load()).filter(({ row, file }) =>
+                    chosen.passes({ file, sort: Number(row[sortAt]), count: 1 }),
+                ),
+            );
+        return ready.splice(0, count);
+    };
+    return { ...chosen, key: `${id} ${chosen.key}`, next };
 }
 
 /**
@@ -67,54 +70,38 @@ function withNameMarked(text, name) {
     );
 }
 
-/** @param {SymbolData} symbol */
-function usesByRole({ roles, uses }) {
-    return (
-        roles ??
-        site.roles.map((_, role) =>
-            Array.isArray(uses) ? uses.filter((use) => use[1] === role).length : 0,
-        )
-    );
-}
-
 /**
  * @param {SymbolData} symbol
- * @param {string} role or "" for all
+ * @param {string} id of its section
  */
-function useList(symbol, role) {
-    const rows = eachRow(symbol.uses);
-
-    const total = role ? (usesByRole(symbol)[site.roles.indexOf(role)] ?? 0) : countOf(symbol.uses);
-    let lastFile = "";
-    let lastAround = "";
-    return inBatches(total, 300, async (list) => {
-        let use;
-        do use = (await rows.next()).value;
-        while (role && site.roles[use.row[1]] !== role);
-        const {
-            row: [line, useRole, text],
-            around,
-            file,
-        } = use;
-        if (file !== lastFile)
-            add(list, element("h3", "file", element("a", { href: pageOf(file) }, pathOf(file))));
-        add(
-            list,
+function useList(symbol, id) {
+    /** @type {Facet<Tally>} */
+    const roles = {
+        name: "role",
+        valuesOf: ({ sort }) => [site.roles[sort]],
+        resolve: oneOf(site.roles),
+    };
+    const { bar, key, total, next } = filteredRows(symbol.uses, 1, [roles], "reference", id);
+    const name = nameOf(symbol).replace(/.*::/, "");
+    let last = { file: "", around: "" };
+    /** @type {(use: {row: UseRow, around: string, file: string}) => Content} */
+    const drawUse = ({ row: [line, role, text], around, file }) => {
+        const isNewFile = file !== last.file;
+        const isNewFunction = isNewFile || around !== last.around;
+        last = { file, around };
+        return [
+            isNewFile && element("h3", "file", element("a", { href: pageOf(file) }, pathOf(file))),
             element(
                 "div",
                 "use",
                 placeLink(file, line, `${line}`),
-                element("code", "", withNameMarked(sourceText(text, symbol), nameOf(symbol))),
-                element("span", "dim", site.roles[useRole]),
-                element(
-                    "span",
-                    "",
-                    around && (around !== lastAround || file !== lastFile) && symbolLink(around),
-                ),
+                element("code", "", withNameMarked(sourceText(text, symbol), name)),
+                element("span", "dim", site.roles[role]),
+                element("span", "", around && isNewFunction && symbolLink(around)),
             ),
-        );
-        [lastFile, lastAround] = [file, around];
-    });
+        ];
+    };
+    return [bar, inBatches(key, total, 300, async (count) => (await next(count)).map(drawUse))];
 }
 
 /**
@@ -130,35 +117,51 @@ async function callerFacts(symbol, file, [line, column]) {
     );
     return (own.length ? own : calls).map((call) => [
         call[2] !== symbol.key && element("p", "dim", "The call of ", calleeOf(call), ":"),
-        factTable(call, data),
+        factTable(call, data, file),
     ]);
 }
 
 /** @param {SymbolData} symbol */
 function callerList(symbol) {
     const OPEN_AT_FIRST = 5;
-    const rows = eachRow(symbol.callers);
-    return inBatches(countOf(symbol.callers), 100, async (list) => {
-        const { row, around, file } = (await rows.next()).value;
+    const MOST_AT_ONCE = 1000;
+    const { bar, key, total, next } = filteredRows(symbol.callers, 2, [], "call", "callers");
+    const areAllOpen = view.open.calls;
+    let drawn = 0;
+    /** @type {(caller: {row: CallerRow, around: string, file: string}) => Content} */
+    const drawCaller = ({ row, around, file }) => {
         const edge = site.edges[row[2]];
-        const isOpen = list.childElementCount < OPEN_AT_FIRST;
-        add(
-            list,
+        return element(
+            "div",
+            "caller",
             element(
-                "div",
-                "caller",
-                element(
-                    "h3",
-                    "",
-                    symbolLink(around),
-                    " ",
-                    placeLink(file, row[0]),
-                    edge !== "direct" && [" ", tag(edge)],
-                ),
-                fold("Facts", () => callerFacts(symbol, file, row), isOpen),
+                "h3",
+                "",
+                symbolLink(around),
+                " ",
+                placeLink(file, row[0]),
+                edge !== "direct" && [" ", tag(edge)],
+            ),
+            fold(
+                `call ${file} ${row[0]} ${row[1]}`,
+                "Facts",
+                () => callerFacts(symbol, file, row),
+                areAllOpen ?? drawn++ < OPEN_AT_FIRST,
             ),
         );
-    });
+    };
+    const toggleAll = () => {
+        for (const each of Object.keys(view.open))
+            if (each.startsWith("call ")) delete view.open[each];
+        view.open.calls = !areAllOpen;
+        if (!areAllOpen) view.shown[key] = Math.max(view.shown[key] ?? 0, MOST_AT_ONCE);
+        redraw();
+    };
+    return [
+        bar,
+        total > 1 && element("p", "", button(areAllOpen ? "Close all" : "Open all", toggleAll)),
+        inBatches(key, total, 100, async (count) => (await next(count)).map(drawCaller)),
+    ];
 }
 
 /**
@@ -169,9 +172,8 @@ function callerList(symbol) {
 async function someCallers(symbol, limit) {
     /** @type {Map<string, number>} */
     const edges = new Map();
-    for await (const { row, around } of eachRow(symbol.callers)) {
-        edges.set(around, row[2]);
-        if (edges.size > limit) break;
-    }
+    for (const each of partsOf(symbol.callers, 2))
+        for (const { row, around } of placedRows(await each.load()))
+            if (edges.set(around, row[2]).size > limit) return [...edges];
     return [...edges];
 }

@@ -9,7 +9,7 @@
         return first ? [Number(first), Number(last ?? first)].sort((a, b) => a - b) : null;
     };
 
-    const markLines = (isFollowed = true) => {
+    const markLines = () => {
         code.querySelectorAll(".chosen").forEach((line) => line.classList.remove("chosen"));
         const [first, last] = chosenLines() ?? [1, 0];
         for (
@@ -18,14 +18,13 @@
             number++
         )
             line.classList.add("chosen");
-        if (isFollowed) code.querySelector(".chosen")?.scrollIntoView();
     };
 
     // A click on a line's number marks it where it is; with Shift, up to it.
     code.addEventListener("click", (event) => {
         const row = event.target;
         if (
-            !(row instanceof HTMLParagraphElement) ||
+            !(row instanceof HTMLLIElement) ||
             !row.id ||
             event.offsetX > parseFloat(getComputedStyle(row).paddingLeft)
         )
@@ -34,14 +33,13 @@
         const line = Number(row.id.slice(1));
         const from = event.shiftKey ? (chosenLines()?.[0] ?? line) : line;
         const [first, last] = [Math.min(from, line), Math.max(from, line)];
-        history.replaceState(null, "", first === last ? `#L${first}` : `#L${first}-L${last}`);
-        markLines(false);
+        replaceAddress(first === last ? `#L${first}` : `#L${first}-L${last}`);
+        markLines();
     });
-    addEventListener("hashchange", () => markLines());
+    addEventListener("hashchange", markLines);
     code.classList.add("scripted");
     markLines();
 
     const group = document.querySelector(".outline details");
-    if (group instanceof HTMLDetailsElement && matchMedia("(min-width: 60rem)").matches)
-        group.open = true;
+    if (group instanceof HTMLDetailsElement) group.open = matchMedia("(min-width: 60rem)").matches;
 }

@@ -2,20 +2,17 @@
 "use strict";
 
 {
-    /** @typedef {{id: string, title: string, count?: number, content: Content}} Section */
-
-    /**
-     * @param {SymbolData} symbol
-     * @returns {Section | false}
-     */
-    const definitionSection = (symbol) =>
-        symbol.defs.length > 0 && {
-            id: "definitions",
-            title: "Defined as",
-            content: element(
+    /** @param {SymbolData} symbol */
+    const definitionSection = ({ defs }) =>
+        defs.length > 0 &&
+        section(
+            "definitions",
+            "Defined as",
+            undefined,
+            element(
                 "ul",
                 "plain",
-                symbol.defs.map(([file, line, kind, isResolved]) =>
+                defs.map(([file, line, kind, isResolved]) =>
                     element(
                         "li",
                         "",
@@ -25,54 +22,48 @@
                     ),
                 ),
             ),
-        };
+        );
 
-    /**
-     * @param {SymbolData} symbol
-     * @returns {Section | undefined}
-     */
-    const partSection = ({ parts }) => {
-        const isEnum = parts?.[0].length === 2;
+    /** @param {SymbolData} symbol */
+    const partSection = (symbol) => {
+        const { parts, value } = symbol;
+        const isEnum = kindOf(symbol) === "enum";
+        if (["struct", "union"].includes(kindOf(symbol)) && value !== undefined)
+            return section(
+                "members",
+                "Layout and guards",
+                undefined,
+                part(() => layoutsOf(symbol)),
+            );
         return (
-            parts && {
-                id: "members",
-                title: isEnum ? "Enumerators" : "Members",
-                count: parts.length,
-                content: isEnum
-                    ? table(
-                          ["Name", "Value"],
-                          parts.map(([key, value]) => [symbolLink(key), value && withHex(value)]),
-                          "data",
-                      )
-                    : table(
-                          ["Offset", "Size", "Name", "Type"],
-                          parts.map(([key, offset, type, size, bits]) => [
-                              offset && offsetText(offset),
-                              bits
-                                  ? counted(bits, "bit")
-                                  : size !== undefined && size >= 0 && `${size}`,
-                              symbolLink(key, labelOf(key).replace(/.*\./, "")),
-                              type,
-                          ]),
-                          "data",
-                      ),
-            }
+            parts &&
+            section(
+                "members",
+                isEnum ? "Enumerators" : "Members",
+                parts.length,
+                table(
+                    ["Name", isEnum ? "Value" : "Type"],
+                    parts.map(([key, text]) => [
+                        symbolLink(key, labelOf(key).replace(/.*\./, "")),
+                        text && isEnum ? withHex(text) : text,
+                    ]),
+                    "data",
+                ),
+            )
         );
     };
 
-    /**
-     * @param {SymbolData} symbol
-     * @returns {Section | false}
-     */
+    /** @param {SymbolData} symbol */
     const holdingSection = (symbol) => {
         const isMember = kindOf(symbol) === "member";
         const holdings = symbol.holdings ?? [];
         return (
-            holdings.length > 0 && {
-                id: "implementations",
-                title: isMember ? "Implementations" : "Stored in",
-                count: holdings.length,
-                content: table(
+            holdings.length > 0 &&
+            section(
+                "implementations",
+                isMember ? "Implementations" : "Stored in",
+                holdings.length,
+                table(
                     [isMember ? "Function" : "Member", "Stored by", "Place"],
                     holdings.map(([other, [file, line, around]]) => [
                         other && symbolLink(other),
@@ -81,7 +72,7 @@
                     ]),
                     "data",
                 ),
-            }
+            )
         );
     };
 
@@ -97,10 +88,36 @@
 
     /**
      * @param {SymbolData} symbol
-     * @returns {Promise<Section | false>}
+     * @param {GraphNode[]} callees
      */
-    const graphSection = async (symbol) => {
+    const graphOf = async (symbol, callees) => {
         const callers = (await someCallers(symbol, GRAPH.mostRows)).map(nodeOf);
+        const hasMore = Boolean(symbol.callees) && callees.length > GRAPH.mostRows;
+        return [
+            drawGraph(
+                "Callers on the left, callees on the right",
+                labelOf(symbol.key),
+                [callers, "#callers"],
+                [callees, hasMore ? "#callees" : "#implementations"],
+            ),
+            [...callers, ...callees].some(({ note }) => note) &&
+                element("p", "dim", "A dashed call goes through a pointer, or runs later."),
+            hasMore &&
+                element(
+                    "div",
+                    { id: "callees" },
+                    element("h3", "", `All ${counted(callees.length, "callee")}`),
+                    element(
+                        "ul",
+                        "names",
+                        symbol.callees?.map(([key]) => element("li", "", symbolLink(key))),
+                    ),
+                ),
+        ];
+    };
+
+    /** @param {SymbolData} symbol */
+    const graphSection = (symbol) => {
         const held =
             kindOf(symbol) !== "member"
                 ? []
@@ -108,108 +125,116 @@
                       nodeOf([key, site.edges.indexOf("pointer")]),
                   );
         const callees = symbol.callees?.map(nodeOf) ?? held;
-        const hasMore = Boolean(symbol.callees) && callees.length > GRAPH.mostRows;
         return (
-            callers.length + callees.length > 0 && {
-                id: "graph",
-                title: "Callers and callees",
-                content: [
-                    drawGraph(
-                        "Callers on the left, callees on the right",
-                        labelOf(symbol.key),
-                        [callers, "#callers"],
-                        [callees, hasMore ? "#callees" : "#implementations"],
-                    ),
-                    [...callers, ...callees].some(({ note }) => note) &&
-                        element("p", "dim", "A dashed call goes through a pointer, or runs later."),
-                    hasMore &&
-                        element(
-                            "div",
-                            { id: "callees" },
-                            element("h3", "", `All ${counted(callees.length, "callee")}`),
-                            element(
-                                "ul",
-                                "names",
-                                symbol.callees?.map(([key]) => element("li", "", symbolLink(key))),
-                            ),
-                        ),
-                ],
-            }
+            (symbol.callers || callees.length > 0) &&
+            section(
+                "graph",
+                "Callers and callees",
+                undefined,
+                part(() => graphOf(symbol, callees)),
+            )
+        );
+    };
+
+    /** @param {SymbolData} symbol */
+    const useSection = (symbol) =>
+        symbol.uses &&
+        section("references", "Referenced in", countOf(symbol.uses), useList(symbol, "references"));
+
+    /** @param {SymbolData} symbol */
+    const outsideCallers = ({ escapes = [], isStatic, callers }) =>
+        escapes.length > 0
+            ? element(
+                  "div",
+                  { class: "notice", id: "outside" },
+                  "Code outside the index can call it, since its address is handed on:",
+                  element(
+                      "ul",
+                      "plain",
+                      escapes.map(([through, [file, line, around]]) =>
+                          element(
+                              "li",
+                              "",
+                              around && ["by ", symbolLink(around), " "],
+                              through && ["to ", element("code", "", through), " "],
+                              placeLink(file, line),
+                          ),
+                      ),
+                  ),
+              )
+            : element(
+                  "p",
+                  { class: "about", id: "outside" },
+                  !callers && "No indexed code calls it. ",
+                  !isStatic && "It is not static, so it may have callers outside the index.",
+              );
+
+    /** @param {SymbolData} symbol */
+    const callerSection = (symbol) =>
+        (symbol.callers || kindOf(symbol) === "function") &&
+        section(
+            "callers",
+            "Caller information",
+            countOf(symbol.callers),
+            kindOf(symbol) === "function" && outsideCallers(symbol),
+            symbol.callers && callerList(symbol),
+        );
+
+    /** @param {SymbolData} token */
+    const unresolvedSection = (token) => {
+        const id = `unresolved-${token.tree}`;
+        const title = token.isBuiltIn ? "Used" : "Unresolved";
+        return section(
+            id,
+            site.trees.length > 1 ? `${title} in ${site.trees[token.tree][0]}` : title,
+            countOf(token.uses),
+            element(
+                "p",
+                "dim",
+                token.isBuiltIn
+                    ? "The compiler itself gives this name its meaning."
+                    : "The compiler did not see these: they match by name alone.",
+            ),
+            useList(token, id),
         );
     };
 
     /**
+     * The other pages that are about it.
      * @param {SymbolData} symbol
-     * @param {string} role
-     * @returns {Promise<Section | undefined>}
      */
-    const useSection = async (symbol, role) => {
-        const counts = usesByRole(symbol);
-        /** @type {[string, string][]} */
-        const options = site.roles.map((name, i) => [name, `${name} (${counts[i]})`]);
-        const filter = choice(
-            "Role",
-            [["", "all"], ...options.filter((_, i) => counts[i])],
-            role,
-            (chosen) => go(`${queryOf(symbol.key, { role: chosen })}#references`),
-        );
-        return (
-            symbol.uses && {
-                id: "references",
-                title: "Referenced in",
-                count: countOf(symbol.uses),
-                content: [element("p", "filters", filter), await useList(symbol, role)],
-            }
-        );
+    const furtherPages = async (symbol) => {
+        const label = labelOf(symbol.key);
+        const kind = kindOf(symbol);
+        const isData = kind === "member" || kind === "variable";
+        /** @type {[Content, string][]} */
+        const links = [];
+        /** @type {VerbList | false} */
+        const verbs = ["function", "macro"].includes(kind) && (await load("verbs"));
+        if (
+            verbs &&
+            verbs.trees.includes(symbol.tree) &&
+            verbs.functions.some(([it]) => it === label)
+        )
+            links.push(
+                ["Follow it down to the driver", `traces.html${queryOf(label, {})}`],
+                ["Why it fails", `errors.html${queryOf(label, {})}`],
+            );
+        const locks = isData ? await locksNamed(label) : [];
+        if (locks.some((lock) => lock[6][0] === label && lock[1] === site.trees[symbol.tree][0]))
+            links.push(["Where this lock is taken, and its order", lockHref(label, symbol.tree)]);
+        const flow = (/** @type {string} */ back) => `flow.html${queryOf(symbol.key, { back })}`;
+        if (symbol.flow && isData)
+            links.push(["Where its value goes", flow("")], ["Where it comes from", flow("1")]);
+        else if (symbol.flow) links.push(["The flow of its parameters", flow("")]);
+        return links.length > 0 && chips("Other pages", links);
     };
-
-    /**
-     * @param {SymbolData} symbol
-     * @returns {Promise<Section | undefined>}
-     */
-    const callerSection = async (symbol) =>
-        symbol.callers && {
-            id: "callers",
-            title: "Caller information",
-            count: countOf(symbol.callers),
-            content: await callerList(symbol),
-        };
-
-    /**
-     * @param {SymbolData} token
-     * @returns {Promise<Section>}
-     */
-    const unresolvedSection = async (token) => ({
-        id: `unresolved-${token.tree}`,
-        title: site.trees.length > 1 ? `Unresolved in ${site.trees[token.tree][0]}` : "Unresolved",
-        count: countOf(token.uses),
-        content: [
-            element("p", "dim", "The compiler did not see these: they match by name alone."),
-            await useList(token, ""),
-        ],
-    });
-
-    /** @param {SymbolData[]} symbols */
-    const namesakeTable = (symbols) =>
-        table(
-            ["Symbol", "Defined in", "Uses"],
-            symbols.map((symbol) => {
-                const [file, line] = mainDefinition(symbol) ?? [];
-                return [
-                    [symbolLink(symbol.key), tagsOf(symbol)],
-                    file && line && placeLink(file, line, `${pathOf(file)}:${line}`),
-                    countOf(symbol.uses),
-                ];
-            }),
-            "data",
-        );
 
     /**
      * @param {SymbolData} symbol
      * @param {number} namesakes
-     * @param {TraceList} traces
      */
-    const introduction = (symbol, namesakes, traces) => [
+    const introduction = (symbol, namesakes) => [
         namesakes > 1 &&
             element(
                 "p",
@@ -222,49 +247,21 @@
             ),
         declarationOf(symbol),
         symbol.owner && element("p", "", "Part of ", symbolLink(symbol.owner)),
+        symbol.owner && kindOf(symbol) === "member" && part(() => guardOf(symbol)),
         symbol.runsAs && element("p", "", "Its body is compiled as ", symbolLink(symbol.runsAs)),
-        traces.functions.some(([label]) => label === labelOf(symbol.key)) &&
-            kindOf(symbol) === "function" &&
-            traces.trees.includes(symbol.tree) &&
-            element(
-                "p",
-                "",
-                element(
-                    "a",
-                    { href: `traces.html${queryOf(labelOf(symbol.key), {})}` },
-                    "Follow it down to the driver",
-                ),
-            ),
+        part(() => furtherPages(symbol)),
         symbol.comment && documentation(symbol.comment),
     ];
 
-    /** @param {Section[]} sections */
-    const layOut = (sections) => [
-        sections.length > 2 &&
-            element(
-                "nav",
-                { class: "chips", "aria-label": "On this page" },
-                sections.map(({ id, title, count }) =>
-                    element(
-                        "a",
-                        { href: `#${id}` },
-                        title,
-                        count && [" ", element("b", "", count)],
-                    ),
-                ),
-            ),
-        sections.map(({ id, title, count, content }) =>
-            element(
-                "section",
-                { id },
-                element("h2", "", title, count && [" ", tag(count)]),
-                content,
-            ),
-        ),
-    ];
+    /** @param {string} label */
+    const noSuchSymbol = (label) =>
+        notice([
+            "The index has no such symbol. ",
+            element("a", { href: `search.html?${encodeURIComponent(label)}` }, "Search for it"),
+        ]);
 
-    const render = async () => {
-        const { subject, options } = readQuery();
+    route(async () => {
+        const { subject } = readQuery();
         const label = labelOf(subject);
         const all = await loadNamesakes(subject);
         const resolved = all.filter((symbol) => kindOf(symbol) !== "token");
@@ -274,29 +271,25 @@
             (token) =>
                 kindOf(token) === "token" && token.uses && (!symbol || token.tree === symbol.tree),
         );
+        const sections = [
+            definitionSection,
+            partSection,
+            holdingSection,
+            graphSection,
+            useSection,
+            callerSection,
+        ];
         document.title = `${label || "Symbol"} - rdmaxref`;
-        const sections = await Promise.all([
-            ...(symbol
-                ? [
-                      definitionSection(symbol),
-                      partSection(symbol),
-                      holdingSection(symbol),
-                      graphSection(symbol),
-                      useSection(symbol, options.get("role") ?? ""),
-                      callerSection(symbol),
-                  ]
-                : []),
-            ...tokens.map(unresolvedSection),
-        ]);
         return [
             element("h1", "path", label || "Symbol", symbol && tagsOf(symbol)),
-            !all.length && element("p", "", "The index has no such symbol. Press / to search."),
+            !all.length && noSuchSymbol(label),
             symbol
-                ? introduction(symbol, resolved.length, await load("traces"))
+                ? introduction(symbol, resolved.length)
                 : resolved.length > 0 && namesakeTable(resolved),
-            layOut(sections.flatMap((section) => section || [])),
+            withContents([
+                ...sections.map((make) => symbol && make(symbol)),
+                ...tokens.map(unresolvedSection),
+            ]),
         ];
-    };
-
-    const go = route(render);
+    });
 }

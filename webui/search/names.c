@@ -8,7 +8,7 @@
 #include <strings.h>
 
 #include "base/hash.h"
-#include "webui/writer.h"
+#include "webui/search/search.h"
 
 enum {
     LEAST_IN_PAGE = 800,
@@ -146,7 +146,7 @@ static void write_pages(struct writer *writer, const entry_vec *entries, struct 
     strbuf_free(&text);
 }
 
-void write_search_data(struct writer *writer)
+void write_name_index(struct writer *writer)
 {
     name_vec names = distinct_names(writer->catalog);
     entry_vec entries = {0};

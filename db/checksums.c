@@ -32,7 +32,7 @@ struct checked_file {
     const struct checked_file *database; /* of a log; NULL for the database itself */
     bool has_checksums;
     struct map sound_pages; /* of the mapping, which SQLite fetches from at every visit */
-    sqlite3_file inner[]; /* the default VFS's own */
+    sqlite3_file inner[];   /* the default VFS's own */
 };
 
 static sqlite3_vfs *default_vfs;

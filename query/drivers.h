@@ -23,7 +23,7 @@ struct drivers {
     VEC(const struct query_tree *) kernels;
     query_area_vec bypasses; /* providers' files that do without the kernel's driver */
     bool knows_libraries;
-    struct map fillers;            /* by member */
+    struct map fillers;             /* by member */
     struct trace_cache *for_traces; /* or NULL; see query/trace.h */
 };
 

@@ -5,7 +5,7 @@
 #include "query/symbols.h"
 
 struct laid_member {
-    const char *path, *name; /* "wr.rdma.rkey", "rkey" */
+    const char *path, *name;     /* "wr.rdma.rkey", "rkey" */
     const struct symbol *symbol; /* or NULL */
     const char *type;
     struct place place;

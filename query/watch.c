@@ -16,13 +16,15 @@ static const struct {
     {ASPECT_CONTENT, "SELECT symbol_id, hash, file_id FROM layout"},
     {ASPECT_CONTENT, "SELECT b.symbol_id, 1, t.data" OF_BODIES("flow_summary")},
     {ASPECT_CONTENT, "SELECT b.symbol_id, t.set_id, t.number || t.edge" OF_BODIES("site_targets")},
-    {ASPECT_CONTENT, "SELECT t.member_id, t.function_id, b.symbol_id || ' ' ||"
-                     " (SELECT symbol_id FROM body WHERE id = t.origin_body_id)" OF_BODIES("holding")},
+    {ASPECT_CONTENT,
+     "SELECT t.member_id, t.function_id, b.symbol_id || ' ' ||"
+     " (SELECT symbol_id FROM body WHERE id = t.origin_body_id)" OF_BODIES("holding")},
     {ASPECT_CONTEXT, "SELECT b.symbol_id, 2, t.data" OF_BODIES("inherited")},
     {ASPECT_CONTEXT, "SELECT b.symbol_id, 3, t.data" OF_BODIES("accesses")},
     {ASPECT_CONTEXT, "SELECT t.member_id, b.symbol_id, ''" OF_BODIES("accessor")},
 };
 
+static const char ESCAPED[] = "SELECT DISTINCT function_id FROM escaped";
 static const char DRIVERS[] = "SELECT driver, file_id FROM driver_file"
                               " UNION SELECT driver, library FROM driver_library ORDER BY 1, 2";
 
@@ -45,6 +47,15 @@ void each_stored_hash(struct query *query,
             visit(context, db_int(row, 0), STORED[i].aspect,
                   hash_bytes(hash_number(i, (uint64_t)db_int(row, 1)), bytes, length));
         }
+}
+
+id_vec escaped_functions(struct query *query)
+{
+    id_vec ids = {0};
+
+    for (struct db_rows *row = db_query(query->db, ESCAPED, ""); db_next(row);)
+        VEC_PUSH_IN(&query->arena, &ids, db_int(row, 0));
+    return ids;
 }
 
 uint64_t hash_of_setting(struct query *query)

@@ -22,6 +22,9 @@ void each_stored_hash(struct query *query,
                                     uint64_t hash),
                       void *context);
 
+/* The functions for which flow_escapes() has rows. */
+id_vec escaped_functions(struct query *query);
+
 /* Of what any answer can depend on: the rules, the trees, the error numbers, and the drivers as
  * the analysis saw them. */
 uint64_t hash_of_setting(struct query *query);

@@ -3,9 +3,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "db/files.h"
 #include "db/occurrences.h"
 #include "db/trees.h"
+#include "query/watch.h"
 #include "webui/output.h"
 
 enum {
@@ -127,9 +129,9 @@ static int compare_symbols(const void *left, const void *right)
 static bool is_built_in(const struct site_symbol *symbol)
 {
     static const char *const names[] = {
-        "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", "__LINE__", "__FILE__",
-        "__FILE_NAME__", "__BASE_FILE__", "__COUNTER__", "__DATE__", "__TIME__", "__TIMESTAMP__",
-        "__INCLUDE_LEVEL__", "__VA_ARGS__", "__VA_OPT__", "_Pragma"};
+        "__func__",      "__FUNCTION__",      "__PRETTY_FUNCTION__", "__LINE__",   "__FILE__",
+        "__FILE_NAME__", "__BASE_FILE__",     "__COUNTER__",         "__DATE__",   "__TIME__",
+        "__TIMESTAMP__", "__INCLUDE_LEVEL__", "__VA_ARGS__",         "__VA_OPT__", "_Pragma"};
     static const char *const prefixes[] = {"__builtin_", "__atomic_", "__sync_", "__has_"};
     if (symbol->kind != KIND_TOKEN || symbol->name[0] != '_')
         return false;
@@ -265,6 +267,12 @@ static void find_drivers(const struct drivers *drivers, struct catalog *catalog)
     VEC_EACH (file, &catalog->files) {
         const struct driver *driver = driver_of_file(drivers, query_file(drivers->query, file->id));
         file->driver = driver ? 1 + (uint32_t)(driver - drivers->all.items) : 0;
+        VEC_EACH (each, &file->definitions) {
+            struct site_symbol *symbol = (*each)->symbol;
+            const bool agrees =
+                *each == symbol->definitions.items[0] || symbol->driver == file->driver;
+            symbol->driver = agrees ? file->driver : 0;
+        }
     }
 }
 
@@ -302,6 +310,11 @@ void catalog_load(const struct drivers *drivers, struct catalog *catalog)
     load_symbols(db, catalog);
     name_symbols(catalog);
     load_definitions(db, catalog);
+    VEC_EACH (each, &catalog->symbols) {
+        struct site_symbol *symbol = *each;
+        const uint64_t runs_as = symbol->implementation ? (uint64_t)symbol->implementation->id : 0;
+        symbol->key_hash = hash_string(runs_as + symbol->kind, symbol->key);
+    }
     find_drivers(drivers, catalog);
     measure(catalog);
     id_vec in_holdings = db_symbols_in_holdings(db, &catalog->arena);
@@ -309,6 +322,12 @@ void catalog_load(const struct drivers *drivers, struct catalog *catalog)
         struct site_symbol *symbol = catalog_symbol(catalog, *id);
         if (symbol)
             symbol->is_in_holding = true;
+    }
+    id_vec escaped = escaped_functions(drivers->query);
+    VEC_EACH (id, &escaped) {
+        struct site_symbol *symbol = catalog_symbol(catalog, *id);
+        if (symbol)
+            symbol->has_escaped = true;
     }
 }
 

@@ -47,17 +47,23 @@ struct site_symbol {
     struct site_symbol *owner;
     const struct site_symbol *implementation; /* the body that a macro defined under this name */
     enum symbol_kind kind;
+    uint32_t driver; /* of its files, if they agree; else 0 */
     bool is_static;
-    bool is_built_in; /* a token, but one that the compiler knows: `__func__` */
+    bool is_built_in;   /* a token, but one that the compiler knows: `__func__` */
     bool is_in_holding; /* a member that holds functions, or a function that is held */
+    bool has_escaped;   /* its address goes to code that is not indexed */
     bool is_followed;   /* it gets a page of its flow */
     VEC(struct site_definition *) definitions;
     VEC(const struct site_symbol *) parts; /* members or enumerators, in the source's order */
     /* By place, after catalog_link(). */
     VEC(const struct site_use *) uses;
     VEC(const struct site_edge *) callers, callees;
-    /* For webui/answers/: hashes of the symbol itself, and of how other code gets at it. */
-    uint64_t content_hash, context_hash;
+    /* See webui/hashes.c. */
+    uint64_t key_hash;        /* also of its kind, and of the body that it runs as */
+    uint64_t definition_hash; /* with the text of their files */
+    uint64_t listing_hash;    /* of its uses, callers and callees */
+    uint64_t context_hash;    /* of who uses and calls it, wherever that is */
+    uint64_t stored_hash, stored_context_hash; /* of each aspect in query/watch.h */
 };
 
 struct site_tree {
@@ -87,7 +93,7 @@ struct site_file {
     uint32_t driver;       /* from 1, in the order of `struct drivers`; 0 for common code */
     bool is_compiled;
     VEC(struct site_definition *) definitions; /* by place */
-    VEC(struct site_finding) findings; /* by place */
+    VEC(struct site_finding) findings;         /* by place */
     /* Left by the writing of its page. */
     VEC(struct site_use) uses;
     VEC(struct site_edge) edges;

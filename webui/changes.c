@@ -11,7 +11,8 @@ enum {
 };
 
 /* Whether more than half of the files of each are in the other too. */
-static bool are_versions(struct writer *writer, const struct site_tree *a, const struct site_tree *b)
+static bool are_versions(struct writer *writer, const struct site_tree *a,
+                         const struct site_tree *b)
 {
     size_t in_a = 0, in_b = 0, in_both = 0;
     VEC_EACH (file, &writer->catalog->files) {
@@ -49,7 +50,7 @@ static void pair_versions(struct writer *writer, struct comparisons *chosen)
     VEC_EACH (old, &trees) {
         const struct dated_tree *new = old + 1, *end = trees.items + trees.count;
         while (new < end && !are_versions(writer, old->tree, new->tree))
-            new++;
+            new ++;
         if (new < end)
             VEC_PUSH_IN(&writer->lasting, &chosen->all,
                         (struct comparison){query_tree(query, old->tree->id),
@@ -180,7 +181,8 @@ static struct page begin_changes(struct writer *writer, const struct comparison 
 {
     const struct comparisons *comparisons = writer->comparisons;
     const char *title = title_of(&writer->scratch, shown);
-    struct page page = page_begin(writer, path_of(writer, shown), title, "changes.html", "facts card");
+    struct page page =
+        page_begin(writer, path_of(writer, shown), title, "changes.html", "facts card");
     put_html(&page, "<h1>");
     put_text(&page, title);
     put_html(&page, "</h1>\n");
@@ -206,12 +208,9 @@ bool write_changes(struct writer *writer, struct error *err)
         page_end(&page);
     }
     VEC_EACH (pair, &writer->comparisons->all) {
-        struct diff diff = {{writer->query, pair->old},
-                            {writer->query, pair->new},
-                            writer->drivers->conventions,
-                            writer->request->lint,
-                            (1U << CHANGE_KIND_COUNT) - 1,
-                            &writer->query->areas};
+        struct diff diff = {{writer->query, pair->old},    {writer->query, pair->new},
+                            writer->drivers->conventions,  writer->request->lint,
+                            (1U << CHANGE_KIND_COUNT) - 1, &writer->query->areas};
         bool ok = query_diff(&diff, err);
         if (ok) {
             struct page page = begin_changes(writer, pair);

@@ -43,6 +43,15 @@ type Rows<Row> =
 type UseRow = [line: number, role: number, text: string, around?: string, file?: string];
 type CallerRow = [line: number, column: number, edge: number, caller?: string, file?: string];
 
+/** A member's owner is left out if it is the start of the member's label. */
+type SymbolRow = [
+    key: string,
+    kind: number,
+    tree: number,
+    defs: SymbolData["defs"],
+    rest: Partial<SymbolData>,
+];
+
 interface SymbolData {
     key: string;
     kind: number;
@@ -51,7 +60,7 @@ interface SymbolData {
     isBuiltIn?: boolean;
     /** The name of the data with its flow. */
     flow?: string;
-    owner?: string;
+    owner: string | null;
     runsAs?: string;
     defs: [file: string, line: number, kind: number, isResolved: number, text: string | null][];
     /** An enumerator's value, a member's bit offset, a record's size. */

@@ -150,11 +150,10 @@ static void put_tree(struct page *page, const struct run *tree)
 void write_front_page(struct writer *writer)
 {
     struct page page = page_begin(writer, "index.html", "Source", "index.html", "");
-    put_html(
-        &page,
-        "<h1>Source</h1>\n<p class=\"lead\">Every name leads to the symbol that the compiler "
-        "meant. Point at a call to see its arguments and the locks that are held. Press "
-        "<kbd>/</kbd> to search for a name, a path, a line of source or of a log.</p>\n");
+    put_html(&page,
+             "<h1>Source</h1>\n<p class=\"lead\">Every name leads to the symbol that the compiler "
+             "meant. Point at a call to see its arguments and the locks that are held. Press "
+             "<kbd>/</kbd> to search for a name, a path, a line of source or of a log.</p>\n");
     put_making(&page);
     put_html(
         &page,

@@ -46,7 +46,8 @@ static operations_vec choose_structs(struct writer *writer)
     keep_heaviest(&all, MOST_CANDIDATES);
     VEC_EACH (operations, &all) {
         struct matrix *matrix = &operations->matrix;
-        *matrix = query_matrix(writer->drivers, query_symbol(writer->query, operations->record->id));
+        *matrix =
+            query_matrix(writer->drivers, query_symbol(writer->query, operations->record->id));
         operations->weight = 0;
         VEC_EACH (row, &matrix->rows)
             for (size_t i = 0; matrix->columns.count > 1 && i < matrix->columns.count; i++)

@@ -4,32 +4,45 @@
 #include <dirent.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "webui/kept_file.h"
 
+static const char LEDGER[] = "site-files";
 static const char MARKER[] = ".rdmaxref-site";
 static const char MARKER_TEXT[] = "rdmaxref html writes this site, and removes what it does not "
                                   "need from assets/, changes/, data/, matrix/ and source/.\n";
 static const char *const OWN_FOLDERS[] = {"assets", "data", "matrix", "source", "changes"};
 /* What a new repository for a static host has. */
-static const char *const HARMLESS[] = {".",     "..",        ".git",    ".gitignore", ".gitattributes",
-                                       ".github", ".nojekyll", "CNAME", ".DS_Store"};
+static const char *const HARMLESS[] = {
+    ".",       "..",        ".git",  ".gitignore", ".gitattributes",
+    ".github", ".nojekyll", "CNAME", ".DS_Store"};
 
 enum {
     LONGEST_NAME = 200 /* file systems allow 255 bytes */
 };
 
+/* What a file was made from, and how it was left. */
+struct ledger_entry {
+    uint64_t inputs;
+    uint64_t status; /* a hash of its inode, size and time */
+    uint64_t hash, size, stamp;
+};
+
 struct output {
-    const char *folder;
+    const char *folder, *work_folder;
+    struct strbuf old_ledger, ledger;
+    struct map old_entries; /* in `old_ledger`, by a hash of the path */
     pthread_mutex_t lock;
-    struct strmap paths;
+    struct strmap paths; /* each with the hash of its inputs, if that was given */
     struct site_totals totals;
-    uint64_t version;      /* a sum over the files, since threads put them in any order */
-    VEC(uint32_t) stamps; /* of the pages */
+    uint64_t version;     /* a sum over the files, since threads put them in any order */
+    VEC(uint64_t) stamps; /* of the pages */
     bool has_failed;
     struct error failure;
 };
@@ -73,12 +86,66 @@ bool site_claim_folder(const char *folder, struct error *err)
     return ok;
 }
 
-struct output *output_open(const char *folder)
+struct output *output_open(const char *folder, const char *work_folder)
 {
     struct output *output = xcalloc(1, sizeof *output);
     output->folder = folder;
+    output->work_folder = work_folder;
     pthread_mutex_init(&output->lock, NULL);
+    struct reader in = kept_file_load(work_folder, LEDGER, 0, &output->old_ledger);
+    for (; in.end - in.next >= (ptrdiff_t)(sizeof(uint64_t) + sizeof(struct ledger_entry));
+         in.next += sizeof(struct ledger_entry)) {
+        const uint64_t path = get_u64(&in);
+        map_put(&output->old_entries, path, (void *)in.next);
+    }
     return output;
+}
+
+/* 0 if there is no such file. */
+static uint64_t status_of(const struct output *output, const char *path)
+{
+    struct arena arena = {0};
+    struct stat status;
+    bool exists = stat(path_join(&arena, output->folder, path), &status) == 0;
+    arena_free(&arena);
+    if (!exists)
+        return 0;
+    const int64_t parts[] = {(int64_t)status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec};
+    return hash_bytes(0, parts, sizeof parts);
+}
+
+static void enter_file(struct output *output, const char *path, struct ledger_entry entry)
+{
+    pthread_mutex_lock(&output->lock);
+    entry.inputs = (uint64_t)strmap_entry(&output->paths, path)->number;
+    if (entry.inputs) {
+        put_u64(&output->ledger, hash_string(0, path));
+        strbuf_add(&output->ledger, &entry, sizeof entry);
+    }
+    if (entry.stamp)
+        VEC_PUSH(&output->stamps, entry.stamp);
+    output->version += entry.hash;
+    output->totals.files++;
+    output->totals.bytes += entry.size;
+    pthread_mutex_unlock(&output->lock);
+}
+
+bool output_keep(struct output *output, const char *path, uint64_t inputs)
+{
+    pthread_mutex_lock(&output->lock);
+    strmap_entry(&output->paths, path)->number = (int64_t)inputs;
+    pthread_mutex_unlock(&output->lock);
+
+    const void *bytes = map_get(&output->old_entries, hash_string(0, path));
+    struct ledger_entry old;
+    if (!bytes)
+        return false;
+    memcpy(&old, bytes, sizeof old);
+    if (old.inputs != inputs || old.status != status_of(output, path))
+        return false;
+    enter_file(output, path, old);
+    return true;
 }
 
 static bool has_content(const char *location, const char *data, size_t length)
@@ -94,7 +161,8 @@ static bool has_content(const char *location, const char *data, size_t length)
     return is_same;
 }
 
-void output_put(struct output *output, const char *path, const char *data, size_t length)
+static void put_file(struct output *output, const char *path, const char *data, size_t length,
+                     uint64_t stamp)
 {
     struct arena arena = {0};
     struct error err;
@@ -103,13 +171,12 @@ void output_put(struct output *output, const char *path, const char *data, size_
     bool ok = is_current || (make_folders(path_folder(&arena, location), &err) &&
                              file_write(location, data, length, &err));
     arena_free(&arena);
-    uint64_t hash = hash_bytes(hash_string(0, path), data, length);
+    enter_file(output, path,
+               (struct ledger_entry){0, status_of(output, path),
+                                     hash_bytes(hash_string(0, path), data, length), length,
+                                     stamp});
 
     pthread_mutex_lock(&output->lock);
-    output->version += hash;
-    strmap_add(&output->paths, path);
-    output->totals.files++;
-    output->totals.bytes += length;
     output->totals.written += !is_current;
     if (!ok && !output->has_failed) {
         output->has_failed = true;
@@ -118,22 +185,23 @@ void output_put(struct output *output, const char *path, const char *data, size_
     pthread_mutex_unlock(&output->lock);
 }
 
+void output_put(struct output *output, const char *path, const char *data, size_t length)
+{
+    put_file(output, path, data, length, 0);
+}
+
 void output_put_page(struct output *output, const char *path, struct strbuf *html, size_t stamp_at)
 {
-    uint32_t stamp = (uint32_t)hash_bytes(0, html->data, html->length);
+    const uint64_t stamp = (uint32_t)hash_bytes(0, html->data, html->length) | 1;
     char digits[sizeof BLANK_STAMP];
-    snprintf(digits, sizeof digits, "%08" PRIx32, stamp);
+    snprintf(digits, sizeof digits, "%08" PRIx32, (uint32_t)stamp);
     memcpy(html->data + stamp_at, digits, strlen(BLANK_STAMP));
-    output_put(output, path, html->data, html->length);
-
-    pthread_mutex_lock(&output->lock);
-    VEC_PUSH(&output->stamps, stamp);
-    pthread_mutex_unlock(&output->lock);
+    put_file(output, path, html->data, html->length, stamp);
 }
 
 static int compare_stamps(const void *left, const void *right)
 {
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 /* The version comes last: until then, browsers ask for data under the old one. */
@@ -144,7 +212,7 @@ static void put_version(struct output *output)
     data_begin(&buffer, "pages");
     strbuf_putc(&buffer, '"');
     VEC_EACH (stamp, &output->stamps)
-        strbuf_printf(&buffer, "%08" PRIx32 " ", *stamp);
+        strbuf_printf(&buffer, "%08" PRIx64 " ", *stamp);
     strbuf_putc(&buffer, '"');
     data_end(output, &buffer, "pages");
 
@@ -184,15 +252,29 @@ bool output_close(struct output *output, bool is_complete, struct site_totals *t
     struct arena arena = {0};
     for (size_t i = 0; ok && is_complete && i < COUNT_OF(OWN_FOLDERS); i++)
         remove_stale(output, OWN_FOLDERS[i], &arena);
+    if (ok && is_complete)
+        kept_file_save(output->work_folder, LEDGER, 0, &output->ledger);
     if (!ok)
         *err = output->failure;
     *totals = output->totals;
     arena_free(&arena);
     strmap_free(&output->paths);
     VEC_FREE(&output->stamps);
+    strbuf_free(&output->old_ledger);
+    strbuf_free(&output->ledger);
+    map_free(&output->old_entries);
     pthread_mutex_destroy(&output->lock);
     free(output);
     return ok;
+}
+
+bool data_keep(struct output *output, const char *name, uint64_t inputs)
+{
+    struct strbuf path = {0};
+    strbuf_printf(&path, "data/%s.js", name);
+    bool is_kept = output_keep(output, path.data, inputs);
+    strbuf_free(&path);
+    return is_kept;
 }
 
 struct json_writer data_begin(struct strbuf *buffer, const char *name)

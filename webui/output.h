@@ -5,7 +5,11 @@
 #include "base/json_writer.h"
 #include "webui/site.h"
 
-struct output *output_open(const char *folder);
+/* In `work_folder` it notes what the files were made from. */
+struct output *output_open(const char *folder, const char *work_folder);
+/* True if the last run made the file from inputs of this hash, and nobody has touched it since.
+ * Otherwise the caller must put it. */
+bool output_keep(struct output *output, const char *path, uint64_t inputs);
 /* Leaves the file alone if it has that content already. `path` is below the folder. */
 void output_put(struct output *output, const char *path, const char *data, size_t length);
 /* A page holds a hash of itself, by which a browser can tell that its cached copy is out of date.
@@ -20,6 +24,8 @@ bool output_close(struct output *output, bool is_complete, struct site_totals *t
  * write one JSON value. The browser asks for it by `name`. */
 struct json_writer data_begin(struct strbuf *buffer, const char *name);
 void data_end(struct output *output, struct strbuf *buffer, const char *name);
+/* As output_keep(). */
+bool data_keep(struct output *output, const char *name, uint64_t inputs);
 
 /* Appends a path in a form that is a safe file name and a URL at once: other bytes become ~XX. */
 void put_safe_path(struct strbuf *out, const char *path);

@@ -192,8 +192,8 @@ struct page page_begin(struct writer *writer, const char *path, const char *titl
     page.stamp_at = page.html->length;
     strbuf_printf(page.html,
                   BLANK_STAMP "\">\n<header>\n"
-                  "<a class=\"skip\" href=\"#content\">Skip to the content</a>\n"
-                  "<a class=\"brand\" href=\"%sindex.html\">rdmaxref</a>\n",
+                              "<a class=\"skip\" href=\"#content\">Skip to the content</a>\n"
+                              "<a class=\"brand\" href=\"%sindex.html\">rdmaxref</a>\n",
                   page.root);
     put_menu(&page, section);
     put_html(&page, "</header>\n<main id=\"content\">\n");

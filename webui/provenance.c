@@ -40,7 +40,8 @@ static const char *kernel_version(const char *makefile, struct arena *arena)
     static const char *const variables[] = {"VERSION", "PATCHLEVEL", "SUBLEVEL", "EXTRAVERSION"};
     const char *parts[COUNT_OF(variables)];
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        parts[i] = find_in_file(makefile, arena_printf(arena, "^%s = *([^ \r]*)", variables[i]), arena);
+        parts[i] =
+            find_in_file(makefile, arena_printf(arena, "^%s = *([^ \r]*)", variables[i]), arena);
         if (!parts[i])
             return NULL;
     }
@@ -95,38 +96,70 @@ static bool is_header(const struct site_file *file)
     return !dot || dot[1] == 'h' || dot[1] == 'i';
 }
 
-/* The folders of the compiled sources, each cut to `depth` names. */
-static string_vec compiled_folders(const struct catalog *catalog, const struct site_tree *tree,
-                                   unsigned depth, struct arena *arena)
+/* Compiled sources that lie together. */
+struct cluster {
+    const char *path;     /* of the first */
+    size_t key_length;    /* of the start by which they belong together */
+    size_t shared_length; /* of the deepest folder that holds them all */
+    size_t count;
+};
+
+typedef VEC(struct cluster) cluster_vec;
+
+/* Of the path's first folders, with the last slash. */
+static size_t length_of_folders(const char *path, size_t depth)
 {
-    string_vec folders = {0};
-    VEC_EACH (file, &catalog->files) {
-        if (file->tree != tree || !file->page || !file->is_compiled || is_header(file))
-            continue;
-        const char *end = file->path;
-        for (unsigned i = 0; i < depth && strchr(end, '/'); i++)
-            end = strchr(end, '/') + 1;
-        const char *folder =
-            end > file->path ? arena_strndup(arena, file->path, (size_t)(end - file->path)) : "./";
-        if (!strings_include(&folders, folder))
-            VEC_PUSH_IN(arena, &folders, folder);
-    }
-    return folders;
+    const char *end = path;
+    for (; depth && strchr(end, '/'); depth--)
+        end = strchr(end, '/') + 1;
+    return (size_t)(end - path);
+}
+
+static void add_to_cluster(cluster_vec *clusters, const char *path, size_t depth,
+                           struct arena *arena)
+{
+    const size_t length = length_of_folders(path, depth);
+    VEC_EACH (cluster, clusters)
+        if (cluster->key_length == length && !strncmp(cluster->path, path, length)) {
+            while (cluster->shared_length &&
+                   (cluster->path[cluster->shared_length - 1] != '/' ||
+                    strncmp(cluster->path, path, cluster->shared_length) != 0))
+                cluster->shared_length--;
+            cluster->count++;
+            return;
+        }
+    VEC_PUSH_IN(arena, clusters,
+                (struct cluster){path, length, length_of_folders(path, SIZE_MAX), 1});
+}
+
+static cluster_vec clusters_of(struct writer *writer, const struct site_tree *tree, size_t depth)
+{
+    cluster_vec clusters = {0};
+    VEC_EACH (file, &writer->catalog->files)
+        if (file->tree == tree && file->page && file->is_compiled && !is_header(file))
+            add_to_cluster(&clusters, file->path, depth, &writer->scratch);
+    return clusters;
 }
 
 static void put_scope(struct page *page, const struct site_tree *tree,
                       const struct tree_status *status)
 {
-    struct arena *arena = &page->writer->scratch;
-    string_vec folders = compiled_folders(page->writer->catalog, tree, 2, arena);
-    if (folders.count > MOST_FOLDERS)
-        folders = compiled_folders(page->writer->catalog, tree, 1, arena);
+    cluster_vec clusters = clusters_of(page->writer, tree, 2);
+    if (clusters.count > MOST_FOLDERS)
+        clusters = clusters_of(page->writer, tree, 1);
     put_term(page, "Scope");
     put_counted(page, (size_t)status->units, "compiled file");
-    VEC_EACH (folder, &folders) {
-        put_html(page, folder == folders.items ? " in <code>" : ", <code>");
-        put_text(page, *folder);
-        put_html(page, "</code>");
+    VEC_EACH (cluster, &clusters) {
+        put_html(page, clusters.count == 1 ? "" : cluster == clusters.items ? ": " : ", ");
+        if (clusters.count > 1)
+            put_count(page, cluster->count);
+        if (cluster->shared_length) {
+            put_html(page, " in <code>");
+            put_text_of(page, cluster->path, cluster->shared_length);
+            put_html(page, "</code>");
+        } else if (clusters.count > 1) {
+            put_html(page, " at the top");
+        }
     }
     if (status->units_with_errors) {
         put_html(page, "; ");
@@ -163,9 +196,12 @@ void put_making(struct page *page)
     char day[32] = "?";
     if (gmtime_r(&now, &parts))
         strftime(day, sizeof day, "%Y-%m-%d", &parts);
-    strbuf_printf(page->html, "<p class=\"about\" id=\"making\">Made on <time>%s</time> (UTC) by rdmaxref %s.</p>\n", day,
-                  request->program_version);
+    strbuf_printf(
+        page->html,
+        "<p class=\"about\" id=\"making\">Made on <time>%s</time> (UTC) by rdmaxref %s.</p>\n", day,
+        request->program_version);
     if (request->is_behind_sources)
-        put_html(page, "<p class=\"notice\">The sources had changed since they were indexed. The "
-                       "pages show the indexed text; the versions and commits below may be later.</p>\n");
+        put_html(page,
+                 "<p class=\"notice\">The sources had changed since they were indexed. The "
+                 "pages show the indexed text; the versions and commits below may be later.</p>\n");
 }

@@ -17,7 +17,7 @@ typedef void overview_writer(struct writer *writer);
 /* The slowest first. */
 static overview_writer *const OVERVIEWS[] = {
     write_front_page,   write_message_index, write_locks,     write_matrix_pages,
-    write_folder_pages, write_findings_page, write_site_data,
+    write_folder_pages, write_findings_page, write_site_data, hash_stored_rows,
 };
 static overview_writer *const INDEXES[] = {write_name_index, write_line_index, write_flow_list};
 
@@ -125,9 +125,10 @@ static bool write_all_parts(struct site *site, const struct site_request *reques
                  site);
 
     catalog_link(catalog);
+    hash_symbols(catalog);
     deal_out_symbols(site);
     site->verbs = choose_verbs(first, &catalog->arena);
-    struct answer_store *answers = answer_store_open(first, catalog);
+    struct answer_store *answers = answer_store_open(first);
     for (unsigned i = 0; i < request->threads; i++)
         site->writers[i].answers = answers;
     parallel_for(parts_in_second_round(site), request->threads, write_second_round, site);
@@ -167,7 +168,7 @@ bool site_write(const struct site_request *request, struct site_totals *totals, 
 {
     struct arena arena = {0};
     struct site site = {.writers = ARENA_ARRAY(&arena, struct writer, request->threads)};
-    struct output *output = output_open(request->folder);
+    struct output *output = output_open(request->folder, request->work_folder);
     const struct conventions *conventions = conventions_load(NULL, &arena, err);
     bool ok = conventions != NULL;
     for (unsigned i = 0; ok && i < request->threads; i++) {

@@ -1,11 +1,14 @@
 /* A source file as HTML. Its tokens and the index's rows both come in the order of the text, so
  * one merge links them. The markup is terse because it is most of the site's size. A line is
- * an <li> of a <menu>: it needs no end tag, and browsers copy it without a blank line or an indent. */
+ * an <li> of a <menu>: it needs no end tag, and browsers copy it without a blank line or an indent.
+ */
 #include <string.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/lexer.h"
 #include "db/files.h"
+#include "webui/changes.h"
 #include "webui/page.h"
 
 enum {
@@ -265,13 +268,53 @@ static void put_summary(struct page *page, const struct site_file *file)
     put_html(page, "</p>\n");
 }
 
+/* Of all that the page is made from, but its findings. */
+static uint64_t hash_listing(const struct writer *writer, const struct listing *listing)
+{
+    const struct open_file *open = listing->open;
+    const bool flags[] = {open->file->is_compiled, writer->comparisons->all.count > 0};
+    uint64_t hash =
+        hash_string(hash_bytes(open->file->text_hash, flags, sizeof flags), open->file->key);
+    VEC_EACH (mention, &open->mentions)
+        hash = hash_number(hash + mention->symbol->key_hash + mention->is_implied,
+                           place_key(mention->line, mention->column));
+    VEC_EACH (each, &open->file->definitions)
+        hash = hash_number(hash + (*each)->symbol->key_hash + (*each)->kind,
+                           place_key((*each)->line, (*each)->column));
+    VEC_EACH (range, &listing->inactive)
+        hash = hash_number(hash, place_key(range->first, range->last));
+    VEC_EACH (local, &listing->locals)
+        hash = hash_number(hash + local->declared_line, place_key(local->line, local->column));
+    MAP_EACH (call, &open->calls)
+        hash += hash_number(0, call->key);
+    MAP_EACH (inclusion, &listing->included) {
+        const struct site_file *header = inclusion->value;
+        hash += hash_string(inclusion->key, header && header->page ? header->page : "");
+    }
+    return hash;
+}
+
+static void put_listing(struct writer *writer, struct listing *listing)
+{
+    const struct site_file *file = listing->open->file;
+    const char *title = arena_printf(&writer->scratch, "%s - %s/%s", path_base(file->path),
+                                     file->tree->name, path_folder(&writer->scratch, file->path));
+    struct page *page = &listing->page;
+    *page = page_begin(writer, file->page, title, "index.html", "facts card source");
+    put_breadcrumbs(page, file->tree, file->path);
+    put_summary(page, file);
+    put_html(page, "<div class=\"source\">\n");
+    put_outline(page, file);
+    strbuf_printf(page->html, "<div class=\"code\" data-file=\"%s\">", file->key);
+    put_code(listing);
+    put_html(page, "</div>\n</div>\n");
+    page_end(page);
+}
+
 void write_source_page(struct writer *writer, const struct open_file *open)
 {
     const struct site_file *file = open->file;
-    const char *title = arena_printf(&writer->scratch, "%s - %s/%s", path_base(file->path),
-                                     file->tree->name, path_folder(&writer->scratch, file->path));
     struct listing listing = {
-        .page = page_begin(writer, file->page, title, "index.html", "facts card source"),
         .open = open,
         .inactive = file_inactive_lines(writer->db, file->id, &writer->scratch),
         .locals = file_local_uses(writer->db, file->id, &writer->scratch),
@@ -279,15 +322,8 @@ void write_source_page(struct writer *writer, const struct open_file *open)
     inclusion_row_vec inclusions = db_inclusions(writer->db, file->id, &writer->scratch);
     VEC_EACH (row, &inclusions)
         map_put(&listing.included, row->line, catalog_file(writer->catalog, row->included_id));
-
-    struct page *page = &listing.page;
-    put_breadcrumbs(page, file->tree, file->path);
-    put_summary(page, file);
-    put_html(page, "<div class=\"source\">\n");
-    put_outline(page, file);
-    strbuf_printf(page->html, "<div class=\"code\" data-file=\"%s\">", file->key);
-    put_code(&listing);
-    put_html(page, "</div>\n</div>\n");
-    page_end(page);
+    if (file->findings.count ||
+        !output_keep(writer->output, file->page, hash_listing(writer, &listing)))
+        put_listing(writer, &listing);
     map_free(&listing.included);
 }

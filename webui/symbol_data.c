@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "query/calls.h"
 #include "webui/answers/answers.h"
 
@@ -124,6 +125,13 @@ static void write_rows(struct json_writer *json, const char *key, const struct s
     jw_end(json);
 }
 
+static const char *name_of_part(struct writer *writer, const struct site_symbol *symbol,
+                                const struct list *list, size_t first)
+{
+    return arena_printf(&writer->scratch, "more/%" PRIx64 "-%s-%zu", (uint64_t)symbol->id,
+                        list->key, first / ROWS_IN_PART);
+}
+
 static void write_list(struct writer *writer, struct json_writer *json,
                        const struct site_symbol *symbol, struct list list)
 {
@@ -133,24 +141,40 @@ static void write_list(struct writer *writer, struct json_writer *json,
         write_rows(json, list.key, symbol, &list, 0);
         return;
     }
-    struct strbuf buffer = {0};
     jw_object(json, list.key);
     jw_int(json, "count", (int64_t)list.count);
     jw_array(json, "parts");
     for (size_t first = 0; first < list.count; first += ROWS_IN_PART) {
-        const char *name = arena_printf(&writer->scratch, "more/%" PRIx64 "-%s-%zu",
-                                        (uint64_t)symbol->id, list.key, first / ROWS_IN_PART);
-        struct json_writer part = data_begin(&buffer, name);
-        write_rows(&part, NULL, symbol, &list, first);
-        data_end(writer->output, &buffer, name);
         jw_array(json, NULL);
-        jw_string(json, NULL, name);
+        jw_string(json, NULL, name_of_part(writer, symbol, &list, first));
         write_tally(json, symbol, &list, first);
         jw_end(json);
     }
     jw_end(json);
     jw_end(json);
-    strbuf_free(&buffer);
+}
+
+static void write_parts_of_list(struct writer *writer, const struct site_symbol *symbol,
+                                struct list list)
+{
+    for (size_t first = 0; list.count > INLINE_ROWS && first < list.count; first += ROWS_IN_PART) {
+        const char *name = name_of_part(writer, symbol, &list, first);
+        if (data_keep(writer->output, name, symbol->key_hash + symbol->listing_hash))
+            continue;
+        struct json_writer json = data_begin(&writer->buffer, name);
+        write_rows(&json, NULL, symbol, &list, first);
+        data_end(writer->output, &writer->buffer, name);
+    }
+}
+
+static struct list uses_of(const struct site_symbol *symbol)
+{
+    return (struct list){"uses", symbol->uses.count, write_use, facet_of_use};
+}
+
+static struct list callers_of(const struct site_symbol *symbol)
+{
+    return (struct list){"callers", symbol->callers.count, write_caller, facet_of_caller};
 }
 
 static void write_callees(struct json_writer *json, const struct site_symbol *symbol)
@@ -202,14 +226,11 @@ static const char *comment_of(struct arena *arena, const struct site_symbol *sym
 }
 
 /* [file, line, kind, is resolved, declaration] */
-static void write_definitions(struct writer *writer, struct json_writer *json,
-                              const struct site_symbol *symbol)
+static void write_definitions(struct json_writer *json, const struct site_symbol *symbol)
 {
-    const struct site_definition *valued = NULL;
-    jw_array(json, "defs");
+    jw_array(json, NULL);
     VEC_EACH (each, &symbol->definitions) {
         const struct site_definition *definition = *each;
-        valued = !valued && definition->has_value ? definition : valued;
         jw_array(json, NULL);
         jw_string(json, NULL, definition->file->key);
         jw_int(json, NULL, definition->line);
@@ -220,6 +241,14 @@ static void write_definitions(struct writer *writer, struct json_writer *json,
         jw_end(json);
     }
     jw_end(json);
+}
+
+static void write_value_and_comment(struct writer *writer, struct json_writer *json,
+                                    const struct site_symbol *symbol)
+{
+    const struct site_definition *valued = NULL;
+    VEC_EACH (each, &symbol->definitions)
+        valued = !valued && (*each)->has_value ? *each : valued;
     if (valued) /* as text, since JavaScript's numbers have 53 bits */
         jw_string(json, "value", arena_printf(&writer->scratch, "%" PRId64, valued->value));
     const char *comment = comment_of(&writer->scratch, symbol);
@@ -252,11 +281,9 @@ static void write_parts(struct writer *writer, struct json_writer *json,
 static void write_escapes(struct writer *writer, struct json_writer *json,
                           const struct site_symbol *symbol)
 {
-    bool is_named = false;
-    VEC_EACH (use, &symbol->uses)
-        is_named |= symbol->kind == KIND_FUNCTION && (*use)->role != ROLE_CALL;
-    flow_escape_vec escapes =
-        is_named ? flow_escapes(writer->db, symbol->id, &writer->scratch) : (flow_escape_vec){0};
+    flow_escape_vec escapes = symbol->has_escaped
+                                  ? flow_escapes(writer->db, symbol->id, &writer->scratch)
+                                  : (flow_escape_vec){0};
     if (!escapes.count)
         return;
     jw_array(json, "escapes");
@@ -292,31 +319,67 @@ static void write_holdings(struct writer *writer, struct json_writer *json,
     jw_end(json);
 }
 
+static bool is_owner_implied(const struct site_symbol *symbol)
+{
+    const size_t length = strlen(symbol->owner->key);
+    return symbol->kind == KIND_MEMBER && !strncmp(symbol->label, symbol->owner->key, length) &&
+           strrchr(symbol->label, '.') == symbol->label + length;
+}
+
+/* [key, kind, tree, definitions, all else]: what each has goes without a name, to save room. */
 static void write_symbol(struct writer *writer, struct json_writer *json,
                          const struct site_symbol *symbol)
 {
+    jw_array(json, NULL);
+    jw_string(json, NULL, symbol->key);
+    jw_int(json, NULL, symbol->kind);
+    jw_int(json, NULL, (int64_t)symbol->tree->index);
+    write_definitions(json, symbol);
     jw_object(json, NULL);
-    jw_string(json, "key", symbol->key);
-    jw_int(json, "kind", symbol->kind);
-    jw_int(json, "tree", (int64_t)symbol->tree->index);
     if (symbol->is_static)
         jw_bool(json, "isStatic", true);
     if (symbol->is_built_in)
         jw_bool(json, "isBuiltIn", true);
     if (has_flow(symbol))
         jw_string(json, "flow", flow_data_name(&writer->scratch, symbol));
-    if (symbol->owner)
+    if (symbol->owner ? !is_owner_implied(symbol) : symbol->kind == KIND_MEMBER)
         write_symbol_key(json, "owner", symbol->owner);
     if (symbol->implementation)
         write_symbol_key(json, "runsAs", symbol->implementation);
-    write_definitions(writer, json, symbol);
+    write_value_and_comment(writer, json, symbol);
     write_parts(writer, json, symbol);
     write_holdings(writer, json, symbol);
     write_callees(json, symbol);
     write_escapes(writer, json, symbol);
-    write_list(writer, json, symbol, (struct list){"uses", symbol->uses.count, write_use, facet_of_use});
-    write_list(writer, json, symbol, (struct list){"callers", symbol->callers.count, write_caller, facet_of_caller});
+    write_list(writer, json, symbol, uses_of(symbol));
+    write_list(writer, json, symbol, callers_of(symbol));
     jw_end(json);
+    jw_end(json);
+}
+
+/* Of all that write_symbol() reads. */
+static uint64_t hash_symbol(struct writer *writer, const struct site_symbol *symbol)
+{
+    const struct site_symbol *owner = symbol->owner, *runs_as = symbol->implementation;
+    const uint64_t parts[] = {(uint64_t)symbol->id,
+                              symbol->key_hash,
+                              symbol->definition_hash,
+                              symbol->listing_hash,
+                              symbol->tree->index,
+                              symbol->is_static,
+                              has_flow(symbol),
+                              owner ? owner->key_hash + owner->definition_hash : 0,
+                              runs_as ? runs_as->key_hash : 0};
+    uint64_t hash = hash_bytes(0, parts, sizeof parts);
+    VEC_EACH (part, &symbol->parts)
+        hash = hash_number(hash, (*part)->key_hash + (*part)->definition_hash);
+
+    struct json_writer json = {.buffer = &writer->buffer};
+    strbuf_truncate(&writer->buffer, 0);
+    jw_object(&json, NULL);
+    write_holdings(writer, &json, symbol);
+    write_escapes(writer, &json, symbol);
+    return hash_bytes(hash, writer->buffer.data, writer->buffer.length);
 }
 
 /* A shard's symbols lie all over the memory: asking for their rows together overlaps the waits. */
@@ -332,6 +395,14 @@ static void prefetch_lists(const struct site_symbol *symbol)
 void write_symbol_shard(struct writer *writer, uint32_t number, const site_symbol_vec *symbols)
 {
     const char *name = arena_printf(&writer->scratch, "symbols/%u", number);
+    uint64_t inputs = 1;
+    VEC_EACH (symbol, symbols) {
+        inputs = hash_number(inputs, hash_symbol(writer, *symbol));
+        write_parts_of_list(writer, *symbol, uses_of(*symbol));
+        write_parts_of_list(writer, *symbol, callers_of(*symbol));
+    }
+    if (data_keep(writer->output, name, inputs))
+        return;
     struct json_writer json = data_begin(&writer->buffer, name);
     jw_array(&json, NULL);
     VEC_EACH (symbol, symbols)

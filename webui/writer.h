@@ -65,10 +65,13 @@ void write_front_page(struct writer *writer);
 void write_folder_pages(struct writer *writer);
 void write_matrix_pages(struct writer *writer);
 void write_site_data(struct writer *writer);
+/* Fills the symbols' `stored_hash` and `stored_context_hash`. */
+void hash_stored_rows(struct writer *writer);
 void write_locks(struct writer *writer);
 void write_findings_page(struct writer *writer);
 
 /* These follow catalog_link(). */
+void hash_symbols(struct catalog *catalog);
 typedef VEC(const struct site_symbol *) site_symbol_vec;
 void write_symbol_shard(struct writer *writer, uint32_t number, const site_symbol_vec *symbols);
 

@@ -31,10 +31,10 @@ static bool run_lint(struct invocation *call, unsigned threads, struct check *ch
     check->model =
         model_for_index(call->db, &check->project.rule_files, MODEL_FOR_LINT, &call->error);
     check->request = (struct lint_request){.model = check->model,
-                                   .rules = &check->rules,
-                                   .project = &check->project,
-                                   .keeps_memos = true,
-                                   .threads = threads};
+                                           .rules = &check->rules,
+                                           .project = &check->project,
+                                           .keeps_memos = true,
+                                           .threads = threads};
     return check->model &&
            lint_rules_load(check->model, &call->arena, &check->rules, &call->error) &&
            lint_choose_rules(&check->request, &call->error) &&

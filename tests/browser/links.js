@@ -22,7 +22,7 @@ const files = new Set(filesBelow(site));
 const keys = new Set(
     filesBelow(path.join(site, "data/symbols"))
         .flatMap(readData)
-        .map(({ key }) => key),
+        .map(([key]) => key),
 );
 const anchors = new Map();
 const wanted = new Map();
@@ -38,7 +38,7 @@ for (const page of [...files].filter((file) => file.endsWith(".html"))) {
         const target = file ? path.join(path.dirname(page), file) : page;
         if (
             !files.has(target) ||
-            (key && !keys.has(decodeURIComponent(key))) ||
+            (key && file.endsWith("symbol.html") && !keys.has(decodeURIComponent(key))) ||
             (anchor && target === page && !anchors.get(page).has(anchor))
         )
             console.log(`${page}: ${link}`);

@@ -6,9 +6,8 @@
 
 #include "webui/writer.h"
 
-/* After catalog_link(); it fills the symbols' hashes. What is damaged, or was kept by another build
- * or under other rules, is passed over. */
-NEVER_NULL struct answer_store *answer_store_open(struct writer *writer, struct catalog *catalog);
+/* Answers that were given under other rules are passed over. */
+NEVER_NULL struct answer_store *answer_store_open(struct writer *writer);
 /* False if a question failed. The answers are kept if `are_sound` and the folder can be written. */
 bool answer_store_close(struct answer_store *store, bool are_sound, struct error *err);
 

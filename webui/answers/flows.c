@@ -106,12 +106,9 @@ static void ask_flow(struct inquiry *inquiry, const void *context)
 {
     const struct value_question *value = context;
     struct query *query = inquiry->writer->query;
-    const struct flow_question question = {inquiry->writer->drivers,
-                                           query_model(query),
-                                           query_symbol(query, value->symbol),
-                                           value->parameter,
-                                           value->is_backwards,
-                                           .member_limit = MEMBER_LIMIT};
+    const struct flow_question question = {
+        inquiry->writer->drivers, query_model(query),  query_symbol(query, value->symbol),
+        value->parameter,         value->is_backwards, .member_limit = MEMBER_LIMIT};
     value_step_vec steps = {0};
     struct error err;
     if (question.symbol && !query_flow(&question, &steps, &err))
@@ -120,18 +117,18 @@ static void ask_flow(struct inquiry *inquiry, const void *context)
         write_value_step(inquiry, &steps.items[i]);
     if (steps.count > MOST_STEPS)
         write_value_step(
-            inquiry, &(struct value_step){
-                         VALUE_LOST, .depth = 1,
-                         .detail = arena_printf(&query->arena,
-                                                "%zu more steps, which 'rdmaxref flow' shows",
-                                                steps.count - MOST_STEPS)});
+            inquiry,
+            &(struct value_step){
+                VALUE_LOST, .depth = 1,
+                .detail = arena_printf(&query->arena, "%zu more steps, which 'rdmaxref flow' shows",
+                                       steps.count - MOST_STEPS)});
 }
 
 static void add_flow(struct inquiry *inquiry, struct sheet *sheet, struct value_question question)
 {
-    const char *title = arena_printf(&inquiry->writer->scratch, "%s:%s",
-                                     question.is_backwards ? "back" : "forth",
-                                     question.parameter ? question.parameter : "");
+    const char *title =
+        arena_printf(&inquiry->writer->scratch, "%s:%s", question.is_backwards ? "back" : "forth",
+                     question.parameter ? question.parameter : "");
     sheet_add(sheet, title, inquiry_answer(inquiry, title, NULL, ask_flow, &question));
 }
 

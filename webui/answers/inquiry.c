@@ -1,23 +1,21 @@
 /* With each subject's answers goes the set of symbols that query/ looked at to give them, and a sum
  * of those symbols' hashes. An answer is good while the sum is the same. Whatever could make a
  * question look at a new symbol, such as a new caller, changes the hash of one that it looked at.
- *
- * The file is a hash of the setting, the inquiries, and a hash of all that. */
+ */
 #include "webui/answers/inquiry.h"
 
 #include <pthread.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "query/watch.h"
+#include "webui/kept_file.h"
 
 static const char STORE_NAME[] = "site-answers";
-static const size_t LARGEST_FILE = (size_t)4 << 30;
 static const uint64_t FOR_EVERY_DRIVER = 1ULL << 63; /* beside a kept id */
 
 struct answer_store {
-    const char *path;
+    const char *folder;
     uint64_t setting;
     struct strbuf loaded;
     struct map inquiries; /* readers into `loaded`, by key */
@@ -29,35 +27,6 @@ struct answer_store {
     struct error failure;
 };
 
-static void add_stored_hash(void *context, int64_t id, enum stored_aspect aspect, uint64_t hash)
-{
-    struct site_symbol *symbol = catalog_symbol(context, id);
-    if (symbol)
-        *(aspect == ASPECT_CONTENT ? &symbol->content_hash : &symbol->context_hash) += hash;
-}
-
-/* The context leaves out lines: where they matter, the function that holds them is looked at. */
-static void hash_symbols(struct query *query, struct catalog *catalog)
-{
-    VEC_EACH (file, &catalog->files) {
-        const uint64_t text = hash_string(file->text_hash, file->key);
-        VEC_EACH (each, &file->definitions)
-            (*each)->symbol->content_hash +=
-                hash_number(text + (*each)->line, (uint64_t)(*each)->value + (*each)->is_resolved);
-        VEC_EACH (use, &file->uses)
-            use->symbol->context_hash +=
-                hash_number(use->role, (uint64_t)(use->function ? use->function->id : file->id));
-        VEC_EACH (edge, &file->edges)
-            edge->callee->context_hash += hash_number(edge->kind, ~(uint64_t)edge->caller->id);
-    }
-    VEC_EACH (each, &catalog->symbols) {
-        struct site_symbol *symbol = *each;
-        symbol->content_hash += hash_string(
-            symbol->implementation ? (uint64_t)symbol->implementation->id : 0, symbol->key);
-    }
-    each_stored_hash(query, add_stored_hash, catalog);
-}
-
 static uint64_t hash_areas(uint64_t hash, const query_area_vec *areas)
 {
     VEC_EACH (area, areas)
@@ -65,31 +34,21 @@ static uint64_t hash_areas(uint64_t hash, const query_area_vec *areas)
     return hash_number(hash, areas->count);
 }
 
-/* 0 if this program cannot read itself. */
 static uint64_t hash_whole_setting(struct writer *writer)
 {
-    struct strbuf program = {0};
-    struct error unreadable;
-    bool is_read = file_read("/proc/self/exe", LARGEST_FILE, &program, &unreadable);
-    uint64_t hash = hash_bytes(hash_of_setting(writer->query), program.data, program.length);
-    strbuf_free(&program);
+    uint64_t hash = hash_of_setting(writer->query);
     VEC_EACH (driver, &writer->drivers->all)
         hash = hash_areas(hash_string(hash, driver->id), &driver->areas);
-    return is_read ? hash_areas(hash, &writer->drivers->bypasses) : 0;
+    return hash_areas(hash, &writer->drivers->bypasses);
 }
 
-static void load_store(struct answer_store *store)
+struct answer_store *answer_store_open(struct writer *writer)
 {
-    struct error missing;
-    if (!store->setting || !file_read(store->path, LARGEST_FILE, &store->loaded, &missing) ||
-        store->loaded.length < 2 * sizeof(uint64_t))
-        return;
-    const size_t length = store->loaded.length - sizeof(uint64_t);
-    struct reader in = reader_of(store->loaded.data, length);
-    struct reader trailer = reader_of(store->loaded.data + length, sizeof(uint64_t));
-    if (get_u64(&in) != store->setting ||
-        get_u64(&trailer) != hash_bytes(0, store->loaded.data, length))
-        return;
+    struct answer_store *store = xcalloc(1, sizeof *store);
+    store->folder = writer->request->work_folder;
+    store->setting = hash_whole_setting(writer);
+    pthread_mutex_init(&store->lock, NULL);
+    struct reader in = kept_file_load(store->folder, STORE_NAME, store->setting, &store->loaded);
     while (in.next < in.end && !in.damaged) {
         const uint64_t key = get_u64(&in);
         size_t size;
@@ -97,30 +56,15 @@ static void load_store(struct answer_store *store)
         const struct reader inquiry = reader_of(bytes, size);
         map_put(&store->inquiries, key, arena_copy(&store->arena, &inquiry, sizeof inquiry));
     }
-}
-
-struct answer_store *answer_store_open(struct writer *writer, struct catalog *catalog)
-{
-    struct answer_store *store = xcalloc(1, sizeof *store);
-    store->path = path_join(&store->arena, writer->request->work_folder, STORE_NAME);
-    store->setting = hash_whole_setting(writer);
-    pthread_mutex_init(&store->lock, NULL);
-    hash_symbols(writer->query, catalog);
-    load_store(store);
     strbuf_reserve(&store->next, store->loaded.length);
-    put_u64(&store->next, store->setting);
     return store;
 }
 
 bool answer_store_close(struct answer_store *store, bool are_sound, struct error *err)
 {
     const bool ok = !store->has_failed;
-    struct error unwritable;
-    if (ok && are_sound && store->has_changed &&
-        make_folders(path_folder(&store->arena, store->path), &unwritable)) {
-        put_u64(&store->next, hash_bytes(0, store->next.data, store->next.length));
-        file_write(store->path, store->next.data, store->next.length, &unwritable);
-    }
+    if (ok && are_sound && store->has_changed)
+        kept_file_save(store->folder, STORE_NAME, store->setting, &store->next);
     if (!ok && are_sound)
         *err = store->failure;
     strbuf_free(&store->loaded);
@@ -130,16 +74,6 @@ bool answer_store_close(struct answer_store *store, bool are_sound, struct error
     pthread_mutex_destroy(&store->lock);
     free(store);
     return ok;
-}
-
-/* That of its body, for a function; 0 for common code. */
-static uint32_t driver_of(const struct site_symbol *symbol)
-{
-    uint32_t driver = symbol->definitions.count ? symbol->definitions.items[0]->file->driver : 0;
-    VEC_EACH (each, &symbol->definitions)
-        if ((*each)->file->driver != driver)
-            return 0;
-    return driver;
 }
 
 /* What each driver's answers depend on; at 0, what one for all drivers does. */
@@ -155,8 +89,9 @@ static uint64_t *sum_hashes(const struct inquiry *inquiry, struct reader ids)
         if (!symbol)
             continue;
         const bool sees_context = inquiry->sight == SEES_CALLERS || symbol->kind != KIND_FUNCTION;
-        sums[id & FOR_EVERY_DRIVER ? 0 : driver_of(symbol)] +=
-            hash_number(symbol->content_hash + id, sees_context ? symbol->context_hash : 0);
+        sums[id & FOR_EVERY_DRIVER ? 0 : symbol->driver] +=
+            hash_number(symbol->key_hash + symbol->definition_hash + symbol->stored_hash + id,
+                        sees_context ? symbol->context_hash + symbol->stored_context_hash : 0);
     }
     const uint64_t common = sums[0];
     for (size_t driver = 1; driver < count; driver++) {
@@ -218,7 +153,7 @@ void write_symbol_in_row(struct inquiry *inquiry, struct json_writer *json, cons
         symbol ? catalog_symbol(inquiry->writer->catalog, symbol->id) : NULL;
     if (own)
         map_entry(&inquiry->symbols, (uint64_t)own->id)->number |=
-            inquiry->driver && driver_of(own) != inquiry->driver;
+            inquiry->driver && own->driver != inquiry->driver;
     write_symbol_key(json, key, own);
 }
 

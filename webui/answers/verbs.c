@@ -129,7 +129,8 @@ static const char *data_name(struct arena *arena, const char *folder, const char
 void write_verb(struct writer *writer, struct verb *verb)
 {
     struct drivers *drivers = writer->drivers;
-    struct inquiry inquiry = inquiry_begin(writer, "verb", hash_string(0, verb->name), SEES_CALLEES);
+    struct inquiry inquiry =
+        inquiry_begin(writer, "verb", hash_string(0, verb->name), SEES_CALLEES);
     struct trace_cache cache = {0};
     struct sheet traces = {0}, errors = {0};
     struct verb_question question = {verb->name};
@@ -154,7 +155,7 @@ void write_verb(struct writer *writer, struct verb *verb)
 
 static bool is_public_function(const struct writer *writer, const struct site_symbol *symbol)
 {
-    if (symbol->kind != KIND_FUNCTION ||
+    if ((symbol->kind != KIND_FUNCTION && symbol->kind != KIND_MACRO) ||
         is_kernel_tree(writer->drivers, query_tree(writer->query, symbol->tree->id)) ||
         !name_set_has(&writer->drivers->conventions->public_functions, symbol->name))
         return false;

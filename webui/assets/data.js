@@ -139,9 +139,14 @@ function symbolLink(key, text = labelOf(key)) {
  */
 async function loadNamesakes(key) {
     const label = labelOf(key);
-    /** @type {SymbolData[]} */
+    /** @type {SymbolRow[]} */
     const shard = await loadShard("symbols", label);
-    return shard.filter((symbol) => labelOf(symbol.key) === label);
+    return shard
+        .filter(([each]) => labelOf(each) === label)
+        .map(([key, kind, tree, defs, rest]) => {
+            const owner = site.kinds[kind] === "member" ? label.replace(/\.[^.]*$/, "") : null;
+            return /** @type {SymbolData} */ ({ key, kind, tree, defs, owner, ...rest });
+        });
 }
 
 /** @param {SymbolData} symbol */

@@ -2,16 +2,6 @@
 "use strict";
 
 {
-    const STEP_MEANINGS = new Map([
-        ["copy", "stored in"],
-        ["argument", "passed"],
-        ["return", "returned"],
-        ["test", "tested"],
-        ["use", "used as"],
-        ["origin", "origin:"],
-        ["lost", "not followed:"],
-    ]);
-
     /** @param {string[]} keys */
     const linkList = (keys) =>
         element(
@@ -53,9 +43,9 @@
         outlineRow(
             depth,
             site.valueSteps[kind],
-            depth > 0 && element("span", "result", STEP_MEANINGS.get(site.valueSteps[kind])),
+            depth > 0 && element("span", "result", site.valueSteps[kind]),
             detail && [" ", element("code", "", detail)],
-            around && depth > 0 && [element("span", "dim", " in "), symbolLink(around)],
+            around && depth > 0 && [element("span", "dim", " · "), symbolLink(around)],
             place && [" ", placeLink(...place)],
             text && element("div", "dim", element("code", "", text)),
         );

@@ -152,6 +152,8 @@ function closeness(query, { lower, kind }) {
     if (lower === query) return kind === "unresolved" ? 600 : 900;
     if (kind === "file" ? `/${lower}`.endsWith(`/${query}`) : endsSo(lower)) return 800;
     if (kind === "file" && endsSo(lower.replace(/\.\w+$/, ""))) return 800;
+    // A record stands before its members.
+    if (kind === "member" && at + query.length <= lower.lastIndexOf(".")) return 270;
     const score = at === 0 ? 320 : "_./:".includes(lower[at - 1]) ? 310 : 290;
     return score - (kind === "unresolved" ? NAME_SEARCH.tokenHandicap : 0);
 }

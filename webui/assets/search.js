@@ -7,13 +7,20 @@ const NOTHING_FOUND = "Nothing has this name or text.";
 function hitContent({ text, kind, detail, mark = "" }) {
     const at = mark ? text.toLowerCase().lastIndexOf(mark) : -1;
     const end = at + mark.length;
+    /** @type {(path: string) => Content} */
+    const breakable = (path) =>
+        path.split(/(?<=\/)/).map((name, i) => [i > 0 && element("wbr"), name]);
     return [
         element(
             "span",
             "",
             at < 0
-                ? text
-                : [text.slice(0, at), element("b", "", text.slice(at, end)), text.slice(end)],
+                ? breakable(text)
+                : [
+                      breakable(text.slice(0, at)),
+                      element("b", "", text.slice(at, end)),
+                      text.slice(end),
+                  ],
             detail && element("small", "", detail),
         ),
         tag(kind),
@@ -31,7 +38,7 @@ function hitContent({ text, kind, detail, mark = "" }) {
     const input = element("input", {
         type: "search",
         role: "combobox",
-        placeholder: "Search, or paste a line  ( / )",
+        placeholder: "Search or paste ( / )",
         autocomplete: "off",
         autocapitalize: "off",
         spellcheck: "false",

@@ -80,6 +80,8 @@ function targetOfAddress() {
 async function returnTo([anchor, offset], turn) {
     const FRAMES = 8;
     const line = document.getElementById(anchor) ?? document.documentElement;
+    // Or the line may lie beyond the height that its group is guessed to have.
+    line.closest("menu")?.style.setProperty("content-visibility", "visible");
     for (let frame = 0; frame < FRAMES && turn === settlings; frame++) {
         scrollBy(0, line.getBoundingClientRect().top - offset);
         if (document.readyState !== "complete") frame = 0;

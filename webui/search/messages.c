@@ -1,5 +1,5 @@
-/* data/messages/N.js: the strings that `explain` knows, each under its two rarest words. A line of a
- * log loads the shards of its words, and so meets every format that can have printed it. */
+/* data/messages/N.js: the strings that `explain` knows, each under its two rarest words. A line of
+ * a log loads the shards of its words, and so meets every format that can have printed it. */
 #include <ctype.h>
 #include <string.h>
 

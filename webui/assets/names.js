@@ -141,15 +141,16 @@ function typosIn(query, text) {
 /**
  * Higher is better; 0 if the item does not hold the query. An exact name lies so far above the rest
  * that no number of uses makes up for it.
- * @param {string} query
+ * @param {string} typed
+ * @param {string} query the same in lower case
  * @param {Named} item
  */
-function closeness(query, { lower, kind }) {
+function closeness(typed, query, { text, lower, kind }) {
     const at = lower.indexOf(query);
     if (at < 0) return 0;
-    const endsSo = (/** @type {string} */ text) =>
-        text.endsWith(query) && "./:".includes(text.at(-query.length - 1) ?? "/");
-    if (lower === query) return kind === "unresolved" ? 600 : 900;
+    const endsSo = (/** @type {string} */ name) =>
+        name.endsWith(query) && "./:".includes(name.at(-query.length - 1) ?? "/");
+    if (lower === query) return kind === "unresolved" ? 600 : text === typed ? 900 : 750;
     if (kind === "file" ? `/${lower}`.endsWith(`/${query}`) : endsSo(lower)) return 800;
     if (kind === "file" && endsSo(lower.replace(/\.\w+$/, ""))) return 800;
     // A record stands before its members.
@@ -166,7 +167,7 @@ function closeness(query, { lower, kind }) {
 async function findNames(typed, forgivesTypos) {
     const query = typed.toLowerCase();
     const candidates = [...(await symbolsNear(query)), ...namedPaths()];
-    let found = candidates.map((item) => ({ item, score: closeness(query, item) }));
+    let found = candidates.map((item) => ({ item, score: closeness(typed, query, item) }));
     const isClose = !found.some(({ score }) => score > 0);
     if (isClose && forgivesTypos && query.length > 3 && query.length < 100) {
         const allowed = query.length > 8 ? 2 : 1;
@@ -182,7 +183,7 @@ async function findNames(typed, forgivesTypos) {
         const name = query.includes("/") ? item.text : item.text.replace(/.*\//, "");
         const extra = Math.min(Math.abs(name.length - query.length), 40);
         return (
-            score + 2 * item.weight + 40 * Number(item.text === typed) - extra * (isClose ? 4 : 0.5)
+            score + 2 * item.weight - extra * (isClose ? 4 : 0.5)
         );
     };
     const best = found.filter(({ score }) => score > 0).sort((a, b) => rank(b) - rank(a));

@@ -380,7 +380,7 @@ function bareName(text) {
     if (/(?:^|::)operator\b/.test(text)) return text;
     const name = text
         .replace(DECLARING_WORDS, " ")
-        .replace(/^[\s*&`'"]+|(?:\(\)?)?[\s*&;,:`'"]*$/g, "")
+        .replace(/^[-\s*&`'"]+|(?:\(\)?)?[\s*&;,:`'"]*$/g, "")
         .replaceAll("->", ".");
     return /^[\w.:~$/+-]+(?:<.*>[\w.:~]*)?$/.test(name) ? name.replace(/^::/, "") : undefined;
 }
@@ -427,13 +427,19 @@ async function searchLine(typed) {
     if (path.length && /[/\\]/.test(text) && !(path[0].detail && path[0].kind === "folder"))
         return { hits: path };
     const words = name ?? (/^[\w ]+$/.test(text) ? text.replaceAll(" ", "_") : "");
-    const found = [...(words ? await findNames(words, false) : path), ...explained.hits];
-    if (found.length) return { hits: found };
+    const names = words ? await findNames(words, false) : path;
+    // Words with blanks between them are a name only if they are all of it.
+    const isName = name ? names.length > 0 : names[0]?.text.toLowerCase().endsWith(words.toLowerCase());
+    if (isName || explained.hits.length)
+        return { hits: isName ? [...names, ...explained.hits] : [...explained.hits, ...names] };
 
-    const source = /^\w+$/.test(text) ? { hits: [] } : await searchSource(text);
-    if (source.hits.length || !words) return source;
-    const close = await findNames(words, true);
-    return { hits: close, remark: close.length ? "Close spellings" : "" };
+    const isWord = /^\w+$/.test(text);
+    const source = isWord ? { hits: [] } : await searchSource(text);
+    if (source.hits.length || names.length) return { ...source, hits: [...source.hits, ...names] };
+    const close = words ? await findNames(words, true) : [];
+    if (close.length) return { hits: close, remark: "Close spellings" };
+    const advice = isWord ? "" : " Part of a line is found only by a name in it: try the whole line.";
+    return { hits: [], remark: `Nothing has this name.${advice}` };
 }
 
 /** @param {string} text */

@@ -14,7 +14,7 @@
         element(
             "p",
             { class: "about", role: "status" },
-            hits.length ? `${counted(hits.length, "result")}. ` : !remark && NOTHING_FOUND,
+            hits.length > 0 && `${counted(hits.length, "result")}. `,
             remark,
         ),
         element("div", "hits", rowsInBatches("hits", hits, HITS_AT_ONCE, drawHit)),

@@ -1,8 +1,6 @@
 // The search box of every page.
 "use strict";
 
-const NOTHING_FOUND = "Nothing has this name or text.";
-
 /** @param {Hit} hit */
 function hitContent({ text, kind, detail, mark = "" }) {
     const at = mark ? text.toLowerCase().lastIndexOf(mark) : -1;
@@ -108,7 +106,7 @@ function hitContent({ text, kind, detail, mark = "" }) {
             ),
         );
         list.hidden = !shown.length;
-        fill(status, remark || (!shown.length && NOTHING_FOUND));
+        fill(status, remark);
         showPopup(document.activeElement === input);
         select(0);
     };

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/languages.h"
 #include "db/files.h"
 #include "db/occurrences.h"
 #include "db/trees.h"
@@ -19,11 +20,15 @@ enum {
 const struct lint_checker coverage_checker = {.name = "coverage",
                                               .configure = configure_without_settings};
 
+const struct lint_checker assertions_checker = {.name = "assertions",
+                                                .configure = configure_without_settings};
+
 /* The calls that went unchecked for one cause. */
 struct gap {
     struct lint_finding finding;
     const char *cause;
     size_t calls;
+    const struct guard_arm *arm; /* of the last call */
 };
 
 struct file_cover {
@@ -75,11 +80,14 @@ static const struct definition_row *function_at(const struct file_cover *cover, 
 
 static bool is_checked(const struct file_cover *cover, const struct api_use *use)
 {
-    const struct definition_row *function = function_at(cover, use->line);
-
-    return function && !is_inactive(cover, use->line) &&
-           map_find(&cover->report->checked,
-                    hash_number((uint64_t)cover->file->id, (uint64_t)function->symbol_id));
+    /* A template shares its lines with its instantiations. */
+    VEC_EACH (row, &cover->definitions)
+        if (row->kind == KIND_FUNCTION && use->line >= row->first_line &&
+            use->line <= row->last_line &&
+            map_find(&cover->report->checked,
+                     hash_number((uint64_t)cover->file->id, (uint64_t)row->symbol_id)))
+            return !is_inactive(cover, use->line);
+    return false;
 }
 
 /* The outermost arm that is off. */
@@ -119,13 +127,16 @@ static void add_to_gap(struct file_cover *cover, const struct api_use *use, cons
     VEC_EACH (gap, &cover->gaps) {
         if (strcmp(gap->cause, cause) != 0 || gap->finding.is_note != is_note)
             continue;
-        if (gap->calls++ <= STEPS_SHOWN)
+        /* Every arm gets a step, by which `--since` knows it. */
+        if (gap->calls++ <= STEPS_SHOWN || gap->arm != use->arm)
             witness_add(&gap->finding.steps, cover->arena, place, "nor is '%s'", use->name);
+        gap->arm = use->arm;
         return;
     }
     VEC_PUSH_IN(
         cover->arena, &cover->gaps,
-        (struct gap){{cover->rule, place, use->name, advice, .is_note = is_note}, cause, 1});
+        (struct gap){
+            {cover->rule, place, use->name, advice, .is_note = is_note}, cause, 1, use->arm});
 }
 
 static void explain(struct file_cover *cover, const struct api_use *use)
@@ -133,13 +144,10 @@ static void explain(struct file_cover *cover, const struct api_use *use)
     const struct file_row *file = cover->file;
     const struct definition_row *function = function_at(cover, use->line);
 
-    if (is_cxx_file(file->path)) {
-        add_to_gap(cover, use, "this is C++, which lint does not read",
-                   "Review it by hand, and list it under 'exclude' in the project file.", false);
-    } else if (!file->is_compiled && cover->has_parse_error) {
+    if (!file->is_compiled && cover->has_parse_error) {
         return;
-    } else if (!file->is_compiled && ends_with(file->path, ".h")) {
-        add_to_gap(cover, use, "no C file that is compiled includes this header",
+    } else if (!file->is_compiled && is_header_file(file->path)) {
+        add_to_gap(cover, use, "no source that is compiled includes this header",
                    "Name the header to lint, or a source that includes it.", false);
     } else if (!file->is_compiled) {
         add_to_gap(cover, use,
@@ -158,7 +166,7 @@ static void explain(struct file_cover *cover, const struct api_use *use)
                                       VEC_LAST(&closed->macros))
                        : "Give the flags that switch it on after '--'.",
                    is_variant(cover, use, closed));
-    } else if (function && function->is_resolved && ends_with(file->path, ".h") &&
+    } else if (function && function->is_resolved && is_header_file(file->path) &&
                !map_find(&cover->report->unparsed, (uint64_t)function->symbol_id)) {
         add_to_gap(cover, use, "no source uses this function of a header", "Lint a user of it.",
                    true);
@@ -207,6 +215,21 @@ static void cover_file(struct file_cover *cover)
     map_free(&checked);
 }
 
+/* By the text, since the compiler shows no such call where NDEBUG is set. */
+static void report_assertions(const struct file_cover *cover, const struct lint_rule *rule)
+{
+    struct lint_report *report = cover->report;
+
+    VEC_EACH (use, &cover->uses)
+        if (use->assertion && rule && rule->is_on)
+            report_add(report,
+                       &(struct lint_finding){
+                           rule, report_place(report, cover->file->id, use->line, use->column),
+                           arena_printf(&report->arena,
+                                        "'%s' is not called under NDEBUG, as it stands inside '%s'",
+                                        use->name, use->assertion)});
+}
+
 /* The index lists it as a file without text. */
 static void report_if_unreadable(struct lint_report *report, const struct lint_rule *rule,
                                  int64_t file_id)
@@ -225,14 +248,20 @@ static void report_if_unreadable(struct lint_report *report, const struct lint_r
 void coverage_report(const struct lint_request *request, struct lint_report *report)
 {
     const struct lint_rule *rule = lint_rule_find(request->rules, WORLD_USER, "not-checked");
-    const struct api_names names = api_names_load(&report->arena);
+    const struct api_names user_names = api_names_load(&report->arena);
+    const struct api_names module_names = api_names_of_modules(&report->arena);
     const tree_row_vec trees = db_trees(report->db, &report->arena);
     const unit_row_vec broken = db_units_with_errors(report->db, &report->arena);
     struct arena scratch = {0};
 
     VEC_EACH (tree, &trees) {
-        if (map_find(&report->kernel_trees, (uint64_t)tree->id) || !strcmp(tree->kind, "kernel"))
+        bool is_module = !strcmp(tree->kind, "module");
+
+        /* A kernel has code for every configuration, and no build has it all. */
+        if (!is_module &&
+            (map_find(&report->kernel_trees, (uint64_t)tree->id) || !strcmp(tree->kind, "kernel")))
             continue;
+        const struct api_names *names = is_module ? &module_names : &user_names;
         const file_row_vec files = db_files_of_tree(report->db, tree->id, &report->arena);
 
         VEC_EACH (file, &files) {
@@ -244,7 +273,8 @@ void coverage_report(const struct lint_request *request, struct lint_report *rep
             VEC_EACH (unit, &broken)
                 cover.has_parse_error |= unit->file_id == file->id;
             arena_reset(&scratch);
-            cover.uses = uses_in_file(report, &names, file->id, &scratch);
+            cover.uses = uses_in_file(report, names, file->id, &scratch);
+            report_assertions(&cover, lint_rule_find(request->rules, WORLD_USER, "verb-in-assert"));
             if (api_uses_call(&cover.uses))
                 cover_file(&cover);
             else if (!file->is_compiled && !cover.has_parse_error && !file->lines)

@@ -2,6 +2,7 @@
 #include "lint/ownership/calls.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/create.h"
+#include "lint/ownership/cursors.h"
 #include "lint/ownership/elements.h"
 #include "lint/ownership/events.h"
 #include "lint/ownership/holders.h"
@@ -12,12 +13,14 @@
 #include "lint/ownership/offers.h"
 #include "lint/ownership/release.h"
 #include "lint/ownership/results.h"
+#include "lint/ownership/skipped.h"
 #include "lint/ownership/spots.h"
 #include "lint/ownership/summary.h"
 #include "lint/ownership/teardown.h"
 #include "lint/ownership/traits.h"
 
 #include "ir/walk.h"
+#include "lint/ownership/classes.h"
 
 enum {
     PATH_LIMIT = 16,
@@ -52,6 +55,7 @@ static void on_store(void *context, struct path *path, const struct access_event
     struct track *track = context;
 
     holders_on_store(track, path, event);
+    classes_on_store(path, event);
     if (!ir_is_integer(event->lvalue->type))
         return;
     consistency_on_store(track, event->lvalue);
@@ -100,6 +104,13 @@ static void on_return(void *context, struct path *path, const struct ir_block *b
         leaks_on_return(context, path, block, result);
     if (frame->is_stepped)
         path_set_counting(path, false);
+}
+
+static void on_throw(void *context, struct path *path, const struct ir_block *block,
+                     struct value result)
+{
+    classes_on_throw(path);
+    leaks_on_return(context, path, block, result);
 }
 
 static void release(void *self)
@@ -152,9 +163,12 @@ static void end(void *context)
 {
     struct track *track = context;
 
-    if (track->has_dropped_paths || track->has_dropped_exits)
+    if (track->has_dropped_paths || track->has_dropped_exits) {
         task_give_up(track->task);
+        cursors_check(track);
+    }
     leaks_judge(track);
+    skipped_judge(track);
     teardown_conclude(track);
     summary_finish(track);
     map_free(&track->site_at);
@@ -192,6 +206,7 @@ static bool begin(void *context, struct checker *hooks)
                               .on_store = on_store,
                               .on_edge = on_edge,
                               .on_return = on_return,
+                              .on_throw = on_throw,
                               .merge = merge_marks};
     return true;
 }

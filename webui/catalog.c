@@ -162,14 +162,15 @@ static void add_symbol(void *context, const struct symbol_row *row)
     struct site_symbol *symbol = ARENA_NEW(arena, struct site_symbol);
     symbol->id = row->id;
     symbol->tree = tree_with_id(catalog, row->tree_id);
-    symbol->label = symbol->name = arena_strdup(arena, row->name);
+    symbol->name = arena_strdup(arena, row->name);
     symbol->kind = row->kind;
     symbol->is_static = row->is_static;
     if (!symbol->tree || symbol->kind == KIND_COUNT)
         return;
     symbol->is_built_in = is_built_in(symbol);
-    if (symbol->kind == KIND_MEMBER && row->owner_name)
-        symbol->label = arena_printf(arena, "%s.%s", row->owner_name, symbol->name);
+    symbol->label = symbol_label(symbol->kind, symbol->name,
+                                 row->owner_name ? arena_strdup(arena, row->owner_name) : NULL,
+                                 row->owner_id && row->is_static, arena);
     if (row->owner_id)
         VEC_PUSH(&loader->owned, (struct ownership){symbol, row->owner_id});
     VEC_PUSH(&catalog->symbols, symbol);

@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/git.h"
+#include "base/languages.h"
 #include "query/status.h"
 #include "webui/page.h"
 
@@ -90,12 +91,6 @@ static void put_commit(struct page *page, const struct query_tree *tree)
     git_close(&git);
 }
 
-static bool is_header(const struct site_file *file)
-{
-    const char *dot = strrchr(path_base(file->path), '.');
-    return !dot || dot[1] == 'h' || dot[1] == 'i';
-}
-
 /* Compiled sources that lie together. */
 struct cluster {
     const char *path;     /* of the first */
@@ -136,7 +131,7 @@ static cluster_vec clusters_of(struct writer *writer, const struct site_tree *tr
 {
     cluster_vec clusters = {0};
     VEC_EACH (file, &writer->catalog->files)
-        if (file->tree == tree && file->page && file->is_compiled && !is_header(file))
+        if (file->tree == tree && file->page && file->is_compiled && is_source_file(file->path))
             add_to_cluster(&clusters, file->path, depth, &writer->scratch);
     return clusters;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/languages.h"
 #include "query/errnos.h"
 #include "query/returns.h"
 #include "query/trace.h"
@@ -161,7 +162,7 @@ static bool is_public_function(const struct writer *writer, const struct site_sy
         return false;
     VEC_EACH (definition, &symbol->definitions)
         if ((*definition)->is_resolved && (*definition)->file->page &&
-            ends_with((*definition)->file->path, ".h"))
+            is_header_file((*definition)->file->path))
             return true;
     return false;
 }

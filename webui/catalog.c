@@ -8,6 +8,7 @@
 #include "db/occurrences.h"
 #include "db/trees.h"
 #include "query/watch.h"
+#include "webui/classes.h"
 #include "webui/output.h"
 
 enum {
@@ -30,11 +31,11 @@ struct site_symbol *catalog_symbol(const struct catalog *catalog, int64_t id)
     return map_get(&catalog->symbols_by_id, (uint64_t)id);
 }
 
-const struct site_symbol *catalog_symbol_labelled(const struct catalog *catalog, const char *label,
-                                                  int64_t tree_id)
+struct site_symbol *catalog_symbol_labelled(const struct catalog *catalog, const char *label,
+                                            int64_t tree_id, unsigned kinds)
 {
     struct site_symbol *const *symbols = catalog->symbols.items;
-    const struct site_symbol *found = NULL;
+    struct site_symbol *found = NULL;
     size_t first = 0;
     for (size_t end = catalog->symbols.count; first < end;) {
         size_t middle = first + (end - first) / 2;
@@ -44,7 +45,7 @@ const struct site_symbol *catalog_symbol_labelled(const struct catalog *catalog,
             end = middle;
     }
     for (size_t i = first; i < catalog->symbols.count && !strcmp(symbols[i]->label, label); i++) {
-        if (symbols[i]->tree->id != tree_id || symbols[i]->kind == KIND_TOKEN)
+        if (symbols[i]->tree->id != tree_id || !(kinds >> symbols[i]->kind & 1))
             continue;
         if (found)
             return NULL;
@@ -232,7 +233,7 @@ static void add_definition(struct catalog *catalog, struct site_file *file,
         .value = row->value,
         .type = row->type ? arena_strdup(arena, row->type) : NULL,
     };
-    if (symbol->owner && symbol->kind != KIND_VARIABLE && !symbol->definitions.count)
+    if (symbol->owner && symbol->owner->kind != KIND_FUNCTION && !symbol->definitions.count)
         VEC_PUSH_IN(arena, &symbol->owner->parts, symbol);
     VEC_PUSH_IN(arena, &symbol->definitions, definition);
     VEC_PUSH_IN(arena, &file->definitions, definition);
@@ -317,6 +318,7 @@ void catalog_load(const struct drivers *drivers, struct catalog *catalog)
         symbol->key_hash = hash_string(runs_as + symbol->kind, symbol->key);
     }
     find_drivers(drivers, catalog);
+    find_kin(drivers->query, catalog);
     measure(catalog);
     id_vec in_holdings = db_symbols_in_holdings(db, &catalog->arena);
     VEC_EACH (id, &in_holdings) {

@@ -41,10 +41,11 @@ struct site_edge {
 struct site_symbol {
     int64_t id;
     const char *name;
-    const char *label; /* "ib_wc.status" for a member, else the name */
+    const char *label; /* see symbol_label() */
     const char *key;   /* in URLs: the label, and among namesakes "~" and a part of the id */
     const struct site_tree *tree;
     struct site_symbol *owner;
+    struct kin *kin;                          /* see webui/classes.h; or NULL */
     const struct site_symbol *implementation; /* the body that a macro defined under this name */
     enum symbol_kind kind;
     uint32_t driver; /* of its files, if they agree; else 0 */
@@ -54,7 +55,8 @@ struct site_symbol {
     bool has_escaped;   /* its address goes to code that is not indexed */
     bool is_followed;   /* it gets a page of its flow */
     VEC(struct site_definition *) definitions;
-    VEC(const struct site_symbol *) parts; /* members or enumerators, in the source's order */
+    VEC(const struct site_symbol *)
+    parts; /* members, methods or enumerators, in the source's order */
     /* By place, after catalog_link(). */
     VEC(const struct site_use *) uses;
     VEC(const struct site_edge *) callers, callees;
@@ -123,9 +125,15 @@ void catalog_free(struct catalog *catalog);
 /* NULL for an id that is not in the index. */
 struct site_file *catalog_file(const struct catalog *catalog, int64_t id);
 struct site_symbol *catalog_symbol(const struct catalog *catalog, int64_t id);
-/* The tree's only symbol with that label, tokens aside; or NULL. */
-const struct site_symbol *catalog_symbol_labelled(const struct catalog *catalog, const char *label,
-                                                  int64_t tree_id);
+/* The tree's only symbol with that label and one of the `kinds`, a bit for each; or NULL. */
+struct site_symbol *catalog_symbol_labelled(const struct catalog *catalog, const char *label,
+                                            int64_t tree_id, unsigned kinds);
+
+/* Whether it lies in a class or a namespace of C++, and is no data member. */
+static inline bool is_scoped(const struct site_symbol *symbol)
+{
+    return symbol->kind != KIND_MEMBER && symbol->label != symbol->name;
+}
 
 /* The function whose text holds the line; or NULL. */
 const struct site_symbol *function_around_line(const struct site_file *file, uint32_t line);

@@ -83,7 +83,9 @@ static void put_review_text(struct page *page, const char *text, const struct qu
         const char *end = strchr(code, REVIEW_PROSE);
         const char *label = arena_strndup(&writer->scratch, code + 1, (size_t)(end - code - 1));
         const struct site_symbol *symbol =
-            file ? catalog_symbol_labelled(writer->catalog, label, file->tree->id) : NULL;
+            file ? catalog_symbol_labelled(writer->catalog, label, file->tree->id,
+                                           ~(1U << KIND_TOKEN))
+                 : NULL;
         put_text_of(page, text, (size_t)(code - text));
         put_html(page, "<code>");
         if (symbol)
@@ -181,8 +183,7 @@ static struct page begin_changes(struct writer *writer, const struct comparison 
 {
     const struct comparisons *comparisons = writer->comparisons;
     const char *title = title_of(&writer->scratch, shown);
-    struct page page =
-        page_begin(writer, path_of(writer, shown), title, "changes.html", "facts card");
+    struct page page = page_begin(writer, path_of(writer, shown), title, "changes.html", "");
     put_html(&page, "<h1>");
     put_text(&page, title);
     put_html(&page, "</h1>\n");

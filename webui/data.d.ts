@@ -68,6 +68,13 @@ interface SymbolData {
     comment?: string;
     /** Enumerators with their values, or the members of a record without a layout with their types. */
     parts?: [key: string, text?: string | null][];
+    isClass?: boolean;
+    isVirtual?: boolean;
+    /** Its bases, or the methods that it overrides; and the other way round. */
+    above?: [label: string, key: string | null][];
+    below?: [label: string, key: string | null][];
+    /** A class's methods, types and static data. Only a virtual method counts its overriders. */
+    scoped?: [key: string, name: string, kind: number, text: string | null, overriders?: number][];
     holdings?: [other: string | null, store: Step][];
     callees?: [key: string, edge: number][];
     escapes?: [through: string | null, place: Step][];

@@ -119,5 +119,5 @@ void write_locks(struct writer *writer)
     }
     jw_end(&json);
     data_end(writer->output, &writer->buffer, "locks");
-    write_script_page(writer, "locks.html", "Locks", "facts card graph filters locks");
+    write_script_page(writer, "locks.html", "Locks", "graph filters locks");
 }

@@ -112,8 +112,8 @@ static bool is_in_another_tree(const operations_vec *all, const struct site_symb
 static void write_matrix_page(struct writer *writer, const char *path, const operations_vec *all,
                               const struct operations *shown)
 {
-    struct page page = page_begin(writer, path, shown ? shown->record->name : "Drivers",
-                                  "matrix.html", "facts card");
+    struct page page =
+        page_begin(writer, path, shown ? shown->record->name : "Drivers", "matrix.html", "");
     put_html(&page,
              "<h1>Drivers and operations</h1>\n<nav class=\"chips\" aria-label=\"Structs\">");
     VEC_EACH (operations, all) {

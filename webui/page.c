@@ -163,7 +163,7 @@ static void put_head(struct page *page, const char *title, const char *scripts)
     put_asset(page, "<link rel=\"icon\" href=", "icon.svg", ">");
     put_asset(page, "<link rel=\"stylesheet\" href=", "site.css", ">");
     put_asset(page, "<script src=", "theme.js", "></script>");
-    char *names = arena_printf(arena, "core data view names pasted search %s", scripts);
+    char *names = arena_printf(arena, "common %s", scripts);
     for (const char *name; (name = strsep(&names, " ")) && *name;)
         put_asset(page, "<script defer src=", arena_printf(arena, "%s.js", name), "></script>");
     put_html(page, "</head>\n");

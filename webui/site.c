@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/assets.h"
+#include "base/file.h"
 #include "base/parallel.h"
 #include "webui/answers/answers.h"
 #include "webui/changes.h"
@@ -96,16 +97,26 @@ static void deal_out_symbols(struct site *site)
     }
 }
 
+/* The scripts that every page needs go into one file, in this order. */
+static const char *const COMMON_SCRIPTS[] = {"core.js",   "data.js",   "view.js",  "names.js",
+                                             "pasted.js", "search.js", "facts.js", "card.js"};
+
 static void write_assets(struct writer *writer)
 {
     static const char folder[] = "webui/";
+    const string_vec common = {(const char **)COMMON_SCRIPTS, COUNT_OF(COMMON_SCRIPTS)};
+    strbuf_truncate(&writer->buffer, 0);
+    VEC_EACH (name, &common)
+        strbuf_puts(&writer->buffer,
+                    asset_find(arena_printf(&writer->scratch, "%sassets/%s", folder, *name))->text);
+    output_put(writer->output, "assets/common.js", writer->buffer.data, writer->buffer.length);
     for (const struct asset *asset = assets; asset->path; asset++)
-        if (starts_with(asset->path, folder))
+        if (starts_with(asset->path, folder) && !strings_include(&common, path_base(asset->path)))
             output_put(writer->output, asset->path + strlen(folder), asset->text,
                        (size_t)(asset->end - asset->text));
     output_put(writer->output, ".nojekyll", "", 0); /* or GitHub Pages leaves out names with `_` */
     write_script_page(writer, "symbol.html", "Symbol",
-                      "facts card graph filters references answers layout symbol");
+                      "graph filters references answers layout classes symbol");
     write_script_page(writer, "search.html", "Search", "results");
 }
 

@@ -9,6 +9,7 @@
 #include "base/lexer.h"
 #include "db/files.h"
 #include "webui/changes.h"
+#include "webui/classes.h"
 #include "webui/page.h"
 
 enum {
@@ -28,7 +29,7 @@ struct listing {
     local_use_vec locals;
     struct map included; /* by line */
     uint32_t line;
-    bool is_in_line;
+    bool is_in_line, is_cxx;
     /* The first of each that the text has not passed. */
     size_t next_mention, next_definition, next_local, next_inactive, next_finding;
 };
@@ -139,10 +140,11 @@ static uint32_t local_at(struct listing *listing, const struct token *token)
     return 0;
 }
 
-static bool put_name(struct listing *listing, const struct token *token)
+/* `symbol` is the one at the token, or NULL. */
+static bool put_name(struct listing *listing, const struct token *token,
+                     const struct site_symbol *symbol)
 {
     struct page *page = &listing->page;
-    const struct site_symbol *symbol = symbol_at(listing, token);
     uint32_t declared_line = local_at(listing, token);
     bool is_local = declared_line && declared_line <= listing->open->file->lines &&
                     (!symbol || fitness(token, symbol, false) < 3);
@@ -178,7 +180,8 @@ static bool put_header_name(struct listing *listing, const struct token *token)
     return true;
 }
 
-static void put_token(struct listing *listing, const struct token *token)
+static void put_token(struct listing *listing, const struct token *token,
+                      const struct site_symbol *symbol)
 {
     static const char *const tags[] = {
         [TOKEN_KEYWORD] = "b",           [TOKEN_DIRECTIVE] = "b",
@@ -187,12 +190,36 @@ static void put_token(struct listing *listing, const struct token *token)
     };
     if (!listing->is_in_line)
         begin_line(listing);
-    bool is_word = token->kind == TOKEN_NAME || token->kind == TOKEN_KEYWORD;
+    bool is_word = token->kind == TOKEN_NAME || token->kind == TOKEN_KEYWORD || symbol;
     if (!memchr(token->text, '\n', token->length) &&
-        (is_word ? put_name(listing, token)
+        (is_word ? put_name(listing, token, symbol)
                  : token->kind == TOKEN_STRING && put_header_name(listing, token)))
         return;
     put_run(listing, token->text, token->text + token->length, tags[token->kind]);
+}
+
+/* C++ has more keywords, and functions whose names are `~Name` and operators. Returns the symbol.
+ */
+static const struct site_symbol *read_as_cxx(struct listing *listing, struct lexer *lexer,
+                                             struct token *token, const struct site_symbol *symbol)
+{
+    if (token->kind == TOKEN_NAME && token_is_cxx_keyword(token)) {
+        token->kind = TOKEN_KEYWORD;
+        return symbol && token_is(token, "operator") && symbol->kind == KIND_FUNCTION ? symbol
+                                                                                      : NULL;
+    }
+    if (token->kind != TOKEN_PUNCTUATION)
+        return symbol;
+    symbol = symbol_at(listing, token);
+    if (!symbol || symbol->kind != KIND_FUNCTION)
+        return NULL;
+    struct lexer ahead = *lexer;
+    const struct token next = lexer_next(&ahead);
+    if (symbol->name[0] != '~' || !token_is(token, "~") || next.text != token->text + 1)
+        return starts_with(symbol->name, "operator") ? symbol : NULL;
+    *lexer = ahead;
+    token->length += next.length;
+    return symbol;
 }
 
 static void put_code(struct listing *listing)
@@ -201,10 +228,15 @@ static void put_code(struct listing *listing)
     struct lexer lexer = lexer_of(file->text, file->length);
     const char *done = file->text;
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
-        if (token.kind == TOKEN_PUNCTUATION)
+        const struct site_symbol *symbol = NULL;
+        if (token.kind == TOKEN_NAME || token.kind == TOKEN_KEYWORD)
+            symbol = symbol_at(listing, &token);
+        if (listing->is_cxx)
+            symbol = read_as_cxx(listing, &lexer, &token, symbol);
+        if (token.kind == TOKEN_PUNCTUATION && !symbol)
             continue;
         put_run(listing, done, token.text, NULL);
-        put_token(listing, &token);
+        put_token(listing, &token, symbol);
         done = token.text + token.length;
     }
     put_run(listing, done, file->text + file->length, NULL);
@@ -217,8 +249,12 @@ static void put_code(struct listing *listing)
 static bool is_in_outline(const struct site_definition *definition)
 {
     const struct site_symbol *symbol = definition->symbol;
+    /* A method is, but not a lambda's or an instantiation's. */
+    if (symbol->owner &&
+        (!is_scoped(symbol) || !symbol->owner->definitions.count || symbol->owner->name[0] == '('))
+        return false;
     /* What a macro defines on the side has a reserved name. */
-    return !symbol->owner && symbol->name[0] != '(' && !strchr(symbol->name, '.') &&
+    return symbol->name[0] != '(' && !strchr(symbol->name, '.') &&
            !(symbol->kind != KIND_FUNCTION && starts_with(symbol->name, "__"));
 }
 
@@ -244,6 +280,10 @@ static void put_outline(struct page *page, const struct site_file *file)
                 strbuf_printf(page->html, "<details><summary>%s</summary>", groups[i].title);
             is_open = true;
             strbuf_printf(page->html, "<a href=\"#L%u\">", (*each)->line);
+            if ((*each)->symbol->owner) {
+                put_text(page, (*each)->symbol->owner->name);
+                put_html(page, "::");
+            }
             put_text(page, (*each)->symbol->name);
             put_html(page, "</a>");
         }
@@ -272,7 +312,8 @@ static void put_summary(struct page *page, const struct site_file *file)
 static uint64_t hash_listing(const struct writer *writer, const struct listing *listing)
 {
     const struct open_file *open = listing->open;
-    const bool flags[] = {open->file->is_compiled, writer->comparisons->all.count > 0};
+    const bool flags[] = {open->file->is_compiled, listing->is_cxx,
+                          writer->comparisons->all.count > 0};
     uint64_t hash =
         hash_string(hash_bytes(open->file->text_hash, flags, sizeof flags), open->file->key);
     VEC_EACH (mention, &open->mentions)
@@ -300,7 +341,7 @@ static void put_listing(struct writer *writer, struct listing *listing)
     const char *title = arena_printf(&writer->scratch, "%s - %s/%s", path_base(file->path),
                                      file->tree->name, path_folder(&writer->scratch, file->path));
     struct page *page = &listing->page;
-    *page = page_begin(writer, file->page, title, "index.html", "facts card source");
+    *page = page_begin(writer, file->page, title, "index.html", "source");
     put_breadcrumbs(page, file->tree, file->path);
     put_summary(page, file);
     put_html(page, "<div class=\"source\">\n");
@@ -316,6 +357,7 @@ void write_source_page(struct writer *writer, const struct open_file *open)
     const struct site_file *file = open->file;
     struct listing listing = {
         .open = open,
+        .is_cxx = is_written_in_cxx(file),
         .inactive = file_inactive_lines(writer->db, file->id, &writer->scratch),
         .locals = file_local_uses(writer->db, file->id, &writer->scratch),
     };

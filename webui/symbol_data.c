@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "query/calls.h"
 #include "webui/answers/answers.h"
+#include "webui/classes.h"
 
 enum {
     INLINE_ROWS = 200,
@@ -14,8 +15,10 @@ enum {
 };
 
 /* Source text about a symbol, with DEL in place of its name: that saves a twentieth of the site. */
-static void write_excerpt(struct json_writer *json, const char *text, const char *name)
+static void write_excerpt(struct json_writer *json, const char *text,
+                          const struct site_symbol *symbol)
 {
+    const char *name = is_scoped(symbol) ? "" : symbol->name; /* which its label does not tell */
     char shorter[256];
     const char *found = text && *name && !strchr(text, NAME_MARK) ? strstr(text, name) : NULL;
     size_t length = found ? strlen(text) : 0;
@@ -44,7 +47,7 @@ static void write_use(struct json_writer *json, const struct site_symbol *symbol
     jw_array(json, NULL);
     jw_int(json, NULL, use->line);
     jw_int(json, NULL, use->role);
-    write_excerpt(json, use->text, symbol->name);
+    write_excerpt(json, use->text, symbol);
     if (is_new_file || before->function != use->function)
         jw_string(json, NULL, use->function ? use->function->key : "");
     if (is_new_file)
@@ -237,7 +240,7 @@ static void write_definitions(struct json_writer *json, const struct site_symbol
         jw_int(json, NULL, definition->kind);
         jw_int(json, NULL, definition->is_resolved);
         write_excerpt(json, definition->declaration ? definition->declaration : definition->type,
-                      symbol->name);
+                      symbol);
         jw_end(json);
     }
     jw_end(json);
@@ -266,6 +269,8 @@ static void write_parts(struct writer *writer, struct json_writer *json,
     jw_array(json, "parts");
     VEC_EACH (part, &symbol->parts) {
         const struct site_definition *definition = (*part)->definitions.items[0];
+        if (is_scoped(*part))
+            continue;
         jw_array(json, NULL);
         jw_string(json, NULL, (*part)->key);
         if ((*part)->kind == KIND_ENUMERATOR && definition->has_value)
@@ -309,6 +314,8 @@ static void write_holdings(struct writer *writer, struct json_writer *json,
         &(symbol_vec){(const struct symbol *[]){query_symbol(writer->query, symbol->id)}, 1});
     jw_array(json, "holdings");
     VEC_EACH (store, &stores) {
+        if (store->member->kind == KIND_FUNCTION) /* a virtual one, which write_kin() has */
+            continue;
         const struct symbol *other = symbol->kind == KIND_MEMBER ? store->function : store->member;
         jw_array(json, NULL);
         write_symbol_key(json, NULL, catalog_symbol(catalog, other->id));
@@ -348,6 +355,7 @@ static void write_symbol(struct writer *writer, struct json_writer *json,
         write_symbol_key(json, "runsAs", symbol->implementation);
     write_value_and_comment(writer, json, symbol);
     write_parts(writer, json, symbol);
+    write_kin(json, symbol);
     write_holdings(writer, json, symbol);
     write_callees(json, symbol);
     write_escapes(writer, json, symbol);
@@ -377,6 +385,7 @@ static uint64_t hash_symbol(struct writer *writer, const struct site_symbol *sym
     struct json_writer json = {.buffer = &writer->buffer};
     strbuf_truncate(&writer->buffer, 0);
     jw_object(&json, NULL);
+    write_kin(&json, symbol);
     write_holdings(writer, &json, symbol);
     write_escapes(writer, &json, symbol);
     return hash_bytes(hash, writer->buffer.data, writer->buffer.length);

@@ -13,7 +13,7 @@ const {
     follow,
     onPhone,
     open,
-    settled,
+    reload,
     tab,
     texts,
     until,
@@ -47,8 +47,7 @@ async function leaveSourceAndReturn() {
     await follow("#L904 a", "wide");
     await back();
     await assertAt("#L904", top);
-    await tab().reload();
-    await settled();
+    await reload();
     await assertAt("#L904", top);
 }
 
@@ -77,8 +76,7 @@ module.exports = () => {
         const top = await scrollTo(caller);
         await follow(`${caller} a.place`);
         await back();
-        await tab().reload(); // or the browser may have kept the whole page
-        await settled();
+        await reload(); // or the browser may have kept the whole page
         await find(`${caller} .facts`);
         assert.equal(await countOf(".caller"), 200);
         assert.deepEqual(await texts("#callers option:checked"), ["extra (500)"]);

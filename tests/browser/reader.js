@@ -14,6 +14,12 @@ const puppeteer = require("puppeteer-core");
 const DESKTOP = { width: 1280, height: 800 };
 const PHONE = { width: 390, height: 700 };
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30000);
+const QUIET_FIREFOX = {
+    "places.history.enabled": false,
+    "browser.chrome.site_icons": false,
+    "browser.sessionstore.interval": 600000,
+    "ui.prefersReducedMotion": 1,
+};
 const TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
@@ -47,8 +53,11 @@ async function start(name) {
         timeout: 120000,
         ...(name === "chromium"
             ? { args: ["--no-sandbox"], pipe: true } // root, as in a container, can have no sandbox
-            : { product: "firefox", protocol: "webDriverBiDi" }),
+            : { product: "firefox", protocol: "webDriverBiDi", extraPrefsFirefox: QUIET_FIREFOX }),
     });
+    // Reporting each request would be most of Firefox's work.
+    if (name !== "chromium")
+        await browser.connection.send("session.unsubscribe", { events: ["network"] });
     page = await browser.newPage();
     page.on("console", (message) => complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(error.message));
@@ -61,26 +70,60 @@ async function stop() {
     server?.close();
 }
 
-function useAccess(access) {
+async function useAccess(access) {
     base =
         access === "file"
             ? `${pathToFileURL("site")}/`
             : `http://127.0.0.1:${server.address().port}/site/`;
+    await page.goto(`${base}../blank.html`);
 }
 
 /** Waits until `look`, run in the page, gives something true. The page may load meanwhile. */
 async function until(what, look, ...values) {
-    for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await pause(15)) {
-        const seen = await page.evaluate(look, ...values).catch(() => false);
+    const lookForAWhile = `(async () => {
+        for (let round = 0; round < 100; round++) {
+            const seen = (${look})(...${JSON.stringify(values)});
+            if (seen) return seen instanceof Node || seen;
+            await new Promise((resume) => setTimeout(resume, 10));
+        }
+    })()`;
+    for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await pause(40)) {
+        const seen = await page.evaluate(lookForAWhile).catch(() => false);
         if (seen) return seen;
     }
-    const text = await page.evaluate(() => document.body.innerText.slice(0, 1500));
+    const text = await page.evaluate(() => document.body.innerText.slice(0, 1000));
     return assert.fail(`waited in vain for ${what} in ${await here()}:\n${text}`);
 }
 
-/** Until the page is drawn and in its place. */
-const settled = () =>
-    until("the page", () => document.readyState === "complete" && settlings > 0 && !isSettling);
+/** Until another address or document than `old` is drawn and in its place. */
+const arrival = (old) =>
+    until(
+        "the next page",
+        (before) =>
+            `${performance.timeOrigin} ${location.href}` !== before &&
+            document.readyState === "complete" &&
+            (!document.querySelector("main") || (settlings > 0 && !isSettling)),
+        old,
+    );
+
+/** Does what leads to another page or address, and waits for that. */
+async function going(action) {
+    const old = await page.evaluate(() => `${performance.timeOrigin} ${location.href}`);
+    await action();
+    await arrival(old);
+}
+
+/**
+ * The same for a function that runs in the page. Puppeteer's own goto() and reload() can miss the
+ * end of a load in Firefox.
+ */
+const goingBy = (action, ...values) =>
+    page
+        .evaluate(
+            `setTimeout(${action}, 0, ...${JSON.stringify(values)}),
+            \`\${performance.timeOrigin} \${location.href}\``,
+        )
+        .then(arrival);
 
 async function here() {
     return (await page.evaluate(() => location.href)).replace(base, "");
@@ -88,11 +131,11 @@ async function here() {
 
 /** Always as a new visit, never as a reload or a jump within the page. */
 async function open(address) {
+    const visit = (url) => location.assign(url);
     const url = new URL(address, base).href;
     const now = await page.evaluate(() => location.href);
-    if (now.split("#")[0] === url.split("#")[0]) await page.goto("about:blank");
-    await page.goto(url);
-    await settled();
+    if (now.split("#")[0] === url.split("#")[0]) await goingBy(visit, `${base}../blank.html`);
+    await goingBy(visit, url);
 }
 
 /** Waits for a visible element that matches and holds the text. */
@@ -105,17 +148,10 @@ async function find(selector, text = "") {
     return page.evaluateHandle((all, i) => document.querySelectorAll(all)[i], selector, number - 1);
 }
 
-/** Does what changes the address, and waits for the page that follows. */
-async function going(action) {
-    const before = await page.evaluate(() => location.href);
-    await action();
-    await until("another address", (old) => location.href !== old, before);
-    await settled();
-}
-
 const click = async (selector, text) => (await find(selector, text)).click();
 const follow = (selector, text) => going(() => click(selector, text));
-const back = () => going(() => page.evaluate(() => void setTimeout(() => history.back())));
+const back = () => goingBy(() => history.back());
+const reload = () => goingBy(() => location.reload());
 const texts = (selector) =>
     page.evaluate(
         (all) =>
@@ -167,7 +203,8 @@ module.exports = {
     stop,
     useAccess,
     until,
-    settled,
+    reload,
+    goingBy,
     here,
     open,
     find,

@@ -12,6 +12,7 @@ const PAGES = [
     BLK,
     "symbol.html?ib_create_qp",
     "symbol.html?padded",
+    "../classes/symbol.html?net::face",
     "matrix.html",
     "../stack/traces.html?ibv_create_qp&provider=all",
     "../stack/errors.html?ibv_create_qp",

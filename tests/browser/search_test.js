@@ -11,6 +11,7 @@ const {
     find,
     follow,
     going,
+    goingBy,
     here,
     open,
     tab,
@@ -86,7 +87,7 @@ module.exports = () => {
         await open("search.html");
         const found = [];
         for (const [text] of PASTES) {
-            await going(() => tab().evaluate((each) => go(`?${encodeURIComponent(each)}`), text));
+            await goingBy((each) => go(`?${encodeURIComponent(each)}`), text);
             found.push([
                 text,
                 await tab().evaluate(() =>

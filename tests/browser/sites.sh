@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Writes, in the current folder, the sites that the browser tests read.
 
+put blank.html '<!DOCTYPE html><link rel="icon" href="data:,">'
+
 put 'markup/"><img src=x>.c' <<'END'
 /** <script>throw 1</script> */
 void shout(const char *text);
@@ -86,7 +88,10 @@ rdmaxref index kernel "app=$SAMPLES/verbs_app" extra '<script>throw 2=markup'
 rdmaxref html site
 rm .rdmaxref.yaml
 
-rdmaxref index --db stack.db "user=$ROOT/tests/stack/user" "kernel=$ROOT/tests/stack/kernel"
+cp -r "$ROOT/tests/stack/user" user
+put user/librdmacm/rdma_cma.h 'int rdma_connect(int fd);'
+echo '#include "rdma_cma.h"' >>user/librdmacm/cma.c
+rdmaxref index --db stack.db user "kernel=$ROOT/tests/stack/kernel"
 rdmaxref html --db stack.db --no-lint stack
 
 put library/verbs.h 'int ibv_resize(int size);'
@@ -111,3 +116,6 @@ put new/a.c 'struct item { long flags; int id; };' 'int id_of(struct item *item)
     'int added_in_new(void) { return 1; }'
 rdmaxref index --db versions.db old new
 rdmaxref html --db versions.db versions
+
+rdmaxref index --db classes.db "$ROOT/tests/browser/net"
+rdmaxref html --db classes.db --no-lint classes

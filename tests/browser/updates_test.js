@@ -4,7 +4,17 @@
 const assert = require("assert/strict");
 const fs = require("fs");
 const { test } = require("node:test");
-const { ask, click, find, follow, forgetComplaints, open, tab, until } = require("./reader");
+const {
+    ask,
+    click,
+    find,
+    follow,
+    forgetComplaints,
+    open,
+    reload,
+    tab,
+    until,
+} = require("./reader");
 
 /** A small site of its own, which no cache has seen. */
 function makeSite(files) {
@@ -37,7 +47,7 @@ module.exports = () => {
         await open(`${address}source/src/a.c.html`);
         await assertShows(5, "doomed.c");
         publish({ "a.c": source(6), "doomed.c": "" });
-        await tab().reload();
+        await reload();
         await assertShows(6, "Nothing has this name");
 
         // A link leads to the cached page, which must notice that it is old.

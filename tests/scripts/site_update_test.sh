@@ -5,6 +5,8 @@ source "$ROOT/tests/lib.sh"
 export SOURCE_DATE_EPOCH=0
 
 cp -r "$ROOT/tests/stack/user" "$ROOT/tests/stack/kernel" .
+put user/librdmacm/rdma_cma.h 'int rdma_connect(int fd);'
+echo '#include "rdma_cma.h"' >>user/librdmacm/cma.c
 put app/item.h '#include <pthread.h>' 'struct inner { int a; };' \
     'struct item { pthread_mutex_t lock; int count; struct inner inner; };' \
     'void set(struct item *item, int count); int limit(void);'

@@ -182,5 +182,5 @@ void write_flow_list(struct writer *writer)
             jw_string(&json, NULL, (*symbol)->key);
     jw_end(&json);
     data_end(writer->output, &writer->buffer, "flows");
-    write_script_page(writer, "flow.html", "Flow", "facts card filters answers flow");
+    write_script_page(writer, "flow.html", "Flow", "filters answers flow");
 }

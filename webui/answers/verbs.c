@@ -198,6 +198,6 @@ void write_verb_list(struct writer *writer, const verb_vec *verbs)
     jw_end(&json);
     jw_end(&json);
     data_end(writer->output, &writer->buffer, "verbs");
-    write_script_page(writer, "traces.html", "Traces", "facts card answers verbs traces");
-    write_script_page(writer, "errors.html", "Errors", "facts card filters answers verbs errors");
+    write_script_page(writer, "traces.html", "Traces", "answers verbs traces");
+    write_script_page(writer, "errors.html", "Errors", "filters answers verbs errors");
 }

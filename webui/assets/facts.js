@@ -187,7 +187,7 @@ function tagsOf(symbol) {
             ? "built into the compiler"
             : kind === "token"
               ? "unresolved name"
-              : `${symbol.isStatic ? "static " : ""}${kind}`,
+              : `${symbol.isVirtual ? "virtual " : symbol.isStatic ? "static " : ""}${symbol.isClass ? "class" : kind}`,
         measure,
         site.trees.length > 1 && site.trees[symbol.tree][0],
     ]
@@ -231,14 +231,14 @@ function namesakeTable(symbols, hrefOf = symbolHref) {
     return table(
         ["Symbol", "Defined in", "Uses"],
         symbols.map((symbol) => {
-            const [file, line] = mainDefinition(symbol) ?? [];
+            const [file, line, , , text] = mainDefinition(symbol) ?? [];
             const link = element(
                 "a",
                 { class: "name", href: hrefOf(symbol.key) },
                 labelOf(symbol.key),
             );
             return [
-                [link, tagsOf(symbol)],
+                [link, tagsOf(symbol), text && element("div", "dim", sourceText(text, symbol))],
                 file && line && placeLink(file, line, `${pathOf(file)}:${line}`),
                 countOf(symbol.uses),
             ];

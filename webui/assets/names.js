@@ -21,13 +21,21 @@ const namesMet = new Map();
 /** @type {Named[] | undefined} */
 let pathsMet;
 
+/**
+ * In lower case, and with a scope like a record: `Queue::depth` finds `Queue.depth`.
+ * @param {string} name
+ */
+function comparable(name) {
+    return name.toLowerCase().replaceAll("::", ".");
+}
+
 /** @param {string} name as `SearchData` has it */
 function namedSymbol(name) {
     const text = name.slice(0, -2);
     const kind = site.kinds[name.charCodeAt(name.length - 2) - 97];
     const item = namesMet.get(name) ?? {
         text,
-        lower: text.toLowerCase(),
+        lower: comparable(text),
         kind: kind === "token" ? "unresolved" : kind,
         weight: name.charCodeAt(name.length - 1) - 97,
         href: symbolHref(text),
@@ -142,20 +150,26 @@ function typosIn(query, text) {
  * Higher is better; 0 if the item does not hold the query. An exact name lies so far above the rest
  * that no number of uses makes up for it.
  * @param {string} typed
- * @param {string} query the same in lower case
+ * @param {string} query the same, as comparable() gives it
  * @param {Named} item
  */
 function closeness(typed, query, { text, lower, kind }) {
     const at = lower.indexOf(query);
     if (at < 0) return 0;
     const endsSo = (/** @type {string} */ name) =>
-        name.endsWith(query) && "./:".includes(name.at(-query.length - 1) ?? "/");
-    if (lower === query) return kind === "unresolved" ? 600 : text === typed ? 900 : 750;
-    if (kind === "file" ? `/${lower}`.endsWith(`/${query}`) : endsSo(lower)) return 800;
-    if (kind === "file" && endsSo(lower.replace(/\.\w+$/, ""))) return 800;
-    // A record stands before its members.
-    if (kind === "member" && at + query.length <= lower.lastIndexOf(".")) return 270;
-    const score = at === 0 ? 320 : "_./:".includes(lower[at - 1]) ? 310 : 290;
+        name.endsWith(query) && "./".includes(name.at(-query.length - 1) ?? "/");
+    const hasItsCase = text.replaceAll("::", ".").includes(typed.replaceAll("::", "."));
+    if (lower === query) return kind === "unresolved" ? 600 : hasItsCase ? 900 : 750;
+    if (
+        kind === "file"
+            ? `/${lower}`.endsWith(`/${query}`) || endsSo(lower.replace(/\.\w+$/, ""))
+            : endsSo(lower)
+    )
+        return hasItsCase ? 800 : 700;
+    // A record or a class stands before what it holds.
+    const isPath = kind === "file" || kind === "folder";
+    if (!isPath && at + query.length <= lower.lastIndexOf(".")) return 270;
+    const score = at === 0 ? 320 : "_./".includes(lower[at - 1]) ? 310 : 290;
     return score - (kind === "unresolved" ? NAME_SEARCH.tokenHandicap : 0);
 }
 
@@ -165,8 +179,8 @@ function closeness(typed, query, { text, lower, kind }) {
  * @param {boolean} forgivesTypos
  */
 async function findNames(typed, forgivesTypos) {
-    const query = typed.toLowerCase();
-    const candidates = [...(await symbolsNear(query)), ...namedPaths()];
+    const query = comparable(typed);
+    const candidates = [...(await symbolsNear(typed.toLowerCase())), ...namedPaths()];
     let found = candidates.map((item) => ({ item, score: closeness(typed, query, item) }));
     const isClose = !found.some(({ score }) => score > 0);
     if (isClose && forgivesTypos && query.length > 3 && query.length < 100) {
@@ -182,10 +196,8 @@ async function findNames(typed, forgivesTypos) {
     const rank = ({ item, score }) => {
         const name = query.includes("/") ? item.text : item.text.replace(/.*\//, "");
         const extra = Math.min(Math.abs(name.length - query.length), 40);
-        return (
-            score + 2 * item.weight - extra * (isClose ? 4 : 0.5)
-        );
+        return score + 2 * item.weight - extra * (isClose ? 4 : 0.5);
     };
     const best = found.filter(({ score }) => score > 0).sort((a, b) => rank(b) - rank(a));
-    return best.map(({ item }) => ({ ...item, mark: query }));
+    return best.map(({ item }) => ({ ...item, mark: typed.toLowerCase() }));
 }

@@ -379,6 +379,7 @@ async function explainLine(text) {
 function bareName(text) {
     if (/(?:^|::)operator\b/.test(text)) return text;
     const name = text
+        .replace(/^([\w:<>]+::~?\w+)\(.*\)( const)?$/, "$1") // a signature
         .replace(DECLARING_WORDS, " ")
         .replace(/^[-\s*&`'"]+|(?:\(\)?)?[\s*&;,:`'"]*$/g, "")
         .replaceAll("->", ".");
@@ -429,16 +430,23 @@ async function searchLine(typed) {
     const words = name ?? (/^[\w ]+$/.test(text) ? text.replaceAll(" ", "_") : "");
     const names = words ? await findNames(words, false) : path;
     // Words with blanks between them are a name only if they are all of it.
-    const isName = name ? names.length > 0 : names[0]?.text.toLowerCase().endsWith(words.toLowerCase());
+    const isName = name
+        ? names.length > 0
+        : names[0]?.text.toLowerCase().endsWith(words.toLowerCase());
     if (isName || explained.hits.length)
         return { hits: isName ? [...names, ...explained.hits] : [...explained.hits, ...names] };
 
     const isWord = /^\w+$/.test(text);
     const source = isWord ? { hits: [] } : await searchSource(text);
     if (source.hits.length || names.length) return { ...source, hits: [...source.hits, ...names] };
+    // An enumerator goes without its scope.
+    const unscoped = name?.includes("::") ? await findNames(name.replace(/.*::/, ""), false) : [];
+    if (unscoped.length) return { hits: unscoped, remark: "Without its scope" };
     const close = words ? await findNames(words, true) : [];
     if (close.length) return { hits: close, remark: "Close spellings" };
-    const advice = isWord ? "" : " Part of a line is found only by a name in it: try the whole line.";
+    const advice = isWord
+        ? ""
+        : " Part of a line is found only by a name in it: try the whole line.";
     return { hits: [], remark: `Nothing has this name.${advice}` };
 }
 

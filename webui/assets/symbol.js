@@ -37,6 +37,7 @@
             );
         return (
             parts &&
+            parts.length > 0 &&
             section(
                 "members",
                 isEnum ? "Enumerators" : "Members",
@@ -273,6 +274,8 @@
         );
         const sections = [
             definitionSection,
+            kinSection,
+            methodSection,
             partSection,
             holdingSection,
             graphSection,

@@ -21,6 +21,7 @@ enum {
 
 struct name {
     const char *label;
+    const char *own; /* its last part, behind any record or scope */
     enum symbol_kind kind;
     size_t use_count;
 };
@@ -34,6 +35,14 @@ struct entry {
 typedef VEC(struct name) name_vec;
 typedef VEC(struct entry) entry_vec;
 
+static const char *own_part_of(const struct site_symbol *symbol)
+{
+    const char *dot = strrchr(symbol->label, '.');
+    if (is_scoped(symbol) && ends_with(symbol->label, symbol->name))
+        return symbol->label + strlen(symbol->label) - strlen(symbol->name);
+    return dot ? dot + 1 : symbol->label;
+}
+
 static name_vec distinct_names(const struct catalog *catalog)
 {
     name_vec names = {0};
@@ -43,7 +52,7 @@ static name_vec distinct_names(const struct catalog *catalog)
         if (symbol->label[0] == '(')
             continue;
         if (!names.count || strcmp(VEC_LAST(&names).label, symbol->label) != 0) {
-            VEC_PUSH(&names, (struct name){symbol->label, KIND_TOKEN});
+            VEC_PUSH(&names, (struct name){symbol->label, own_part_of(symbol), KIND_TOKEN});
             most_uses = 0;
         }
         struct name *name = &VEC_LAST(&names);
@@ -66,12 +75,14 @@ static void add_entry(entry_vec *entries, const struct name *name, const char *t
 
 static void add_entries(entry_vec *entries, const struct name *name)
 {
-    const char *dot = strrchr(name->label, '.');
-    if (dot)
-        add_entry(entries, name, name->label + strspn(name->label, "_"));
+    for (const char *scope = name->label; scope && scope < name->own;) {
+        add_entry(entries, name, scope + strspn(scope, "_"));
+        scope = strstr(scope, "::");
+        scope = scope ? scope + strlen("::") : NULL;
+    }
     unsigned words =
         name->use_count || name->kind == KIND_FUNCTION ? MOST_WORDS : MOST_WORDS_IF_UNUSED;
-    const char *word = dot ? dot + 1 : name->label;
+    const char *word = name->own;
     for (unsigned count = 0; count < words; count++, word += strcspn(word, "_")) {
         word += strspn(word, "_");
         if (!*word)

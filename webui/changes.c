@@ -176,7 +176,8 @@ static const char *title_of(struct arena *arena, const struct comparison *pair)
 static const char *path_of(struct writer *writer, const struct comparison *pair)
 {
     size_t index = (size_t)(pair - writer->comparisons->all.items);
-    return index ? arena_printf(&writer->scratch, "changes/%zu.html", index + 1) : "changes.html";
+    return index ? arena_printf(&writer->scratch, "data/changes/%zu.html", index + 1)
+                 : "changes.html";
 }
 
 static struct page begin_changes(struct writer *writer, const struct comparison *shown)

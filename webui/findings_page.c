@@ -45,6 +45,7 @@ static void put_steps(struct page *page, const witness_vec *steps)
     put_html(page, "</ol>");
 }
 
+/* It has no <p>, which would leave a blank line in copied code. */
 void put_finding(struct page *page, const struct site_finding *finding, bool is_open)
 {
     const struct lint_finding *is = finding->is;
@@ -57,15 +58,16 @@ void put_finding(struct page *page, const struct site_finding *finding, bool is_
     put_html(page, "</summary>");
     put_steps(page, &is->steps);
     if (is->doubt.reason) {
-        put_html(page, "<p>It may be wrong: ");
+        put_html(page, "<div>It may be wrong: ");
         put_text(page, is->doubt.reason);
-        put_html(page, "</p>");
+        put_html(page, "</div>");
     }
-    put_html(page, "<p>");
+    put_html(page, "<div>");
     put_text(page, finding_advice(is) ? finding_advice(is) : is->rule->summary);
-    strbuf_printf(page->html,
-                  "</p><p><a href=\"%sfindings.html#%s\">Link to this finding</a></p></details>",
-                  page->root, finding->anchor);
+    strbuf_printf(
+        page->html,
+        "</div><div><a href=\"%sfindings.html#%s\">Link to this finding</a></div></details>",
+        page->root, finding->anchor);
 }
 
 static void put_listed_finding(struct page *page, const struct site_file *file,

@@ -16,8 +16,8 @@
 static const char LEDGER[] = "site-files";
 static const char MARKER[] = ".rdmaxref-site";
 static const char MARKER_TEXT[] = "rdmaxref html writes this site, and removes what it does not "
-                                  "need from assets/, changes/, data/, matrix/ and source/.\n";
-static const char *const OWN_FOLDERS[] = {"assets", "data", "matrix", "source", "changes"};
+                                  "need from assets/, data/, matrix/ and source/.\n";
+static const char *const OWN_FOLDERS[] = {"assets", "data", "matrix", "source"};
 /* What a new repository for a static host has. */
 static const char *const HARMLESS[] = {
     ".",       "..",        ".git",  ".gitignore", ".gitattributes",

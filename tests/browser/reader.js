@@ -78,6 +78,21 @@ async function useAccess(access) {
     await page.goto(`${base}../blank.html`);
 }
 
+/** Firefox never answers for a page that is left meanwhile. */
+function evaluateBriefly(script) {
+    return new Promise((resolve) => {
+        const finish = (seen) => {
+            clearTimeout(timer);
+            page.off("domcontentloaded", giveUp);
+            resolve(seen);
+        };
+        const giveUp = () => finish(false);
+        const timer = setTimeout(giveUp, 3000);
+        page.on("domcontentloaded", giveUp);
+        page.evaluate(script).then(finish, giveUp);
+    });
+}
+
 /** Waits until `look`, run in the page, gives something true. The page may load meanwhile. */
 async function until(what, look, ...values) {
     const lookForAWhile = `(async () => {
@@ -87,8 +102,8 @@ async function until(what, look, ...values) {
             await new Promise((resume) => setTimeout(resume, 10));
         }
     })()`;
-    for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await pause(40)) {
-        const seen = await page.evaluate(lookForAWhile).catch(() => false);
+    for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await pause(10)) {
+        const seen = await evaluateBriefly(lookForAWhile);
         if (seen) return seen;
     }
     const text = await page.evaluate(() => document.body.innerText.slice(0, 1000));

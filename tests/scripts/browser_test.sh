@@ -8,10 +8,12 @@ needs chromium firefox-esr git node npm
 # shellcheck source=tests/browser/sites.sh
 source "$ROOT/tests/browser/sites.sh"
 
-# The sanitizers watch the writer of the site, which is the same for every browser.
+# Each test runs in both browsers and by both kinds of access, and those of caching in all four
+# pairs. The sanitizers watch the writer of the site, which is the same for every browser.
+run=$ROOT/tests/browser/run.js
 if [[ $BUILD == */sanitize ]]; then
-    node "$ROOT/tests/browser/run.js" chromium http
+    node "$run" chromium http:reading,answers,classes,updates
 else
-    node "$ROOT/tests/browser/run.js" chromium file http
-    node "$ROOT/tests/browser/run.js" firefox-esr file http
+    node "$run" chromium file http:updates
+    node "$run" firefox-esr http file:updates
 fi

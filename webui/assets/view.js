@@ -20,7 +20,8 @@ let settlings = 0;
 /** @type {(() => Content | Promise<Content>) | undefined} Of a page that scripts draw. */
 let renderer;
 let stage = MAIN;
-let drawnQuery = "-";
+let drawnQuery = "";
+let drawings = 0;
 /** @type {Set<Promise<unknown>>} Parts that are still loading. */
 const unfinished = new Set();
 
@@ -93,15 +94,15 @@ async function finished() {
     while (unfinished.size) await Promise.all(unfinished);
 }
 
-/** @param {number} turn */
-async function draw(turn) {
-    const isFirst = drawnQuery === "-";
+async function draw() {
+    const turn = ++drawings;
     drawnQuery = location.search;
     const content = await Promise.resolve()
         .then(renderer)
         .catch((error) => failure(error, redraw));
-    if (!isFirst) await finished();
-    if (turn !== settlings && drawnQuery !== location.search) return;
+    // A page that is there stays until all of the next has loaded.
+    if (turn > 1) await finished();
+    if (turn !== drawings) return;
     const controls = () => [...stage.querySelectorAll("select, button")];
     const focused = controls().findIndex((control) => control === document.activeElement);
     fill(stage, content);
@@ -117,7 +118,7 @@ async function showView(isDrawn = false) {
     for (const details of document.querySelectorAll("details"))
         if (details.dataset.usual)
             details.open = view.open[details.dataset.key ?? ""] ?? details.dataset.usual === "true";
-    if (isDrawn && renderer) await draw(turn);
+    if (isDrawn && renderer) await draw();
     if (turn !== settlings) return;
     if (place) await returnTo(place, turn);
     else targetOfAddress()?.scrollIntoView();

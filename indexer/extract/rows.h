@@ -34,6 +34,8 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
 void add_local_use(struct extraction *extraction, struct place place, uint32_t declared_line);
 void add_ir(struct extraction *extraction, struct unit_file *file, struct part_ir ir,
             const struct strbuf *bytes);
+/* For a body that nothing declares: `Class::vtable` or `object::(initializer)`. */
+void add_symbol_of_body(struct extraction *extraction, const struct ir_body *body);
 void add_body(struct extraction *extraction, const struct ir_body *body);
 
 bool is_includer_macro(const string_vec *includer_macros, const char *name);
@@ -65,6 +67,8 @@ void link_definition(struct extraction *extraction, const struct unit_symbol *sy
 /* aliases.c: whether the declaration is what makes its name an alias. */
 bool defines_alias(struct extraction *extraction, CXCursor declaration);
 void extract_pragma_aliases(struct extraction *extraction);
+/* loaded.c: the verbs that the body fills pointers with. */
+void extract_loaded_names(struct extraction *extraction, const struct ir_body *body);
 /* nested.c: those in a function with errors, before it is walked. Sets `unit->nested`. */
 void extract_nested_functions(struct extraction *extraction, const struct ast *outer);
 /* macros.c: before and after the declarations of `extraction->file`. */

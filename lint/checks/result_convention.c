@@ -92,6 +92,9 @@ static void on_test(struct result_run *run, struct path *path, struct result *re
 
     if (other.id || convention->failure == FAILS_UNSEEN)
         return;
+    if (test->is_by_template)
+        blame = (struct blame){blame.frame->caller, blame.frame->call->pos, blame.frame->caller,
+                               blame.frame->call->pos};
     if (result_test_finds_failure(test, convention)) {
         watch_refute(&run->base, result_refutation(result, TESTED_RIGHTLY));
         return;
@@ -350,6 +353,8 @@ static enum call_action before_call(void *context, struct path *path,
         watch_convention(&self->watch, event->call, event->callee);
     enum call_action action = watch_before_call(run, path, event);
 
+    if (action != CALL_ENTER && results_are_referred_to(run, path, event))
+        action = watch_enter(&run->base, path, event);
     if (strings_include(&self->decoders, name) && event->call->arg_count) {
         check_decoding(run, path, event);
     } else if (prints_errno(self, event->call)) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/strbuf.h"
 #include "ir/print.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/objects.h"
@@ -53,6 +54,25 @@ const char *name_in_caller(struct arena *arena, const struct frame *frame,
     }
     *depth = frame->depth;
     return ir_expr_text(arena, frame->body, lvalue);
+}
+
+const char *name_of_deleted(struct arena *arena, const struct frame *frame,
+                            const struct ir_expr *pointer)
+{
+    const struct ir_call *call = frame->caller ? frame->call->call : NULL;
+
+    if (!call || !call->is_cleanup || pointer->kind != IR_LOCAL || pointer->local ||
+        !call->arg_count)
+        return ir_expr_text(arena, frame->body, pointer);
+    const struct ir_expr *owned = ir_defining(frame->caller->body, call->args[0]);
+
+    return owned->kind == IR_MEMBER ? ir_expr_text(arena, frame->caller->body, owned)
+                                    : ir_expr_text(arena, frame->body, pointer);
+}
+
+bool is_entry_of_map(const struct ir_field *field)
+{
+    return field && field->owner && starts_with(field->owner, "std::pair<const ");
 }
 
 void classes_on_throw(struct path *path)

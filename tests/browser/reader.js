@@ -110,20 +110,24 @@ async function until(what, look, ...values) {
     return assert.fail(`waited in vain for ${what} in ${await here()}:\n${text}`);
 }
 
-/** Until another address or document than `old` is drawn and in its place. */
+/** In the page: a text that tells this document at this address from any other. */
+function visit() {
+    window.visitMark ??= Math.random();
+    return `${window.visitMark} ${location.href}`;
+}
+
+/** Until another visit than `old` is drawn and in its place. */
 const arrival = (old) =>
     until(
         "the next page",
-        (before) =>
-            `${performance.timeOrigin} ${location.href}` !== before &&
-            document.readyState === "complete" &&
-            (!document.querySelector("main") || (settlings > 0 && !isSettling)),
+        `(before) => (${visit})() !== before && document.readyState === "complete" &&
+            (location.pathname.endsWith("/blank.html") || (settlings > 0 && !isSettling))`,
         old,
     );
 
 /** Does what leads to another page or address, and waits for that. */
 async function going(action) {
-    const old = await page.evaluate(() => `${performance.timeOrigin} ${location.href}`);
+    const old = await page.evaluate(visit);
     await action();
     await arrival(old);
 }
@@ -134,10 +138,7 @@ async function going(action) {
  */
 const goingBy = (action, ...values) =>
     page
-        .evaluate(
-            `setTimeout(${action}, 0, ...${JSON.stringify(values)}),
-            \`\${performance.timeOrigin} \${location.href}\``,
-        )
+        .evaluate(`setTimeout(${action}, 0, ...${JSON.stringify(values)}), (${visit})()`)
         .then(arrival);
 
 async function here() {
@@ -146,11 +147,11 @@ async function here() {
 
 /** Always as a new visit, never as a reload or a jump within the page. */
 async function open(address) {
-    const visit = (url) => location.assign(url);
+    const assign = (url) => location.assign(url);
     const url = new URL(address, base).href;
     const now = await page.evaluate(() => location.href);
-    if (now.split("#")[0] === url.split("#")[0]) await goingBy(visit, `${base}../blank.html`);
-    await goingBy(visit, url);
+    if (now.split("#")[0] === url.split("#")[0]) await goingBy(assign, `${base}../blank.html`);
+    await goingBy(assign, url);
 }
 
 /** Waits for a visible element that matches and holds the text. */

@@ -62,6 +62,7 @@ async function assertAllAccessible(theme) {
         await open(address);
         await assertAccessible();
     }
+    await open("index.html");
     await tab().type("header input", "ib_");
     await find("#results a");
     await assertAccessible();

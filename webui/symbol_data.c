@@ -3,9 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "db/bodies.h"
+#include "base/hash.h"
 #include "query/calls.h"
-#include "webui/writer.h"
+#include "webui/answers/answers.h"
+#include "webui/classes.h"
 
 enum {
     INLINE_ROWS = 200,
@@ -14,8 +15,10 @@ enum {
 };
 
 /* Source text about a symbol, with DEL in place of its name: that saves a twentieth of the site. */
-static void write_excerpt(struct json_writer *json, const char *text, const char *name)
+static void write_excerpt(struct json_writer *json, const char *text,
+                          const struct site_symbol *symbol)
 {
+    const char *name = is_scoped(symbol) ? "" : symbol->name; /* which its label does not tell */
     char shorter[256];
     const char *found = text && *name && !strchr(text, NAME_MARK) ? strstr(text, name) : NULL;
     size_t length = found ? strlen(text) : 0;
@@ -44,7 +47,7 @@ static void write_use(struct json_writer *json, const struct site_symbol *symbol
     jw_array(json, NULL);
     jw_int(json, NULL, use->line);
     jw_int(json, NULL, use->role);
-    write_excerpt(json, use->text, symbol->name);
+    write_excerpt(json, use->text, symbol);
     if (is_new_file || before->function != use->function)
         jw_string(json, NULL, use->function ? use->function->key : "");
     if (is_new_file)
@@ -70,11 +73,51 @@ static void write_caller(struct json_writer *json, const struct site_symbol *sym
     jw_end(json);
 }
 
+/* What the page needs to filter a list without loading it. */
+struct facet {
+    const struct site_file *file;
+    unsigned sort; /* a role, or a kind of edge */
+};
+
+static struct facet facet_of_use(const struct site_symbol *symbol, size_t index)
+{
+    return (struct facet){symbol->uses.items[index]->file, symbol->uses.items[index]->role};
+}
+
+static struct facet facet_of_caller(const struct site_symbol *symbol, size_t index)
+{
+    return (struct facet){symbol->callers.items[index]->file, symbol->callers.items[index]->kind};
+}
+
 struct list {
     const char *key;
     size_t count;
     row_writer *write_row;
+    struct facet (*facet_of)(const struct site_symbol *symbol, size_t index);
 };
+
+/* [file, sort, count] for the rows of one part. */
+static void write_tally(struct json_writer *json, const struct site_symbol *symbol,
+                        const struct list *list, size_t first)
+{
+    _Static_assert((int)EDGE_KIND_COUNT <= ROLE_COUNT, "a sort is an index of `counts`");
+    const size_t end = first + ROWS_IN_PART < list->count ? first + ROWS_IN_PART : list->count;
+    for (size_t next = first; next < end;) {
+        const struct site_file *file = list->facet_of(symbol, next).file;
+        int64_t counts[ROLE_COUNT] = {0};
+        for (; next < end && list->facet_of(symbol, next).file == file; next++)
+            counts[list->facet_of(symbol, next).sort]++;
+        for (unsigned sort = 0; sort < ROLE_COUNT; sort++) {
+            if (!counts[sort])
+                continue;
+            jw_array(json, NULL);
+            jw_string(json, NULL, file->key);
+            jw_int(json, NULL, sort);
+            jw_int(json, NULL, counts[sort]);
+            jw_end(json);
+        }
+    }
+}
 
 static void write_rows(struct json_writer *json, const char *key, const struct site_symbol *symbol,
                        const struct list *list, size_t first)
@@ -83,6 +126,13 @@ static void write_rows(struct json_writer *json, const char *key, const struct s
     for (size_t i = first; i < list->count && i < first + ROWS_IN_PART; i++)
         list->write_row(json, symbol, i, i == first);
     jw_end(json);
+}
+
+static const char *name_of_part(struct writer *writer, const struct site_symbol *symbol,
+                                const struct list *list, size_t first)
+{
+    return arena_printf(&writer->scratch, "more/%" PRIx64 "-%s-%zu", (uint64_t)symbol->id,
+                        list->key, first / ROWS_IN_PART);
 }
 
 static void write_list(struct writer *writer, struct json_writer *json,
@@ -94,35 +144,40 @@ static void write_list(struct writer *writer, struct json_writer *json,
         write_rows(json, list.key, symbol, &list, 0);
         return;
     }
-    struct strbuf buffer = {0};
     jw_object(json, list.key);
     jw_int(json, "count", (int64_t)list.count);
     jw_array(json, "parts");
     for (size_t first = 0; first < list.count; first += ROWS_IN_PART) {
-        const char *name = arena_printf(&writer->scratch, "more/%" PRIx64 "-%s-%zu",
-                                        (uint64_t)symbol->id, list.key, first / ROWS_IN_PART);
-        struct json_writer part = data_begin(&buffer, name);
-        write_rows(&part, NULL, symbol, &list, first);
-        data_end(writer->output, &buffer, name);
-        jw_string(json, NULL, name);
+        jw_array(json, NULL);
+        jw_string(json, NULL, name_of_part(writer, symbol, &list, first));
+        write_tally(json, symbol, &list, first);
+        jw_end(json);
     }
     jw_end(json);
     jw_end(json);
-    strbuf_free(&buffer);
 }
 
-/* A short list is at hand to be counted. */
-static void write_role_counts(struct json_writer *json, const struct site_symbol *symbol)
+static void write_parts_of_list(struct writer *writer, const struct site_symbol *symbol,
+                                struct list list)
 {
-    if (symbol->uses.count <= INLINE_ROWS)
-        return;
-    int64_t counts[ROLE_COUNT] = {0};
-    VEC_EACH (use, &symbol->uses)
-        counts[(*use)->role]++;
-    jw_array(json, "roles");
-    for (size_t role = 0; role < ROLE_COUNT; role++)
-        jw_int(json, NULL, counts[role]);
-    jw_end(json);
+    for (size_t first = 0; list.count > INLINE_ROWS && first < list.count; first += ROWS_IN_PART) {
+        const char *name = name_of_part(writer, symbol, &list, first);
+        if (data_keep(writer->output, name, symbol->key_hash + symbol->listing_hash))
+            continue;
+        struct json_writer json = data_begin(&writer->buffer, name);
+        write_rows(&json, NULL, symbol, &list, first);
+        data_end(writer->output, &writer->buffer, name);
+    }
+}
+
+static struct list uses_of(const struct site_symbol *symbol)
+{
+    return (struct list){"uses", symbol->uses.count, write_use, facet_of_use};
+}
+
+static struct list callers_of(const struct site_symbol *symbol)
+{
+    return (struct list){"callers", symbol->callers.count, write_caller, facet_of_caller};
 }
 
 static void write_callees(struct json_writer *json, const struct site_symbol *symbol)
@@ -174,24 +229,29 @@ static const char *comment_of(struct arena *arena, const struct site_symbol *sym
 }
 
 /* [file, line, kind, is resolved, declaration] */
-static void write_definitions(struct writer *writer, struct json_writer *json,
-                              const struct site_symbol *symbol)
+static void write_definitions(struct json_writer *json, const struct site_symbol *symbol)
 {
-    const struct site_definition *valued = NULL;
-    jw_array(json, "defs");
+    jw_array(json, NULL);
     VEC_EACH (each, &symbol->definitions) {
         const struct site_definition *definition = *each;
-        valued = !valued && definition->has_value ? definition : valued;
         jw_array(json, NULL);
         jw_string(json, NULL, definition->file->key);
         jw_int(json, NULL, definition->line);
         jw_int(json, NULL, definition->kind);
         jw_int(json, NULL, definition->is_resolved);
         write_excerpt(json, definition->declaration ? definition->declaration : definition->type,
-                      symbol->name);
+                      symbol);
         jw_end(json);
     }
     jw_end(json);
+}
+
+static void write_value_and_comment(struct writer *writer, struct json_writer *json,
+                                    const struct site_symbol *symbol)
+{
+    const struct site_definition *valued = NULL;
+    VEC_EACH (each, &symbol->definitions)
+        valued = !valued && (*each)->has_value ? *each : valued;
     if (valued) /* as text, since JavaScript's numbers have 53 bits */
         jw_string(json, "value", arena_printf(&writer->scratch, "%" PRId64, valued->value));
     const char *comment = comment_of(&writer->scratch, symbol);
@@ -199,43 +259,44 @@ static void write_definitions(struct writer *writer, struct json_writer *json,
         jw_string(json, "comment", comment);
 }
 
-static const struct ir_field *field_of(const struct ir_layout *layout, size_t likely_index,
-                                       const struct site_symbol *member)
-{
-    for (size_t i = 0; layout && i < layout->field_count; i++) {
-        const struct ir_field *field = &layout->fields[(likely_index + i) % layout->field_count];
-        if (field->symbol == member->id)
-            return field;
-    }
-    return NULL;
-}
-
-/* An enumerator is [key, value]; a member is [key, bit offset, type, size, width in bits]. */
+/* [key, value] for an enumerator, and [key, type] for a member. Those of a record that the
+ * compiler laid out are in data/records/. */
 static void write_parts(struct writer *writer, struct json_writer *json,
                         const struct site_symbol *symbol)
 {
-    if (!symbol->parts.count)
+    if (!symbol->parts.count || is_laid_out(symbol))
         return;
-    const struct ir_layout *layout =
-        symbol->kind == KIND_ENUM ? NULL
-                                  : ir_read_layout(writer->ir, symbol->id, 0, &writer->scratch);
     jw_array(json, "parts");
-    for (size_t i = 0; i < symbol->parts.count; i++) {
-        const struct site_symbol *part = symbol->parts.items[i];
-        const struct site_definition *definition = part->definitions.items[0];
-        const struct ir_field *field = field_of(layout, i, part);
-        int64_t value = field ? (int64_t)field->bit_offset : definition->value;
+    VEC_EACH (part, &symbol->parts) {
+        const struct site_definition *definition = (*part)->definitions.items[0];
+        if (is_scoped(*part))
+            continue;
         jw_array(json, NULL);
-        jw_string(json, NULL, part->key);
-        jw_string(json, NULL,
-                  field || definition->has_value ? arena_printf(&writer->scratch, "%" PRId64, value)
-                                                 : NULL);
-        if (part->kind == KIND_MEMBER)
+        jw_string(json, NULL, (*part)->key);
+        if ((*part)->kind == KIND_ENUMERATOR && definition->has_value)
+            jw_string(json, NULL, arena_printf(&writer->scratch, "%" PRId64, definition->value));
+        else if ((*part)->kind == KIND_MEMBER)
             jw_string(json, NULL, definition->type);
-        if (field && part->kind == KIND_MEMBER) {
-            jw_int(json, NULL, field->type->size);
-            jw_int(json, NULL, field->bit_width);
-        }
+        jw_end(json);
+    }
+    jw_end(json);
+}
+
+/* [what gets its address, where] */
+static void write_escapes(struct writer *writer, struct json_writer *json,
+                          const struct site_symbol *symbol)
+{
+    flow_escape_vec escapes = symbol->has_escaped
+                                  ? flow_escapes(writer->db, symbol->id, &writer->scratch)
+                                  : (flow_escape_vec){0};
+    if (!escapes.count)
+        return;
+    jw_array(json, "escapes");
+    VEC_EACH (escape, &escapes) {
+        jw_array(json, NULL);
+        jw_string(json, NULL, escape->through);
+        write_step(json, writer->catalog, escape->place.file_id, escape->place.line,
+                   escape->place.function_id);
         jw_end(json);
     }
     jw_end(json);
@@ -253,6 +314,8 @@ static void write_holdings(struct writer *writer, struct json_writer *json,
         &(symbol_vec){(const struct symbol *[]){query_symbol(writer->query, symbol->id)}, 1});
     jw_array(json, "holdings");
     VEC_EACH (store, &stores) {
+        if (store->member->kind == KIND_FUNCTION) /* a virtual one, which write_kin() has */
+            continue;
         const struct symbol *other = symbol->kind == KIND_MEMBER ? store->function : store->member;
         jw_array(json, NULL);
         write_symbol_key(json, NULL, catalog_symbol(catalog, other->id));
@@ -263,27 +326,69 @@ static void write_holdings(struct writer *writer, struct json_writer *json,
     jw_end(json);
 }
 
+static bool is_owner_implied(const struct site_symbol *symbol)
+{
+    const size_t length = strlen(symbol->owner->key);
+    return symbol->kind == KIND_MEMBER && !strncmp(symbol->label, symbol->owner->key, length) &&
+           strrchr(symbol->label, '.') == symbol->label + length;
+}
+
+/* [key, kind, tree, definitions, all else]: what each has goes without a name, to save room. */
 static void write_symbol(struct writer *writer, struct json_writer *json,
                          const struct site_symbol *symbol)
 {
+    jw_array(json, NULL);
+    jw_string(json, NULL, symbol->key);
+    jw_int(json, NULL, symbol->kind);
+    jw_int(json, NULL, (int64_t)symbol->tree->index);
+    write_definitions(json, symbol);
     jw_object(json, NULL);
-    jw_string(json, "key", symbol->key);
-    jw_int(json, "kind", symbol->kind);
-    jw_int(json, "tree", (int64_t)symbol->tree->index);
     if (symbol->is_static)
         jw_bool(json, "isStatic", true);
-    if (symbol->owner)
+    if (symbol->is_built_in)
+        jw_bool(json, "isBuiltIn", true);
+    if (has_flow(symbol))
+        jw_string(json, "flow", flow_data_name(&writer->scratch, symbol));
+    if (symbol->owner ? !is_owner_implied(symbol) : symbol->kind == KIND_MEMBER)
         write_symbol_key(json, "owner", symbol->owner);
     if (symbol->implementation)
         write_symbol_key(json, "runsAs", symbol->implementation);
-    write_definitions(writer, json, symbol);
+    write_value_and_comment(writer, json, symbol);
     write_parts(writer, json, symbol);
+    write_kin(json, symbol);
     write_holdings(writer, json, symbol);
     write_callees(json, symbol);
-    write_role_counts(json, symbol);
-    write_list(writer, json, symbol, (struct list){"uses", symbol->uses.count, write_use});
-    write_list(writer, json, symbol, (struct list){"callers", symbol->callers.count, write_caller});
+    write_escapes(writer, json, symbol);
+    write_list(writer, json, symbol, uses_of(symbol));
+    write_list(writer, json, symbol, callers_of(symbol));
     jw_end(json);
+    jw_end(json);
+}
+
+/* Of all that write_symbol() reads. */
+static uint64_t hash_symbol(struct writer *writer, const struct site_symbol *symbol)
+{
+    const struct site_symbol *owner = symbol->owner, *runs_as = symbol->implementation;
+    const uint64_t parts[] = {(uint64_t)symbol->id,
+                              symbol->key_hash,
+                              symbol->definition_hash,
+                              symbol->listing_hash,
+                              symbol->tree->index,
+                              symbol->is_static,
+                              has_flow(symbol),
+                              owner ? owner->key_hash + owner->definition_hash : 0,
+                              runs_as ? runs_as->key_hash : 0};
+    uint64_t hash = hash_bytes(0, parts, sizeof parts);
+    VEC_EACH (part, &symbol->parts)
+        hash = hash_number(hash, (*part)->key_hash + (*part)->definition_hash);
+
+    struct json_writer json = {.buffer = &writer->buffer};
+    strbuf_truncate(&writer->buffer, 0);
+    jw_object(&json, NULL);
+    write_kin(&json, symbol);
+    write_holdings(writer, &json, symbol);
+    write_escapes(writer, &json, symbol);
+    return hash_bytes(hash, writer->buffer.data, writer->buffer.length);
 }
 
 /* A shard's symbols lie all over the memory: asking for their rows together overlaps the waits. */
@@ -299,6 +404,14 @@ static void prefetch_lists(const struct site_symbol *symbol)
 void write_symbol_shard(struct writer *writer, uint32_t number, const site_symbol_vec *symbols)
 {
     const char *name = arena_printf(&writer->scratch, "symbols/%u", number);
+    uint64_t inputs = 1;
+    VEC_EACH (symbol, symbols) {
+        inputs = hash_number(inputs, hash_symbol(writer, *symbol));
+        write_parts_of_list(writer, *symbol, uses_of(*symbol));
+        write_parts_of_list(writer, *symbol, callers_of(*symbol));
+    }
+    if (data_keep(writer->output, name, inputs))
+        return;
     struct json_writer json = data_begin(&writer->buffer, name);
     jw_array(&json, NULL);
     VEC_EACH (symbol, symbols)

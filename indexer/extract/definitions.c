@@ -5,6 +5,21 @@
 #include "indexer/extract/rows.h"
 #include "ir/codec.h"
 
+/* Stored text must not depend on the version. */
+static const char *as_before_clang_22(struct arena *arena, const char *text)
+{
+    static const char *const SPELLINGS[][2] = {{"struct (unnamed)", "struct (unnamed struct)"},
+                                               {"union (unnamed)", "union (unnamed union)"},
+                                               {"enum (unnamed)", "enum (unnamed enum)"},
+                                               {"__size_t", "unsigned long"}};
+    for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++)
+        for (const char *at;
+             (at = strstr(text, SPELLINGS[i][0])) && (at == text || strchr("( ", at[-1]));)
+            text = arena_printf(arena, "%.*s%s%s", (int)(at - text), text, SPELLINGS[i][1],
+                                at + strlen(SPELLINGS[i][0]));
+    return text;
+}
+
 /* Clang spells an unnamed record with its absolute path and line, which must not be stored. */
 static const char *spell_type(struct unit *unit, CXType type)
 {
@@ -16,7 +31,7 @@ static const char *spell_type(struct unit *unit, CXType type)
             break;
         memmove(place, end, strlen(end) + 1);
     }
-    return text;
+    return as_before_clang_22(&unit->arena, text);
 }
 
 static bool ends_in_written_brace(struct unit *unit, struct extent extent)

@@ -185,8 +185,8 @@ $(BUILD)/commands.def: FORCE
 	@printf 'COMMAND(%s)\n' $(COMMANDS) >$@.new; $(replace_if_changed)
 
 # What one build of the indexer has cached is of no use to another.
-$(BUILD)/fingerprint.h: ir/encode.c base/lexer.c db/keys.c db/file_pack.c \
-	$(filter-out indexer/discover/%,$(filter indexer/%,$(LIBRARY_SOURCES)))
+$(BUILD)/fingerprint.h: db/keys.c db/file_pack.c rules/trees.yaml $(filter-out indexer/discover/%,\
+	$(sort $(wildcard base/*.[ch] ir/*.[ch] ir/*.def db/*.h indexer/*.[ch] indexer/*/*.[ch])))
 	@mkdir -p $(@D)
 	@echo "#define INDEXER_FINGERPRINT $$(cat $^ | cksum | cut -d' ' -f1)" >$@
 

@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+#include "base/hash.h"
 
 static bool read_open_file(int fd, const char *path, size_t limit, struct strbuf *out,
                            struct error *err)
@@ -127,6 +130,30 @@ bool is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static int64_t nanoseconds(struct timespec time)
+{
+    return ((int64_t)time.tv_sec * 1000000000) + time.tv_nsec;
+}
+
+uint64_t file_status(const char *path, int64_t *changed_at)
+{
+    struct stat status;
+    *changed_at = 0;
+    if (stat(path, &status) != 0)
+        return 0;
+    *changed_at = nanoseconds(status.st_ctim);
+    int64_t facts[] = {status.st_size, nanoseconds(status.st_mtim), *changed_at,
+                       (int64_t)status.st_ino};
+    return hash_bytes(0, facts, sizeof facts);
+}
+
+int64_t nanoseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return nanoseconds(now);
 }
 
 char *path_join(struct arena *arena, const char *folder, const char *name)

@@ -2,6 +2,8 @@
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
+#include <stdint.h>
+
 #include "base/error.h"
 #include "base/strbuf.h"
 
@@ -20,6 +22,12 @@ bool is_file(const char *path);
 bool is_folder(const char *path);
 /* False if there is nothing, or an empty file as mktemp leaves it. */
 bool holds_something(const char *path);
+
+/* A hash of the file's size, dates and inode, which changes when it is written or replaced; 0 if
+ * there is none. Sets `changed_at` to the time of the last change, in the unit of nanoseconds_now().
+ */
+uint64_t file_status(const char *path, int64_t *changed_at);
+int64_t nanoseconds_now(void);
 
 /* `name` if it is absolute, else `folder/name`. */
 char *path_join(struct arena *arena, const char *folder, const char *name);

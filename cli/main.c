@@ -7,6 +7,7 @@
 #include "cli/options.h"
 #include "cli/pager.h"
 #include "cli/terminal.h"
+#include "query/status.h"
 #include "workspace/workspace.h"
 
 enum exit_status fail(struct invocation *call, const char *format, ...)
@@ -30,6 +31,18 @@ static const char *find_database(struct invocation *call)
     return found ? found : WORKSPACE_DATABASE;
 }
 
+/* So that no answer passes for that of the whole tree. */
+static void mention_focus(struct invocation *call)
+{
+    VEC_EACH (tree, &call->query->trees) {
+        int64_t count = tree->excluded ? 0 : query_unanalysed_files(call->query, tree);
+        if (count)
+            notify("%lld files of %s lie beyond the focus of the analysis, so their calls, facts "
+                   "and findings are left out; 'index --focus PATH' moves it",
+                   (long long)count, tree->name);
+    }
+}
+
 bool open_trees(struct invocation *call)
 {
     if (call->db_path == WORKSPACE_DATABASE && !is_file(WORKSPACE_DATABASE))
@@ -41,7 +54,11 @@ bool open_trees(struct invocation *call)
     call->db = call->workspace->db;
     call->query = call->workspace->query;
     string_vec trees = option_values(call, "tree");
-    return query_narrow(call->query, &trees, &(string_vec){0}, &call->error);
+    if (!query_narrow(call->query, &trees, &(string_vec){0}, &call->error))
+        return false;
+    if (!call->command->ignores_analysis)
+        mention_focus(call);
+    return true;
 }
 
 bool open_index(struct invocation *call)

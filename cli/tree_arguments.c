@@ -11,6 +11,18 @@ static bool resolve(struct invocation *call, const char *path, const char **real
     return *real || error_errno(&call->error, "%s", path);
 }
 
+static bool check_scope(struct invocation *call, const struct tree_options *options)
+{
+    if (!options->scope)
+        return true;
+    if (options->only.count)
+        return error_set(&call->error, "--only replaces the scope, so it does not go with --scope");
+    for (const char *const *scope = KERNEL_SCOPES; *scope; scope++)
+        if (!strcmp(*scope, options->scope))
+            return true;
+    return error_set(&call->error, "--scope takes rdma, drivers or all, not '%s'", options->scope);
+}
+
 bool tree_options_from_arguments(struct invocation *call, struct tree_options *options)
 {
     const char *commands = option_value(call, "compile-commands");
@@ -19,11 +31,14 @@ bool tree_options_from_arguments(struct invocation *call, struct tree_options *o
     *options = (struct tree_options){
         .project = call->project,
         .only = option_values(call, "only"),
+        .scope = option_value(call, "scope"),
+        .focus = option_values(call, "focus"),
         .flags = call->flags,
         .no_build_scripts = option_given(call, "no-build-scripts"),
         .no_pch = option_given(call, "no-pch"),
     };
-    return (!commands || resolve(call, commands, &options->compile_commands)) &&
+    return check_scope(call, options) &&
+           (!commands || resolve(call, commands, &options->compile_commands)) &&
            (!kconfig || resolve(call, kconfig, &options->kconfig)) &&
            (!kernel_dir || resolve(call, kernel_dir, &options->kernel_dir)) &&
            (!call->flags.count || resolve(call, ".", &options->flags_folder));

@@ -3,14 +3,19 @@
 #include "db/keys.h"
 #include "db/packed_file.h"
 
+enum {
+    BATCH_ROWS = 2 << 20 /* of mentions and symbols: about 200 MB */
+};
+
 static const char STATES[] = "SELECT id - tree_id, state FROM file WHERE tree_id = ?";
 static const char LAST_NUMBER[] = "SELECT max(number) FROM file";
 static const char BULK_INDEXES[] =
     "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL"
-    "   AND tbl_name IN ('declaration', 'symbol')";
+    "   AND tbl_name IN ('declaration', 'mention', 'symbol')";
 
 static const char INSERT_FILE[] = "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 static const char INSERT_SYMBOL[] = "INSERT OR REPLACE INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?)";
+static const char INSERT_NEW_SYMBOL[] = "INSERT OR IGNORE INTO symbol VALUES (?, ?, ?, ?, ?, ?, ?)";
 static const char INSERT_DECLARATION[] =
     "INSERT OR IGNORE INTO declaration VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?, ?, NULL), ?)";
 static const char INSERT_MENTION[] = "INSERT INTO mention VALUES (?, ?, ?)";
@@ -100,10 +105,10 @@ static void keep_symbols(struct file_writer *writer, const struct part *part)
         struct map_entry *entry = map_entry(&writer->symbols, symbol->id);
         if (entry->value)
             continue;
-        struct part_symbol *copy = arena_copy(&writer->arena, symbol, sizeof *symbol);
-        copy->name = arena_strdup(&writer->arena, symbol->name);
+        struct part_symbol *copy = arena_copy(&writer->batch, symbol, sizeof *symbol);
+        copy->name = arena_strdup(&writer->batch, symbol->name);
         if (symbol->owner_name)
-            copy->owner_name = arena_strdup(&writer->arena, symbol->owner_name);
+            copy->owner_name = arena_strdup(&writer->batch, symbol->owner_name);
         entry->value = copy;
     }
 }
@@ -117,7 +122,9 @@ static void write_names(struct file_writer *writer, const struct packed_file *fi
                (int64_t)def->pos.line - def->first_line, (int64_t)def->last_line - def->pos.line,
                def->type, def->has_value, def->value, def->written_name);
     VEC_EACH (mention, &file->mentions)
-        db_run(db, INSERT_MENTION, "lls", id_of(writer, mention->symbol), number, mention->uses);
+        VEC_PUSH(&writer->mentions,
+                 (struct waiting_mention){id_of(writer, mention->symbol), number,
+                                          arena_strdup(&writer->batch, mention->uses)});
     VEC_EACH (span, &file->spans)
         db_run(db, INSERT_SPAN, "llln", number, span->place, id_of(writer, span->symbol),
                id_of(writer, span->function));
@@ -143,26 +150,6 @@ static void write_ir(struct file_writer *writer, const struct packed_file *file,
     }
 }
 
-void file_writer_add(struct file_writer *writer, const struct packed_file *file)
-{
-    struct db *db = writer->db;
-    const struct file_rows *rows = file->rows;
-    int64_t id = id_of(writer, file_key(rows->path)), number = db_scalar(db, LAST_NUMBER, "") + 1;
-    if (number == 1)
-        drop_indexes(writer);
-
-    db_run(db, INSERT_FILE, "llsssiilllll", id, writer->tree_id, rows->path,
-           file_origin_names[rows->origin], rows->location, rows->is_compiled, file->lines,
-           (int64_t)rows->state, number, file->width, file->text.id, file->code.id);
-    content_store(db, &file->text);
-    file_marks_store(db, id, &rows->part->inactive, &rows->part->locals);
-    VEC_EACH (inclusion, &rows->part->inclusions)
-        db_run(db, INSERT_INCLUSION, "lil", id, inclusion->line, id_of(writer, inclusion->file_id));
-    keep_symbols(writer, rows->part);
-    write_names(writer, file, number);
-    write_ir(writer, file, id);
-}
-
 static void write_symbols(struct file_writer *writer)
 {
     id_vec keys = {0};
@@ -171,23 +158,68 @@ static void write_symbols(struct file_writer *writer)
     VEC_SORT(&keys, compare_ids);
     VEC_EACH (key, &keys) {
         const struct part_symbol *symbol = map_get(&writer->symbols, *key);
-        db_run(writer->db, INSERT_SYMBOL, "llsinsi", id_of(writer, *key), writer->tree_id,
-               symbol->name, symbol->kind, id_of(writer, symbol->owner_id), symbol->owner_name,
-               symbol->is_static);
+        db_run(writer->db, writer->was_empty ? INSERT_NEW_SYMBOL : INSERT_SYMBOL, "llsinsi",
+               id_of(writer, *key), writer->tree_id, symbol->name, symbol->kind,
+               id_of(writer, symbol->owner_id), symbol->owner_name, symbol->is_static);
+        if (writer->orphans.count)
+            VEC_PUSH(&writer->written, id_of(writer, *key));
     }
     VEC_FREE(&keys);
 }
 
-void file_writer_finish(struct file_writer *writer, unsigned threads)
+static int compare_mentions(const void *left, const void *right)
+{
+    const struct waiting_mention *a = left, *b = right;
+    return a->symbol != b->symbol ? COMPARE(a->symbol, b->symbol) : COMPARE(a->file, b->file);
+}
+
+/* In the tables' order, so that each page is visited once. */
+static void write_batch(struct file_writer *writer)
 {
     write_symbols(writer);
+    VEC_SORT(&writer->mentions, compare_mentions);
+    VEC_EACH (mention, &writer->mentions)
+        db_run(writer->db, INSERT_MENTION, "lls", mention->symbol, mention->file, mention->uses);
+    VEC_FREE(&writer->mentions);
+    map_free(&writer->symbols);
+    arena_free(&writer->batch);
+}
+
+void file_writer_add(struct file_writer *writer, const struct packed_file *file)
+{
+    struct db *db = writer->db;
+    const struct file_rows *rows = file->rows;
+    int64_t id = id_of(writer, file_key(rows->path)), number = db_scalar(db, LAST_NUMBER, "") + 1;
+    writer->was_empty |= number == 1;
+    if ((writer->was_empty || writer->is_bulk) && !writer->indexes.count)
+        drop_indexes(writer);
+
+    int compiled = !rows->is_compiled ? 0 : rows->is_unanalysed ? 2 : 1;
+    db_run(db, INSERT_FILE, "llsssiilllll", id, writer->tree_id, rows->path,
+           file_origin_names[rows->origin], rows->location, compiled, file->lines,
+           (int64_t)rows->state, number, file->width, file->text.id, file->code.id);
+    content_store(db, &file->text);
+    file_marks_store(db, id, &rows->part->inactive, &rows->part->locals);
+    VEC_EACH (inclusion, &rows->part->inclusions)
+        db_run(db, INSERT_INCLUSION, "lil", id, inclusion->line, id_of(writer, inclusion->file_id));
+    keep_symbols(writer, rows->part);
+    write_names(writer, file, number);
+    write_ir(writer, file, id);
+    if (writer->mentions.count + writer->symbols.count > BATCH_ROWS)
+        write_batch(writer);
+}
+
+void file_writer_finish(struct file_writer *writer, unsigned threads)
+{
+    write_batch(writer);
     if (writer->indexes.count)
         create_indexes(writer, threads);
+    VEC_SORT(&writer->written, compare_ids);
     MAP_EACH (entry, &writer->orphans)
         for (symbol_id id = (symbol_id)entry->key;
-             id && !map_find(&writer->symbols, id - writer->tree_id);)
+             id && !VEC_SEARCH(&writer->written, &id, compare_ids);)
             id = db_scalar(writer->db, DELETE_ORPHAN, "l", id);
     map_free(&writer->orphans);
-    map_free(&writer->symbols);
+    VEC_FREE(&writer->written);
     arena_free(&writer->arena);
 }

@@ -11,9 +11,9 @@ struct ir_binding {
 
 /* All that is stored of a file, with keys for its files and symbols. */
 struct file_rows {
-    const char *path, *location; /* as in the `file` table, like the next three */
+    const char *path, *location; /* as in the `file` table, like the next four */
     enum file_origin origin;
-    bool is_compiled;
+    bool is_compiled, is_unanalysed;
     uint64_t state;
     const struct strbuf *text;
     const struct part *part;         /* its symbols are bound, but not those inside its IR */
@@ -25,14 +25,28 @@ struct file_rows {
 struct packed_file;
 struct packed_file *file_rows_pack(const struct file_rows *rows, struct arena *arena);
 
-/* Set the first two members. Then remove files, add files, and finish. */
+struct waiting_mention {
+    symbol_id symbol;
+    int64_t file;
+    const char *uses;
+};
+
+/* Set the first three members. Then remove files, add files, and finish. */
 struct file_writer {
     struct db *db;
     int64_t tree_id;
+    bool is_bulk; /* most rows will be new, so indexes are made again at the end */
+
+    bool was_empty;
     string_vec indexes; /* the statements that make those that were dropped */
-    struct map symbols; /* struct part_symbol by key */
     struct map orphans; /* ids of the symbols of removed rows */
+    id_vec written;     /* ids of the symbols of added rows, if there are orphans */
     struct arena arena;
+
+    /* Rows that wait to be sorted. */
+    struct map symbols; /* struct part_symbol by key */
+    VEC(struct waiting_mention) mentions;
+    struct arena batch;
 };
 
 /* The `state` of each of the tree's files, by the file's key. */

@@ -18,13 +18,16 @@ static const char SCHEMA[] =
     "CREATE TABLE IF NOT EXISTS part_links (id INTEGER PRIMARY KEY, bytes BLOB);"
     "CREATE TABLE IF NOT EXISTS part_rows (id INTEGER PRIMARY KEY, bytes BLOB);"
     "CREATE TABLE IF NOT EXISTS claim (meaning INTEGER PRIMARY KEY, part_id INTEGER);"
+    "CREATE TABLE IF NOT EXISTS ledger (id INTEGER PRIMARY KEY, bytes BLOB);"
+    "CREATE TABLE IF NOT EXISTS ledger_file (id INTEGER PRIMARY KEY, bytes BLOB);"
+    "CREATE TABLE IF NOT EXISTS ledger_name (id INTEGER PRIMARY KEY, bytes BLOB);"
     "COMMIT";
 
 #define BLOB_TABLE(name, on_conflict)                                   \
     {"SELECT bytes FROM " name " WHERE id = ?", "SELECT id FROM " name, \
      "INSERT OR " on_conflict " INTO " name " VALUES (?, ?)", "DELETE FROM " name " WHERE id = ?"}
 
-/* But for an outcome's, an id is a hash of the bytes. */
+/* Where a second is ignored, the id is a hash of the bytes. */
 static const struct {
     const char *get, *ids, *put, *remove;
 } BLOBS[CACHED_BLOB_COUNT] = {
@@ -32,12 +35,15 @@ static const struct {
     [CACHED_PROBES] = BLOB_TABLE("probes", "IGNORE"),
     [CACHED_PART_LINKS] = BLOB_TABLE("part_links", "IGNORE"),
     [CACHED_PART_ROWS] = BLOB_TABLE("part_rows", "IGNORE"),
+    [CACHED_LEDGER] = BLOB_TABLE("ledger", "REPLACE"),
+    [CACHED_LEDGER_FILE] = BLOB_TABLE("ledger_file", "REPLACE"),
+    [CACHED_LEDGER_NAME] = BLOB_TABLE("ledger_name", "REPLACE"),
 };
 
 static const char MAKER[] = "SELECT fingerprint FROM maker";
 static const char INSERT_MAKER[] = "INSERT INTO maker VALUES (?)";
 static const char PARTS[] = "SELECT id, location, content FROM part";
-static const char INSERT_PART[] = "INSERT INTO part VALUES (?, ?, ?)";
+static const char INSERT_PART[] = "INSERT OR REPLACE INTO part VALUES (?, ?, ?)";
 static const char DELETE_PART[] = "DELETE FROM part WHERE id = ?";
 static const char CLAIMS[] = "SELECT meaning, part_id FROM claim";
 static const char INSERT_CLAIM[] = "INSERT OR IGNORE INTO claim VALUES (?, ?)";
@@ -118,6 +124,16 @@ void parse_cache_put(struct db *db, enum cached_blob kind, int64_t id, const voi
                      size_t length)
 {
     db_run(db, BLOBS[kind].put, "lb", id, bytes, length);
+}
+
+void parse_cache_remove(struct db *db, enum cached_blob kind, int64_t id)
+{
+    db_run(db, BLOBS[kind].remove, "l", id);
+}
+
+void parse_cache_remove_ledger(struct db *db)
+{
+    db_script(db, "DELETE FROM ledger; DELETE FROM ledger_file; DELETE FROM ledger_name");
 }
 
 void parse_cache_keep_only(struct db *db, enum cached_blob kind, const struct map *live)

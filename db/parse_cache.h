@@ -19,6 +19,9 @@ enum cached_blob {
     CACHED_PROBES,
     CACHED_PART_LINKS,
     CACHED_PART_ROWS,
+    CACHED_LEDGER, /* these three are those of indexer/ledger/ */
+    CACHED_LEDGER_FILE,
+    CACHED_LEDGER_NAME,
     CACHED_BLOB_COUNT
 };
 
@@ -26,6 +29,8 @@ enum cached_blob {
 bool parse_cache_get(struct db *db, enum cached_blob kind, int64_t id, struct strbuf *out);
 void parse_cache_put(struct db *db, enum cached_blob kind, int64_t id, const void *bytes,
                      size_t length);
+void parse_cache_remove(struct db *db, enum cached_blob kind, int64_t id);
+void parse_cache_remove_ledger(struct db *db);
 /* Removes those whose id is no key of `live`. */
 void parse_cache_keep_only(struct db *db, enum cached_blob kind, const struct map *live);
 

@@ -17,23 +17,26 @@ static const char IS_USED[] = "SELECT 1 FROM symbol AS s"
                               " WHERE s.name = ? AND s.tree_id = ?"
                               "   AND EXISTS (SELECT 1 FROM ref WHERE symbol_id = s.id)";
 static const char FILES[] =
-    "SELECT id, path, origin = 'system' FROM file WHERE tree_id = ? ORDER BY path";
+    "SELECT id, path, origin = 'system' FROM file WHERE tree_id = ? AND compiled < 2 ORDER BY path";
 static const char UNITS[] =
     "SELECT f.path, u.target FROM unit AS u JOIN file AS f ON f.id = u.file_id"
-    " WHERE u.tree_id = ? ORDER BY 1, 2";
-static const char BODIES[] = "SELECT id, symbol_id, file_id, is_initializer FROM body"
-                             " INDEXED BY body_by_file";
+    " WHERE u.tree_id = ? AND f.compiled < 2 ORDER BY 1, 2";
+static const char BODIES[] = "SELECT b.id, b.symbol_id, b.file_id, b.is_initializer"
+    "  FROM file AS f CROSS JOIN body AS b ON b.file_id = f.id WHERE f.compiled = 1";
 static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, s.name, l.hash"
-                              "  FROM layout AS l CROSS JOIN symbol AS s ON s.id = l.symbol_id"
+                              "  FROM file AS f CROSS JOIN layout AS l ON l.file_id = f.id"
+" CROSS JOIN symbol AS s ON s.id = l.symbol_id WHERE f.compiled = 1"
                               " ORDER BY l.symbol_id, l.file_id";
 static const char MEMBER_NAMED[] =
     "SELECT min(coalesce((SELECT to_id FROM binding WHERE file_id = ?3 AND from_id = id), id))"
     "  FROM symbol WHERE name = ?1 AND owner_name = ?2 AND tree_id = ?3";
 static const char DEFINING_FILE[] = "SELECT min(file_id) FROM def WHERE symbol_id = ?";
 static const char *const INPUTS[] = {
-    "SELECT id, state FROM file",
-    "SELECT id, result FROM unit",
-    "SELECT file_id, from_id - to_id FROM binding",
+    "SELECT id, state FROM file WHERE compiled < 2",
+    ("SELECT u.id, u.result FROM unit AS u CROSS JOIN file AS f ON f.id = u.file_id"
+    " WHERE f.compiled < 2"),
+    ("SELECT b.file_id, b.from_id - b.to_id FROM binding AS b LEFT JOIN file AS f ON f.id = b.file_id"
+    " WHERE f.compiled IS NOT 2"),
 };
 
 struct db_rows *program_tree_rows(struct db *db)
@@ -72,7 +75,20 @@ struct db_rows *program_namesake_rows(struct db *db)
         " WHERE s.kind = 'variable' AND d.kind = 'variable' AND d.resolved GROUP BY s.id ORDER BY "
         "2, 3, 4";
 
-    return db_query(db, NAMESAKES, "l", (int64_t)KIND_VARIABLE);
+    /* By way of the files, so as not to read all symbols of a large tree. */
+    static const char IN_FOCUS[] =
+        "SELECT id, name, path, owner_name FROM ("
+        "  SELECT s.id, s.name, min(f.path) AS path, s.owner_name,"
+        "         count(*) OVER (PARTITION BY s.tree_id, s.name) AS sharers"
+        "    FROM file AS f CROSS JOIN declaration AS d ON d.file_number = f.number"
+        "   CROSS JOIN symbol AS s ON s.id = d.symbol_id"
+        "   WHERE f.compiled = 1 AND d.kind_id = ? AND d.resolved AND s.name NOT GLOB '_*'"
+        "   GROUP BY s.id)"
+        " WHERE sharers > 1 ORDER BY 2, 3, 4";
+    static const char HAS_FOCUS[] = "SELECT 1 FROM file WHERE compiled = 2";
+
+    return db_query(db, db_scalar(db, HAS_FOCUS, "") ? IN_FOCUS : NAMESAKES, "l",
+                    (int64_t)KIND_VARIABLE);
 }
 
 struct db_rows *program_definer_rows(struct db *db, const char *name)

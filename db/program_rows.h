@@ -1,4 +1,4 @@
-/* What the analysis reads of the index, besides the IR. Each comment lists the columns. */
+/* What the analysis reads of the index, besides the IR and but for the files beyond its focus. Each comment lists the columns. */
 #ifndef DB_PROGRAM_ROWS_H
 #define DB_PROGRAM_ROWS_H
 

@@ -56,7 +56,7 @@ CREATE TABLE file (
     -- system: a header from elsewhere, of which only declarations and bodies are kept.
     origin   TEXT NOT NULL,
     location TEXT,                 -- absolute path of a generated file
-    compiled INTEGER NOT NULL,     -- 0 if it is known from its tokens alone
+    compiled INTEGER NOT NULL,     -- 0: known from its tokens alone. 2: beyond the analysis's focus
     lines    INTEGER NOT NULL,
     state    INTEGER NOT NULL,     -- hash of the text and of all that was found in it
     number   INTEGER NOT NULL,     -- short, for the largest tables; it changes with the rows

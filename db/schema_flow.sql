@@ -2,6 +2,11 @@
 -- A call site is (body_id, number): a body's calls count from 0, block by block.
 -- It is a cache, and may change freely: see db/derived.h.
 
+-- These spare a large tree's update the reading of every unit's flags, and a question that of every
+-- file.
+CREATE INDEX IF NOT EXISTS unit_in_brief ON unit (tree_id, file_id, target, error_count, result);
+CREATE INDEX IF NOT EXISTS file_unanalysed ON file (tree_id) WHERE compiled = 2;
+
 -- Hashes of what the tables were last made from.
 CREATE TABLE flow_state (name TEXT PRIMARY KEY, hash INTEGER NOT NULL) WITHOUT ROWID;
 

@@ -5,7 +5,8 @@ CREATE VIEW trees AS
 SELECT name AS tree, root, kind FROM tree;
 
 CREATE VIEW files AS
-SELECT t.name AS tree, f.path, f.origin, f.compiled, f.lines
+SELECT t.name AS tree, f.path, f.origin, f.compiled > 0 AS compiled, f.lines,
+       f.compiled = 1 AS analysed
   FROM file AS f JOIN tree AS t ON t.id = f.tree_id;
 
 CREATE VIEW definitions AS

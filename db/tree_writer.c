@@ -53,6 +53,25 @@ struct map db_unit_results(struct db *db, int64_t tree_id)
     return results;
 }
 
+uint64_t db_tree_stamp(struct db *db, int64_t tree_id)
+{
+    static const char *const STATES[] = {"SELECT id, state FROM file WHERE +tree_id = ?", RESULTS};
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < COUNT_OF(STATES); i++)
+        for (struct db_rows *row = db_query(db, STATES[i], "l", tree_id); db_next(row);)
+            stamp += hash_number(db_int(row, 0), db_int(row, 1));
+    return stamp;
+}
+
+bool db_other_file_names(struct db *db, int64_t tree_id, int64_t symbol, int64_t file)
+{
+    static const char NAMES[] =
+        "SELECT EXISTS (SELECT 1 FROM mention WHERE symbol_id = ?1 AND file_number != number)"
+        "    OR EXISTS (SELECT 1 FROM declaration WHERE symbol_id = ?1 AND file_number != number)"
+        "  FROM file WHERE id = ?2";
+    return db_scalar(db, NAMES, "ll", id_in_tree(tree_id, symbol), id_in_tree(tree_id, file));
+}
+
 void db_add_unit(struct db *db, const struct new_unit *unit)
 {
     db_run(db, INSERT_UNIT, "lllsssil", unit->id, unit->tree_id,

@@ -16,6 +16,11 @@ void db_put_tree(struct db *db, const struct new_tree *tree);
 /* With all its files and units. */
 void db_remove_tree(struct db *db, int64_t tree_id);
 
+/* Changes with any row of the tree's files or units. */
+uint64_t db_tree_stamp(struct db *db, int64_t tree_id);
+/* Whether any file but this one declares or uses the symbol. Both go by their keys. */
+bool db_other_file_names(struct db *db, int64_t tree_id, int64_t symbol, int64_t file);
+
 struct new_unit {
     int64_t id, tree_id;
     const char *path, *directory, *flags, *target;

@@ -22,6 +22,10 @@
 static const char WRITER_SETTINGS[] = "PRAGMA cache_size = -300000;"
                                       "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 0";
 
+enum {
+    LARGE_PAGES = (1 << 30) / PAGE_SIZE
+};
+
 static const char PAGE_COUNT[] = "PRAGMA page_count";
 
 static bool in_memory(const struct db_update *update)
@@ -109,16 +113,18 @@ static bool migrate(struct db_update *update, struct db *old, struct arena *aren
 }
 
 /* SQLite knows which blank pages are in use. */
-static void check_pages(struct db *db)
+bool db_update_check_pages(struct db_update *update)
 {
+    struct db *db = update->db;
     enum page_scan scan = checksums_scan(db_handle(db));
     if (scan == PAGES_DAMAGED)
         db_note_damage(db);
     else if (scan == PAGES_BLANK)
         db_check_structure(db);
+    return !db_is_damaged(db);
 }
 
-static bool reopen(struct db_update *update, bool repairs, struct arena *arena, struct error *err)
+static bool reopen(struct db_update *update, enum page_check check, struct arena *arena, struct error *err)
 {
     if (access(update->path, W_OK) != 0)
         return error_errno(err, "cannot write %s", update->path);
@@ -126,14 +132,17 @@ static bool reopen(struct db_update *update, bool repairs, struct arena *arena, 
         return false;
     struct db *stored = update->db;
     int version = db_format_version(stored, err);
-    if (version == DB_FORMAT_VERSION && repairs)
-        check_pages(stored);
+    update->is_unchecked = version == DB_FORMAT_VERSION && check == CHECK_IF_SMALL &&
+                           db_scalar(stored, PAGE_COUNT, "") > LARGE_PAGES;
+    if (version == DB_FORMAT_VERSION && check != CHECK_NEVER && !update->is_unchecked)
+        db_update_check_pages(update);
     if (version == DB_FORMAT_VERSION && !db_is_damaged(stored))
         return resume(update, err);
 
     update->db = NULL;
     bool ok = version == 1 && migrate(update, stored, arena, err);
-    update->is_repair = repairs && db_is_damaged(stored);
+    update->is_unchecked = false;
+    update->is_repair = check != CHECK_NEVER && db_is_damaged(stored);
     db_close(stored);
     if (!update->is_repair)
         return ok;
@@ -148,7 +157,7 @@ static bool reopen(struct db_update *update, bool repairs, struct arena *arena, 
 }
 
 /* Looks before the work folder is made, so that nothing is left beside a foreign file. */
-static bool open_or_create(struct db_update *update, bool repairs, struct arena *arena,
+static bool open_or_create(struct db_update *update, enum page_check check, struct arena *arena,
                            struct error *err)
 {
     if (in_memory(update))
@@ -157,15 +166,15 @@ static bool open_or_create(struct db_update *update, bool repairs, struct arena 
         return false;
     if (!take_lock(update, arena, err))
         return false;
-    return holds_something(update->path) ? reopen(update, repairs, arena, err)
+    return holds_something(update->path) ? reopen(update, check, arena, err)
                                          : create(update, arena, err);
 }
 
-static bool begin(struct db_update *update, const char *path, bool repairs, struct error *err)
+static bool begin(struct db_update *update, const char *path, enum page_check check, struct error *err)
 {
     struct arena arena = {0};
     *update = (struct db_update){.path = xstrdup(path), .lock = -1};
-    bool ok = open_or_create(update, repairs, &arena, err);
+    bool ok = open_or_create(update, check, &arena, err);
     if (!ok)
         db_update_abandon(update);
     arena_free(&arena);
@@ -174,12 +183,12 @@ static bool begin(struct db_update *update, const char *path, bool repairs, stru
 
 bool db_update_begin(struct db_update *update, const char *path, struct error *err)
 {
-    return begin(update, path, false, err);
+    return begin(update, path, CHECK_NEVER, err);
 }
 
-bool db_update_begin_repairing(struct db_update *update, const char *path, struct error *err)
+bool db_update_begin_repairing(struct db_update *update, const char *path, enum page_check check, struct error *err)
 {
-    return begin(update, path, true, err);
+    return begin(update, path, check, err);
 }
 
 bool db_update_begin_copy(struct db_update *update, struct db *original, const char *path,

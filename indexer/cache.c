@@ -13,6 +13,15 @@ enum verdict {
     FAILS
 };
 
+uint64_t settled_status(const char *path)
+{
+    /* The coarsest step of a file system's clock, within which a second write would not show. */
+    static const int64_t STEP = 2000000000;
+    int64_t changed_at;
+    uint64_t status = file_status(path, &changed_at);
+    return !status ? STATUS_ABSENT : changed_at < nanoseconds_now() - STEP ? status : 0;
+}
+
 static struct cached_file *file_at(struct cache *cache, const char *location)
 {
     struct strmap_entry *entry = strmap_entry(&cache->files, location);
@@ -29,7 +38,12 @@ static uint64_t content_of(const struct cache *cache, struct cached_file *file)
     if (!file->is_checked) {
         struct strbuf text = {0};
         struct error unreadable;
-        source_content_read(cache->unsaved, file->location, &text, &file->content, &unreadable);
+        bool is_unsaved =
+            cache->unsaved && strmap_find(&cache->unsaved->by_location, file->location);
+        uint64_t status = is_unsaved ? 0 : settled_status(file->location);
+        if (!status || status != file->status)
+            source_content_read(cache->unsaved, file->location, &text, &file->content, &unreadable);
+        file->status = status;
         file->is_checked = true;
         strbuf_free(&text);
     }
@@ -43,6 +57,17 @@ struct cached_file *cache_file(struct cache *cache, const char *location)
     return file;
 }
 
+struct cached_file *cache_recall_file(struct cache *cache, struct cached_file recalled)
+{
+    struct cached_file *file = file_at(cache, recalled.location);
+    if (!file->is_checked) {
+        file->content = recalled.content;
+        file->status = recalled.status;
+    }
+    content_of(cache, file);
+    return file;
+}
+
 static void remember_part(void *context, const struct part_source *source)
 {
     struct cache *cache = context;
@@ -50,25 +75,29 @@ static void remember_part(void *context, const struct part_source *source)
     map_put(&cache->parts, part.id, arena_copy(&cache->arena, &part, sizeof part));
 }
 
-static bool load(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved,
+static bool load(struct cache *cache, const char *folder, const struct project *project,
                  struct error *err)
 {
-    *cache = (struct cache){.unsaved = unsaved};
-    cache->db = (unsaved ? parse_cache_draft : parse_cache_open)(folder, INDEXER_FINGERPRINT, err);
+    /* Keys are the same at any place, but what they lead to holds absolute paths. */
+    uint64_t maker = hash_string(hash_string(INDEXER_FINGERPRINT, project->root),
+                                 project->build_folder ? project->build_folder : "");
+    *cache = (struct cache){.unsaved = project->unsaved};
+    cache->db =
+        (cache->unsaved ? parse_cache_draft : parse_cache_open)(folder, hash_to_id(maker), err);
     if (!cache->db)
         return false;
     parse_cache_each_part(cache->db, remember_part, cache);
     return db_ok(cache->db, err);
 }
 
-bool cache_open(struct cache *cache, const char *folder, const struct unsaved_texts *unsaved,
+bool cache_open(struct cache *cache, const char *folder, const struct project *project,
                 struct error *err)
 {
-    if (load(cache, folder, unsaved, err))
+    if (load(cache, folder, project, err))
         return true;
     cache_close(cache);
     parse_cache_discard(folder);
-    if (load(cache, folder, unsaved, err))
+    if (load(cache, folder, project, err))
         return true;
     cache_close(cache);
     return false;
@@ -107,6 +136,11 @@ bool cache_read_links(struct cache *cache, int64_t id, struct strbuf *out)
     return parse_cache_get(cache->db, CACHED_PART_LINKS, id, out);
 }
 
+bool cache_read_probes(struct cache *cache, int64_t id, struct strbuf *out)
+{
+    return read_compressed(cache, CACHED_PROBES, id, out);
+}
+
 static bool probes_hold(struct cache *cache, int64_t id)
 {
     struct map_entry *verdict = map_entry(&cache->probes, id);
@@ -114,7 +148,7 @@ static bool probes_hold(struct cache *cache, int64_t id)
         return verdict->number == HOLDS;
 
     struct strbuf paths = {0};
-    bool holds = read_compressed(cache, CACHED_PROBES, id, &paths) &&
+    bool holds = cache_read_probes(cache, id, &paths) &&
                  probes_still_hold(&paths, &cache->probed);
     strbuf_free(&paths);
     verdict->number = holds ? HOLDS : FAILS;
@@ -139,19 +173,29 @@ static void keep(struct cache *cache, int64_t key, const struct outcome *outcome
     }
 }
 
-bool cache_find(struct cache *cache, int64_t key, struct outcome *outcome)
+bool cache_holds(struct cache *cache, const struct outcome *outcome)
 {
-    struct strbuf bytes = {0};
-    bool holds = parse_cache_get(cache->db, CACHED_OUTCOME, key, &bytes);
-    struct reader in = reader_of(bytes.data, bytes.length);
-    *outcome = outcome_decode(&in, &cache->arena);
-    strbuf_free(&bytes);
-
-    holds = holds && !in.damaged;
+    bool holds = true;
     VEC_EACH (id, &outcome->parts)
         holds = holds && is_current(cache, *id);
     VEC_EACH (id, &outcome->probes)
         holds = holds && probes_hold(cache, *id);
+    return holds;
+}
+
+bool cache_read_outcome(struct cache *cache, int64_t key, struct outcome *outcome)
+{
+    struct strbuf bytes = {0};
+    bool is_there = parse_cache_get(cache->db, CACHED_OUTCOME, key, &bytes);
+    struct reader in = reader_of(bytes.data, bytes.length);
+    *outcome = outcome_decode(&in, &cache->arena);
+    strbuf_free(&bytes);
+    return is_there && !in.damaged;
+}
+
+bool cache_find(struct cache *cache, int64_t key, struct outcome *outcome)
+{
+    bool holds = cache_read_outcome(cache, key, outcome) && cache_holds(cache, outcome);
     if (holds)
         keep(cache, key, outcome);
     return holds;
@@ -172,18 +216,34 @@ void cache_load_claims(struct cache *cache)
     parse_cache_remove_claims(cache->db);
 }
 
+void cache_store_part(struct cache *cache, const struct stored_part *part)
+{
+    /* A link that now leads to an equal file gives the same part at another location. */
+    const struct cached_part *known = map_get(&cache->parts, part->id);
+    if (known && !strcmp(known->file->location, part->location))
+        return;
+    const struct part_source source = {part->id, part->location, part->content};
+    remember_part(cache, &source);
+    parse_cache_add_part(cache->db, &source);
+    parse_cache_put(cache->db, CACHED_PART_LINKS, part->id, part->links, part->links_length);
+    parse_cache_put(cache->db, CACHED_PART_ROWS, part->id, part->bytes, part->length);
+}
+
+void cache_store_outcome(struct cache *cache, int64_t key, const struct outcome *outcome)
+{
+    struct strbuf bytes = {0};
+    outcome_encode(outcome, &bytes);
+    parse_cache_put(cache->db, CACHED_OUTCOME, key, bytes.data, bytes.length);
+    strbuf_free(&bytes);
+    keep(cache, key, outcome);
+}
+
 void cache_store(struct cache *cache, int64_t key, const struct delivery *delivery)
 {
     struct db *db = cache->db;
     parse_cache_begin(db);
     VEC_EACH (part, &delivery->parts) {
-        if (!map_find(&cache->parts, part->id)) {
-            const struct part_source source = {part->id, part->location, part->content};
-            remember_part(cache, &source);
-            parse_cache_add_part(db, &source);
-            parse_cache_put(db, CACHED_PART_LINKS, part->id, part->links, part->links_length);
-            parse_cache_put(db, CACHED_PART_ROWS, part->id, part->bytes, part->length);
-        }
+        cache_store_part(cache, part);
         if (part->meaning) {
             VEC_PUSH(&cache->claims, (struct claim){part->meaning, part->id});
             parse_cache_add_claim(db, VEC_LAST(&cache->claims));
@@ -191,13 +251,8 @@ void cache_store(struct cache *cache, int64_t key, const struct delivery *delive
     }
     parse_cache_put(db, CACHED_PROBES, delivery->probes_id, delivery->probes,
                     delivery->probes_length);
-
-    struct strbuf bytes = {0};
-    outcome_encode(&delivery->outcome, &bytes);
-    parse_cache_put(db, CACHED_OUTCOME, key, bytes.data, bytes.length);
-    strbuf_free(&bytes);
+    cache_store_outcome(cache, key, &delivery->outcome);
     parse_cache_commit(db);
-    keep(cache, key, &delivery->outcome);
 }
 
 void cache_sweep(struct cache *cache)

@@ -213,9 +213,11 @@ void probe_inclusions(struct probes *probes, struct strmap *known, const struct 
     arena_free(&search.arena);
 }
 
-static const char *listed_target(const char *path, const char *target)
+void probes_append(struct strbuf *list, const char *path, const char *target)
 {
-    return strcmp(path, target) == 0 ? ITSELF : target;
+    const char *listed = strcmp(path, target) == 0 ? ITSELF : target;
+    strbuf_add(list, path, strlen(path) + 1);
+    strbuf_add(list, listed, strlen(listed) + 1);
 }
 
 void probes_deliver(struct probes *probes, struct delivery *delivery, struct arena *arena)
@@ -228,11 +230,8 @@ void probes_deliver(struct probes *probes, struct delivery *delivery, struct are
     VEC_SORT(&paths, compare_strings);
 
     struct strbuf plain = {0}, packed = {0};
-    VEC_EACH (path, &paths) {
-        const char *target = listed_target(*path, strmap_get(&probes->paths, *path));
-        strbuf_add(&plain, *path, strlen(*path) + 1);
-        strbuf_add(&plain, target, strlen(target) + 1);
-    }
+    VEC_EACH (path, &paths)
+        probes_append(&plain, *path, strmap_get(&probes->paths, *path));
     bytes_compress(strbuf_text(&plain), plain.length, &packed);
     delivery->probes_id = hash_to_id(hash_bytes(0, strbuf_text(&plain), plain.length));
     delivery->probes_length = packed.length;
@@ -244,13 +243,29 @@ void probes_deliver(struct probes *probes, struct delivery *delivery, struct are
     strmap_free(&probes->paths);
 }
 
+bool probes_next(struct probe_cursor *cursor)
+{
+    const char *text = strbuf_text(cursor->list);
+    if (cursor->offset >= cursor->list->length)
+        return false;
+    cursor->path = text + cursor->offset;
+    cursor->offset += strlen(cursor->path) + 1;
+    cursor->target = cursor->offset < cursor->list->length ? text + cursor->offset : OPEN_ENDED;
+    cursor->offset += strlen(cursor->target) + 1;
+    if (!strcmp(cursor->target, ITSELF))
+        cursor->target = cursor->path;
+    return true;
+}
+
+bool probe_holds(struct strmap *known, const char *path, const char *target)
+{
+    return !strcmp(target, target_of(known, path));
+}
+
 bool probes_still_hold(const struct strbuf *list, struct strmap *known)
 {
-    for (const char *path = strbuf_text(list), *end = path + list->length; path < end;) {
-        const char *target = path + strlen(path) + 1;
-        if (target >= end || strcmp(target, listed_target(path, target_of(known, path))) != 0)
+    for (struct probe_cursor at = {list}; probes_next(&at);)
+        if (!probe_holds(known, at.path, at.target))
             return false;
-        path = target + strlen(target) + 1;
-    }
     return true;
 }

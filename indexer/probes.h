@@ -21,6 +21,18 @@ void probe_inclusions(struct probes *probes, struct strmap *known, const struct 
                       const string_vec *flags);
 /* Moves the paths into `delivery`. */
 void probes_deliver(struct probes *probes, struct delivery *delivery, struct arena *arena);
+
+/* Goes through a delivered list, once expanded. Set the first member. */
+struct probe_cursor {
+    const struct strbuf *list;
+    size_t offset;
+    const char *path, *target; /* the latter is "" for none */
+};
+
+void probes_append(struct strbuf *list, const char *path, const char *target);
+bool probes_next(struct probe_cursor *cursor);
+/* Whether `path` leads to `target` now. */
+bool probe_holds(struct strmap *known, const char *path, const char *target);
 /* Whether each path of a delivered list, once expanded, leads where it did. */
 bool probes_still_hold(const struct strbuf *list, struct strmap *known);
 

@@ -3,10 +3,11 @@
 #define INDEXER_PROJECT_H
 
 #include "base/error.h"
+#include "base/strbuf.h"
 #include "base/vec.h"
 #include "indexer/unsaved.h"
 
-/* One tree as `index` was given it. Paths are absolute, but for `only`. */
+/* One tree as `index` was given it. Paths are absolute, but for `only` and `focus`. */
 struct tree_request {
     const char *name;
     const char *path;             /* a folder or a compile_commands.json; for files, their root */
@@ -15,6 +16,8 @@ struct tree_request {
     const char *kconfig;          /* or NULL */
     const char *kernel_dir;       /* of a module: source, build or headers; or NULL */
     string_vec only;              /* below the root */
+    const char *scope;            /* of a kernel without `only`: one of KERNEL_SCOPES, or NULL */
+    string_vec focus;             /* below the root: what is analysed, if not all */
     string_vec flags;             /* after `--` */
     const char *flags_folder;     /* what their paths are relative to; NULL for the current one */
     bool has_project_flags;       /* `flags` are not to be stored: each update reads them anew */
@@ -59,7 +62,17 @@ struct project {
     string_vec includer_macros;
     const struct unsaved_texts *unsaved; /* or NULL */
     string_vec unreadable_folders;       /* in scope */
+    /* The analysis takes only these files and folders, their callers and their headers. */
+    bool has_focus;
+    string_vec focus;
 };
+
+/* Ends with NULL. The first is the default. */
+extern const char *const KERNEL_SCOPES[];
+
+/* A tree of more units is large: a kernel's analysis has a focus, and updates keep a ledger
+ * (indexer/ledger/ledger.h). $RDMAXREF_LARGE_TREE sets another number. */
+size_t large_tree_units(void);
 
 /* Recognises the tree and lists its units, all in `arena`. Whatever must be configured or kept
  * for the next run goes into `work_folder`, which is this tree's alone and is made if needed.
@@ -67,6 +80,15 @@ struct project {
 bool project_discover(const struct tree_request *request, const char *work_folder,
                       const struct unsaved_texts *unsaved, struct arena *arena, struct project *out,
                       struct error *err);
+
+/* A kernel's setup is what configuring it left in the work folder: its commands and generated
+ * headers. Another folder that is given it checks it, as it would its own. */
+bool project_has_setup(const char *work_folder);
+/* False, with nothing added to `out`, if the project has none. */
+bool project_save_setup(const struct project *project, const char *work_folder, struct strbuf *out);
+/* False if it is of no use for this tree or this compiler. */
+bool project_load_setup(const struct tree_request *request, const char *work_folder,
+                        const struct strbuf *setup);
 
 /* The real path; but a link to a file in another folder stays itself, in its real folder, as the
  * compiler looks for "headers" beside the link. NULL, with errno set, if there is no such file. */

@@ -6,12 +6,13 @@
 #include "indexer/indexer.h"
 #include "indexer/naming.h"
 #include "indexer/pch/plan.h"
+#include "indexer/places.h"
 
 struct run_unit {
     const struct unit_command *command;
-    int64_t key; /* of its file and flags */
+    int64_t key; /* of its file and flags, wherever the tree lies */
     struct outcome outcome;
-    bool needs_parse;
+    bool needs_parse, is_parsed; /* the latter in this run */
     /* The precompiled header to parse it with: one that is built, or else one to wait for. */
     int64_t pch_key;
     struct pch *planned;
@@ -20,12 +21,14 @@ struct run_unit {
 struct run {
     const struct tree_request *request;
     const struct index_options *options;
-    const char *work_folder, *pch_folder;
+    const char *work_folder, *cache_folder, *pch_folder;
     struct project project;
+    struct places places;
     struct tree_naming naming;
     struct cache cache;
     VEC(struct run_unit) units;
     struct map current_pchs;
+    bool is_small_update; /* too few units are parsed to repay planning, or reading the claims */
     struct arena *arena;
     struct index_report *report;
 };

@@ -117,6 +117,8 @@ static void finish_unit(struct schedule *schedule, struct run_unit *unit,
         return;
     }
     unit->outcome = *outcome;
+    unit->needs_parse = false;
+    unit->is_parsed = true;
     if (failure)
         outcome_fail(&unit->outcome, unit->command->path, failure, schedule->run->arena);
     progress_step(&schedule->progress);
@@ -141,8 +143,18 @@ static bool job_done(void *context, unsigned index, struct reader *answer, const
     return db_ok(run->cache.db, schedule->err);
 }
 
+static bool any_needs_parse(const struct run *run)
+{
+    VEC_EACH (unit, &run->units)
+        if (unit->needs_parse)
+            return true;
+    return false;
+}
+
 bool parse_units(struct run *run, struct error *err)
 {
+    if (!any_needs_parse(run))
+        return true;
     struct schedule schedule = {
         .run = run,
         .pchs = run->request->no_pch ? (pch_vec){0} : choose_pchs(run),
@@ -152,7 +164,8 @@ bool parse_units(struct run *run, struct error *err)
     };
     if (!libclang_load(err) || (schedule.pchs.count && !make_folders(run->pch_folder, err)))
         return false;
-    cache_load_claims(&run->cache);
+    if (!run->is_small_update)
+        cache_load_claims(&run->cache);
     for (size_t i = run->units.count; i-- > 0;)
         if (run->units.items[i].needs_parse)
             VEC_PUSH(&schedule.waiting, &run->units.items[i]);

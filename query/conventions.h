@@ -50,6 +50,10 @@ struct conventions {
     struct name_set public_functions;
     string_vec system_calls;
 
+    struct name_set firmware_commands;
+    string_vec firmware_senders, firmware_paths;
+    const struct yaml_node *firmware_words;
+
     string_vec abi_paths, spare_members;
 
     VEC(struct input_source) sources;

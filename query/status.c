@@ -57,6 +57,12 @@ static void read_imprecise(struct query *query, struct tree_status *status)
     VEC_SORT(&status->imprecise, compare_imprecise);
 }
 
+int64_t query_unanalysed_files(struct query *query, const struct query_tree *tree)
+{
+    return db_scalar(query->db, "SELECT count(*) FROM file WHERE tree_id = ? AND compiled = 2", "l",
+                     tree->id);
+}
+
 struct tree_status query_status(struct query *query, const struct query_tree *tree)
 {
     struct tree_status status = {.tree = tree};
@@ -75,6 +81,7 @@ struct tree_status query_status(struct query *query, const struct query_tree *tr
         status.functions = db_int(row, 0);
         status.unknown_constructs = db_int(row, 1);
     }
+    status.files_not_analysed = query_unanalysed_files(query, tree);
     read_errors(query, &status);
     read_imprecise(query, &status);
     return status;

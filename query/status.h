@@ -23,11 +23,15 @@ struct tree_status {
     const struct query_tree *tree;
     int64_t units, units_with_errors, units_reparsed;
     int64_t files, files_not_compiled, lines; /* without system headers */
+    int64_t files_not_analysed;               /* compiled, but beyond the focus */
     int64_t functions;
     int64_t unknown_constructs;               /* that could not be lowered */
     VEC(struct parse_error) errors;           /* the first of each selected unit, by path */
     VEC(struct imprecise_function) imprecise; /* in selected files, by place */
 };
+
+/* Its `files_not_analysed` alone, which is quick. */
+int64_t query_unanalysed_files(struct query *query, const struct query_tree *tree);
 
 struct tree_status query_status(struct query *query, const struct query_tree *tree);
 

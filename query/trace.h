@@ -14,6 +14,7 @@ enum hop_kind {
     HOP_TABLE,       /* the command picks it from a table */
     HOP_COMMAND,     /* across the system call */
     HOP_SYSTEM_CALL, /* one that carries no command */
+    HOP_FIRMWARE,    /* a command to the device */
     HOP_KIND_COUNT
 };
 
@@ -30,6 +31,7 @@ enum hop_end {
     END_NO_HANDLER,      /* this kernel does not know the command */
     END_NO_KERNEL,       /* none is indexed */
     END_CORE,            /* the kernel does it without the driver */
+    END_FIRMWARE,        /* the device has the command */
     END_REPEATED,        /* it goes on as another hop does */
     END_COUNT
 };
@@ -63,6 +65,12 @@ struct trace_request {
     const struct driver *driver; /* NULL for all */
     bool with_errors;            /* also clean-up after a failure */
     bool with_side_ways;         /* also commands and operations that only serve the main one */
+    /* Which commands to the device a way goes on to, below the driver. */
+    enum {
+        FIRMWARE_NONE,
+        FIRMWARE_BY_NETWORK_DRIVER,
+        FIRMWARE_ALL
+    } firmware;
 };
 
 /* From the functions and macros of `lookup`: downwards from those in user space if there are any,

@@ -88,6 +88,22 @@ words:
     ibv_import_device: import_query_context
     ibv_close_device: free_context
 
+# Below a driver: the commands that it gives its device.
+firmware:
+  commands: [MLX5_CMD_OP_*, MLX4_CMD_*, EFA_ADMIN_*, CMDQ_BASE_OPCODE_*, CMDQ_OPCODE_*,
+             HNS_ROCE_CMD_*, MANA_IB_*, OCRDMA_CMD_*, PVRDMA_CMD_*]
+  except: ["*_MASK", "*_SHIFT", "*_BIT", "*_RESP", "EFA_ADMIN_*_CMD_*"]
+  # The functions that hand a command to the device.
+  senders: [mlx5_cmd_invoke, __mlx4_cmd, efa_com_cmd_exec, bnxt_qplib_rcfw_send_message,
+            erdma_post_cmd_wait, hns_roce_cmd_mbox, mana_gd_send_request, ocrdma_mbx_cmd,
+            pvrdma_cmd_post]
+  # The way there leads through the driver's own code and these files.
+  paths: [drivers/net/*, include/linux/mlx*]
+  # A command does an operation's job if it has all of its words, each read as this says.
+  same_words: {alloc: create, allocate: create, reg: create, register: create, dealloc: destroy,
+               deallocate: destroy, delete: destroy, dereg: destroy, deregister: destroy,
+               mkey: mr, mpt: mr, init: modify, rtr: modify, rts: modify}
+
 # Where an upward trace stops.
 public:
   names: [ibv_*, rdma_*, "*dv_*"]

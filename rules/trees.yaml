@@ -1,6 +1,6 @@
 # What `index` knows about source trees.
 kernel:
-  # What is indexed unless --only says otherwise. A path that a version lacks is skipped.
+  # What is indexed unless --scope or --only says otherwise. A path that a version lacks is skipped.
   scope:
     - drivers/block/rnbd
     - drivers/infiniband
@@ -15,6 +15,25 @@ kernel:
     - net/rds
     - net/smc
     - net/sunrpc/xprtrdma
+
+  # What `--scope drivers` adds: the network drivers that RDMA drivers call.
+  drivers:
+    - drivers/net/ethernet/broadcom/bnge
+    - drivers/net/ethernet/broadcom/bnxt
+    - drivers/net/ethernet/chelsio/cxgb4
+    - drivers/net/ethernet/chelsio/libcxgb
+    - drivers/net/ethernet/cisco/enic
+    - drivers/net/ethernet/emulex/benet
+    - drivers/net/ethernet/hisilicon/hns3
+    - drivers/net/ethernet/intel/i40e
+    - drivers/net/ethernet/intel/ice
+    - drivers/net/ethernet/intel/idpf
+    - drivers/net/ethernet/mellanox/mlx4
+    - drivers/net/ethernet/mellanox/mlx5
+    - drivers/net/ethernet/microsoft/mana
+    - drivers/net/ethernet/pensando/ionic
+    - drivers/net/ethernet/qlogic/qed
+    - drivers/net/ethernet/qlogic/qede
 
   # A tree without a .config gets `allmodconfig` with these changes. Instrumentation wraps
   # ordinary code in calls that nobody wrote, and the rest needs tools that parsing does not.
@@ -34,9 +53,11 @@ kernel:
     MODVERSIONS: n
     RUST: n
 
-  # Hidden from `make prepare`, but left in the configuration. Each only builds a program that
-  # works on object files, and would need libelf, libssl or a Rust compiler.
+  # Hidden from `make prepare`, but left in the configuration. Each only installs headers, or builds
+  # a program that works on object files, some of which would need libelf, libssl or Rust.
   unprepared:
+    - HEADERS_INSTALL
+    - KALLSYMS
     - OBJTOOL
     - STACK_VALIDATION
     - DEBUG_INFO_BTF
@@ -47,6 +68,9 @@ kernel:
     - SYSTEM_TRUSTED_KEYRING
     - SYSTEM_REVOCATION_LIST
     - RUST
+
+  # Folders in which `make prepare` would only build programs for linking.
+  unprepared_folders: [scripts/mod, arch/x86/tools]
 
   # What `make prepare` runs, and the Debian package that has it.
   tools: {make: make, gcc: gcc, flex: flex, bison: bison, bc: bc}

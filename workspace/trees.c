@@ -84,8 +84,12 @@ static void apply_options(const struct tree_options *options, struct tree_reques
         tree->kconfig = options->kconfig;
     if (options->kernel_dir)
         tree->kernel_dir = options->kernel_dir;
-    if (options->only.count)
+    if (options->only.count || options->scope) {
         tree->only = options->only;
+        tree->scope = options->scope;
+    }
+    if (options->focus.count)
+        tree->focus = options->focus;
     if (options->flags.count) {
         tree->flags = options->flags;
         tree->flags_folder = options->flags_folder;

@@ -11,8 +11,8 @@ typedef VEC(struct tree_request) tree_request_vec;
 /* Each that is set replaces the member of that name in a `struct tree_request`. */
 struct tree_options {
     const struct project_file *project; /* in place of the one that each tree has; or NULL */
-    const char *compile_commands, *kconfig, *kernel_dir;
-    string_vec only, flags;
+    const char *compile_commands, *kconfig, *kernel_dir, *scope;
+    string_vec only, focus, flags;
     const char *flags_folder;
     bool no_build_scripts, no_pch, completes;
 };

@@ -9,11 +9,13 @@
 #include "db/trees.h"
 #include "indexer/progress.h"
 #include "workspace/modules.h"
+#include "workspace/upgrade.h"
 
 struct updating {
     const struct update_request *request;
     const struct unsaved_texts *unsaved;
     struct db_update update;
+    struct shard *shard; /* in place of `update`, or NULL */
     tree_request_vec trees;
     bool has_news; /* a unit was parsed, or another build or other rules had made the analysis */
     struct arena arena;
@@ -49,6 +51,7 @@ static bool index_trees(struct updating *updating)
     struct index_options options = {.jobs = request->jobs,
                                     .quiet = !request->shows_progress,
                                     .unsaved = updating->unsaved,
+ .packs = request->packs,
                                     .unit_done = request->unit_done,
                                     .context = request->context};
     VEC_EACH (tree, &updating->trees) {
@@ -57,8 +60,12 @@ static bool index_trees(struct updating *updating)
         double started = seconds_now();
         if (!take_project_flags(tree, request->options.project, &updating->arena, updating->err))
             return false;
-        bool ok = index_tree(&updating->update, tree, &options, &arena, &report, updating->err);
-        updating->has_news |= report.units_parsed > 0;
+        bool ok = updating->shard
+                      ? index_shard(updating->shard, request->db_path, tree, &options, &arena,
+                                    &report, updating->err)
+                      : index_tree(&updating->update, tree, &options, &arena, &report,
+                                   updating->err);
+        updating->has_news |= report.units_parsed + report.units_merged > 0;
         if (ok && request->tree_done)
             request->tree_done(request->context, tree->name, &report, seconds_now() - started);
         arena_free(&arena);
@@ -106,18 +113,62 @@ static bool run_steps(struct updating *updating)
     return ok;
 }
 
-bool workspace_update(const struct update_request *request, struct error *err)
+static bool names_trees(const struct update_request *request, struct error *err)
+{
+    return request->trees.count || is_file(request->db_path) ||
+           error_set(err, "%s: no index to update; name a tree: rdmaxref index TREE",
+                     request->db_path);
+}
+
+static bool update_checking(const struct update_request *request, enum page_check check,
+                            struct error *err)
 {
     struct updating updating = {.request = request, .err = err};
-    if (!request->trees.count && !is_file(request->db_path))
-        return error_set(err, "%s: no index to update; name a tree: rdmaxref index TREE",
-                         request->db_path);
-    if (!db_update_begin_repairing(&updating.update, request->db_path, err))
+    if (!db_update_begin_repairing(&updating.update, request->db_path, check, err))
         return false;
     bool ok = run_steps(&updating);
+    /* A command that met damage has sent the user here, and then no source has changed. */
+    if (updating.update.is_unchecked &&
+        (db_is_damaged(updating.update.db) ||
+         (ok && !updating.has_news && !request->only_if_outdated &&
+          !db_update_check_pages(&updating.update)))) {
+        db_update_abandon(&updating.update);
+        return update_checking(request, CHECK_ALWAYS, err);
+    }
     if (ok && !is_needless(&updating))
         return db_update_commit(&updating.update, err);
     db_update_abandon(&updating.update);
+    return ok;
+}
+
+bool workspace_update(const struct update_request *request, struct error *err)
+{
+    return names_trees(request, err) && update_checking(request, CHECK_IF_SMALL, err);
+}
+
+/* The index gives the trees their names and options, as it will when the packs are merged. */
+static bool choose_shard_trees(struct updating *updating)
+{
+    const char *path = updating->request->db_path;
+    bool is_stored = holds_something(path);
+    if (is_stored)
+        updating->update = (struct db_update){open_upgraded(path, false, updating->err), .lock = -1};
+    else if (!db_update_begin(&updating->update, ":memory:", updating->err))
+        return false;
+    bool ok = updating->update.db && choose_trees(updating);
+    db_update_abandon(&updating->update);
+    return ok;
+}
+
+bool workspace_shard(const struct update_request *request, struct shard *shard, struct error *err)
+{
+    struct updating updating = {.request = request, .shard = shard, .err = err};
+    bool ok = names_trees(request, err) && choose_shard_trees(&updating) && shard_begin(shard, err);
+    if (ok) {
+        ok = index_trees(&updating);
+        ok = shard_end(shard, ok, err) && ok;
+    }
+    arena_free(&updating.arena);
     return ok;
 }
 

@@ -11,6 +11,7 @@ struct update_request {
     struct tree_options options; /* over each tree's own */
     string_vec forgotten;        /* names of trees to take out */
     string_vec rule_paths;       /* to remember in place of earlier ones; none keeps those */
+    pack_vec packs;              /* to take units from; each is told what became of them */
     unsigned jobs;
     bool shows_progress; /* on stderr, if that is a terminal */
     /* Leaves the database as it is unless a unit had to be parsed or all had to be analysed anew.
@@ -31,6 +32,9 @@ struct update_request {
 
 /* Files that do not parse are no failure: see `tree_done`. */
 bool workspace_update(const struct update_request *request, struct error *err);
+
+/* Parses a part of each tree into a pack, and leaves the index as it is. */
+bool workspace_shard(const struct update_request *request, struct shard *shard, struct error *err);
 
 /* Updates that ran beside a draft are left in the database's log, which each draft copies. This
  * folds them in. Call it with no workspace open. */

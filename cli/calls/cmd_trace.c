@@ -5,8 +5,8 @@
 #include "query/trace.h"
 
 static const char *const arrows[][HOP_KIND_COUNT] = {
-    [DOWNWARDS] = {"", "-> ", "-> ", "=> ", "=> ", "|| ", "|| "},
-    [UPWARDS] = {"", "<- ", "<- ", "<= ", "<= ", "|| ", "|| "},
+    [DOWNWARDS] = {"", "-> ", "-> ", "=> ", "=> ", "|| ", "|| ", "|| "},
+    [UPWARDS] = {"", "<- ", "<- ", "<= ", "<= ", "|| ", "|| ", "|| "},
 };
 
 static const char *written_name(struct query *query, const struct hop *hop)
@@ -35,7 +35,7 @@ static void write_hop(struct invocation *call, const struct hop *hop)
 static void print_edge(const struct hop *hop, enum direction direction)
 {
     fputs(arrows[direction][hop->kind], stdout);
-    if (hop->kind == HOP_COMMAND)
+    if (hop->kind == HOP_COMMAND || hop->kind == HOP_FIRMWARE)
         print_styled(STYLE_WARNING, "%s %s%s", hop->edge, hop->through, hop->function ? " " : "");
     else if (hop->kind == HOP_SYSTEM_CALL)
         print_styled(STYLE_WARNING, "%s()", hop->through);
@@ -79,7 +79,7 @@ static void print_dot(struct invocation *call, const hop_vec *hops, enum directi
     struct dot_graph graph = dot_begin("trace");
 
     VEC_EACH (hop, hops) {
-        dot_node(&graph, hop->identity, hop->function ? hop->function->name : hop->note,
+        dot_node(&graph, hop->identity, hop->function ? hop->function->name : hop->note ? hop->note : hop->edge,
                  hop->place.file ? shown_path(call, hop->place.file) : "");
         if (hop->depth)
             dot_edge(&graph, direction == UPWARDS ? hop->identity : hop->parent,
@@ -127,6 +127,7 @@ static enum exit_status run(struct invocation *call)
         .direction = option_given(call, "up") ? UPWARDS : DOWNWARDS,
         .with_errors = option_given(call, "errors"),
         .with_side_ways = option_given(call, "all"),
+        .firmware = option_given(call, "firmware") ? FIRMWARE_ALL : FIRMWARE_BY_NETWORK_DRIVER,
     };
     struct lookup lookup;
 
@@ -153,6 +154,7 @@ static const struct command_option options[] = {
     {"up", 0, NULL, "show the user-space calls that reach a function"},
     {"errors", 0, NULL, "also follow clean-up after a failure"},
     {"all", 0, NULL, "also follow the commands and operations that serve the main one"},
+    {"firmware", 0, NULL, "go on from any driver to the command that it gives its device"},
     {"dot", 0, NULL, "print a graph for Graphviz"},
     {"conventions", 0, "FILE", "sections that replace those of rules/trace.yaml"},
     {0},

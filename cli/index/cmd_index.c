@@ -5,6 +5,8 @@
 static const struct command_option options[] = {
     {"jobs", 'j', "N", "work with N processes (default: all cores)"},
     {"only", 0, "PATH", "index this part of the tree; replaces a kernel's RDMA scope"},
+    {"scope", 0, "SCOPE", "of a kernel: rdma (default), drivers (adds the network drivers) or all"},
+    {"focus", 0, "PATH", "analyse only this part of the tree and its callers"},
     {"kconfig", 0, "FILE", "configure a kernel with this .config"},
     {"kernel-dir", 0, "DIR", "the kernel of a module: its source, build or headers folder"},
     {"compile-commands", 0, "FILE", "take the files and flags from this compile_commands.json"},
@@ -12,6 +14,9 @@ static const struct command_option options[] = {
     {"no-pch", 0, NULL, "use no precompiled headers"},
     {"no-build-scripts", 0, NULL, "never run the tree's make or CMake"},
     {"strict", 0, NULL, "exit with status 2 if a file has errors, or a folder cannot be read"},
+    {"shard", 0, "K/N", "parse only part K of N, counted from 1, into the file of --pack"},
+    {"pack", 0, "FILE", "write what is parsed to this file, and leave the index alone"},
+    {"merge", 0, "PACK...", "take parsed files from these packs, and parse only the rest"},
     {"forget", 0, "NAME", "take a tree out of the index"},
     {"quiet", 0, NULL, "show no progress and no summary"},
     {0},

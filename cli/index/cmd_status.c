@@ -19,6 +19,7 @@ static void write_status(struct invocation *call, const struct tree_status *stat
     jw_int(&json, "units_reparsed", status->units_reparsed);
     jw_int(&json, "files", status->files);
     jw_int(&json, "files_not_compiled", status->files_not_compiled);
+    jw_int(&json, "files_not_analysed", status->files_not_analysed);
     jw_int(&json, "lines", status->lines);
     jw_int(&json, "functions", status->functions);
     jw_int(&json, "unknown_constructs", status->unknown_constructs);
@@ -57,6 +58,9 @@ static void print_counts(const struct tree_status *status)
     printf("  files      %lld with %lld lines, %lld known from tokens alone\n",
            (long long)status->files, (long long)status->lines,
            (long long)status->files_not_compiled);
+    if (status->files_not_analysed)
+        printf("  analysis   leaves out %lld compiled files, which lie beyond its focus\n",
+               (long long)status->files_not_analysed);
     printf("  functions  %lld, %zu with less precise facts, %lld construct%s not lowered\n",
            (long long)status->functions, status->imprecise.count,
            (long long)status->unknown_constructs, plural((size_t)status->unknown_constructs));

@@ -3,8 +3,6 @@
 #include "indexer/discover/cache.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/bytes.h"
@@ -14,7 +12,7 @@
 #include "indexer/discover/walk.h"
 
 enum {
-    CACHE_VERSION = 2, /* raise it when the same tree would give other units */
+    CACHE_VERSION = 3, /* raise it when the same tree would give other units */
     CACHE_SIZE_LIMIT = 1 << 30,
     CHECKSUM_SIZE = 8,
 };
@@ -31,24 +29,8 @@ struct cache_reader {
     struct discovery *d;
     const char *old_root, *old_work_folder;
     bool moved;
+    string_vec shared;
 };
-
-static int64_t nanoseconds(struct timespec time)
-{
-    return ((int64_t)time.tv_sec * 1000000000) + time.tv_nsec;
-}
-
-/* 0 if there is no such file. */
-static uint64_t status_of(const char *path, int64_t since, bool *is_recent)
-{
-    struct stat status;
-    *is_recent = false;
-    if (stat(path, &status) != 0)
-        return 0;
-    int64_t facts[] = {status.st_size, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
-    *is_recent = facts[2] > since;
-    return hash_bytes(0, facts, sizeof facts);
-}
 
 static uint64_t content_of(const char *path)
 {
@@ -59,6 +41,17 @@ static uint64_t content_of(const char *path)
         hash = hash_bytes(1, strbuf_text(&text), text.length);
     strbuf_free(&text);
     return hash;
+}
+
+/* Units share most of their flags, so each is written once and later by its number, from 1. */
+static void put_shared(struct strbuf *out, struct strmap *numbers, const char *text)
+{
+    struct strmap_entry *entry = strmap_entry(numbers, text);
+    put_varint(out, entry->number);
+    if (entry->number)
+        return;
+    entry->number = (int64_t)numbers->count;
+    put_string(out, text);
 }
 
 static void put_units(struct strbuf *out, const struct project *project)
@@ -78,16 +71,18 @@ static void put_units(struct strbuf *out, const struct project *project)
         VEC_EACH (library, &(*target)->libraries)
             put_varint(out, map_entry(&numbers, (uintptr_t)*library)->number);
     }
+    struct strmap shared = {0};
     put_varint(out, project->units.count);
     VEC_EACH (unit, &project->units) {
         put_string(out, unit->path);
-        put_string(out, unit->directory);
+        put_shared(out, &shared, unit->directory);
         put_varint(out, map_entry(&numbers, (uintptr_t)unit->target)->number);
         put_varint(out, unit->flags.count);
         VEC_EACH (flag, &unit->flags)
-            put_string(out, *flag);
+            put_shared(out, &shared, *flag);
     }
     VEC_FREE(&targets);
+    strmap_free(&shared);
     map_free(&numbers);
 }
 
@@ -122,11 +117,11 @@ bool cache_save(struct discovery *d, struct cache *cache)
     input_vec inputs = {0};
     sort_unique_strings(&cache->inputs);
     VEC_EACH (path, &cache->inputs) {
-        bool is_recent = false;
-        struct input input = {*path, status_of(*path, cache->checked_at, &is_recent),
-                              content_of(*path)};
+        int64_t changed_at;
+        struct input input = {*path, file_status(*path, &changed_at)};
+        input.content = content_of(*path);
         /* The scripts may have read it before the edit. */
-        if (is_recent && !path_below(d->work_folder, *path))
+        if (changed_at > cache->checked_at && !path_below(d->work_folder, *path))
             input.status = input.content = 1;
         VEC_PUSH(&inputs, input);
     }
@@ -161,9 +156,9 @@ static bool inputs_are_current(struct cache_reader *r, input_vec *inputs, bool *
     for (size_t count = get_count(&r->in); count; count--) {
         struct input input = {.path = get_relocated(r)};
         uint64_t saved_status = get_u64(&r->in);
-        bool is_recent = false;
+        int64_t changed_at;
         input.content = get_u64(&r->in);
-        input.status = status_of(input.path, 0, &is_recent);
+        input.status = file_status(input.path, &changed_at);
         if (input.status != saved_status) {
             if (content_of(input.path) != input.content)
                 return false;
@@ -172,6 +167,15 @@ static bool inputs_are_current(struct cache_reader *r, input_vec *inputs, bool *
         VEC_PUSH(inputs, input);
     }
     return !r->in.damaged;
+}
+
+static const char *get_shared(struct cache_reader *r)
+{
+    uint64_t number = get_varint(&r->in);
+    if (number)
+        return number <= r->shared.count ? r->shared.items[number - 1] : "";
+    VEC_PUSH_IN(r->d->arena, &r->shared, get_relocated(r));
+    return VEC_LAST(&r->shared);
 }
 
 static void get_units(struct cache_reader *r)
@@ -190,11 +194,13 @@ static void get_units(struct cache_reader *r)
     for (size_t units = get_count(&r->in); units; units--) {
         struct unit_command unit = {0};
         unit.path = get_relocated(r);
-        unit.directory = get_relocated(r);
+        unit.directory = get_shared(r);
         uint64_t number = get_varint(&r->in);
         unit.target = number && number <= target_count ? &targets[number] : NULL;
-        for (size_t count = get_count(&r->in); count; count--)
-            VEC_PUSH_IN(arena, &unit.flags, get_relocated(r));
+        unit.flags.capacity = get_count(&r->in);
+        unit.flags.items = ARENA_ARRAY(arena, const char *, unit.flags.capacity);
+        while (unit.flags.count < unit.flags.capacity)
+            unit.flags.items[unit.flags.count++] = get_shared(r);
         VEC_PUSH_IN(arena, &r->d->project->units, unit);
     }
 }
@@ -224,9 +230,7 @@ static bool open_cache(struct cache_reader *r, const struct cache *cache)
 
 bool cache_load(struct discovery *d, struct cache *cache)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    cache->checked_at = nanoseconds(now);
+    cache->checked_at = nanoseconds_now();
 
     struct cache_reader r = {.d = d};
     input_vec inputs = {0};

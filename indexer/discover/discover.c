@@ -8,6 +8,10 @@
 #include "indexer/discover/flags.h"
 #include "indexer/discover/walk.h"
 
+enum {
+    LARGE_TREE_UNITS = 4000 /* whose analysis takes 1.5 GB */
+};
+
 /* `name` below the root, real unless a link leads out of the tree. NULL if it does not exist. */
 static const char *scope_path(struct discovery *d, const char *name)
 {
@@ -16,25 +20,45 @@ static const char *scope_path(struct discovery *d, const char *name)
     return !real || path_below(d->project->root, real) ? real : path;
 }
 
-static bool add_named_scope(struct discovery *d, const char *name)
+static bool add_named_paths(struct discovery *d, const char *option, const string_vec *names,
+                            string_vec *paths)
 {
     const char *root = d->project->root;
-    const char *path = scope_path(d, name);
-    if (!path)
-        return error_errno(d->err, "--only %s: not found in %s", name, root);
-    if (!path_below(root, path))
-        return error_set(d->err, "--only %s: lies outside the tree %s", name, root);
-    VEC_PUSH_IN(d->arena, &d->scope, path);
+    VEC_EACH (name, names) {
+        const char *path = scope_path(d, *name);
+        if (!path)
+            return error_errno(d->err, "%s %s: not found in %s", option, *name, root);
+        if (!path_below(root, path))
+            return error_set(d->err, "%s %s: lies outside the tree %s", option, *name, root);
+        VEC_PUSH_IN(d->arena, paths, path);
+    }
     return true;
 }
 
-static void add_default_scope(struct discovery *d, const string_vec *defaults)
+static void add_existing_paths(struct discovery *d, const string_vec *names, string_vec *paths)
 {
-    VEC_EACH (name, defaults) {
+    VEC_EACH (name, names) {
         const char *path = scope_path(d, *name);
         if (path)
-            VEC_PUSH_IN(d->arena, &d->scope, path);
+            VEC_PUSH_IN(d->arena, paths, path);
     }
+}
+
+size_t large_tree_units(void)
+{
+    const char *chosen = getenv("RDMAXREF_LARGE_TREE");
+    return chosen && *chosen ? strtoul(chosen, NULL, 10) : LARGE_TREE_UNITS;
+}
+
+bool choose_focus(struct discovery *d)
+{
+    struct project *project = d->project;
+    const string_vec *named = &d->request->focus;
+    project->has_focus =
+        named->count || (d->default_focus.count && project->units.count > large_tree_units());
+    if (project->has_focus && !named->count)
+        add_existing_paths(d, &d->default_focus, &project->focus);
+    return add_named_paths(d, "--focus", named, &project->focus);
 }
 
 static int compare_locations(const void *a, const void *b)
@@ -115,12 +139,10 @@ const char *place_in_tree(const struct discovery *d, const char *location)
 bool choose_scope(struct discovery *d, const string_vec *defaults)
 {
     d->scope = (string_vec){0};
-    VEC_EACH (name, &d->request->only) {
-        if (!add_named_scope(d, *name))
-            return false;
-    }
+    if (!add_named_paths(d, "--only", &d->request->only, &d->scope))
+        return false;
     if (!d->scope.count && defaults)
-        add_default_scope(d, defaults);
+        add_existing_paths(d, defaults, &d->scope);
     else if (!d->scope.count)
         VEC_PUSH_IN(d->arena, &d->scope, d->project->root);
     list_sources(d);
@@ -133,6 +155,9 @@ bool in_scope(const struct discovery *d, const char *path)
         if (path_below(*part, path))
             return true;
     }
+    if (d->takes_generated && d->project->build_folder &&
+        path_below(d->project->build_folder, path))
+        return true;
     /* A source that a symbolic link in scope leads to. */
     return sorted_strings_hold(&d->sources, path) ||
            sorted_strings_hold(&d->sources, place_in_tree(d, path));

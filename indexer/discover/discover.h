@@ -17,6 +17,8 @@ struct discovery {
     string_vec scope;             /* absolute files and folders that limit the tree */
     string_vec sources;           /* the C sources and headers in scope; real and sorted */
     uint64_t links_hash;          /* of the links among them, and what each leads to */
+    bool takes_generated;         /* the sources in the build folder are in scope too */
+    string_vec default_focus;     /* below the root; for a large tree, if there is one */
 };
 
 /* Each adds units to the project. They may lie out of scope, repeat and come in any order. */
@@ -40,6 +42,8 @@ const char *kernel_of_module(const struct discovery *d);
 /* Sets `scope` and `sources` from --only, else from what exists of `defaults`, else from the root.
  * `defaults` may be NULL. */
 bool choose_scope(struct discovery *d, const string_vec *defaults);
+/* Sets the project's focus from --focus, else for a large tree from `default_focus`. */
+bool choose_focus(struct discovery *d);
 bool in_scope(const struct discovery *d, const char *path);
 
 /* The absolute path by which the tree knows a real one: below the root, unless no link leads there.

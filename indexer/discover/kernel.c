@@ -43,12 +43,31 @@ bool kernel_load_settings(struct kernel *kernel)
                                &d->project->includer_macros, d->err);
 }
 
+const char *const KERNEL_SCOPES[] = {"rdma", "drivers", "all", NULL};
+
+static bool has_scope(const struct discovery *d, const char *name)
+{
+    return d->request->scope && !strcmp(d->request->scope, name);
+}
+
+static string_vec rdma_paths(const struct kernel *kernel, bool with_drivers)
+{
+    string_vec paths = {0};
+    YAML_EACH (path, yaml_get(kernel->settings, "scope"))
+        VEC_PUSH_IN(kernel->d->arena, &paths, path->text);
+    if (with_drivers)
+        YAML_EACH (path, yaml_get(kernel->settings, "drivers"))
+            VEC_PUSH_IN(kernel->d->arena, &paths, path->text);
+    return paths;
+}
+
 static bool choose_kernel_scope(const struct kernel *kernel)
 {
     struct discovery *d = kernel->d;
-    string_vec scope = {0};
-    if (!yaml_strings(yaml_get(kernel->settings, "scope"), d->arena, &scope, d->err) ||
-        !choose_scope(d, &scope))
+    string_vec scope = rdma_paths(kernel, has_scope(d, "drivers"));
+    d->default_focus = rdma_paths(kernel, true);
+    d->takes_generated = has_scope(d, "all");
+    if (!choose_scope(d, has_scope(d, "all") ? NULL : &scope))
         return false;
     return d->scope.count ||
            error_set(d->err, "%s: this kernel has no RDMA code; name a part of it with --only",
@@ -119,6 +138,7 @@ static bool discover_with_make(struct kernel *kernel)
     commands.key = hash_source_names(d, commands.key, is_c_source);
     commands.key =
         hash_number(commands.key, is_folder(path_join(d->arena, root, "include/generated")));
+    commands.key = hash_number(commands.key, d->takes_generated);
     if (cache_load(d, &commands))
         return true;
     cache_remove(d, &commands);

@@ -33,8 +33,8 @@ uint64_t kernel_config_key(const struct kernel *kernel)
     return hash_number(key, kernel->config != NULL);
 }
 
-static const char *run_make(struct kbuild *k, const char *purpose, const string_vec *words,
-                            bool may_fail)
+static struct script make_script(struct kbuild *k, const char *purpose, const string_vec *words,
+                                 bool may_fail)
 {
     struct discovery *d = k->d;
     struct script make = {purpose, k->stage.folder, .may_fail = may_fail};
@@ -44,7 +44,14 @@ static const char *run_make(struct kbuild *k, const char *purpose, const string_
                     arena_printf(d->arena, "O=%s", path_base(k->stage.build_folder)));
     append_strings(d->arena, &make.words, &k->variables);
     append_strings(d->arena, &make.words, words);
-    return run_script(d, &make);
+    return make;
+}
+
+static const char *run_make(struct kbuild *k, const char *purpose, const string_vec *words,
+                            bool may_fail)
+{
+    struct script make = make_script(k, purpose, words, may_fail);
+    return run_script(k->d, &make);
 }
 
 /* From the heading "# Linux/arm64 6.12.0 Kernel Configuration". */
@@ -106,14 +113,60 @@ static bool configure(struct kbuild *k)
            run_make(k, "configure the kernel", &words, false);
 }
 
+/* Kbuild has no goal for the headers alone. So each make that it starts first reads a file of ours,
+ * which turns it into a dry run in the folders that we do not need. */
+static bool generate(struct kbuild *k, string_vec *words, bool may_fail)
+{
+    static const char SKIPS[] = "skips.mk";
+    struct discovery *d = k->d;
+    struct strbuf text = {0};
+    YAML_EACH (folder, yaml_get(k->kernel->settings, "unprepared_folders"))
+        strbuf_printf(&text, "ifeq ($(obj),%s)\nMAKEFLAGS += -n\nendif\n", folder->text);
+    const char *skips = strbuf_finish(&text, d->arena);
+
+    VEC_PUSH_IN(d->arena, words, "-s");
+    VEC_PUSH_IN(d->arena, words, arena_printf(d->arena, "-j%u", core_count()));
+    VEC_PUSH_IN(d->arena, words, arena_printf(d->arena, "MAKEFILES=%s", SKIPS));
+    YAML_EACH (option, yaml_get(k->kernel->settings, "unprepared"))
+        VEC_PUSH_IN(d->arena, words, arena_printf(d->arena, "CONFIG_%s=", option->text));
+    return file_write(path_join(d->arena, k->stage.build_folder, SKIPS), skips, strlen(skips),
+                      d->err) &&
+           run_make(k, "generate the kernel's headers", words, may_fail);
+}
+
 static bool prepare(struct kbuild *k)
 {
+    string_vec words = words_of(k->d, "prepare", NULL);
+    return generate(k, &words, false);
+}
+
+/* What `make prepare` makes is there, and a part of a folder takes all that the folder has only if
+ * the user named it. */
+static bool is_late_source(const struct discovery *d, const char *target)
+{
+    return is_c_file(target) && *target != '/' && !strstr(target, "include/generated/") &&
+           !starts_with(target, "scripts/") && !starts_with(target, "../") &&
+           (d->request->only.count || in_scope(d, path_join(d->arena, d->project->root, target)));
+}
+
+/* Makes the sources and headers that a traced dry run would have generated on its way: parsers for
+ * ASN.1, tables of checksums and the like. One that fails costs only the files that need it. */
+static bool generate_late_sources(struct kbuild *k, const char *trace)
+{
+    static const char MARK[] = " target '";
     struct discovery *d = k->d;
-    string_vec words =
-        words_of(d, "-s", arena_printf(d->arena, "-j%u", core_count()), "prepare", NULL);
-    YAML_EACH (option, yaml_get(k->kernel->settings, "unprepared"))
-        VEC_PUSH_IN(d->arena, &words, arena_printf(d->arena, "CONFIG_%s=", option->text));
-    return run_make(k, "generate the kernel's headers", &words, false) != NULL;
+    string_vec words = {0};
+    for (const char *at = trace; (at = strstr(at, MARK));) {
+        at += strlen(MARK);
+        const char *target = arena_strndup(d->arena, at, strcspn(at, "' \n"));
+        if (is_late_source(d, target))
+            VEC_PUSH_IN(d->arena, &words, target);
+    }
+    if (!words.count)
+        return true;
+    VEC_PUSH_IN(d->arena, &words, "-k");
+    VEC_PUSH_IN(d->arena, &words, "single-targets=%.c %.h");
+    return generate(k, &words, true);
 }
 
 static bool is_command_record(const char *name)
@@ -196,8 +249,8 @@ static const char *goal_of(struct discovery *d, const char *path)
 
 static string_vec dry_run_words(struct discovery *d)
 {
-    return words_of(d, "-n", "-k",
-                    "CONFIG_OBJTOOL=", "CONFIG_STACK_VALIDATION=", "CONFIG_DEBUG_INFO_BTF=", NULL);
+    return words_of(d, "-n", "-k", "CONFIG_OBJTOOL=", "CONFIG_STACK_VALIDATION=",
+                    "CONFIG_DEBUG_INFO_BTF=", "CONFIG_HEADERS_INSTALL=", NULL);
 }
 
 /* From Linux 6.13 on, the compiler runs in the module's folder. */
@@ -234,10 +287,18 @@ static bool dry_run(struct kbuild *k, const string_vec *folders)
             VEC_PUSH_IN(d->arena, &words,
                         arena_printf(d->arena, "./%s%s", below, *below ? "/" : ""));
     }
-    const char *commands = run_make(k, "list the kernel's compile commands", &words, true);
-    if (commands)
+    VEC_PUSH_IN(d->arena, &words, "--trace");
+
+    /* For a whole kernel it is hundreds of megabytes. */
+    struct arena output = {0};
+    struct script make = make_script(k, "list the kernel's compile commands", &words, true);
+    make.output = &output;
+    const char *commands = run_script(d, &make);
+    bool ok = commands && generate_late_sources(k, commands);
+    if (ok)
         kernel_read_commands(d, &k->stage, NULL, commands);
-    return commands != NULL;
+    arena_free(&output);
+    return ok;
 }
 
 static bool has_unit_below(const struct discovery *d, const char *path)

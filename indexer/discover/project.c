@@ -43,7 +43,9 @@ static void find_forced_headers(const struct discovery *d, struct unit_command *
 {
     VEC_EACH (flag, &unit->flags) {
         const char *name = starts_with(*flag, "-include") ? *flag + strlen("-include") : "/";
-        bool is_found = name[0] == '/';
+        if (name[0] == '/')
+            continue;
+        bool is_found = false;
         VEC_EACH (other, &unit->flags)
             is_found = is_found || (include_folder_of(*other) &&
                                     is_file(path_join(d->arena, include_folder_of(*other), name)));
@@ -256,5 +258,5 @@ bool project_discover(const struct tree_request *request, const char *work_folde
     if (!out->units.count && !out->other_files.count)
         return error_set(err, "%s: no C source files found%s", request->path,
                          request->only.count ? " in the paths given with --only" : "");
-    return true;
+    return choose_focus(&d);
 }

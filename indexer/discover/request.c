@@ -45,6 +45,9 @@ char *tree_request_to_json(const struct tree_request *request, struct arena *are
     put_text(&json, "kconfig", request->kconfig);
     put_text(&json, "kernel_dir", request->kernel_dir);
     put_texts(&json, "only", &request->only);
+    put_text(&json, "scope", request->scope);
+    if (request->focus.count)
+        put_texts(&json, "focus", &request->focus);
     put_texts(&json, "flags", request->has_project_flags ? &(string_vec){0} : &request->flags);
     put_text(&json, "flags_folder", request->has_project_flags ? NULL : request->flags_folder);
     jw_bool(&json, "no_build_scripts", request->no_build_scripts);
@@ -97,6 +100,8 @@ bool tree_request_from_json(const char *json, struct arena *arena, struct tree_r
         .kconfig = get_text(json_object_get(object, "kconfig"), arena),
         .kernel_dir = get_text(json_object_get(object, "kernel_dir"), arena),
         .only = get_texts(json_object_get(object, "only"), arena),
+        .scope = get_text(json_object_get(object, "scope"), arena),
+        .focus = get_texts(json_object_get(object, "focus"), arena),
         .flags = get_texts(json_object_get(object, "flags"), arena),
         .flags_folder = get_text(json_object_get(object, "flags_folder"), arena),
         .no_build_scripts = json_is_true(json_object_get(object, "no_build_scripts")),

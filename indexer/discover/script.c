@@ -107,7 +107,7 @@ const char *run_script(struct discovery *d, const struct script *script)
         if (result.timed_out || (result.status && !script->may_fail))
             explain_failure(d, script, &result);
         else
-            output = strbuf_finish(&result.out, d->arena);
+            output = strbuf_finish(&result.out, script->output ? script->output : d->arena);
     }
     process_result_free(&result);
     return output;

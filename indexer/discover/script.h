@@ -12,6 +12,7 @@ struct script {
     const char *folder;
     string_vec words;
     bool may_fail; /* its exit status does not count */
+    struct arena *output; /* for what it prints; NULL for the discovery's own */
 };
 
 /* Returns all that it printed. On failure that is kept in the work folder, and the error quotes the

@@ -27,7 +27,8 @@ pch_vec choose_pchs(struct run *run)
             unit->pch_key = last_current(run, unit->pch_key);
         without += unit->needs_parse && !unit->pch_key;
     }
-    if (!without || run->options->unsaved || run->units.count < PCH_MIN_USERS)
+    if (!without || run->options->unsaved || run->units.count < PCH_MIN_USERS ||
+        (run->is_small_update && without < PCH_MIN_USERS))
         return (pch_vec){0};
 
     struct pch **chosen = ARENA_ARRAY(run->arena, struct pch *, run->units.count);

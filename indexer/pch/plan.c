@@ -8,11 +8,18 @@
 #include "indexer/mentions.h"
 #include "indexer/pch/scan.h"
 
+/* Headers that suit one subsystem are a burden to another, so chains serve about this many units. */
+enum {
+    AREA_MIN_UNITS = 150,
+    AREA_MAX_UNITS = 600,
+};
+
 struct member {
     const struct unit_command *command;
     struct pch **chosen;
     string_vec headers;
-    uint64_t group, folder;
+    uint64_t group;
+    const char *folder; /* interned, with a last slash */
 };
 
 struct planner {
@@ -34,7 +41,7 @@ struct demand {
 
 struct tally {
     size_t units, folders;
-    uint64_t last_folder;
+    const char *last_folder;
 };
 
 static bool is_includer_flag(const struct planner *planner, const char *flag)
@@ -52,7 +59,7 @@ static int compare_members(const void *left, const void *right)
     const struct member *a = left, *b = right;
     if (a->group != b->group)
         return COMPARE(a->group, b->group);
-    return a->folder != b->folder ? COMPARE(a->folder, b->folder) : COMPARE(a->chosen, b->chosen);
+    return a->folder != b->folder ? strcmp(a->folder, b->folder) : COMPARE(a->chosen, b->chosen);
 }
 
 static bool holds(const struct pch *pch, const char *header)
@@ -196,6 +203,30 @@ static void plan_group(struct planner *planner, struct span span)
     }
 }
 
+static size_t shared_depth(const char *a, const char *b)
+{
+    size_t depth = 0;
+    for (; *a && *a == *b; a++, b++)
+        depth += *a == '/';
+    return *a == *b ? SIZE_MAX : depth;
+}
+
+/* How many members to take before the border between folders that lies highest in the tree. */
+static size_t first_area(struct span span)
+{
+    size_t best = span.count, best_depth = SIZE_MAX;
+    for (size_t i = AREA_MIN_UNITS; span.count > AREA_MAX_UNITS && i < span.count; i++) {
+        if (i > AREA_MAX_UNITS && best < span.count)
+            break;
+        size_t depth = shared_depth(span.first[i - 1].folder, span.first[i].folder);
+        if (depth < SIZE_MAX && depth <= best_depth) {
+            best = i;
+            best_depth = depth;
+        }
+    }
+    return best;
+}
+
 /* A macro that the shared headers test, like DEBUG, needs a chain of its own. */
 static uint64_t group_of(const struct planner *planner, const struct scanner *scanner,
                          const string_vec *flags)
@@ -217,7 +248,9 @@ pch_vec plan_pchs(const struct project *project, struct pch **chosen, struct are
     VEC(struct member) members = {0};
     VEC_EACH (command, &project->units) {
         struct member member = {.command = command, .chosen = chosen++};
-        member.folder = hash_bytes(0, command->path, path_base(command->path) - command->path);
+        const char *folder =
+            arena_strndup(&scanner.arena, command->path, path_base(command->path) - command->path);
+        member.folder = strmap_entry(&scanner.spellings, folder)->key;
         *member.chosen = NULL;
         if (scan_unit(&scanner, command, &member.headers))
             VEC_PUSH(&members, member);
@@ -229,7 +262,11 @@ pch_vec plan_pchs(const struct project *project, struct pch **chosen, struct are
     for (size_t start = 0, end = 0; start < members.count; start = end) {
         while (end < members.count && members.items[end].group == members.items[start].group)
             end++;
-        plan_group(&planner, (struct span){members.items + start, end - start});
+        struct span group = {members.items + start, end - start};
+        for (size_t count; group.count; group.first += count, group.count -= count) {
+            count = first_area(group);
+            plan_group(&planner, (struct span){group.first, count});
+        }
     }
     VEC_FREE(&members);
     scanner_free(&scanner);

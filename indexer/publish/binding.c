@@ -10,18 +10,6 @@
 #include "base/hash.h"
 #include "indexer/publish/files.h"
 
-struct definition {
-    const struct tree_file *file;
-    struct link link;
-    symbol_id same_as; /* what it is another name for, in its file; or 0 */
-    bool is_weak;
-};
-
-struct name {
-    VEC(struct definition) definitions, aliases;
-    bool is_in_system; /* a system header declares it, so a library outside may define it */
-};
-
 enum {
     UNREACHABLE = INT32_MAX,
     ALIAS_CHAIN_LIMIT = 16
@@ -32,7 +20,7 @@ static int compare_bindings(const void *a, const void *b)
     return COMPARE(((const struct binding *)a)->from, ((const struct binding *)b)->from);
 }
 
-static struct name *name_for(struct map *names, symbol_id id, struct arena *arena)
+struct name *name_for(struct map *names, symbol_id id, struct arena *arena)
 {
     struct map_entry *entry = map_entry(names, id);
     if (!entry->value)
@@ -96,11 +84,32 @@ static int folder_distance(const char *user, const char *definer)
     return distance + (strchr(definer + shared, '/') != NULL);
 }
 
+static int compare_definers(const void *a, const void *b)
+{
+    return COMPARE(((const struct definition *)a)->file->key,
+                   ((const struct definition *)b)->file->key);
+}
+
+/* The user's only one, if it has that. Each of a kernel's thousands of modules defines `init_module`.
+ */
+static const struct definition *own_definition(const struct name *name,
+                                               const struct tree_file *user)
+{
+    const struct definition *own =
+        VEC_SEARCH(&name->definitions, &(struct definition){user}, compare_definers);
+    return own && (own == name->definitions.items || own[-1].file != user) &&
+                   (own == &VEC_LAST(&name->definitions) || own[1].file != user)
+               ? own
+               : NULL;
+}
+
 /* `target` is one of the user's, or NULL to go by folders. */
 static const struct definition *nearest(const struct name *name, const struct tree_file *user,
                                         const struct link_target *target)
 {
-    const struct definition *best = NULL;
+    const struct definition *best = own_definition(name, user);
+    if (best)
+        return best;
     int best_distance = UNREACHABLE;
     VEC_EACH (definition, &name->definitions) {
         int distance = definition->file == user ? 0
@@ -196,10 +205,11 @@ static symbol_id renamed(const struct map *names, const struct tree_file *file, 
     return id;
 }
 
-static struct binding bind_use(const struct map *names, symbol_id id, const struct tree_file *user)
+static struct binding bind_use(const struct map *names, symbol_id id, struct tree_file *user)
 {
     const struct definition *found;
     struct binding binding = bind_name(map_get(names, id), id, user, &found);
+    user->uses_focus |= found && found->file->is_in_focus;
     symbol_id meant = renamed(names, user, id);
     if (meant != id)
         binding.in_ir = bind_name(map_get(names, meant), meant, user, &found).in_ir;
@@ -210,7 +220,7 @@ static struct binding bind_use(const struct map *names, symbol_id id, const stru
     return binding;
 }
 
-static void load_links(struct run *run, struct tree_file *file, const id_vec *parts,
+void load_links(struct run *run, struct tree_file *file, const id_vec *parts,
                        struct arena *arena)
 {
     struct strbuf bytes = {0};
@@ -221,8 +231,11 @@ static void load_links(struct run *run, struct tree_file *file, const id_vec *pa
     strbuf_free(&bytes);
 }
 
-static void bind_file(const struct map *names, struct tree_file *file, struct arena *arena)
+void bind_file(const struct map *names, struct tree_file *file, struct arena *arena)
 {
+    VEC_EACH (link, &file->links)
+        if (link->kind == LINK_RENAME)
+            VEC_PUSH(&file->renames, *link);
     VEC_EACH (link, &file->links) {
         if (link->kind != LINK_USE && link->kind != LINK_RENAME)
             continue;
@@ -241,40 +254,34 @@ static void bind_file(const struct map *names, struct tree_file *file, struct ar
     VEC_FREE(&file->renames);
 }
 
-void bind_names(struct run *run, const tree_file_vec *files)
+void bind_names(struct run *run, const tree_file_vec *files, struct map *names, struct arena *arena)
 {
-    struct arena arena = {0};
-    struct map names = {0};
     struct map wanted = {0}; /* what other names stand for */
     VEC_EACH (file, files) {
-        load_links(run, *file, &(*file)->parts, &arena);
-        load_links(run, *file, &(*file)->failed_parts, &arena);
+        load_links(run, *file, &(*file)->parts, arena);
+        load_links(run, *file, &(*file)->failed_parts, arena);
         VEC_EACH (link, &(*file)->links) {
-            if (link->kind == LINK_RENAME) {
-                VEC_PUSH(&(*file)->renames, *link);
+            if (link->kind == LINK_RENAME)
                 map_add(&wanted, link->symbol);
-            } else if (link->kind != LINK_USE) {
-                note_definition(name_for(&names, link->name, &arena), *file, *link, &arena);
-            }
+            else if (link->kind != LINK_USE)
+                note_definition(name_for(names, link->name, arena), *file, *link, arena);
         }
     }
     VEC_EACH (file, files) {
         bool is_system = (*file)->origin == ORIGIN_SYSTEM;
         VEC_EACH (link, &(*file)->links) {
             if (map_find(&wanted, link->name))
-                name_for(&names, link->name, &arena);
-            struct name *name = is_system ? map_get(&names, link->name) : NULL;
+                name_for(names, link->name, arena)->is_wanted = true;
+            struct name *name = is_system ? map_get(names, link->name) : NULL;
             if (name)
                 name->is_in_system = true;
         }
     }
-    MAP_EACH (entry, &names)
+    MAP_EACH (entry, names)
         drop_weak_definitions(entry->value);
     VEC_EACH (file, files)
-        bind_file(&names, *file, run->arena);
+        bind_file(names, *file, run->arena);
     map_free(&wanted);
-    map_free(&names);
-    arena_free(&arena);
 }
 
 static void bind_in_row(const struct tree_file *file, symbol_id *symbol)

@@ -3,15 +3,10 @@
 #include "base/hash.h"
 #include "db/tree_writer.h"
 #include "fingerprint.h"
+#include "indexer/ledger/ledger.h"
 #include "indexer/publish/files.h"
 
-struct publication {
-    struct run *run;
-    struct map files_by_key, files_by_part;
-    tree_file_vec files;
-};
-
-static struct tree_file *file_at(struct publication *publication, const char *location)
+struct tree_file *publication_file(struct publication *publication, const char *location)
 {
     struct run *run = publication->run;
     struct tree_file file = {.location = location};
@@ -35,16 +30,18 @@ static void add_part(struct publication *publication, int64_t part_id, const str
         const struct cached_part *part = map_get(&run->cache.parts, part_id);
         if (!part)
             return;
-        file = file_at(publication, part->file->location);
+        file = publication_file(publication, part->file->location);
         map_put(&publication->files_by_part, part_id, file);
         /* One that changed meanwhile goes by its tokens until the next run. */
         if (part->content == file->content)
             VEC_PUSH_IN(run->arena, unit->outcome.error_count ? &file->failed_parts : &file->parts,
                         part_id);
+        else
+            publication->is_unsettled = true;
     }
     uint32_t reader = unit - run->units.items;
     if (!file->readers.count || VEC_LAST(&file->readers) != reader)
-        VEC_PUSH_IN(run->arena, &file->readers, reader);
+        VEC_PUSH(&file->readers, reader);
     VEC_EACH (known, &file->targets)
         if (*known == target)
             return;
@@ -52,23 +49,21 @@ static void add_part(struct publication *publication, int64_t part_id, const str
         VEC_PUSH_IN(run->arena, &file->targets, target);
 }
 
+void publication_add_unit(struct publication *publication, const struct run_unit *unit)
+{
+    publication_file(publication, unit->command->path);
+    VEC_EACH (part, &unit->outcome.parts)
+        add_part(publication, *part, unit);
+}
+
 static int compare_files(const void *a, const void *b)
 {
     return COMPARE((*(struct tree_file *const *)a)->key, (*(struct tree_file *const *)b)->key);
 }
 
-static void gather_files(struct publication *publication)
+/* In the tables' order, so that rows are appended. */
+void publication_sort(struct publication *publication)
 {
-    struct run *run = publication->run;
-    VEC_EACH (unit, &run->units) {
-        file_at(publication, unit->command->path);
-        VEC_EACH (part, &unit->outcome.parts)
-            add_part(publication, *part, unit);
-    }
-    VEC_EACH (location, &run->project.other_files)
-        file_at(publication, *location);
-
-    /* In the tables' order, so that rows are appended. */
     VEC_SORT(&publication->files, compare_files);
     VEC_EACH (each, &publication->files) {
         struct tree_file *file = *each;
@@ -79,40 +74,79 @@ static void gather_files(struct publication *publication)
         VEC_SORT(&file->parts, compare_ids);
         VEC_SORT(&file->failed_parts, compare_ids);
     }
-    bind_names(run, &publication->files);
-    VEC_EACH (each, &publication->files) {
-        struct tree_file *file = *each;
-        file->state = hash_number(hash_number(file->state, file->content), file->bindings_hash);
-        file->state = hash_number(file->state, INDEXER_FINGERPRINT);
-        if (file->origin == ORIGIN_GENERATED)
-            file->state = hash_string(file->state, file->location);
-        VEC_EACH (part, &file->parts)
-            file->state = hash_number(file->state, *part);
-        VEC_EACH (part, &file->failed_parts)
-            file->state = hash_number(file->state, *part);
-    }
 }
 
-static void write_changed_files(struct publication *publication, struct db *db, int64_t tree_id)
+static void complete_state(struct tree_file *file)
+{
+    file->state = hash_number(hash_number(file->state, file->content), file->bindings_hash);
+    file->state = hash_number(hash_number(file->state, INDEXER_FINGERPRINT), file->is_unanalysed);
+    if (file->origin == ORIGIN_GENERATED)
+        file->state = hash_string(file->state, file->location);
+    VEC_EACH (part, &file->parts)
+        file->state = hash_number(file->state, *part);
+    VEC_EACH (part, &file->failed_parts)
+        file->state = hash_number(file->state, *part);
+}
+
+void publication_write(struct publication *publication, struct file_writer *writer,
+                       const tree_file_vec *files, const struct map *states)
 {
     struct run *run = publication->run;
-    struct file_writer writer = {db, tree_id};
-    struct map states = file_writer_states(&writer);
-    MAP_EACH (entry, &states) {
-        const struct tree_file *file = map_get(&publication->files_by_key, entry->key);
-        if (!file || file->state != (uint64_t)entry->number)
-            file_writer_remove(&writer, (int64_t)entry->key);
-    }
-
     tree_file_vec changed = {0};
-    VEC_EACH (file, &publication->files) {
-        const struct map_entry *old = map_find(&states, (*file)->key);
-        if (!old || (*file)->state != (uint64_t)old->number)
-            VEC_PUSH_IN(run->arena, &changed, *file);
+    VEC_EACH (file, files) {
+        const struct map_entry *old = map_find(states, (*file)->key);
+        complete_state(*file);
+        if (old && (*file)->state == (uint64_t)old->number)
+            continue;
+        if (old)
+            file_writer_remove(writer, (*file)->key);
+        VEC_PUSH_IN(run->arena, &changed, *file);
     }
-    write_files(run, &writer, &changed);
-    file_writer_finish(&writer, run->options->jobs);
-    map_free(&states);
+    writer->is_bulk = changed.count > large_tree_units() && changed.count > states->count;
+    write_files(run, writer, &changed);
+    file_writer_finish(writer, run->options->jobs);
+    VEC_EACH (file, &changed)
+        publication->is_unsettled |= !(*file)->state;
+}
+
+void publication_free(struct publication *publication)
+{
+    VEC_EACH (file, &publication->files) {
+        VEC_FREE(&(*file)->readers);
+        VEC_FREE(&(*file)->links);
+    }
+    map_free(&publication->files_by_key);
+    map_free(&publication->files_by_part);
+    VEC_FREE(&publication->files);
+}
+
+void write_tree(struct run *run, struct db *db, int64_t tree_id)
+{
+    db_put_tree(db, &(struct new_tree){tree_id, run->request->name, run->project.root,
+                                       run->project.kind,
+                                       tree_request_to_json(run->request, run->arena),
+                                       (int64_t)run->report->units_parsed});
+}
+
+static void gather_files(struct publication *publication)
+{
+    struct run *run = publication->run;
+    VEC_EACH (unit, &run->units)
+        publication_add_unit(publication, unit);
+    VEC_EACH (location, &run->project.other_files)
+        publication_file(publication, *location);
+    publication_sort(publication);
+
+    struct arena arena = {0};
+    struct map names = {0};
+    mark_focus(&run->project, &publication->files);
+    bind_names(run, &publication->files, &names, &arena);
+    mark_unanalysed(run, &publication->files);
+    ledger_begin(run, &publication->files, &names);
+    map_free(&names);
+    arena_free(&arena);
+    VEC_EACH (file, &publication->files)
+        VEC_FREE(&(*file)->readers);
 }
 
 bool publish_tree(struct run *run, struct db *db, struct error *err)
@@ -121,15 +155,19 @@ bool publish_tree(struct run *run, struct db *db, struct error *err)
     struct publication publication = {.run = run};
     gather_files(&publication);
     run->report->files = publication.files.count;
-    write_changed_files(&publication, db, tree_id);
-    write_units(run, db, tree_id);
-    db_put_tree(db, &(struct new_tree){tree_id, run->request->name, run->project.root,
-                                       run->project.kind,
-                                       tree_request_to_json(run->request, run->arena),
-                                       (int64_t)run->report->units_parsed});
 
-    map_free(&publication.files_by_key);
-    map_free(&publication.files_by_part);
-    VEC_FREE(&publication.files);
+    struct file_writer writer = {db, tree_id};
+    struct map states = file_writer_states(&writer);
+    MAP_EACH (entry, &states)
+        if (!map_find(&publication.files_by_key, entry->key))
+            file_writer_remove(&writer, (int64_t)entry->key);
+    publication_write(&publication, &writer, &publication.files, &states);
+    map_free(&states);
+    write_units(run, db, tree_id);
+    write_tree(run, db, tree_id);
+    if (!publication.is_unsettled)
+        ledger_finish(run, &publication.files, db, tree_id);
+
+    publication_free(&publication);
     return db_ok(run->cache.db, err) && db_ok(db, err);
 }

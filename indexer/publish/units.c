@@ -45,12 +45,26 @@ static void insert_unit(const struct run *run, struct db *db, const struct run_u
     }
 }
 
+static int64_t id_of(const struct run_unit *unit, int64_t tree_id)
+{
+    uint64_t hash = hash_number(tree_id, unit->key);
+    return hash_to_id(hash_string(hash, target_name(unit) ? target_name(unit) : ""));
+}
+
+void write_parsed_units(struct run *run, struct db *db, int64_t tree_id)
+{
+    VEC_EACH (unit, &run->units)
+        if (unit->is_parsed) {
+            db_remove_unit(db, id_of(unit, tree_id));
+            insert_unit(run, db, unit, id_of(unit, tree_id), tree_id);
+        }
+}
+
 void write_units(struct run *run, struct db *db, int64_t tree_id)
 {
     struct map stored = db_unit_results(db, tree_id), kept = {0};
     VEC_EACH (unit, &run->units) {
-        uint64_t hash = hash_number(tree_id, unit->key);
-        int64_t id = hash_to_id(hash_string(hash, target_name(unit) ? target_name(unit) : ""));
+        int64_t id = id_of(unit, tree_id);
         const struct map_entry *old = map_find(&stored, id);
         if (!map_add(&kept, id) || (old && old->number == result_of(unit)))
             continue;

@@ -70,6 +70,7 @@ static void write_file(void *context, size_t index, unsigned thread)
                              .location = file->origin == ORIGIN_GENERATED ? file->location : NULL,
                              .origin = file->origin,
                              .is_compiled = file->parts.count > 0,
+                             .is_unanalysed = file->is_unanalysed,
                              .state = file->state,
                              .text = &text,
                              .part = &part};

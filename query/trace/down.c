@@ -2,6 +2,7 @@
  * whole; its exits are chosen by what the leg is for; and only the short ways to them are kept. */
 #include "base/hash.h"
 #include "query/trace/directions.h"
+#include "query/trace/firmware.h"
 #include "query/trace/moves.h"
 #include "query/trace/purpose.h"
 #include "query/trace/steps.h"
@@ -77,6 +78,8 @@ static enum sent follow_exit(struct route *route, const struct leg_exit *exit, c
         route_end(route, &move->to, END_NOT_IMPLEMENTED, NULL);
     else if (move->exit != EXIT_DISPATCH)
         route_end(route, &move->to, END_DRIVER, NULL);
+    if (move->exit == EXIT_OPERATION && move->to.function && move->member)
+        follow_to_firmware(route, &move->to, move->member->name);
     if (move->exit != EXIT_DISPATCH || !move->to.function)
         return SENT_NONE;
 

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "query/trace/firmware.h"
 #include "query/trace/steps.h"
 #include "query/trace/tables.h"
 
@@ -255,7 +256,7 @@ static void move_by_step(struct mover *mover)
                  });
     else if (step->kind == STEP_POINTER)
         (mover->in_kernel ? move_in_kernel : move_in_user_space)(mover);
-    else
+    else if (step->kind != STEP_FIRMWARE)
         move_into_kernel(mover);
 }
 
@@ -293,6 +294,8 @@ move_vec moves_from(struct tracer *tracer, const struct state *state, const stru
     struct mover mover = {tracer, state, channel,
                           is_kernel_tree(tracer->drivers, state->function->tree)};
 
+    if (tracer->is_below_driver)
+        return moves_below_driver(tracer, state);
     if (state->handler)
         move_to_handler(&mover, found);
     if (state->handler && !state->object)

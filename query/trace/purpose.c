@@ -28,6 +28,28 @@ static string_vec words_of(struct tracer *tracer, const char *name)
     return words;
 }
 
+static string_vec firmware_words_of(struct tracer *tracer, const char *name)
+{
+    string_vec words = words_of(tracer, name);
+
+    VEC_EACH (word, &words) {
+        const char *same = convention_for(tracer->conventions->firmware_words, *word);
+        *word = same ? same : *word;
+    }
+    return words;
+}
+
+bool does_operation(struct tracer *tracer, const char *command, const char *operation)
+{
+    const string_vec has = firmware_words_of(tracer, command);
+    const string_vec needs = firmware_words_of(tracer, operation);
+
+    VEC_EACH (word, &needs)
+        if (!has_word(&has, *word))
+            return false;
+    return needs.count;
+}
+
 struct likeness {
     bool can_serve;
     size_t shared;

@@ -5,6 +5,9 @@
 
 #include "query/trace/leg.h"
 
+/* Whether a command to the device has all the words of a driver's operation. */
+bool does_operation(struct tracer *tracer, const char *command, const char *operation);
+
 /* Sets `is_chosen` on the exits, other than plain system calls, that do what `job` names. With
  * `takes_all`, on all of them. False if no exit's name has a word of the job's. */
 bool choose_exits(struct leg *leg, const char *job, bool takes_all);

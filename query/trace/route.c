@@ -14,12 +14,13 @@ const char *const hop_end_names[END_COUNT] = {
     [END_NO_HANDLER] = "no-handler",
     [END_NO_KERNEL] = "no-kernel",
     [END_CORE] = "core",
+    [END_FIRMWARE] = "firmware",
     [END_REPEATED] = "repeated",
 };
 
 static const char *const hop_kind_names[HOP_KIND_COUNT] = {
     [HOP_START] = "start",     [HOP_CALL] = "call",   [HOP_MACRO] = "macro",
-    [HOP_POINTER] = "pointer", [HOP_TABLE] = "table", [HOP_SYSTEM_CALL] = "syscall",
+    [HOP_POINTER] = "pointer", [HOP_TABLE] = "table", [HOP_SYSTEM_CALL] = "syscall", [HOP_FIRMWARE] = "firmware",
 };
 
 struct link {
@@ -138,6 +139,8 @@ static const char *note_for(struct tracer *tracer, const struct node *node, cons
         return "enters the kernel, which is not indexed";
     case END_CORE:
         return "ends in the kernel's core: no operation of the driver is on the way";
+    case END_FIRMWARE:
+        return node->detail;
     default:
         return NULL;
     }

@@ -68,8 +68,14 @@ static void read_command(struct reader *reader, const struct ir_expr *target,
                          const struct ir_expr *expr)
 {
     expr = ir_strip_casts(expr);
-    if (reader->in_kernel || expr->kind != IR_CONST || !expr->constant.name)
+    if (expr->kind != IR_CONST || !expr->constant.name)
         return;
+    if (reader->in_kernel) {
+        if (name_set_has(&reader->tracer->conventions->firmware_commands, expr->constant.name))
+            add_step(reader, (struct step){STEP_FIRMWARE, .name = arena_strdup(reader->tracer->arena,
+                                                                              expr->constant.name)});
+        return;
+    }
     VEC_EACH (channel, &reader->tracer->conventions->channels)
         if (name_set_has(&channel->commands, expr->constant.name)) {
             const char *name = arena_strdup(reader->tracer->arena, expr->constant.name);

@@ -9,6 +9,7 @@ enum step_kind {
     STEP_POINTER,
     STEP_COMMAND, /* it passes or stores a command's number */
     STEP_SYSTEM_CALL,
+    STEP_FIRMWARE, /* it passes or stores a command to the device */
 };
 
 struct step {
@@ -20,7 +21,7 @@ struct step {
     /* What a pointer is, a command is stored in or a system call is given, if that is a member. */
     const struct symbol *member;
     symbol_vec targets;          /* of a pointer */
-    const char *name;            /* of a pointer or a system call */
+    const char *name;            /* of a pointer, system call or firmware command */
     struct sent_command command; /* also of a system call on a channel's descriptor */
 };
 

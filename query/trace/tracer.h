@@ -22,7 +22,7 @@ struct handler {
 struct state {
     const struct symbol *function; /* NULL for a dead end */
     const struct driver *driver;
-    const char *object;            /* the kind that is being destroyed */
+    const char *object;            /* the kind being destroyed, or the firmware's command */
     const struct handler *handler; /* at a channel's entry: the row that it will call */
     const char *dead_end;          /* tells those apart */
 };
@@ -35,6 +35,7 @@ enum exit_kind {
     EXIT_OPERATION,   /* from the kernel's core to a driver */
     EXIT_DRIVER,      /* the same without an operation: a driver's own handler or free function */
     EXIT_SYSTEM_CALL, /* followed only where no command is sent */
+    EXIT_FIRMWARE,    /* below a driver: it names a command, or calls what sends one */
     EXIT_GOAL,        /* of an upward trace */
 };
 
@@ -66,6 +67,10 @@ struct tracer {
     struct map handlers;   /* by channel */
     struct strmap objects; /* by tree and name */
     bool knows_objects;
+
+    /* Set while a leg below a driver is explored: see firmware.h. */
+    bool is_below_driver;
+    const char *firmware_command; /* on its way to a sender, or NULL */
 
     /* For an upward trace: its functions, and all that can lead to them. */
     symbol_vec goals;

@@ -121,13 +121,14 @@ TARGET = $(DESTDIR)$(PREFIX)
 
 install: $(BUILD)/rdmaxref $(BUILD)/rdmaxref.1
 	install -D -m 755 $(BUILD)/rdmaxref '$(TARGET)/bin/rdmaxref'
+	install -m 755 packaging/rdmaxref-slurm '$(TARGET)/bin'
 	install -D -m 644 $(BUILD)/rdmaxref.1 '$(TARGET)/share/man/man1/rdmaxref.1'
 	install -D -m 644 packaging/rdmaxref.bash '$(TARGET)/share/bash-completion/completions/rdmaxref'
 	@for file in LICENSE $(wildcard README.md) $$(find docs -type f); do \
 		install -D -m 644 "$$file" '$(TARGET)/share/doc/rdmaxref/'"$$file" || exit; done
 
 uninstall:
-	rm -rf '$(TARGET)/bin/rdmaxref' '$(TARGET)/share/man/man1/rdmaxref.1' \
+	rm -rf '$(TARGET)/bin/rdmaxref' '$(TARGET)/bin/rdmaxref-slurm' '$(TARGET)/share/man/man1/rdmaxref.1' \
 		'$(TARGET)/share/bash-completion/completions/rdmaxref' '$(TARGET)/share/doc/rdmaxref'
 
 deb:

@@ -38,6 +38,8 @@ _rdmaxref() {
     elif [[ $option == --rule || $option == --explain ]]; then
         _rdmaxref_offer "$word" < <("$program" lint --list-rules --json 2>/dev/null |
             sed -n 's/.*"rule": *"\([^"]*\)".*/\1/p')
+    elif [[ $option == --scope ]]; then
+        _rdmaxref_offer "$word" <<<$'rdma\ndrivers\nall'
     elif [[ $option == --color ]]; then
         _rdmaxref_offer "$word" <<<$'auto\nalways\nnever'
     elif [[ $option == -* && $help =~ \ "$option"(,\ --[a-z-]+)?\ [A-Z] ]]; then

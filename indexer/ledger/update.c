@@ -2,7 +2,8 @@
  * published, provided that nothing else can have changed:
  *
  * - each of those units has no errors, reads the same files as before, and finds the same in those
- *   that were not edited;
+ *   that other units read too (one that they alone read, and that means something else now, counts
+ *   as edited);
  * - an edited file defines for the linker what it did, but for names that no other file has;
  * - it begins or ceases to use nothing of the focus. */
 #include <stdio.h>
@@ -107,8 +108,12 @@ static const char *compare_outcomes(struct small_update *update)
         const struct tree_file *old = publication_file(&update->before, (*file)->location);
         if (!VECS_EQUAL(&old->readers, &(*file)->readers))
             return "other headers are included";
-        if (!is_edited(update, *file) && !VECS_EQUAL(&old->parts, &(*file)->parts))
-            return "a header has another meaning";
+        if (is_edited(update, *file) || VECS_EQUAL(&old->parts, &(*file)->parts))
+            continue;
+        const struct tree_file *known = ledger_file(&update->entries, (*file)->key);
+        if (!known || !VECS_EQUAL(&known->readers, &(*file)->readers))
+            return arena_printf(run->arena, "%s has another meaning", (*file)->path);
+        VEC_PUSH_IN(run->arena, &update->edited, *file);
     }
     return update->after.is_unsettled ? "a file changed meanwhile" : NULL;
 }

@@ -24,7 +24,16 @@ prepare:
 -include $(O)/.config
 include scripts/Kbuild.include
 
+# As in Kbuild, it is made only on the way to the file that needs it.
+lib/table.h:
+	mkdir -p $(O)/lib && echo 'static const int late_table[1];' >$(O)/$@
+
+compile_below = $(foreach kbuild,$(shell find $(1) -name Kbuild),$(call compile_folder,$(dir $(kbuild))))
+
+./ lib/: lib/table.h FORCE
+	$(call compile_below,$(if $(filter lib/,$@),lib/,drivers/ lib/ net/))
+
 %/: FORCE
-	$(foreach kbuild,$(shell find $@ -name Kbuild),$(call compile_folder,$(dir $(kbuild))))
+	$(call compile_below,$@)
 
 FORCE:

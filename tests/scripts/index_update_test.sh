@@ -66,6 +66,7 @@ edit() {
 
 for ((seed = ${FIRST_SEED:-1}; seed < ${FIRST_SEED:-1} + ${SEEDS:-3}; seed++)); do
     RANDOM=$seed
+    export RDMAXREF_LARGE_TREE=$((seed % 2 ? 4000 : 0)) # every other series keeps a ledger
     rm -rf tree updated.db*
     mkdir -p tree/first
     write_base

@@ -50,6 +50,20 @@ assert_equal "$(units)" "drivers/infiniband/hw/one/sub/part.c net/other/other.c"
 expect_error "--only net/nothing: not found" rdmaxref index k=linux --only net/nothing
 expect_error "outside the tree" rdmaxref index k=linux --only ..
 
+network=drivers/net/ethernet/mellanox/mlx5/cmd.c
+rdmaxref index k=linux --scope drivers
+assert_equal "$(units)" "$all $network"
+rdmaxref index --strict --scope all
+assert_equal "$(units) $(compiled late_table)" "$all $network lib/checksum.c net/other/other.c true"
+assert_equal "$(goals_of_index) $(status_field files_not_analysed)" " 0"
+RDMAXREF_LARGE_TREE=5 rdmaxref index
+assert_equal "$(rdmaxref sql --json 'SELECT path FROM files WHERE compiled AND NOT analysed ORDER BY 1' |
+    jq -r .path | paste -sd ' ')" "lib/checksum.c lib/table.h net/other/other.c"
+rdmaxref index --only lib --strict
+assert_equal "$(units)" lib/checksum.c
+expect_error "rdma, drivers or all, not 'some'" rdmaxref index --scope some
+expect_error "does not go with --scope" rdmaxref index --scope all --only lib
+
 # A tree that was configured in place keeps its configuration, unless another is named.
 put linux/.config CONFIG_INFINIBAND=y CONFIG_KASAN=y
 put linux/include/generated/autoconf.h '#define CONFIG_INFINIBAND 1' '#define CONFIG_KASAN 1'

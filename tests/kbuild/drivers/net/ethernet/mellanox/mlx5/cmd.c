@@ -1,0 +1,1 @@
+int network_driver;

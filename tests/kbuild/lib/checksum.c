@@ -1,0 +1,6 @@
+#include "table.h"
+
+int checksum(void)
+{
+	return late_table[0];
+}

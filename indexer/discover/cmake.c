@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/parallel.h"
+#include "base/process.h"
 #include "base/source.h"
 #include "base/words.h"
 #include "indexer/discover/cache.h"
@@ -48,6 +49,22 @@ bool is_cmake_project(struct arena *arena, const char *folder)
     return found;
 }
 
+/* A version manager's `python3` is a script that takes ten times as long to start as the interpreter
+ * behind it, and rdma-core starts Python for each link that it will install. */
+static void name_real_python(struct discovery *d, string_vec *words)
+{
+    static const char *const VARIABLES[] = {"PYTHON", "Python", "Python3"};
+    struct script ask = {"find Python", d->project->root, .may_fail = true};
+    ask.words = words_of(d, "python3", "-Ic", "import sys; print(end=sys.executable)", NULL);
+    const char *path = program_exists("python3") ? run_script(d, &ask) : NULL;
+    if (!path || !is_file(path))
+        return;
+    VEC_PUSH_IN(d->arena, words, "--no-warn-unused-cli");
+    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++)
+        VEC_PUSH_IN(d->arena, words,
+                    arena_printf(d->arena, "-D%s_EXECUTABLE=%s", VARIABLES[i], path));
+}
+
 static bool configure(struct cmake *c)
 {
     struct discovery *d = c->d;
@@ -58,6 +75,7 @@ static bool configure(struct cmake *c)
     struct script cmake = {"configure the project", c->build};
     cmake.words = words_of(d, "cmake", "-S", d->project->root, "-B", c->build, "-G",
                            "Unix Makefiles", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", NULL);
+    name_real_python(d, &cmake.words);
     return remove_tree(c->build, d->err) && make_folders(queries, d->err) &&
            file_write(path_join(d->arena, queries, "codemodel-v2"), "", 0, d->err) &&
            file_write(path_join(d->arena, queries, "cmakeFiles-v1"), "", 0, d->err) &&

@@ -364,6 +364,9 @@ static bool run_on_stage(struct kbuild *k, bool is_prepared)
     if (!is_prepared)
         discovery_note(d, "configuring the kernel with %s; this runs its build scripts",
                        k->kernel->config ? k->kernel->config : "allmodconfig");
+    /* Kbuild's own programs take longer to optimise than to run. */
+    if (!getenv("HOSTCFLAGS"))
+        VEC_PUSH_IN(d->arena, &k->variables, "HOSTCFLAGS=-O0");
     if (!stage_open(d, is_prepared, &k->stage))
         return false;
     bool ok = (is_prepared || (configure(k) && prepare(k))) &&

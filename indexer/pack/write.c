@@ -113,13 +113,11 @@ void write_packed_tree(struct run *run, struct record_file *file)
         if (!unit->outcome.parts.count)
             continue;
         write_sources(&packer, &unit->outcome);
-        struct outcome outcome = unit->outcome;
         const char *path;
-        outcome.pch = 0;
         tree_path_of(&run->naming, unit->command->path, &path);
         put_u64(record, unit->key);
         put_string(record, path);
-        outcome_encode(&outcome, record);
+        outcome_encode(&unit->outcome, record);
         records_put(file, RECORD_UNIT, record);
     }
     map_free(&packer.written);

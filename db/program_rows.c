@@ -23,7 +23,7 @@ static const char UNITS[] =
     " WHERE u.tree_id = ? AND f.compiled < 2 ORDER BY 1, 2";
 static const char BODIES[] = "SELECT b.id, b.symbol_id, b.file_id, b.is_initializer"
     "  FROM file AS f CROSS JOIN body AS b ON b.file_id = f.id WHERE f.compiled = 1";
-static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, s.name, l.hash"
+static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, coalesce(s.owner_name || '::', '') || s.name, l.hash"
                               "  FROM file AS f CROSS JOIN layout AS l ON l.file_id = f.id"
 " CROSS JOIN symbol AS s ON s.id = l.symbol_id WHERE f.compiled = 1"
                               " ORDER BY l.symbol_id, l.file_id";

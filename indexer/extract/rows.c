@@ -1,5 +1,7 @@
 #include "indexer/extract/rows.h"
 
+#include <string.h>
+
 #include "ir/codec.h"
 
 static struct file_reading *open_file(struct extraction *extraction, struct place place)
@@ -15,8 +17,8 @@ static struct file_reading *open_file(struct extraction *extraction, struct plac
     return place.file->reading->part ? place.file->reading : NULL;
 }
 
-static void add_symbol(struct extraction *extraction, struct file_reading *file,
-                       const struct unit_symbol *symbol)
+void add_symbol(struct extraction *extraction, struct file_reading *file,
+                const struct unit_symbol *symbol)
 {
     for (; symbol && map_add(&file->symbols_added, symbol->id); symbol = symbol->owner) {
         const struct unit_symbol *owner = symbol->owner;
@@ -25,7 +27,9 @@ static void add_symbol(struct extraction *extraction, struct file_reading *file,
                                          .owner_id = owner ? owner->id : 0,
                                          .kind = symbol->kind,
                                          .name = symbol->name,
-                                         .owner_name = owner ? owner->name : NULL,
+                                         .owner_name = symbol->scope ? symbol->scope
+                                                       : owner       ? owner->full_name
+                                                                     : NULL,
                                          .is_static = symbol->is_static,
                                          .is_unbound = symbol->is_unbound});
         file->is_private |= symbol->home && symbol->home->is_main;
@@ -53,7 +57,7 @@ void add_ref(struct extraction *extraction, struct place place, const struct uni
     /* To a header, a tag from another file is a bare name: what defines it depends on the unit. */
     struct unit_symbol bare = {.kind = symbol->kind, .name = symbol->name, .is_unbound = true};
     if (is_tag_kind(symbol->kind) && !place.file->is_main && symbol->home &&
-        symbol->home != place.file && !symbol->is_static) {
+        symbol->home != place.file && !symbol->is_static && !symbol->scope) {
         bare.id = symbol_key(GLOBAL_SCOPE, bare.kind, bare.name);
         symbol = &bare;
     }
@@ -82,6 +86,18 @@ void add_ir(struct extraction *extraction, struct unit_file *file, struct part_i
     ir.bytes = arena_copy(arena, bytes->data, bytes->length);
     ir.length = bytes->length;
     VEC_PUSH_IN(arena, &file->reading->part->irs, ir);
+}
+
+void add_symbol_of_body(struct extraction *extraction, const struct ir_body *body)
+{
+    struct arena *arena = &extraction->unit->arena;
+    const char *last = strrchr(body->name, ':');
+    add_symbol(extraction, extraction->file->reading,
+               &(struct unit_symbol){
+                   .id = body->symbol,
+                   .kind = body->is_initializer ? KIND_VARIABLE : KIND_FUNCTION,
+                   .name = arena_strdup(arena, last + 1),
+                   .scope = arena_strndup(arena, body->name, (size_t)(last - 1 - body->name))});
 }
 
 void add_body(struct extraction *extraction, const struct ir_body *body)

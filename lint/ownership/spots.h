@@ -14,6 +14,8 @@ uint64_t lasting_key(struct spot spot);
 bool spot_seen_from(struct spot spot, const struct frame *frame, struct spot *out);
 /* The spot, or the call that leads to it, in the innermost function that also leads to `other`. */
 struct spot spot_beside(struct spot spot, struct spot other);
+/* The spot, or the call that leads to it through functions which only make one call. */
+struct spot spot_outside_wrappers(struct spot spot);
 bool spot_lies_in_loop(struct spot spot, const struct frame *frame, const struct ir_block *head,
                        const struct ir_block *latch);
 struct code_place spot_place(struct spot spot);
@@ -21,6 +23,9 @@ const struct ir_block *block_of(const struct ir_body *body, const struct ir_insn
 /* One flag for each block: it leads to `target` without passing `barrier`, which may be NULL. */
 void mark_blocks_leading_to(const struct ir_body *body, const struct ir_block *target,
                             const struct ir_block *barrier, bool *flags);
+
+/* The arm that the branch has taken is left by nothing but a `goto`. */
+bool arm_ends_in_goto(const struct track *track, const struct step *branch);
 
 /* False if no rule is on for the fault, or if this run has already had it at that spot. */
 bool verdict_begin(struct track *track, struct verdict *verdict, enum life_fault fault,

@@ -1,6 +1,7 @@
 /* A way down has up to three legs: the library, a provider and the kernel's core. Each is explored
  * whole; its exits are chosen by what the leg is for; and only the short ways to them are kept. */
 #include "base/hash.h"
+#include "base/languages.h"
 #include "query/trace/directions.h"
 #include "query/trace/firmware.h"
 #include "query/trace/moves.h"
@@ -64,7 +65,7 @@ static enum sent follow_exit(struct route *route, const struct leg_exit *exit, c
     keep_ways_to(exit, route);
     if (move->is_bypass) {
         route_end(route, state_before(exit), END_BYPASS,
-                  move->to.function ? move->to.function->name : move->through);
+                  move->to.function ? move->to.function->label : move->through);
         return SENT_NONE;
     }
     if (move->kind == HOP_COMMAND) {
@@ -138,7 +139,7 @@ static void end_in_user_space(struct route *route, const struct state *start, co
     VEC_EACH (move, &moves) {
         const struct query_file *file =
             move->to.function ? steps_of(tracer, move->to.function)->file : NULL;
-        if (file && !move->on_error_path && ends_with(file->path, ".c") && start->driver &&
+        if (file && !move->on_error_path && is_source_file(file->path) && start->driver &&
             owner_of(tracer, move->to.function) == start->driver)
             route_add(route, start, move);
     }

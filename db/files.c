@@ -29,6 +29,7 @@ static struct file_row read_file_row(struct db_rows *row, struct arena *arena)
         .is_source = db_int(row, 6),
         .is_system = db_int(row, 7),
         .is_compiled = db_int(row, 8),
+        .is_unanalysed = db_int(row, 8) == 2,
         .lines = (uint32_t)db_int(row, 9),
     };
 }

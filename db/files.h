@@ -20,6 +20,7 @@ struct file_row {
     const char *path;     /* below the root; absolute for a system file */
     const char *location; /* of a generated file; else NULL */
     bool is_source, is_system, is_compiled;
+    bool is_unanalysed; /* compiled, but beyond the focus: it has no calls, facts or findings */
     uint32_t lines;
 };
 

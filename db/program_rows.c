@@ -9,7 +9,8 @@ static const char TREES[] =
     "       (SELECT count(*) FROM symbol AS s JOIN body AS b ON b.symbol_id = s.id"
     "         WHERE s.name = 'main' AND s.tree_id = t.id),"
     "       (SELECT count(DISTINCT target) FROM unit AS u WHERE u.tree_id = t.id),"
-    "       (SELECT total(error_count) FROM unit AS u WHERE u.tree_id = t.id),"
+    "       (SELECT total(error_count) FROM unit AS u WHERE u.tree_id = t.id)"
+    "       + EXISTS (SELECT 1 FROM file WHERE tree_id = t.id AND compiled = 2),"
     "       coalesce((SELECT s.tree_id FROM binding AS b JOIN symbol AS s ON s.id = b.to_id"
     "                  WHERE b.file_id = t.id LIMIT 1), t.id)"
     "  FROM tree AS t ORDER BY t.name";

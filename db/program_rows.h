@@ -5,8 +5,8 @@
 #include "db/db.h"
 #include "ir/ir.h"
 
-/* By name: id, name, whether it is compiled as a kernel, its `main`s, link targets and errors,
- * and the id of the kernel that it is bound to, or else its own. */
+/* By name: id, name, whether it is compiled as a kernel, its `main`s, link targets and errors
+ * (one more if it has files beyond the focus), and the id of the kernel that it is bound to, or else its own. */
 struct db_rows *program_tree_rows(struct db *db);
 /* By path: id, path, whether it is a system header. */
 struct db_rows *program_file_rows(struct db *db, int64_t tree_id);

@@ -132,7 +132,7 @@ static bool discover(struct run *run, const char *db_path, struct error *err)
 static bool open_cache(struct run *run, const char *folder, struct error *err)
 {
     run->cache_folder = folder;
-    run->pch_folder = path_join(run->arena, folder, "pch");
+    run->pch_folder = path_join(run->arena, folder, PCH_FOLDER);
     if (!cache_open(&run->cache, folder, &run->project, err))
         return false;
     run->naming = (struct tree_naming){&run->project, ARENA_NEW(run->arena, struct strmap)};

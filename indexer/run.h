@@ -8,6 +8,8 @@
 #include "indexer/pch/plan.h"
 #include "indexer/places.h"
 
+#define PCH_FOLDER "pch" /* in the folder of the cache */
+
 struct run_unit {
     const struct unit_command *command;
     int64_t key; /* of its file and flags, wherever the tree lies */

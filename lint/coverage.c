@@ -146,6 +146,9 @@ static void explain(struct file_cover *cover, const struct api_use *use)
 
     if (!file->is_compiled && cover->has_parse_error) {
         return;
+    } else if (file->is_unanalysed) {
+        add_to_gap(cover, use, "this file lies beyond the focus of the analysis",
+                   "Widen it with 'rdmaxref index --focus PATH'.", false);
     } else if (!file->is_compiled && is_header_file(file->path)) {
         add_to_gap(cover, use, "no source that is compiled includes this header",
                    "Name the header to lint, or a source that includes it.", false);

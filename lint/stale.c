@@ -26,7 +26,7 @@ const char *first_stale_file(struct db *db, struct arena *arena)
         file_row_vec files = db_files_of_tree(db, tree->id, arena);
 
         VEC_EACH (file, &files) {
-            if (!stale && file->is_source && file->is_compiled &&
+            if (!stale && file->is_source && file->is_compiled && !file->is_unanalysed &&
                 source_read(path_join(&scratch, file->root, file->path), &text, NULL, &ignored) &&
                 !has_text(file_text_load(db, file->id, &scratch), &text))
                 stale = file->path;

@@ -7,7 +7,7 @@
 
 static const char TREES[] = "SELECT id, name, root, kind FROM tree ORDER BY name";
 
-#define FILE_COLUMNS "id, tree_id, path, location, origin = 'system'"
+#define FILE_COLUMNS "id, tree_id, path, location, origin = 'system', compiled = 2"
 static const char FILE_BY_ID[] = "SELECT " FILE_COLUMNS " FROM file WHERE id = ?";
 static const char FILES_OF_TREE[] =
     "SELECT " FILE_COLUMNS " FROM file WHERE tree_id = ? ORDER BY path";
@@ -172,6 +172,7 @@ static const struct query_file *read_file(struct query *query, struct db_rows *r
     file->path = db_copy(row, 2, &query->lasting);
     file->location = db_copy(row, 3, &query->lasting);
     file->is_system = db_int(row, 4);
+    file->is_unanalysed = db_int(row, 5);
     file->selected =
         !file->tree->excluded && (!query->areas.count || areas_hold(&query->areas, file));
     map_put(&query->files, (uint64_t)file->id, file);

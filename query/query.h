@@ -24,6 +24,7 @@ struct query_file {
     const char *path;     /* below the tree's root; absolute for a system header */
     const char *location; /* absolute, of a generated file; else NULL */
     bool is_system;
+    bool is_unanalysed; /* beyond the focus of the analysis */
     bool selected; /* by query_narrow() */
 };
 

@@ -88,8 +88,6 @@ static void apply_options(const struct tree_options *options, struct tree_reques
         tree->only = options->only;
         tree->scope = options->scope;
     }
-    if (options->focus.count)
-        tree->focus = options->focus;
     if (options->flags.count) {
         tree->flags = options->flags;
         tree->flags_folder = options->flags_folder;
@@ -99,6 +97,19 @@ static void apply_options(const struct tree_options *options, struct tree_reques
     tree->no_build_scripts |= options->no_build_scripts;
 }
 
+/* It is for the trees that have its first path. If none has, discovery says so. */
+static void apply_focus(const string_vec *focus, tree_request_vec *trees, struct arena *arena)
+{
+    bool is_taken = false;
+    VEC_EACH (tree, trees)
+        if (access(path_join(arena, tree->path, focus->items[0]), F_OK) == 0) {
+            tree->focus = *focus;
+            is_taken = true;
+        }
+    if (!is_taken && trees->count)
+        trees->items[0].focus = *focus;
+}
+
 bool settle_trees(struct db *db, const struct tree_options *options, tree_request_vec *trees,
                   struct arena *arena, struct error *err)
 {
@@ -106,6 +117,8 @@ bool settle_trees(struct db *db, const struct tree_options *options, tree_reques
         return false;
     VEC_EACH (tree, trees)
         apply_options(options, tree);
+    if (options->focus.count)
+        apply_focus(&options->focus, trees, arena);
     return true;
 }
 

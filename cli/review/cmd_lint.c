@@ -285,6 +285,7 @@ static const struct command_option options[] = {
     {"no-config", 0, NULL, "read no project file"},
     {"jobs", 'j', "N", "work on N cores (default: all)"},
     {"compile-commands", 0, "FILE", "with sources: take their flags from this file"},
+    {"scope", 0, "SCOPE", "of a kernel: rdma (default), drivers or all"},
     {"kconfig", 0, "FILE", "with a kernel tree: use this configuration"},
     {"kernel-dir", 0, "DIR", "with a module: its kernel's source, build or headers folder"},
     {"only", 0, "PATH", "with a tree: index only this part of it; repeatable"},

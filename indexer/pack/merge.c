@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/file.h"
 #include "indexer/pack/pack.h"
 #include "indexer/probes.h"
 
@@ -100,20 +101,27 @@ static void take_part(struct merging *merging, struct reader *in)
         cache_store_part(cache, &part);
 }
 
+/* The list of headers that a precompiled one was made from is gone with its shard. */
+static bool is_pch_list(struct merging *merging, const char *path)
+{
+    return path_below(merging->from.work_folder, path) &&
+           !strcmp(path_base(path_folder(&merging->scratch, path)), PCH_FOLDER);
+}
+
 static void take_probes(struct merging *merging, struct reader *in)
 {
     int64_t id = (int64_t)get_u64(in);
-    struct delivery moved = {.probes_id = id};
-    moved.probes = get_blob(in, &moved.probes_length);
-    if (merging->has_moved) {
-        if (!bytes_expand(moved.probes, moved.probes_length, &merging->plain))
-            return;
-        struct probes probes = {0};
-        for (struct probe_cursor at = {&merging->plain}; probes_next(&at);)
+    size_t length;
+    const void *list = get_blob(in, &length);
+    if (!bytes_expand(list, length, &merging->plain))
+        return;
+    struct probes probes = {0};
+    struct delivery moved = {0};
+    for (struct probe_cursor at = {&merging->plain}; probes_next(&at);)
+        if (!is_pch_list(merging, at.path))
             strmap_put(&probes.paths, path_here(merging, at.path, &merging->scratch),
                        (void *)path_here(merging, at.target, &merging->scratch));
-        probes_deliver(&probes, &moved, &merging->scratch);
-    }
+    probes_deliver(&probes, &moved, &merging->scratch);
     map_entry(&merging->probes_ids, id)->number = moved.probes_id;
     parse_cache_put(merging->run->cache.db, CACHED_PROBES, moved.probes_id, moved.probes,
                     moved.probes_length);

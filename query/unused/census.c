@@ -104,7 +104,7 @@ static void find_own_files(struct census *census)
                       (folder && folder->number > 1) ||
                       globs_match(&conventions->own_headers, file->path);
 
-        if (is_own && !file->is_system && !file->location &&
+        if (is_own && !file->is_system && !file->location && !file->is_unanalysed &&
             !globs_match(&conventions->abi_paths, file->path) &&
             !globs_match(&conventions->published_paths, file->path))
             VEC_PUSH_IN(&query->arena, &census->own_files, file);

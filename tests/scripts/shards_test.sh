@@ -32,6 +32,9 @@ packed_files() {
 
 cp -r "$ROOT/tests/stack/kernel" tree
 put tree/core/broken.c '#include "core.h"' 'int broken = ;'
+for n in {1..9}; do # enough for a shard's own precompiled header
+    put tree/many/$n.c '#include "../core/core.h"' "int f$n(struct ib_device *d) { return !d; }"
+done
 cp -r tree 'copy é'
 index_alone
 sizes=(0)

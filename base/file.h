@@ -24,7 +24,8 @@ bool is_folder(const char *path);
 bool holds_something(const char *path);
 
 /* A hash of the file's size, dates and inode, which changes when it is written or replaced; 0 if
- * there is none. Sets `changed_at` to the time of the last change, in the unit of nanoseconds_now().
+ * there is none. Sets `changed_at` to the time of the last change, in the unit of
+ * nanoseconds_now().
  */
 uint64_t file_status(const char *path, int64_t *changed_at);
 int64_t nanoseconds_now(void);

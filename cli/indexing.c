@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "base/parallel.h"
 #include "base/file.h"
+#include "base/parallel.h"
 #include "cli/listing.h"
 #include "cli/packs.h"
 #include "cli/terminal.h"

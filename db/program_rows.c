@@ -22,12 +22,14 @@ static const char FILES[] =
 static const char UNITS[] =
     "SELECT f.path, u.target FROM unit AS u JOIN file AS f ON f.id = u.file_id"
     " WHERE u.tree_id = ? AND f.compiled < 2 ORDER BY 1, 2";
-static const char BODIES[] = "SELECT b.id, b.symbol_id, b.file_id, b.is_initializer"
+static const char BODIES[] =
+    "SELECT b.id, b.symbol_id, b.file_id, b.is_initializer"
     "  FROM file AS f CROSS JOIN body AS b ON b.file_id = f.id WHERE f.compiled = 1";
-static const char LAYOUTS[] = "SELECT l.symbol_id, l.file_id, coalesce(s.owner_name || '::', '') || s.name, l.hash"
-                              "  FROM file AS f CROSS JOIN layout AS l ON l.file_id = f.id"
-" CROSS JOIN symbol AS s ON s.id = l.symbol_id WHERE f.compiled = 1"
-                              " ORDER BY l.symbol_id, l.file_id";
+static const char LAYOUTS[] =
+    "SELECT l.symbol_id, l.file_id, coalesce(s.owner_name || '::', '') || s.name, l.hash"
+    "  FROM file AS f CROSS JOIN layout AS l ON l.file_id = f.id"
+    " CROSS JOIN symbol AS s ON s.id = l.symbol_id WHERE f.compiled = 1"
+    " ORDER BY l.symbol_id, l.file_id";
 static const char MEMBER_NAMED[] =
     "SELECT min(coalesce((SELECT to_id FROM binding WHERE file_id = ?3 AND from_id = id), id))"
     "  FROM symbol WHERE name = ?1 AND owner_name = ?2 AND tree_id = ?3";
@@ -35,9 +37,10 @@ static const char DEFINING_FILE[] = "SELECT min(file_id) FROM def WHERE symbol_i
 static const char *const INPUTS[] = {
     "SELECT id, state FROM file WHERE compiled < 2",
     ("SELECT u.id, u.result FROM unit AS u CROSS JOIN file AS f ON f.id = u.file_id"
-    " WHERE f.compiled < 2"),
-    ("SELECT b.file_id, b.from_id - b.to_id FROM binding AS b LEFT JOIN file AS f ON f.id = b.file_id"
-    " WHERE f.compiled IS NOT 2"),
+     " WHERE f.compiled < 2"),
+    ("SELECT b.file_id, b.from_id - b.to_id FROM binding AS b LEFT JOIN file AS f ON f.id = "
+     "b.file_id"
+     " WHERE f.compiled IS NOT 2"),
 };
 
 struct db_rows *program_tree_rows(struct db *db)

@@ -1,4 +1,5 @@
-/* What the analysis reads of the index, besides the IR and but for the files beyond its focus. Each comment lists the columns. */
+/* What the analysis reads of the index, besides the IR and but for the files beyond its focus. Each
+ * comment lists the columns. */
 #ifndef DB_PROGRAM_ROWS_H
 #define DB_PROGRAM_ROWS_H
 
@@ -6,7 +7,8 @@
 #include "ir/ir.h"
 
 /* By name: id, name, whether it is compiled as a kernel, its `main`s, link targets and errors
- * (one more if it has files beyond the focus), and the id of the kernel that it is bound to, or else its own. */
+ * (one more if it has files beyond the focus), and the id of the kernel that it is bound to, or
+ * else its own. */
 struct db_rows *program_tree_rows(struct db *db);
 /* By path: id, path, whether it is a system header. */
 struct db_rows *program_file_rows(struct db *db, int64_t tree_id);

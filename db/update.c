@@ -124,7 +124,8 @@ bool db_update_check_pages(struct db_update *update)
     return !db_is_damaged(db);
 }
 
-static bool reopen(struct db_update *update, enum page_check check, struct arena *arena, struct error *err)
+static bool reopen(struct db_update *update, enum page_check check, struct arena *arena,
+                   struct error *err)
 {
     if (access(update->path, W_OK) != 0)
         return error_errno(err, "cannot write %s", update->path);
@@ -170,7 +171,8 @@ static bool open_or_create(struct db_update *update, enum page_check check, stru
                                          : create(update, arena, err);
 }
 
-static bool begin(struct db_update *update, const char *path, enum page_check check, struct error *err)
+static bool begin(struct db_update *update, const char *path, enum page_check check,
+                  struct error *err)
 {
     struct arena arena = {0};
     *update = (struct db_update){.path = xstrdup(path), .lock = -1};
@@ -186,7 +188,8 @@ bool db_update_begin(struct db_update *update, const char *path, struct error *e
     return begin(update, path, CHECK_NEVER, err);
 }
 
-bool db_update_begin_repairing(struct db_update *update, const char *path, enum page_check check, struct error *err)
+bool db_update_begin_repairing(struct db_update *update, const char *path, enum page_check check,
+                               struct error *err)
 {
     return begin(update, path, check, err);
 }

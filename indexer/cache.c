@@ -148,8 +148,7 @@ static bool probes_hold(struct cache *cache, int64_t id)
         return verdict->number == HOLDS;
 
     struct strbuf paths = {0};
-    bool holds = cache_read_probes(cache, id, &paths) &&
-                 probes_still_hold(&paths, &cache->probed);
+    bool holds = cache_read_probes(cache, id, &paths) && probes_still_hold(&paths, &cache->probed);
     strbuf_free(&paths);
     verdict->number = holds ? HOLDS : FAILS;
     return holds;

@@ -1,4 +1,5 @@
-/* The stages of indexing a tree: discover, look up in the cache and in packs, parse the rest, publish. */
+/* The stages of indexing a tree: discover, look up in the cache and in packs, parse the rest,
+ * publish. */
 #include "indexer/indexer.h"
 
 #include <ctype.h>

@@ -240,7 +240,8 @@ static bool read_unused(struct reading *in, const struct yaml_node *map, struct 
 
 static bool read_firmware(struct reading *in, const struct yaml_node *map, struct conventions *out)
 {
-    static const char *const KEYS[] = {"commands", "except", "senders", "paths", "same_words", NULL};
+    static const char *const KEYS[] = {"commands", "except",     "senders",
+                                       "paths",    "same_words", NULL};
 
     return yaml_check_keys(map, KEYS, in->err) &&
            read_set(in, map, "commands", &out->firmware_commands) &&
@@ -249,14 +250,14 @@ static bool read_firmware(struct reading *in, const struct yaml_node *map, struc
            read_text_map(in, map, "same_words", &out->firmware_words);
 }
 
-static const char *const SECTIONS[] = {"drivers", "channels",     "objects", "words",
-                                       "public",  "system_calls", "errors",  "abi",
-                                       "surface", "unused", "firmware", NULL};
+static const char *const SECTIONS[] = {"drivers", "channels",     "objects",  "words",
+                                       "public",  "system_calls", "errors",   "abi",
+                                       "surface", "unused",       "firmware", NULL};
 
 /* In the order of SECTIONS. */
 static bool (*const readers[])(struct reading *, const struct yaml_node *, struct conventions *) = {
-    read_drivers,      read_channels, read_objects, read_words,   read_public,
-    read_system_calls, read_errors,   read_abi,     read_surface, read_unused, read_firmware,
+    read_drivers, read_channels, read_objects, read_words,  read_public,   read_system_calls,
+    read_errors,  read_abi,      read_surface, read_unused, read_firmware,
 };
 
 const struct conventions *conventions_load(const char *path, struct arena *arena, struct error *err)

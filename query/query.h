@@ -25,7 +25,7 @@ struct query_file {
     const char *location; /* absolute, of a generated file; else NULL */
     bool is_system;
     bool is_unanalysed; /* beyond the focus of the analysis */
-    bool selected; /* by query_narrow() */
+    bool selected;      /* by query_narrow() */
 };
 
 struct place {

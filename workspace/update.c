@@ -51,7 +51,7 @@ static bool index_trees(struct updating *updating)
     struct index_options options = {.jobs = request->jobs,
                                     .quiet = !request->shows_progress,
                                     .unsaved = updating->unsaved,
- .packs = request->packs,
+                                    .packs = request->packs,
                                     .unit_done = request->unit_done,
                                     .context = request->context};
     VEC_EACH (tree, &updating->trees) {
@@ -60,11 +60,10 @@ static bool index_trees(struct updating *updating)
         double started = seconds_now();
         if (!take_project_flags(tree, request->options.project, &updating->arena, updating->err))
             return false;
-        bool ok = updating->shard
-                      ? index_shard(updating->shard, request->db_path, tree, &options, &arena,
-                                    &report, updating->err)
-                      : index_tree(&updating->update, tree, &options, &arena, &report,
-                                   updating->err);
+        bool ok = updating->shard ? index_shard(updating->shard, request->db_path, tree, &options,
+                                                &arena, &report, updating->err)
+                                  : index_tree(&updating->update, tree, &options, &arena, &report,
+                                               updating->err);
         updating->has_news |= report.units_parsed + report.units_merged > 0;
         if (ok && request->tree_done)
             request->tree_done(request->context, tree->name, &report, seconds_now() - started);
@@ -128,10 +127,9 @@ static bool update_checking(const struct update_request *request, enum page_chec
         return false;
     bool ok = run_steps(&updating);
     /* A command that met damage has sent the user here, and then no source has changed. */
-    if (updating.update.is_unchecked &&
-        (db_is_damaged(updating.update.db) ||
-         (ok && !updating.has_news && !request->only_if_outdated &&
-          !db_update_check_pages(&updating.update)))) {
+    if (updating.update.is_unchecked && (db_is_damaged(updating.update.db) ||
+                                         (ok && !updating.has_news && !request->only_if_outdated &&
+                                          !db_update_check_pages(&updating.update)))) {
         db_update_abandon(&updating.update);
         return update_checking(request, CHECK_ALWAYS, err);
     }
@@ -152,7 +150,8 @@ static bool choose_shard_trees(struct updating *updating)
     const char *path = updating->request->db_path;
     bool is_stored = holds_something(path);
     if (is_stored)
-        updating->update = (struct db_update){open_upgraded(path, false, updating->err), .lock = -1};
+        updating->update =
+            (struct db_update){open_upgraded(path, false, updating->err), .lock = -1};
     else if (!db_update_begin(&updating->update, ":memory:", updating->err))
         return false;
     bool ok = updating->update.db && choose_trees(updating);

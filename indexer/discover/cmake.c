@@ -50,8 +50,8 @@ bool is_cmake_project(struct arena *arena, const char *folder)
     return found;
 }
 
-/* A version manager's `python3` is a script that takes ten times as long to start as the interpreter
- * behind it, and rdma-core starts Python for each link that it will install. */
+/* A version manager's `python3` is a script that takes ten times as long to start as the
+ * interpreter behind it, and rdma-core starts Python for each link that it will install. */
 static void name_real_python(struct discovery *d, string_vec *words)
 {
     static const char *const VARIABLES[] = {"PYTHON", "Python", "Python3"};

@@ -25,7 +25,8 @@ bool project_has_setup(const char *work_folder)
 static const char *compiler_version(struct arena *arena)
 {
     const char *prefix = getenv("CROSS_COMPILE");
-    const char *name = getenv("LLVM") ? "clang" : arena_printf(arena, "%sgcc", prefix ? prefix : "");
+    const char *name =
+        getenv("LLVM") ? "clang" : arena_printf(arena, "%sgcc", prefix ? prefix : "");
     struct process_request request = {.argv = (const char *[]){name, "--version", NULL}};
     struct process_result result = {0};
     struct error absent;

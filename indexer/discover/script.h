@@ -11,7 +11,7 @@ struct script {
     const char *purpose; /* completes "cannot ...": "configure the kernel" */
     const char *folder;
     string_vec words;
-    bool may_fail; /* its exit status does not count */
+    bool may_fail;        /* its exit status does not count */
     struct arena *output; /* for what it prints; NULL for the discovery's own */
 };
 

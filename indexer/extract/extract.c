@@ -51,8 +51,8 @@ static void close_part(struct unit_file *file, struct delivery *delivery, struct
     part_encode(reading->part, &plain);
     bytes_compress(plain.data, plain.length, &packed);
     links_encode(reading->part, &reading->links, &links);
-    uint64_t seed = hash_bytes(hash_string(reading->content, file->path), strbuf_text(&links),
-                               links.length);
+    uint64_t seed =
+        hash_bytes(hash_string(reading->content, file->path), strbuf_text(&links), links.length);
     reading->part_id = hash_to_id(hash_bytes(seed, plain.data, plain.length));
 
     struct stored_part stored = {

@@ -86,7 +86,8 @@ const struct tree_file *ledger_file(struct ledger_entries *entries, int64_t key)
     file->is_unanalysed = bits & 1;
     for (size_t left = get_count(&in); left; left--)
         VEC_PUSH_IN(arena, &file->readers, reader += get_varint(&in));
-    if (in.damaged || !file->location || (file->readers.count && reader >= entries->run->units.count))
+    if (in.damaged || !file->location ||
+        (file->readers.count && reader >= entries->run->units.count))
         return NULL;
     map_put(&entries->files, key, file);
     return file;

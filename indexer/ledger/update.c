@@ -183,7 +183,8 @@ static bool change_names(struct small_update *update, struct tree_file *file)
     const link_vec was = offers_of(&old->links, run->arena),
                    now = offers_of(&file->links, run->arena);
     VEC_EACH (link, &was)
-        if (!VEC_SEARCH(&now, link, compare_links) && !change_name(update, file, &was, *link, false))
+        if (!VEC_SEARCH(&now, link, compare_links) &&
+            !change_name(update, file, &was, *link, false))
             return false;
     VEC_EACH (link, &now)
         if (!VEC_SEARCH(&was, link, compare_links) && !change_name(update, file, &now, *link, true))
@@ -266,8 +267,12 @@ static const char *prepare(struct small_update *update)
 
 bool update_by_ledger(struct run *run, struct db *db, bool *is_done, struct error *err)
 {
-    struct small_update update = {run, db, db_tree_id_for(db, run->request->name),
-                                  .entries = {run}, .before = {run}, .after = {run}};
+    struct small_update update = {run,
+                                  db,
+                                  db_tree_id_for(db, run->request->name),
+                                  .entries = {run},
+                                  .before = {run},
+                                  .after = {run}};
     *is_done = false;
     if (!ledger_take(run, &update.ledger))
         return true;

@@ -50,8 +50,8 @@ bool merge_setup(struct run *run, struct error *err)
         enum record_kind kind;
         bool is_open = open_pack(&file, &run->options->packs.items[i], &maker, &record);
         while (is_open && !is_done && records_next(&file, &kind, &record) && kind <= RECORD_SETUP)
-            is_done = kind == RECORD_SETUP &&
-                      project_load_setup(run->request, run->work_folder, &record);
+            is_done =
+                kind == RECORD_SETUP && project_load_setup(run->request, run->work_folder, &record);
         records_close(&file);
     }
     strbuf_free(&maker);

@@ -47,9 +47,9 @@ void records_put(struct record_file *file, enum record_kind kind, struct strbuf 
     struct strbuf head = {0};
     put_u64(&head, (uint64_t)bytes->length << 8 | kind);
     put_u64(&head, extend_checksum(file, kind, bytes));
-    if (!file->problem && (fwrite(head.data, 1, head.length, file->stream) != head.length ||
-                           fwrite(strbuf_text(bytes), 1, bytes->length, file->stream) !=
-                               bytes->length))
+    if (!file->problem &&
+        (fwrite(head.data, 1, head.length, file->stream) != head.length ||
+         fwrite(strbuf_text(bytes), 1, bytes->length, file->stream) != bytes->length))
         file->problem = strerror(errno);
     strbuf_free(&head);
     strbuf_truncate(bytes, 0);

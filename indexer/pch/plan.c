@@ -8,7 +8,8 @@
 #include "indexer/mentions.h"
 #include "indexer/pch/scan.h"
 
-/* Headers that suit one subsystem are a burden to another, so chains serve about this many units. */
+/* Headers that suit one subsystem are a burden to another, so chains serve about this many units.
+ */
 enum {
     AREA_MIN_UNITS = 150,
     AREA_MAX_UNITS = 600,

@@ -90,7 +90,8 @@ static int compare_definers(const void *a, const void *b)
                    ((const struct definition *)b)->file->key);
 }
 
-/* The user's only one, if it has that. Each of a kernel's thousands of modules defines `init_module`.
+/* The user's only one, if it has that. Each of a kernel's thousands of modules defines
+ * `init_module`.
  */
 static const struct definition *own_definition(const struct name *name,
                                                const struct tree_file *user)
@@ -220,8 +221,7 @@ static struct binding bind_use(const struct map *names, symbol_id id, struct tre
     return binding;
 }
 
-void load_links(struct run *run, struct tree_file *file, const id_vec *parts,
-                       struct arena *arena)
+void load_links(struct run *run, struct tree_file *file, const id_vec *parts, struct arena *arena)
 {
     struct strbuf bytes = {0};
     VEC_EACH (part, parts) {

@@ -22,8 +22,8 @@ struct tree_file {
     VEC(const struct link_target *) targets; /* of the units that read it */
     id_vec failed_parts;   /* sorted; those of units with errors, if there are others in `parts` */
     VEC(uint32_t) readers; /* the numbers of the units that read it, ascending */
-    link_vec links, renames;      /* while binding */
-    binding_vec bindings; /* sorted by `from` */
+    link_vec links, renames; /* while binding */
+    binding_vec bindings;    /* sorted by `from` */
     uint64_t content, bindings_hash, state;
     bool is_in_focus, uses_focus; /* the latter: a function or variable that is defined there */
     bool is_unanalysed;
@@ -53,7 +53,8 @@ struct name {
 };
 
 /* binding.c: sets each file's `bindings` and `uses_focus`, and fills `names`, in `arena`. */
-void bind_names(struct run *run, const tree_file_vec *files, struct map *names, struct arena *arena);
+void bind_names(struct run *run, const tree_file_vec *files, struct map *names,
+                struct arena *arena);
 /* Its steps. The second appends to the file's `links`, and the third frees them. */
 struct name *name_for(struct map *names, symbol_id id, struct arena *arena);
 void load_links(struct run *run, struct tree_file *file, const id_vec *parts, struct arena *arena);

@@ -26,7 +26,8 @@ move_vec moves_below_driver(struct tracer *tracer, const struct state *state)
         } else if (step->kind == STEP_CALL && is_on_the_way(tracer, step->callee)) {
             move.to = (struct state){step->callee, state->driver, command};
             move.kind = HOP_CALL;
-            if (command && globs_match(&tracer->conventions->firmware_senders, step->callee->name) &&
+            if (command &&
+                globs_match(&tracer->conventions->firmware_senders, step->callee->name) &&
                 steps_of(tracer, step->callee)->file)
                 move.exit = EXIT_FIRMWARE;
         } else {
@@ -66,7 +67,8 @@ static void follow_command(struct route *route, const struct leg_exit *naming)
     struct leg leg = explore_below(tracer, state_before(naming), command->through);
     const struct leg_exit *sending = leg.exits.items;
 
-    if (tracer->request->firmware != FIRMWARE_ALL && (!sending || owner_of(tracer, sending->move.to.function)))
+    if (tracer->request->firmware != FIRMWARE_ALL &&
+        (!sending || owner_of(tracer, sending->move.to.function)))
         return;
     keep_ways_to(naming, route);
     if (sending) {
@@ -85,7 +87,7 @@ void follow_to_firmware(struct route *route, const struct state *driver, const c
     struct tracer *tracer = route->tracer;
 
     if (tracer->request->firmware == FIRMWARE_NONE ||
- (tracer->request->firmware != FIRMWARE_ALL && !has_network_sender(tracer)))
+        (tracer->request->firmware != FIRMWARE_ALL && !has_network_sender(tracer)))
         return;
     struct leg leg = explore_below(tracer, driver, NULL);
     VEC_EACH (exit, &leg.exits)

@@ -19,8 +19,9 @@ const char *const hop_end_names[END_COUNT] = {
 };
 
 static const char *const hop_kind_names[HOP_KIND_COUNT] = {
-    [HOP_START] = "start",     [HOP_CALL] = "call",   [HOP_MACRO] = "macro",
-    [HOP_POINTER] = "pointer", [HOP_TABLE] = "table", [HOP_SYSTEM_CALL] = "syscall", [HOP_FIRMWARE] = "firmware",
+    [HOP_START] = "start",       [HOP_CALL] = "call",   [HOP_MACRO] = "macro",
+    [HOP_POINTER] = "pointer",   [HOP_TABLE] = "table", [HOP_SYSTEM_CALL] = "syscall",
+    [HOP_FIRMWARE] = "firmware",
 };
 
 struct link {

@@ -73,8 +73,9 @@ static void read_command(struct reader *reader, const struct ir_expr *target,
         return;
     if (reader->in_kernel) {
         if (name_set_has(&reader->tracer->conventions->firmware_commands, expr->constant.name))
-            add_step(reader, (struct step){STEP_FIRMWARE, .name = arena_strdup(reader->tracer->arena,
-                                                                              expr->constant.name)});
+            add_step(reader,
+                     (struct step){STEP_FIRMWARE, .name = arena_strdup(reader->tracer->arena,
+                                                                       expr->constant.name)});
         return;
     }
     VEC_EACH (channel, &reader->tracer->conventions->channels)

@@ -34,7 +34,7 @@ cp -r "$ROOT/tests/stack/kernel" tree
 put tree/core/broken.c '#include "core.h"' 'int broken = ;'
 put tree/many/many.h '#ifndef MANY_H' '#define MANY_H' 'struct many { int count; };' '#endif'
 for n in {1..9}; do # enough for a shard's own precompiled header
-    put tree/many/$n.c '#include "many.h"' "int f$n(struct many *m) { return m->count; }"
+    put "tree/many/$n.c" '#include "many.h"' "int f$n(struct many *m) { return m->count; }"
 done
 cp -r tree 'copy é'
 index_alone

@@ -305,7 +305,7 @@ bool ledger_knows_probes(struct run *run, const struct ledger *ledger, const id_
             continue;
         knows = cache_read_probes(&run->cache, *id, &list);
         for (struct probe_cursor at = {&list}; knows && probes_next(&at);)
-            knows = knows_probe(ledger, &at);
+            knows = path_below(run->pch_folder, at.path) || knows_probe(ledger, &at);
     }
     strbuf_free(&list);
     return knows;

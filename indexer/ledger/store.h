@@ -34,7 +34,7 @@ void ledger_put_back(struct run *run, const struct ledger *ledger);
 /* False if a probe leads elsewhere now. Renews the folders' statuses. */
 bool ledger_probes_hold(struct ledger *ledger);
 
-/* Whether it has all the probes of these lists. */
+/* Whether it has all the probes of these lists, but for those of our own precompiled headers. */
 bool ledger_knows_probes(struct run *run, const struct ledger *ledger, const id_vec *lists);
 
 /* Entries are read as they are needed. Zeroed but for `run`, it is ready. */

@@ -64,6 +64,14 @@ static void read_system_call(struct reader *reader, const struct ir_call *call, 
     add_step(reader, step);
 }
 
+static void read_firmware_command(struct reader *reader, const char *text)
+{
+    struct tracer *tracer = reader->tracer;
+
+    if (name_set_has(&tracer->conventions->firmware_commands, text) && !strpbrk(text, " (|+<"))
+        add_step(reader, (struct step){STEP_FIRMWARE, .name = arena_strdup(tracer->arena, text)});
+}
+
 /* `target` is NULL for an argument. */
 static void read_command(struct reader *reader, const struct ir_expr *target,
                          const struct ir_expr *expr)
@@ -72,10 +80,7 @@ static void read_command(struct reader *reader, const struct ir_expr *target,
     if (expr->kind != IR_CONST || !expr->constant.name)
         return;
     if (reader->in_kernel) {
-        if (name_set_has(&reader->tracer->conventions->firmware_commands, expr->constant.name))
-            add_step(reader,
-                     (struct step){STEP_FIRMWARE, .name = arena_strdup(reader->tracer->arena,
-                                                                       expr->constant.name)});
+        read_firmware_command(reader, expr->constant.name);
         return;
     }
     VEC_EACH (channel, &reader->tracer->conventions->channels)
@@ -112,6 +117,9 @@ static void read_call(struct reader *reader, const struct ir_call *call)
 
     for (uint32_t i = 0; i < call->arg_count; i++)
         read_command(reader, NULL, call->args[i]);
+    /* A macro that packs the command into a word leaves only a number. */
+    for (uint32_t i = 0; reader->in_kernel && call->from_macro && i < call->written_arg_count; i++)
+        read_firmware_command(reader, call->written_args[i]);
     if (call->callee->kind != IR_FUNCTION) {
         read_pointer(reader);
         return;

@@ -1,8 +1,8 @@
 #include "../../core/core.h"
 
 enum { MLX5_CMD_OP_CREATE_QP = 0x500, MLX5_CMD_OP_DESTROY_QP, MLX5_CMD_OP_ALLOC_UAR };
-int mlx5_cmd_exec(int *in);
-
+int mlx5_cmd_exec(int *in), swap(int word);
+#define PACKED(command) swap((command) << 16)
 static int allocate_doorbell(void)
 {
     int in = MLX5_CMD_OP_ALLOC_UAR;
@@ -11,7 +11,7 @@ static int allocate_doorbell(void)
 
 static int create_user_qp(void)
 {
-    int in = MLX5_CMD_OP_CREATE_QP;
+    int in = PACKED(MLX5_CMD_OP_CREATE_QP);
     return mlx5_cmd_exec(&in);
 }
 

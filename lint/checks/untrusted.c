@@ -115,7 +115,7 @@ static void on_operator(void *run, struct path *path, const struct ir_expr *expr
     const struct ir_type *array = expr->left->type;
     wide_int most = -1;
 
-    if (!right.id || !(path_taint(path, right) & TAINT_UNTRUSTED))
+    if (!right.id || !(path_taint(path, right) & TAINT_UNTRUSTED) || ir_looks_up_key(expr))
         return;
     if (expr->kind == IR_SHL || expr->kind == IR_SHR) {
         report(run, path, bounds_culprit(path, right, 8 * expr->type->size - 1), expr->right,
@@ -137,7 +137,11 @@ static void on_dereference(void *run, struct path *path, struct value pointer,
 {
     struct origin origin = value_origin(path, value_base(path, pointer, NULL));
 
-    if (origin.kind == ORIGIN_ELEMENT)
+    const struct ir_expr *part = lvalue;
+
+    while (part->left && !ir_looks_up_key(part))
+        part = part->left;
+    if (origin.kind == ORIGIN_ELEMENT && !ir_looks_up_key(part))
         report(run, path, bounds_culprit(path, origin.right, -1), lvalue, lvalue->pos, "an offset");
 }
 

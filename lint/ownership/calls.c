@@ -181,6 +181,8 @@ static bool needs_first_argument(struct track *track, const struct path *path,
                 : role_of(track, event) == ROLE_BORROWS || role_of(track, event) == ROLE_REBINDS;
 }
 
+static void lose_arguments(struct track *track, struct path *path, const struct call_event *event);
+
 enum call_action before_call(void *context, struct path *path, const struct call_event *event)
 {
     struct track *track = context;
@@ -191,6 +193,10 @@ enum call_action before_call(void *context, struct path *path, const struct call
         needs_first_argument(track, path, event) &&
         !check_emptied(track, path, event->args[0], spot_of(path, event->insn, event->insn->pos)))
         return CALL_SKIP;
+    if (ends_object_of_unknown_class(path, event)) {
+        lose_arguments(track, path, event);
+        return CALL_OPAQUE;
+    }
     if (api_call(track, path, event))
         return life_call_of(track->api, event->call, event->callee) &&
                        !(event->api && event->api->allocation.is_present)
@@ -261,7 +267,7 @@ static struct powers powers_of(struct track *track, const struct path *path,
     return powers;
 }
 
-/* `if (!p) die("...")`, where nothing says whether die() returns. A `goto` after it says that the
+/* `if (!p) die("...")`, where nothing says whether die() returns. A jump after it says that the
  * author expects it to. */
 static bool may_be_fatal(const struct track *track, const struct path *path,
                          const struct call_event *event, const struct object *failed)
@@ -273,7 +279,7 @@ static bool may_be_fatal(const struct track *track, const struct path *path,
         return false;
     for (; step && step != failed->history.created.trace; step = step->previous)
         if (step->kind == STEP_BRANCH && step->frame == path_frame(path) &&
-            step->block->exit == IR_BRANCH && arm_ends_in_goto(track, step))
+            step->block->exit == IR_BRANCH && arm_ends_in_jump(track, step))
             return false;
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/strbuf.h"
 #include "ir/print.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/objects.h"
@@ -69,6 +70,48 @@ const char *name_of_deleted(struct arena *arena, const struct frame *frame,
                                     : ir_expr_text(arena, frame->body, pointer);
 }
 
+bool is_entry_of_map(const struct ir_field *field)
+{
+    return field && field->owner && starts_with(field->owner, "std::pair<const ");
+}
+
+static const struct ir_call *destructor_call(struct spot spot)
+{
+    return spot.insn && spot.insn->kind == IR_CALL && spot.insn->call->is_cleanup &&
+                   ir_callee(spot.insn->call) && spot.insn->call->arg_count
+               ? spot.insn->call
+               : NULL;
+}
+
+bool is_replaced_by_owner(const struct track *track, const struct path *path,
+                          const struct object *gone)
+{
+    const struct spot spot = gone->history.released;
+    bool is_implied = destructor_call(spot);
+    struct object other;
+
+    for (const struct frame *frame = spot.frame; frame->caller; frame = frame->caller)
+        is_implied |= frame->call->call->is_cleanup;
+    if (!is_implied || gone->site)
+        return false;
+    EACH_OBJECT (other, track, path)
+        if (other.site && other.kind == gone->kind)
+            return true;
+    return false;
+}
+
+bool ends_object_of_unknown_class(struct path *path, const struct call_event *event)
+{
+    const struct ir_expr *slot = event->call->callee;
+
+    if (slot->kind != IR_MEMBER || !slot->field->name || slot->field->name[0] != '~')
+        return false;
+    const struct value table =
+        path_member(path, event->args[0], event->call->args[0]->type, "vtable");
+
+    return !table.id || value_origin(path, value_root(path, table)).kind != ORIGIN_GLOBAL;
+}
+
 void classes_on_throw(struct path *path)
 {
     if (path_frame(path)->body->is_constructor)
@@ -123,14 +166,6 @@ bool check_emptied(struct track *track, struct path *path, struct value pointer,
     }
     path_end(path);
     return false;
-}
-
-static const struct ir_call *destructor_call(struct spot spot)
-{
-    return spot.insn && spot.insn->kind == IR_CALL && spot.insn->call->is_cleanup &&
-                   ir_callee(spot.insn->call) && spot.insn->call->arg_count
-               ? spot.insn->call
-               : NULL;
 }
 
 bool is_release_by_copy(struct spot first, struct spot second, struct spot *copy)

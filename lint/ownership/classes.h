@@ -19,5 +19,12 @@ bool is_release_by_copy(struct spot first, struct spot second, struct spot *copy
 /* The text of a pointer; for a deleter's parameter, that of the smart pointer. */
 const char *name_of_deleted(struct arena *arena, const struct frame *frame,
                             const struct ir_expr *pointer);
+/* What an iterator finds there is what `map[key]` was given. */
+bool is_entry_of_map(const struct ir_field *field);
+/* A smart pointer that is given a new object releases its old one, but mostly has none. */
+bool is_replaced_by_owner(const struct track *track, const struct path *path,
+                          const struct object *gone);
+/* Of the destructors that such a call can reach, only the one of the object's class is meant. */
+bool ends_object_of_unknown_class(struct path *path, const struct call_event *event);
 
 #endif

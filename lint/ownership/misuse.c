@@ -62,9 +62,7 @@ static void report_mistest(struct track *track, const struct object *object)
     verdict_add(track->task, &verdict);
 }
 
-/* A call that gets an object which is gone on one path, and was never made on another, is one
- * fault. */
-static uint64_t claim_of_use(struct spot spot)
+uint64_t claim_of_use(struct spot spot)
 {
     return hash_number(FAULT_USE_AFTER_RELEASE, code_key(spot.frame->body, spot.insn, spot.pos));
 }
@@ -181,13 +179,18 @@ bool check_use(struct track *track, struct path *path, struct value pointer, enu
         object.history.created.frame->depth)
         track->doubt =
             (struct doubt){"the failure may be recorded where it was not followed", true};
-    if (use == USE_RELEASE &&
+    bool is_in_clean_up = object.state == OBJECT_FAILED && object.flags & FLAG_TESTED &&
+                          spot.frame->depth > object.history.created.frame->depth;
+
+    if ((use == USE_RELEASE || is_in_clean_up) &&
         has_unknown_guard(
             track, spot,
             object.state == OBJECT_FAILED ? object.history.created : object.history.released,
             object.state == OBJECT_FAILED || object.history.released.insn == spot.insn))
-        track->doubt =
-            (struct doubt){"the release is under a test that could not be decided", true};
+        track->doubt = (struct doubt){use == USE_RELEASE
+                                          ? "the release is under a test that could not be decided"
+                                          : "the use is under a test that could not be decided",
+                                      true};
     if (path_is_exact(path) && trace_is_consistent(track, spot.trace))
         report_misuse(track, &object, use, spot);
     track->doubt = (struct doubt){0};
@@ -339,6 +342,18 @@ static void assume_error_number(const struct track *track, struct path *path,
         path_assume_range(path, event->value, 1, MAX_ERRNO);
 }
 
+/* check(p == NULL) for an object that exists: whether that returns is not known. */
+static bool is_said_to_be_null(struct track *track, struct path *path,
+                               const struct access_event *event)
+{
+    const struct ir_insn *insn = event->insn;
+
+    return insn && insn->kind == IR_CALL && !insn->target && insn->call->arg_count &&
+           test_of(insn->call->args[0], event->lvalue, false) == TEST_NULL &&
+           !task_callee(track->task, ir_callee(insn->call)) &&
+           path_is_zero(path, path_eval(path, insn->call->args[0])) == ANSWER_YES;
+}
+
 void misuse_on_read(struct track *track, struct path *path, const struct access_event *event)
 {
     const struct ir_body *body = path_frame(path)->body;
@@ -348,8 +363,12 @@ void misuse_on_read(struct track *track, struct path *path, const struct access_
 
     if (event->lvalue->kind == IR_DEREF && ir_is_integer(event->lvalue->type))
         assume_error_number(track, path, event);
-    if (!object_at(track, path, event->value, &object) || object.state != OBJECT_FAILED ||
-        object.flags & FLAG_TESTED || life_role_of(track->api, body->name) == ROLE_TESTS_ERROR)
+    if (!object_at(track, path, event->value, &object))
+        return;
+    if (object.state == OBJECT_LIVE && is_said_to_be_null(track, path, event))
+        object_settle(track, path, &object);
+    if (object.state != OBJECT_FAILED || object.flags & FLAG_TESTED ||
+        life_role_of(track->api, body->name) == ROLE_TESTS_ERROR)
         return;
     test = test_in(body, insn, event->lvalue);
     if (test == TEST_NONE)
@@ -383,6 +402,12 @@ static bool is_out_parameter(const struct path *path, const struct object *objec
             object->history.name[0] == '*')
             return true;
     return false;
+}
+
+/* A list that stays in a variable, unused, has been found empty by its length. */
+static bool is_told_by_length(const struct object *object)
+{
+    return object->site->call->length.arg >= 0 && !object->history.holders;
 }
 
 static void report_stored(struct track *track, const struct object *object,
@@ -420,7 +445,7 @@ void misuse_on_return(struct track *track, struct path *path, struct value resul
                 report_mistest(track, &object);
         } else if (!is_inferred && !object.kind->is_general && ending != ENDING_FAILURE &&
                    !is_out_parameter(path, &object) && result.id != object.value.id &&
-                   object.history.name) {
+                   object.history.name && !is_told_by_length(&object)) {
             report_stored(track, &object, frame);
         }
     }

@@ -3,10 +3,12 @@
 #include "lint/ownership/order.h"
 
 #include "base/hash.h"
+#include "lint/ownership/classes.h"
 #include "lint/ownership/consistency.h"
 #include "lint/ownership/events.h"
 #include "lint/ownership/holders.h"
 #include "lint/ownership/members.h"
+#include "lint/ownership/misuse.h"
 #include "lint/ownership/objects.h"
 #include "lint/ownership/operands.h"
 #include "lint/ownership/spots.h"
@@ -95,8 +97,11 @@ bool order_check_hosts(struct track *track, struct path *path, const struct call
         if (begin_inversion(track, &verdict,
                             &(struct inversion){host.kind, object_title(track, &host),
                                                 host.history.released, &user, &spot},
-                            0))
+                            0)) {
+            VEC_PUSH_IN(track->arena, &verdict.yields_to,
+                        claim_of_use(spot_beside(spot, host.history.released)));
             verdict_add(track->task, &verdict);
+        }
         path_end(path);
         return false;
     }
@@ -189,7 +194,8 @@ static void check_foreign_pair(struct track *track, struct path *path, const str
                 if (link->is_direct && used->is_direct)
                     neighbour = link;
             }
-    if ((!is_own_member && !needs.count) || are_in_twin_calls(wrong.released, spot) ||
+    if ((!is_own_member && !needs.count) || is_replaced_by_owner(track, path, gone) ||
+        are_in_twin_calls(wrong.released, spot) ||
         (gone->flags & FLAG_EARLIER_ROUND && are_in_one_loop(track, wrong.released, spot)))
         return;
     if (neighbour && !is_own_member)

@@ -20,14 +20,13 @@ assert_contains "$err" 'checked 0 of 1'
 expect_status 1 rdmaxref lint guarded --rule byte-order -- -UUSE_RDMA
 assert_contains "$out" '[not-checked]'
 
-# What no C compiler is given.
+# What no compiler is given.
 put mixed/main.c 'int main(void) { return 0; }'
-put mixed/queue.cpp "$VERBS" 'void Queue::close() { ibv_destroy_cq(cq); }'
+put mixed/queue.cpp "$VERBS" 'struct Queue { ibv_cq *cq; void close() { ibv_destroy_cq(cq); } };'
 put mixed/plain.cpp 'int answer() { return 42; }'
 put mixed/lonely.h "$VERBS" 'static inline void close_cq(struct ibv_cq *cq) { ibv_destroy_cq(cq); }'
 expect_status 1 rdmaxref lint mixed --quickfix
-assert_equal "$out" "mixed/lonely.h:2:50: warning: 'ibv_destroy_cq' is not checked: no C file that is compiled includes this header [not-checked]
-mixed/queue.cpp:2:23: warning: 'ibv_destroy_cq' is not checked: this is C++, which lint does not read [not-checked]"
+assert_equal "$out" "mixed/lonely.h:2:50: warning: 'ibv_destroy_cq' is not checked: no source that is compiled includes this header [not-checked]"
 
 if ((EUID != 0)); then
     put locked/main.c 'int main(void) { return 0; }'
@@ -83,6 +82,17 @@ put two/b.c "$VERBS" "$LINK" \
     '{ if (wanted && !(l->cq = ibv_create_cq(c, 1, 0, 0, 0))) return -1; return 0; }'
 expect_status 0 rdmaxref lint two
 
+# A constant that stands in for one file's missing header says nothing about the real one.
+put vendored/old.c '#include <absent/driver.h>' 'int probe(void) { return ibv_fork_init(); }' \
+    'int is_datagram(int type) { switch (type) { case IBV_QPT_UD: return 1; } return 0; }'
+put vendored/net.c "$VERBS" 'struct ibv_qp *qp;' 'int start(struct ibv_pd *pd)' '{' \
+    '    struct ibv_qp_init_attr wanted = {.qp_type = IBV_QPT_UD};' \
+    '    struct ibv_qp_attr attr = {.qp_state = IBV_QPS_INIT};' \
+    '    int mask = IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT;' \
+    '    return !(qp = ibv_create_qp(pd, &wanted)) || ibv_modify_qp(qp, &attr, mask);' '}'
+expect_status 1 rdmaxref lint vendored
+assert_contains "$out" 'lacks IBV_QP_QKEY for moving a UD QP to INIT'
+
 # The reports of CI services.
 put twice/net.c "$VERBS" 'void f(struct ibv_cq *a)' '{' '    ibv_resize_cq(a, 8);' \
     '    ibv_resize_cq(a, 8);' '}'
@@ -92,7 +102,7 @@ assert_equal "$(jq -c '[(map(.fingerprint) | unique | length), .[0].location]' <
 expect_status 1 rdmaxref lint twice --sarif
 assert_equal "$(jq -c '.runs[0].results | [.[0].locations[0].physicalLocation.region,
     (map(.partialFingerprints.primaryLocationLineHash) | unique | length)]' <<<"$out")" \
-    '[{"startLine":4,"startColumn":5,"endLine":4,"endColumn":29},2]'
+    '[{"startLine":4,"startColumn":5,"endLine":4,"endColumn":25},2]'
 
 needs cmake make
 put option/CMakeLists.txt 'cmake_minimum_required(VERSION 3.14)' 'project(p C)' 'add_executable(p main.c)'
@@ -111,4 +121,14 @@ expect_status 1 rdmaxref lint option
 assert_contains "$err" 'libfoo is needed'
 assert_lacks "$err" 'failed.log'
 assert_contains "$err" 'the flags are guessed'
+assert_contains "$out" '[use-after-destroy]'
+
+# A source that a test links with a mock still calls the real function.
+put mocked/CMakeLists.txt 'cmake_minimum_required(VERSION 3.10)' 'project(p C)' \
+    'add_library(net src/close.c src/queue.c)' 'add_executable(check src/close.c tests/mock.c)'
+put mocked/src/queue.c "$VERBS" 'void queue_free(struct ibv_cq *cq) { ibv_destroy_cq(cq); }'
+put mocked/src/close.c "$VERBS" 'void queue_free(struct ibv_cq *cq);' \
+    'void stop(struct ibv_cq *cq) { queue_free(cq); ibv_destroy_cq(cq); }'
+put mocked/tests/mock.c 'struct ibv_cq;' 'void queue_free(struct ibv_cq *cq) {}'
+expect_status 1 rdmaxref lint mocked
 assert_contains "$out" '[use-after-destroy]'

@@ -25,7 +25,7 @@ rules:
       per: path
       states: [new, polled, woken, spent, armed, armed-late, not-empty]
       steps:
-        - {on: create-cq, from: start, when: "!same(channel, 0)", to: new}
+        - {on: create-cq, from: start, when: "!same(channel, 0)", outcome: result != 0, to: new}
         - {on: arm-cq, object: cq, from: [polled, spent], to: armed-late, mends: true,
            doubtful: true, excuses: true}
         - {on: arm-cq, object: cq, from: [start, new, woken], to: armed}
@@ -37,6 +37,7 @@ rules:
         # Two entries are those of a send and a receive, as when one request is made at a time.
         - {on: poll-cq, object: cq, from: armed, when: asked != 2,
            outcome: result == asked, to: not-empty, doubtful: true}
+        - {on: create-cq, from: not-empty, to: start, excuses: true}
         - {on: post-send, from: not-empty, to: armed, excuses: true}
         - {on: finish-requests, from: not-empty, to: armed, excuses: true}
         - on: await-cq-event

@@ -198,19 +198,6 @@ static void follow_callbacks(struct program *program, struct function *caller, u
     add_functions_in(&VEC_LAST(&state->followed_calls), node, &program->arena);
 }
 
-/* Without sorting them all, which for each of a large tree's calls would cost more than the rest.
- */
-static bool holds_more_than(const struct pointer_node *node, size_t limit)
-{
-    struct map functions = {0};
-
-    for (size_t i = 0; i < node->contents.count && functions.count <= limit; i++)
-        map_add(&functions, (uint64_t)node->contents.items[i]->function);
-    bool holds_more = functions.count > limit;
-    map_free(&functions);
-    return holds_more;
-}
-
 static void add_handover(struct program *program, struct pointers *pointers,
                          struct function *caller, const struct outline_handover *handover)
 {
@@ -222,12 +209,12 @@ static void add_handover(struct program *program, struct pointers *pointers,
         return;
     struct target_set call = {0};
 
+    add_functions_in(&call, arg, &pointers->arena);
     if (!is_deferred)
         follow_callbacks(program, caller, handover->site, arg);
     /* So many share a member of a general struct, such as `delayed_work.work`. */
-    if (!handover->through && holds_more_than(arg, MAX_OBJECT_CALLBACKS))
+    if (!handover->through && call.targets.count > MAX_OBJECT_CALLBACKS)
         return;
-    add_functions_in(&call, arg, &pointers->arena);
     VEC_EACH (target, &call.targets) {
         add_edges(program,
                   (struct edge){.caller = caller,

@@ -271,6 +271,12 @@ static void identify(struct unit *unit, CXCursor cursor, struct unit_symbol *sym
 {
     char *name = unit->is_cxx ? cxx_name_of(unit, cursor)
                               : take_string(&unit->arena, clang_getCursorSpelling(cursor));
+    /* An anonymous member is spelled with its absolute path, of which the file's name will do. */
+    char *path = symbol->kind == KIND_MEMBER ? strstr(name, " at /") : NULL;
+    if (path) {
+        const char *file = strrchr(path, '/') + 1;
+        memmove(path + strlen(" at "), file, strlen(file) + 1);
+    }
     symbol->name = symbol->full_name = name;
     if (unit->is_cxx && symbol->kind != KIND_MACRO && symbol->kind != KIND_MEMBER)
         symbol->scope = cxx_scope_of(unit, cursor);

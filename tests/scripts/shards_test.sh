@@ -32,7 +32,8 @@ packed_files() {
 
 cp -r "$ROOT/tests/stack/kernel" tree
 put tree/core/broken.c '#include "core.h"' 'int broken = ;'
-put tree/many/many.h '#ifndef MANY_H' '#define MANY_H' 'struct many { int count; };' '#endif'
+put tree/many/many.h '#ifndef MANY_H' '#define MANY_H' 'struct many { union { int count; }; };' \
+    'static inline void clear(struct many *m) { *m = (struct many){.count = 0}; }' '#endif'
 for n in {1..9}; do # enough for a shard's own precompiled header
     put "tree/many/$n.c" '#include "many.h"' "int f$n(struct many *m) { return m->count; }"
 done

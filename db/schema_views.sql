@@ -5,8 +5,7 @@ CREATE VIEW trees AS
 SELECT name AS tree, root, kind FROM tree;
 
 CREATE VIEW files AS
-SELECT t.name AS tree, f.path, f.origin, f.compiled > 0 AS compiled, f.lines,
-       f.compiled = 1 AS analysed
+SELECT t.name AS tree, f.path, f.origin, f.compiled > 0 AS compiled, f.lines
   FROM file AS f JOIN tree AS t ON t.id = f.tree_id;
 
 CREATE VIEW definitions AS
@@ -36,3 +35,6 @@ SELECT t.name AS tree, f.path AS unit, e.path, e.line, e.col AS "column", e.mess
   JOIN unit AS u ON u.id = e.unit_id
   JOIN file AS f ON f.id = u.file_id
   JOIN tree AS t ON t.id = u.tree_id;
+
+CREATE VIEW unanalysed_files AS
+SELECT t.name AS tree, f.path FROM file AS f JOIN tree AS t ON t.id = f.tree_id WHERE f.compiled = 2;

@@ -57,7 +57,7 @@ rdmaxref index --strict --scope all
 assert_equal "$(units) $(compiled late_table)" "$all $network lib/checksum.c net/other/other.c true"
 assert_equal "$(goals_of_index) $(status_field files_not_analysed)" " 0"
 RDMAXREF_LARGE_TREE=5 rdmaxref index
-assert_equal "$(rdmaxref sql --json 'SELECT path FROM files WHERE compiled AND NOT analysed ORDER BY 1' |
+assert_equal "$(rdmaxref sql --json 'SELECT path FROM unanalysed_files ORDER BY 1' |
     jq -r .path | paste -sd ' ')" "lib/checksum.c lib/table.h net/other/other.c"
 rdmaxref index --only lib --strict
 assert_equal "$(units)" lib/checksum.c

@@ -40,7 +40,7 @@ static bool read_trigger(struct watch *watch, const struct yaml_node *node, bool
 {
 #define CALL_KEYS \
     "on", "calls", "from", "to", "when", "object", "outcome", "report", "advice", "note"
-    static const char *const OBJECT_KEYS[] = {CALL_KEYS, "at", NULL};
+    static const char *const OBJECT_KEYS[] = {CALL_KEYS, "at", "links", NULL};
     static const char *const PATH_KEYS[] = {CALL_KEYS,      "doubtful", "excuses",
                                             "across_calls", "mends",    NULL};
     static const char *const END_KEYS[] = {"at", "from", "report", "advice", "note", NULL};
@@ -49,10 +49,16 @@ static bool read_trigger(struct watch *watch, const struct yaml_node *node, bool
     if (!yaml_check_keys(node, is_per_object ? OBJECT_KEYS : PATH_KEYS, err))
         return false;
     if (!yaml_choice(yaml_get(node, "at"),
-                     (const char *const[]){"end", "use", "callback-store", NULL}, &trigger, err))
+                     (const char *const[]){"end", "use", "callback-store", "container-of", NULL},
+                     &trigger, err))
         return false;
     step->trigger = (enum trigger)trigger;
     ((struct machines *)watch)->triggers |= 1U << trigger;
+    if (trigger == AT_CONTAINER_OF)
+        return yaml_check_keys(node, (const char *const[]){"at", "links", "from", "to", NULL},
+                               err) &&
+               yaml_require(node, "links", err) &&
+               yaml_strings(yaml_get(node, "links"), watch->lint->arena, &step->links, err);
     if (trigger != AT_CALL)
         return yaml_check_keys(node, END_KEYS, err) && yaml_require(node, "from", err);
     struct operation *operation =
@@ -98,12 +104,13 @@ static bool read_transition(struct watch *watch, const struct yaml_node *node, b
 
 bool machine_read(void *context, const struct lint_rule *rule, struct error *err)
 {
-    static const char *const KEYS[] = {"per",    "whole_objects", "results_start",
-                                       "states", "steps",         NULL};
+    static const char *const KEYS[] = {"per",   "whole_objects", "results_start", "states",
+                                       "steps", "sticky",        "members_start", NULL};
     struct machines *self = context;
     struct arena *arena = self->watch.lint->arena;
     const struct yaml_node *node = rule->settings;
     struct machine machine = {rule, self->count++};
+    const char *sticky = NULL;
     int is_per_object = true;
 
     VEC_PUSH_IN(arena, &machine.states, "start");
@@ -113,6 +120,7 @@ bool machine_read(void *context, const struct lint_rule *rule, struct error *err
                      &is_per_object, err) ||
         !yaml_bool(yaml_get(node, "whole_objects"), &machine.is_whole, err) ||
         !yaml_bool(yaml_get(node, "results_start"), &machine.finds_fresh, err) ||
+        !yaml_bool(yaml_get(node, "members_start"), &machine.loads_fresh, err) ||
         !yaml_strings(yaml_get(node, "states"), arena, &machine.states, err))
         return false;
     size_t most = is_per_object ? MAX_OBJECT_STATES : MAX_PATH_STATES;
@@ -121,6 +129,9 @@ bool machine_read(void *context, const struct lint_rule *rule, struct error *err
         return yaml_error(node, err, "at most %d rules can use 'typestate'", MAX_MACHINES);
     if (machine.states.count > most)
         return yaml_error(node, err, "a rule may have %zu states at most", most - 1);
+    if (!yaml_string(yaml_get(node, "sticky"), &sticky, err) ||
+        (sticky && !find_state(&machine, yaml_get(node, "sticky"), sticky, &machine.sticky, err)))
+        return false;
     YAML_EACH (step, yaml_get(node, "steps"))
         if (!read_transition(&self->watch, step, is_per_object, &machine, err))
             return false;

@@ -24,6 +24,7 @@ enum trigger {
     AT_END,
     AT_USE,
     AT_CALLBACK_STORE,
+    AT_CONTAINER_OF,
     AT_CALL,
 };
 
@@ -33,6 +34,7 @@ struct transition {
     uint64_t key, from;
     int to;                                        /* -1: the state stays */
     const struct formula *when, *outcome, *object; /* without `object`, it moves all of them */
+    string_vec links;                              /* for AT_CONTAINER_OF: names of structs */
     wording report;
     const char *advice;
     bool is_note, is_doubtful, excuses, across_calls, mends;
@@ -44,6 +46,8 @@ struct machine {
     string_vec states; /* `start` is the first */
     VEC(struct transition) transitions;
     bool is_whole;    /* a pointer into an object stands for the object */
+    int sticky;       /* the state that an object is in if it may be; or 0 */
+    bool loads_fresh; /* what is found in memory begins in `start` */
     bool finds_fresh; /* a call's result begins in `start` */
 };
 

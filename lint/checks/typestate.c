@@ -68,11 +68,17 @@ static transfer compose(transfer first, transfer then)
     return both;
 }
 
-static transfer either(transfer a, transfer b)
+static transfer either(const struct machine *machine, transfer a, transfer b)
 {
-    for (unsigned i = 0; i < MAX_OBJECT_STATES; i++)
-        if (state_in(a, i) != state_in(b, i))
-            a |= (transfer)UNKNOWN_STATE << 4 * i;
+    const unsigned sticky = machine->sticky ? (unsigned)machine->sticky : UNKNOWN_STATE;
+
+    for (unsigned i = 0; i < MAX_OBJECT_STATES; i++) {
+        const unsigned first = state_in(a, i), second = state_in(b, i);
+
+        if (first != second)
+            a ^= (transfer)(first ^ (first == sticky || second == sticky ? sticky : UNKNOWN_STATE))
+                 << 4 * i;
+    }
     return a;
 }
 
@@ -82,17 +88,22 @@ static bool is_own(const struct path *path, struct value value)
     return value_origin(path, value_root(path, value)).kind == ORIGIN_LOCAL;
 }
 
+static bool begins_in_start(const struct subject *subject)
+{
+    const enum origin_kind kind = value_origin(subject->path, subject->value).kind;
+
+    return is_own(subject->path, subject->value) ||
+           (subject->machine->finds_fresh && kind == ORIGIN_CALL) ||
+           (subject->machine->loads_fresh && kind == ORIGIN_LOAD);
+}
+
 static transfer states_of(const struct subject *subject)
 {
     transfer states =
         path_mark(subject->path, subject->value.id, SLOT_STATE + subject->machine->number) ^
         IDENTITY;
 
-    return is_own(subject->path, subject->value) ||
-                   (subject->machine->finds_fresh &&
-                    value_origin(subject->path, subject->value).kind == ORIGIN_CALL)
-               ? state_in(states, 0) * EACH_STATE
-               : states;
+    return begins_in_start(subject) ? state_in(states, 0) * EACH_STATE : states;
 }
 
 static void change(const struct subject *subject, transfer states, const struct call_event *event)
@@ -139,7 +150,11 @@ static struct access_path with_offset(const struct path *path, struct value valu
     struct value base = value_base(path, value, &offset);
     struct access_path at =
         is_input ? access_of_input(path, base) : access_of_output(path, base, result);
+    int64_t beyond = 0;
 
+    /* The result may be the object around it. */
+    if ((!at.root || at.step_count) && result.id && value_base(path, result, &beyond).id == base.id)
+        return (struct access_path){ACCESS_RESULT, .offset = offset - beyond};
     at.offset = offset;
     return at;
 }
@@ -363,7 +378,9 @@ static void apply_moves(void *context, struct path *path, const struct call_even
         transfer after = compose(states_of(&subject), clause->origin & (EACH_STATE * 15));
 
         change(&subject,
-               clause_is_certain(clause, results) ? after : either(after, states_of(&subject)),
+               clause_is_certain(clause, results)
+                   ? after
+                   : either(subject.machine, after, states_of(&subject)),
                event);
     }
 }
@@ -530,6 +547,70 @@ static void on_dereference(void *context, struct path *path, struct value pointe
         on_trigger(context, path, AT_USE, pointer, lvalue->pos);
 }
 
+static bool is_container_of(const struct ir_expr *expr, const struct transition *step)
+{
+    if (step->trigger != AT_CONTAINER_OF || expr->kind != IR_POINTER_ADD)
+        return false;
+    const struct ir_expr *offset = ir_strip_casts(expr->right);
+    const struct ir_type *link = ir_strip_casts(expr->left)->type;
+
+    return offset->kind == IR_CONST && offset->constant.origin == IR_CONST_OFFSETOF &&
+           syntax_is_record_pointer(link) && link->target->name &&
+           strings_include(&step->links, link->target->name);
+}
+
+/* What a link leads to has no past but on this path. */
+static void move_link(struct subject subject, const struct transition *step)
+{
+    const unsigned state = subject.value.id ? state_in(states_of(&subject), 0) : 0;
+
+    /* In a loop, one value stands for the links of all rounds. */
+    if (subject.value.id && (step->from >> state & 1 || state == UNKNOWN_STATE))
+        path_set_mark(subject.path, subject.value.id, SLOT_STATE + subject.machine->number,
+                      (transfer)step->to * EACH_STATE ^ IDENTITY);
+}
+
+static void on_operator(void *context, struct path *path, const struct ir_expr *expr,
+                        struct value left, struct value right)
+{
+    (void)right;
+    if (!has_trigger(context, AT_CONTAINER_OF) || expr->kind != IR_POINTER_ADD)
+        return;
+    VEC_EACH (machine, &machines_of(context)->per_object)
+        VEC_EACH (step, &machine->transitions)
+            if (is_container_of(expr, step))
+                move_link(subject_at(context, path, machine, left), step);
+}
+
+struct link_search {
+    const struct machines *machines;
+    bool is_found;
+};
+
+static void look_for_link(void *context, const struct ir_expr *expr)
+{
+    struct link_search *search = context;
+
+    if (expr->kind == IR_POINTER_ADD)
+        VEC_EACH (machine, &search->machines->per_object)
+            VEC_EACH (step, &machine->transitions)
+                search->is_found |= is_container_of(expr, step);
+}
+
+/* A function that may return what it has found by a link has something to tell its callers. */
+static void survey(void *self, struct task *task)
+{
+    struct link_search search = {self};
+    const struct ir_body *body = task->body;
+
+    watch_survey(self, task);
+    if (search.machines->triggers >> AT_CONTAINER_OF & 1 && syntax_is_record_pointer(body->type))
+        for (uint32_t i = 0; i < body->reachable_count; i++)
+            ir_walk_block(&body->blocks[i], look_for_link, &search);
+    if (search.is_found)
+        lint_sow(search.machines->watch.lint, task, "paths");
+}
+
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
     const struct ir_type *type = event->lvalue->type;
@@ -556,7 +637,7 @@ static uint64_t merge(void *context, uint32_t slot, uint64_t a, uint64_t b)
 {
     VEC_EACH (machine, &machines_of(context)->per_object)
         if (slot == SLOT_STATE + machine->number)
-            return either(a ^ IDENTITY, b ^ IDENTITY) ^ IDENTITY;
+            return either(machine, a ^ IDENTITY, b ^ IDENTITY) ^ IDENTITY;
     return watch_merge(context, slot, a, b);
 }
 
@@ -568,11 +649,12 @@ static void *configure(struct lint *lint, struct error *err)
                                                      .after_call = after_call,
                                                      .on_dereference = on_dereference,
                                                      .on_store = on_store,
+                                                     .on_operator = on_operator,
                                                      .on_return = on_return,
                                                      .merge = merge}};
 
     return watch_configure(lint, &WATCHER, err);
 }
 
-const struct lint_checker typestate_checker = {WATCH_CHECKER("typestate"), .survey = watch_survey,
+const struct lint_checker typestate_checker = {WATCH_CHECKER("typestate"), .survey = survey,
                                                .check = watch_check};

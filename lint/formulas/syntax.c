@@ -65,6 +65,21 @@ int syntax_parameter(const struct ir_body *body, const struct ir_expr *expr)
     return find_parameter(body, expr, 0);
 }
 
+int syntax_object_parameter(const struct ir_body *body, const struct ir_expr *pointer)
+{
+    const struct ir_insn *accessor = syntax_defining_call(body, pointer);
+
+    if (accessor && accessor->call->arg_count == 1)
+        pointer = accessor->call->args[0];
+    pointer = ir_resolve(body, pointer);
+    if (pointer->kind == IR_POINTER_ADD && ir_strip_casts(pointer->right)->kind == IR_CONST)
+        pointer = ir_resolve(body, pointer->left);
+    return pointer->kind == IR_LOCAL && pointer->local < body->param_count &&
+                   pointer->type->kind == IR_TYPE_POINTER
+               ? (int)pointer->local
+               : -1;
+}
+
 bool syntax_is_member(const struct ir_field *field, const char *name)
 {
     const char *dot;
@@ -155,6 +170,21 @@ bool syntax_is_same(const struct ir_body *body, const struct ir_expr *a, const s
         return a->global->symbol == b->global->symbol;
     return (a->kind != IR_MEMBER || a->field->symbol == b->field->symbol) &&
            syntax_is_same(body, a->left, b->left) && syntax_is_same(body, a->right, b->right);
+}
+
+bool syntax_mentions(const struct ir_body *body, const struct ir_expr *expr,
+                     const struct ir_expr *part)
+{
+    return expr && (syntax_is_same(body, expr, part) || syntax_mentions(body, expr->left, part) ||
+                    syntax_mentions(body, expr->right, part));
+}
+
+bool syntax_tests_alone(const struct ir_body *body, const struct ir_expr *test,
+                        const struct ir_expr *part)
+{
+    test = test ? ir_defining(body, test) : NULL;
+    return test && (syntax_is_same(body, test, part) ||
+                    (test->kind >= IR_NEGATE && syntax_tests_alone(body, test->left, part)));
 }
 
 bool syntax_has_goto(const struct ir_body *body)

@@ -20,6 +20,8 @@ bool syntax_tests_overflow(const struct ir_call *call);
 const struct ir_insn *syntax_defining_call(const struct ir_body *body, const struct ir_expr *expr);
 /* The parameter that the expression is, or is computed from without a load; or -1. */
 int syntax_parameter(const struct ir_body *body, const struct ir_expr *expr);
+/* The parameter that the pointer is, or that an accessor or container_of() makes it from; or -1. */
+int syntax_object_parameter(const struct ir_body *body, const struct ir_expr *pointer);
 
 /* The lvalue whose address the expression is, or NULL. */
 const struct ir_expr *syntax_addressed(const struct ir_body *body, const struct ir_expr *expr);
@@ -27,6 +29,12 @@ const struct ir_expr *syntax_addressed(const struct ir_body *body, const struct 
 const struct ir_local *syntax_variable(const struct ir_body *body, const struct ir_expr *expr);
 /* True if both are written alike. */
 bool syntax_is_same(const struct ir_body *body, const struct ir_expr *a, const struct ir_expr *b);
+/* True if `part` is written somewhere in `expr`. */
+bool syntax_mentions(const struct ir_body *body, const struct ir_expr *expr,
+                     const struct ir_expr *part);
+/* True if the test is of `part` itself, and not of what it points to. */
+bool syntax_tests_alone(const struct ir_body *body, const struct ir_expr *test,
+                        const struct ir_expr *part);
 bool syntax_has_goto(const struct ir_body *body);
 
 /* True for "ib_wc.status" and that member. */

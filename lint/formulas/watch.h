@@ -37,13 +37,16 @@ struct watcher {
     struct checker hooks;     /* those left NULL track operations and properties */
     bool (*begin)(void *run); /* optional; false if the paths are not to be run */
     void (*end)(void *run);   /* optional */
-    bool follows_helpers;     /* steps into small functions that may work out an argument */
+    size_t reserve;           /* of its domain */
+    bool may_lack_settings;
+    bool follows_helpers; /* steps into small functions that may work out an argument */
 };
 
 struct watch {
     const struct watcher *watcher;
     struct lint *lint;
     const struct lint_rule *rule; /* see watch_read_only_rule() */
+    const char *round;            /* the seeds that are being solved */
     struct formula_pool formulas;
     struct operations operations;
     struct results results;
@@ -72,11 +75,16 @@ struct watch_run {
 void *watch_configure(struct lint *lint, const struct watcher *watcher, struct error *err);
 /* For a checker that finds one fault, and has no settings. The last rule that names it counts. */
 bool watch_read_only_rule(void *self, const struct lint_rule *rule, struct error *err);
+/* Reads `key: {on or calls}`, if `settings` has it. */
+bool watch_read_operation(struct watch *watch, const struct yaml_node *settings, const char *key,
+                          const struct operation **out, struct error *err);
 void watch_survey(void *self, struct task *task);
 /* watch_prepare(), and then watch_solve(). */
 void watch_check(void *self);
 void watch_prepare(struct watch *watch);
 void watch_solve(struct watch *watch);
+/* Likewise, for the seeds of that name. */
+void watch_solve_round(struct watch *watch, const char *name);
 /* For a domain's `begin`. */
 bool watch_begin(struct watch_run *run, struct checker *hooks);
 void watch_release(void *self);

@@ -21,3 +21,22 @@ rules:
       if (ret)
               goto remove_ports;
     checker: unwinding
+    settings:
+      raises: {on: raise-count}
+      lowers: {on: lower-count}
+      drops: {on: drop-reference}
+      opposites:
+        - {does: [alloc, allocate], undoes: [free, dealloc, deallocate, release]}
+        - {does: [create], undoes: [destroy, remove, delete, free]}
+        - {does: [init, setup], undoes: [cleanup, exit, fini, deinit, uninit, teardown, free]}
+        - {does: [init], undoes: [destroy]}
+        - {does: [probe], undoes: [remove]}
+        - {does: [register], undoes: [unregister, deregister]}
+        - {does: [get, hold], undoes: [put]}
+        - {does: [request, reserve, acquire], undoes: [free, release]}
+        - {does: [map], undoes: [unmap]}
+        - {does: [pin], undoes: [unpin]}
+        - {does: [open], undoes: [close]}
+        - {does: [add, insert], undoes: [del, remove]}
+        - {does: [enable], undoes: [disable]}
+        - {does: [start], undoes: [stop]}

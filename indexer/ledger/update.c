@@ -137,6 +137,11 @@ static link_vec offers_of(const link_vec *links, struct arena *arena)
     return offers;
 }
 
+static bool has_offer(const link_vec *offers, const struct link *link)
+{
+    return offers->items && VEC_SEARCH(offers, link, compare_links);
+}
+
 static size_t count_offers(const link_vec *offers, symbol_id name)
 {
     size_t count = 0;
@@ -183,11 +188,10 @@ static bool change_names(struct small_update *update, struct tree_file *file)
     const link_vec was = offers_of(&old->links, run->arena),
                    now = offers_of(&file->links, run->arena);
     VEC_EACH (link, &was)
-        if (!VEC_SEARCH(&now, link, compare_links) &&
-            !change_name(update, file, &was, *link, false))
+        if (!has_offer(&now, link) && !change_name(update, file, &was, *link, false))
             return false;
     VEC_EACH (link, &now)
-        if (!VEC_SEARCH(&was, link, compare_links) && !change_name(update, file, &now, *link, true))
+        if (!has_offer(&was, link) && !change_name(update, file, &now, *link, true))
             return false;
     return true;
 }

@@ -24,7 +24,8 @@ struct query_file {
     const char *path;     /* below the tree's root; absolute for a system header */
     const char *location; /* absolute, of a generated file; else NULL */
     bool is_system;
-    bool selected; /* by query_narrow() */
+    bool is_unanalysed; /* beyond the focus of the analysis */
+    bool selected;      /* by query_narrow() */
 };
 
 struct place {

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/languages.h"
 #include "query/trace/directions.h"
+#include "query/trace/firmware.h"
 #include "query/trace/moves.h"
 #include "query/trace/purpose.h"
 #include "query/trace/steps.h"
@@ -78,6 +79,8 @@ static enum sent follow_exit(struct route *route, const struct leg_exit *exit, c
         route_end(route, &move->to, END_NOT_IMPLEMENTED, NULL);
     else if (move->exit != EXIT_DISPATCH)
         route_end(route, &move->to, END_DRIVER, NULL);
+    if (move->exit == EXIT_OPERATION && move->to.function && move->member)
+        follow_to_firmware(route, &move->to, move->member->name);
     if (move->exit != EXIT_DISPATCH || !move->to.function)
         return SENT_NONE;
 

@@ -48,6 +48,7 @@ static void load_tree_files(struct program *program, const struct program_tree *
                                 (tree->world == WORLD_USER ||
                                  !strmap_find(&source_folders, path_folder(&scratch, file->path))));
         file->component = strmap_get(&sources, file->path);
+        file->is_unit = file->component;
         if (!file->component)
             file->component = strmap_get(&source_folders, path_folder(&scratch, file->path));
         map_put(&program->files, (uint64_t)file->id, file);

@@ -28,6 +28,7 @@ struct program_file {
     struct component *component;
     uint32_t rank; /* by tree and path */
     bool is_system;
+    bool is_unit;   /* it is compiled by itself, as a header is that lint is given */
     bool is_public; /* a header that other code may include; in a kernel, one apart from sources */
     uint64_t bindings_hash;
 };

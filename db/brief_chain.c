@@ -64,6 +64,8 @@ flow_place_vec body_facts_brief_chain(struct db *db, struct body_facts *body, si
 
     for (const struct link *link = last; link && count < LAST_STEPS; link = link->above)
         kept[count++] = link;
+    if (!last)
+        return *chain;
     if (last->start.body_id)
         flow_add_place(db, last->start, chain, body->arena);
     if (last->count > count)

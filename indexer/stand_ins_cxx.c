@@ -45,6 +45,7 @@ static struct token skip_parentheses(struct lexer *rest)
 static bool lacks_standard_name(const char *message)
 {
     return ends_with(message, " in namespace 'std'") ||
+           starts_with(message, "templates must have C++ linkage") || /* unless read before */
            ends_with(message, "undeclared identifier 'std'") ||
            strstr(message, "undefined template 'std::") ||
            strstr(message, "incomplete type 'std::");

@@ -146,9 +146,9 @@ static void explain(struct file_cover *cover, const struct api_use *use)
     const struct file_row *file = cover->file;
     const struct definition_row *function = function_at(cover, use->line);
 
-    if (!file->is_compiled && cover->has_parse_error) {
+    if (!file->is_compiled && cover->has_parse_error)
         return;
-    } else if (file->is_unanalysed) {
+    if (file->is_unanalysed) {
         add_to_gap(cover, use, "this file lies beyond the focus of the analysis",
                    "Widen it with 'rdmaxref index --focus PATH'.", false);
     } else if (!file->is_compiled && is_header_file(file->path)) {

@@ -121,6 +121,7 @@ standard_headers: |
   #include <array>
   #include <atomic>
   #include <chrono>
+  #include <cmath>
   #include <condition_variable>
   #include <cstdint>
   #include <cstring>

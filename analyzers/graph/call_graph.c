@@ -47,7 +47,7 @@ static void find_used(struct program *program)
     VEC_EACH (function, &program->functions) {
         if (!function->is_system &&
             (!function->state->outline.is_declared_inline || function->state->outline.is_exposed ||
-             is_source_file(function->path)))
+             is_source_file(function->path) || function->state->file->is_unit))
             mark_used(program, function->symbol, &pending);
     }
     while (pending.count) {

@@ -152,7 +152,9 @@ static void construct_members(struct builder *b, CXType record)
 static bool inherit_constructor(struct builder *b, struct object base)
 {
     struct unit *unit = b->lowering->unit;
-    const char *name = b->root ? unit_symbol_of(unit, b->root->cursor)->name : "";
+    if (!b->root)
+        return false;
+    const char *name = unit_symbol_of(unit, b->root->cursor)->name;
     if (strcmp(name,
                special_symbol(unit, class_of(b->types, base.type)->symbol, SPECIAL_DEFAULT).name) !=
             0 ||

@@ -51,7 +51,7 @@ static const struct ir_expr *call_with_unknown_arguments(struct builder *b, cons
                                                          CXCursor function)
 {
     struct call_plan plan = {function, .node = node, .pos = position_of(b, node)};
-    for (const struct ast *arg = node->first->next; arg; arg = arg->next) {
+    for (const struct ast *arg = node->first ? node->first->next : NULL; arg; arg = arg->next) {
         if (!is_accepted(arg))
             lower_effects(b, arg, USE_NONE);
         VEC_PUSH_IN(b->arena, &plan.args, (struct argument){is_accepted(arg) ? arg : NULL});

@@ -108,8 +108,9 @@ static void add_sources_outside_build(const struct completion *c)
                                  : ", which has RDMA code");
 }
 
-/* The macro that the unit's flags set, and that keeps the compiler from all calls of the file. */
-static const char *macro_in_the_way(const struct scanned_file *file,
+/* The macro that the unit's flags or another file set, and that keeps the compiler from all calls
+ * of the file. */
+static const char *macro_in_the_way(const struct completion *c, const struct scanned_file *file,
                                     const struct unit_command *unit)
 {
     const struct guard_arm *arm = NULL;
@@ -126,6 +127,11 @@ static const char *macro_in_the_way(const struct scanned_file *file,
     VEC_EACH (flag, &unit->flags)
         if (arm && starts_with(*flag, "-D") && flag_sets_any_of(*flag, &arm->first->macros))
             return arm->first->macros.items[0];
+    VEC_EACH (other, &c->files)
+        VEC_EACH (use, &other->uses)
+            if (arm && other != file && use->kind == USES_DEFINE &&
+                !strcmp(use->name, arm->first->macros.items[0]))
+                return use->name;
     return NULL;
 }
 
@@ -139,7 +145,7 @@ static void add_other_variants(const struct completion *c)
         if (!built || !file->calls_api || !is_header_file(file->path))
             continue;
         const struct unit_command neighbour = nearest_unit(d->project, built, file->path);
-        const char *macro = macro_in_the_way(file, &neighbour);
+        const char *macro = macro_in_the_way(c, file, &neighbour);
         struct unit_command unit = {.path = file->path, .directory = neighbour.directory};
 
         if (!macro)

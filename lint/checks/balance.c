@@ -243,8 +243,6 @@ static bool is_mistake(const struct balance *balance, const struct imbalance *ch
     const struct lock_use *lock = change->lock;
     unsigned balanced_results = 0;
 
-    if (record->calls.items[lock->site].is_guarded)
-        return false;
     if (lock->is_release &&
         (is_vague_wrapper(balance->reading, &record->calls.items[lock->site], true) ||
          may_come_from_a_callee(balance->reading, record, lock)))
@@ -319,7 +317,8 @@ static void judge_function(struct balance *balance, struct propagation *upwards,
                 map_add(&balance->vague, (uintptr_t)record->function);
                 continue;
             }
-            if (!is_inherited(balance, call)) {
+            /* What a guard seems to leave is a loss of precision, also for the callers. */
+            if (!is_inherited(balance, call) && !call->is_guarded) {
                 if (!is_mistake(balance, &change, callers_expect(balance, upwards, record, lock)))
                     continue;
                 VEC_PUSH_IN(&balance->arena, &balance->imbalances, change);

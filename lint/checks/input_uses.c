@@ -83,6 +83,11 @@ static wide_int room_at(struct path *path, struct value pointer)
                : -1;
 }
 
+static uint64_t map_key(struct value elements)
+{
+    return hash_string(elements.id, "elements of a map");
+}
+
 void uses_on_operator(void *run, struct path *path, const struct ir_expr *expr, struct value left,
                       struct value right)
 {
@@ -92,6 +97,8 @@ void uses_on_operator(void *run, struct path *path, const struct ir_expr *expr, 
     const struct value end = {
         right.id ? (value_id)path_mark(path, value_uncast(path, right).id, SLOT_COUNTS_TO) : 0};
 
+    if (ir_looks_up_key(expr))
+        map_add(&((struct watch_run *)run)->task->seen, map_key(left));
     if (!right.id || (!end.id && !(path_taint(path, right) & TAINT_UNTRUSTED)) ||
         ir_looks_up_key(expr))
         return;
@@ -122,11 +129,9 @@ void uses_on_dereference(void *run, struct path *path, struct value pointer,
                          const struct ir_expr *lvalue)
 {
     struct origin origin = value_origin(path, value_base(path, pointer, NULL));
-    const struct ir_expr *part = lvalue;
 
-    while (part->left && !ir_looks_up_key(part))
-        part = part->left;
-    if (origin.kind == ORIGIN_ELEMENT && !ir_looks_up_key(part))
+    if (origin.kind == ORIGIN_ELEMENT &&
+        !map_find(&((struct watch_run *)run)->task->seen, map_key(origin.left)))
         report(run, path, bounds_culprit(path, origin.right, -1), lvalue, lvalue->pos, "an offset");
 }
 

@@ -211,13 +211,11 @@ static void note_variable(const struct frame *frame, const struct ir_expr *lvalu
 static void note_name(const struct track *track, const struct frame *frame,
                       const struct ir_expr *lvalue, struct history *history)
 {
-    const struct ir_local *local =
-        lvalue->kind == IR_LOCAL ? &frame->body->locals[lvalue->local] : NULL;
-
     const struct ir_expr *root = ir_root(lvalue);
+    const struct ir_local *locals = frame->body->locals;
 
-    if ((local && (!local->name || local->from_macro)) ||
-        (root->kind == IR_LOCAL && !frame->body->locals[root->local].name) ||
+    if ((lvalue->kind == IR_LOCAL && locals[lvalue->local].from_macro) ||
+        (root->kind == IR_LOCAL && !locals[root->local].name) ||
         (history->name && !history->name_depth))
         return;
     uint32_t depth;

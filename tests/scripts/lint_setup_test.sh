@@ -132,3 +132,16 @@ put mocked/src/close.c "$VERBS" 'void queue_free(struct ibv_cq *cq);' \
 put mocked/tests/mock.c 'struct ibv_cq;' 'void queue_free(struct ibv_cq *cq) {}'
 expect_status 1 rdmaxref lint mocked
 assert_contains "$out" '[use-after-destroy]'
+
+# A header's inline variant is read too, and a loader is not switched off.
+put variants/CMakeLists.txt 'project(v C)' 'add_library(v net.c)'
+put variants/choice.h '#define LOAD_VERBS'
+put variants/wrap.h "$VERBS" '#ifdef LOAD_VERBS' 'int close_cq(struct ibv_cq *cq);' '#else' \
+    'static inline int close_cq(struct ibv_cq *cq) { ibv_destroy_cq(cq); return cq->cqe; }' '#endif'
+put variants/net.c '#include <dlfcn.h>' '#include "choice.h"' '#include "wrap.h"' '#ifdef LINK_VERBS' \
+    'int drop(struct ibv_pd *pd) { return ibv_dealloc_pd(pd); }' '#else' \
+    'void *find(void *library) { return dlsym(library, "ibv_dealloc_pd"); }' '#endif'
+expect_status 1 rdmaxref lint variants --quickfix
+assert_contains "$out" "wrap.h:5:"
+assert_contains "$out" "[use-after-destroy]"
+assert_contains "$out" "'#ifdef LINK_VERBS' leaves it out"

@@ -13,7 +13,7 @@ struct Cache {
             regions[tag] = mr;
         return mr != nullptr;
     }
-    ibv_mr *named_by(const ibv_wc &done) { return regions[done.imm_data]; }
+    ibv_mr *named_by(const ibv_wc &done) { auto &mr = regions[done.imm_data]; return mr; }
     ~Cache()
     {
         for (auto at = regions.begin(); at != regions.end(); ++at)

@@ -3,7 +3,7 @@
 #define CLI_PACKS_H
 
 #include "cli/command.h"
-#include "indexer/indexer.h"
+#include "workspace/update.h"
 
 /* Reads --shard and --pack. The shard's `count` is 0 if they were not given. */
 bool shard_from_arguments(struct invocation *call, struct shard *shard);

@@ -42,6 +42,5 @@ bool learn_cxx_name(struct lesson *lesson, const char *message, struct lexer res
                     struct arena *arena);
 bool write_cxx_stand_in(const struct stand_ins *stand_ins, const char *name, int64_t kind,
                         struct strbuf *out, struct arena *arena);
-const char *cxx_standard_headers(struct arena *arena);
 
 #endif

@@ -150,7 +150,7 @@ const char *stand_ins_write(const struct stand_ins *stand_ins, const char *folde
         VEC_PUSH_IN(arena, &names, entry->key);
     VEC_SORT(&names, compare_strings);
     if (stand_ins->lacks_standard_header)
-        strbuf_puts(&text, cxx_standard_headers(arena));
+        strbuf_puts(&text, yaml_get(stand_in_rules(arena), "standard_headers")->text);
     VEC_EACH (name, &names) {
         int64_t kind = strmap_find(&stand_ins->kinds, *name)->number;
 

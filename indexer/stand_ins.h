@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/strbuf.h"
+#include "base/yaml.h"
 #include "indexer/clang/unit.h"
 
 struct stand_ins {
@@ -13,6 +14,8 @@ struct stand_ins {
     bool lacks_more_than_macros; /* some name does not look like one that a build defines */
 };
 
+/* Those that are written out in rules/stand-ins.yaml. */
+const struct yaml_node *stand_in_rules(struct arena *arena);
 /* Adds what the unit's errors ask for. False if there is nothing new. */
 bool stand_ins_learn(struct stand_ins *stand_ins, struct unit *unit);
 /* Writes them as a header into `folder`, and returns its path; NULL if that fails. */

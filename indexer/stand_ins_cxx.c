@@ -229,12 +229,10 @@ bool write_cxx_stand_in(const struct stand_ins *stand_ins, const char *name, int
     return true;
 }
 
-const char *cxx_standard_headers(struct arena *arena)
+const struct yaml_node *stand_in_rules(struct arena *arena)
 {
     const struct asset *file = asset_find("rules/stand-ins.yaml");
     struct error built_in;
 
-    return yaml_get(yaml_parse(file->path, file->text, file->end - file->text, arena, &built_in),
-                    "standard_headers")
-        ->text;
+    return yaml_parse(file->path, file->text, file->end - file->text, arena, &built_in);
 }

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/assets.h"
 #include "base/file.h"
 #include "base/languages.h"
 #include "base/lexer.h"
@@ -10,18 +9,11 @@
 #include "base/yaml.h"
 #include "indexer/discover/includes.h"
 #include "indexer/flags.h"
+#include "indexer/stand_ins.h"
 
 enum {
     FEW_CXX_UNITS = 32 /* about a minute's work */
 };
-
-static const struct yaml_node *stand_in_rules(struct arena *arena)
-{
-    const struct asset *file = asset_find("rules/stand-ins.yaml");
-    struct error built_in;
-
-    return yaml_parse(file->path, file->text, file->end - file->text, arena, &built_in);
-}
 
 static bool write_header(struct discovery *d, const char *path, const char *text)
 {

@@ -101,10 +101,11 @@ expect_error "not found" rdmaxref index tree --only nothing --pack 1.pack
 cmp before 1.pack
 
 # The manual's line for GNU parallel. In place of ssh, each host is a folder with a kernel of its own.
+# Like sshd, the stand-in sets SHELL, without which GNU parallel runs nothing there.
 rm -r tree ./*.pack
 cp -r "$ROOT/tests/kbuild" tree
 put bin/ssh '#!/usr/bin/env bash' "while [[ \$1 != node? ]]; do shift; done" \
-    "export HOME=$PWD/\$1; shift; [[ \$1 != -- ]] || shift; cd && exec bash -c \"\$*\""
+    "export HOME=$PWD/\$1 SHELL=$BASH; shift; [[ \$1 != -- ]] || shift; cd && exec bash -c \"\$*\""
 chmod +x bin/ssh
 for host in node1 node2; do
     mkdir $host

@@ -15,11 +15,14 @@ static bool is_special(char letter)
     return letter == '*' || letter == '?' || letter == '[' || letter == '\\';
 }
 
-/* Most names differ from a pattern before its first wildcard. */
+/* Most names differ from a pattern before its first wildcard, or lack a letter behind it. */
 static bool glob_matches(const char *pattern, const char *name)
 {
     for (; *pattern && !is_special(*pattern); pattern++, name++)
         if (*pattern != *name)
+            return false;
+    for (const char *at = pattern; *at && (*at == '*' || !is_special(*at)); at++)
+        if (*at != '*' && !strchr(name, *at))
             return false;
     return fnmatch(pattern, name, 0) == 0;
 }

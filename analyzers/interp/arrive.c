@@ -26,12 +26,6 @@ uint64_t path_key(const struct path *path)
            UINT64_C(2) * path->unwinds_by_guess;
 }
 
-static uint64_t mix(uint64_t a, uint64_t b)
-{
-    uint64_t hash = (a * 0x9e3779b97f4a7c15U + b) * 0xff51afd7ed558ccdU;
-    return hash ^ hash >> 32;
-}
-
 static uint64_t class_of(const struct path *path, value_id id)
 {
     const struct node *node = node_of(path->run, id);

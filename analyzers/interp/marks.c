@@ -1,7 +1,11 @@
 /* The checkers' state on a path. */
 #include "analyzers/interp/path.h"
 #include "analyzers/interp/sorted.h"
-#include "base/hash.h"
+
+enum {
+    FREE_MARKS = 128,
+    MARKS_PER_STEP = 8,
+};
 
 static uint64_t rank_of(value_id value, uint32_t slot)
 {
@@ -113,16 +117,15 @@ uint64_t hash_marks(const struct path *path)
     uint64_t hash = 0;
     VEC_EACH (mark, &path->marks)
         if (!is_soft(mark))
-            hash = hash_bytes(hash, mark, sizeof *mark);
+            hash = mix(mix(hash, rank_of(mark->value, mark->slot)), mark->data);
     if (!hash)
         return 0;
     VEC_EACH (reg, &path->regs)
         if (has_hard_marks(path, reg->value))
-            hash = hash_bytes(hash, reg, sizeof *reg);
+            hash = mix(hash, rank_of(reg->value, reg->slot));
     VEC_EACH (cell, &path->cells)
         if (cell->was_written && has_hard_marks(path, cell->value))
-            hash =
-                hash_number(hash + (uint64_t)cell->at.offset, rank_of(cell->at.base, cell->value));
+            hash = mix(mix(hash, (uint64_t)cell->at.offset), rank_of(cell->at.base, cell->value));
     return hash;
 }
 
@@ -158,6 +161,9 @@ bool join_marks(struct path *into, const struct path *other)
 {
     struct interp *run = into->run;
     size_t of_joined_values = run->joined_marks.count;
+    /* Marks are the one part of a path that is never trimmed, so the budget must pay for them. */
+    if (into->marks.count > FREE_MARKS)
+        run->steps += (into->marks.count - FREE_MARKS) / MARKS_PER_STEP;
     for (size_t i = 0, j = 0; i < into->marks.count || j < other->marks.count;) {
         uint64_t first = rank_at(into, i);
         uint64_t second = rank_at(other, j);

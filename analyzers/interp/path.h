@@ -61,4 +61,11 @@ void arrive(struct path_list *waiting, struct path *path);
 /* Joins paths only if there are too many. */
 void bound_paths(struct interp *run, struct path_list *paths);
 
+/* A quick hash, for comparing the paths of one run. */
+static inline uint64_t mix(uint64_t a, uint64_t b)
+{
+    uint64_t hash = (a * 0x9e3779b97f4a7c15U + b) * 0xff51afd7ed558ccdU;
+    return hash ^ hash >> 32;
+}
+
 #endif

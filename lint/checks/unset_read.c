@@ -94,14 +94,24 @@ static bool passes_part_set(const struct watch_run *run, struct path *path,
     return false;
 }
 
+/* Only a variable or an allocation can be unset. Marks on the rest would be carried for nothing. */
+static void mark_object(struct path *path, struct value pointer, uint32_t slot)
+{
+    const struct value object = value_root(path, pointer);
+    const enum origin_kind kind = value_origin(path, object).kind;
+
+    if (kind == ORIGIN_LOCAL || kind == ORIGIN_CALL)
+        path_set_mark(path, object.id, slot, 1);
+}
+
 static void on_store(void *context, struct path *path, const struct access_event *event)
 {
     (void)context;
     if (event->address.id && event->lvalue->kind == IR_MEMBER && !path_frame(path)->caller)
-        path_set_mark(path, value_root(path, event->address).id, SLOT_PART_SET, 1);
+        mark_object(path, event->address, SLOT_PART_SET);
     if (event->value.id && event->lvalue->type->kind == IR_TYPE_POINTER &&
         ir_root(event->lvalue)->kind != IR_LOCAL)
-        path_set_mark(path, value_root(path, event->value).id, SLOT_SHARED, 1);
+        mark_object(path, event->value, SLOT_SHARED);
 }
 
 static void after_call(void *context, struct path *path, const struct call_event *event)
@@ -110,7 +120,7 @@ static void after_call(void *context, struct path *path, const struct call_event
     for (uint32_t i = 0; i < event->call->arg_count; i++)
         if (event->call->args[i]->type->kind == IR_TYPE_POINTER && event->args[i].id &&
             !event->call->args[i]->type->target->is_const && event->args[i].id != event->result.id)
-            path_set_mark(path, value_root(path, event->args[i]).id, SLOT_SHARED, 1);
+            mark_object(path, event->args[i], SLOT_SHARED);
     if (event->was_entered && !event->insn->target && !path_frame(path)->caller &&
         event->result.id && path_is_error(path, event->result) == ANSWER_YES)
         path_set_mark(path, 0, SLOT_FAILED, 1);

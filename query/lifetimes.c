@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "analyzers/solve/stored_program.h"
 #include "db/bodies.h"
 #include "ir/walk.h"
 #include "query/conventions.h"
@@ -16,7 +17,6 @@ enum {
 struct scan {
     struct query *query;
     const struct symbol *record;
-    struct ir_reader *ir;
     struct arena scratch;
     string_vec frees;
     struct map seen;
@@ -109,16 +109,10 @@ static void read_insn(const struct body_scan *in, const struct ir_insn *insn)
 /* True if one of them returns new memory. */
 static bool read_bodies(struct scan *scan, symbol_id id, const struct symbol *function)
 {
-    const body_row_vec rows = db_bodies_of(scan->query->db, id, &scan->scratch);
     bool returns_fresh = false;
 
-    query_looks_at(scan->query, id);
-    VEC_EACH (row, &rows) {
-        struct error damage;
-        const struct ir_body *body = ir_read_body(scan->ir, row->id, &scan->scratch, &damage);
-
-        if (!body)
-            continue;
+    VEC_EACH (row, stored_bodies(query_program(scan->query), id)) {
+        const struct ir_body *body = row->body;
         const struct body_scan in = {
             scan, body, function, query_file(scan->query, row->file_id),
             ARENA_ARRAY(&scan->scratch, const struct ir_insn *, body->local_count)};
@@ -178,8 +172,7 @@ static int compare_calls(const void *a, const void *b)
 
 static struct scan begin_scan(struct query *query, const struct symbol *record)
 {
-    struct scan scan = {query, record, ir_reader_open(query->db, NULL),
-                        .frees = functions_in_role(query, "frees")};
+    struct scan scan = {query, record, .frees = functions_in_role(query, "frees")};
 
     VEC_EACH (name, &query_lore(query)->frees)
         VEC_PUSH_IN(&query->arena, &scan.frees, *name);
@@ -188,7 +181,6 @@ static struct scan begin_scan(struct query *query, const struct symbol *record)
 
 static lifetime_call_vec end_scan(struct scan *scan)
 {
-    ir_reader_close(scan->ir);
     arena_free(&scan->scratch);
     map_free(&scan->seen);
     map_free(&scan->allocators);

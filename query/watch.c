@@ -2,6 +2,7 @@
 
 #include "analyzers/solve/stored_program.h"
 #include "base/hash.h"
+#include "db/stored_facts.h"
 #include "query/errnos.h"
 #include "query/lore.h"
 
@@ -19,11 +20,11 @@ static const struct {
     {ASPECT_CONTENT,
      "SELECT t.member_id, t.function_id, b.symbol_id || ' ' ||"
      " (SELECT symbol_id FROM body WHERE id = t.origin_body_id)" OF_BODIES("holding")},
-    {ASPECT_CONTEXT, "SELECT b.symbol_id, 2, t.data" OF_BODIES("inherited")},
     {ASPECT_CONTEXT, "SELECT b.symbol_id, 3, t.data" OF_BODIES("accesses")},
     {ASPECT_CONTEXT, "SELECT t.member_id, b.symbol_id, ''" OF_BODIES("accessor")},
 };
 
+static const char INHERITED[] = "SELECT b.symbol_id, t.data" OF_BODIES("inherited");
 static const char ESCAPED[] = "SELECT DISTINCT function_id FROM escaped";
 static const char DRIVERS[] = "SELECT driver, file_id FROM driver_file"
                               " UNION SELECT driver, library FROM driver_library ORDER BY 1, 2";
@@ -32,6 +33,18 @@ void query_watch(struct query *query, struct map *symbols)
 {
     query->watched = symbols;
     stored_program_watch(query_program(query), symbols);
+}
+
+/* Not the calls that they come through, which move with every edit of any caller. */
+static uint64_t hash_certain_locks(const void *bytes, size_t length, struct arena *arena)
+{
+    const struct inherited inherited = inherited_decode(bytes, length, arena);
+    uint64_t hash = 0;
+
+    VEC_EACH (lock, &inherited.circumstances)
+        if (lock->kind == HELD_ALWAYS)
+            hash = hash_string(hash_string(hash, lock->key), lock->class);
+    return hash;
 }
 
 void each_stored_hash(struct query *query,
@@ -47,6 +60,17 @@ void each_stored_hash(struct query *query,
             visit(context, db_int(row, 0), STORED[i].aspect,
                   hash_bytes(hash_number(i, (uint64_t)db_int(row, 1)), bytes, length));
         }
+
+    struct arena scratch = {0};
+
+    for (struct db_rows *row = db_query(query->db, INHERITED, ""); db_next(row);) {
+        size_t length;
+        const void *bytes = db_blob(row, 1, &length);
+
+        visit(context, db_int(row, 0), ASPECT_CONTEXT, hash_certain_locks(bytes, length, &scratch));
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
 }
 
 id_vec escaped_functions(struct query *query)

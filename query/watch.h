@@ -12,7 +12,7 @@ void query_watch(struct query *query, struct map *symbols);
 enum stored_aspect {
     /* Its IR and layout, its summary, the targets of its calls, the functions that it holds. */
     ASPECT_CONTENT,
-    /* The locks that its callers hand down, and those that it holds at each access. */
+    /* The locks that all its callers hold, and those that it holds at each access. */
     ASPECT_CONTEXT,
 };
 

@@ -295,7 +295,7 @@ static bool is_compared(const struct definition *definition)
 abi_pair_vec query_abi(struct drivers *drivers)
 {
     struct query *query = drivers->query;
-    struct judging judging = {drivers, ir_reader_open(query->db, NULL)};
+    struct judging judging = {drivers, query_ir(query)};
     abi_pair_vec pairs = {0};
 
     VEC_EACH (tree, &query->trees) {
@@ -314,7 +314,6 @@ abi_pair_vec query_abi(struct drivers *drivers)
                     pair_with_user_space(&judging, definition, &pairs);
         }
     }
-    ir_reader_close(judging.reader);
     strbuf_free(&judging.notes);
     arena_free(&judging.scratch);
     return pairs;

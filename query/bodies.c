@@ -14,12 +14,11 @@ static const char TABLES_AROUND[] =
 
 struct bodies bodies_open(struct query *query)
 {
-    return (struct bodies){query, ir_reader_open(query->db, NULL)};
+    return (struct bodies){query, query_ir(query)};
 }
 
 bool bodies_close(struct bodies *bodies, struct error *err)
 {
-    ir_reader_close(bodies->reader);
     map_free(&bodies->by_id);
     return !bodies->has_failed ||
            error_set(err, "%s is damaged (%s): remove it and run `rdmaxref index` again",

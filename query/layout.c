@@ -158,7 +158,7 @@ static void add_records(struct laying *laying, const struct symbol *symbol, int 
 
 static record_layout_vec lay_out(struct query *query, const symbol_vec *symbols, bool borrows)
 {
-    struct laying laying = {query, ir_reader_open(query->db, NULL), borrows};
+    struct laying laying = {query, query_ir(query), borrows};
     record_layout_vec layouts = {0};
     symbol_vec records = {0};
 
@@ -194,7 +194,6 @@ static record_layout_vec lay_out(struct query *query, const symbol_vec *symbols,
             VEC_PUSH_IN(&query->arena, &layouts, out);
         }
     }
-    ir_reader_close(laying.ir);
     return layouts;
 }
 

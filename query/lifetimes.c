@@ -211,10 +211,8 @@ lifetime_call_vec lifetime_calls_in(struct query *query, const struct symbol *re
 
 const struct symbol *first_embedded(struct query *query, const struct symbol *record)
 {
-    struct ir_reader *ir = ir_reader_open(query->db, NULL);
-    const struct ir_layout *layout = ir_read_layout(ir, record->id, 0, &query->arena);
+    const struct ir_layout *layout = ir_read_layout(query_ir(query), record->id, 0, &query->arena);
     const struct ir_type *type = layout && layout->field_count ? layout->fields->type : NULL;
 
-    ir_reader_close(ir);
     return type && ir_is_record(type) ? query_symbol(query, type->symbol) : NULL;
 }

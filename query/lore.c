@@ -59,7 +59,7 @@ const struct model *query_model(struct query *query)
 struct stored_program *query_program(struct query *query)
 {
     if (!query->program)
-        query->program = stored_program_open(query->db, query_model(query));
+        query->program = stored_program_open(query->db, query_ir(query), query_model(query));
     return query->program;
 }
 

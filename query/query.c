@@ -4,6 +4,7 @@
 
 #include "analyzers/solve/stored_program.h"
 #include "base/file.h"
+#include "db/bodies.h"
 
 static const char TREES[] = "SELECT id, name, root, kind FROM tree ORDER BY name";
 
@@ -41,8 +42,16 @@ struct query *query_open(struct db *db)
     return query;
 }
 
+struct ir_reader *query_ir(struct query *query)
+{
+    if (!query->ir)
+        query->ir = ir_reader_open(query->db, NULL);
+    return query->ir;
+}
+
 void query_close(struct query *query)
 {
+    ir_reader_close(query->ir);
     map_free(&query->files);
     map_free(&query->symbols);
     map_free(&query->worlds);

@@ -53,6 +53,7 @@ struct query {
     const struct lore *lore;
     struct model *model;
     struct stored_program *program;
+    struct ir_reader *ir;
     struct map worlds;
     const struct errno_table *errnos;
 };
@@ -67,6 +68,8 @@ static inline void query_looks_at(struct query *query, int64_t symbol)
 struct query *query_open(struct db *db);
 /* Leaves the database open. */
 void query_close(struct query *query);
+/* One for all questions, since opening it reads the bindings of the whole index. */
+struct ir_reader *query_ir(struct query *query);
 
 /* Narrows answers to the named trees and paths, where there are any. Call it before the first
  * question. It is an error to name what the index does not hold. */

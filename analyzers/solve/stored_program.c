@@ -107,12 +107,13 @@ static const struct ir_layout *give_layout(void *context, const struct ir_body *
     return map_get(&program->layouts, key);
 }
 
-struct stored_program *stored_program_open(struct db *db, const struct model *model)
+struct stored_program *stored_program_open(struct db *db, struct ir_reader *ir,
+                                           const struct model *model)
 {
     struct stored_program *program = xcalloc(1, sizeof *program);
 
     program->db = db;
-    program->ir = ir_reader_open(db, NULL);
+    program->ir = ir;
     program->interp = interp_new();
     for (enum world world = 0; world < WORLD_COUNT; world++)
         program->envs[world] = (struct interp_env){.context = program,
@@ -143,7 +144,6 @@ const struct interp_env *stored_env(struct stored_program *program, enum world w
 void stored_program_close(struct stored_program *program)
 {
     interp_free(program->interp);
-    ir_reader_close(program->ir);
     map_free(&program->symbols);
     map_free(&program->layouts);
     arena_free(&program->arena);

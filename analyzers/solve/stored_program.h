@@ -17,7 +17,8 @@ struct stored_body {
 typedef VEC(struct stored_body) stored_body_vec;
 
 /* `db` and `model` must outlive it. */
-NEVER_NULL struct stored_program *stored_program_open(struct db *db, const struct model *model);
+NEVER_NULL struct stored_program *stored_program_open(struct db *db, struct ir_reader *ir,
+                                                      const struct model *model);
 void stored_program_close(struct stored_program *program);
 /* From now on, each symbol that is asked for is added to the set; NULL ends that. */
 void stored_program_watch(struct stored_program *program, struct map *symbols);

@@ -42,7 +42,7 @@ void side_open(struct side *side, const struct version *version,
                       .parsed_at = version->parsed_at ? version->parsed_at : version->tree->root,
                       .absent = version->absent,
                       .paths = version->paths,
-                      .reader = ir_reader_open(query->db, NULL),
+                      .reader = query_ir(query),
                       .drivers = drivers_load(query, conventions),
                       .arena = arena};
     for (struct db_rows *row = db_query(query->db, FILES, "l", side->tree->id); db_next(row);) {
@@ -56,7 +56,6 @@ void side_open(struct side *side, const struct version *version,
 
 void side_close(struct side *side)
 {
-    ir_reader_close(side->reader);
     drivers_free(side->drivers);
     strmap_free(&side->files);
     map_free(&side->rewritten);

@@ -21,7 +21,7 @@
 #include "base/vec.h"
 
 #ifndef RDMAXREF_VERSION
-#define RDMAXREF_VERSION "1.0.0"
+#define RDMAXREF_VERSION "1.1.0"
 #endif
 
 enum exit_status {

@@ -96,13 +96,25 @@ static int compare_symbols(const void *a, const void *b)
     return COMPARE(((const struct ir_global *)a)->symbol, ((const struct ir_global *)b)->symbol);
 }
 
-/* Keeps each function once, in an order that an edit elsewhere does not change. */
-static void add_functions_in(struct target_set *call, const struct pointer_node *node,
-                             struct arena *arena)
+/* Each function once. It is kept, since thousands of calls may ask for one node's. */
+static const function_name_vec *functions_in(struct pointers *pointers, struct pointer_node *node)
 {
+    if (node->functions.count)
+        return &node->functions;
     VEC_EACH (mention, &node->contents)
-        VEC_PUSH_IN(arena, &call->targets,
+        VEC_PUSH_IN(&pointers->arena, &node->functions,
                     (struct ir_global){(*mention)->function, (*mention)->name});
+    VEC_SORT(&node->functions, compare_symbols);
+    VEC_UNIQUE(&node->functions, compare_symbols);
+    return &node->functions;
+}
+
+/* Keeps each function once, in an order that an edit elsewhere does not change. */
+static void add_functions_in(struct target_set *call, struct pointers *pointers,
+                             struct pointer_node *node)
+{
+    VEC_EACH (function, functions_in(pointers, node))
+        VEC_PUSH_IN(&pointers->program->arena, &call->targets, *function);
     VEC_SORT(&call->targets, compare_symbols);
     VEC_UNIQUE(&call->targets, compare_symbols);
 }
@@ -134,10 +146,9 @@ bool may_pass_callee(const struct edge *call, const struct edge *dispatch)
     return false;
 }
 
-static void add_indirect_call(struct program *program, const struct pointers *pointers,
-                              struct edge edge)
+static void add_indirect_call(struct program *program, struct pointers *pointers, struct edge edge)
 {
-    const struct pointer_node *callee =
+    struct pointer_node *callee =
         pointers_find(pointers, edge.caller, (struct slot){SLOT_SITE_CALLEE, .site = edge.site});
 
     if (!callee)
@@ -145,7 +156,7 @@ static void add_indirect_call(struct program *program, const struct pointers *po
     const struct pointer_node *member = pointers_source(callee);
     struct target_set call = {edge.site};
 
-    add_functions_in(&call, callee, &program->arena);
+    add_functions_in(&call, pointers, callee);
     edge.kind = EDGE_POINTER;
     if (member->slot.kind == SLOT_PARAM && call.targets.count <= MAX_FOLLOWED_TARGETS &&
         is_only_passed(edge.caller, &member->slot))
@@ -178,7 +189,7 @@ static void add_indirect_call(struct program *program, const struct pointers *po
              : edge.caller->world != WORLD_KERNEL)) {
         call.is_contract = true;
         call.is_complete = call.is_trusted = false;
-        add_functions_in(&call, pointers->unknown, &program->arena);
+        add_functions_in(&call, pointers, pointers->unknown);
     }
     /* A kernel's operation returns with the locks that it was called with. */
     if (call.targets.count && !(call.is_contract && edge.caller->world == WORLD_KERNEL))
@@ -186,45 +197,44 @@ static void add_indirect_call(struct program *program, const struct pointers *po
 }
 
 /* The call at `site` may run what `node` holds before it returns. */
-static void follow_callbacks(struct program *program, struct function *caller, uint32_t site,
-                             const struct pointer_node *node)
+static void follow_callbacks(struct pointers *pointers, struct function *caller, uint32_t site,
+                             struct pointer_node *node)
 {
     struct function_state *state = caller->state;
 
     if (!node || !node->contents.count)
         return;
     if (!state->followed_calls.count || VEC_LAST(&state->followed_calls).site != site)
-        VEC_PUSH_IN(&program->arena, &state->followed_calls, (struct target_set){site});
-    add_functions_in(&VEC_LAST(&state->followed_calls), node, &program->arena);
+        VEC_PUSH_IN(&pointers->program->arena, &state->followed_calls, (struct target_set){site});
+    add_functions_in(&VEC_LAST(&state->followed_calls), pointers, node);
 }
 
 static void add_handover(struct program *program, struct pointers *pointers,
                          struct function *caller, const struct outline_handover *handover)
 {
     const struct slot slot = {SLOT_SITE_ARG, .site = handover->site, .index = handover->arg};
-    const struct pointer_node *arg = pointers_find(pointers, caller, slot);
+    struct pointer_node *arg = pointers_find(pointers, caller, slot);
     bool is_deferred = handover->context != CONTEXT_CALLER;
 
     if (!arg)
         return;
-    struct target_set call = {0};
+    const function_name_vec *targets = functions_in(pointers, arg);
 
-    add_functions_in(&call, arg, &pointers->arena);
     if (!is_deferred)
-        follow_callbacks(program, caller, handover->site, arg);
+        follow_callbacks(pointers, caller, handover->site, arg);
     /* So many share a member of a general struct, such as `delayed_work.work`. */
-    if (!handover->through && call.targets.count > MAX_OBJECT_CALLBACKS)
+    if (!handover->through && targets->count > MAX_OBJECT_CALLBACKS)
         return;
-    VEC_EACH (target, &call.targets) {
-        add_edges(program,
-                  (struct edge){.caller = caller,
-                                .site = handover->site,
-                                .line = handover->line,
-                                .kind = is_deferred ? EDGE_DEFERRED : EDGE_CALLBACK,
-                                .passes_context = !is_deferred,
-                                .confidence =
-                                    call.targets.count > 1 ? CONFIDENCE_MEDIUM : CONFIDENCE_HIGH},
-                  target->symbol);
+    VEC_EACH (target, targets) {
+        add_edges(
+            program,
+            (struct edge){.caller = caller,
+                          .site = handover->site,
+                          .line = handover->line,
+                          .kind = is_deferred ? EDGE_DEFERRED : EDGE_CALLBACK,
+                          .passes_context = !is_deferred,
+                          .confidence = targets->count > 1 ? CONFIDENCE_MEDIUM : CONFIDENCE_HIGH},
+            target->symbol);
         if (is_deferred && caller->is_used && handover->through)
             add_entry(program, target->symbol,
                       (struct entry){handover->context, .through = handover->through,
@@ -256,7 +266,7 @@ static void add_calls(struct program *program, struct pointers *pointers, struct
         add_handover(program, pointers, caller, handover);
     VEC_EACH (copy, &caller->state->outline.copies)
         if (copy->to.kind == SLOT_PARAM && !first_body(program, copy->to.symbol))
-            follow_callbacks(program, caller, copy->site,
+            follow_callbacks(pointers, caller, copy->site,
                              pointers_find(pointers, caller, copy->from));
     VEC_SORT(&caller->state->followed_calls, compare_target_sets);
 }

@@ -12,11 +12,14 @@ struct mention {
     uint32_t line, column;
 };
 
+typedef VEC(struct ir_global) function_name_vec;
+
 struct pointer_node {
     struct slot slot;
     const struct function *owner; /* the first body that speaks of it */
     VEC(const struct mention *) contents;
-    bool is_incomplete; /* it can hold other functions too */
+    function_name_vec functions; /* of the contents, once the call graph has asked for them */
+    bool is_incomplete;          /* it can hold other functions too */
     bool is_stored_to;
     bool is_open;                        /* code outside the index can read and write it */
     const struct api_callback *callback; /* for a member that the model knows */

@@ -117,6 +117,7 @@ headers:
 
 # For a file that counts on a missing header, or on an older library, to bring these.
 standard_headers: |
+  #if __has_include(<algorithm>) /* else the first error is to name one of the file's own */
   #include <algorithm>
   #include <array>
   #include <atomic>
@@ -140,6 +141,7 @@ standard_headers: |
   #include <unordered_map>
   #include <unordered_set>
   #include <vector>
+  #endif
 
 # Read before each .cu or .hip file, in place of what its compiler brings.
 gpu_prelude: |

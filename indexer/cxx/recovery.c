@@ -166,9 +166,27 @@ const struct ir_expr *lower_lost_condition(struct builder *b, const struct ast *
     return make_unknown(b, &bool_type, position_of(b, node));
 }
 
+bool has_lost_initializer(struct builder *b, const struct ast *variable)
+{
+    if (!b->lowering->has_errors || !b->file || initializer_of(variable) ||
+        clang_Cursor_hasVarDeclGlobalStorage(variable->cursor) == 1)
+        return false;
+    size_t length;
+    const char *text = unit_file_text(b->lowering->unit, b->file, &length);
+    unsigned end = offset_of(b, clang_getRangeEnd(clang_getCursorExtent(variable->cursor)));
+    if (!end || end > length)
+        return false;
+    struct lexer lexer = lexer_of(text + end, length - end);
+    const struct token next = lexer_next_code(&lexer);
+    return token_is(&next, "=") || token_is(&next, "(") || token_is(&next, "{");
+}
+
 void lower_invalid_variable(struct builder *b, const struct ast *node)
 {
-    const struct ir_expr *variable = declare_local(b, node->cursor, &index_type);
+    const struct ir_expr *variable = declare_local(b, node->cursor,
+                                                   clang_isInvalidDeclaration(node->cursor)
+                                                       ? &index_type
+                                                       : type_from(b->types, type_of_node(node)));
     CXSourceRange statement = clang_getCursorExtent(node->parent->cursor);
     if (b->file)
         lower_text(b, offset_of(b, clang_getRangeStart(statement)),

@@ -13,7 +13,9 @@ void lower_dropped(struct builder *b, const struct ast *block, const struct ast 
                    const struct ast *after);
 /* One of which the compiler kept only the place. */
 const struct ir_expr *lower_lost_condition(struct builder *b, const struct ast *node);
-/* A variable of a type that is unknown, whose initializer is lost. */
+/* The text has one, but the compiler dropped it for an error. */
+bool has_lost_initializer(struct builder *b, const struct ast *variable);
+/* A variable whose initializer is lost, and perhaps its type too. */
 void lower_invalid_variable(struct builder *b, const struct ast *node);
 
 #endif

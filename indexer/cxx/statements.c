@@ -94,7 +94,7 @@ bool lower_cxx_variable(struct builder *b, const struct ast *node)
             ? node->last
             : NULL;
     CXType type = type_of_node(node);
-    if (clang_isInvalidDeclaration(node->cursor)) {
+    if (clang_isInvalidDeclaration(node->cursor) || has_lost_initializer(b, node)) {
         lower_invalid_variable(b, node);
     } else if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
         if (!is_made_at_run_time(b->lowering, node))

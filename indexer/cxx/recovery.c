@@ -166,31 +166,51 @@ const struct ir_expr *lower_lost_condition(struct builder *b, const struct ast *
     return make_unknown(b, &bool_type, position_of(b, node));
 }
 
+/* The text behind what the compiler kept of a variable; empty if that lies elsewhere. */
+static struct lexer text_behind(struct builder *b, const struct ast *variable,
+                                const char **file_text)
+{
+    size_t length;
+    *file_text = unit_file_text(b->lowering->unit, b->file, &length);
+    unsigned end = offset_of(b, clang_getRangeEnd(clang_getCursorExtent(variable->cursor)));
+    return end && end <= length ? lexer_of(*file_text + end, length - end)
+                                : lexer_of(*file_text, 0);
+}
+
 bool has_lost_initializer(struct builder *b, const struct ast *variable)
 {
-    if (!b->lowering->has_errors || !b->file || initializer_of(variable) ||
-        clang_Cursor_hasVarDeclGlobalStorage(variable->cursor) == 1)
+    if (!b->lowering->has_errors || !b->file || initializer_of(variable))
         return false;
-    size_t length;
-    const char *text = unit_file_text(b->lowering->unit, b->file, &length);
-    unsigned end = offset_of(b, clang_getRangeEnd(clang_getCursorExtent(variable->cursor)));
-    if (!end || end > length)
-        return false;
-    struct lexer lexer = lexer_of(text + end, length - end);
+    const char *text;
+    struct lexer lexer = text_behind(b, variable, &text);
     const struct token next = lexer_next_code(&lexer);
     return token_is(&next, "=") || token_is(&next, "(") || token_is(&next, "{");
 }
 
-void lower_invalid_variable(struct builder *b, const struct ast *node)
+/* Where its statement or its condition ends; 0 if that is not known. */
+static unsigned end_of_declaration(struct builder *b, const struct ast *variable)
 {
-    const struct ir_expr *variable = declare_local(b, node->cursor,
-                                                   clang_isInvalidDeclaration(node->cursor)
-                                                       ? &index_type
-                                                       : type_from(b->types, type_of_node(node)));
-    CXSourceRange statement = clang_getCursorExtent(node->parent->cursor);
+    const char *text;
+    struct lexer lexer = text_behind(b, variable, &text);
+    int depth = 0;
+
+    for (struct token token; (token = lexer_next_code(&lexer)).kind;) {
+        depth += token_is(&token, "(") || token_is(&token, "{");
+        depth -= token_is(&token, ")") || token_is(&token, "}");
+        if (depth < 0 || (!depth && token_is(&token, ";")))
+            return (unsigned)(token.text - text);
+    }
+    return 0;
+}
+
+void lower_lost_initializer(struct builder *b, const struct ast *variable,
+                            const struct ir_expr *object)
+{
+    struct ir_pos pos = position_of(b, variable);
     if (b->file)
-        lower_text(b, offset_of(b, clang_getRangeStart(statement)),
-                   offset_of(b, clang_getRangeEnd(statement)), variable->pos);
-    b->locals.items[variable->local].is_stable = false;
-    emit(b, (struct ir_insn){IR_CLOBBER, variable->pos, variable});
+        lower_text(b, offset_of(b, clang_getRangeStart(clang_getCursorExtent(variable->cursor))),
+                   end_of_declaration(b, variable), pos);
+    if (object->kind == IR_LOCAL)
+        b->locals.items[object->local].is_stable = false;
+    emit(b, (struct ir_insn){IR_CLOBBER, pos, object});
 }

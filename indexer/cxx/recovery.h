@@ -15,7 +15,8 @@ void lower_dropped(struct builder *b, const struct ast *block, const struct ast 
 const struct ir_expr *lower_lost_condition(struct builder *b, const struct ast *node);
 /* The text has one, but the compiler dropped it for an error. */
 bool has_lost_initializer(struct builder *b, const struct ast *variable);
-/* A variable whose initializer is lost, and perhaps its type too. */
-void lower_invalid_variable(struct builder *b, const struct ast *node);
+/* Gives the variable's object any value. */
+void lower_lost_initializer(struct builder *b, const struct ast *variable,
+                            const struct ir_expr *object);
 
 #endif

@@ -69,6 +69,8 @@ static void define_variable(struct builder *b, const struct ast *node, const str
     begin_full_expression(b, &full);
     if (from)
         initialize(b, object, from, pos);
+    else if (has_lost_initializer(b, node))
+        lower_lost_initializer(b, node, object.at);
     end_full_expression(b, &full);
     struct cleanup *cleanup = push_destructor(b, object, pos);
     if (cleanup)
@@ -94,13 +96,14 @@ bool lower_cxx_variable(struct builder *b, const struct ast *node)
             ? node->last
             : NULL;
     CXType type = type_of_node(node);
-    if (clang_isInvalidDeclaration(node->cursor) || has_lost_initializer(b, node)) {
-        lower_invalid_variable(b, node);
+    if (clang_isInvalidDeclaration(node->cursor)) {
+        lower_lost_initializer(b, node, declare_local(b, node->cursor, &index_type));
     } else if (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1) {
         if (!is_made_at_run_time(b->lowering, node))
             return false;
         define_static(b, node);
     } else if (is_reference(type) || element_of(type).kind == CXType_Record ||
+               has_lost_initializer(b, node) ||
                (initializer && bare(initializer)->kind == CXCursor_InitListExpr)) {
         if (cleanup_of(b, node))
             return false;

@@ -32,3 +32,27 @@ int Sender::send_unset(uint32_t key)
     request.num_sge = 1;
     return ibv_post_send(qp_, &request, &refused);
 }
+
+struct Domain {
+    ibv_pd *pd;
+    explicit Domain(int flags);
+    ~Domain() { if (pd) ibv_dealloc_pd(pd); }
+};
+
+/* An object still has its destructor. */
+bool probe(ibv_context *context)
+{
+    Domain domain(options.flags);
+
+    domain.pd = ibv_alloc_pd(context);
+    return domain.pd != nullptr;
+}
+
+/* A condition costs only itself. */
+int close_twice(ibv_pd *pd)
+{
+    if (int refused = options.flags)
+        return refused;
+    ibv_dealloc_pd(pd);
+    return ibv_dealloc_pd(pd);
+}

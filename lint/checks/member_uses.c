@@ -84,7 +84,8 @@ static void add(struct scan *scan, enum use_kind kind, const struct ir_expr *lva
         use.owner = hash_string(0, lvalue->field->owner);
         use.whole = whole->kind == IR_GLOBAL ? 0 : hash_record(whole->type) | ANY_RECORD;
         use.byte = lvalue->field->bit_width == 1 && scan->stores_constant
-                       ? hash_number(use.owner, lvalue->field->bit_offset / 8)
+                       ? hash_number(use.owner + (uint64_t)scan->task->function->tree_id,
+                                     lvalue->field->bit_offset / 8)
                        : 0;
         use.lock_line = kind == USE_TESTS_EARLY ? scan->lock_line : 0;
     }

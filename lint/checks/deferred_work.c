@@ -64,20 +64,30 @@ static uint64_t fact_lets_go(symbol_id function)
     return fact_key("handler lets go", (uint64_t)function, 0);
 }
 
-static uint64_t fact_exit(const struct component *module)
+/* Modules and records go by their names, which another tree of the index may have too. */
+static uint64_t own_module(const struct task *task)
 {
-    return fact_key("module exit", module->id, 0);
+    return hash_number(task->function->component->id, (uint64_t)task->function->tree_id);
 }
 
-static uint64_t fact_destructor(const struct ir_type *record)
+static uint64_t own_record(const struct task *task, const struct ir_type *record)
 {
-    return fact_key("record has the destructor", record->name ? hash_string(0, record->name) : 0,
-                    0);
+    return hash_string((uint64_t)task->function->tree_id, record->name ? record->name : "");
 }
 
-static uint64_t fact_destroyers(const struct ir_type *record)
+static uint64_t fact_exit(const struct task *task)
 {
-    return fact_key("record is destroyed in", record->name ? hash_string(0, record->name) : 0, 0);
+    return fact_key("module exit", own_module(task), 0);
+}
+
+static uint64_t fact_destructor(const struct task *task, const struct ir_type *record)
+{
+    return fact_key("record has the destructor", own_record(task, record), 0);
+}
+
+static uint64_t fact_destroyers(const struct task *task, const struct ir_type *record)
+{
+    return fact_key("record is destroyed in", own_record(task, record), 0);
 }
 
 const struct ir_expr *work_at(const struct ir_body *body, const struct ir_expr *address)
@@ -104,8 +114,9 @@ static void state_for_members(struct task *task, const struct ir_expr *lvalue, s
 
 static void state_destroyer(struct task *task, const struct ir_type *pointer)
 {
-    if (syntax_is_record_pointer(pointer) && map_add(&task->seen, fact_destroyers(pointer->target)))
-        task_state_number(task, fact_destroyers(pointer->target), task->body->symbol);
+    if (syntax_is_record_pointer(pointer) &&
+        map_add(&task->seen, fact_destroyers(task, pointer->target)))
+        task_state_number(task, fact_destroyers(task, pointer->target), task->body->symbol);
 }
 
 static void survey_call(const struct deferrals *self, struct task *task, const struct ir_insn *insn)
@@ -134,7 +145,7 @@ static void survey_call(const struct deferrals *self, struct task *task, const s
             lint_sow(self->watch.lint, task, "starts");
         if (deferral->is_per_module && task->function->component &&
             operations_row_of(&self->watch.operations, deferral->stops, call))
-            task_state(task, fact_stopped(task->function->component->id));
+            task_state(task, fact_stopped(own_module(task)));
         state_for_members(task,
                           work_at(body, operations_written(&self->watch.operations, deferral->stops,
                                                            call, "work")),
@@ -158,7 +169,7 @@ static void survey_destructor(struct task *task)
 
         state_destroyer(task, local.type);
         if (syntax_is_record_pointer(local.type) && syntax_object_parameter(body, &local) == 0)
-            task_state_number(task, fact_destructor(local.type->target), body->symbol);
+            task_state_number(task, fact_destructor(task, local.type->target), body->symbol);
     }
 }
 
@@ -180,7 +191,7 @@ static void survey(void *self, struct task *task)
 
     if (body->is_exposed && !body->is_initializer && !body->param_count &&
         body->type->kind == IR_TYPE_VOID && task->function->component)
-        task_state_number(task, fact_exit(task->function->component), body->symbol);
+        task_state_number(task, fact_exit(task), body->symbol);
     VEC_EACH (deferral, &((const struct deferrals *)self)->all)
         if (watch_root_is_held_in(&(struct watch_run){.task = task}, &deferral->destructors))
             survey_destructor(task);
@@ -224,19 +235,17 @@ static void add_steps(const struct watch *watch, struct task *task, struct verdi
 static void check_module(const struct watch *watch, struct task *task,
                          const struct deferral *deferral, const struct ir_insn *insn)
 {
-    const struct component *module = task->function->component;
-
-    if (!module)
+    if (!task->function->component)
         return;
     struct verdict verdict = {
         {deferral->rule, lint_place(task->body, insn->pos),
          arena_printf(task->arena, "the callback of '%s' can run after its module is unloaded",
                       syntax_call_name(insn->call)),
-         .fault = module->id}};
+         .fault = own_module(task)}};
 
-    add_steps(watch, task, &verdict, fact_exit(module), "ends a module here, and does not wait");
-    VEC_PUSH_IN(task->arena, &verdict.needs, fact_exit(module));
-    VEC_PUSH_IN(task->arena, &verdict.unless, fact_stopped(module->id));
+    add_steps(watch, task, &verdict, fact_exit(task), "ends a module here, and does not wait");
+    VEC_PUSH_IN(task->arena, &verdict.needs, fact_exit(task));
+    VEC_PUSH_IN(task->arena, &verdict.unless, fact_stopped(own_module(task)));
     verdict_add(task, &verdict);
 }
 
@@ -244,13 +253,13 @@ static void check_module(const struct watch *watch, struct task *task,
 static const struct function *careless_destructor(const struct watch *watch, struct task *task,
                                                   const struct ir_expr *work)
 {
-    const blob_vec destructors = task_facts(task, fact_destructor(ir_root(work)->type));
+    const blob_vec destructors = task_facts(task, fact_destructor(task, ir_root(work)->type));
 
     VEC_EACH (symbol, &destructors)
         if (task_may_do(task, fact_number(*symbol), fact_stopped((uint64_t)work->field->symbol)) ||
             task_may_do(task, fact_number(*symbol), fact_stopped(0)))
             return NULL;
-    return named_by(watch, task, fact_destructor(ir_root(work)->type));
+    return named_by(watch, task, fact_destructor(task, ir_root(work)->type));
 }
 
 /* A queue that is kept in an object is drained when that is destroyed. */
@@ -291,7 +300,7 @@ static void check_member(const struct watch *watch, struct task *task,
                       ir_expr_text(task->arena, body, work), lack, handler->name),
          .fault = (uint64_t)work->field->symbol}};
 
-    add_steps(watch, task, &verdict, fact_destroyers(ir_root(work)->type),
+    add_steps(watch, task, &verdict, fact_destroyers(task, ir_root(work)->type),
               "may destroy the object");
     task_state(task, lint_key(watch->lint, "paths", (uint64_t)handler->body_id));
     VEC_PUSH_IN(task->arena, &verdict.unless, fact_lets_go(handler->symbol));

@@ -29,10 +29,10 @@ static lock_class class_of_member(const struct visitor *visitor, const char *nam
     return hash_string((uint64_t)visitor->function->function->linked_tree_id, name);
 }
 
-/* Its numbers are the members that have this struct as their type. */
-static uint64_t fact_embedded(const char *record)
+/* Its numbers are the members of the task's tree that have this struct as their type. */
+static uint64_t fact_embedded(const struct task *task, const char *record)
 {
-    return fact_key("embedded", hash_string(0, record), 0);
+    return fact_key("embedded", hash_string(0, record), (uint64_t)task->function->linked_tree_id);
 }
 
 void survey_lock_types(struct task *task)
@@ -49,7 +49,8 @@ void survey_lock_types(struct task *task)
                         : NULL;
 
                 if (layout && layout->field_count <= MOST_MEMBERS_OF_LOCK)
-                    task_state_number(task, fact_embedded(arg->type->name), arg->field->symbol);
+                    task_state_number(task, fact_embedded(task, arg->type->name),
+                                      arg->field->symbol);
             }
         }
 }
@@ -76,8 +77,9 @@ struct lock_use lock_use_of(const struct visitor *visitor, const struct held_loc
     } else if (lock->owner) {
         use.name = arena_printf(visitor->task->arena, "%s.%s", lock->owner, lock->member);
         use.class = class_of_member(visitor, use.name);
-        use.is_wrapped = name_matches(lock->owner, &visitor->reading->tables.lock_types) ||
-                         task_facts(visitor->task, fact_embedded(lock->owner)).count > 1;
+        use.is_wrapped =
+            name_matches(lock->owner, &visitor->reading->tables.lock_types) ||
+            task_facts(visitor->task, fact_embedded(visitor->task, lock->owner)).count > 1;
     }
     return use;
 }

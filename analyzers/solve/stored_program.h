@@ -16,7 +16,7 @@ struct stored_body {
 
 typedef VEC(struct stored_body) stored_body_vec;
 
-/* `db` and `model` must outlive it. */
+/* `db`, `ir` and `model` must outlive it. */
 NEVER_NULL struct stored_program *stored_program_open(struct db *db, struct ir_reader *ir,
                                                       const struct model *model);
 void stored_program_close(struct stored_program *program);
